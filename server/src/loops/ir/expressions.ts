@@ -1,0 +1,138 @@
+import type { Span, Type, Variable } from './storage';
+
+/** Something that can be read, written or pointed at. `type` is the type of what is stored there. */
+export type Place = { type: Type; span: Span } & (
+  | { kind: 'variable'; variable: Variable }
+  /** `pointer[index]`. In C, `*p` is `p[0]`, `p->x` a field of `p[0]`, and `p + k` the address of `p[k]`. */
+  | ({ kind: 'pointee'; pointer: Expression } & Subscript)
+  /** One dimension of an array that is stored in place. The slowest-varying dimension is innermost in the tree. */
+  | ({ kind: 'element'; array: Place } & Subscript)
+  /** `union`: this field shares its storage with its siblings, as bit-fields do too. */
+  | { kind: 'field'; record: Place; name: string; union?: boolean }
+);
+
+export interface Subscript {
+  /** A `section` stands for many elements at once. */
+  index: Expression | Section;
+  /** The first valid index; 0 by default. */
+  lower?: Expression;
+  /** How many elements the dimension has, if known. */
+  extent?: Expression;
+  /** An index outside the dimension never reaches a neighbouring row: it raises an error. */
+  checked?: boolean;
+  /** A negative index counts back from `extent`, which must be given. */
+  negativeFromEnd?: boolean;
+  /** This many neighbouring elements share one word of memory, as in `vector<bool>`. */
+  packed?: number;
+}
+
+/** The indices `first`, `first + step`, … up to and including `last`. A missing end is unbounded. */
+export interface Section {
+  kind: 'section';
+  first?: Expression;
+  last?: Expression;
+  step?: Expression;
+}
+
+export type BinaryOperator =
+  | '+'
+  | '-'
+  | '*'
+  /** On integers these round towards zero. On reals `/` is plain division. */
+  | '/'
+  | '%'
+  /** These round down. */
+  | 'floor-divide'
+  | 'floor-modulo'
+  | '<<'
+  | '>>'
+  | '&'
+  | '|'
+  | '^'
+  | '<'
+  | '<='
+  | '=='
+  | '!='
+  | '>'
+  | '>='
+  /** The right operand runs only if it is needed. */
+  | '&&'
+  | '||'
+  | 'min'
+  | 'max';
+
+/** Operands run from left to right. */
+export type Expression =
+  | { kind: 'integer'; value: bigint }
+  /** Any other constant. Equal texts are equal values. Booleans and null pointers are the integers 0 and 1. */
+  | { kind: 'literal'; text: string }
+  /** Reading an aggregate reads all of it. */
+  | { kind: 'read'; place: Place }
+  /** Touches no memory. An array that decays to a pointer is the address of its first element. */
+  | { kind: 'address'; place: Place }
+  | { kind: 'unary'; operator: '-' | '!' | '~' | 'abs'; operand: Expression; type: Type }
+  /** `type` is the type that the operation is done in: for a comparison, that of the converted operands. */
+  | { kind: 'binary'; operator: BinaryOperator; left: Expression; right: Expression; type: Type }
+  | { kind: 'select'; condition: Expression; then: Expression; otherwise: Expression; type: Type }
+  /** A pointer cast that changes the size of the target must be written as a conversion; others must not. */
+  | { kind: 'convert'; operand: Expression; type: Type }
+  /** A function of its operands' values alone: `sqrt`, or the length of the object that a reference names. */
+  | { kind: 'pure'; name: string; operands: Expression[]; type: Type; nonNegative?: boolean; span: Span }
+  | Assignment
+  /** Runs each; the value is the last. */
+  | { kind: 'sequence'; expressions: Expression[] }
+  /** A pointer to the first element of a new object. `deep`: the rows that it points to are new and distinct too. */
+  | { kind: 'allocate'; operands: Expression[]; deep?: boolean; span: Span }
+  | Call
+  /**
+   * Reads and updates hidden state whose order matters. `resource` completes "Each iteration uses …", as in "the output
+   * stream" or "the state of rand". What it stores in the program's own variables is a separate assignment.
+   */
+  | { kind: 'effect'; resource: string; operands: Expression[]; threadSafe: boolean; type: Type; span: Span }
+  /** Some value that the program does not determine, such as what was read from a file. No other effect. */
+  | { kind: 'input'; type: Type; span: Span }
+  /** The OpenMP run-time library. `operand` is the address of the lock. */
+  | { kind: 'runtime'; operation: 'thread-number' | 'lock' | 'unlock'; operand?: Expression; span: Span }
+  | Opaque;
+
+/** The value is converted to the place's type. `x += e` and `x++` have an `operator`; on a pointer they move it. */
+export interface Assignment {
+  kind: 'assign';
+  place: Place;
+  value: Expression;
+  operator?: BinaryOperator;
+  /** The type that `operator` works in, if it is not the place's. */
+  operationType?: Type;
+  /** The expression's value is the place's old one, as in `x++`. */
+  yieldsOld?: boolean;
+}
+
+/**
+ * An argument for a `reference` parameter, or one that the callee could change, is an `address`. If `callee` is no
+ * routine of the program, the call may do anything, unless `reach` says less.
+ */
+export interface Call {
+  kind: 'call';
+  /** The `id` of a routine. */
+  callee: string;
+  name: string;
+  arguments: Expression[];
+  /** For a callee out of view that is declared pure: it touches only what its arguments point to, and writes only these. */
+  reach?: { writtenArguments: number[] };
+  /** Added to the reason when the callee is out of view, as in "solver.h was not found". */
+  note?: string;
+  type: Type;
+  span: Span;
+}
+
+/**
+ * What the front end does not understand. It may read and write any memory that a pointer could reach, and all of
+ * `variables`. `reason` completes "Cannot see through …" and says what would settle it.
+ */
+export interface Opaque {
+  kind: 'opaque';
+  reason: string;
+  operands: Expression[];
+  variables: Variable[];
+  span: Span;
+}

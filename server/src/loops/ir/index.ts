@@ -1,0 +1,4 @@
+export * from './expressions';
+export * from './program';
+export * from './statements';
+export * from './storage';

@@ -1,0 +1,53 @@
+import type { Statement } from './statements';
+import type { Span, Variable } from './storage';
+
+/** A function, or code outside any. It is immutable: the analysis reuses its results when it is given the same object. */
+export interface Routine {
+  /** Unique in the program; what a `Call` names. */
+  id: string;
+  name: string;
+  parameters: Variable[];
+  /** The variable that holds the result when the routine ends, in languages that have one. */
+  result?: Variable;
+  body: Statement[];
+  /** Every call to it is in this file, and its address is never taken. */
+  allCallsInView?: boolean;
+  /** Its length in the text. */
+  length: number;
+}
+
+export interface PlacedRoutine {
+  routine: Routine;
+  /** The offset that its spans count from; `null` for a routine of another file, whose loops are not listed. */
+  origin: number | null;
+}
+
+/** What differs between languages and cannot be said on a single node. */
+export interface Semantics {
+  /** References name whole objects, so two of them are the same object or share nothing. */
+  wholeObjectReferences: boolean;
+  /** Stores of one scalar type never change objects of another, character types aside. */
+  typedAliasing: boolean;
+  /** Names ignore case. */
+  caseInsensitive: boolean;
+  /** The index of any loop inside a parallel construct is private. */
+  innerIndicesPrivate: boolean;
+  /** How an element is written: `a[1][2]`, or `a(2, 1)` with the fastest dimension first. */
+  subscripts: 'brackets' | 'parentheses';
+}
+
+export interface Program {
+  semantics: Semantics;
+  /** Every loop written in the file is in exactly one of these. */
+  routines: PlacedRoutine[];
+  /** What could not be parsed or found. These spans count from the start of the file. */
+  problems: Problem[];
+  /** The other files that were read or looked for. */
+  dependencies: string[];
+}
+
+export interface Problem {
+  kind: 'syntax' | 'missing-file' | 'limit';
+  message: string;
+  span: Span;
+}

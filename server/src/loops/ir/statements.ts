@@ -1,0 +1,82 @@
+import type { Expression } from './expressions';
+import type { Span, Variable } from './storage';
+
+export type Statement =
+  | { kind: 'evaluate'; expression: Expression; span: Span }
+  /** Each execution makes a new `local` object. An initialiser is a separate assignment. */
+  | { kind: 'declare'; variable: Variable }
+  | { kind: 'if'; condition: Expression; then: Statement[]; otherwise: Statement[]; span: Span }
+  | Loop
+  /**
+   * Labels are unique in a routine. `break`, `continue`, `switch` and their kin are all jumps: to a label just after the
+   * loop, at the end of its body, or at a case.
+   */
+  | { kind: 'goto'; label: string; span: Span }
+  | { kind: 'label'; label: string }
+  | { kind: 'return'; value?: Expression; span: Span }
+  /** Leaves for somewhere out of view: `exit`, STOP, `throw`. */
+  | { kind: 'stop'; span: Span }
+  /** The statements that a directive governs: none for `barrier`, and for a loop directive just the loop. */
+  | { kind: 'region'; directive: Directive; body: Statement[] };
+
+export interface Loop {
+  kind: 'loop';
+  header: RangeHeader | TestHeader;
+  body: Statement[];
+  span: Span;
+  /** The `for`, `do` or `while` keyword. */
+  keyword: Span;
+  /** From the keyword to the end of the header. */
+  headerSpan: Span;
+  /** Stands for something that is not written as a loop in this file, so it gets no report. */
+  hidden?: boolean;
+  /** The loop or its neighbourhood did not parse: why. */
+  unreadable?: string;
+  /** Why no directive may be put on this loop as it is written (inside a macro, not in canonical form), if so. */
+  directiveObstacle?: string;
+}
+
+/** Bounds and step are evaluated once, and `index` is set afresh for each iteration. */
+export interface RangeHeader {
+  kind: 'range';
+  index: Variable;
+  first: Expression;
+  /** Inclusive, unless `exclusive`. */
+  limit: Expression;
+  exclusive?: boolean;
+  step: Expression;
+}
+
+/** C's `for`, and any `while`. The analysis finds out whether it counts. */
+export interface TestHeader {
+  kind: 'test';
+  initial: Statement[];
+  /** Absent if the loop ends only by a jump. A loop that tests last has none, and ends its body with `if … goto`. */
+  condition?: Expression;
+  update: Expression[];
+}
+
+/** An OpenMP directive, or what a language's own parallel loop (DO CONCURRENT, `prange`) amounts to. */
+export interface Directive {
+  dialect: 'openmp' | 'do-concurrent' | 'prange';
+  /** The words of its name in lower case, with `do` as `for`: `['target', 'teams', 'distribute', 'parallel', 'for']`. */
+  constructs: string[];
+  /** The argument of `critical(name)` or `atomic`'s kind is a clause too: `{name: 'critical', words: ['name']}`. */
+  clauses: Clause[];
+  /** All of its lines, without the last line end. */
+  span: Span;
+}
+
+export interface Clause {
+  /** In lower case. A `nowait` on Fortran's end directive belongs to the opening one. */
+  name: string;
+  /** What stands before a colon: a reduction's operator, `tofrom`, `sink`. */
+  modifier?: string;
+  /** The list after it, as written, without blanks. */
+  words: string[];
+  /** The variables that the list names; an array section names its array. */
+  variables: Variable[];
+  /** The clause's expression: of `collapse`, `safelen`, `if`, `num_threads`, a chunk size, a linear step. */
+  value?: Expression;
+  span: Span;
+}

@@ -1,0 +1,87 @@
+import type { Polynomial, Unknown } from './polynomial';
+
+/** A statement about integers, with negation pushed down to the atoms. Build it with the functions below. */
+export type Formula =
+  | { readonly kind: 'non-negative' | 'zero' | 'non-zero'; readonly polynomial: Polynomial }
+  | { readonly kind: 'and' | 'or'; readonly parts: readonly Formula[] };
+
+export const TRUE: Formula = { kind: 'and', parts: [] };
+export const FALSE: Formula = { kind: 'or', parts: [] };
+
+export function atom(kind: 'non-negative' | 'zero' | 'non-zero', polynomial: Polynomial): Formula {
+  if (!polynomial.isConstant) return { kind, polynomial };
+  return atomHolds(kind, polynomial.constant) ? TRUE : FALSE;
+}
+
+export const atLeast = (left: Polynomial, right: Polynomial | bigint): Formula =>
+  atom('non-negative', left.minus(right));
+export const atMost = (left: Polynomial, right: Polynomial | bigint): Formula =>
+  atom('non-negative', left.minus(right).times(-1n));
+export const less = (left: Polynomial, right: Polynomial | bigint): Formula => atMost(left.plus(1n), right);
+export const equal = (left: Polynomial, right: Polynomial | bigint): Formula => atom('zero', left.minus(right));
+export const and = (...parts: Formula[]): Formula => join('and', parts);
+export const or = (...parts: Formula[]): Formula => join('or', parts);
+
+function join(kind: 'and' | 'or', parts: Formula[]): Formula {
+  const [neutral, absorbing] = kind === 'and' ? [TRUE, FALSE] : [FALSE, TRUE];
+  const flat: Formula[] = [];
+  for (const part of parts) {
+    if (part === absorbing) return absorbing;
+    if (part.kind === kind) flat.push(...part.parts);
+    else flat.push(part);
+  }
+  return flat.length === 0 ? neutral : flat.length === 1 ? flat[0] : { kind, parts: flat };
+}
+
+export function not(formula: Formula): Formula {
+  switch (formula.kind) {
+    case 'non-negative':
+      return less(formula.polynomial, 0n);
+    case 'zero':
+      return atom('non-zero', formula.polynomial);
+    case 'non-zero':
+      return atom('zero', formula.polynomial);
+    default:
+      return join(formula.kind === 'and' ? 'or' : 'and', formula.parts.map(not));
+  }
+}
+
+export function conjuncts(formula: Formula): readonly Formula[] {
+  return formula.kind === 'and' ? formula.parts : [formula];
+}
+
+export function mapPolynomials(formula: Formula, change: (polynomial: Polynomial) => Polynomial): Formula {
+  if ('parts' in formula)
+    return join(
+      formula.kind,
+      formula.parts.map((part) => mapPolynomials(part, change)),
+    );
+  const changed = change(formula.polynomial);
+  return changed === formula.polynomial ? formula : atom(formula.kind, changed);
+}
+
+export function polynomialsOf(formula: Formula): Polynomial[] {
+  return 'parts' in formula ? formula.parts.flatMap(polynomialsOf) : [formula.polynomial];
+}
+
+/** Adds its unknowns to the set, and returns the set. */
+export function unknownsOf(formula: Formula, into = new Set<Unknown>()): Set<Unknown> {
+  if ('parts' in formula) for (const part of formula.parts) unknownsOf(part, into);
+  else formula.polynomial.unknowns(into);
+  return into;
+}
+
+export function holds(formula: Formula, valueOf: (unknown: Unknown) => bigint): boolean {
+  if (!('parts' in formula)) return atomHolds(formula.kind, formula.polynomial.evaluate(valueOf));
+  return formula.parts[formula.kind === 'and' ? 'every' : 'some']((part) => holds(part, valueOf));
+}
+
+function atomHolds(kind: 'non-negative' | 'zero' | 'non-zero', value: bigint): boolean {
+  return kind === 'non-negative' ? value >= 0n : (value === 0n) === (kind === 'zero');
+}
+
+/** Formulas that are written alike have equal keys. */
+export function formulaKey(formula: Formula): string {
+  if ('parts' in formula) return `${formula.kind}(${formula.parts.map(formulaKey).join()})`;
+  return { 'non-negative': '≥', zero: '=', 'non-zero': '≠' }[formula.kind] + formula.polynomial.key;
+}

@@ -1,0 +1,185 @@
+/** Unknowns are numbered; what they stand for is the caller's business. */
+export type Unknown = number;
+
+export interface Term {
+  /** In ascending order, repeated for powers; never empty. */
+  readonly unknowns: readonly Unknown[];
+  readonly coefficient: bigint;
+}
+
+/** An immutable polynomial with integer coefficients. Most are affine. */
+export class Polynomial {
+  private cachedKey: string | undefined;
+
+  private constructor(
+    /** Sorted by `compareMonomials`, with no zero coefficient. */
+    readonly terms: readonly Term[],
+    readonly constant: bigint,
+  ) {}
+
+  static readonly ZERO = new Polynomial([], 0n);
+  static readonly ONE = new Polynomial([], 1n);
+
+  static of(constant: bigint): Polynomial {
+    return new Polynomial([], constant);
+  }
+
+  static unknown(unknown: Unknown): Polynomial {
+    return new Polynomial([{ unknowns: [unknown], coefficient: 1n }], 0n);
+  }
+
+  /** Equal polynomials have equal keys. */
+  get key(): string {
+    if (this.cachedKey !== undefined) return this.cachedKey;
+    let key = `${this.constant}`;
+    for (const term of this.terms) key += `+${term.coefficient}x${term.unknowns.join('x')}`;
+    return (this.cachedKey = key);
+  }
+
+  get isConstant(): boolean {
+    return this.terms.length === 0;
+  }
+
+  get isZero(): boolean {
+    return this.terms.length === 0 && this.constant === 0n;
+  }
+
+  get isAffine(): boolean {
+    return this.terms.every((term) => term.unknowns.length === 1);
+  }
+
+  /** The unknown, if this is nothing else. */
+  get asUnknown(): Unknown | undefined {
+    const [term] = this.terms;
+    const isBare = this.terms.length === 1 && this.constant === 0n && term.coefficient === 1n;
+    return isBare && term.unknowns.length === 1 ? term.unknowns[0] : undefined;
+  }
+
+  equals(other: Polynomial): boolean {
+    return this === other || this.key === other.key;
+  }
+
+  plus(other: Polynomial | bigint): Polynomial {
+    if (typeof other === 'bigint') return other === 0n ? this : new Polynomial(this.terms, this.constant + other);
+    if (other.isConstant) return this.plus(other.constant);
+    const terms: Term[] = [];
+    let next = 0;
+    for (const term of this.terms) {
+      let order = -1;
+      while (next < other.terms.length && (order = compareMonomials(other.terms[next], term)) < 0) {
+        terms.push(other.terms[next++]);
+      }
+      if (order !== 0) terms.push(term);
+      else {
+        const coefficient = term.coefficient + other.terms[next++].coefficient;
+        if (coefficient !== 0n) terms.push({ unknowns: term.unknowns, coefficient });
+      }
+    }
+    while (next < other.terms.length) terms.push(other.terms[next++]);
+    return new Polynomial(terms, this.constant + other.constant);
+  }
+
+  minus(other: Polynomial | bigint): Polynomial {
+    return this.plus(typeof other === 'bigint' ? -other : other.times(-1n));
+  }
+
+  times(other: Polynomial | bigint): Polynomial {
+    if (typeof other === 'bigint') {
+      if (other === 0n) return Polynomial.ZERO;
+      if (other === 1n) return this;
+      const terms = this.terms.map(({ unknowns, coefficient }) => ({ unknowns, coefficient: coefficient * other }));
+      return new Polynomial(terms, this.constant * other);
+    }
+    let product = this.times(other.constant);
+    for (const right of other.terms) {
+      product = product.plus(Polynomial.term(right.unknowns, right.coefficient * this.constant));
+      for (const left of this.terms) {
+        const unknowns = [...left.unknowns, ...right.unknowns].sort((a, b) => a - b);
+        product = product.plus(Polynomial.term(unknowns, left.coefficient * right.coefficient));
+      }
+    }
+    return product;
+  }
+
+  /** `coefficient` times the product of `unknowns`, which are in ascending order and may be none. */
+  static term(unknowns: readonly Unknown[], coefficient: bigint): Polynomial {
+    if (unknowns.length === 0 || coefficient === 0n) return Polynomial.of(coefficient);
+    return new Polynomial([{ unknowns, coefficient }], 0n);
+  }
+
+  /** The quotient, if `divisor` divides every coefficient. */
+  dividedExactly(divisor: bigint): Polynomial | undefined {
+    if (this.constant % divisor !== 0n || this.terms.some((term) => term.coefficient % divisor !== 0n))
+      return undefined;
+    const terms = this.terms.map(({ unknowns, coefficient }) => ({ unknowns, coefficient: coefficient / divisor }));
+    return new Polynomial(terms, this.constant / divisor);
+  }
+
+  /** The constant and the terms that pass. */
+  filter(keep: (term: Term) => boolean): Polynomial {
+    return new Polynomial(this.terms.filter(keep), this.constant);
+  }
+
+  /** The c in `c * unknown + rest`; for a polynomial of higher degree in the unknown, c still mentions it. */
+  coefficientOf(unknown: Unknown): Polynomial {
+    let sum = Polynomial.ZERO;
+    for (const { unknowns, coefficient } of this.terms) {
+      const position = unknowns.indexOf(unknown);
+      if (position >= 0) sum = sum.plus(Polynomial.term(unknowns.toSpliced(position, 1), coefficient));
+    }
+    return sum;
+  }
+
+  mentions(test: (unknown: Unknown) => boolean): boolean {
+    return this.terms.some((term) => term.unknowns.some(test));
+  }
+
+  /** Adds its unknowns to the set, and returns the set. */
+  unknowns(into = new Set<Unknown>()): Set<Unknown> {
+    for (const term of this.terms) for (const unknown of term.unknowns) into.add(unknown);
+    return into;
+  }
+
+  /** Replaces, all at once, each unknown for which `replacement` gives a polynomial. */
+  substitute(replacement: (unknown: Unknown) => Polynomial | undefined): Polynomial {
+    let sum = Polynomial.of(this.constant);
+    let changed = false;
+    for (const { unknowns, coefficient } of this.terms) {
+      let product: Polynomial | undefined;
+      for (const unknown of unknowns) {
+        const replaced = replacement(unknown);
+        changed ||= replaced !== undefined;
+        product = (replaced ?? Polynomial.unknown(unknown)).times(product ?? coefficient);
+      }
+      sum = sum.plus(product!);
+    }
+    return changed ? sum : this;
+  }
+
+  evaluate(valueOf: (unknown: Unknown) => bigint): bigint {
+    let sum = this.constant;
+    for (const term of this.terms) sum += term.unknowns.reduce((product, u) => product * valueOf(u), term.coefficient);
+    return sum;
+  }
+
+  /** As a person would write it: `2*i - n + 1`. */
+  format(nameOf: (unknown: Unknown) => string): string {
+    const parts = this.terms.map(({ unknowns, coefficient }) => {
+      const size = coefficient < 0n ? -coefficient : coefficient;
+      return { negative: coefficient < 0n, text: (size === 1n ? '' : `${size}*`) + unknowns.map(nameOf).join('*') };
+    });
+    parts.sort((a, b) => Number(a.negative) - Number(b.negative));
+    if (this.constant !== 0n || parts.length === 0) {
+      parts.push({ negative: this.constant < 0n, text: `${this.constant < 0n ? -this.constant : this.constant}` });
+    }
+    return parts
+      .map(({ negative, text }, at) => (at === 0 ? (negative ? '-' : '') : negative ? ' - ' : ' + ') + text)
+      .join('');
+  }
+}
+
+function compareMonomials({ unknowns: left }: Term, { unknowns: right }: Term): number {
+  if (left.length !== right.length) return left.length - right.length;
+  for (let at = 0; at < left.length; at++) if (left[at] !== right[at]) return left[at] - right[at];
+  return 0;
+}

@@ -1,0 +1,144 @@
+/** What the loop analysis reports. `tokenloop loops --format json` prints these; integers of the program are decimal strings. */
+
+export type LoopLanguage =
+  'c' | 'cpp' | 'cuda' | 'fortran' | 'python' | 'javascript' | 'typescript' | 'tsx' | 'java' | 'nt';
+
+export interface LoopOptions {
+  includePaths?: string[];
+  /** `NAME` or `NAME=VALUE`. */
+  defines?: string[];
+  assumeNoOverlap?: boolean;
+  /** Overrides what the file name suggests. */
+  fortranForm?: 'fixed' | 'free';
+}
+
+/** Lines and columns count from 1, in UTF-16 units; the end is exclusive. */
+export interface SourceRange {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface Excerpt extends SourceRange {
+  text: string;
+}
+
+export interface FileReport {
+  path: string;
+  language: LoopLanguage;
+  problems: (SourceRange & { kind: 'syntax' | 'missing-file' | 'limit' | 'comment'; message: string })[];
+  loops: LoopReport[];
+}
+
+export type Verdict = 'parallel' | 'conditional' | 'carried' | 'unknown';
+export type RaceVerdict = 'none' | 'proven' | 'possible' | 'unknown';
+
+/** A loop's findings. `At` is how they point into the text. */
+export interface LoopFindings<At> {
+  /** 1 for an outermost loop. */
+  depth: number;
+  index: string | null;
+  header: At;
+  verdict: Verdict;
+  /** One or two plain sentences. */
+  reason: string;
+  conditions: Condition[];
+  /** The facts, stated in comments or settings, that the verdict rests on. */
+  assumptions: string[];
+  clauses: Clauses;
+  dependences: Dependence<At>[];
+  independent: Independence<At>[];
+  /** `null` unless the loop is under a parallel directive. */
+  race: RaceVerdict | null;
+  races: Race<At>[];
+  /** Whether it subscripts an array by its index. Only such loops are marked; others answer on hover. */
+  subscripted: boolean;
+}
+
+/** Its range runs from the keyword to the end of the body. */
+export interface LoopReport extends SourceRange, LoopFindings<Excerpt> {
+  /** The diagnostic codes that a `tokenloop: ignore` comment turns off for this loop; `*` is all of them. */
+  ignored: string[];
+}
+
+export interface Condition {
+  kind: 'no-overlap' | 'value' | 'distinct-indices';
+  text: string;
+  /** What to write after `tokenloop: assume` to state it. */
+  fact?: string;
+}
+
+export interface Clauses {
+  private: string[];
+  firstprivate: string[];
+  lastprivate: string[];
+  linear: string[];
+  /** `element` is the text of the array element or member, if it is not the whole variable that accumulates. */
+  reduction: { operator: string; variable: string; element?: string }[];
+  /** The step of each `linear` variable. */
+  linearSteps: Record<string, string>;
+}
+
+export type DependenceKind = 'flow' | 'anti' | 'output' | 'control';
+export type TestName = 'gcd' | 'banerjee' | 'exact';
+
+export interface Dependence<At = Excerpt> {
+  kind: DependenceKind;
+  variable: string;
+  /** Whether some valid input is known to make it happen. */
+  certain: boolean;
+  /** "Flow dependence on `a`, distance 9: iteration 10 reads the element that iteration 1 wrote." */
+  message: string;
+  /** The access of the earlier iteration. */
+  source: At;
+  sink: At;
+  /** For each loop around both accesses, outermost first: `<`, `=`, `>` or `*`. */
+  direction: string[];
+  distance: string[];
+  tests: { name: TestName; result: 'maybe' | 'dependent' }[];
+  witness: Witness | null;
+  /** The tests on data that the witness takes to be satisfiable. */
+  guards: At[];
+  working?: Working[];
+}
+
+export interface Witness {
+  source: Record<string, string>;
+  sink: Record<string, string>;
+  parameters: Record<string, string>;
+}
+
+export interface Independence<At = Excerpt> {
+  kind: DependenceKind;
+  variable: string;
+  test: TestName;
+  source: At;
+  sink: At;
+  /** For `banerjee`: the constant lies outside the bounds; `*` is unbounded. For `gcd`: `gcd` does not divide it. */
+  constant?: string;
+  bounds?: [string, string];
+  gcd?: string;
+  working?: Working[];
+}
+
+/** The cheap tests on one subscript position. Unprimed indices belong to the write, primed ones to the other access. */
+export interface Working {
+  /** As in `i - i' = -9`. */
+  equation: string;
+  gcd: string;
+  constant: string;
+  /** The least and greatest value of the left side for each direction of this loop: `<` is `i < i'`. `null`: no such pair. */
+  banerjee: { direction: '<' | '=' | '>'; bounds: [string, string] | null }[];
+}
+
+export interface Race<At = Excerpt> {
+  kind: 'data-race' | 'uninitialised-private' | 'lost-private';
+  certain: boolean;
+  variable: string;
+  /** Names both accesses, two colliding iterations and the cure. */
+  message: string;
+  source: At;
+  sink: At;
+  witness: Witness | null;
+}
