@@ -1,0 +1,113 @@
+// The syntax tree of a .nt file. A line that does not parse leaves a problem and its tokens, but no statement.
+import type { SweepParameter } from '../protocol/sweep';
+
+/** UTF-16 offsets into the text, and the line (from 1) on which it starts. */
+export interface Span {
+  start: number;
+  end: number;
+  line: number;
+}
+
+export interface Token extends Span {
+  /** A `number` includes its unit, as in 5ms or 5m/s. `raw` is a whole loop block. */
+  kind: 'word' | 'number' | 'symbol' | 'comment' | 'newline' | 'raw';
+  text: string;
+  /** What the parser took it for. Keywords ignore case; sites do not. */
+  role?: 'keyword' | 'site' | 'name';
+}
+
+export interface Problem {
+  span: Span;
+  severity: 'error' | 'warning';
+  code: string;
+  message: string;
+  /** "Did you mean": text to put in place of `span`. */
+  suggestion?: string;
+}
+
+export interface Located<T> {
+  value: T;
+  span: Span;
+}
+export type Name = Located<string>;
+export type Link = [Name, Name];
+
+/** In milliseconds. */
+export type Distribution =
+  | { kind: 'fixed'; value: number }
+  | { kind: 'uniform'; low: number; high: number }
+  | { kind: 'exponential'; mean: number };
+
+export type Fault = { kind: 'crash' | 'recover'; site: Name } | { kind: 'cut' | 'join'; link: Link };
+
+export type Action =
+  Fault | { kind: 'request'; site: Name; hold: Distribution | null } | { kind: 'lose'; message: Name };
+
+/** `Request(B) from C to A`. */
+export interface MessagePattern {
+  message: Name;
+  parameters: Name[];
+  from: Name | null;
+  to: Name;
+}
+
+/** `via` is the neighbour that an orphan picks. */
+export type Step = { span: Span } & (
+  | Fault
+  | { kind: 'request'; site: Name; via: Name | null }
+  | { kind: 'release'; site: Name }
+  | ({ kind: 'deliver'; via: Name | null } & MessagePattern)
+  | ({ kind: 'lose' } & MessagePattern)
+  | { kind: 'cycle' }
+);
+
+export type Comparison = '<=' | '<' | '=' | '>' | '>=';
+
+export type Expectation =
+  | { kind: 'order'; sites: Name[] }
+  | { kind: 'messages' | 'entries'; comparison: Comparison; count: number }
+  | { kind: 'all-served' }
+  | { kind: 'violation'; property: Name };
+
+export type TopologyKind = 'complete' | 'line' | 'ring' | 'grid' | 'links' | 'radio';
+
+/** Durations are in ms, lengths in m and speeds in m/s. */
+export type StatementBody =
+  | { kind: 'algorithm'; name: Name }
+  | { kind: 'sites'; count: Located<number> | null; names: Name[] }
+  | { kind: 'token'; sites: Name[] }
+  | { kind: 'father'; site: Name; father: Name }
+  | { kind: 'fathers' }
+  | { kind: 'channels'; order: 'fifo' | 'unordered' }
+  | { kind: 'latency' | 'hold'; duration: Distribution }
+  | { kind: 'seed'; seed: number }
+  | { kind: 'until'; time: number }
+  | { kind: 'at'; time: number; action: Action }
+  | { kind: 'loss'; chance: number }
+  | { kind: 'workload'; think: Distribution | null; requests: number }
+  | { kind: 'topology'; topology: TopologyKind; links: Link[] }
+  | { kind: 'area'; width: number; height: number }
+  | { kind: 'range'; range: number }
+  | { kind: 'place'; site: Name; x: number; y: number }
+  | { kind: 'mobility'; speed: number; pause: Distribution }
+  | { kind: 'mutate'; name: Name }
+  | { kind: 'check'; requests: number | 'unbounded' }
+  | { kind: 'steps'; steps: Step[] }
+  | { kind: 'sweep'; parameter: SweepParameter; values: Located<string | number | Distribution>[] }
+  | { kind: 'runs'; runs: number }
+  | { kind: 'expect'; expectation: Expectation }
+  /** `text` runs from the keyword to the closing brace. */
+  | { kind: 'loop'; text: string }
+  | { kind: 'distribute'; distribution: 'block' | 'cyclic' };
+
+/** A statement's `kind` is its first keyword. */
+export type Statement = StatementBody & { span: Span };
+export type StatementOf<Kind> = Statement & { kind: Kind };
+
+export interface ScenarioSyntax {
+  text: string;
+  /** Everything but spaces, in order. */
+  tokens: Token[];
+  statements: Statement[];
+  problems: Problem[];
+}
