@@ -1,10 +1,16 @@
-// Bundles everything that runs into dist/. Arguments narrow the build: `node esbuild.mjs cli simulation.worker`.
+// Bundles everything that runs into dist/, or --outdir. Arguments narrow the build: `node esbuild.mjs cli simulation.worker`.
 import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const require = createRequire(import.meta.url);
+const { values, positionals: wanted } = parseArgs({
+  options: { outdir: { type: 'string', default: 'dist' } },
+  allowPositionals: true,
+});
+const { outdir } = values;
 
 const WASM_FILES = [
   'web-tree-sitter/web-tree-sitter.wasm',
@@ -33,17 +39,16 @@ const bundles = [
   ...views.map((view) => ({ name: `webview/${view}`, entry: `client/webview/${view}/main.tsx`, ...forBrowser })),
 ];
 
-mkdirSync('dist', { recursive: true });
-for (const file of WASM_FILES) copyFileSync(join('node_modules', file), join('dist', basename(file)));
+mkdirSync(outdir, { recursive: true });
+for (const file of WASM_FILES) copyFileSync(join('node_modules', file), join(outdir, basename(file)));
 
-const wanted = process.argv.slice(2);
 await Promise.all(
   bundles
     .filter(({ name }) => wanted.length === 0 || wanted.includes(name))
     .map(({ name, entry, ...options }) =>
       build({
         entryPoints: [entry],
-        outfile: `dist/${name}.js`,
+        outfile: join(outdir, `${name}.js`),
         bundle: true,
         minify: true,
         logLevel: 'warning',

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../../package.json';
+import { EXIT, InputError } from './exit';
+
+function createProgram(): Command {
+  // Subcommands inherit these settings, so they come before any is registered.
+  const program = new Command('tokenloop')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('(add --help for usage)');
+  program
+    .command('lsp')
+    .description('run the language server on standard input and output, for other editors')
+    .option('--stdio', 'accepted because many clients pass it')
+    .option('--clientProcessId <pid>', 'exit when this process does')
+    .action(async () => {
+      // Its own bundle, so that the other commands do not pay for loading it.
+      process.argv.push('--stdio');
+      await import(pathToFileURL(join(__dirname, 'server.js')).href);
+    });
+  return program;
+}
+
+function report(error: unknown): number {
+  // Commander has already printed its message, the help or the version.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  const isUsersToFix = error instanceof InputError || (error instanceof Error && 'syscall' in error);
+  console.error(isUsersToFix ? error.message : `tokenloop: internal error: ${String(error)}`);
+  return EXIT.badInput;
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === 'EPIPE' ? process.exitCode : report(error));
+});
+
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = report(error);
+  });

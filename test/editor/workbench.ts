@@ -1,0 +1,117 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Browser, FrameLocator, Page } from 'playwright-core';
+import { type CodeServer, type CodeServerOptions, launchChromium, startCodeServer } from './code-server';
+import { packageExtension, ROOT } from './packaging';
+
+const STEP_TIMEOUT = 120_000;
+
+const THEMES = {
+  light: { name: 'Light Modern', selector: '.monaco-workbench.vs' },
+  dark: { name: 'Dark Modern', selector: '.monaco-workbench.vs-dark' },
+  'high-contrast': { name: 'Dark High Contrast', selector: '.monaco-workbench.hc-black' },
+  'high-contrast-light': { name: 'Light High Contrast', selector: '.monaco-workbench.hc-light' },
+};
+
+export interface WorkbenchOptions extends Pick<CodeServerOptions, 'settings' | 'untrusted'> {
+  /** The workspace: relative path to contents. */
+  files: Record<string, string | Uint8Array>;
+  viewport?: { width: number; height: number };
+}
+
+/** A real VS Code workbench with the .vsix installed, open on a fresh folder. */
+export class Workbench {
+  private constructor(
+    readonly page: Page,
+    readonly folder: string,
+    private readonly browser: Browser,
+    private readonly server: CodeServer,
+  ) {}
+
+  /** Packages the working tree, unless TOKENLOOP_VSIX names a .vsix. */
+  static async launch({ files, viewport = { width: 1440, height: 900 }, ...options }: WorkbenchOptions) {
+    const home = mkdtempSync(join(tmpdir(), 'tokenloop-workbench-'));
+    const folder = join(home, 'workspace');
+    for (const [path, contents] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), contents);
+    }
+    const vsix = process.env.TOKENLOOP_VSIX ?? packageExtension(home);
+    const server = await startCodeServer(home, { ...options, vsix });
+    const browser = await launchChromium();
+    const page = await browser.newPage({ viewport });
+    page.setDefaultTimeout(STEP_TIMEOUT);
+    await page.goto(`${server.url}/?folder=${encodeURIComponent(folder)}`);
+    await page.locator('.explorer-folders-view').getByRole('treeitem').first().waitFor();
+    return new Workbench(page, folder, browser, server);
+  }
+
+  async openFile(name: string) {
+    await this.pick(name, name);
+    await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
+    await this.page.locator('.editor-group-container.active .monaco-editor.focused').first().waitFor();
+  }
+
+  /** Runs a command by its title in the palette, such as `Tokenloop: Run Simulation`. */
+  async runCommand(title: string) {
+    await this.pick(`>${title}`, title);
+  }
+
+  async goTo(line: number, column: number) {
+    await this.pick(`:${line}:${column}`, `line ${line}`);
+  }
+
+  async setTheme(theme: keyof typeof THEMES) {
+    const { name, selector } = THEMES[theme];
+    await this.runCommand('Preferences: Color Theme');
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.row(name).click();
+    await this.page.locator(selector).waitFor();
+  }
+
+  /** The text of each row of the Problems view, which this opens. */
+  async problems() {
+    const view = this.page.locator('.markers-panel');
+    if (!(await view.isVisible())) await this.runCommand('Problems: Focus on Problems View');
+    return view.locator('.monaco-list-row:visible').allInnerTexts();
+  }
+
+  /** The contents of the visible webview. */
+  webview(): FrameLocator {
+    return this.page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('iframe#active-frame');
+  }
+
+  /** Saves NAME.png in TOKENLOOP_SCREENSHOTS, or else in .vscode-test/screenshots, and returns its path. */
+  async screenshot(name: string) {
+    const path = join(process.env.TOKENLOOP_SCREENSHOTS ?? join(ROOT, '.vscode-test/screenshots'), `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+
+  async close() {
+    await this.browser.close();
+    await this.server.stop();
+    rmSync(dirname(this.folder), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** The palette lists what exists when it opens, and closes when a late view takes the focus, so this tries again. */
+  private async pick(query: string, label: string) {
+    const deadline = Date.now() + STEP_TIMEOUT;
+    for (;;) {
+      try {
+        // A click works wherever the focus is; a key pressed in a webview may not reach the workbench.
+        await this.page.locator('.command-center-quick-pick').click({ timeout: 10_000 });
+        await this.page.locator('.quick-input-widget input[type=text]').fill(query, { timeout: 10_000 });
+        return await this.row(label).click({ timeout: 10_000 });
+      } catch (error) {
+        if (Date.now() > deadline) throw error;
+        await this.page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  private row(label: string) {
+    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+  }
+}

@@ -1,0 +1,30 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: ['test/compiler/**', 'test/editor/**'],
+          testTimeout: MINUTE,
+          hookTimeout: MINUTE,
+        },
+      },
+      { test: { name: 'compiler', include: ['test/compiler/**/*.test.ts'], testTimeout: 5 * MINUTE } },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/**/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 5 * MINUTE,
+          hookTimeout: 5 * MINUTE,
+          expect: { poll: { timeout: MINUTE, interval: 200 } },
+        },
+      },
+    ],
+  },
+});
