@@ -64,6 +64,10 @@ export function polynomialsOf(formula: Formula): Polynomial[] {
   return 'parts' in formula ? formula.parts.flatMap(polynomialsOf) : [formula.polynomial];
 }
 
+export function isLinear(formula: Formula): boolean {
+  return 'parts' in formula ? formula.parts.every(isLinear) : formula.polynomial.isAffine;
+}
+
 /** Adds its unknowns to the set, and returns the set. */
 export function unknownsOf(formula: Formula, into = new Set<Unknown>()): Set<Unknown> {
   if ('parts' in formula) for (const part of formula.parts) unknownsOf(part, into);
