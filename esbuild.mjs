@@ -1,5 +1,5 @@
 // Bundles everything that runs into dist/, or --outdir. Arguments narrow the build: `node esbuild.mjs cli simulation.worker`.
-import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -42,7 +42,7 @@ const bundles = [
 mkdirSync(outdir, { recursive: true });
 for (const file of WASM_FILES) copyFileSync(join('node_modules', file), join(outdir, basename(file)));
 
-await Promise.all(
+const results = await Promise.all(
   bundles
     .filter(({ name }) => wanted.length === 0 || wanted.includes(name))
     .map(({ name, entry, ...options }) =>
@@ -51,8 +51,25 @@ await Promise.all(
         outfile: join(outdir, `${name}.js`),
         bundle: true,
         minify: true,
+        metafile: true,
         logLevel: 'warning',
         ...options,
       }),
     ),
 );
+
+if (wanted.length === 0) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const shipped = [...inputs, ...WASM_FILES.map((file) => `node_modules/${file}`)];
+  const packages = new Set(shipped.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  const notices = ['Tokenloop contains the following works.', ...[...packages].sort().map(noticeOf)];
+  writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+}
+
+function noticeOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder)
+    .filter((file) => /^licen[cs]e/i.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}

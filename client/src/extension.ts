@@ -1,6 +1,7 @@
 import { type ExtensionContext, languages, type TextDocument, workspace } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { DOCUMENTS } from './documents';
+import { registerSamples } from './samples';
 import { registerScenarioLenses } from './scenario-lenses';
 
 let client: LanguageClient | undefined;
@@ -12,6 +13,7 @@ export function activate(context: ExtensionContext): void {
     { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
     { documentSelector: DOCUMENTS },
   );
+  registerSamples(context);
   registerScenarioLenses(context);
   startOnFirstDocument(context, client);
 }
