@@ -1,0 +1,153 @@
+// Faults that lie between statements, each of which is valid alone.
+import { ALGORITHMS } from '../mutex/algorithms';
+import type { AlgorithmName } from '../mutex/algorithms';
+import type { SweepParameter } from '../protocol/sweep';
+import { formatCount, SCENARIO_LIMITS } from './limits';
+import type { Scenario } from './model';
+import { errorAt, warningAt } from './problems';
+import type { Problem, Span, Statement, StatementOf } from './syntax';
+
+const RADIO_ONLY = ['area', 'range', 'place', 'mobility'];
+const TIMED_ONLY = ['at', 'workload', 'until', 'loss', 'mobility', 'loop'];
+
+export function findInconsistencies(scenario: Scenario): Problem[] {
+  return [
+    tokenProblems,
+    fatherProblems,
+    sizeProblems,
+    radioProblems,
+    sweepProblems,
+    stepProblems,
+    expectationProblems,
+  ].flatMap((find) => [...find(scenario)]);
+}
+
+function statementsOf<Kind extends Statement['kind']>(scenario: Scenario, kind: Kind): StatementOf<Kind>[] {
+  return scenario.statements.filter((statement): statement is StatementOf<Kind> => statement.kind === kind);
+}
+
+/** The scenario's own value, and those that it sweeps. */
+function valuesOf<Value>(scenario: Scenario, parameter: SweepParameter, own: Value): Value[] {
+  return [own, ...((scenario.sweeps.find((sweep) => sweep.parameter === parameter)?.values ?? []) as Value[])];
+}
+
+/** The sweep of this parameter, or else the statement that sets it. */
+function blame(scenario: Scenario, parameter: SweepParameter, kind: Statement['kind']): Span {
+  const sweep = statementsOf(scenario, 'sweep').find((statement) => statement.parameter === parameter);
+  return (sweep ?? statementsOf(scenario, kind)[0] ?? scenario.statements[0]).span;
+}
+
+const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
+
+function* tokenProblems(scenario: Scenario): Generator<Problem> {
+  const tokens = largest(valuesOf(scenario, 'tokens', scenario.holders.length));
+  const single = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).find(
+    (name) => !ALGORITHMS[name].adHoc,
+  );
+  if (tokens > 1 && single)
+    yield errorAt(
+      blame(scenario, 'tokens', 'token'),
+      'conflict',
+      `${single} has one token. Several need a manet algorithm, as in 'algorithm manet-repaired'.`,
+    );
+  const counts = valuesOf(scenario, 'sites', scenario.sites.length);
+  const tooFew = counts.slice(counts.length > 1 ? 1 : 0).find((sites) => sites < tokens);
+  if (tooFew !== undefined)
+    yield errorAt(blame(scenario, 'tokens', 'token'), 'conflict', `${tooFew} sites cannot hold ${tokens} tokens.`);
+}
+
+function* fatherProblems(scenario: Scenario): Generator<Problem> {
+  const { fathers, sites } = scenario;
+  const holders = new Set(scenario.holders);
+  const spans = new Map(statementsOf(scenario, 'father').map(({ site, span }) => [site.value, span]));
+  const firstWalk = new Map<number, number>();
+  for (const [start, father] of fathers) {
+    const span = spans.get(sites[start])!;
+    if (holders.has(start)) {
+      yield errorAt(span, 'conflict', `${sites[start]} starts with the token, so it has no father.`);
+      continue;
+    }
+    if (
+      ALGORITHMS[scenario.algorithm].adHoc &&
+      !scenario.nearestFathers &&
+      !holders.has(father) &&
+      !fathers.has(father)
+    )
+      yield warningAt(
+        span,
+        'orphan-father',
+        `${sites[father]} starts as an orphan, so these fathers lead to no token.`,
+      );
+    let site: number | undefined = start;
+    for (; site !== undefined && !holders.has(site) && !firstWalk.has(site); site = fathers.get(site))
+      firstWalk.set(site, start);
+    if (site !== undefined && firstWalk.get(site) === start)
+      yield errorAt(
+        spans.get(sites[site])!,
+        'conflict',
+        `The fathers of ${sites[site]} lead back to it, and never to the token.`,
+      );
+  }
+}
+
+function* sizeProblems(scenario: Scenario): Generator<Problem> {
+  const sites = largest(valuesOf(scenario, 'sites', scenario.sites.length));
+  const adHoc = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).some(
+    (name) => ALGORITHMS[name].adHoc,
+  );
+  const [most, subject] =
+    scenario.topology === 'radio'
+      ? [SCENARIO_LIMITS.radioSites, 'A radio network']
+      : adHoc
+        ? [SCENARIO_LIMITS.manetSites, 'A manet algorithm']
+        : [SCENARIO_LIMITS.sites, 'A scenario'];
+  if (sites > most)
+    yield errorAt(blame(scenario, 'sites', 'sites'), 'limit', `${subject} has at most ${formatCount(most)} sites.`);
+}
+
+function* radioProblems(scenario: Scenario): Generator<Problem> {
+  const { width, height } = scenario.radio;
+  for (const statement of scenario.statements) {
+    if (RADIO_ONLY.includes(statement.kind) && scenario.topology !== 'radio')
+      yield warningAt(statement.span, 'ignored', `'${statement.kind}' has no effect without 'topology radio'.`);
+    else if (statement.kind === 'place' && (statement.x > width || statement.y > height))
+      yield errorAt(statement.span, 'conflict', `This place is outside the area of ${width}m by ${height}m.`);
+  }
+}
+
+function* sweepProblems(scenario: Scenario): Generator<Problem> {
+  let points = 1;
+  for (const { parameter, values, span } of statementsOf(scenario, 'sweep')) {
+    if (parameter === 'think' && !scenario.workload?.think)
+      yield errorAt(
+        span,
+        'conflict',
+        "To sweep 'think', add a workload such as 'workload think 1s, 30 requests each'.",
+      );
+    if ((parameter === 'range' || parameter === 'speed') && scenario.topology !== 'radio')
+      yield errorAt(span, 'conflict', `To sweep '${parameter}', add 'topology radio'.`);
+    if ((points *= values.length) > SCENARIO_LIMITS.sweepPoints)
+      return yield errorAt(span, 'limit', `A sweep has at most ${formatCount(SCENARIO_LIMITS.sweepPoints)} points.`);
+  }
+}
+
+function* stepProblems(scenario: Scenario): Generator<Problem> {
+  if (!scenario.loop)
+    for (const { span } of statementsOf(scenario, 'distribute'))
+      yield warningAt(span, 'ignored', "'distribute' has no effect without a loop.");
+  if (!scenario.steps) return;
+  for (const { kind, span } of scenario.statements)
+    if (TIMED_ONLY.includes(kind)) yield warningAt(span, 'ignored', `'${kind}' has no effect beside a 'steps' block.`);
+  for (const { span } of scenario.steps.filter(({ kind }) => kind === 'cycle').slice(1))
+    yield errorAt(span, 'duplicate', 'A block has one cycle at most.');
+}
+
+function* expectationProblems(scenario: Scenario): Generator<Problem> {
+  const { properties } = ALGORITHMS[scenario.algorithm];
+  for (const { expectation } of statementsOf(scenario, 'expect')) {
+    if (expectation.kind !== 'violation') continue;
+    const { value, span } = expectation.property;
+    if (!properties.some((name) => name === value.toLowerCase()))
+      yield errorAt(span, 'conflict', `'${value}' is not a property of ${scenario.algorithm}.`);
+  }
+}

@@ -1,0 +1,21 @@
+/** Past these a scenario is refused, with a message on the line that asks for too much. */
+export const SCENARIO_LIMITS = {
+  characters: 8_000_000,
+  problems: 100,
+  nameLength: 200,
+  sites: 100_000,
+  /** Each site keeps a list that may name every other. */
+  manetSites: 10_000,
+  /** Links are found by comparing every pair. */
+  radioSites: 2_000,
+  requests: 1_000_000_000,
+  checkRequests: 1_000,
+  runs: 1_000_000,
+  sweepPoints: 10_000,
+  /** Of any duration in ms, length in m or speed in m/s. */
+  quantity: 1e12,
+} as const;
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
