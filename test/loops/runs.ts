@@ -1,0 +1,8 @@
+/**
+ * fast-check's settings for a property that `npm test` runs `usual` times.
+ * `TOKENLOOP_SEED=7 TOKENLOOP_EFFORT=20` tries twenty times as many other cases.
+ */
+export function runs(usual: number) {
+  const { TOKENLOOP_SEED = '1', TOKENLOOP_EFFORT = '1' } = process.env;
+  return { seed: Number(TOKENLOOP_SEED), numRuns: Math.ceil(usual * Number(TOKENLOOP_EFFORT)) };
+}
