@@ -1,0 +1,103 @@
+// The line so far is matched against the start of each form, and what may come next is offered.
+import { ALGORITHM_NAMES, MESSAGE_NAMES, MUTATION_NAMES, spellSite, STATEMENT_KEYWORDS } from '..';
+import { PROPERTY_NAMES } from '../../protocol/trace';
+import type { ScenarioSyntax } from '../syntax';
+import { meaningOf, STATEMENTS, STEP_FORMS } from './reference';
+import { siteNames } from './sites';
+
+export interface Completion {
+  label: string;
+  kind: 'keyword' | 'site' | 'name' | 'value';
+  meaning?: string;
+}
+
+const MOST_SITES = 1000;
+/** No form needs more of a line than this, bar a very long list. */
+const LONGEST_LINE = 2000;
+
+const WORD = String.raw`(?:"[^"]*"|[^\s,;(){}"<>=-]+)`;
+const QUANTITY = String.raw`[\d.][^\s,;()]*`;
+const NAME = String.raw`[\w-]+`;
+
+const SLOTS: Record<string, { pattern: string; offers: readonly string[]; kind: Completion['kind'] }> = {
+  SITE: { pattern: WORD, offers: [], kind: 'site' },
+  LINKS: { pattern: '.*', offers: [], kind: 'site' },
+  ALGORITHM: { pattern: NAME, offers: ALGORITHM_NAMES, kind: 'name' },
+  MUTATION: { pattern: NAME, offers: MUTATION_NAMES, kind: 'name' },
+  PROPERTY: { pattern: NAME, offers: PROPERTY_NAMES, kind: 'name' },
+  MESSAGE: { pattern: NAME, offers: MESSAGE_NAMES, kind: 'name' },
+  SENT: { pattern: String.raw`${NAME}(?:\s*\([^)]*\))?`, offers: [], kind: 'name' },
+  COUNT: { pattern: QUANTITY, offers: [], kind: 'value' },
+  TIME: { pattern: QUANTITY, offers: ['10ms'], kind: 'value' },
+  LENGTH: { pattern: QUANTITY, offers: ['100m'], kind: 'value' },
+  SPEED: { pattern: QUANTITY, offers: ['5m/s'], kind: 'value' },
+  DURATION: {
+    pattern: String.raw`(?:${QUANTITY}|\w+\s*\([^)]*\))`,
+    offers: ['10ms', 'uniform(1ms, 5ms)', 'exponential(2ms)'],
+    kind: 'value',
+  },
+};
+
+const STATEMENT_FORMS = STATEMENT_KEYWORDS.flatMap((keyword) =>
+  STATEMENTS[keyword].forms.map((form) => `${keyword} ${form}`),
+);
+
+/** What may stand at an offset, in place of the text from `start` to it. */
+export function completionsAt(syntax: ScenarioSyntax, offset: number): { start: number; items: Completion[] } {
+  const isCovered = syntax.tokens.some(
+    ({ kind, start, end }) =>
+      start < offset && offset <= end && (kind === 'comment' || (kind === 'raw' && offset > start + 4)),
+  );
+  if (isCovered) return { start: offset, items: [] };
+
+  const line = syntax.text
+    .slice(Math.max(0, offset - LONGEST_LINE), offset)
+    .split(/[\r\n]/)
+    .at(-1)!;
+  const inSteps = isInSteps(syntax, offset);
+  const phrase = inSteps ? line.split(/[{;](?=[^"]*(?:"[^"]*"[^"]*)*$)/).at(-1)! : line;
+  const typed = typedWord(phrase);
+  const before = phrase.slice(0, phrase.length - typed.length);
+  const start = offset - typed.length;
+  if (!inSteps && before.trim() === '') {
+    return {
+      start,
+      items: STATEMENT_KEYWORDS.map((label) => ({ label, kind: 'keyword', meaning: STATEMENTS[label].meaning })),
+    };
+  }
+  const next = new Set((inSteps ? STEP_FORMS : STATEMENT_FORMS).flatMap((form) => partsAfter(before, form.split(' '))));
+  const items = [...next].flatMap((part) => offersFor(part, syntax));
+  return { start, items: [...new Map(items.map((item) => [item.label, item])).values()] };
+}
+
+/** A hyphen is part of a name such as `manet-1`, but parts the two sites of a link. */
+function typedWord(phrase: string): string {
+  if (phrase.split('"').length % 2 === 0) return phrase.slice(phrase.lastIndexOf('"'));
+  return phrase.split(/\b(cut|join|links)\s/i.test(phrase) ? /[\s,;()-]/ : /[\s,;()]/).at(-1)!;
+}
+
+function isInSteps({ tokens }: ScenarioSyntax, offset: number): boolean {
+  return tokens.findLast(({ text, end }) => end <= offset && (text === '{' || text === '}'))?.text === '{';
+}
+
+function partsAfter(before: string, parts: string[]): string[] {
+  let prefix = String.raw`^\s*`;
+  return parts.flatMap((written) => {
+    const part = written.replace('…', '');
+    const isWord = /^\w/.test(part);
+    const one = `(?:${SLOTS[part]?.pattern ?? part.replace('(', '\\(')})${isWord ? String.raw`(?![^\s,(-])` : ''}\\s*`;
+    if (written.endsWith('…')) prefix += String.raw`(?:${one},\s*)*`;
+    if (part === 'LINKS') prefix += String.raw`(?:.*[,-]\s*)?`;
+    const fits = new RegExp(`${prefix}$`, 'i').test(before);
+    prefix += one;
+    return fits ? [part] : [];
+  });
+}
+
+function offersFor(part: string, syntax: ScenarioSyntax): Completion[] {
+  const { offers, kind } = SLOTS[part] ?? { offers: /^[-,(]$/.test(part) ? [] : part.split('|'), kind: 'keyword' };
+  if (kind !== 'site') return offers.map((label) => ({ label, kind, meaning: meaningOf(label.split('(')[0]) }));
+  return siteNames(syntax)
+    .slice(0, MOST_SITES)
+    .map((name) => ({ label: spellSite(name), kind }));
+}

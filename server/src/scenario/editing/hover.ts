@@ -1,0 +1,47 @@
+import type { ScenarioAnalysis } from '..';
+import type { ScenarioSyntax, Span, Token } from '../syntax';
+import type { StatementKeyword } from '../vocabulary';
+import { meaningOf, STATEMENTS } from './reference';
+import { nameOf, siteNames, wordAt } from './sites';
+
+export interface Explanation {
+  span: Span;
+  /** Plain text, as `meaning` is but for its code in backticks. */
+  title: string;
+  meaning: string;
+  example?: string;
+}
+
+export function explainAt(analysis: ScenarioAnalysis, offset: number): Explanation | undefined {
+  const { syntax } = analysis;
+  const token = wordAt(syntax, offset);
+  if (!token) return undefined;
+  if (token.role === 'site') return explainSite(analysis, token);
+  const meaning = meaningOf(token.text);
+  if (meaning) return { span: token, title: token.text, meaning };
+  const keyword = keywordOf(syntax, token);
+  return keyword && { span: token, title: keyword, ...STATEMENTS[keyword] };
+}
+
+/** Of the statement that holds the token, or of its line if that did not parse. */
+function keywordOf({ statements, tokens }: ScenarioSyntax, token: Token): StatementKeyword | undefined {
+  const statement = statements.find(({ span }) => span.start <= token.start && token.end <= span.end);
+  const word = statement?.kind ?? tokens.find(({ line }) => line === token.line)!.text.toLowerCase();
+  return Object.hasOwn(STATEMENTS, word) ? (word as StatementKeyword) : undefined;
+}
+
+function explainSite({ syntax, scenario }: ScenarioAnalysis, token: Token): Explanation | undefined {
+  const names = siteNames(syntax);
+  const site = names.indexOf(nameOf(token));
+  if (site < 0) return undefined;
+  const sentences = [`One of ${names.length} sites.`];
+  if (scenario?.holders.includes(site)) sentences.push('It starts with a token.');
+  const father = scenario?.fathers.get(site);
+  if (father !== undefined) sentences.push(`Its first father is ${names[father]}.`);
+  const requests = scenario?.actions.flatMap((action) =>
+    action.kind === 'request' && action.site === site ? [`${action.time}ms`] : [],
+  );
+  if (requests?.length)
+    sentences.push(`It requests at ${requests.slice(0, 10).join(', ')}${requests.length > 10 ? '…' : '.'}`);
+  return { span: token, title: names[site], meaning: sentences.join(' ') };
+}

@@ -1,0 +1,154 @@
+// What completion offers and hover explains.
+import type { AlgorithmName, Mutation } from '../../mutex/algorithms';
+import type { PropertyName } from '../../protocol/trace';
+import { type StatementKeyword, TOPOLOGY_KINDS } from '../vocabulary';
+
+export interface Entry {
+  /** Capitals stand for a value, `…` for a list of them, `|` for a choice. A form may stop short of an optional end. */
+  forms: string[];
+  meaning: string;
+  example: string;
+}
+
+const entry = (meaning: string, example: string, ...forms: string[]): Entry => ({ forms, meaning, example });
+
+const FAULTS = ['crash|recover SITE', 'cut|join SITE - SITE'];
+
+export const STATEMENTS: Record<StatementKeyword, Entry> = {
+  algorithm: entry(
+    'The algorithm that the sites run. Default: `naimi-trehel`.',
+    'algorithm manet-repaired',
+    'ALGORITHM',
+  ),
+  sites: entry('The sites: their names, or how many, numbered from 0.', 'sites A, B, C'),
+  token: entry(
+    'Who starts with a token; several need a `manet` algorithm. Default: the first site.',
+    'token at A',
+    'at SITE…',
+  ),
+  father: entry(
+    'Where a site first sends its requests. Default: the holder; under `manet`, nowhere.',
+    'father C is B',
+    'SITE is SITE',
+  ),
+  fathers: entry('Gives every site the holder fewest hops away as its father.', 'fathers nearest', 'nearest'),
+  channels: entry(
+    'Whether messages between two sites keep their order. Default: `fifo`.',
+    'channels unordered',
+    'fifo|unordered',
+  ),
+  latency: entry('How long a message takes for each hop. Default: `1ms`.', 'latency uniform(1ms, 5ms)', 'DURATION'),
+  hold: entry('How long a site stays in the critical section. Default: `10ms`.', 'hold exponential(10ms)', 'DURATION'),
+  seed: entry('Decides every random choice: the same seed gives the same run. Default: `1`.', 'seed 7'),
+  until: entry('When the run stops. Default: when nothing is left to do.', 'until 10s', 'TIME'),
+  at: entry(
+    'A request or a fault at a given time. A site that is busy asks again once it has released.',
+    'at 5ms B requests for 20ms\nat 9ms cut A-B\nat 9ms lose next Token',
+    ...['SITE requests for DURATION', ...FAULTS, 'lose next MESSAGE'].map((action) => `TIME ${action}`),
+  ),
+  loss: entry('The chance that a message is lost. Default: none.', 'loss 1%'),
+  workload: entry(
+    'Requests made for you: one at a time by a random site, or by every site between spells of thinking.',
+    'workload sequential 1000 requests\nworkload think exponential(50ms), 30 requests each',
+    'sequential COUNT requests',
+    'think DURATION , COUNT requests each',
+  ),
+  topology: entry(
+    'Who neighbours whom. A message takes a shortest path. Default: `complete`.',
+    'topology links A-B, B-C',
+    TOPOLOGY_KINDS.join('|'),
+    'links LINKS',
+  ),
+  area: entry('The ground that `radio` sites stand on.', 'area 500m by 500m', 'LENGTH by LENGTH'),
+  range: entry('How far a `radio` site reaches.', 'range 175m', 'LENGTH'),
+  place: entry(
+    'Where a `radio` site starts. Sites with no place fall at random.',
+    'place A at 10m, 20m',
+    'SITE at LENGTH , LENGTH',
+  ),
+  mobility: entry(
+    'Each `radio` site goes to a random point, pauses, and goes on. Default: sites stand still.',
+    'mobility waypoint 5m/s pause 2s',
+    'waypoint SPEED pause DURATION',
+  ),
+  mutate: entry('Breaks one rule of the algorithm, to see which property notices.', 'mutate forget-next', 'MUTATION'),
+  check: entry(
+    'How often each site may request when all interleavings are checked. Default: `1`.',
+    'check requests 2',
+    'requests unbounded',
+  ),
+  steps: entry('One exact interleaving, a step a line.', 'steps {\n  B requests\n  deliver Request(B) to A\n}'),
+  sweep: entry(
+    'Repeats the scenario for each value. Several sweeps give every combination.',
+    'sweep sites 8, 64',
+    'algorithm ALGORITHM…',
+    'latency|hold|think DURATION…',
+    'sites|tokens|range|speed',
+  ),
+  runs: entry('How many seeds a sweep tries at each point.', 'runs 100'),
+  expect: entry(
+    'What must come of it. A simulation judges these, but a violation is for the checker unless there are `steps`.',
+    'expect order A, B\nexpect messages <= 8\nexpect all served\nexpect violation deadlock',
+    'order SITE…',
+    'messages|entries <=|<|=|>|>= COUNT',
+    'all served',
+    'violation PROPERTY',
+  ),
+  loop: entry('A loop whose iterations the sites share.', 'loop i from 1 to 12 {\n  a[i + 3] = a[i] + 1\n}'),
+  distribute: entry(
+    'Whether sites get runs of iterations, or take turns. Default: `block`.',
+    'distribute cyclic',
+    'block|cyclic',
+  ),
+};
+
+export const STEP_FORMS = [
+  'SITE requests via SITE',
+  'SITE releases',
+  'deliver|lose MESSAGE ( SITE…',
+  'deliver|lose SENT to SITE via SITE',
+  'deliver|lose SENT from SITE to SITE via SITE',
+  ...FAULTS,
+  'cycle',
+];
+
+const NAMES: Record<AlgorithmName | Mutation | PropertyName, string> = {
+  'naimi-trehel': 'One token. A request follows fathers to the root and turns the path round; waiters queue by `next`.',
+  'manet-1': 'Several tokens in an ad hoc network; an idle holder tells its neighbours. It can deadlock.',
+  'manet-2': '`manet-1` with spare fathers, which take over when a holder gets busy. It can deadlock.',
+  'manet-repaired': 'Spare fathers are tried first, but never replace the father.',
+  'forget-next': 'A busy root does not record who asked.',
+  'no-reversal': 'A site that forwards a request keeps its father.',
+  'keep-father': 'A site that requests keeps its father.',
+  'keep-next': 'A site that releases does not clear `next`.',
+  'grant-while-busy': 'A busy root sends the token at once.',
+  'drop-token': 'A site that releases gives up the token without sending it.',
+  'mutual-exclusion': 'No more sites are in the critical section than there are tokens.',
+  'token-count': 'No token appears or disappears.',
+  deadlock: 'Broken when a site is hungry, nobody eats and no message is on its way.',
+  progress: 'Every hungry site eats in the end, if releases and deliveries are not put off for ever.',
+  acyclic: 'Following who waits for whom never leads round in a circle.',
+  'root-has-token': 'A4: a root has the token, or the token is coming to it.',
+  'no-revisit': 'A7: a request passes no site twice, and never its own.',
+  'visited-lead-back': 'A8: each idle site that a request has passed leads back to the requester.',
+};
+
+const WORDS = new Map(
+  Object.entries({
+    ...NAMES,
+    uniform: 'Any duration between the two, all equally likely.',
+    exponential: 'A random duration with this mean.',
+    crash: 'The site stops.',
+    recover: 'The crashed site starts again.',
+    cut: 'The link goes down.',
+    join: 'The link comes up.',
+    lose: 'The message never arrives.',
+    deliver: 'The message arrives, and its receiver handles it.',
+    via: 'The neighbour that a site with no father picks.',
+    cycle: 'The steps after this repeat for ever.',
+  }),
+);
+
+export function meaningOf(word: string): string | undefined {
+  return WORDS.get(word.toLowerCase());
+}
