@@ -42,6 +42,11 @@ describe('linear formulas', () => {
 });
 
 describe('products', () => {
+  test('a long chain of squares is not expanded', () => {
+    const squares = Array.from({ length: 40 }, (_, at) => `x${at + 1} = x${at}*x${at} + x${at}`);
+    expect(solve(squares.join(), ['x0', 'x40'])).toEqual([0n, 0n]);
+  });
+
   test.each([
     `${ROWS}, 0 <= j < n, 0 <= j' < n, i*n + j = i'*n + j'`,
     `${ROWS}, 0 <= j < n + 2, 0 <= j' < n + 2, i*(n + 2) + j = i'*(n + 2) + j'`,

@@ -20,6 +20,9 @@ import { derivedProducts, type IsParameter, type Product, productLemma, stridedP
 export type Model = Map<Unknown, bigint>;
 
 const MAX_ROUNDS = 10;
+/** A chain of definitions such as b = a*a, c = b*b, ... would otherwise grow exponentially. */
+const MAX_DEFINITION_DEGREE = 3;
+const MAX_DEFINITION_TERMS = 8;
 const NEAR_ZERO = [-1n, 0n, 1n];
 /** Sizes to try when the relaxation keeps proposing ones too small for anything to collide. */
 const ROOMY_SIZES = [2n, 3n, 5n, 16n];
@@ -159,7 +162,8 @@ function propagateDefinitions(formula: Formula, isParameter: IsParameter): Formu
 /** Never defines a parameter by what varies, nor what varies by a product: either would blur the strides. */
 function definitionIn(zero: Polynomial, isParameter: IsParameter): { unknown: Unknown; value: Polynomial } | undefined {
   const varies = zero.mentions((unknown) => !isParameter(unknown));
-  if (varies && !zero.isAffine) return undefined;
+  const degree = zero.terms.at(-1)!.unknowns.length;
+  if (degree > (varies ? 1 : MAX_DEFINITION_DEGREE) || zero.terms.length > MAX_DEFINITION_TERMS) return undefined;
   const term = zero.terms.findLast(
     ({ unknowns: [unknown, ...more], coefficient }) =>
       more.length === 0 &&
