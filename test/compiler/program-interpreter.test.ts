@@ -1,14 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { programs } from '../loops/properties/programs/generate';
 import { INPUTS } from '../loops/properties/programs/inputs';
 import { BUFFER_LENGTH, ifValid, type Input, Interpreter } from '../loops/properties/programs/interpreter';
 import { PRELUDE, printRoutines } from '../loops/properties/programs/print';
 import { runs } from '../loops/runs';
+import { temporaryFolder } from '../temporary';
 
 const HARNESS = `
 #define putchar record
@@ -51,9 +50,7 @@ test('the interpreter that judges random programs computes what gcc does', () =>
       expected.push(visible.reduce((hash, value) => (Math.imul(hash, 31) + value) | 0));
     }
   }
-  const folder = mkdtempSync(join(tmpdir(), 'tokenloop-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const executable = join(folder, 'programs');
+  const executable = join(temporaryFolder(), 'programs');
   execFileSync('gcc', ['-w', '-x', 'c', '-o', executable, '-'], {
     input: [...lines, 'int main(void) {', ...calls, '}'].join('\n'),
   });
