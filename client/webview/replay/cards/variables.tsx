@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import { formatValue } from '../../../../server/src/protocol/trace-events';
+import { Card } from '../../shared/controls';
+import { classes } from '../../shared/format';
+import { LongTable } from '../../shared/long-table';
+import type { Scene } from '../scene';
+import { SiteChip } from '../site-chip';
+
+/** Values that say nothing is going on. */
+const RESTING = new Set(['nil', 'false', 'thinking', '[]']);
+
+export function Variables({ scene }: { scene: Scene }): VNode {
+  const { trace, event, chosen } = scene;
+  const { fields } = trace.algorithm;
+  const head = (
+    <>
+      <th class="site-column">site</th>
+      {fields.map(({ name, type }) => (
+        <th class={`${type}-field`} title={name}>
+          {name}
+        </th>
+      ))}
+    </>
+  );
+  const row = (site: number): VNode => (
+    <tr key={site} class={classes(site === event?.site && 'current')}>
+      <th scope="row">
+        <SiteChip scene={scene} site={site} />
+      </th>
+      {fields.map((_, field) => (
+        <Value scene={scene} site={site} field={field} />
+      ))}
+    </tr>
+  );
+  return (
+    <Card name="variables" title="Variables">
+      <LongTable head={head} count={trace.sites.length} current={chosen ?? event?.site ?? null} row={row} />
+    </Card>
+  );
+}
+
+function Value({ scene: { trace, state, event }, site, field }: { scene: Scene; site: number; field: number }): VNode {
+  const { fields } = trace.algorithm;
+  const value = formatValue(trace.sites, fields[field], state.values[site * fields.length + field]);
+  const change = site === event?.site && event.changes.find((change) => change.field === field);
+  if (!change)
+    return (
+      <td class={classes(RESTING.has(value) && 'muted')} title={value}>
+        {value}
+      </td>
+    );
+  const before = formatValue(trace.sites, fields[field], change.before);
+  return (
+    <td title={`${value}, was ${before}`}>
+      <ins>{value}</ins> <del>{before}</del>
+    </td>
+  );
+}

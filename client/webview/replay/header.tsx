@@ -1,0 +1,128 @@
+import type { VNode } from 'preact';
+import type { Trace } from '../../../server/src/protocol/trace';
+import { eventCount } from '../../../server/src/protocol/trace-events';
+import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
+import { formatCount, listSome, plural } from '../shared/format';
+import { inEditor, post } from '../shared/host';
+import { saveFigure } from '../shared/svg-export';
+import { SHORTCUTS } from './commands';
+import type { ReplayRequest, Run } from './messages';
+
+const send = post<ReplayRequest>;
+const MOST_STUCK = 3;
+
+export function Header({ title, run }: { title: string; run: Run }): VNode {
+  const { algorithm, sites, report, timed } = run.trace;
+  const facts = [
+    algorithm.name,
+    algorithm.mutation && `mutate ${algorithm.mutation}`,
+    plural(sites.length, 'site'),
+    timed && `seed ${report.seed}`,
+  ];
+  return (
+    <div>
+      <PageHeader title={title} facts={facts}>
+        <Popover label="Keyboard" icon="keyboard">
+          <dl class="shortcuts">
+            {SHORTCUTS.filter(([keys]) => inEditor || keys !== 'W').map(([keys, action]) => (
+              <>
+                <dt>
+                  {keys.split(' ').map((key) => (
+                    <kbd>{key}</kbd>
+                  ))}
+                </dt>
+                <dd>{action}</dd>
+              </>
+            ))}
+          </dl>
+        </Popover>
+        <ExportMenu />
+      </PageHeader>
+      <Summary trace={run.trace} />
+    </div>
+  );
+}
+
+function ExportMenu(): VNode {
+  const item = (label: string, onClick: () => void): VNode => (
+    <button class="menu-item" onClick={onClick}>
+      {label}
+    </button>
+  );
+  return (
+    <Popover label="Export" icon="save">
+      {item('Network as SVG', () => saveFigure('network'))}
+      {item('Space-time diagram as SVG', () => saveFigure('space-time'))}
+      {inEditor && item('Replay as an HTML page', () => send({ type: 'savePage' }))}
+      {inEditor && item('Trace file', () => send({ type: 'saveTrace' }))}
+      {inEditor && item('Steps scenario', () => send({ type: 'saveScenario' }))}
+    </Popover>
+  );
+}
+
+function Summary({ trace: { report } }: { trace: Trace }): VNode {
+  const { order, entries, expectations, violations } = report;
+  const failed = expectations.filter(({ passed }) => !passed).length;
+  return (
+    <ul class="summary" aria-label="Summary">
+      <li>{entries > 0 && entries <= 8 ? `Order ${order.join(', ')}` : plural(entries, 'entry', 'entries')}</li>
+      <li>{plural(report.messages.total, 'message')}</li>
+      {violations.length > 0 && (
+        <li>
+          <Mark tone="bad">{violations.map(({ property }) => property).join(', ')}</Mark>
+        </li>
+      )}
+      {expectations.length > 0 && (
+        <li>
+          <Mark tone={failed > 0 ? 'bad' : 'good'}>
+            {failed > 0
+              ? `${plural(failed, 'expectation')} failed`
+              : `${plural(expectations.length, 'expectation')} met`}
+          </Mark>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+/** What the reader must know about this run before watching it. */
+export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
+  const { report, cycleStart } = trace;
+  const branches = (trace.recipe.branches ?? []).map(({ cursor }) => formatCount(cursor + 1));
+  const length = eventCount(trace);
+  const save = inEditor && (
+    <Button label="Save as scenario" icon="save" onClick={() => send({ type: 'saveScenario' })} />
+  );
+  const undo = inEditor && <Button label="Undo" onClick={() => send({ type: 'undoBranch' })} />;
+  const repeats = cycleStart !== null && cycleStart < length;
+  return (
+    <>
+      {branches.length > 0 ? (
+        <Notice tone="info" icon="branch" actions={[undo, save]}>
+          A what-if run: you chose {branches.length > 1 ? 'steps' : 'step'} {listSome(branches, 6)}.
+        </Notice>
+      ) : (
+        (origin === 'counterexample' || repeats) && (
+          <Notice tone="info" actions={origin === 'counterexample' && save}>
+            A counterexample of {plural(length, 'step')}.
+            {repeats && ` From step ${cycleStart + 1} on, it repeats for ever.`}
+          </Notice>
+        )
+      )}
+      {trace.truncated && (
+        <Notice tone="info">
+          The replay holds the first {formatCount(length)} of {plural(report.events, 'event')}. The figures cover them
+          all.
+        </Notice>
+      )}
+      {trace.timed && report.unserved.length > 0 && (
+        <Notice tone="unsure" icon="warning">
+          <strong>Still hungry at the end: {listSome(report.unserved, 8)}.</strong>
+          {report.stuck.slice(0, MOST_STUCK).map(({ site, reason }) => (
+            <p>{`${site}: ${reason}`}</p>
+          ))}
+        </Notice>
+      )}
+    </>
+  );
+}

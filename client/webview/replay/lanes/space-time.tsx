@@ -1,0 +1,163 @@
+import type { VNode } from 'preact';
+import { useMemo, useRef, useState } from 'preact/hooks';
+import { Button, Card, Toggle } from '../../shared/controls';
+import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
+import { classes, formatCount, shorten } from '../../shared/format';
+import { clamp } from '../../shared/geometry';
+import { useSize } from '../../shared/hooks';
+import { useRemembered } from '../../shared/host';
+import { messageKind, type Scene } from '../scene';
+import { useFollow } from '../use-playback';
+import { activeSites } from './lane-content';
+import { AXES, type Axis, laneScale, type LaneScale, windowAround } from './lane-scale';
+import { BandShape, HISTORY_LAYERS, NOTE_LAYERS } from './layers';
+import './lanes.css';
+
+/** The least room that an event gets at each zoom, in pixels. */
+const PITCHES = [1, 3, 8, 22, 60];
+const USUAL_ZOOM = 3;
+/** Past this, the diagram starts with only the sites that act in its window. */
+const FEW_LANES = 16;
+const MOST_LANES = 256;
+const LANE_CHOICES = ['Active', 'All sites'] as const;
+const NAME_LENGTH = 12;
+
+interface DiagramProps {
+  scene: Scene;
+  axis: Axis;
+  pitch: number;
+  allSites: boolean;
+}
+
+export function SpaceTime({ scene }: { scene: Scene }): VNode {
+  const { trace } = scene;
+  const [axis, setAxis] = useRemembered<Axis>('axis', 'Steps');
+  const [lanes, setLanes] = useRemembered<(typeof LANE_CHOICES)[number]>('lanes', 'Active');
+  const [zoom, setZoom] = useState(USUAL_ZOOM);
+  const optional = trace.sites.length > FEW_LANES && trace.sites.length <= MOST_LANES;
+  const allSites = optional ? lanes === 'All sites' : trace.sites.length <= FEW_LANES;
+  const tools = (
+    <>
+      <Button
+        label="Show more events"
+        icon="minus"
+        look="icon"
+        disabled={zoom === 0}
+        onClick={() => setZoom(zoom - 1)}
+      />
+      <Button
+        label="Show fewer events"
+        icon="plus"
+        look="icon"
+        disabled={!PITCHES[zoom + 1]}
+        onClick={() => setZoom(zoom + 1)}
+      />
+      {optional && <Toggle label="Lanes" options={LANE_CHOICES} value={lanes} onChange={setLanes} />}
+      {trace.timed && <Toggle label="Axis" options={AXES} value={axis} onChange={setAxis} />}
+    </>
+  );
+  return (
+    <Card name="space-time" title="Space-time" tools={tools}>
+      <Diagram scene={scene} axis={trace.timed ? axis : 'Steps'} pitch={PITCHES[zoom]} allSites={allSites} />
+      <Legend>
+        {(['hungry', 'eating', 'holding'] as const).map((phase) => (
+          <LegendItem label={phase === 'holding' ? 'idle holder' : phase}>
+            <BandShape phase={phase} x={-10} width={20} height={9} />
+          </LegendItem>
+        ))}
+        {trace.algorithm.messages.map(({ name }) => (
+          <LegendArrow kind={messageKind(name)} label={name} />
+        ))}
+      </Legend>
+    </Card>
+  );
+}
+
+function useLaneScale({ scene, axis, pitch, allSites }: DiagramProps, width: number): LaneScale {
+  const { trace, state, playback } = scene;
+  const longestName = useMemo(() => trace.sites.reduce((most, name) => Math.max(most, name.length), 1), [trace]);
+  const [left, right] = [20 + 7 * Math.min(longestName, NAME_LENGTH), width - 10];
+  const earlierFirst = useRef(0);
+  const span = Math.max(4, Math.floor((right - left) / pitch));
+  const window = windowAround(state.cursor, span, playback.length, earlierFirst.current);
+  earlierFirst.current = window.first;
+  return useMemo(() => {
+    const sites = allSites ? [...trace.sites.keys()] : activeSites(trace, window);
+    const laneHeight = Math.round(clamp((allSites ? 150 : 240) / sites.length, 13, 36));
+    return laneScale(trace, { ...window, axis, sites, left, right, top: 18, laneHeight });
+  }, [trace, window.first, window.last, axis, allSites, width]);
+}
+
+function Diagram(props: DiagramProps): VNode {
+  const { scene } = props;
+  const { trace, playback } = scene;
+  const [box, { width }] = useSize<HTMLDivElement>();
+  const scale = useLaneScale(props, width);
+  const [history, notes] = useMemo(
+    () => [HISTORY_LAYERS, NOTE_LAYERS].map((layers) => layers.map((Layer) => <Layer trace={trace} scale={scale} />)),
+    [scale],
+  );
+  const height = scale.bottom + 16;
+  const scrub = (event: PointerEvent): void => {
+    const x = event.clientX - box.current!.getBoundingClientRect().left;
+    // The very start of a window belongs to the page before, which a drag must not turn to.
+    if (event.buttons === 1) playback.seek(Math.max(scale.cursorAt(x), scale.first && scale.first + 1));
+  };
+  const label = `Space-time diagram of steps ${formatCount(scale.first + 1)} to ${formatCount(scale.last)}`;
+  return (
+    <div class={classes('lanes', trace.sites.length > FEW_LANES && 'scrolling')} ref={box}>
+      {width > 0 && (
+        <svg class="figure" width={width} height={height} role="img" aria-label={label}>
+          <LaneNames scene={scene} scale={scale} />
+          <svg
+            x={scale.left}
+            width={scale.right - scale.left}
+            height={height}
+            viewBox={`${scale.left} 0 ${scale.right - scale.left} ${height}`}
+            onPointerDown={scrub}
+            onPointerMove={scrub}
+          >
+            <rect class="backdrop screen-only" width={width} height={height} />
+            {history}
+            <Cursor scene={scene} scale={scale} />
+            {notes}
+          </svg>
+        </svg>
+      )}
+    </div>
+  );
+}
+
+function LaneNames({ scene, scale }: { scene: Scene; scale: LaneScale }): VNode {
+  return (
+    <g>
+      {scale.sites.map((site) => (
+        <text
+          class={classes('lane-name', site === scene.chosen && 'chosen')}
+          x={scale.left - 8}
+          y={scale.y(site)! + 4}
+          onClick={() => scene.choose(site)}
+        >
+          {shorten(scene.trace.sites[site], NAME_LENGTH)}
+        </text>
+      ))}
+    </g>
+  );
+}
+
+function Cursor({ scene: { playback, event, chosen }, scale }: { scene: Scene; scale: LaneScale }): VNode {
+  const x = clamp(scale.x(useFollow(playback, 'shown')), scale.left + 1, scale.right - 1);
+  const { top, bottom, left, right, laneHeight } = scale;
+  const followed = chosen === null ? undefined : scale.y(chosen);
+  return (
+    <g class="cursor screen-only">
+      <rect class="future" x={x} y={top} width={right - x} height={bottom - top} />
+      {followed && (
+        <rect class="chosen-lane" x={left} y={followed - laneHeight / 2} width={right - left} height={laneHeight} />
+      )}
+      {event && <circle class="current-event" cx={scale.xOfEvent(event.index)} cy={scale.y(event.site)} r={7} />}
+      <line x1={x} x2={x} y1={top} y2={bottom} />
+      <path d={`M${x - 4},${top - 4}h8l-4,6Z`} />
+    </g>
+  );
+}

@@ -1,0 +1,131 @@
+import type { VNode } from 'preact';
+import type { SitePair } from '../../../../server/src/protocol/trace';
+import { linksAt, waitsFor } from '../../../../server/src/protocol/trace-seek';
+import { Arrow, crossPath } from '../../shared/figure';
+import { classes, formatMeasure } from '../../shared/format';
+import { between, clamp, coordinates, type Curve, curveBetween, curvePath } from '../../shared/geometry';
+import { distance, pointOn, translate } from '../../shared/geometry';
+import type { Scene, SiteState } from '../scene';
+import { radioFrame } from './map-layout';
+import type { Placement } from './placement';
+
+interface LayerProps {
+  scene: Scene;
+  placement: Placement;
+}
+
+/** `bend` is how far the curve bulges, as a share of its length. */
+export function edgeCurve({ points, radius }: Placement, [from, to]: SitePair, bend: number): Curve {
+  const bow = Math.sign(bend) * Math.min(Math.abs(bend) * distance(points[from], points[to]), 26);
+  return curveBetween(points[from], points[to], radius + 3, bow);
+}
+
+/** On a map, a straight arrow would hide the link under it, or run through the sites between. */
+const restingBend = ({ view }: Placement): number => (view === 'Map' ? 0.1 : 0);
+const headSize = ({ radius }: Placement): number => clamp(0.6 * radius, 4.5, 9);
+
+export function Links({ scene: { trace, state }, placement: { points } }: LayerProps): VNode {
+  const { up, down } = linksAt(trace, state);
+  const lines = (pairs: SitePair[]): string =>
+    pairs.map(([a, b]) => `M${coordinates(points[a])}L${coordinates(points[b])}`).join('');
+  // Radio links come and go all the time; only in a fixed topology is a missing one a fault.
+  const cut = trace.network.radio ? [] : down;
+  return (
+    <g>
+      <path class={classes('links', trace.network.radio && 'radio')} d={lines(up ?? [])} />
+      <path class="links cut" d={lines(cut)} />
+      {cut.map(([a, b]) => (
+        <path class="fault-mark" d={crossPath(4)} transform={translate(between(points[a], points[b], 0.5))} />
+      ))}
+    </g>
+  );
+}
+
+/** The area to scale, and the range of the site in question. */
+export function RadioArea({ scene, placement }: LayerProps): VNode | null {
+  const { radio } = scene.trace.network;
+  if (!radio) return null;
+  const { x, y, scale } = radioFrame(radio, placement.box);
+  const site = scene.chosen ?? scene.event?.site;
+  return (
+    <g>
+      <rect class="radio-area" x={x} y={y} width={scale * radio.width} height={scale * radio.height} rx={4}>
+        <title>{`${formatMeasure(radio.width)} m by ${formatMeasure(radio.height)} m`}</title>
+      </rect>
+      {site !== undefined && (
+        <circle class="radio-range" transform={translate(placement.points[site])} r={scale * radio.range} />
+      )}
+    </g>
+  );
+}
+
+export function Pointers({ scene, placement, sites }: LayerProps & { sites: SiteState[] }): VNode {
+  const { trace, event } = scene;
+  const changed = new Set(event?.changes.map(({ field }) => trace.algorithm.fields[field].name));
+  const pointers = (field: 'father' | 'next', bend: number): (VNode | false)[] =>
+    sites.map(
+      ({ [field]: target }, site) =>
+        target >= 0 && (
+          <Arrow
+            curve={edgeCurve(placement, [site, target], bend)}
+            kind={classes(field, site === event?.site && changed.has(field) && 'fresh')}
+            head={headSize(placement)}
+            title={`${trace.sites[site]}'s ${field} is ${trace.sites[target]}`}
+          />
+        ),
+    );
+  return (
+    <g>
+      {pointers('father', restingBend(placement))}
+      {pointers('next', -0.22)}
+    </g>
+  );
+}
+
+export function Waits({ scene, placement }: LayerProps): VNode {
+  return (
+    <g>
+      {waitsFor(scene.trace, scene.state).map(({ from, to, reason }) => (
+        <Arrow
+          curve={edgeCurve(placement, [from, to], reason === 'father' ? restingBend(placement) : -0.15)}
+          kind={`waits-${reason}`}
+          head={headSize(placement)}
+        />
+      ))}
+    </g>
+  );
+}
+
+/** The sites that the chosen request has visited, numbered in order. */
+export function VisitedPath({ scene: { state, chosen }, placement }: LayerProps): VNode | null {
+  if (chosen === null) return null;
+  const stops = [chosen, ...(state.visits.get(chosen) ?? []).map(({ site }) => site)];
+  const curves = stops.slice(1).map((stop, hop) => edgeCurve(placement, [stops[hop], stop], 0.22));
+  return (
+    <g>
+      {curves.map((curve, hop) => (
+        <g class="visit">
+          <path class="visit-trail" d={curvePath(curve)} />
+          <g transform={translate(pointOn(curve, 0.5))}>
+            <circle class="visit-badge" r={7.5} />
+            <text class="badge-text" y={3.5}>
+              {hop + 1}
+            </text>
+          </g>
+        </g>
+      ))}
+    </g>
+  );
+}
+
+export function BrokenEdges({ scene, placement }: LayerProps): VNode {
+  return (
+    <g>
+      {scene.broken
+        .flatMap(({ edges }) => edges)
+        .map((edge) => (
+          <Arrow curve={edgeCurve(placement, edge, 0.3)} kind="broken" head={11} />
+        ))}
+    </g>
+  );
+}

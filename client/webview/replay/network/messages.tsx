@@ -1,0 +1,75 @@
+import type { VNode } from 'preact';
+import { messageAt, type TraceMessage } from '../../../../server/src/protocol/trace-events';
+import { diamondPath } from '../../shared/figure';
+import { shorten } from '../../shared/format';
+import { clamp, type Curve, curvePath, pointOn, translate } from '../../shared/geometry';
+import { isGossip, messageKind, type Scene } from '../scene';
+import { flightOf } from '../timeline';
+import { edgeCurve } from './edges';
+import type { Placement } from './placement';
+
+const MOST_DRAWN = 300;
+const MOST_LABELLED = 6;
+
+interface MessagesProps {
+  scene: Scene;
+  placement: Placement;
+  position: number;
+}
+
+export function Messages({ scene, placement, position }: MessagesProps): VNode {
+  const { trace, state, chosen } = scene;
+  const messages = [...state.inFlight].map((id) => messageAt(trace, id));
+  const story = messages.filter(({ type }) => !isGossip(type));
+  const drawn = [...messages.filter(({ type }) => isGossip(type)), ...story].slice(-MOST_DRAWN);
+  const isLabelled = ({ type, parameters }: TraceMessage): boolean =>
+    messages.length <= MOST_LABELLED ||
+    (!isGossip(type) && (story.length <= MOST_LABELLED || parameters[0] === chosen));
+  return (
+    <g>
+      {drawn.map((message) => {
+        const hops = hopsOf(message, placement);
+        const flight = flightOf(trace, message);
+        const share = flight ? clamp((position - flight.start) / (flight.end - flight.start), 0, 1) : 0;
+        // A lost message gets only part of the way.
+        const travelled = hops.length * share * (message.lost ? 0.7 : 1);
+        const hop = Math.min(Math.floor(travelled), hops.length - 1);
+        return (
+          <g key={message.id} class={`message ${messageKind(message.type)}`}>
+            <title>{`${message.label}, from ${trace.sites[message.from]} to ${trace.sites[message.to]}`}</title>
+            {!isGossip(message.type) && <path class="route" d={hops.map(curvePath).join('')} />}
+            <g transform={translate(pointOn(hops[hop], travelled - hop))}>
+              <MessageShape type={message.type} />
+              {isLabelled(message) && (
+                <text class="message-label halo" y={-11}>
+                  {shorten(message.label, 24) +
+                    (share === 0 && message.departure !== message.sentAt ? ', no route' : '')}
+                </text>
+              )}
+            </g>
+          </g>
+        );
+      })}
+    </g>
+  );
+}
+
+/** A map shows each hop; the tree shows only who writes to whom. */
+function hopsOf({ from, to, route }: TraceMessage, placement: Placement): Curve[] {
+  if (placement.view === 'Tree' || route.length === 2) return [edgeCurve(placement, [from, to], 0.14)];
+  const centres = { ...placement, radius: 0 };
+  return route.slice(1).map((stop, hop) => edgeCurve(centres, [route[hop], stop], 0));
+}
+
+const SHAPES = {
+  token: diamondPath(9),
+  request: 'M-5.5,0a5.5,5.5 0 1 0 11,0a5.5,5.5 0 1 0 -11,0',
+  try: 'M0,-6L6,5H-6Z',
+  information: 'M-3.5,-3.5h7v7h-7Z',
+  reject: 'M0,4.5L4.5,-3.5H-4.5Z',
+};
+
+export function MessageShape({ type }: { type: string }): VNode {
+  const kind = messageKind(type);
+  return <path class={kind === 'token' ? 'token-shape' : `message-shape ${kind}`} d={SHAPES[kind]} />;
+}

@@ -1,0 +1,125 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { Button, Card, Toggle } from '../../shared/controls';
+import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
+import { classes, formatCount } from '../../shared/format';
+import { translate } from '../../shared/geometry';
+import { type Size, useSize } from '../../shared/hooks';
+import { useRemembered } from '../../shared/host';
+import { type Scene, type SiteState, siteStates } from '../scene';
+import { useFollow } from '../use-playback';
+import { BrokenEdges, Links, Pointers, RadioArea, VisitedPath, Waits } from './edges';
+import { Messages, MessageShape } from './messages';
+import { NETWORK_VIEWS, type NetworkView, usePlacement } from './placement';
+import { Queues } from './queues';
+import { Sites, SiteShape } from './sites';
+import './network.css';
+
+const MOST_SITES_DRAWN = 1024;
+const CROWD = 16;
+const ZOOMS = [1, 1.5, 2.25, 3.5];
+const RELATIONS = ['Pointers', 'Waits for'] as const;
+
+interface DrawingProps {
+  scene: Scene;
+  sites: SiteState[];
+  view: NetworkView;
+  showWaits: boolean;
+}
+
+export function Network({ scene }: { scene: Scene }): VNode {
+  const { trace, state } = scene;
+  const { topology } = trace.network;
+  const [view, setView] = useRemembered<NetworkView>(`view.${topology}`, topology === 'complete' ? 'Tree' : 'Map');
+  const [relation, setRelation] = useRemembered<(typeof RELATIONS)[number]>('relation', 'Pointers');
+  const [zoom, setZoom] = useState(0);
+  const sites = useMemo(() => siteStates(trace, state), [state]);
+  const crowded = sites.length > CROWD;
+  const drawing = { scene, sites, view, showWaits: relation === 'Waits for' };
+  const tools = (
+    <>
+      {crowded && (
+        <>
+          <Button label="Zoom out" icon="minus" look="icon" disabled={zoom === 0} onClick={() => setZoom(zoom - 1)} />
+          <Button
+            label="Zoom in"
+            icon="plus"
+            look="icon"
+            disabled={!ZOOMS[zoom + 1]}
+            onClick={() => setZoom(zoom + 1)}
+          />
+        </>
+      )}
+      <Toggle label="Arrows" options={RELATIONS} value={relation} onChange={setRelation} />
+      <Toggle label="Layout" options={NETWORK_VIEWS} value={view} onChange={setView} />
+    </>
+  );
+  return (
+    <Card name="network" title="Network" tools={tools}>
+      {sites.length <= MOST_SITES_DRAWN ? (
+        <>
+          <Stage {...drawing} zoom={crowded ? ZOOMS[zoom] : 1} />
+          <NetworkLegend {...drawing} />
+        </>
+      ) : (
+        <p class="card-body muted">The network is drawn for up to {formatCount(MOST_SITES_DRAWN)} sites.</p>
+      )}
+      <Queues scene={scene} sites={sites} />
+    </Card>
+  );
+}
+
+function Stage({ zoom, ...drawing }: DrawingProps & { zoom: number }): VNode {
+  const [box, { width, height }] = useSize<HTMLDivElement>();
+  return (
+    <div class={classes('stage', drawing.sites.length > CROWD && 'tall')} ref={box}>
+      <div class={classes('pan', zoom > 1 && 'zoomed')}>
+        {width > 0 && <Drawing {...drawing} size={{ width: width * zoom, height: height * zoom }} />}
+      </div>
+    </div>
+  );
+}
+
+function Drawing({ scene, sites, view, showWaits, size }: DrawingProps & { size: Size }): VNode {
+  const position = useFollow(scene.playback, 'shown');
+  const placement = usePlacement(scene, view, size, position);
+  const layer = { scene, placement };
+  return (
+    <svg class="figure" {...size} role="img" aria-label={`The network after step ${scene.state.cursor}`}>
+      <g class={classes(sites.length > CROWD && 'crowded')} transform={translate(placement.margin)}>
+        {view === 'Map' && <RadioArea {...layer} />}
+        {view === 'Map' && <Links {...layer} />}
+        {showWaits ? <Waits {...layer} /> : <Pointers {...layer} sites={sites} />}
+        <VisitedPath {...layer} />
+        <BrokenEdges {...layer} />
+        <Sites {...layer} sites={sites} />
+        <Messages {...layer} position={position} />
+      </g>
+    </svg>
+  );
+}
+
+function NetworkLegend({ scene: { trace }, showWaits }: DrawingProps): VNode {
+  const arrows = showWaits
+    ? { 'waits-father': 'by father', 'waits-request': 'by request', 'waits-next': 'as next' }
+    : { father: 'father', next: 'next' };
+  return (
+    <Legend>
+      {(['hungry', 'eating'] as const).map((status) => (
+        <LegendItem label={status}>
+          <SiteShape state={{ status }} radius={6} />
+        </LegendItem>
+      ))}
+      {Object.entries(arrows).map(([kind, label]) => (
+        <LegendArrow kind={kind} label={label} />
+      ))}
+      {trace.algorithm.messages.map(({ name }) => (
+        <LegendItem label={name}>
+          <g transform="scale(0.8)">
+            <MessageShape type={name} />
+          </g>
+        </LegendItem>
+      ))}
+    </Legend>
+  );
+}

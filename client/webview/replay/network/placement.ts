@@ -1,0 +1,46 @@
+import { useMemo } from 'preact/hooks';
+import { stateAt, type TraceState, valueOf } from '../../../../server/src/protocol/trace-seek';
+import { between, clamp, type Point } from '../../shared/geometry';
+import type { Size } from '../../shared/hooks';
+import type { Scene } from '../scene';
+import { timeAt } from '../timeline';
+import { fitShape, radioLayout, topologyShape } from './map-layout';
+import { treeLayout } from './tree-layout';
+
+export const NETWORK_VIEWS = ['Tree', 'Map'] as const;
+export type NetworkView = (typeof NETWORK_VIEWS)[number];
+
+/** Where the sites are at one instant. `points` are within `box`, whose corner is at `margin`. */
+export interface Placement {
+  view: NetworkView;
+  points: Point[];
+  radius: number;
+  box: Size;
+  margin: Point;
+}
+
+export function usePlacement({ trace, state }: Scene, view: NetworkView, size: Size, position: number): Placement {
+  const { radio } = trace.network;
+  const toScale = view === 'Map' && radio !== null;
+  const area = toScale ? Math.min(size.width, size.height) ** 2 : size.width * size.height;
+  const radius = clamp(0.17 * Math.sqrt(area / trace.sites.length), 3, 19);
+  const margin = toScale ? { x: radius + 6, y: radius + 6 } : { x: radius + 26, y: radius + 20 };
+  const box = { width: size.width - 2 * margin.x, height: size.height - 2 * margin.y };
+
+  const shape = useMemo(() => (view === 'Map' && !radio ? topologyShape(trace) : null), [trace, view]);
+  const treeAt = (moment: TraceState): Point[] => {
+    const fathers = trace.sites.map((_, site) => valueOf(trace, moment, site, 'father') as number);
+    return treeLayout(fathers, box, radius);
+  };
+  const layout = [state, view, size.width, size.height];
+  const settled = useMemo(() => (toScale ? null : shape ? fitShape(shape, box) : treeAt(state)), layout);
+
+  // The tree rearranges itself between the event and the cursor after it.
+  const lag = view === 'Tree' ? clamp(2 * (state.cursor - position), 0, 1) : 0;
+  const earlier = useMemo(() => (lag > 0 ? treeAt(stateAt(trace, state.cursor - 1)) : null), [...layout, lag > 0]);
+  const eased = lag * lag * (3 - 2 * lag);
+  const points =
+    settled?.map((point, site) => (earlier ? between(point, earlier[site], eased) : point)) ??
+    radioLayout(radio!, box, timeAt(trace, position));
+  return { view, points, radius, box, margin };
+}

@@ -1,0 +1,70 @@
+import { hierarchy, type HierarchyPointNode, tree } from 'd3-hierarchy';
+import { clamp, type Point } from '../../shared/geometry';
+import type { Size } from '../../shared/hooks';
+
+/** Above every root, so that a forest is laid out as one tree. */
+const TOP = -1;
+const WIDEST_PITCH = 130;
+const TALLEST_LEVEL = 120;
+
+/** Roots on top, each site below its father. A negative father makes a root; so does the first site of a cycle. */
+export function treeLayout(fathers: number[], { width, height }: Size, radius: number): Point[] {
+  const children = childrenByFather(fathers);
+  const layout = tree<number>()
+    .nodeSize([1, 1])
+    .separation((a, b) => (a.parent === b.parent ? 1 : 1.25));
+  const nodes = layout(hierarchy(TOP, (site) => children.get(site)))
+    .descendants()
+    .slice(1);
+  const xs = nodes.map(({ x }) => x);
+  const [left, right] = [Math.min(...xs), Math.max(...xs)];
+  const pitch = Math.min(WIDEST_PITCH, width / (right - left));
+
+  const { rows, count } = assignRows(nodes, (2.3 * radius) / pitch, height / (2.3 * radius));
+  const rowHeight = Math.min(TALLEST_LEVEL, height / count);
+  const points: Point[] = [];
+  for (const { data: site, x } of nodes)
+    points[site] = {
+      x: width / 2 + (x - (left + right) / 2) * pitch,
+      y: height / 2 + (rows[site] - count / 2) * rowHeight,
+    };
+  return points;
+}
+
+function childrenByFather(fathers: number[]): Map<number, number[]> {
+  const parents = fathers.map((father) => Math.max(father, TOP));
+  const walkedFrom: number[] = [];
+  for (const start of parents.keys()) {
+    let site = start;
+    for (; site !== TOP && walkedFrom[site] === undefined; site = parents[site]) walkedFrom[site] = start;
+    if (walkedFrom[site] === start) parents[site] = TOP;
+  }
+  const children = new Map([TOP, ...parents.keys()].map((site) => [site, [] as number[]]));
+  parents.forEach((parent, site) => children.get(parent)!.push(site));
+  return children;
+}
+
+/** A level too crowded for one row is dealt over several. `clearance` is a site's width in units of x. */
+function assignRows(
+  nodes: HierarchyPointNode<number>[],
+  clearance: number,
+  room: number,
+): { rows: number[]; count: number } {
+  const levels: HierarchyPointNode<number>[][] = [];
+  for (const node of nodes) (levels[node.depth - 1] ??= []).push(node);
+  const rows: number[] = [];
+  // Rows of one level are closer together than levels are.
+  const subRow = clamp(levels.length / room, 0.25, 0.6);
+  let top = -1;
+  for (const level of levels) {
+    const rightEdges: number[] = [];
+    for (const { data: site, x } of level) {
+      const free = rightEdges.findIndex((edge) => edge <= x);
+      const row = free < 0 ? rightEdges.length : free;
+      rightEdges[row] = x + clearance;
+      rows[site] = top + 1 + row * subRow;
+    }
+    top += 1 + (rightEdges.length - 1) * subRow;
+  }
+  return { rows, count: top };
+}

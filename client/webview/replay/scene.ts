@@ -1,0 +1,51 @@
+import { STATUSES, type Trace, type TraceViolation } from '../../../server/src/protocol/trace';
+import type { TraceEvent } from '../../../server/src/protocol/trace-events';
+import { type TraceState, valueOf } from '../../../server/src/protocol/trace-seek';
+import type { Playback } from './playback';
+
+/** What every card draws from. */
+export interface Scene {
+  trace: Trace;
+  playback: Playback;
+  state: TraceState;
+  /** The event that led to `state`. */
+  event: TraceEvent | null;
+  /** The properties that this event broke. */
+  broken: TraceViolation[];
+  /** The site whose request is followed. */
+  chosen: number | null;
+  /** Choosing the chosen site again lets go of it. */
+  choose(site: number): void;
+  revealLine(line: number): void;
+}
+
+export interface SiteState {
+  status: (typeof STATUSES)[number];
+  father: number;
+  next: number;
+  hasToken: boolean;
+  crashed: boolean;
+}
+
+export function siteState(trace: Trace, state: TraceState, site: number): SiteState {
+  const read = (field: string): number => valueOf(trace, state, site, field) as number;
+  return {
+    status: STATUSES[read('status')],
+    father: read('father'),
+    next: read('next'),
+    hasToken: read('hasToken') === 1,
+    crashed: state.crashed.has(site),
+  };
+}
+
+export function siteStates(trace: Trace, state: TraceState): SiteState[] {
+  return trace.sites.map((_, site) => siteState(trace, state, site));
+}
+
+/** Requests and tokens are the story; the rest is gossip about who holds a token. */
+export function messageKind(type: string): 'token' | 'request' | 'try' | 'information' | 'reject' {
+  const kinds = { Token: 'token', Request: 'request', Try: 'try', Reject: 'reject' } as const;
+  return kinds[type as keyof typeof kinds] ?? 'information';
+}
+
+export const isGossip = (type: string): boolean => ['information', 'reject'].includes(messageKind(type));

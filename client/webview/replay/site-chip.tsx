@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import { diamondPath } from '../shared/figure';
+import { formatCount, shorten } from '../shared/format';
+import { describeSite } from './narration';
+import { type Scene, siteState } from './scene';
+
+const LONGEST_CHAIN = 12;
+
+/** A site's name, in the look that the network gives it. A click follows its request. */
+export function SiteChip({ scene, site }: { scene: Scene; site: number }): VNode {
+  const state = siteState(scene.trace, scene.state, site);
+  const name = scene.trace.sites[site];
+  return (
+    <button
+      class={`chip ${state.status}`}
+      title={describeSite(name, state)}
+      aria-pressed={site === scene.chosen}
+      onClick={() => scene.choose(site)}
+    >
+      {shorten(name, 16)}
+      {state.hasToken && (
+        <svg width="12" height="12" viewBox="-6 -6 12 12" aria-hidden="true">
+          <path class="token-shape" d={diamondPath(5)} />
+        </svg>
+      )}
+    </button>
+  );
+}
+
+export function SiteChain({ scene, sites }: { scene: Scene; sites: number[] }): VNode {
+  return (
+    <span class="chain">
+      {sites.slice(0, LONGEST_CHAIN).map((site, index) => (
+        <>
+          {index > 0 && <span class="muted">→</span>}
+          <SiteChip scene={scene} site={site} />
+        </>
+      ))}
+      {sites.length > LONGEST_CHAIN && <span class="muted">→ {formatCount(sites.length - LONGEST_CHAIN)} more</span>}
+    </span>
+  );
+}

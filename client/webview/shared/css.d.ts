@@ -1,0 +1,2 @@
+// esbuild gathers a view's imported style sheets into its .css bundle.
+declare module '*.css';

@@ -1,0 +1,63 @@
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A quadratic Bézier curve. */
+export interface Curve {
+  start: Point;
+  control: Point;
+  end: Point;
+}
+
+export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(value, high));
+export const lerp = (from: number, to: number, share: number): number => from + (to - from) * share;
+export const distance = (a: Point, b: Point): number => Math.hypot(b.x - a.x, b.y - a.y);
+
+export function between(a: Point, b: Point, share: number): Point {
+  return { x: lerp(a.x, b.x, share), y: lerp(a.y, b.y, share) };
+}
+
+function towards(from: Point, to: Point, length: number): Point {
+  return between(from, to, length / (distance(from, to) || 1));
+}
+
+/**
+ * A curve that keeps `gap` away from both points and bulges `bow` to its left, so that the curves there and back
+ * stay apart. From a point to itself it is a loop above the point.
+ */
+export function curveBetween(from: Point, to: Point, gap: number, bow = 0): Curve {
+  const length = distance(from, to);
+  if (length === 0) {
+    const above = (dx: number, dy: number): Point => ({ x: from.x + dx, y: from.y - dy });
+    return { start: above(-0.7 * gap, 0.7 * gap), control: above(0, gap + 40), end: above(0.7 * gap, 0.7 * gap) };
+  }
+  const middle = between(from, to, 0.5);
+  const push = (2 * bow) / length;
+  const control = { x: middle.x + (to.y - from.y) * push, y: middle.y - (to.x - from.x) * push };
+  const trim = Math.min(gap, 0.45 * length);
+  return { start: towards(from, control, trim), control, end: towards(to, control, trim) };
+}
+
+export function pointOn({ start, control, end }: Curve, share: number): Point {
+  return between(between(start, control, share), between(control, end, share), share);
+}
+
+export const coordinates = ({ x, y }: Point): string => `${x.toFixed(1)},${y.toFixed(1)}`;
+export const translate = (point: Point): string => `translate(${coordinates(point)})`;
+
+export function curvePath({ start, control, end }: Curve): string {
+  return `M${coordinates(start)}Q${coordinates(control)} ${coordinates(end)}`;
+}
+
+/** The shaft stops inside the head, so that a thick line does not blunt the tip. */
+export function arrowPaths(curve: Curve, size: number): { shaft: string; head: string } {
+  const { control, end } = curve;
+  const base = towards(end, control, size);
+  const across = { x: 0.42 * (end.y - base.y), y: 0.42 * (base.x - end.x) };
+  const corner = (side: number): string => coordinates({ x: base.x + side * across.x, y: base.y + side * across.y });
+  return {
+    shaft: curvePath({ ...curve, end: between(end, base, 0.8) }),
+    head: `M${coordinates(end)}L${corner(1)}L${corner(-1)}Z`,
+  };
+}

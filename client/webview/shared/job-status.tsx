@@ -1,0 +1,59 @@
+import type { VNode } from 'preact';
+import { Button, Notice } from './controls';
+import { post } from './host';
+import type { JobRequest, JobState, Progress } from './messages';
+
+const send = post<JobRequest>;
+
+/** A job's progress, or why it gave nothing. `stale` says that the page below still shows an earlier result. */
+export function JobStatus({ state, stale = false }: { state: JobState; stale?: boolean }): VNode | null {
+  const { progress, problems, failure } = state;
+  if (progress) return <ProgressBar progress={progress} floating={stale} />;
+  const note = stale && <p class="muted">The last run that worked is shown below.</p>;
+  if (failure)
+    return (
+      <Notice tone="unsure" icon="info" actions={<RerunButton look="plain" />}>
+        {failure}
+        {note}
+      </Notice>
+    );
+  if (problems.length === 0)
+    return state.outdated ? (
+      <Notice tone="unsure" icon="warning" actions={<RerunButton look="plain" />}>
+        The scenario has changed since this run.
+      </Notice>
+    ) : null;
+  return (
+    <Notice tone="bad">
+      <strong>This scenario cannot run.</strong>
+      <ul>
+        {problems.map(({ line, message }) => (
+          <li>
+            <button class="link" onClick={() => send({ type: 'revealProblem', line })}>
+              Line {line}
+            </button>
+            : {message}
+          </li>
+        ))}
+      </ul>
+      {note}
+    </Notice>
+  );
+}
+
+export function RerunButton({ look = 'icon' }: { look?: 'icon' | 'plain' }): VNode {
+  return <Button label="Run again" icon="rerun" look={look} onClick={() => send({ type: 'rerun' })} />;
+}
+
+function ProgressBar({ progress, floating }: { progress: Progress; floating: boolean }): VNode {
+  const percent = progress.share === null ? undefined : Math.round(100 * progress.share);
+  return (
+    <div class={floating ? 'job floating' : 'job'}>
+      <p>{progress.message}</p>
+      <Button label="Stop" icon="stop" onClick={() => send({ type: 'stop' })} />
+      <div class="progress" role="progressbar" aria-label="Progress" aria-valuenow={percent}>
+        <div style={{ width: `${percent ?? 30}%` }} />
+      </div>
+    </div>
+  );
+}

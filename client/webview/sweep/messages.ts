@@ -1,0 +1,8 @@
+import type { SweepReport } from '../../../server/src/protocol/sweep';
+import type { JobRequest, JobState, SaveSvgRequest } from '../shared/messages';
+
+export interface SweepState extends JobState {
+  report: SweepReport | null;
+}
+
+export type SweepRequest = JobRequest | SaveSvgRequest | { type: 'saveCsv' };
