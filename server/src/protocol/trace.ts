@@ -39,6 +39,8 @@ export interface MessageDeclaration {
   name: string;
   /** At most two, each a site. */
   parameters: string[];
+  /** It asks for the token on behalf of its first parameter. */
+  asksForToken?: boolean;
 }
 
 /** One branch of a handler. Rules with the same `handler` are listed together, in order. */

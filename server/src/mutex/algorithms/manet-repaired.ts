@@ -107,7 +107,7 @@ class ManetRepaired extends Manet2 {
 export const manetRepaired: Algorithm = {
   ...manet2,
   fields: [...manet1.fields, { name: 'pinned', type: 'flag' }, { name: 'spares', type: 'sites' }],
-  messages: [...manet2.messages, { name: 'Try', parameters: ['j', 'fallback'] }],
+  messages: [...manet2.messages, { name: 'Try', parameters: ['j', 'fallback'], asksForToken: true }],
   rules: (mutation) => declareRules(RULES, mutation),
   create: (rows, effects, mutation) => new ManetRepaired(rows, effects, mutation),
 };

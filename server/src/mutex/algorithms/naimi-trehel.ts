@@ -115,7 +115,7 @@ export const naimiTrehel: Algorithm = {
     { name: 'status', type: 'status' },
   ],
   messages: [
-    { name: 'Request', parameters: ['j'] },
+    { name: 'Request', parameters: ['j'], asksForToken: true },
     { name: 'Token', parameters: [] },
   ],
   rules: (mutation) => declareRules(CLASSIC_RULES, mutation),

@@ -1,0 +1,64 @@
+// One run of a scenario, and what can be asked about it.
+import type { EnabledStep, RunRecipe, SimulationReport } from '../../protocol/simulation';
+import type { Trace } from '../../protocol/trace';
+import { formatCount } from '../../scenario/limits';
+import type { Scenario } from '../../scenario/model';
+import { errorAt, ScenarioError } from '../../scenario/problems';
+import { stepsScenario } from '../step-text';
+import { enabledSteps } from './choices';
+import { reportOf } from './report';
+import { Run } from './run';
+import type { RunOptions } from './run';
+import { recordedSteps } from './trace-steps';
+
+export type RunContext = Pick<RunOptions, 'monitor' | 'loopWorkload'>;
+
+function startRun(scenario: Scenario, { text, seed, branches }: RunRecipe, traced: boolean, context: RunContext): Run {
+  if (scenario.loop && !scenario.steps && !context.loopWorkload)
+    throw new ScenarioError(errorAt(scenario.loop.span, 'loop', 'A loop block cannot be run here.'));
+  const recipe = { text, ...(seed !== undefined && { seed }), ...(branches && { branches }) };
+  return new Run(
+    { ...scenario, seed: seed ?? scenario.seed },
+    { ...context, branches, recipe: traced ? recipe : undefined },
+  );
+}
+
+export function simulateScenario(
+  scenario: Scenario,
+  recipe: RunRecipe,
+  wantsTrace: boolean,
+  context: RunContext,
+): { report: SimulationReport; trace: Trace | null } {
+  // A `steps` block is there to show a violation, so it always has every property watched.
+  const run = startRun(scenario, recipe, wantsTrace || scenario.steps !== null, context).runTo();
+  const loop = run.simulation.workload?.finish?.();
+  const report = reportOf(run, loop?.report ?? null);
+  const trace = wantsTrace ? run.recorder!.finish(report, run.script?.cycleStart ?? null) : null;
+  return { report, trace: trace && { ...trace, loop: loop?.trace ?? null } };
+}
+
+export function stepsEnabledAt(
+  scenario: Scenario,
+  recipe: RunRecipe,
+  cursor: number,
+  context: RunContext,
+): EnabledStep[] {
+  return enabledSteps(startRun(scenario, recipe, false, context).runTo(cursor).simulation);
+}
+
+export function runAsSteps(
+  scenario: Scenario,
+  recipe: RunRecipe,
+  cursor: number | undefined,
+  context: RunContext,
+): string {
+  const run = startRun(scenario, recipe, true, context).runTo(cursor);
+  const { recorder, simulation } = run;
+  if (recorder!.trace.truncated) {
+    const message = `Only the first ${formatCount(recorder!.trace.events.time.length)} events of this run can be saved as steps.`;
+    throw new ScenarioError(errorAt({ start: 0, end: 0, line: 1 }, 'limit', message));
+  }
+  const { steps, cycleStart } = recordedSteps(recorder!, run.ended ? (run.script?.cycleStart ?? null) : null);
+  const violated = simulation.watcher.violations.map(({ property }) => property);
+  return stepsScenario(simulation.scenario, steps, cycleStart, violated);
+}

@@ -1,0 +1,14 @@
+/** A run that passes one of the first four ends as `limit`. A trace that passes one of the others is cut short. */
+export const RUN_LIMITS = {
+  events: 2_000_000_000,
+  messagesInFlight: 2_000_000,
+  /** Messages sent while no site enters or becomes hungry, unless four for each pair of sites is more. */
+  fruitlessMessages: 1_000_000,
+  /** Each is a hundredth of the radio range. */
+  idleMoves: 50_000,
+  traceEvents: 200_000,
+  /** Events times sites: every traced step looks at every site. */
+  traceWork: 100_000_000,
+  /** Numbers kept for messages, routes, lists, paths and snapshots. */
+  traceNumbers: 8_000_000,
+} as const;

@@ -1,0 +1,98 @@
+// Drives one simulation: its script or its agenda, any what-if branches, and the limits.
+import type { Branch, RunRecipe, SimulationReport } from '../../protocol/simulation';
+import { formatCount } from '../../scenario/limits';
+import type { Scenario } from '../../scenario/model';
+import { errorAt, ScenarioError } from '../../scenario/problems';
+import { UNMONITORED } from '../monitor';
+import type { Monitor } from '../monitor';
+import { takeChoice } from './choices';
+import { RUN_LIMITS } from './limits';
+import { Recorder } from './recorder';
+import { Script } from './script';
+import { Simulation } from './simulation';
+import type { WorkloadFactory } from './workload';
+
+/** Roughly how many messages may be sent between two looks at the limits and the monitor. */
+const WORK_PER_SLICE = 2 ** 16;
+
+export interface RunOptions {
+  /** Keeps a trace, which will hold this recipe. */
+  recipe?: RunRecipe;
+  branches?: Branch[];
+  monitor?: Monitor;
+  loopWorkload?: WorkloadFactory;
+}
+
+export class Run {
+  readonly simulation: Simulation;
+  readonly recorder: Recorder | null;
+  /** Null while there is more to do. */
+  ended: SimulationReport['ended'] | null = null;
+  /** Dropped at the first branch. */
+  script: Script | null;
+  private readonly branches: Branch[];
+  private readonly monitor: Monitor;
+  private readonly slice: number;
+  private lastAdvance = { demand: 0, messages: 0 };
+
+  constructor(scenario: Scenario, { recipe, branches = [], monitor = UNMONITORED, loopWorkload }: RunOptions = {}) {
+    const simulation = (this.simulation = new Simulation(scenario, loopWorkload));
+    this.recorder = recipe ? new Recorder(simulation, recipe) : null;
+    this.script = scenario.steps && new Script(simulation, scenario.steps);
+    this.branches = [...branches];
+    this.monitor = monitor;
+    const isCostly = simulation.algorithm.adHoc || scenario.topology !== 'complete' || !simulation.timed;
+    this.slice = isCostly ? Math.ceil(WORK_PER_SLICE / scenario.sites.length) : WORK_PER_SLICE;
+    simulation.start();
+    this.recorder?.begin();
+  }
+
+  /** Runs until `cursor` events have happened, or to the end. A new link and the greetings on it are not parted. */
+  runTo(cursor = Infinity): this {
+    while (this.branches.length > 0 && this.branches[0].cursor < cursor) {
+      const { cursor: at, choice } = this.branches.shift()!;
+      this.advanceTo(at);
+      if (this.simulation.events < at || !takeChoice(this.simulation, choice))
+        throw new ScenarioError(
+          errorAt(
+            { start: 0, end: 0, line: 1 },
+            'impossible-step',
+            `The step chosen after event ${at} is no longer possible.`,
+          ),
+        );
+      this.script = this.ended = null;
+    }
+    this.advanceTo(cursor);
+    if (this.ended && this.ended !== 'limit') this.conclude();
+    return this;
+  }
+
+  private advanceTo(cursor: number): void {
+    const { simulation } = this;
+    const stop = Math.min(cursor, RUN_LIMITS.events);
+    while (!this.ended && simulation.events < cursor) {
+      if (!(this.script ?? simulation).advance(this.slice, stop))
+        this.ended = simulation.agenda.size === 0 ? 'quiet' : 'until';
+      else if (this.isPastLimit() || !this.monitor(simulation.events, null, `${formatCount(simulation.events)} events`))
+        this.ended = 'limit';
+    }
+  }
+
+  private isPastLimit(): boolean {
+    const { entries, census, transport, network, events, watcher, disturbances } = this.simulation;
+    const demand = 2 * entries + census.hungry;
+    if (demand !== this.lastAdvance.demand) this.lastAdvance = { demand, messages: transport.total };
+    const fruitless = transport.total - this.lastAdvance.messages;
+    return (
+      events >= RUN_LIMITS.events ||
+      watcher.isFlooded() ||
+      disturbances.idleMoves > RUN_LIMITS.idleMoves ||
+      fruitless > Math.max(RUN_LIMITS.fruitlessMessages, 4 * network.size ** 2)
+    );
+  }
+
+  private conclude(): void {
+    if (this.ended === 'quiet') this.simulation.watcher.checkCensus(true);
+    this.script?.judgeProgress();
+  }
+}

@@ -1,0 +1,234 @@
+// The discrete-event core: it performs one occurrence after another.
+import { EATING, HUNGRY, NIL, THINKING } from '../../protocol/trace';
+import type { Scenario } from '../../scenario/model';
+import { ALGORITHMS, HAS_TOKEN, STATUS } from '../algorithms';
+import type { Algorithm, Effects, Handlers, SiteRows } from '../algorithms';
+import { initialRows } from '../initial-rows';
+import type { Network } from '../network/network';
+import { buildNetwork } from '../network/topology';
+import type { Point } from '../network/topology';
+import { Census } from '../properties/census';
+import { NS_PER_MS, Random, Sampler, toNanoseconds } from '../random';
+import { Agenda, Kind } from './agenda';
+import type { Occurrence } from './agenda';
+import { Disturbances } from './disturbances';
+import type { Recorder } from './recorder';
+import { Transport } from './transport';
+import { Waits } from './waits';
+import { Watcher } from './watcher';
+import { writtenWorkload } from './workload';
+import type { Workload, WorkloadFactory, WorkloadHost } from './workload';
+
+const ENTRIES_LISTED = 1000;
+
+export class Simulation implements Effects, WorkloadHost {
+  readonly algorithm: Algorithm;
+  readonly network: Network;
+  readonly places: Point[];
+  readonly rows: SiteRows;
+  readonly handlers: Handlers;
+  readonly agenda = new Agenda();
+  readonly census: Census;
+  readonly transport: Transport;
+  readonly disturbances: Disturbances;
+  readonly watcher: Watcher;
+  readonly waits = new Waits();
+  readonly workload: Workload | null;
+  /** False for a `steps` scenario, where event k happens at k ms. */
+  readonly timed: boolean;
+  readonly deadline: number;
+  recorder: Recorder | null = null;
+  events = 0;
+  entries = 0;
+  lastEventTime = 0;
+  /** The sites of the first entries, in order. */
+  readonly order: number[] = [];
+  /** By site, the requests made while it was busy or down. */
+  readonly backlog = new Map<number, Occurrence[]>();
+  /** Overrides the seeded choice of a neighbour. */
+  chooseNeighbour: ((contacts: readonly number[]) => number | undefined) | null = null;
+  private readonly entriesListed: number;
+  /** By site, the request being served. */
+  private readonly serving: (Occurrence | null)[];
+  private readonly holdRandom: Random;
+  private readonly hold: Sampler;
+  private readonly neighbourRandom: Random;
+
+  constructor(
+    readonly scenario: Scenario,
+    loopWorkload?: WorkloadFactory,
+  ) {
+    this.algorithm = ALGORITHMS[scenario.algorithm];
+    this.timed = scenario.steps === null;
+    this.deadline = this.timed ? toNanoseconds(scenario.until) : Infinity;
+    ({ network: this.network, places: this.places } = buildNetwork(scenario));
+    this.rows = initialRows(scenario, this.network);
+    this.handlers = this.algorithm.create(this.rows, this, scenario.mutation);
+    this.census = new Census(scenario.holders.length);
+    this.transport = new Transport(scenario, this.network, this.agenda, this.census);
+    this.disturbances = new Disturbances(this);
+    this.watcher = new Watcher(this);
+    this.serving = scenario.sites.map(() => null);
+    this.holdRandom = new Random(scenario.seed, 'hold');
+    this.hold = new Sampler(scenario.hold, this.holdRandom);
+    this.neighbourRandom = new Random(scenario.seed, 'neighbour');
+    this.entriesListed = scenario.expectations.reduce(
+      (most, expected) => (expected.kind === 'order' ? Math.max(most, expected.sites.length + 1) : most),
+      ENTRIES_LISTED,
+    );
+    const makeWorkload = (scenario.loop && loopWorkload) || writtenWorkload;
+    this.workload = this.timed ? makeWorkload(scenario, this) : null;
+  }
+
+  get now(): number {
+    return this.agenda.now;
+  }
+
+  start(): void {
+    for (let site = 0; site < this.network.size && !this.watcher.isFlooded(); site++) this.handlers.start?.(site);
+    if (!this.timed) return;
+    for (const action of this.scenario.actions) {
+      const time = toNanoseconds(action.time);
+      if (action.kind !== 'request') this.disturbances.schedule(action, time);
+      else
+        this.scheduleRequest(
+          action.site,
+          time,
+          action.hold && new Sampler(action.hold, this.holdRandom),
+          action.line,
+          false,
+        );
+    }
+    this.workload?.start();
+    this.disturbances.startMoving();
+  }
+
+  /** Performs what is due, at most `most` times and not beyond event `cursor`. False if nothing more is due. */
+  advance(most: number, cursor: number): boolean {
+    const { agenda, deadline } = this;
+    for (let left = most; left > 0 && this.events < cursor; left--) {
+      const occurrence = agenda.take(deadline);
+      if (occurrence === null) return false;
+      if (this.timed) agenda.now = occurrence.time;
+      this.perform(occurrence);
+    }
+    return true;
+  }
+
+  /** It must be out of the agenda. */
+  perform(occurrence: Occurrence): void {
+    const { kind, site } = occurrence;
+    this.transport.line = occurrence.line;
+    if (!this.timed) this.agenda.now = (this.events + 1) * NS_PER_MS;
+    if (kind > Kind.release || this.network.crashed[site]) return this.disturbances.perform(occurrence);
+    const { slots, width } = this.rows;
+    const row = site * width;
+    if (kind === Kind.request && slots[row + STATUS] !== THINKING) return this.postpone(occurrence);
+
+    const hadToken = slots[row + HAS_TOKEN];
+    const status = slots[row + STATUS];
+    if (kind === Kind.deliver) {
+      this.transport.retire(occurrence);
+      this.handlers.receive(site, occurrence.type, occurrence.first, occurrence.second);
+    } else if (kind === Kind.request) {
+      occurrence.time = this.agenda.now;
+      this.serving[site] = occurrence;
+      this.handlers.request(site);
+    } else this.handlers.release(site);
+    this.census.tokens += slots[row + HAS_TOKEN] - hadToken;
+    if (slots[row + STATUS] !== status) this.recount(status, slots[row + STATUS]);
+
+    this.finishEvent(kind, site, kind === Kind.deliver ? occurrence.subject : NIL);
+    if (kind === Kind.release) this.afterRelease(occurrence);
+    else if (kind === Kind.deliver) this.agenda.recycle(occurrence);
+  }
+
+  private recount(before: number, after: number): void {
+    const { census } = this;
+    if (before === HUNGRY) census.hungry--;
+    else if (before === EATING) census.eating--;
+    if (after === HUNGRY) census.hungry++;
+    else if (after === EATING) census.eating++;
+  }
+
+  finishEvent(kind: number, site: number, subject: number): void {
+    this.events++;
+    this.lastEventTime = this.agenda.now;
+    this.recorder?.record(kind, site, subject);
+    if (this.census.failures() !== 0) this.watcher.checkCensus();
+  }
+
+  private afterRelease(release: Occurrence): void {
+    const { site, driven } = release;
+    this.agenda.recycle(release);
+    if (this.backlog.size > 0) this.resumeBacklog(site);
+    if (driven) this.workload!.released(site);
+  }
+
+  postpone(request: Occurrence): void {
+    const backlog = this.backlog.get(request.site);
+    if (backlog) backlog.push(request);
+    else this.backlog.set(request.site, [request]);
+  }
+
+  resumeBacklog(site: number): void {
+    const backlog = this.backlog.get(site);
+    if (!backlog || this.statusOf(site) !== THINKING) return;
+    const request = backlog.shift()!;
+    if (backlog.length === 0) this.backlog.delete(site);
+    request.time = this.now;
+    this.agenda.add(request);
+  }
+
+  statusOf(site: number): number {
+    return this.rows.slots[site * this.rows.width + STATUS];
+  }
+
+  createRequest(site: number, hold: Sampler | null, line: number, driven: boolean): Occurrence {
+    const request = this.agenda.create(Kind.request, site, line);
+    request.hold = hold;
+    request.driven = driven;
+    return request;
+  }
+
+  private scheduleRequest(site: number, time: number, hold: Sampler | null, line: number, driven: boolean): void {
+    const request = this.createRequest(site, hold, line, driven);
+    request.time = time;
+    this.agenda.add(request);
+  }
+
+  request(site: number, delay: number, hold: Sampler | null, line: number): void {
+    this.scheduleRequest(site, this.agenda.now + delay, hold, line, true);
+  }
+
+  work(site: number, delay: number, subject: number, line: number): void {
+    this.disturbances.scheduleAt(this.now + delay, Kind.work, site, subject, line);
+  }
+
+  send(from: number, to: number, type: number, first: number, second: number): void {
+    this.transport.send(from, to, type, first, second);
+  }
+
+  neighbours(site: number): readonly number[] {
+    return this.network.neighbours(site);
+  }
+
+  pickNeighbour(site: number): number {
+    const contacts = this.network.contacts(site);
+    const picked = this.chooseNeighbour?.(contacts) ?? contacts[this.neighbourRandom.below(contacts.length)];
+    if (contacts.length > 1) this.recorder?.picked(picked);
+    return picked;
+  }
+
+  /** The request becomes its own release. */
+  enter(site: number): void {
+    const { now } = this.agenda;
+    const request = this.serving[site]!;
+    this.waits.add(now - request.time);
+    if (this.entries++ < this.entriesListed) this.order.push(site);
+    request.kind = Kind.release;
+    request.time = now + (request.hold ?? this.hold).draw();
+    this.agenda.add(request);
+    if (request.driven) this.workload!.entered?.(site);
+  }
+}

@@ -1,0 +1,127 @@
+// Carries messages. A message's route and delay are settled when it leaves; with no route, it waits for one.
+import type { Scenario } from '../../scenario/model';
+import { ALGORITHMS, TOKEN } from '../algorithms';
+import { NO_ROUTE } from '../network/network';
+import type { Network } from '../network/network';
+import type { Census } from '../properties/census';
+import { Random, Sampler } from '../random';
+import { Kind } from './agenda';
+import type { Agenda, Occurrence } from './agenda';
+
+export interface TransportObserver {
+  sent(message: Occurrence): void;
+  departed(message: Occurrence): void;
+}
+
+const MOST_SITES_IN_A_TABLE = 2048;
+
+/** Keeps each channel in order, by holding a message back until the one before it has arrived. */
+class ChannelOrder {
+  private readonly table: Float64Array | null;
+  /** Where a table would be too large: only the channels that are in use. */
+  private readonly busy = new Map<number, number>();
+
+  constructor(private readonly sites: number) {
+    this.table = sites <= MOST_SITES_IN_A_TABLE ? new Float64Array(sites * sites) : null;
+  }
+
+  depart(message: Occurrence): void {
+    const channel = message.from * this.sites + message.site;
+    const previous = this.table ? this.table[channel] : (this.busy.get(channel) ?? 0);
+    if (message.time < previous) message.time = previous;
+    else if (this.table) this.table[channel] = message.time;
+    else this.busy.set(channel, message.time);
+  }
+
+  arrive(message: Occurrence): void {
+    if (this.table) return;
+    const channel = message.from * this.sites + message.site;
+    if (this.busy.get(channel) === message.time) this.busy.delete(channel);
+  }
+}
+
+export class Transport {
+  total = 0;
+  hops = 0;
+  readonly byType: Float64Array;
+  /** Messages with no route, oldest first. */
+  waiting: Occurrence[] = [];
+  observer: TransportObserver | null = null;
+  /** The scenario line behind the event in progress, which its messages inherit. */
+  line = 0;
+  private readonly latency: Sampler;
+  private readonly order: ChannelOrder | null;
+  private readonly lossChance: number;
+  private readonly lossRandom: Random;
+  /** By type, the lines of the `lose next` actions still to strike. */
+  private readonly doomed: number[][];
+  private mayLose: boolean;
+
+  constructor(
+    scenario: Scenario,
+    private readonly network: Network,
+    private readonly agenda: Agenda,
+    private readonly census: Census,
+  ) {
+    const { messages } = ALGORITHMS[scenario.algorithm];
+    this.byType = new Float64Array(messages.length);
+    this.doomed = messages.map(() => []);
+    this.latency = new Sampler(scenario.latency, new Random(scenario.seed, 'latency'));
+    this.lossChance = scenario.steps ? 0 : scenario.loss;
+    this.lossRandom = new Random(scenario.seed, 'loss');
+    this.mayLose = this.lossChance > 0;
+    const routesChange =
+      scenario.steps !== null || scenario.radio.speed > 0 || scenario.actions.some(({ kind }) => kind !== 'request');
+    const mayOvertake = !this.latency.isFixed || routesChange;
+    this.order = scenario.channels === 'fifo' && mayOvertake ? new ChannelOrder(network.size) : null;
+  }
+
+  send(from: number, to: number, type: number, first: number, second: number): void {
+    const message = this.agenda.create(Kind.deliver, to, this.line);
+    message.subject = this.total++;
+    message.from = from;
+    message.type = type;
+    message.first = first;
+    message.second = second;
+    this.byType[type]++;
+    this.census.inFlight++;
+    if (type === TOKEN) this.census.tokens++;
+    if (this.mayLose) this.decideFate(message);
+    this.observer?.sent(message);
+    this.dispatch(message);
+  }
+
+  private dispatch(message: Occurrence): void {
+    const hops = this.network.hops(message.from, message.site);
+    if (hops === NO_ROUTE) return void this.waiting.push(message);
+    this.hops += hops;
+    message.time = this.agenda.now + this.latency.sum(hops);
+    this.order?.depart(message);
+    this.observer?.departed(message);
+    this.agenda.add(message);
+  }
+
+  /** The message has been delivered or lost. */
+  retire(message: Occurrence): void {
+    this.census.inFlight--;
+    if (message.type === TOKEN) this.census.tokens--;
+    this.order?.arrive(message);
+  }
+
+  retryWaiting(): void {
+    const { waiting } = this;
+    this.waiting = [];
+    for (const message of waiting) this.dispatch(message);
+  }
+
+  doomNext(type: number, line: number): void {
+    this.doomed[type].push(line);
+    this.mayLose = true;
+  }
+
+  private decideFate(message: Occurrence): void {
+    const line = this.doomed[message.type].shift();
+    if (line !== undefined || this.lossRandom.fraction() < this.lossChance) message.kind = Kind.lose;
+    message.line = line ?? message.line;
+  }
+}
