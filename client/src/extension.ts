@@ -3,6 +3,7 @@ import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { DOCUMENTS } from './documents';
 import { registerSamples } from './samples';
 import { registerScenarioLenses } from './scenario-lenses';
+import { registerScenarioTests } from './scenario-tests';
 
 let client: LanguageClient | undefined;
 
@@ -15,6 +16,7 @@ export function activate(context: ExtensionContext): void {
   );
   registerSamples(context);
   registerScenarioLenses(context);
+  registerScenarioTests(context, client);
   startOnFirstDocument(context, client);
 }
 

@@ -1,0 +1,16 @@
+import type { ExpectationResult, Outcome } from './simulation';
+
+/** Treats a scenario as a test: simulates it, checks it, or both, as its statements ask. */
+export const JUDGE = 'tokenloop/judge';
+export interface JudgeParams {
+  text: string;
+}
+export interface Judgement {
+  /** Those that were decided. */
+  expectations: ExpectationResult[];
+  /** The properties that were broken, in a scenario that expects no violation. */
+  violations: string[];
+  /** Why there is no full answer, if there is none. */
+  incomplete: string | null;
+}
+export type JudgeResult = Outcome<Judgement>;
