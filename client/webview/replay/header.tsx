@@ -7,6 +7,7 @@ import { inEditor, post } from '../shared/host';
 import { saveFigure } from '../shared/svg-export';
 import { SHORTCUTS } from './commands';
 import type { ReplayRequest, Run } from './messages';
+import { MOST_SITES_DRAWN } from './network/network';
 
 const send = post<ReplayRequest>;
 const MOST_STUCK = 3;
@@ -36,14 +37,14 @@ export function Header({ title, run }: { title: string; run: Run }): VNode {
             ))}
           </dl>
         </Popover>
-        <ExportMenu />
+        <ExportMenu hasNetwork={sites.length <= MOST_SITES_DRAWN} />
       </PageHeader>
       <Summary trace={run.trace} />
     </div>
   );
 }
 
-function ExportMenu(): VNode {
+function ExportMenu({ hasNetwork }: { hasNetwork: boolean }): VNode {
   const item = (label: string, onClick: () => void): VNode => (
     <button class="menu-item" onClick={onClick}>
       {label}
@@ -51,7 +52,7 @@ function ExportMenu(): VNode {
   );
   return (
     <Popover label="Export" icon="save">
-      {item('Network as SVG', () => saveFigure('network'))}
+      {hasNetwork && item('Network as SVG', () => saveFigure('network'))}
       {item('Space-time diagram as SVG', () => saveFigure('space-time'))}
       {inEditor && item('Replay as an HTML page', () => send({ type: 'savePage' }))}
       {inEditor && item('Trace file', () => send({ type: 'saveTrace' }))}

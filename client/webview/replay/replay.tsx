@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { eventAt } from '../../../server/src/protocol/trace-events';
 import { stateAt } from '../../../server/src/protocol/trace-seek';
-import { Button, Notice } from '../shared/controls';
+import { Button } from '../shared/controls';
 import { inEditor, post } from '../shared/host';
 import { Events } from './cards/events';
 import { Invariants } from './cards/invariants';
@@ -75,11 +75,6 @@ export function Replay({ title, run, alternatives, children }: ReplayProps): VNo
         </Transport>
         {asking && <WhatIf scene={scene} alternatives={alternatives} onClose={() => setAsking(false)} />}
       </div>
-      {scene.broken.map(({ property, message }) => (
-        <Notice tone="bad">
-          <strong>{property}</strong> is broken. {message}
-        </Notice>
-      ))}
       <div class="cards">
         <Network scene={scene} />
         <SpaceTime scene={scene} />

@@ -12,7 +12,7 @@ import { nearest } from './timeline';
 import { useFollow } from './use-playback';
 
 /** More marks than this would merge into a bar. */
-const MOST_ENTRY_MARKS = 80;
+const MOST_ENTRY_MARKS = 32;
 
 interface TransportProps {
   scene: Scene;

@@ -1,12 +1,13 @@
 const WHOLE = new Intl.NumberFormat('en');
 const MEASURED = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 const CLOCK = new Intl.NumberFormat('en', { maximumFractionDigits: 3 });
+const COARSE_CLOCK = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
 
 export const formatCount = (value: number): string => WHOLE.format(value);
 export const formatMeasure = (value: number): string => MEASURED.format(value);
 
 export function formatTime(ms: number): string {
-  return ms >= 10_000 ? `${CLOCK.format(ms / 1000)} s` : `${CLOCK.format(ms)} ms`;
+  return ms >= 10_000 ? `${CLOCK.format(ms / 1000)} s` : `${(ms >= 100 ? COARSE_CLOCK : CLOCK).format(ms)} ms`;
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { clamp } from './geometry';
 
-/** As in `.long-table tr`. */
 const ROW_HEIGHT = 24;
-const ROWS_DRAWN = 28;
+/** Below the heading. */
+const ROWS_SHOWN = 10;
+const SPARE_ROWS = 3;
 
 interface LongTableProps {
   /** The heading cells. */
@@ -12,28 +13,36 @@ interface LongTableProps {
   count: number;
   /** Kept in view as it changes. */
   current: number | null;
+  /** Rows are reused as the table scrolls, so give them no key. */
   row: (index: number) => VNode;
 }
 
 /** A scrolling table that draws only the rows near those in view. */
 export function LongTable({ head, count, current, row }: LongTableProps): VNode {
   const box = useRef<HTMLDivElement>(null);
-  const [scrolled, setScrolled] = useState(0);
-  useLayoutEffect(() => {
+  const topRow = useRef(0);
+  const [, setScrolled] = useState(0);
+  // Worked out before drawing rather than measured after it, so that a seek costs one layout.
+  useMemo(() => {
     if (current === null) return;
-    const element = box.current!;
-    const top = current * ROW_HEIGHT;
-    // The heading covers one row; one more row of context stays on either side.
-    element.scrollTop = clamp(element.scrollTop, top + 3 * ROW_HEIGHT - element.clientHeight, top - ROW_HEIGHT);
-    setScrolled(element.scrollTop);
+    topRow.current = clamp(clamp(topRow.current, current + 2 - ROWS_SHOWN, current - 1), 0, count - ROWS_SHOWN);
   }, [current]);
+  useLayoutEffect(() => {
+    if (count > ROWS_SHOWN) box.current!.scrollTop = topRow.current * ROW_HEIGHT;
+  }, [current]);
+  const onScroll = (): void => {
+    const top = Math.round(box.current!.scrollTop / ROW_HEIGHT);
+    if (top === topRow.current) return;
+    topRow.current = top;
+    setScrolled(performance.now());
+  };
 
-  const first = clamp(Math.floor(scrolled / ROW_HEIGHT) - 4, 0, count - ROWS_DRAWN);
-  const drawn = Math.min(ROWS_DRAWN, count - first);
-  const spacer = (rows: number): VNode | false =>
-    rows > 0 && <tr aria-hidden="true" style={{ height: `${rows * ROW_HEIGHT}px` }} />;
+  const drawn = Math.min(ROWS_SHOWN + 2 * SPARE_ROWS, count);
+  const first = clamp(topRow.current - SPARE_ROWS, 0, count - drawn);
+  const spacer = (rows: number): VNode => <tr aria-hidden="true" style={{ height: `${rows * ROW_HEIGHT}px` }} />;
+  const style = { '--row-height': `${ROW_HEIGHT}px`, maxHeight: `${(ROWS_SHOWN + 1) * ROW_HEIGHT}px` };
   return (
-    <div class="long-table" ref={box} onScroll={(event) => setScrolled(event.currentTarget.scrollTop)}>
+    <div class="long-table" ref={box} style={style} onScroll={onScroll}>
       <table aria-rowcount={count + 1}>
         <thead>
           <tr>{head}</tr>

@@ -25,8 +25,12 @@ const TEXT_STYLES = {
 };
 
 /** Saves the `svg.figure` of the card named `figure`. */
-export function saveFigure(figure: string): void {
-  const svg = cardToSvg(document.querySelector(`[data-card="${figure}"]`)!);
+export async function saveFigure(figure: string): Promise<void> {
+  const card = document.querySelector(`[data-card="${figure}"]`)!;
+  card.querySelector<HTMLElement>('[aria-expanded=false]')?.click();
+  // A card that was folded has drawn itself by the next frame.
+  await new Promise(requestAnimationFrame);
+  const svg = cardToSvg(card);
   if (inEditor) return post<SaveSvgRequest>({ type: 'saveSvg', figure, svg });
   const link = document.createElement('a');
   link.href = `data:image/svg+xml,${encodeURIComponent(svg)}`;

@@ -21,7 +21,6 @@ export function Events({ scene }: { scene: Scene }): VNode {
     const text = describeEvent(trace, index);
     return (
       <tr
-        key={index}
         class={classes('event', index === state.cursor - 1 && 'current', index >= state.cursor && 'muted')}
         onClick={() => playback.seek(index + 1)}
       >

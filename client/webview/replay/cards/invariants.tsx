@@ -67,10 +67,10 @@ function FollowedRequest({ scene, edges }: { scene: Scene; edges: WaitEdge[] }):
   const thinking = siteState(trace, state, site).status === 'thinking';
   return (
     <dl class="facts" aria-label="Followed request">
-      <dt>{chosen === null ? 'Latest' : 'Following'}</dt>
+      <dt>Request of</dt>
       <dd>
         <SiteChip scene={scene} site={site} />{' '}
-        {chosen === null && <span class="muted">Click a site to follow it.</span>}
+        {chosen === null && <span class="muted">Click any site to follow it.</span>}
       </dd>
       <dt title="The sites that have handled its current request">Visited</dt>
       <dd>

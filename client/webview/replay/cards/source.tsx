@@ -14,7 +14,7 @@ export function Source({ text, line }: { text: string; line: number | null }): V
     </>
   );
   const row = (index: number): VNode => (
-    <tr key={index} class={classes(index + 1 === line && 'current')}>
+    <tr class={classes(index + 1 === line && 'current')}>
       <td class="number muted">{index + 1}</td>
       <td title={lines[index]}>
         <code class="source-line">{lines[index]}</code>

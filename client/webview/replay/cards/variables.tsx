@@ -23,7 +23,7 @@ export function Variables({ scene }: { scene: Scene }): VNode {
     </>
   );
   const row = (site: number): VNode => (
-    <tr key={site} class={classes(site === event?.site && 'current')}>
+    <tr class={classes(site === event?.site && 'current')}>
       <th scope="row">
         <SiteChip scene={scene} site={site} />
       </th>

@@ -25,6 +25,8 @@ export interface LaneFrame extends LaneWindow {
 /** From the trace to pixels. Every layer of the diagram draws through this, and so works on either axis. */
 export interface LaneScale extends LaneFrame {
   bottom: number;
+  /** The mean room for an event, in pixels. */
+  pitch: number;
   x(position: number): number;
   xOfEvent(event: number): number;
   xOfTime(time: number): number;
@@ -57,6 +59,7 @@ export function laneScale(trace: Trace, frame: LaneFrame): LaneScale {
     ...frame,
     axis: byTime ? 'Time' : 'Steps',
     bottom: top + sites.length * laneHeight,
+    pitch: (right - left) / Math.max(last - first, 1),
     x,
     xOfEvent: (event) => x(positionOfEvent(event)),
     xOfTime: (time) => (byTime ? onClock(time) : x(positionOfTime(trace, time))),
@@ -65,11 +68,15 @@ export function laneScale(trace: Trace, frame: LaneFrame): LaneScale {
   };
 }
 
-/** The window stays put while it holds the cursor, then turns like a page, keeping a little of the old one. */
+/**
+ * The window stays put while it holds the cursor, then turns like a page, keeping a little of the old one.
+ * A jump lands in the middle.
+ */
 export function windowAround(cursor: number, span: number, length: number, earlierFirst: number): LaneWindow {
-  const overlap = Math.ceil(span / 8);
+  const overlap = Math.ceil(span / 5);
   let first = earlierFirst;
-  if (cursor > first + span) first = cursor - overlap;
+  if (cursor > first + span + overlap || cursor < first - overlap) first = cursor - Math.ceil(span / 2);
+  else if (cursor > first + span) first = cursor - overlap;
   else if (cursor <= first) first = cursor + overlap - span;
   first = clamp(first, 0, length - span);
   return { first, last: Math.min(first + span, length) };

@@ -2,19 +2,16 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { EVENT_KINDS } from '../../../../server/src/protocol/trace';
-import { describeEvent, eventCount, type TraceMessage } from '../../../../server/src/protocol/trace-events';
-import { Arrow, crossPath } from '../../shared/figure';
-import { formatCount, formatTime, shorten } from '../../shared/format';
-import { between, clamp, curveBetween, distance, type Point, translate } from '../../shared/geometry';
-import { isGossip, messageKind } from '../scene';
-import { flightOf, timeAt } from '../timeline';
-import { bandsIn, eventsIn, messagesIn, type Phase } from './lane-content';
-import type { LaneLayerProps, LaneScale } from './lane-scale';
+import { describeEvent, eventCount } from '../../../../server/src/protocol/trace-events';
+import { crossPath } from '../../shared/figure';
+import { formatCount, formatTime } from '../../shared/format';
+import { clamp, translate } from '../../shared/geometry';
+import { timeAt } from '../timeline';
+import { bandsIn, eventsIn, type Phase } from './lane-content';
+import type { LaneLayerProps } from './lane-scale';
+import { MessageArrows } from './message-arrows';
 
-const TICK_SPACING = 64;
-const LETTER_WIDTH = 5.6;
-
-const eventPitch = ({ left, right, first, last }: LaneScale): number => (right - left) / Math.max(last - first, 1);
+const TICK_SPACING = 90;
 
 function Grid({ trace, scale }: LaneLayerProps): VNode {
   return (
@@ -22,9 +19,11 @@ function Grid({ trace, scale }: LaneLayerProps): VNode {
       {ticks({ trace, scale }).map(({ x, label }) => (
         <>
           <line class="grid-line faint" x1={x} x2={x} y1={scale.top - 2} y2={scale.bottom} />
-          <text class="axis-label centred" x={clamp(x, scale.left + 10, scale.right - 14)} y={scale.top - 7}>
-            {label}
-          </text>
+          {x - 3 * label.length >= scale.left - 2 && x + 3 * label.length <= scale.right + 2 && (
+            <text class="axis-label centred" x={x} y={scale.top - 7}>
+              {label}
+            </text>
+          )}
         </>
       ))}
       <path class="lane" d={scale.sites.map((site) => `M${scale.left},${scale.y(site)}H${scale.right}`).join('')} />
@@ -35,15 +34,16 @@ function Grid({ trace, scale }: LaneLayerProps): VNode {
 function ticks({ trace, scale }: LaneLayerProps): { x: number; label: string }[] {
   if (scale.axis === 'Time')
     return scaleLinear([timeAt(trace, scale.first), timeAt(trace, scale.last)], [0, 1])
-      .ticks((scale.right - scale.left) / (1.4 * TICK_SPACING))
+      .ticks((scale.right - scale.left) / TICK_SPACING)
       .map((time) => ({ x: scale.xOfTime(time), label: formatTime(time) }));
-  const stride = Math.ceil((trace.timed ? TICK_SPACING : TICK_SPACING / 3) / eventPitch(scale));
-  return eventsIn(scale)
+  const labelOf = (event: number): string =>
+    trace.timed ? formatTime(trace.events.time[event]) : formatCount(event + 1);
+  const events = eventsIn(scale);
+  const longest = Math.max(...events.map((event) => labelOf(event).length));
+  const stride = Math.ceil((6 * longest + 14) / scale.pitch);
+  return events
     .filter((event) => event % stride === 0)
-    .map((event) => ({
-      x: scale.xOfEvent(event),
-      label: trace.timed ? formatTime(trace.events.time[event]) : formatCount(event + 1),
-    }));
+    .map((event) => ({ x: scale.xOfEvent(event), label: labelOf(event) }));
 }
 
 /** The phases differ in shape: hollow, solid, a thin bar, and dots. */
@@ -63,7 +63,7 @@ export function BandShape({
 }
 
 function Bands({ trace, scale }: LaneLayerProps): VNode {
-  const height = clamp(0.45 * scale.laneHeight, 6, 12);
+  const height = clamp(0.36 * scale.laneHeight, 6, 11);
   return (
     <g>
       {bandsIn(trace, scale, scale.sites).map(({ site, phase, start, end }) => {
@@ -80,63 +80,8 @@ function Bands({ trace, scale }: LaneLayerProps): VNode {
   );
 }
 
-function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
-  const arrows = messagesIn(trace, scale).flatMap((message) => {
-    const [from, to, flight] = [scale.y(message.from), scale.y(message.to), flightOf(trace, message)];
-    if (from === undefined || to === undefined || !flight) return [];
-    const start = { x: scale.x(flight.start), y: from };
-    const overdue = scale.axis === 'Time' && message.endedBy === null;
-    const end = { x: overdue ? scale.right + 20 : scale.x(flight.end), y: message.lost ? (from + 2 * to) / 3 : to };
-    return [{ message, start, end }];
-  });
-  const head = clamp(eventPitch(scale) / 2, 4, 7);
-  return (
-    <g>
-      {arrows.map(({ message, start, end }) => (
-        <>
-          <Arrow
-            curve={curveBetween(start, end, 0.55 * head)}
-            kind={messageKind(message.type)}
-            head={head}
-            title={message.label}
-          />
-          {message.lost && <path class="fault-mark" d={crossPath(4)} transform={translate(end)} />}
-        </>
-      ))}
-      {eventPitch(scale) >= 20 && placeLabels(arrows, scale)}
-    </g>
-  );
-}
-
-/** Names each arrow where there is room, most important first. */
-function placeLabels(arrows: { message: TraceMessage; start: Point; end: Point }[], scale: LaneScale): VNode[] {
-  const taken: (Point & { half: number })[] = [];
-  return arrows.toReversed().flatMap(({ message, start, end }) => {
-    if (isGossip(message.type) && arrows.length > 24) return [];
-    const label = shorten(message.label, 18);
-    const half = (LETTER_WIDTH * label.length) / 2;
-    // Midway between two lanes, the label covers neither.
-    const gaps = Math.max(1, Math.round(Math.abs(end.y - start.y) / scale.laneHeight));
-    const spot = Array.from({ length: gaps }, (_, gap) => between(start, end, (gap + 0.5) / gaps))
-      .sort((a, b) => distance(a, between(start, end, 0.5)) - distance(b, between(start, end, 0.5)))
-      .find(
-        ({ x, y }) =>
-          x - half > scale.left &&
-          x + half < scale.right &&
-          taken.every((other) => Math.abs(other.y - y) > 11 || Math.abs(other.x - x) > other.half + half + 2),
-      );
-    if (!spot) return [];
-    taken.push({ ...spot, half });
-    return (
-      <text class={`arrow-label halo ${messageKind(message.type)}`} x={spot.x} y={spot.y + 3.5}>
-        {label}
-      </text>
-    );
-  });
-}
-
 function EventDots({ trace, scale }: LaneLayerProps): VNode {
-  const radius = clamp(eventPitch(scale) / 5, 1.5, 3.5);
+  const radius = clamp(scale.pitch / 5, 1.5, 3.5);
   return (
     <g>
       {eventsIn(scale).map((event) => {

@@ -58,7 +58,7 @@ export function SpaceTime({ scene }: { scene: Scene }): VNode {
   );
   return (
     <Card name="space-time" title="Space-time" tools={tools}>
-      <Diagram scene={scene} axis={trace.timed ? axis : 'Steps'} pitch={PITCHES[zoom]} allSites={allSites} />
+      <Lanes scene={scene} axis={trace.timed ? axis : 'Steps'} pitch={PITCHES[zoom]} allSites={allSites} />
       <Legend>
         {(['hungry', 'eating', 'holding'] as const).map((phase) => (
           <LegendItem label={phase === 'holding' ? 'idle holder' : phase}>
@@ -83,48 +83,49 @@ function useLaneScale({ scene, axis, pitch, allSites }: DiagramProps, width: num
   earlierFirst.current = window.first;
   return useMemo(() => {
     const sites = allSites ? [...trace.sites.keys()] : activeSites(trace, window);
-    const laneHeight = Math.round(clamp((allSites ? 150 : 240) / sites.length, 13, 36));
+    const laneHeight = Math.floor(clamp((trace.sites.length > FEW_LANES ? 290 : 165) / sites.length, 15, 40));
     return laneScale(trace, { ...window, axis, sites, left, right, top: 18, laneHeight });
   }, [trace, window.first, window.last, axis, allSites, width]);
 }
 
-function Diagram(props: DiagramProps): VNode {
-  const { scene } = props;
-  const { trace, playback } = scene;
+function Lanes(props: DiagramProps): VNode {
   const [box, { width }] = useSize<HTMLDivElement>();
+  return (
+    <div class={classes('lanes', props.scene.trace.sites.length > FEW_LANES && 'scrolling')} ref={box}>
+      {width > 0 && <Diagram {...props} width={width} />}
+    </div>
+  );
+}
+
+function Diagram({ width, ...props }: DiagramProps & { width: number }): VNode {
+  const { scene } = props;
   const scale = useLaneScale(props, width);
+  const { first, last, left, right } = scale;
   const [history, notes] = useMemo(
-    () => [HISTORY_LAYERS, NOTE_LAYERS].map((layers) => layers.map((Layer) => <Layer trace={trace} scale={scale} />)),
+    () =>
+      [HISTORY_LAYERS, NOTE_LAYERS].map((layers) => layers.map((Layer) => <Layer trace={scene.trace} scale={scale} />)),
     [scale],
   );
   const height = scale.bottom + 16;
   const scrub = (event: PointerEvent): void => {
-    const x = event.clientX - box.current!.getBoundingClientRect().left;
+    if (event.buttons !== 1) return;
+    const x = event.clientX - (event.currentTarget as SVGElement).ownerSVGElement!.getBoundingClientRect().left;
     // The very start of a window belongs to the page before, which a drag must not turn to.
-    if (event.buttons === 1) playback.seek(Math.max(scale.cursorAt(x), scale.first && scale.first + 1));
+    scene.playback.seek(Math.max(scale.cursorAt(x), first && first + 1));
   };
-  const label = `Space-time diagram of steps ${formatCount(scale.first + 1)} to ${formatCount(scale.last)}`;
+  const label = `Space-time diagram of steps ${formatCount(first + 1)} to ${formatCount(last)}`;
+  // The inner svg only clips: it keeps the coordinates of the outer one.
+  const plot = { x: left, width: right - left, height, viewBox: `${left} 0 ${right - left} ${height}` };
   return (
-    <div class={classes('lanes', trace.sites.length > FEW_LANES && 'scrolling')} ref={box}>
-      {width > 0 && (
-        <svg class="figure" width={width} height={height} role="img" aria-label={label}>
-          <LaneNames scene={scene} scale={scale} />
-          <svg
-            x={scale.left}
-            width={scale.right - scale.left}
-            height={height}
-            viewBox={`${scale.left} 0 ${scale.right - scale.left} ${height}`}
-            onPointerDown={scrub}
-            onPointerMove={scrub}
-          >
-            <rect class="backdrop screen-only" width={width} height={height} />
-            {history}
-            <Cursor scene={scene} scale={scale} />
-            {notes}
-          </svg>
-        </svg>
-      )}
-    </div>
+    <svg class="figure" width={width} height={height} role="img" aria-label={label}>
+      <LaneNames scene={scene} scale={scale} />
+      <svg {...plot} onPointerDown={scrub} onPointerMove={scrub}>
+        <rect class="backdrop screen-only" width={width} height={height} />
+        {history}
+        <Cursor scene={scene} scale={scale} />
+        {notes}
+      </svg>
+    </svg>
   );
 }
 

@@ -16,7 +16,7 @@ interface LayerProps {
 
 /** `bend` is how far the curve bulges, as a share of its length. */
 export function edgeCurve({ points, radius }: Placement, [from, to]: SitePair, bend: number): Curve {
-  const bow = Math.sign(bend) * Math.min(Math.abs(bend) * distance(points[from], points[to]), 26);
+  const bow = Math.sign(bend) * Math.min(Math.abs(bend) * distance(points[from], points[to]), 36);
   return curveBetween(points[from], points[to], radius + 3, bow);
 }
 

@@ -9,7 +9,7 @@ import { edgeCurve } from './edges';
 import type { Placement } from './placement';
 
 const MOST_DRAWN = 300;
-const MOST_LABELLED = 6;
+const MOST_LABELLED = 4;
 
 interface MessagesProps {
   scene: Scene;
@@ -22,9 +22,11 @@ export function Messages({ scene, placement, position }: MessagesProps): VNode {
   const messages = [...state.inFlight].map((id) => messageAt(trace, id));
   const story = messages.filter(({ type }) => !isGossip(type));
   const drawn = [...messages.filter(({ type }) => isGossip(type)), ...story].slice(-MOST_DRAWN);
-  const isLabelled = ({ type, parameters }: TraceMessage): boolean =>
-    messages.length <= MOST_LABELLED ||
-    (!isGossip(type) && (story.length <= MOST_LABELLED || parameters[0] === chosen));
+  // Where labels would collide, only the followed request and what was just sent keep theirs.
+  const roomy = placement.radius >= 14;
+  const isLabelled = ({ type, parameters, sentBy }: TraceMessage): boolean =>
+    (roomy && messages.length <= MOST_LABELLED) ||
+    (!isGossip(type) && (sentBy === state.cursor - 1 || parameters[0] === chosen));
   return (
     <g>
       {drawn.map((message) => {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { Button, Card, Toggle } from '../../shared/controls';
+import { Button, Card, Notice, Toggle } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount } from '../../shared/format';
 import { translate } from '../../shared/geometry';
@@ -15,7 +15,7 @@ import { Queues } from './queues';
 import { Sites, SiteShape } from './sites';
 import './network.css';
 
-const MOST_SITES_DRAWN = 1024;
+export const MOST_SITES_DRAWN = 1024;
 const CROWD = 16;
 const ZOOMS = [1, 1.5, 2.25, 3.5];
 const RELATIONS = ['Pointers', 'Waits for'] as const;
@@ -56,23 +56,28 @@ export function Network({ scene }: { scene: Scene }): VNode {
   );
   return (
     <Card name="network" title="Network" tools={tools}>
-      {sites.length <= MOST_SITES_DRAWN ? (
-        <>
-          <Stage {...drawing} zoom={crowded ? ZOOMS[zoom] : 1} />
-          <NetworkLegend {...drawing} />
-        </>
-      ) : (
-        <p class="card-body muted">The network is drawn for up to {formatCount(MOST_SITES_DRAWN)} sites.</p>
-      )}
+      <div class={classes('stage', crowded && 'tall')}>
+        {scene.broken.map(({ property, message }) => (
+          <Notice tone="bad">
+            <strong>{property}</strong> is broken. {message}
+          </Notice>
+        ))}
+        {sites.length <= MOST_SITES_DRAWN ? (
+          <Viewport {...drawing} zoom={crowded ? ZOOMS[zoom] : 1} />
+        ) : (
+          <p class="undrawn muted">The network is drawn for up to {formatCount(MOST_SITES_DRAWN)} sites.</p>
+        )}
+      </div>
+      <NetworkLegend {...drawing} />
       <Queues scene={scene} sites={sites} />
     </Card>
   );
 }
 
-function Stage({ zoom, ...drawing }: DrawingProps & { zoom: number }): VNode {
+function Viewport({ zoom, ...drawing }: DrawingProps & { zoom: number }): VNode {
   const [box, { width, height }] = useSize<HTMLDivElement>();
   return (
-    <div class={classes('stage', drawing.sites.length > CROWD && 'tall')} ref={box}>
+    <div class="viewport" ref={box}>
       <div class={classes('pan', zoom > 1 && 'zoomed')}>
         {width > 0 && <Drawing {...drawing} size={{ width: width * zoom, height: height * zoom }} />}
       </div>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { crossPath, diamondPath } from '../../shared/figure';
 import { classes, shorten } from '../../shared/format';
 import { clamp, translate } from '../../shared/geometry';
@@ -18,29 +19,54 @@ interface SitesProps {
 export function Sites({ scene, sites, placement: { points, radius } }: SitesProps): VNode {
   const { trace, event, chosen } = scene;
   const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));
-  const namesInside = trace.sites.every((name) => [...name].length <= 3);
+  const namesInside = useMemo(() => trace.sites.every((name) => [...name].length <= 3), [trace]);
   return (
     <g>
-      {sites.map((state, site) => {
-        const name = trace.sites[site];
-        const notable = site === event?.site || site === chosen || state.hasToken;
-        return (
-          <g class="site" transform={translate(points[site])} onClick={() => scene.choose(site)}>
-            <title>{describeSite(name, state)}</title>
-            {site === event?.site && <circle class="acting" r={1.3 * radius + 3} />}
-            {site === chosen && <circle class="chosen-ring" r={radius + 4} />}
-            <SiteShape state={state} radius={radius} />
-            {radius >= SMALLEST_NAMED && <Monogram name={namesInside ? name : [...name][0]} {...{ state, radius }} />}
-            {(namesInside ? radius < SMALLEST_NAMED && notable : radius >= 12 || notable) && (
-              <text class="site-caption halo" y={radius + 13}>
-                {shorten(name, 14)}
-              </text>
-            )}
-            {atFault.has(site) && <FaultBadge radius={radius} />}
-          </g>
-        );
-      })}
+      {sites.map((state, site) => (
+        <g class="site" transform={translate(points[site])} onClick={() => scene.choose(site)}>
+          <Site
+            name={trace.sites[site]}
+            {...{ state, radius, namesInside }}
+            acting={site === event?.site}
+            chosen={site === chosen}
+          />
+          {atFault.has(site) && <FaultBadge radius={radius} />}
+        </g>
+      ))}
     </g>
+  );
+}
+
+interface SiteProps {
+  name: string;
+  state: SiteState;
+  radius: number;
+  /** Otherwise a circle holds an initial, and the name goes below it. */
+  namesInside: boolean;
+  acting: boolean;
+  chosen: boolean;
+}
+
+/** Most sites look the same from one step to the next, so their shapes are kept. */
+function Site({ name, state, radius, namesInside, acting, chosen }: SiteProps): VNode {
+  const notable = acting || chosen || state.hasToken;
+  const captioned = namesInside ? radius < SMALLEST_NAMED && notable : radius >= 12 || notable;
+  return useMemo(
+    () => (
+      <>
+        <title>{describeSite(name, state)}</title>
+        {acting && <circle class="acting" r={1.3 * radius + 3} />}
+        {chosen && <circle class="chosen-ring" r={radius + 4} />}
+        <SiteShape state={state} radius={radius} />
+        {radius >= SMALLEST_NAMED && <Monogram name={namesInside ? name : [...name][0]} {...{ state, radius }} />}
+        {captioned && (
+          <text class="site-caption halo" y={radius + 13}>
+            {shorten(name, 14)}
+          </text>
+        )}
+      </>
+    ),
+    [name, state.status, state.hasToken, state.crashed, radius, namesInside, acting, chosen],
   );
 }
 

@@ -4,7 +4,7 @@ import type { Size } from '../../shared/hooks';
 
 /** Above every root, so that a forest is laid out as one tree. */
 const TOP = -1;
-const WIDEST_PITCH = 130;
+const WIDEST_PITCH = 160;
 const TALLEST_LEVEL = 120;
 
 /** Roots on top, each site below its father. A negative father makes a root; so does the first site of a cycle. */

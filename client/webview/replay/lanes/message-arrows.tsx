@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import type { TraceMessage } from '../../../../server/src/protocol/trace-events';
+import { Arrow, crossPath } from '../../shared/figure';
+import { shorten } from '../../shared/format';
+import { between, clamp, curveBetween, type Point, translate } from '../../shared/geometry';
+import { isGossip, messageKind } from '../scene';
+import { flightOf } from '../timeline';
+import { messagesIn } from './lane-content';
+import type { LaneLayerProps } from './lane-scale';
+
+const LETTER_WIDTH = 5.8;
+const LABEL_HEIGHT = 11;
+/** The pitch from which an arrow names its requester, and from which it has its whole label. */
+const SHORT_LABELS = 18;
+const FULL_LABELS = 48;
+
+interface MessageLine {
+  message: TraceMessage;
+  start: Point;
+  end: Point;
+}
+
+export function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
+  const lines = messagesIn(trace, scale).flatMap((message): MessageLine[] => {
+    const [from, to, flight] = [scale.y(message.from), scale.y(message.to), flightOf(trace, message)];
+    if (from === undefined || to === undefined || !flight) return [];
+    const overdue = scale.axis === 'Time' && message.endedBy === null;
+    const end = { x: overdue ? scale.right + 20 : scale.x(flight.end), y: message.lost ? (from + 2 * to) / 3 : to };
+    return [{ message, start: { x: scale.x(flight.start), y: from }, end }];
+  });
+  const head = clamp(scale.pitch / 2, 4, 8);
+  return (
+    <g>
+      {lines.map(({ message, start, end }) => (
+        <>
+          <Arrow
+            curve={curveBetween(start, end, 0.5 * head)}
+            kind={messageKind(message.type)}
+            head={head}
+            title={message.label}
+          />
+          {message.lost && <path class="fault-mark" d={crossPath(4)} transform={translate(end)} />}
+        </>
+      ))}
+      {scale.pitch >= SHORT_LABELS && <Labels trace={trace} scale={scale} lines={lines} />}
+    </g>
+  );
+}
+
+/** Names each arrow where there is room, beside it and between two lanes. */
+function Labels({ trace, scale, lines }: LaneLayerProps & { lines: MessageLine[] }): VNode {
+  const taken: (Point & { half: number })[] = [];
+  const labels = lines.map(({ message, start, end }) => {
+    const text = scale.pitch >= FULL_LABELS ? message.label : trace.sites[message.parameters[0]];
+    if (text === undefined || isGossip(message.type)) return null;
+    const label = shorten(text, scale.pitch >= FULL_LABELS ? 20 : 6);
+    const half = (LETTER_WIDTH * label.length) / 2;
+    const gaps = Math.max(1, Math.round(Math.abs(end.y - start.y) / scale.laneHeight));
+    // Above the line: left of one that climbs, and right of one that falls. A flat line needs more clearance.
+    const clearance = 3 + Math.min(16, (4 * (end.x - start.x)) / Math.abs(end.y - start.y || 1));
+    const shift = (end.y < start.y ? -1 : 1) * (half + clearance);
+    const spot = Array.from({ length: gaps }, (_, gap) => (gap + 0.5) / gaps)
+      .sort((a, b) => Math.abs(a - 0.4) - Math.abs(b - 0.4))
+      .map((share) => between(start, end, share))
+      .map(({ x, y }) => ({ x: x + shift, y }))
+      .find(
+        ({ x, y }) =>
+          x - half > scale.left &&
+          x + half < scale.right &&
+          taken.every((other) => Math.abs(other.y - y) > LABEL_HEIGHT || Math.abs(other.x - x) > other.half + half),
+      );
+    if (!spot) return null;
+    taken.push({ ...spot, half });
+    return (
+      <text class={`arrow-label halo ${messageKind(message.type)}`} x={spot.x} y={spot.y + 3}>
+        {label}
+      </text>
+    );
+  });
+  return <g>{labels}</g>;
+}
