@@ -1,4 +1,5 @@
 // The facade of the simulator and the checker: a scenario's text in, a result or located problems out.
+import type { CheckParams, CheckResult } from '../protocol/check';
 import type {
   EnabledStepsParams,
   EnabledStepsResult,
@@ -10,6 +11,8 @@ import type {
 } from '../protocol/simulation';
 import { analyseScenario, locateErrors, ScenarioError } from '../scenario';
 import type { Scenario } from '../scenario';
+import { checkScenario } from './checker';
+import type { Monitor } from './monitor';
 import { runAsSteps, simulateScenario, stepsEnabledAt } from './simulator';
 import type { RunContext } from './simulator';
 
@@ -40,4 +43,8 @@ export function enabledSteps({ recipe, cursor }: EnabledStepsParams, context: Ru
 
 export function stepsScenario({ recipe, cursor }: StepsScenarioParams, context: RunContext = {}): StepsScenarioResult {
   return withScenario(recipe.text, (scenario) => ({ text: runAsSteps(scenario, recipe, cursor, context) }));
+}
+
+export function check(params: CheckParams, monitor?: Monitor): CheckResult {
+  return withScenario(params.text, (scenario) => checkScenario(scenario, params, monitor));
 }

@@ -55,6 +55,8 @@ export interface CheckParams extends RunParams {
   /** True unless given. */
   reduction?: boolean;
   maxStates?: number;
+  /** By default a quarter of the machine's memory, and at most 4,096. */
+  maxMegabytes?: number;
 }
-/** `summary` is the verdict and its bounds in sentences, as the command prints them. */
+/** `summary` is the verdict and its bounds in sentences. An expected violation leads `counterexamples`. */
 export type CheckResult = Outcome<{ report: CheckReport; summary: string; counterexamples: Counterexample[] }>;

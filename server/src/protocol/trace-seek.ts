@@ -89,7 +89,8 @@ function applyOccurrence(trace: Trace, state: TraceState, index: number): void {
     const visit = { site, thinking: valueOf(trace, state, site, 'status') === THINKING };
     // A request that circles for ever would fill every snapshot; one lap shows the fault.
     const earlier = state.visits.get(requester) ?? [];
-    if (earlier.length <= trace.sites.length) state.visits.set(requester, [...earlier, visit]);
+    const isNews = !earlier.some((other) => other.site === site && other.thinking === visit.thinking);
+    if (isNews || earlier.length <= trace.sites.length) state.visits.set(requester, [...earlier, visit]);
   }
   if (kind === 'release') state.visits.delete(site);
   if (kind === 'crash') state.crashed.add(site);

@@ -1,0 +1,94 @@
+// Symmetry reduction: of the states that differ only in the names of sites, one stands for all.
+// The choice is exact (equivalent states always get the same one), which keeps the lengths of lassos unchanged.
+import type { StateCodec } from './codec';
+import type { System } from './system';
+
+export abstract class Symmetry {
+  /** After `encode`: site s is called names[s] in what was written. */
+  readonly names: Uint8Array;
+  protected readonly codec: StateCodec;
+  // The state being encoded.
+  protected slots: Int32Array = new Int32Array(0);
+  protected messages: Int32Array = new Int32Array(0);
+  protected messageCount = 0;
+  private readonly renamedSlots: Int32Array;
+  private readonly renamedMessages: Int32Array;
+  private readonly candidate: Int32Array;
+  private readonly best: Int32Array;
+  private bestLength = 0;
+  private readonly siteSlots: number[];
+  private readonly setSlots: number[];
+  private readonly lengthSlot: number;
+
+  constructor(protected readonly system: System) {
+    const { codec, size } = system;
+    const slotsOfKind = (wanted: string): number[] =>
+      codec.row.flatMap(({ kind }, slot) => (kind === wanted ? [slot] : []));
+    this.codec = codec;
+    this.names = new Uint8Array(size);
+    this.renamedSlots = new Int32Array(size * codec.width);
+    this.renamedMessages = new Int32Array(system.mostMessages);
+    this.candidate = new Int32Array(codec.mostWords);
+    this.best = new Int32Array(codec.mostWords);
+    this.siteSlots = slotsOfKind('site');
+    this.setSlots = slotsOfKind('set');
+    this.lengthSlot = slotsOfKind('length')[0] ?? -1;
+  }
+
+  /** Writes the state that stands for this one, and returns its length. */
+  encode(slots: Int32Array, messages: Int32Array, messageCount: number, words: Int32Array, at: number): number {
+    this.slots = slots;
+    this.messages = messages;
+    this.messageCount = messageCount;
+    this.bestLength = 0;
+    this.offerNamings();
+    for (let word = 0; word < this.bestLength; word++) words[at + word] = this.best[word];
+    return this.bestLength;
+  }
+
+  /** Calls `offer` with namings that give the same set of packed states, whichever equivalent state is being encoded. */
+  protected abstract offerNamings(): void;
+
+  /** Keeps the naming that packs lowest. */
+  protected offer(names: Uint8Array): void {
+    const { candidate, best } = this;
+    const length = this.encodeAs(names, candidate);
+    let word = 0;
+    while (word < this.bestLength && candidate[word] === best[word]) word++;
+    if (this.bestLength > 0 && (word === length || candidate[word] > best[word])) return;
+    for (word = 0; word < length; word++) best[word] = candidate[word];
+    for (let site = 0; site < names.length; site++) this.names[site] = names[site];
+    this.bestLength = length;
+  }
+
+  protected encodeAs(names: Uint8Array, words: Int32Array): number {
+    const { codec, renamedMessages } = this;
+    const wire = this.system.messages;
+    for (let site = 0; site < names.length; site++)
+      this.renameRow(site * codec.width, names[site] * codec.width, names);
+    for (let index = 0; index < this.messageCount; index++)
+      wire.insert(renamedMessages, index, wire.renamed(this.messages[index], names));
+    codec.encodeSites(this.renamedSlots, words, 0);
+    return codec.appendMessages(renamedMessages, this.messageCount, words, 0);
+  }
+
+  private renameRow(from: number, to: number, names: Uint8Array): void {
+    const { slots, renamedSlots, siteSlots, setSlots, lengthSlot } = this;
+    for (let slot = 0; slot < this.codec.width; slot++) renamedSlots[to + slot] = slots[from + slot];
+    for (let index = 0; index < siteSlots.length; index++) {
+      const site = slots[from + siteSlots[index]];
+      if (site >= 0) renamedSlots[to + siteSlots[index]] = names[site];
+    }
+    for (let index = 0; index < setSlots.length; index++) {
+      let renamed = 0;
+      for (let rest = slots[from + setSlots[index]]; rest !== 0; rest &= rest - 1)
+        renamed |= 1 << names[lowestMember(rest)];
+      renamedSlots[to + setSlots[index]] = renamed;
+    }
+    if (lengthSlot < 0) return;
+    for (let item = lengthSlot + slots[from + lengthSlot]; item > lengthSlot; item--)
+      renamedSlots[to + item] = names[slots[from + item]];
+  }
+}
+
+export const lowestMember = (set: number): number => 31 - Math.clz32(set & -set);
