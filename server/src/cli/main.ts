@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { EXIT, InputError } from './exit';
+import { registerScenarioCommands } from './scenario-commands';
 
 function createProgram(): Command {
   // Subcommands inherit these settings, so they come before any is registered.
@@ -11,6 +12,7 @@ function createProgram(): Command {
     .version(version)
     .exitOverride()
     .showHelpAfterError('(add --help for usage)');
+  registerScenarioCommands(program);
   program
     .command('lsp')
     .description('run the language server on standard input and output, for other editors')

@@ -1,0 +1,57 @@
+// What the scenario commands share: reading the file, writing others, and progress.
+import { statSync, writeFileSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import { readText } from '../host/files';
+import type { Outcome, ScenarioProblem } from '../protocol/simulation';
+import { analyseScenario, locate, SCENARIO_LIMITS } from '../scenario';
+import { InputError } from './exit';
+
+const MOST_BYTES = 3 * SCENARIO_LIMITS.characters;
+
+function withFile<Result>(path: string, verb: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    throw reason ? new InputError(`${path}: cannot ${verb}: ${reason}`) : error;
+  }
+}
+
+const placed = (path: string, { line, column, message }: ScenarioProblem): string =>
+  `${path}:${line}:${column}: ${message}`;
+
+/** Its warnings go to stderr. */
+export function readScenario(path: string): string {
+  const text = withFile(path, 'read', () => {
+    if (statSync(path).size > MOST_BYTES) throw new InputError(`${path}:1:1: This file is too large to be a scenario.`);
+    return readText(path);
+  });
+  for (const problem of analyseScenario(text).problems)
+    if (problem.severity === 'warning')
+      console.error(placed(path, locate(text, { ...problem, message: `warning: ${problem.message}` })));
+  return text;
+}
+
+export function unwrap<Result>(path: string, outcome: Outcome<Result>): Result {
+  if (outcome.ok) return outcome;
+  throw new InputError(outcome.problems.map((problem) => placed(path, problem)).join('\n'));
+}
+
+/** Refuses, before the work is done, an output that would replace the scenario. */
+export function protectScenario(path: string, outputs: (string | undefined)[]): void {
+  const scenario = statSync(path, { bigint: true });
+  for (const output of outputs.filter((candidate) => candidate !== undefined)) {
+    const existing = withFile(output, 'write', () => statSync(output, { bigint: true, throwIfNoEntry: false }));
+    if (existing?.ino === scenario.ino && existing.dev === scenario.dev)
+      throw new InputError(`${output}: this is the scenario itself; choose another name for the output`);
+  }
+}
+
+/** A file is replaced only once its new text is whole. A pipe or a device is written as it is. */
+export function writeOutput(path: string, text: string): void {
+  withFile(path, 'write', () => {
+    const isSpecial = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+    (isSpecial ? writeFileSync : writeFileAtomic.sync)(path, text);
+  });
+}

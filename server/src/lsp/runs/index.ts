@@ -1,0 +1,66 @@
+// The requests that simulate, sweep and check. Each runs off the server's thread, and stops when it is cancelled.
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
+import type { CancellationToken, Connection } from 'vscode-languageserver/node';
+import { CHECK } from '../../protocol/check';
+import type { CheckParams, CheckResult } from '../../protocol/check';
+import { ENABLED_STEPS, RUN_PROGRESS, SIMULATE, STEPS_SCENARIO } from '../../protocol/simulation';
+import type {
+  EnabledStepsParams,
+  RunParams,
+  RunProgress,
+  SimulateParams,
+  SimulateResult,
+  StepsScenarioParams,
+} from '../../protocol/simulation';
+import { SWEEP } from '../../protocol/sweep';
+import type { SweepParams } from '../../protocol/sweep';
+import { runSweep } from './sweep';
+import { runJob } from './thread';
+import type { Supervision } from './thread';
+
+async function cancellable<Result>(
+  token: CancellationToken,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController();
+  const listener = token.onCancellationRequested(() => controller.abort());
+  try {
+    return await work(controller.signal);
+  } catch (error) {
+    throw token.isCancellationRequested
+      ? new ResponseError(LSPErrorCodes.RequestCancelled, 'The run was stopped.')
+      : error;
+  } finally {
+    listener.dispose();
+  }
+}
+
+export function simulate(params: SimulateParams, token: CancellationToken): Promise<SimulateResult> {
+  return cancellable(token, (signal) => runJob('simulate', params, { signal }));
+}
+
+export function check(params: CheckParams, token: CancellationToken): Promise<CheckResult> {
+  return cancellable(token, (signal) => runJob('check', params, { signal }));
+}
+
+/** Requests carry the scenario's text, so that a saved trace or an unsaved buffer runs like any file. */
+export function registerRuns(connection: Connection): void {
+  function serve<Params extends RunParams>(
+    method: string,
+    work: (params: Params, supervision: Supervision) => Promise<unknown>,
+  ): void {
+    connection.onRequest(method, (params: Params, token: CancellationToken) => {
+      const { runId } = params;
+      const onProgress: Supervision['onProgress'] = (progress) => {
+        if (runId !== undefined)
+          void connection.sendNotification(RUN_PROGRESS, { runId, ...progress } satisfies RunProgress);
+      };
+      return cancellable(token, (signal) => work(params, { signal, onProgress }));
+    });
+  }
+  serve<SimulateParams>(SIMULATE, (params, supervision) => runJob('simulate', params, supervision));
+  serve<EnabledStepsParams>(ENABLED_STEPS, (params, supervision) => runJob('enabledSteps', params, supervision));
+  serve<StepsScenarioParams>(STEPS_SCENARIO, (params, supervision) => runJob('stepsScenario', params, supervision));
+  serve<SweepParams>(SWEEP, ({ text }, supervision) => runSweep(text, supervision));
+  serve<CheckParams>(CHECK, (params, supervision) => runJob('check', params, supervision));
+}

@@ -1,0 +1,139 @@
+// The shape of a trace file. Whether its indices agree is checked in trace-file.ts.
+import * as v from 'valibot';
+import { PROPERTY_NAMES, TRACE_FORMAT, TRACE_VERSION } from './trace';
+import type { FieldValue, Trace } from './trace';
+
+const number = v.pipe(v.number(), v.finite());
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const texts = v.array(v.string());
+const property = v.picklist(PROPERTY_NAMES);
+const pairs = v.array(v.strictTuple([count, count]));
+
+/** Columns are long, so each is tested in one pass. */
+const column = <Item>(isItem: (item: unknown) => boolean, name: string): v.GenericSchema<Item[]> =>
+  v.custom<Item[]>((items) => Array.isArray(items) && items.every(isItem), `Expected a list of ${name}`);
+const integers = column<number>(Number.isInteger, 'whole numbers');
+const numbers = column<number>(Number.isFinite, 'numbers');
+const values = column<FieldValue>(
+  (item) => (Array.isArray(item) ? item.every(Number.isInteger) : Number.isInteger(item)),
+  'values',
+);
+const byIndex = <Item>(item: v.GenericSchema<Item>): v.GenericSchema<Record<string, Item>> =>
+  v.record(v.pipe(v.string(), v.digits()), item);
+
+const recipe = v.object({
+  text: v.string(),
+  seed: v.optional(count),
+  branches: v.optional(
+    v.array(
+      v.object({
+        cursor: count,
+        choice: v.object({ kind: v.picklist(['request', 'deliver', 'release']), subject: count }),
+      }),
+    ),
+  ),
+});
+
+const algorithm = v.object({
+  name: v.string(),
+  mutation: v.nullable(v.string()),
+  fields: v.array(v.object({ name: v.string(), type: v.picklist(['status', 'flag', 'site', 'sites']) })),
+  messages: v.array(
+    v.object({ name: v.string(), parameters: v.pipe(texts, v.maxLength(2)), asksForToken: v.optional(v.boolean()) }),
+  ),
+  rules: v.pipe(
+    v.array(v.object({ id: v.string(), handler: v.string(), text: v.string(), mutated: v.optional(v.boolean()) })),
+    v.maxLength(31),
+  ),
+});
+
+const length = v.pipe(number, v.gtValue(0));
+const network = v.object({
+  topology: v.picklist(['complete', 'line', 'ring', 'grid', 'links', 'radio']),
+  channels: v.picklist(['fifo', 'unordered']),
+  links: v.nullable(pairs),
+  columns: v.nullable(v.pipe(count, v.minValue(1))),
+  radio: v.nullable(v.object({ width: length, height: length, range: length, paths: v.array(numbers) })),
+});
+
+const snapshot = v.object({
+  cursor: count,
+  values,
+  inFlight: integers,
+  crashed: integers,
+  toggledLinks: integers,
+  visits: byIndex(v.array(v.object({ site: count, thinking: v.boolean() }))),
+});
+
+const report = v.object({
+  algorithm: v.string(),
+  seed: count,
+  ended: v.picklist(['quiet', 'until', 'limit']),
+  time: number,
+  events: count,
+  entries: count,
+  order: texts,
+  messages: v.object({ total: count, byType: v.record(v.string(), count), hops: count, lost: count }),
+  messagesPerEntry: number,
+  wait: v.object({ mean: number, p95: number, max: number }),
+  unserved: texts,
+  stuck: v.array(v.object({ site: v.string(), reason: v.string() })),
+  sites: v.record(v.string(), v.record(v.string(), v.union([v.string(), texts, v.boolean(), v.null()]))),
+  watched: v.array(property),
+  violations: v.array(v.object({ property, time: number, message: v.string() })),
+  expectations: v.array(v.object({ line: count, passed: v.boolean(), actual: v.string(), text: v.string() })),
+  passed: v.boolean(),
+  loop: v.nullable(
+    v.object({ iterations: count, orderViolations: count, matchesSequential: v.boolean(), speedup: number }),
+  ),
+});
+
+const loop = v.object({
+  iterations: v.array(v.object({ label: v.string(), site: count, start: number, end: number })),
+  dependences: v.array(
+    v.object({ source: count, sink: count, kind: v.string(), element: v.string(), outOfOrder: v.boolean() }),
+  ),
+  differences: v.array(v.object({ element: v.string(), sequential: v.string(), actual: v.string() })),
+});
+
+export const TRACE_SCHEMA: v.GenericSchema<unknown, Trace> = v.object({
+  format: v.literal(TRACE_FORMAT),
+  version: v.literal(TRACE_VERSION),
+  recipe,
+  timed: v.boolean(),
+  sites: v.pipe(texts, v.nonEmpty()),
+  algorithm,
+  network,
+  events: v.object({
+    time: numbers,
+    kind: integers,
+    site: integers,
+    subject: integers,
+    rules: integers,
+    line: integers,
+    changeEnd: integers,
+    sendEnd: integers,
+  }),
+  changes: v.object({ field: integers, before: values, after: values }),
+  messages: v.object({
+    type: integers,
+    from: integers,
+    to: integers,
+    first: integers,
+    second: integers,
+    sentBy: integers,
+    endedBy: integers,
+    departure: numbers,
+    arrival: numbers,
+    relays: byIndex(integers),
+  }),
+  snapshots: v.pipe(v.array(snapshot), v.nonEmpty()),
+  truncated: v.boolean(),
+  properties: v.array(v.object({ name: property, label: v.nullable(v.string()), statement: v.string() })),
+  violations: v.array(
+    v.object({ property, cursor: count, time: number, message: v.string(), sites: integers, edges: pairs }),
+  ),
+  cycleStart: v.nullable(count),
+  report,
+  loop: v.nullable(loop),
+});
