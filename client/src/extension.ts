@@ -1,6 +1,7 @@
 import { type ExtensionContext, languages, type TextDocument, workspace } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { DOCUMENTS } from './documents';
+import { registerPanels } from './panels';
 import { registerSamples } from './samples';
 import { registerScenarioLenses } from './scenario-lenses';
 import { registerScenarioTests } from './scenario-tests';
@@ -14,6 +15,7 @@ export function activate(context: ExtensionContext): void {
     { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
     { documentSelector: DOCUMENTS },
   );
+  registerPanels(context, client);
   registerSamples(context);
   registerScenarioLenses(context);
   registerScenarioTests(context, client);
