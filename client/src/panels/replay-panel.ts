@@ -12,7 +12,7 @@ import {
   type StepsScenarioResult,
   withBranch,
 } from '../../../server/src/protocol/simulation';
-import type { Trace } from '../../../server/src/protocol/trace';
+import type { PropertyName, Trace } from '../../../server/src/protocol/trace';
 import { eventCount } from '../../../server/src/protocol/trace-events';
 import { MOST_TRACE_CHARACTERS, readTrace } from '../../../server/src/protocol/trace-file';
 import type { ReplayRequest, ReplayState, Run } from '../../webview/replay/messages';
@@ -24,6 +24,8 @@ import type { Handlers } from './view-panel';
 
 export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest> {
   private origin: Run['origin'] = 'scenario';
+  /** The property of the counterexample on show. */
+  private refuted: PropertyName | undefined;
   /** Finding alternatives goes on beside the panel's job, and shows no progress. */
   private listing: CancellationTokenSource | undefined;
 
@@ -56,6 +58,7 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest> {
   /** Opens at the step that breaks the property. */
   openCounterexample(source: Uri, { property, trace }: Counterexample): void {
     this.origin = 'counterexample';
+    this.refuted = property;
     this.begin('Counterexample', source);
     this.present(trace, trace.violations.find((found) => found.property === property)?.cursor ?? eventCount(trace));
   }
@@ -111,10 +114,9 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest> {
   }
 
   private async saveSteps(): Promise<void> {
-    const { recipe, violations } = this.trace;
+    const { recipe } = this.trace;
     const branched = Boolean(recipe.branches?.length);
-    if (this.origin === 'counterexample' && !branched)
-      return this.saveScenario(`-${violations.at(-1)?.property ?? 'counterexample'}.nt`, recipe.text);
+    if (this.origin === 'counterexample' && !branched) return this.saveScenario(`-${this.refuted}.nt`, recipe.text);
     const result = await this.request<StepsScenarioResult>('Writing the steps…', STEPS_SCENARIO, { recipe });
     if (result) await this.saveScenario(branched ? '-what-if.nt' : '-steps.nt', result.text);
   }
