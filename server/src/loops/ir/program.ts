@@ -26,6 +26,8 @@ export interface PlacedRoutine {
 export interface Semantics {
   /** References name whole objects, so two of them are the same object or share nothing. */
   wholeObjectReferences: boolean;
+  /** No pointer can point at a variable or at a field inside an object. */
+  noInteriorPointers?: boolean;
   /** Stores of one scalar type never change objects of another, character types aside. */
   typedAliasing: boolean;
   /** Names ignore case. */

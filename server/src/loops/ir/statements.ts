@@ -44,6 +44,8 @@ export interface RangeHeader {
   /** Inclusive, unless `exclusive`. */
   limit: Expression;
   exclusive?: boolean;
+  /** With no iteration to run, `index` is not set at all. */
+  keepsIndexIfEmpty?: boolean;
   step: Expression;
 }
 

@@ -1,0 +1,116 @@
+import { AGGREGATE, type Routine } from '../ir';
+import { Polynomial } from '../math/polynomial';
+import { inSameObject, isOwned, mayAlias } from './model/aliasing';
+import { type Location, locationKey, objectLength } from './model/locations';
+import type { RoutineModel } from './model/routine-model';
+import type { SharedArgument } from './walk';
+
+/** How two pointer arguments of one call relate. `passedOn`: as the caller's own parameters at these positions do. */
+type Relation = 'apart' | 'unknown' | { offset: bigint } | { passedOn: [number, number] };
+
+export interface CallSummary {
+  callee: string;
+  /** For `later > earlier`: `relations[later][earlier]`. */
+  relations: Relation[][];
+  /** The id of the static variable that each argument points into; `null` if it is surely none; `undefined` if unknown. */
+  statics: (string | null | undefined)[];
+}
+
+/** What the calls in view say about a routine's pointer parameters. */
+export interface CallFacts {
+  /** `apart[later][earlier]`: no call lets them overlap. */
+  apart: boolean[][];
+  /** For each parameter, all the static variables that it may point into, if that is known. */
+  statics: (string[] | null)[];
+  /** The parameters that one call points into the same array. */
+  shared: SharedArgument[];
+}
+
+export const NO_CALL_FACTS: CallFacts = { apart: [], statics: [], shared: [] };
+
+export function summariseCalls(model: RoutineModel): CallSummary[] {
+  return model.calls.map(({ callee, targets }) => ({
+    callee,
+    relations: targets.map((later, at) =>
+      targets.slice(0, at).map((earlier) => (later && earlier ? relate(model, later, earlier) : 'unknown')),
+    ),
+    statics: targets.map((target) => {
+      if (!target || !isOwned(target, Infinity)) return undefined;
+      return target.base.variable?.storage === 'static' ? target.base.variable.id : null;
+    }),
+  }));
+}
+
+const parameterOf = (location: Location): number | undefined =>
+  objectLength(location) === 0 ? location.base.parameter : undefined;
+
+function relate({ semantics }: RoutineModel, later: Location, earlier: Location): Relation {
+  if (inSameObject(later, earlier)) {
+    const row = (location: Location): string => locationKey({ ...location, path: location.path.slice(0, -1) });
+    const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
+    if (locationKey(later) === locationKey(earlier) && !later.approximate) return { offset: 0n };
+    const gap =
+      last?.kind === 'index' &&
+      otherLast?.kind === 'index' &&
+      row(later) === row(earlier) &&
+      last.index.minus(otherLast.index);
+    return gap && gap.isConstant ? { offset: gap.constant } : 'unknown';
+  }
+  const view = { semantics, depth: Infinity, horizon: Infinity };
+  if (!mayAlias({ location: later, type: AGGREGATE }, { location: earlier, type: AGGREGATE }, view)) return 'apart';
+  const positions = [parameterOf(later), parameterOf(earlier)];
+  return positions.every((position) => position !== undefined)
+    ? { passedOn: [Math.max(...positions), Math.min(...positions)] }
+    : 'unknown';
+}
+
+export function callFactsOf(
+  routine: Routine,
+  calls: readonly { summary: CallSummary; callerFacts(): CallFacts }[],
+): CallFacts {
+  const shared = new Map<number, SharedArgument>();
+  for (const { summary } of calls) {
+    if (shared.size > 0 || summary.relations.length !== routine.parameters.length) continue;
+    for (const [position, relations] of summary.relations.entries()) {
+      const sameAs = relations.findIndex((relation) => typeof relation === 'object' && 'offset' in relation);
+      const areAlike = sameAs >= 0 && routine.parameters[sameAs].type.kind === routine.parameters[position].type.kind;
+      if (areAlike)
+        shared.set(position, {
+          position,
+          sameAs,
+          offset: Polynomial.of((relations[sameAs] as { offset: bigint }).offset),
+        });
+    }
+  }
+  if (!routine.allCallsInView || calls.length === 0) return { ...NO_CALL_FACTS, shared: [...shared.values()] };
+  const isApart = (later: number, earlier: number): boolean =>
+    calls.every(({ summary, callerFacts }) => {
+      const relation = summary.relations[later]?.[earlier];
+      return (
+        relation === 'apart' ||
+        (typeof relation === 'object' &&
+          'passedOn' in relation &&
+          callerFacts().apart[relation.passedOn[0]]?.[relation.passedOn[1]])
+      );
+    });
+  return {
+    apart: routine.parameters.map((_, later) =>
+      routine.parameters.slice(0, later).map((_, earlier) => isApart(later, earlier)),
+    ),
+    statics: routine.parameters.map((_, at) => {
+      const ids = calls.map(({ summary }) => summary.statics[at]);
+      return ids.includes(undefined) ? null : ids.filter((id) => typeof id === 'string');
+    }),
+    shared: [...shared.values()],
+  };
+}
+
+export function areApartAtCalls(facts: CallFacts, first: Location, second: Location): boolean {
+  const [one, other] = [parameterOf(first), parameterOf(second)];
+  if (one !== undefined && other !== undefined)
+    return facts.apart[Math.max(one, other)]?.[Math.min(one, other)] ?? false;
+  const [position, rest] = one === undefined ? [other, first] : [one, second];
+  const { variable } = rest.base;
+  if (position === undefined || variable?.storage !== 'static' || objectLength(rest) > 0) return false;
+  return facts.statics[position]?.includes(variable.id) === false;
+}

@@ -1,0 +1,88 @@
+import type { Condition } from '../../../protocol/loops';
+import { and, atom, type Formula, polynomialsOf, TRUE } from '../../math/formula';
+import type { Polynomial } from '../../math/polynomial';
+import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
+import type { StatedFacts } from '../stated-facts';
+import { conditionsAgainst } from './conditions';
+import type { Overlap } from './overlap';
+import type { PairSpace } from './pair-space';
+import { Example } from './witness';
+
+export type Collision =
+  | { result: 'never'; assumptions: string[] }
+  | { result: 'conditional'; conditions: Condition[] }
+  | { result: 'certain'; example: Example; differences: Polynomial[] }
+  /** `cause` completes "… because". */
+  | { result: 'maybe'; cause: string };
+
+export interface CollisionQuestion {
+  space: PairSpace;
+  loop: LoopInstance;
+  facts: StatedFacts;
+  source: Access;
+  sink: Access;
+  overlap: Overlap;
+  /** How the two executions relate; by default, the source's iteration is the earlier. */
+  relation?: Formula;
+}
+
+const differencesIn = ({ space, overlap }: CollisionQuestion): Polynomial[] =>
+  overlap.subscripts.map(([own, other]) => own.minus(space.second(other)));
+
+export function collisionFormula(question: CollisionQuestion): Formula {
+  const { space, loop, source, sink, relation } = question;
+  const equations = differencesIn(question).map((difference) => atom('zero', difference));
+  return and(...equations, relation ?? space.earlier(loop), space.reachBoth(source, sink, loop.entryGuard));
+}
+
+/** The exact test: can the source and the sink touch the same memory? */
+export function findCollision(question: CollisionQuestion): Collision {
+  const { space, loop, facts, source, sink, overlap } = question;
+  let formula = collisionFormula(question);
+  const decision = space.solve(formula);
+  if (decision.result === 'impossible') return { result: 'never', assumptions: [] };
+
+  const ranges = facts.rangesIn(loop);
+  if (ranges.length > 0) {
+    formula = and(formula, ...ranges.map((range) => range.formula));
+    const sufficient =
+      ranges.length > 1 && ranges.find((range) => space.isImpossible(and(collisionFormula(question), range.formula)));
+    if (space.isImpossible(formula))
+      return { result: 'never', assumptions: (sufficient ? [sufficient] : ranges).map(({ text }) => text) };
+  }
+  const conditions = conditionsAgainst({ space, loop, source, sink, subscripts: overlap.subscripts, formula });
+  if (conditions) return { result: 'conditional', conditions };
+
+  const differences = differencesIn(question);
+  const cause = overlap.isExact ? doubtAbout(question, differences) : 'which part of it they touch is not known';
+  if (cause) return { result: 'maybe', cause };
+  const example = Example.find(space, loop, formula, source, sink);
+  if (!example) return { result: 'maybe', cause: 'the exact test could not settle their subscripts' };
+  if (example.isCutShort()) return { result: 'maybe', cause: 'a jump may end a loop before they meet' };
+  return { result: 'certain', example, differences };
+}
+
+/** Why values that satisfy the formula might not be those of any run. */
+function doubtAbout({ space, loop, source, sink }: CollisionQuestion, differences: Polynomial[]): string | undefined {
+  const inSubscripts = space.determinants(differences);
+  const counted = [source, sink]
+    .flatMap((access) => nestOf(access.loop).slice(loop.depth - 1))
+    .filter(({ counter }) => inSubscripts.has(counter.asUnknown!) || inSubscripts.has(counter.asUnknown! | 1));
+  if (counted.some(({ counting, index }) => counting === 'unclear' && !index?.value))
+    return 'the index may wrap around';
+  const bounds = counted.flatMap((inner) =>
+    polynomialsOf(inner === loop || inner.counting !== 'counted' ? TRUE : inner.bodyGuard.formula),
+  );
+  for (const unknown of [...inSubscripts, ...[...space.determinants(bounds)].filter(space.varies)]) {
+    const { origin, name, loadedFrom, operands } = space.symbols.info(unknown);
+    // Two reads of memory are free of each other only if the program has not computed where they read.
+    const isFree =
+      origin === 'input' &&
+      (!space.varies(unknown) || !loadedFrom || loadedFrom.depth < space.depth) &&
+      (!loadedFrom || operands.length > 0 || !space.varies(unknown));
+    if (origin === 'counter' || origin === 'defined' || isFree || (origin !== 'lost' && !space.varies(unknown)))
+      continue;
+    return name ? `the value of \`${name}\` is not known` : 'a subscript is not an affine function of the indices';
+  }
+  return undefined;
+}

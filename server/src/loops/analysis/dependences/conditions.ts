@@ -1,0 +1,201 @@
+import type { Condition } from '../../../protocol/loops';
+import {
+  and,
+  atLeast,
+  atMost,
+  atom,
+  equal,
+  type Formula,
+  less,
+  mapPolynomials,
+  not,
+  or,
+  unknownsOf,
+} from '../../math/formula';
+import { gcd } from '../../math/integers';
+import { Polynomial, type Unknown } from '../../math/polynomial';
+import { hasHugeFactor } from '../model/arithmetic';
+import { objectName } from '../model/locations';
+import type { Access, LoopInstance } from '../model/routine-model';
+import { greatest } from './overlap';
+import type { PairSpace } from './pair-space';
+
+/** Something that a programmer would know, and the collision's formula once it is known. */
+interface Candidate {
+  condition: Condition;
+  apply(formula: Formula): Formula;
+  /** What it says of the sizes, which must leave the loop long enough to matter. */
+  restriction?: Formula;
+}
+
+export interface CollisionProblem {
+  space: PairSpace;
+  loop: LoopInstance;
+  source: Access;
+  sink: Access;
+  /** The source's and the sink's subscripts, both in terms of the first execution. */
+  subscripts: [Polynomial, Polynomial][];
+  formula: Formula;
+}
+
+/** The fewest conditions, if any, under which the two accesses never collide. */
+export function conditionsAgainst(problem: CollisionProblem): Condition[] | undefined {
+  const { space, formula } = problem;
+  const noWrap = noWrapCandidate(problem);
+  const unwrapped = noWrap
+    ? { ...problem, subscripts: problem.subscripts.map((pair) => pair.map(noWrap.unwrap) as [Polynomial, Polynomial]) }
+    : problem;
+  const candidates = [...strideCandidates(unwrapped), ...signCandidates(problem), ...indexArrayCandidates(problem)];
+  const combinations = [
+    ...candidates.map((one) => [one]),
+    ...(noWrap ? [[noWrap], ...candidates.map((one) => [one, noWrap])] : []),
+  ];
+  const signs = candidates.filter(({ condition }) => condition.text.endsWith('>= 0'));
+  if (signs.length > 0 && candidates.length > 1) combinations.push(candidates);
+  const enough = combinations.find(
+    (combination) =>
+      space.isImpossible(combination.reduce((known, { apply }) => apply(known), formula)) &&
+      combination.every(({ restriction }) => !restriction || leavesLoopLong(problem, restriction)),
+  );
+  return enough?.map(({ condition }) => condition);
+}
+
+function leavesLoopLong({ space, loop, source, sink }: CollisionProblem, restriction: Formula): boolean {
+  const apart = atLeast(
+    space.second(loop.counter),
+    loop.counter.plus(loop.last?.minus(loop.first).isConstant ? 1n : 16n),
+  );
+  return space.solve(and(space.reachBoth(source, sink, loop.entryGuard), apart, restriction)).result === 'possible';
+}
+
+function valueCandidate(text: string, restriction: Formula): Candidate {
+  return { condition: { kind: 'value', text, fact: text }, restriction, apply: (formula) => and(formula, restriction) };
+}
+
+/** A stride is not zero, or is at least as long as what one iteration covers. */
+function strideCandidates({ space, loop, source, sink, subscripts }: CollisionProblem): Candidate[] {
+  const candidates = new Map<string, Candidate>();
+  const offer = (text: string, restriction: Formula): unknown =>
+    candidates.set(text, valueCandidate(text, restriction));
+  for (const [own, other] of subscripts) {
+    const stride = own.coefficientOf(loop.counter.asUnknown!);
+    if (stride.isConstant || stride.mentions(space.varies)) continue;
+    const content = stride.terms.reduce((divisor, { coefficient }) => gcd(divisor, coefficient), stride.constant);
+    const unit = stride.dividedExactly(stride.terms[0].coefficient < 0n ? -gcd(content, 0n) : gcd(content, 0n))!;
+    const unitText = space.symbols.describe(unit);
+    if (!unitText) continue;
+    offer(`${unitText} != 0`, atom('non-zero', unit));
+    const ends = (sign: bigint): (Polynomial | undefined)[] => [
+      greatest(source, own.times(sign), loop.depth),
+      greatest(sink, other.times(sign), loop.depth),
+    ];
+    for (const top of ends(1n)) {
+      for (const bottom of ends(-1n)) {
+        const width = top && bottom && top.plus(bottom).plus(1n);
+        if (
+          !width ||
+          width.equals(Polynomial.ONE) ||
+          width.mentions(space.varies) ||
+          !stride.mentions((unknown) => !width.unknowns().has(unknown))
+        )
+          continue;
+        const widthText = space.symbols.describe(width);
+        if (widthText) offer(`${space.symbols.describe(stride)} >= ${widthText}`, atLeast(stride, width));
+      }
+    }
+  }
+  return [...candidates.values()];
+}
+
+/** An index that would count from the end is never negative. */
+function signCandidates({ space, loop, source, sink }: CollisionProblem): Candidate[] {
+  const candidates = new Map<string, Candidate>();
+  for (const access of [source, sink]) {
+    for (const step of access.location.path) {
+      const least =
+        step.kind === 'index' && step.signed && greatest(access, step.signed.times(-1n), loop.depth - 1)?.times(-1n);
+      const text = least && !least.isConstant && !least.mentions(space.varies) && space.symbols.describe(least);
+      if (text) candidates.set(text, valueCandidate(`${text} >= 0`, atLeast(least, 0n)));
+    }
+  }
+  return [...candidates.values()];
+}
+
+/** An array of indices repeats no value; an array of row starts never falls. */
+function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem): Candidate[] {
+  const inSubscripts = space.determinants(subscripts.flatMap(([own, other]) => [own, space.second(other)]));
+  const arrays = new Map<string, Unknown[]>();
+  for (const unknown of new Set([...inSubscripts, ...unknownsOf(formula)])) {
+    const { application, loadedFrom } = space.symbols.info(unknown);
+    if (application && loadedFrom && application.depth < space.depth)
+      arrays.set(application.key, [...(arrays.get(application.key) ?? []), unknown]);
+  }
+  return [...arrays.values()].flatMap((loads): Candidate[] => {
+    if (!loads.some(space.varies)) return [];
+    const { name: text, loadedFrom } = space.symbols.info(loads[0]);
+    const name = text?.match(/^[^[(*]+(?=[[(])/)?.[0].trim() ?? objectName(loadedFrom!.location);
+    const forAllPairs =
+      (law: (first: Unknown, second: Unknown) => Formula) =>
+      (known: Formula): Formula =>
+        and(
+          known,
+          ...loads.flatMap((first) => loads.filter((second) => second !== first).map((second) => law(first, second))),
+        );
+    const value = Polynomial.unknown;
+    if (loads.some((load) => inSubscripts.has(load))) {
+      const condition = {
+        kind: 'distinct-indices',
+        text: `${name} repeats no value`,
+        fact: `distinct(${name})`,
+      } as const;
+      return [
+        {
+          condition,
+          apply: forAllPairs((a, b) =>
+            or(not(space.differInOperands(a, b)), atom('non-zero', value(a).minus(value(b)))),
+          ),
+        },
+      ];
+    }
+    const isOrdered = (a: Unknown, b: Unknown): Formula =>
+      less(space.operandsOf(a).at(-1)!, space.operandsOf(b).at(-1)!);
+    const isOneRow = loads.every((load) =>
+      space
+        .operandsOf(load)
+        .slice(0, -1)
+        .every((index) => !index.mentions(space.varies)),
+    );
+    const condition = { kind: 'value', text: `${name} never decreases`, fact: `sorted(${name})` } as const;
+    return isOneRow
+      ? [{ condition, apply: forAllPairs((a, b) => or(not(isOrdered(a, b)), atMost(value(a), value(b)))) }]
+      : [];
+  });
+}
+
+/** Word-sized unsigned arithmetic with modest factors, which wraps only for enormous sizes. */
+function noWrapCandidate({
+  space,
+  loop,
+  subscripts,
+}: CollisionProblem): (Candidate & { unwrap(value: Polynomial): Polynomial }) | undefined {
+  const wraps = (unknown: Unknown): boolean => {
+    const { wrapBits, operands } = space.symbols.info(unknown);
+    if (!wrapBits || wrapBits < 32 || hasHugeFactor(operands[0], wrapBits)) return false;
+    return [...space.symbols.behind([...operands, loop.last ?? loop.first])].some(
+      (behind) => space.symbols.info(behind).origin === 'input',
+    );
+  };
+  const found = [...space.determinants(subscripts.flatMap(([own, other]) => [own, space.second(other)]))].filter(wraps);
+  if (found.length === 0) return undefined;
+  const unwrap = (value: Polynomial): Polynomial =>
+    value.substitute((unknown) => (wraps(unknown) ? Polynomial.ZERO : undefined));
+  const hidden = found.filter(
+    (unknown) => !subscripts.flat().some((subscript) => subscript.unknowns().has(unknown & ~1)),
+  );
+  return {
+    condition: { kind: 'value', text: 'the unsigned subscripts do not wrap around', fact: 'no-wrap' },
+    unwrap,
+    apply: (formula) =>
+      and(mapPolynomials(formula, unwrap), ...hidden.map((unknown) => equal(Polynomial.unknown(unknown), 0n))),
+  };
+}

@@ -1,0 +1,173 @@
+import { and, equal, FALSE, type Formula, less, mapPolynomials, not, or, TRUE, unknownsOf } from '../../math/formula';
+import { Polynomial, type Unknown } from '../../math/polynomial';
+import { isExposed, isShapeless } from '../model/aliasing';
+import { ALWAYS, commonAncestor, encloses } from '../model/guards';
+import { type Base, indicesOf, shapeKey } from '../model/locations';
+import {
+  type Access,
+  commonLoops,
+  type LoopInstance,
+  nestOf,
+  type RoutineModel,
+  type Trace,
+} from '../model/routine-model';
+import { isSecond, PairSpace } from './pair-space';
+
+/**
+ * The condition under which a read, if it happens, sees a value from before the current iteration of the loop at `depth`
+ * (0: from before all of `writes`). It errs towards true.
+ */
+export function exposure(model: RoutineModel, read: Access, writes: readonly Access[], depth: number): Formula {
+  const covers: Formula[] = [];
+  for (const write of writes) {
+    if (!coversShape(write, read)) continue;
+    const isWhole = write.location.path.length === 0;
+    if (isWhole && write.time < read.time && encloses(write.guard, read.guard)) return FALSE;
+    const shared = commonLoops(write, read);
+    if (write.time < read.time) covers.push(cover(model, write, read, shared.length, undefined));
+    for (const loop of shared.slice(depth)) covers.push(cover(model, write, read, loop.depth - 1, loop));
+  }
+  return not(or(...covers));
+}
+
+function coversShape(write: Access, read: Access): boolean {
+  const { path, approximate } = write.location;
+  if (
+    approximate ||
+    path.length > read.location.path.length ||
+    shapeKey(write.location) !== shapeKey(read.location, path.length)
+  )
+    return false;
+  const isComparable = path.every((step, at) => {
+    const other = read.location.path[at];
+    return step.kind !== 'index' || other.kind !== 'index' || (!step.word && step.extent?.key === other.extent?.key);
+  });
+  const isWholeRead =
+    path.length === read.location.path.length
+      ? !read.location.approximate || isShapeless(write.type)
+      : isShapeless(write.type);
+  return isComparable && isWholeRead;
+}
+
+/**
+ * When the write has surely stored the element before the read, with both in the same iteration of `sharedDepth` loops
+ * and, if `earlierIn` is given, the write in an earlier iteration of that one. It picks the write's other counters.
+ */
+function cover(
+  model: RoutineModel,
+  write: Access,
+  read: Access,
+  sharedDepth: number,
+  earlierIn: LoopInstance | undefined,
+): Formula {
+  const space = new PairSpace(model, sharedDepth + 1);
+  const loops = nestOf(write.loop).slice(sharedDepth);
+  const wanted = indicesOf(read.location);
+  const differences = indicesOf(write.location).map((index, at) => space.second(index).minus(wanted[at]));
+  const chosen = new Map<Unknown, Polynomial>();
+  const choose = (value: Polynomial): Polynomial => value.substitute((unknown) => chosen.get(unknown));
+  const free = [...loops.map(({ counter }) => counter), ...write.sections].map((counter) => counter.asUnknown! | 1);
+  for (const difference of differences) {
+    const rest = choose(difference);
+    const [unknown, ...others] = [...rest.unknowns()].filter(isSecond);
+    const slope = free.includes(unknown) && others.length === 0 ? rest.coefficientOf(unknown) : undefined;
+    const value = slope?.isConstant
+      ? rest.minus(Polynomial.unknown(unknown).times(slope)).dividedExactly(-slope.constant)
+      : undefined;
+    if (value) chosen.set(unknown, value);
+    else if (others.length > 0) matchTerms(rest, free, chosen);
+  }
+  for (const loop of loops) {
+    const counter = loop.counter.asUnknown! | 1;
+    const isRegular = loop === earlierIn || (loop.counting === 'counted' && loop.exits.length === 0);
+    if (!isRegular || !chosen.has(counter)) chosen.set(counter, choose(space.second(loop.first)));
+  }
+  const from = loops[0]?.entryGuard ?? commonAncestor(write.guard, read.guard);
+  const outside = space.reaches({ guard: from }, commonAncestor(from, read.guard));
+  const order = earlierIn ? less(space.second(earlierIn.counter), earlierIn.counter) : TRUE;
+  const inside = and(
+    space.secondFormula(space.reaches(write, from)),
+    order,
+    ...differences.map((difference) => equal(difference, 0n)),
+  );
+  const formula = and(outside, mapPolynomials(inside, choose));
+  return [...unknownsOf(formula)].some(isSecond) ? FALSE : formula;
+}
+
+/** For a flattened subscript, pairs each of the write's counters with the read's symbol that has the same stride. */
+function matchTerms(difference: Polynomial, free: Unknown[], chosen: Map<Unknown, Polynomial>): void {
+  const unknowns = [...difference.unknowns()];
+  for (const counter of unknowns.filter((unknown) => free.includes(unknown))) {
+    const stride = difference.coefficientOf(counter).times(-1n);
+    const partner = unknowns.findLast(
+      (unknown) => !isSecond(unknown) && difference.coefficientOf(unknown).equals(stride),
+    );
+    if (partner !== undefined) chosen.set(counter, Polynomial.unknown(partner));
+  }
+}
+
+const indexes = new WeakMap<Trace, Map<Base, Access[]>>();
+
+/** All the trace's accesses to a base. Whatever an obstacle is handed counts as read. */
+export function accessesTo(trace: Trace, base: Base): Access[] {
+  let index = indexes.get(trace);
+  if (!index) {
+    const handed = trace.obstacles.flatMap(({ touches, ...event }) =>
+      touches.map((touched): Access => ({
+        ...event,
+        location: { base: touched, path: [] },
+        type: { kind: 'aggregate' },
+        isWrite: false,
+        constraint: TRUE,
+        sections: [],
+        locks: [],
+      })),
+    );
+    indexes.set(trace, (index = new Map()));
+    for (const access of [...trace.accesses, ...handed]) {
+      const list = index.get(access.location.base);
+      if (list) list.push(access);
+      else index.set(access.location.base, [access]);
+    }
+  }
+  return index.get(base) ?? [];
+}
+
+/** Whether code out of view may read the variable once the routine has set it. */
+export function outlivesView(model: RoutineModel, base: Base): boolean {
+  return base.variable?.storage !== 'local' || base.variable.id === model.routine.result?.id || isExposed(base);
+}
+
+/** A read that may see what the loop left in the variable. */
+export function readAfter(
+  model: RoutineModel,
+  base: Base,
+  loop: LoopInstance,
+  readsOwnResult: boolean,
+): Access | undefined {
+  const accesses = accessesTo(loop.trace, base);
+  const writes = accesses.filter((access) => access.isWrite);
+  const around = nestOf(loop.parent);
+  const space = new PairSpace(model, Infinity);
+  return accesses.find((read) => {
+    if (read.isWrite || (read.time > loop.start && read.time < loop.end && !readsOwnResult)) return false;
+    const scope = nestOf(read.loop).findLast((outer) => around.includes(outer));
+    let since = loop.end;
+    if (read.time < loop.end) {
+      const comesRound = scope !== undefined && base.depth < scope.depth;
+      if (!comesRound && read.time < model.firstReentry) return false;
+      since = Math.max(comesRound ? scope.start : 0, read.time < model.firstReentry ? 0 : model.firstReentry);
+    }
+    // A backward jump resets the guards to the iteration's, so an unguarded write may be one that it passes by.
+    const mayBePassed = (write: Access): boolean =>
+      read.time < loop.end && read.time > model.firstReentry && write.guard === (scope?.bodyGuard ?? ALWAYS);
+    const between = writes.filter(
+      (write) =>
+        write.time > since &&
+        write.time < (nestOf(read.loop)[scope?.depth ?? 0]?.end ?? read.time) &&
+        !mayBePassed(write),
+    );
+    const exposed = exposure(model, read, between, scope?.depth ?? 0);
+    return exposed === TRUE || !space.isImpossible(and(space.reaches(read), exposed));
+  });
+}

@@ -1,0 +1,214 @@
+import type { Clauses, Condition, Dependence, DependenceKind, Independence, Working } from '../../../protocol/loops';
+import type { Span } from '../../ir';
+import type { Polynomial } from '../../math/polynomial';
+import type { Viewpoint } from '../model/aliasing';
+import { objectName } from '../model/locations';
+import {
+  type Access,
+  during,
+  type Event,
+  type LoopInstance,
+  nestOf,
+  type Obstacle,
+  type RoutineModel,
+} from '../model/routine-model';
+import type { StatedFacts } from '../stated-facts';
+import { PairSpace } from './pair-space';
+import type { Example } from './witness';
+
+/** More than anyone reads; the verdict does not depend on the rest. */
+const MAX_DEPENDENCES = 48;
+const MAX_INDEPENDENCES = 200;
+
+const TITLES = {
+  flow: 'Flow dependence',
+  anti: 'Anti dependence',
+  output: 'Output dependence',
+  control: 'Control dependence',
+};
+const VERBS = { flow: ['reads', 'wrote'], anti: ['overwrites', 'read'], output: ['overwrites', 'wrote'] };
+
+export const kindOf = (source: Access, sink: Access): keyof typeof VERBS =>
+  source.isWrite ? (sink.isWrite ? 'output' : 'flow') : 'anti';
+
+export interface Explained {
+  dependence: Dependence<Span>;
+  /** What the verdict says if it rests on this dependence. */
+  reason: string;
+}
+
+/** The question of one loop, and the answers so far. */
+export class Findings {
+  readonly space: PairSpace;
+  readonly view: Viewpoint;
+  readonly accesses: Access[];
+  readonly obstacles: Obstacle[];
+  readonly dependences = new Map<string, Explained>();
+  readonly independent: Independence<Span>[] = [];
+  readonly conditions = new Map<string, Condition>();
+  readonly assumptions = new Set<string>();
+  /** Why the verdict cannot be better than `unknown`. */
+  readonly doubts: string[] = [];
+  readonly clauses: Clauses = {
+    private: [],
+    firstprivate: [],
+    lastprivate: [],
+    linear: [],
+    reduction: [],
+    linearSteps: {},
+  };
+  private readonly certainPairs = new Set<string>();
+  private readonly dependentPairs = new Set<string>();
+
+  constructor(
+    readonly model: RoutineModel,
+    readonly loop: LoopInstance,
+    readonly facts: StatedFacts,
+  ) {
+    this.space = new PairSpace(model, loop.depth);
+    const horizon = model.firstReentry < loop.end ? Infinity : nestOf(loop)[0].end;
+    this.view = { semantics: model.semantics, depth: loop.depth, horizon };
+    this.accesses = during(loop.trace.accesses, loop);
+    this.obstacles = during(loop.trace.obstacles, loop);
+  }
+
+  get isCarried(): boolean {
+    return this.certainPairs.size > 0;
+  }
+
+  /** Whether more dependences would add nothing. */
+  get isSettled(): boolean {
+    return this.certainPairs.size >= MAX_DEPENDENCES;
+  }
+
+  isKnownDependent(source: Access, sink: Access): boolean {
+    return this.certainPairs.has(pairKey(kindOf(source, sink), source.span, sink.span));
+  }
+
+  /** The array's name as the access has it, which for a pointer need not be that of the object. */
+  nameOf({ span, callee, location }: Access): string {
+    const written =
+      callee || location.path.length === 0
+        ? undefined
+        : /^[\p{L}_$][\p{L}\p{N}_$]*((\.|->|%|::)[\p{L}\p{N}_$]+)*(?=\s*([[(]|$))/u.exec(this.model.textOf(span));
+    return written?.[0] ?? objectName(location);
+  }
+
+  require(condition: Condition, names?: string[]): void {
+    const stated = this.facts.stating(condition, this.loop, names);
+    if (stated) this.assumptions.add(stated);
+    else this.conditions.set(condition.text, condition);
+  }
+
+  addIndependence(
+    source: Access,
+    sink: Access,
+    how: Omit<Independence, 'kind' | 'variable' | 'source' | 'sink'>,
+  ): void {
+    if (this.independent.length >= MAX_INDEPENDENCES || source.callee || sink.callee) return;
+    const variable = this.nameOf(source.isWrite ? source : sink);
+    this.independent.push({ kind: kindOf(source, sink), variable, ...how, source: source.span, sink: sink.span });
+  }
+
+  /** Two places in the text are independent only if all the accesses that they stand for are. */
+  get independences(): Independence<Span>[] {
+    const seen = new Set(this.dependentPairs);
+    return this.independent.filter(({ kind, source, sink }) => seen.size < seen.add(pairKey(kind, source, sink)).size);
+  }
+
+  noteConditional(source: Access, sink: Access): void {
+    this.dependentPairs.add(pairKey(kindOf(source, sink), source.span, sink.span));
+  }
+
+  addCollision(source: Access, sink: Access, example: Example, differences: Polynomial[], working?: Working[]): void {
+    const kind = kindOf(source, sink);
+    const { location } = source.isWrite ? source : sink;
+    const variable = this.nameOf(source.isWrite ? source : sink);
+    const [first, second] = [false, true].map((inSink) => example.iteration(this.loop, inSink));
+    const vectors = example.vectors(differences);
+    const distance = vectors.distance[this.loop.depth - 1];
+    const [does, did] = VERBS[kind];
+    const title = `${TITLES[kind]} on \`${variable}\`${distance === '*' ? '' : `, distance ${distance}`}`;
+    const element = example.element(
+      variable.startsWith(objectName(location)) ? variable : objectName(location),
+      location,
+      !source.isWrite,
+    );
+    const isElement = element !== variable && element !== objectName(location);
+    const call = sink.callee ?? source.callee;
+    const where = call ? ` (in \`${call}\`)` : '';
+    let message = `${title}: iteration ${second} ${does} the ${isElement ? 'element' : 'value'} that iteration ${first} ${did}${where}`;
+    let reason = `Iteration ${second} ${does} ${element}, which iteration ${first} ${did}${where}.`;
+    if (location.base.effect) {
+      message = `Iterations ${first} and ${second} both use ${variable}, so their order matters`;
+      reason = `${message}.`;
+    }
+    const tests: Dependence['tests'] = [{ name: 'exact', result: 'dependent' }];
+    if (working) tests.unshift({ name: 'gcd', result: 'maybe' }, { name: 'banerjee', result: 'maybe' });
+    const evidence = { ...vectors, tests, witness: example.witness(), guards: example.dataGuards(this.loop), working };
+    this.add({ kind, variable, certain: true, message, source: source.span, sink: sink.span, ...evidence }, reason);
+  }
+
+  addPossibleCollision(source: Access, sink: Access, cause: string, working?: Working[]): void {
+    const kind = kindOf(source, sink);
+    const variable = this.nameOf(source.isWrite ? source : sink);
+    const message = `Possible ${TITLES[kind].toLowerCase()} on \`${variable}\`: two iterations may collide, as ${cause}`;
+    const tests = (working ? (['gcd', 'banerjee', 'exact'] as const) : (['exact'] as const)).map((name) => ({
+      name,
+      result: 'maybe' as const,
+    }));
+    const reason = `Cannot tell whether two iterations touch the same part of \`${variable}\`: ${cause}.`;
+    this.add(
+      {
+        ...this.unmeasured(),
+        kind,
+        variable,
+        certain: false,
+        message,
+        source: source.span,
+        sink: sink.span,
+        tests,
+        working,
+      },
+      reason,
+    );
+  }
+
+  addControl(source: Pick<Event, 'span'>, sentence: string, example?: Example): void {
+    const variable = this.loop.index?.base.name ?? '';
+    const evidence = example && { witness: example.witness(), guards: example.dataGuards(this.loop) };
+    const message = `${TITLES.control}: ${sentence}`;
+    const dependence = {
+      ...this.unmeasured(),
+      ...evidence,
+      variable,
+      certain: true,
+      message,
+      source: source.span,
+      sink: this.loop.node.headerSpan,
+    };
+    this.add({ kind: 'control', ...dependence }, `${sentence[0].toUpperCase()}${sentence.slice(1)}.`);
+  }
+
+  private unmeasured(): Pick<Dependence<Span>, 'direction' | 'distance' | 'tests' | 'witness' | 'guards'> {
+    const outer = nestOf(this.loop.parent);
+    return {
+      direction: [...outer.map(() => '='), '<'],
+      distance: [...outer.map(() => '0'), '*'],
+      tests: [],
+      witness: null,
+      guards: [],
+    };
+  }
+
+  private add(dependence: Dependence<Span>, reason: string): void {
+    const key = pairKey(dependence.kind, dependence.source, dependence.sink);
+    this.dependentPairs.add(key);
+    if (this.certainPairs.has(key) || (!dependence.certain && this.dependences.size >= MAX_DEPENDENCES)) return;
+    if (dependence.certain) this.certainPairs.add(key);
+    this.dependences.set(key, { dependence, reason });
+  }
+}
+
+const pairKey = (kind: DependenceKind, source: Span, sink: Span): string =>
+  `${kind} ${source.start}-${source.end} ${sink.start}-${sink.end}`;

@@ -1,0 +1,133 @@
+import { indicesOf, type Location, locationKey, objectLength, objectName } from '../model/locations';
+import { isOwned } from '../model/aliasing';
+import type { Access } from '../model/routine-model';
+import { type CheapTests, runCheapTests } from './cheap-tests';
+import { collisionFormula, findCollision } from './collision';
+import type { Findings } from './findings';
+import { type Overlap, overlapOf } from './overlap';
+import { isNamedIn, reductionOperator } from './variables';
+
+const MAX_PAIRS = 40_000;
+
+/** Whether the pointer that leads to the location may be another in each iteration. */
+export function isMoving({ view, space }: Findings, location: Location): boolean {
+  if (isOwned(location, view.horizon)) return false;
+  const { base, path } = location;
+  const baseMoves = base.depth >= view.depth || (base.pointer?.mentions(space.varies) ?? false);
+  return baseMoves || path.some((step) => step.kind === 'follow' && step.depth >= view.depth);
+}
+
+/** Tests each write to one object against every access to it. */
+export function judgeObject(findings: Findings, all: Access[]): void {
+  const accesses = withoutRepeats(all);
+  const writes = accesses.filter((access) => access.isWrite);
+  if (writes.length * accesses.length > MAX_PAIRS) {
+    findings.doubts.push(`There are too many accesses to \`${objectName(writes[0].location)}\` to compare.`);
+    return;
+  }
+  const accumulators = accumulatorsAmong(findings, all);
+  for (const write of writes) {
+    for (const other of accesses) {
+      if (findings.isSettled) return;
+      if (other.isWrite && other.time < write.time) continue;
+      const operator = accumulators.get(locationKey(write.location));
+      const isAccumulation = operator !== undefined && locationKey(write.location) === locationKey(other.location);
+      if (isAccumulation) noteReduction(findings, write, other, operator);
+      else judgePair(findings, write, other);
+    }
+  }
+}
+
+/** Inside a callee, the same access made twice tells nothing new. */
+function withoutRepeats(accesses: Access[]): Access[] {
+  const seen = new Map<string, Access>();
+  return accesses.filter((access) => {
+    if (!access.callee || access.sections.length > 0) return true;
+    const key = `${access.span.start} ${access.isWrite} ${access.location.approximate} ${locationKey(access.location)}`;
+    const isRepeat = seen.get(key)?.guard === access.guard;
+    seen.set(key, access);
+    return !isRepeat;
+  });
+}
+
+/** The fixed cells that the loop only folds values into, with their operators. */
+function accumulatorsAmong(findings: Findings, accesses: Access[]): Map<string, string> {
+  const accumulators = new Map<string, string>();
+  for (const { update, isWrite, location } of accesses) {
+    if (!update || !isWrite || location.approximate || isMoving(findings, location)) continue;
+    if (
+      indicesOf(location).some((index) => index.mentions(findings.space.varies)) ||
+      location.path.some((step) => step.kind === 'index' && step.word)
+    )
+      continue;
+    const key = locationKey(location);
+    const uses = accesses.filter((access) => locationKey(access.location) === key);
+    const operator = uses.every((use) => !use.callee || isNamedIn(findings.loop, use)) && reductionOperator(uses);
+    if (operator) accumulators.set(key, operator);
+  }
+  return accumulators;
+}
+
+function noteReduction(findings: Findings, write: Access, other: Access, operator: string): void {
+  const { space, loop, facts, clauses, model } = findings;
+  const element = model.textOf(write.span);
+  if (!other.isWrite || clauses.reduction.some((known) => known.element === element)) return;
+  const overlap = { subscripts: [], isExact: true };
+  const collides = (source: Access, sink: Access): boolean =>
+    !space.isImpossible(collisionFormula({ space, loop, facts, source, sink, overlap }));
+  if (collides(write, other) || collides(other, write))
+    clauses.reduction.push({ operator, variable: findings.nameOf(write), element });
+}
+
+function judgePair(findings: Findings, write: Access, other: Access): void {
+  const { space, loop } = findings;
+  const moves = isMoving(findings, write.location) || isMoving(findings, other.location);
+  const overlap = overlapOf(space, write, other);
+  if (moves) {
+    const from = objectLength(write.location);
+    if (!overlapOf(space, write, other, from, from)) return;
+    return findings.addPossibleCollision(
+      write,
+      other,
+      `\`${objectName(write.location)}\` may point somewhere else in each iteration`,
+    );
+  }
+  if (!overlap) return;
+  const tests = overlap.subscripts.length > 0 ? runCheapTests(space, loop, overlap.subscripts) : undefined;
+  judgeDirection(findings, write, other, overlap, tests, '<');
+  if (other !== write) judgeDirection(findings, other, write, reversed(overlap), tests, '>');
+}
+
+export const reversed = ({ subscripts, isExact }: Overlap): Overlap => ({
+  subscripts: subscripts.map(([own, other]) => [other, own]),
+  isExact,
+});
+
+function judgeDirection(
+  findings: Findings,
+  source: Access,
+  sink: Access,
+  overlap: Overlap,
+  tests: CheapTests | undefined,
+  direction: '<' | '>',
+): void {
+  const { space, loop, facts } = findings;
+  const working = tests?.working;
+  const refutation = tests?.refutations[direction];
+  if (refutation) return findings.addIndependence(source, sink, { ...refutation, working });
+  if (findings.isKnownDependent(source, sink)) return;
+  const collision = findCollision({ space, loop, facts, source, sink, overlap });
+  switch (collision.result) {
+    case 'never':
+      collision.assumptions.forEach((assumption) => findings.assumptions.add(assumption));
+      if (tests) findings.addIndependence(source, sink, { test: 'exact', working });
+      return;
+    case 'conditional':
+      findings.noteConditional(source, sink);
+      return collision.conditions.forEach((condition) => findings.require(condition));
+    case 'certain':
+      return findings.addCollision(source, sink, collision.example, collision.differences, working);
+    case 'maybe':
+      return findings.addPossibleCollision(source, sink, collision.cause, working);
+  }
+}

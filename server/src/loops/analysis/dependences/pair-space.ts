@@ -1,0 +1,129 @@
+import { type Decision, decide } from '../../math/exact';
+import { and, atom, equal, FALSE, type Formula, less, mapPolynomials, or, unknownsOf } from '../../math/formula';
+import { Polynomial, type Unknown } from '../../math/polynomial';
+import { ALWAYS, formulaBelow, type Guard } from '../model/guards';
+import type { LoopInstance, RoutineModel } from '../model/routine-model';
+import type { Symbols } from '../model/symbols';
+
+/** A point in a loop's body, and what is known there. */
+export interface Point {
+  guard: Guard;
+  constraint?: Formula;
+}
+
+export const isSecond = (unknown: Unknown): boolean => (unknown & 1) === 1;
+
+const MAX_CONGRUENT = 8;
+
+/** Two executions of the same code. The second has its own copy of each symbol that may differ between them. */
+export class PairSpace {
+  readonly symbols: Symbols;
+
+  /** They differ from the loop at `depth` inwards; with `threads`, they also run on different threads. */
+  constructor(
+    readonly model: RoutineModel,
+    readonly depth: number,
+    readonly threads = false,
+  ) {
+    this.symbols = model.symbols;
+  }
+
+  readonly varies = (unknown: Unknown): boolean => {
+    const info = this.symbols.info(unknown);
+    return info.depth >= this.depth || (this.threads && info.threaded);
+  };
+
+  readonly second = (value: Polynomial): Polynomial =>
+    value.mentions(this.varies)
+      ? value.substitute((unknown) => (this.varies(unknown) ? Polynomial.unknown(unknown | 1) : undefined))
+      : value;
+
+  secondFormula(formula: Formula): Formula {
+    return mapPolynomials(formula, this.second);
+  }
+
+  /** The first execution is in an earlier iteration of the loop than the second. */
+  earlier({ counter }: LoopInstance): Formula {
+    return less(counter, this.second(counter));
+  }
+
+  reaches({ guard, constraint }: Point, from = ALWAYS): Formula {
+    return constraint ? and(formulaBelow(from, guard), constraint) : formulaBelow(from, guard);
+  }
+
+  /** The first execution reaches one point and the second another; both have come through `shared`. */
+  reachBoth(first: Point, second: Point, shared: Guard): Formula {
+    const { threadNumber } = this.model;
+    const reach = and(this.reaches(first), this.secondFormula(this.reaches(second, this.threads ? ALWAYS : shared)));
+    return this.threads && threadNumber
+      ? and(reach, atom('non-zero', threadNumber.minus(this.second(threadNumber))))
+      : reach;
+  }
+
+  /** `small` lists the unknowns that a witness should keep near zero; `shown` the values that it must give. */
+  solve(formula: Formula, witness?: { small: Unknown[]; shown: Polynomial[] }): Decision {
+    if (formula === FALSE) return { result: 'impossible' };
+    const unknowns = unknownsOf(formula);
+    for (const value of witness?.shown ?? []) value.unknowns(unknowns);
+    const closed = and(formula, ...this.definitions(unknowns));
+    const parameters = (unknown: Unknown): boolean => !this.varies(unknown);
+    if (!witness) return decide(closed, { parameters });
+    const inputs = [...unknowns].filter(
+      (unknown) => this.symbols.info(unknown).origin === 'input' && this.symbols.info(unknown).name,
+    );
+    const decision = decide(closed, { parameters, small: [...new Set([...witness.small, ...inputs])] });
+    if (decision.result === 'possible')
+      for (const unknown of unknowns) if (!decision.model.has(unknown)) decision.model.set(unknown, 0n);
+    return decision;
+  }
+
+  isImpossible(formula: Formula): boolean {
+    return this.solve(formula).result === 'impossible';
+  }
+
+  /** What defines the unknowns, and those behind them, which are added to the set. */
+  private definitions(unknowns: Set<Unknown>): Formula[] {
+    const formulas: Formula[] = [];
+    const applications = new Map<string, Unknown[]>();
+    for (const unknown of unknowns) {
+      const { constraint, application } = this.symbols.info(unknown);
+      const known = [isSecond(unknown) ? this.secondFormula(constraint) : constraint];
+      if (application) {
+        const others = applications.get(application.key) ?? [];
+        const comparable = others.filter(
+          (other) => application.depth < this.depth || isSecond(other) === isSecond(unknown),
+        );
+        known.push(
+          ...comparable.map((other) =>
+            or(this.differInOperands(unknown, other), equal(Polynomial.unknown(unknown), Polynomial.unknown(other))),
+          ),
+        );
+        if (others.length < MAX_CONGRUENT) applications.set(application.key, [...others, unknown]);
+      }
+      for (const formula of known) unknownsOf(formula, unknowns);
+      formulas.push(...known);
+    }
+    return formulas;
+  }
+
+  operandsOf(unknown: Unknown): readonly Polynomial[] {
+    const { operands } = this.symbols.info(unknown);
+    return isSecond(unknown) ? operands.map(this.second) : operands;
+  }
+
+  differInOperands(first: Unknown, second: Unknown): Formula {
+    const others = this.operandsOf(second);
+    return or(...this.operandsOf(first).map((operand, at) => atom('non-zero', operand.minus(others[at]))));
+  }
+
+  /** The unknowns of the values and, through exact definitions, those behind them. */
+  determinants(values: readonly Polynomial[]): Set<Unknown> {
+    const unknowns = new Set<Unknown>();
+    for (const value of values) value.unknowns(unknowns);
+    for (const unknown of unknowns) {
+      if (this.symbols.info(unknown).origin === 'defined')
+        for (const operand of this.operandsOf(unknown)) operand.unknowns(unknowns);
+    }
+    return unknowns;
+  }
+}

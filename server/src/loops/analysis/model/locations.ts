@@ -1,0 +1,117 @@
+import type { Variable } from '../../ir';
+import type { Formula } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+
+/** An object: a variable, an allocation, or whatever an untraced pointer points at. */
+export interface Base {
+  id: number;
+  kind: 'variable' | 'allocation' | 'target';
+  name: string;
+  variable?: Variable;
+  /** In the loops down to this depth, each iteration has its own (for a target: may have another). */
+  depth: number;
+  /** The clock when it was made; 0 if it is older than the routine's first statement. */
+  madeAt: number;
+  /** The clock when a pointer to it was first lost from sight. */
+  escapedAt: number;
+  /** For a target: the symbol that points at it. */
+  pointer?: Polynomial;
+  /** For a target: the position of the parameter that pointed at it on entry. */
+  parameter?: number;
+  /** The pointers stored in it are to new objects of their own. */
+  hasFreshRows?: boolean;
+  /** By how many pointers lie between: the clock when some other pointer was first stored there. */
+  mixedRowsAt?: number[];
+  /** It stands for hidden state, such as the output stream. */
+  effect?: { threadSafe: boolean };
+}
+
+export interface IndexStep {
+  kind: 'index';
+  /** From 0. */
+  index: Polynomial;
+  lower: Polynomial;
+  extent?: Polynomial;
+  checked?: boolean;
+  /** The index may validly run on into the next row. */
+  loose?: boolean;
+  /** For packed elements: which word holds this one. */
+  word?: Polynomial;
+  /** As written, where a negative index counts from the end. */
+  signed?: Polynomial;
+}
+
+export type Step =
+  | IndexStep
+  | { kind: 'field'; name: string; union?: boolean }
+  /** Through the pointer stored here. `version` changes when it may have been overwritten, last at loop `depth`. */
+  | { kind: 'follow'; name: string; version: string; depth: number };
+
+export interface Location {
+  base: Base;
+  path: readonly Step[];
+  /** Reached through this `restrict` pointer. */
+  restrict?: Base;
+  /** The clock when the loop's own routine named the variable; absent if a callee named it. */
+  namedAt?: number;
+  /** The subscripts select an element of a section, and which one is not known. */
+  approximate?: boolean;
+}
+
+/** A location that is meant only `when` a condition holds. */
+export interface Alternative {
+  when: Formula;
+  location: Location;
+}
+
+/** A pointer with known targets. Any other pointer is a bare symbol. */
+export type Pointer = readonly Alternative[];
+export type Value = Polynomial | Pointer;
+
+export const FIRST_ELEMENT: IndexStep = { kind: 'index', index: Polynomial.ZERO, lower: Polynomial.ZERO };
+
+export const isPointer = (value: Value): value is Pointer => !(value instanceof Polynomial);
+
+export function extend(location: Location, ...steps: Step[]): Location {
+  return { ...location, path: [...location.path, ...steps] };
+}
+
+/** Whether it is a whole scalar variable, whose value the walk tracks. */
+export function isRegister({ base, path }: Location): boolean {
+  return path.length === 0 && base.variable !== undefined && base.variable.type.kind !== 'aggregate';
+}
+
+export function indicesOf({ path }: Location): Polynomial[] {
+  return path.filter((step) => step.kind === 'index').map((step) => step.index);
+}
+
+/** Equal for locations that differ only in their indices. */
+export function shapeKey({ base, path }: Location, length = path.length): string {
+  let key = `${base.id}`;
+  for (let at = 0; at < length; at++) {
+    const step = path[at];
+    key += step.kind === 'index' ? '[]' : step.kind === 'field' ? `.${step.name}` : '^';
+  }
+  return key;
+}
+
+export function locationKey(location: Location): string {
+  const details = location.path.map((step) =>
+    step.kind === 'index' ? step.index.key : step.kind === 'follow' ? step.version : '',
+  );
+  return `${shapeKey(location)}${details.join()}`;
+}
+
+/** How many steps lead to the object that holds the location; the rest lie within it. */
+export function objectLength({ path }: Location): number {
+  return path.findLastIndex((step) => step.kind === 'follow') + 1;
+}
+
+export function objectName(location: Location): string {
+  const step = location.path[objectLength(location) - 1];
+  return step?.kind === 'follow' ? step.name : location.base.name;
+}
+
+export function followCount({ path }: Location): number {
+  return path.reduce((count, step) => count + Number(step.kind === 'follow'), 0);
+}

@@ -1,0 +1,138 @@
+import type { Clause, Directive, Loop, Routine, Semantics, Span, Type } from '../../ir';
+import type { Formula } from '../../math/formula';
+import type { Polynomial } from '../../math/polynomial';
+import type { Guard } from './guards';
+import type { Base, Location, Value } from './locations';
+import type { Symbols } from './symbols';
+
+/** Where and when something happens in the walk. Inside a callee, `span` is that of the call. */
+export interface Event {
+  time: number;
+  guard: Guard;
+  loop: LoopInstance | null;
+  region: RegionInstance | null;
+  span: Span;
+  /** The name of the called function in which it happens. */
+  callee?: string;
+}
+
+export interface Access extends Event {
+  location: Location;
+  type: Type;
+  isWrite: boolean;
+  /** It is part of `x = x op e`, whose result is used for nothing else. */
+  update?: string;
+  /** What else is known when it happens: the ends of its sections, and bounds that are checked. */
+  constraint: Formula;
+  /** The counters of its sections. */
+  sections: readonly Polynomial[];
+  /** The locks that are held. */
+  locks: readonly Location[];
+}
+
+/** Something that the analysis cannot see through. */
+export interface Obstacle extends Event {
+  reason: string;
+  /** The objects that it is handed, beyond those that anything can reach. */
+  touches: readonly Base[];
+}
+
+export interface Exit {
+  guard: Guard;
+  span: Span;
+}
+
+/** One run of a loop. A loop in a callee has an instance for each call. */
+export interface LoopInstance {
+  node: Loop;
+  parent: LoopInstance | null;
+  depth: number;
+  region: RegionInstance | null;
+  inCallee: boolean;
+  trace: Trace;
+  /** It goes up by one each iteration, from `first`. Where the index does just that, it is the index. */
+  counter: Polynomial;
+  first: Polynomial;
+  last?: Polynomial;
+  index?: { base: Base; value?: Polynomial };
+  /** Whether the number of iterations is settled on entry, jumps aside. */
+  counting: 'counted' | 'data' | 'unclear';
+  /** Variables that move by a fixed step each iteration. */
+  inductions: Map<Base, Polynomial>;
+  entryGuard: Guard;
+  bodyGuard: Guard;
+  /** The values of the scalars that it does not change. */
+  fixedValues: ReadonlyMap<Base, Value>;
+  exits: Exit[];
+  start: number;
+  end: number;
+}
+
+export interface RegionInstance {
+  directive: Directive;
+  parent: RegionInstance | null;
+  /** The innermost loop around it. */
+  loop: LoopInstance | null;
+  guard: Guard;
+  clauses: { clause: Clause; bases: Base[]; value?: Polynomial }[];
+  inCallee: boolean;
+  start: number;
+  end: number;
+}
+
+/** What happens, in the order of the text. */
+export interface Trace {
+  accesses: Access[];
+  obstacles: Obstacle[];
+  regions: RegionInstance[];
+  /** Functions taken to be pure because a comment says so. */
+  trustedCalls: { time: number; name: string }[];
+}
+
+export interface CallSite {
+  callee: string;
+  /** For each argument: where it points, if it is a pointer with one known target. */
+  targets: (Location | undefined)[];
+}
+
+/** What one walk through a routine found. */
+export interface RoutineModel {
+  routine: Routine;
+  semantics: Semantics;
+  symbols: Symbols;
+  loops: LoopInstance[];
+  calls: CallSite[];
+  /** The time of the first label that a backward jump leads to. */
+  firstReentry: number;
+  threadNumber?: Polynomial;
+  /** The source text of a span. */
+  textOf(span: Span): string;
+}
+
+/** The events of a time-ordered list from `start` to `end`. */
+export function during<T extends { time: number }>(
+  events: readonly T[],
+  { start, end }: { start: number; end: number },
+): T[] {
+  return events.slice(firstFrom(events, start), firstFrom(events, end));
+}
+
+function firstFrom(events: readonly { time: number }[], time: number): number {
+  let [low, high] = [0, events.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (events[middle].time < time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The loop and those around it, outermost first. */
+export function nestOf(loop: LoopInstance | null): LoopInstance[] {
+  return loop ? [...nestOf(loop.parent), loop] : [];
+}
+
+export function commonLoops(first: Event, second: Event): LoopInstance[] {
+  const other = nestOf(second.loop);
+  return nestOf(first.loop).filter((loop, level) => loop === other[level]);
+}

@@ -1,0 +1,173 @@
+import type { Type } from '../../ir';
+import type { Interval } from '../../math/banerjee';
+import { and, atLeast, atMost, type Formula, polynomialsOf, TRUE } from '../../math/formula';
+import { Polynomial, type Unknown } from '../../math/polynomial';
+import type { Location } from './locations';
+
+/**
+ * - `counter`: numbers a loop's iterations, or a section's elements.
+ * - `input`: the program does not determine it, so a witness may choose it.
+ * - `defined`: its constraint fixes it exactly.
+ * - `data`: a real number or a test of one; a guard on it is taken to be satisfiable.
+ * - `computed`: a function of its operands that the solver knows nothing of.
+ * - `lost`: the program determines it in a way that was not followed.
+ */
+export type Origin = 'counter' | 'input' | 'defined' | 'data' | 'computed' | 'lost';
+
+export interface SymbolInfo {
+  origin: Origin;
+  name?: string;
+  /** It may differ between iterations of the enclosing loops down to this depth; 0 if of none. */
+  depth: number;
+  /** It may differ between threads. */
+  threaded: boolean;
+  integral: boolean;
+  range: Interval;
+  /** True of it in every run, whichever path is taken. */
+  constraint: Formula;
+  operands: readonly Polynomial[];
+  /** How many definitions it drags into a formula. */
+  weight: number;
+  /** Equal operands give equal values, as long as no loop down to `depth` has moved on. */
+  application?: { key: string; depth: number };
+  /** It is 1 if this holds, else 0. */
+  truth?: Formula;
+  /** It counts how often its operand has wrapped round in this many bits. */
+  wrapBits?: number;
+  loadedFrom?: { location: Location; version: string; depth: number };
+}
+
+export type SymbolDetails = Partial<SymbolInfo> & { type?: Type };
+
+const EVERYTHING: Interval = { min: null, max: null };
+
+/** The unknowns of one routine. They are even; the odd one after each is its copy in a second iteration. */
+export class Symbols {
+  private readonly infos: SymbolInfo[] = [];
+  private readonly interned = new Map<string, Polynomial>();
+
+  info(unknown: Unknown): SymbolInfo {
+    return this.infos[unknown >> 1];
+  }
+
+  /** The information on a polynomial that is a bare symbol. */
+  infoOf(value: Polynomial): SymbolInfo | undefined {
+    const unknown = value.asUnknown;
+    return unknown === undefined ? undefined : this.info(unknown);
+  }
+
+  fresh(origin: Origin, details: SymbolDetails, define?: (self: Polynomial) => Formula): Polynomial {
+    const self = Polynomial.unknown(2 * this.infos.length);
+    const { type, operands = [] } = details;
+    const info: SymbolInfo = {
+      origin,
+      name: details.name,
+      depth: details.depth ?? 0,
+      threaded: details.threaded ?? false,
+      integral: details.integral ?? (type ? type.kind === 'integer' || type.kind === 'boolean' : origin !== 'data'),
+      range: details.range ?? rangeOfType(type),
+      constraint: TRUE,
+      operands,
+      weight: define ? 1 : 0,
+      application: details.application,
+      truth: details.truth,
+      wrapBits: details.wrapBits,
+      loadedFrom: details.loadedFrom,
+    };
+    for (const operand of operands) {
+      for (const term of operand.terms)
+        for (const unknown of term.unknowns) inherit(info, this.info(unknown), !!define);
+    }
+    info.constraint = define ? define(self) : origin === 'counter' ? TRUE : rangeConstraint(self, info.range);
+    this.infos.push(info);
+    return self;
+  }
+
+  /** The same symbol for the same key and operands. */
+  intern(key: string, origin: Origin, details: SymbolDetails, define?: (self: Polynomial) => Formula): Polynomial {
+    for (const operand of details.operands ?? []) key += `|${operand.key}`;
+    let symbol = this.interned.get(key);
+    if (!symbol) this.interned.set(key, (symbol = this.fresh(origin, details, define)));
+    return symbol;
+  }
+
+  depthOf(value: Polynomial): number {
+    let depth = 0;
+    for (const term of value.terms)
+      for (const unknown of term.unknowns) depth = Math.max(depth, this.info(unknown).depth);
+    return depth;
+  }
+
+  depthOfFormula(formula: Formula): number {
+    return polynomialsOf(formula).reduce((depth, value) => Math.max(depth, this.depthOf(value)), 0);
+  }
+
+  /** The unknowns in the values and, through their operands, behind them. */
+  behind(values: readonly Polynomial[], into = new Set<Unknown>()): Set<Unknown> {
+    for (const value of values) {
+      for (const unknown of value.unknowns()) {
+        if (!into.has(unknown)) this.behind(this.info(unknown).operands, into.add(unknown));
+      }
+    }
+    return into;
+  }
+
+  /** Bounds on a value; with `rangeOf`, from other bounds on its symbols. */
+  interval(value: Polynomial, rangeOf = (unknown: Unknown): Interval => this.info(unknown).range): Interval {
+    let min: bigint | null = value.constant;
+    let max: bigint | null = value.constant;
+    for (const { unknowns, coefficient } of value.terms) {
+      const range = unknowns.map(rangeOf).reduce(multiplyIntervals);
+      const [low, high] = coefficient > 0n ? [range.min, range.max] : [range.max, range.min];
+      min = min === null || low === null ? null : min + coefficient * low;
+      max = max === null || high === null ? null : max + coefficient * high;
+    }
+    return { min, max };
+  }
+
+  isNonNegative(value: Polynomial): boolean {
+    const { min } = this.interval(value);
+    return min !== null && min >= 0n;
+  }
+
+  /** The value as a person would write it, if all its symbols have names. */
+  describe(value: Polynomial): string | undefined {
+    if (value.mentions((unknown) => this.info(unknown).name === undefined)) return undefined;
+    return value.format((unknown) => this.info(unknown).name!);
+  }
+}
+
+function inherit(info: SymbolInfo, operand: SymbolInfo, isDefined: boolean): void {
+  if (operand.depth > info.depth) info.depth = operand.depth;
+  if (operand.threaded) info.threaded = true;
+  if (isDefined) info.weight += operand.weight;
+}
+
+export function rangeOfType(type: Type | undefined): Interval {
+  if (type?.kind === 'boolean') return { min: 0n, max: 1n };
+  if (type?.kind !== 'integer') return EVERYTHING;
+  if (type.bits === null) return type.signed ? EVERYTHING : { min: 0n, max: null };
+  const size = 1n << BigInt(type.bits);
+  return type.signed ? { min: -size / 2n, max: size / 2n - 1n } : { min: 0n, max: size - 1n };
+}
+
+const FAR = 1n << 30n;
+
+/** Without the ends that only the width of a machine word sets: they prove next to nothing, and clutter the working. */
+export function withoutFarEnds({ min, max }: Interval): Interval {
+  return { min: min !== null && min > -FAR ? min : null, max: max !== null && max < FAR ? max : null };
+}
+
+function rangeConstraint(self: Polynomial, range: Interval): Formula {
+  const { min, max } = withoutFarEnds(range);
+  return and(min === null ? TRUE : atLeast(self, min), max === null ? TRUE : atMost(self, max));
+}
+
+function multiplyIntervals(left: Interval, right: Interval): Interval {
+  if (left.min === null || right.min === null) return EVERYTHING;
+  if (left.max === null || right.max === null) {
+    return left.min >= 0n && right.min >= 0n ? { min: left.min * right.min, max: null } : EVERYTHING;
+  }
+  const corners = [left.min * right.min, left.min * right.max, left.max * right.min, left.max * right.max];
+  return { min: corners.reduce((a, b) => (a < b ? a : b)), max: corners.reduce((a, b) => (a > b ? a : b)) };
+}

@@ -1,0 +1,107 @@
+import type { Condition } from '../../protocol/loops';
+import type { Span } from '../ir';
+import { atLeast, atom, type Formula, less } from '../math/formula';
+import { Polynomial } from '../math/polynomial';
+import { isPointer } from './model/locations';
+import type { LoopInstance, RoutineModel } from './model/routine-model';
+
+export type Fact = { text: string } & (
+  | { kind: 'no-overlap' | 'distinct' | 'sorted' | 'pure' | 'no-wrap'; names: string[] }
+  /** A chain of comparisons: `sides[0] operators[0] sides[1] …`. */
+  | { kind: 'range'; sides: string[]; operators: string[] }
+);
+
+/** A fact holds for the loops that start within its scope. */
+export type ScopedFact = Fact & { scope: Span };
+
+const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|->|%)[\p{L}\p{N}_$]+|\([\p{L}\p{N}_$]*\))*`;
+const FACTOR = `(?:\\d+|${NAME})`;
+const SUM = new RegExp(`^-?${FACTOR}(?:[-+*]${FACTOR})*$`, 'u');
+
+/** Reads what follows `assume`; `undefined` if it is no fact. */
+export function parseFact(source: string): Fact | undefined {
+  const text = source.trim();
+  const compact = text.replace(/\s+/g, '');
+  const named = /^(no-overlap|distinct|sorted|pure|no-wrap)(?:\((.+)\))?$/i.exec(compact);
+  if (named) {
+    const kind = named[1].toLowerCase() as Exclude<Fact['kind'], 'range'>;
+    const names = named[2]?.split(',') ?? [];
+    return names.length > 0 || kind === 'no-overlap' || kind === 'no-wrap' ? { kind, names, text } : undefined;
+  }
+  const parts = compact.split(/(<=|>=|!=|\/=|==|<|(?<!-)>)/);
+  const sides = parts.filter((_, at) => at % 2 === 0);
+  const operators = parts.filter((_, at) => at % 2 === 1);
+  return operators.length > 0 && sides.every((side) => SUM.test(side))
+    ? { kind: 'range', sides, operators, text }
+    : undefined;
+}
+
+/** What the user has told us about one routine. */
+export class StatedFacts {
+  constructor(
+    private readonly model: RoutineModel,
+    private readonly facts: readonly ScopedFact[],
+    private readonly assumeNoOverlap: boolean,
+  ) {}
+
+  private holdingIn({ node: { keyword } }: LoopInstance): Fact[] {
+    return this.facts.filter(({ scope }) => scope.start <= keyword.start && keyword.start < scope.end);
+  }
+
+  private isSameName(first: string, second: string): boolean {
+    const fold = (name: string): string =>
+      (this.model.semantics.caseInsensitive ? name.toLowerCase() : name).replace(/\s+/g, '');
+    return fold(first) === fold(second);
+  }
+
+  /** The fact that states a condition. `objects` are those that must not overlap; just one, for its rows. */
+  stating(condition: Condition, loop: LoopInstance, objects?: string[]): string | undefined {
+    if (condition.kind === 'no-overlap' && this.assumeNoOverlap) return 'arrays with different names do not overlap';
+    const wanted = condition.fact === undefined ? undefined : parseFact(condition.fact);
+    return this.holdingIn(loop).find((fact) => {
+      if (fact.kind === 'range' || wanted?.kind === 'range') return this.isSameName(fact.text, condition.fact ?? '');
+      if (fact.kind !== (objects ? 'no-overlap' : wanted?.kind)) return false;
+      const names = objects ?? wanted?.names ?? [];
+      return (
+        fact.names.length === 0 || names.every((name) => fact.names.some((stated) => this.isSameName(stated, name)))
+      );
+    })?.text;
+  }
+
+  /** The stated ranges whose variables all keep one value throughout the loop. */
+  rangesIn(loop: LoopInstance): { formula: Formula; text: string }[] {
+    return this.holdingIn(loop).flatMap((fact) => {
+      if (fact.kind !== 'range') return [];
+      const sides = fact.sides.map((side) => this.valueOf(side, loop));
+      if (!sides.every((side) => side !== undefined)) return [];
+      return fact.operators.map((operator, at) => ({
+        formula: compare(sides[at], operator, sides[at + 1]),
+        text: fact.text,
+      }));
+    });
+  }
+
+  private valueOf(sum: string, loop: LoopInstance): Polynomial | undefined {
+    let total = Polynomial.ZERO;
+    for (const [, sign, product] of sum.matchAll(/([-+]?)((?:->|[^-+])+)/g)) {
+      const factors = product
+        .split('*')
+        .map((factor) => (/^\d+$/.test(factor) ? Polynomial.of(BigInt(factor)) : this.variable(factor, loop)));
+      if (!factors.every((factor) => factor !== undefined)) return undefined;
+      total = total.plus(factors.reduce((all, factor) => all.times(factor), Polynomial.of(sign === '-' ? -1n : 1n)));
+    }
+    return total;
+  }
+
+  private variable(name: string, loop: LoopInstance): Polynomial | undefined {
+    const [, value] =
+      [...loop.fixedValues].findLast(([base]) => base.madeAt < loop.start && this.isSameName(base.name, name)) ?? [];
+    return value && !isPointer(value) && this.model.symbols.depthOf(value) < loop.depth ? value : undefined;
+  }
+}
+
+function compare(left: Polynomial, operator: string, right: Polynomial): Formula {
+  if (operator === '<' || operator === '>') return operator === '<' ? less(left, right) : less(right, left);
+  if (operator === '<=' || operator === '>=') return operator === '<=' ? atLeast(right, left) : atLeast(left, right);
+  return atom(operator === '==' ? 'zero' : 'non-zero', left.minus(right));
+}

@@ -1,0 +1,91 @@
+import type { LoopFindings, Verdict } from '../../protocol/loops';
+import type { Span } from '../ir';
+import { judgeAliases, type KnownApart } from './dependences/aliases';
+import { judgeControl } from './dependences/control';
+import type { Explained, Findings } from './dependences/findings';
+import { judgeObject } from './dependences/memory';
+import { judgeVariable } from './dependences/variables';
+import { isOwned } from './model/aliasing';
+import { indicesOf, objectLength, shapeKey } from './model/locations';
+import { type Access, during } from './model/routine-model';
+
+/** Judges a loop as if it ran in order, whatever directive stands on it. */
+export function judgeLoop(findings: Findings, areApart: KnownApart): LoopFindings<Span> {
+  const { loop } = findings;
+  if (!loop.node.unreadable) {
+    for (const accesses of writtenObjects(findings)) {
+      if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
+    }
+    judgeControl(findings);
+  }
+  if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings, areApart);
+  const dependences = [...findings.dependences.values()].sort((a, b) => weightOf(b) - weightOf(a));
+  for (const { name } of during(loop.trace.trustedCalls, loop)) findings.assumptions.add(`pure(${name})`);
+  const { verdict, reason } = decide(findings, dependences[0]);
+  const isFree = verdict === 'parallel' || verdict === 'conditional';
+  return {
+    depth: loop.depth,
+    index: loop.index && !loop.index.base.variable?.synthetic ? loop.index.base.name : null,
+    header: loop.node.headerSpan,
+    verdict,
+    reason,
+    conditions: verdict === 'conditional' ? [...findings.conditions.values()] : [],
+    assumptions: isFree ? [...findings.assumptions] : [],
+    clauses: findings.clauses,
+    dependences: dependences.map(({ dependence }) => dependence),
+    independent: findings.independences,
+    race: null,
+    races: [],
+    subscripted: isSubscripted(findings),
+  };
+}
+
+/** The accesses to each object that the loop writes and that outlives an iteration. */
+export function writtenObjects({ accesses, loop, view }: Findings): Access[][] {
+  const objects = new Map<string, Access[]>();
+  for (const access of accesses) {
+    const { location } = access;
+    if (location.base.madeAt > loop.start && isOwned(location, view.horizon)) continue;
+    const key = shapeKey(location, objectLength(location));
+    const group = objects.get(key);
+    if (group) group.push(access);
+    else objects.set(key, [access]);
+  }
+  return [...objects.values()].filter((group) => group.some((access) => access.isWrite));
+}
+
+/** The dependence that explains the verdict best comes first: a certain one, and one that no renaming removes. */
+function weightOf({ dependence: { certain, kind } }: Explained): number {
+  return (certain ? 10 : 0) + { flow: 3, control: 2, anti: 1, output: 0 }[kind];
+}
+
+function decide(findings: Findings, strongest: Explained | undefined): { verdict: Verdict; reason: string } {
+  if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason };
+  const doubt = findings.obstacles[0]?.reason ?? findings.doubts[0] ?? strongest?.reason;
+  if (doubt) return { verdict: 'unknown', reason: doubt.endsWith('.') ? doubt : `${doubt}.` };
+  const conditions = [...findings.conditions.keys()];
+  const sentences = [
+    conditions.length > 0 ? `Parallel if ${conditions.join(', and ')}.` : 'No two iterations collide.',
+  ];
+  const { reduction } = findings.clauses;
+  if (reduction.length > 0) {
+    const names = reduction.map(({ variable, element }) => element ?? variable);
+    const rounds = findings.accesses.some(
+      ({ update, type }) => (update === '+' || update === '*') && type.kind !== 'integer',
+    );
+    const note = rounds ? '; in another order, floating-point results round differently' : '';
+    sentences.push(`${names.join(', ')} ${names.length > 1 ? 'are reductions' : 'is a reduction'}${note}.`);
+  }
+  if (findings.assumptions.size > 0)
+    sentences.push(`This rests on what you stated: ${[...findings.assumptions].join('; ')}.`);
+  return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' ') };
+}
+
+function isSubscripted({ accesses, loop, space }: Findings): boolean {
+  const indices = accesses.flatMap(({ location }) => (location.path.length > 0 ? indicesOf(location) : []));
+  const isIndex = (unknown: number): boolean =>
+    space.symbols.info(unknown).depth === loop.depth && space.symbols.info(unknown).name === loop.index?.base.name;
+  return [...space.symbols.behind(indices)].some(
+    (unknown) => unknown === loop.counter.asUnknown || (loop.index !== undefined && isIndex(unknown)),
+  );
+}

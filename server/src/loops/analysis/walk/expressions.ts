@@ -1,0 +1,298 @@
+import {
+  type Assignment,
+  type BinaryOperator,
+  BOOLEAN,
+  type Expression,
+  type Span,
+  type Type,
+  UNKNOWN,
+} from '../../ir';
+import { and, atLeast, atMost, atom, equal, type Formula, less, not, or } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import { modulo } from '../model/arithmetic';
+import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
+import { call, obstruct, useResource, useRuntime } from './calls';
+import { branch } from './paths';
+import { addressOf, read, resolve, write } from './places';
+import { advanceAll, identityOf, numberOf, pointerDifference, selectValue } from './pointers';
+import { type Update, updateIn } from './updates';
+import { only, type Walk } from './walk';
+
+const { ZERO, ONE } = Polynomial;
+const COMPARISONS: readonly string[] = ['<', '<=', '==', '!=', '>', '>='];
+
+/** The reads that belong to the update under way, with its operator. */
+const accumulators = new Map<Expression, string>();
+
+export function withUpdate<T>(update: Update | undefined, run: () => T): T {
+  if (!update?.read) return run();
+  const reads = update.read.kind === 'sequence' ? update.read.expressions : [update.read];
+  for (const expression of reads) accumulators.set(expression, update.operator);
+  try {
+    return run();
+  } finally {
+    for (const expression of reads) accumulators.delete(expression);
+  }
+}
+
+export const evaluateNumber = (walk: Walk, expression: Expression): Polynomial =>
+  numberOf(walk, evaluate(walk, expression));
+
+/** Evaluates an expression whose value is not used. */
+export function perform(walk: Walk, expression: Expression): void {
+  if (expression.kind === 'sequence') expression.expressions.forEach((part) => perform(walk, part));
+  else if (expression.kind === 'assign') assign(walk, expression, updateIn(expression));
+  else evaluate(walk, expression);
+}
+
+export function evaluate(walk: Walk, expression: Expression): Value {
+  switch (expression.kind) {
+    case 'integer':
+      return Polynomial.of(expression.value);
+    case 'literal':
+      return walk.symbols.intern(`literal:${expression.text}`, 'data', {});
+    case 'read':
+      return read(walk, resolve(walk, expression.place), accumulators.get(expression));
+    case 'address':
+      return addressOf(resolve(walk, expression.place));
+    case 'unary':
+      return expression.operator === '!' ? truthValue(walk, expression) : unary(walk, expression);
+    case 'binary': {
+      const { operator, type } = expression;
+      if (COMPARISONS.includes(operator) || operator === '&&' || operator === '||') return truthValue(walk, expression);
+      return operate(walk, operator, evaluate(walk, expression.left), evaluate(walk, expression.right), type);
+    }
+    case 'select': {
+      const condition = evaluateCondition(walk, expression.condition);
+      const values: Value[] = [];
+      const side = (part: Expression) => (): void => {
+        if (walk.state.live) values.push(evaluate(walk, part));
+      };
+      branch(walk, condition, undefined, side(expression.then), side(expression.otherwise));
+      return values.length < 2
+        ? (values[0] ?? ZERO)
+        : selectValue(walk, condition, values[0], values[1], expression.type.kind === 'pointer');
+    }
+    case 'convert': {
+      const value = evaluate(walk, expression.operand);
+      const isCast = expression.type.kind === 'pointer' && expression.operand.kind !== 'allocate';
+      return isCast ? reinterpret(walk, value) : convert(walk, value, expression.type);
+    }
+    case 'pure':
+      return pure(walk, expression);
+    case 'assign':
+      return assign(walk, expression, undefined);
+    case 'sequence':
+      expression.expressions.slice(0, -1).forEach((part) => perform(walk, part));
+      return expression.expressions.length > 0 ? evaluate(walk, expression.expressions.at(-1)!) : ZERO;
+    case 'allocate': {
+      const operands = expression.operands.map((operand) => evaluate(walk, operand));
+      const base = walk.newBase('allocation', 'a new object', { hasFreshRows: expression.deep });
+      if (!expression.deep && operands.some((operand) => isPointer(operand) || !walk.arithmetic.isIntegral(operand))) {
+        base.mixedRowsAt = [0];
+      }
+      operands.forEach((operand) => walk.escape(operand));
+      return only({ base, path: [FIRST_ELEMENT] });
+    }
+    case 'call':
+      return call(walk, expression);
+    case 'effect':
+      return useResource(walk, expression);
+    case 'input':
+      return walk.anyValue('input', expression.type);
+    case 'runtime':
+      return useRuntime(walk, expression);
+    case 'opaque': {
+      const handed = expression.operands.map((operand) => evaluate(walk, operand));
+      obstruct(
+        walk,
+        `Cannot see through ${expression.reason}`,
+        [...handed, ...expression.variables.map((variable) => only(walk.locate(variable)))],
+        expression.span,
+      );
+      return walk.anyValue('lost', UNKNOWN);
+    }
+  }
+}
+
+function pure(
+  walk: Walk,
+  { name, type, nonNegative, span, operands: parts }: Expression & { kind: 'pure' },
+): Polynomial {
+  const mayBePointer = type.kind === 'pointer' || type.kind === 'unknown';
+  const operands = parts.map((part) => (mayBePointer ? numberOf : identityOf)(walk, evaluate(walk, part)));
+  if (!nonNegative) return walk.arithmetic.apply(`pure:${name}`, operands, type);
+  const text = walk.frame.caller ? undefined : walk.surroundings.textOf(span);
+  const details = { operands, name: text?.includes(name) ? text : undefined, range: { min: 0n, max: null } };
+  return walk.symbols.intern(`size:${name}`, 'computed', details);
+}
+
+function unary(walk: Walk, { operator, operand, type }: Expression & { kind: 'unary' }): Polynomial {
+  const value = evaluateNumber(walk, operand);
+  const { arithmetic } = walk;
+  if (type.kind === 'real' || (operator !== '-' && !arithmetic.isIntegral(value)))
+    return arithmetic.apply(operator, [value], type);
+  const negated = value.times(-1n);
+  return arithmetic.wrap(
+    operator === '-'
+      ? negated
+      : operator === '~'
+        ? negated.minus(1n)
+        : arithmetic.select(atLeast(value, 0n), value, negated),
+    type,
+  );
+}
+
+function operate(walk: Walk, operator: BinaryOperator, left: Value, right: Value, type: Type): Value {
+  const { arithmetic } = walk;
+  if (type.kind === 'pointer' && operator === '-') return pointerDifference(walk, left, right);
+  if (operator === '&&' || operator === '||') {
+    const [first, second] = [isTrue(walk, left), isTrue(walk, right)];
+    return arithmetic.select(operator === '&&' ? and(first, second) : or(first, second), ONE, ZERO);
+  }
+  const operands = [numberOf(walk, left), numberOf(walk, right)];
+  const isRing = operator === '+' || operator === '-' || operator === '*';
+  const isInteger = type.kind === 'integer' || type.kind === 'boolean';
+  const actsAsInteger =
+    type.kind === 'unknown' &&
+    (isRing || (operator !== '/' && operands.every((operand) => arithmetic.isIntegral(operand))));
+  if (!isInteger && !actsAsInteger) return arithmetic.apply(operator, operands, type);
+  const [first, second] =
+    isRing || operator === '&' ? operands : operands.map((operand) => unsignedExactly(walk, operand, type));
+  return arithmetic.wrap(arithmetic.operate(operator, first, second, type), type);
+}
+
+/** An unsigned value whose size matters, and not only its remainder. */
+function unsignedExactly(walk: Walk, value: Polynomial, type: Type): Polynomial {
+  return type.kind === 'integer' && !type.signed && type.bits === 64 ? walk.arithmetic.wrap(value, type, true) : value;
+}
+
+/** The value as a place of this type holds it. */
+export function convert(walk: Walk, value: Value, type: Type): Value {
+  const { arithmetic } = walk;
+  switch (type.kind) {
+    case 'boolean':
+      return arithmetic.select(isTrue(walk, value), ONE, ZERO);
+    case 'real': {
+      const number = numberOf(walk, value);
+      return walk.symbols.infoOf(number)?.origin === 'data'
+        ? arithmetic.apply(type.name, [number], type)
+        : arithmetic.apply('real', [number], type);
+    }
+    case 'integer': {
+      const number = numberOf(walk, value);
+      const isReal = number.mentions((unknown) => walk.symbols.info(unknown).origin === 'data');
+      return isReal ? arithmetic.apply('truncate', [number], type) : arithmetic.wrap(number, type);
+    }
+    default:
+      return value;
+  }
+}
+
+/** A pointer whose elements have another size: an object of its own, which may overlap the first. */
+function reinterpret(walk: Walk, value: Value): Value {
+  const operand = numberOf(walk, value);
+  if (operand.isConstant && operand.isZero) return operand;
+  const name = isPointer(value) ? value[0]?.location.base.name : walk.symbols.infoOf(operand)?.name;
+  walk.escape(value);
+  return walk.symbols.intern('cast', 'computed', { operands: [operand], name, integral: false });
+}
+
+export function assign(walk: Walk, assignment: Assignment, update: Update | undefined): Value {
+  const { place, operator } = assignment;
+  const operand = withUpdate(update, () => evaluate(walk, assignment.value));
+  const resolved = resolve(walk, place);
+  let value = operand;
+  let old: Value | undefined;
+  if (operator) {
+    old = read(walk, resolved, update?.operator);
+    const type = assignment.operationType ?? place.type;
+    const moves = place.type.kind === 'pointer' && (operator === '+' || operator === '-');
+    value = moves
+      ? advanceAll(walk, old, numberOf(walk, operand).times(operator === '+' ? 1n : -1n))
+      : operate(
+          walk,
+          operator,
+          convert(walk, old, type),
+          operator === '<<' || operator === '>>' ? operand : convert(walk, operand, type),
+          type,
+        );
+  }
+  value = convert(walk, value, place.type);
+  const allocation = assignment.value.kind === 'convert' ? assignment.value.operand : assignment.value;
+  const isNew = !operator && allocation.kind === 'allocate';
+  if (isNew && isPointer(value) && !walk.frame.caller)
+    value[0].location.base.name = walk.surroundings.textOf(place.span);
+  write(walk, resolved, value, update?.operator, isNew && update === undefined);
+  return assignment.yieldsOld && old ? old : value;
+}
+
+const truthValue = (walk: Walk, expression: Expression): Polynomial =>
+  walk.arithmetic.select(evaluateCondition(walk, expression), ONE, ZERO);
+
+function isTrue(walk: Walk, value: Value): Formula {
+  const number = identityOf(walk, value);
+  return !isPointer(value) && walk.arithmetic.isIntegral(number)
+    ? walk.arithmetic.isNonZero(number)
+    : dataTest(walk, 'true', [number]);
+}
+
+function dataTest(walk: Walk, name: string, operands: Polynomial[]): Formula {
+  return atLeast(walk.symbols.intern(`test:${name}`, 'data', { operands, type: BOOLEAN }), 1n);
+}
+
+/** In a loop's own test (`isLoopTest`), a wide unsigned bound below zero is taken as no valid input. */
+export function evaluateCondition(walk: Walk, expression: Expression, isLoopTest = false, span?: Span): Formula {
+  if (expression.kind === 'unary' && expression.operator === '!')
+    return not(evaluateCondition(walk, expression.operand, isLoopTest, span));
+  if (expression.kind === 'convert' && expression.type.kind === 'boolean')
+    return evaluateCondition(walk, expression.operand, isLoopTest, span);
+  if (expression.kind !== 'binary') return isTrue(walk, evaluate(walk, expression));
+  const { operator, type } = expression;
+  if (operator === '&&' || operator === '||') {
+    const left = evaluateCondition(walk, expression.left, isLoopTest, span);
+    let right = left;
+    const evaluateRight = (): void => {
+      if (walk.state.live) right = evaluateCondition(walk, expression.right, isLoopTest, span);
+    };
+    branch(walk, operator === '&&' ? left : not(left), span, evaluateRight, () => {});
+    return operator === '&&' ? and(left, right) : or(left, right);
+  }
+  if (!COMPARISONS.includes(operator)) return isTrue(walk, evaluate(walk, expression));
+  return compare(walk, operator, evaluate(walk, expression.left), evaluate(walk, expression.right), type, isLoopTest);
+}
+
+function compare(walk: Walk, operator: string, left: Value, right: Value, type: Type, isLoopTest: boolean): Formula {
+  const isEquality = operator === '==' || operator === '!=';
+  let [first, second] = [identityOf(walk, left), identityOf(walk, right)];
+  if (
+    type.kind === 'pointer' &&
+    !first.isConstant &&
+    !second.isConstant &&
+    !walk.surroundings.semantics.noInteriorPointers
+  ) {
+    [first, second] = [pointerDifference(walk, left, right), ZERO];
+  } else if (type.kind === 'integer') {
+    if (isEquality && type.bits === 64) [first, second] = [modulo(first.minus(second), 64), ZERO];
+    else if (!isLoopTest) [first, second] = [unsignedExactly(walk, first, type), unsignedExactly(walk, second, type)];
+  } else if (type.kind === 'real' || !walk.arithmetic.isIntegral(first) || !walk.arithmetic.isIntegral(second)) {
+    // With NaN, `a >= b` is not the opposite of `a < b`.
+    if (isEquality)
+      return (operator === '==' ? (test: Formula): Formula => test : not)(dataTest(walk, '==', [first, second]));
+    return operator.startsWith('<')
+      ? dataTest(walk, operator, [first, second])
+      : dataTest(walk, operator.replace('>', '<'), [second, first]);
+  }
+  switch (operator) {
+    case '<':
+      return less(first, second);
+    case '<=':
+      return atMost(first, second);
+    case '>':
+      return less(second, first);
+    case '>=':
+      return atLeast(first, second);
+    default:
+      return operator === '==' ? equal(first, second) : atom('non-zero', first.minus(second));
+  }
+}

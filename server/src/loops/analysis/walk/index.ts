@@ -1,0 +1,33 @@
+import type { Routine } from '../../ir';
+import type { Polynomial } from '../../math/polynomial';
+import type { RoutineModel } from '../model/routine-model';
+import { advanceAll } from './pointers';
+import { execute } from './statements';
+import { type Surroundings, Walk } from './walk';
+
+export { outlineOf } from './outline';
+export type { Surroundings } from './walk';
+
+/** A call passes the parameter at `position` a pointer `offset` elements past the one that it passes at `sameAs`. */
+export interface SharedArgument {
+  position: number;
+  sameAs: number;
+  offset: Polynomial;
+}
+
+export function modelOf(
+  routine: Routine,
+  surroundings: Surroundings,
+  shared: readonly SharedArgument[] = [],
+): RoutineModel {
+  const walk = new Walk(routine, surroundings);
+  for (const { position, sameAs, offset } of shared) {
+    const [parameter, other] = [routine.parameters[position], routine.parameters[sameAs]];
+    if (parameter.storage === 'reference') walk.frame.references.set(parameter.id, walk.locate(other));
+    else walk.state.values.set(walk.baseOf(parameter), advanceAll(walk, walk.valueOf(walk.baseOf(other)), offset));
+  }
+  execute(walk, routine.body);
+  const { semantics, textOf } = surroundings;
+  const { symbols, loops, calls, firstReentry, threadNumber } = walk;
+  return { routine, semantics, symbols, loops, calls, firstReentry, threadNumber, textOf };
+}

@@ -1,0 +1,67 @@
+import type { Loop } from '../../ir';
+import { type Formula, TRUE } from '../../math/formula';
+import type { Polynomial } from '../../math/polynomial';
+import { iterationGuard } from '../model/guards';
+import type { Base, Value } from '../model/locations';
+import { evaluateCondition, perform } from './expressions';
+import type { Store } from './memory';
+import { wholeOf, write } from './places';
+import { execute } from './statements';
+import { copyOf, type Jump, type State, type Walk } from './walk';
+
+export interface IterationSetup {
+  /** What earlier iterations may have stored. */
+  stores: readonly Store[];
+  /** Sets the scalars that the loop changes, and gives the index's value if the loop is over a range. */
+  begin(): Polynomial | undefined;
+  /** Told the outcome of the loop's test, before the body runs. */
+  tested(condition: Formula): void;
+}
+
+export interface IterationResult {
+  end: State;
+  afterTest: ReadonlyMap<Base, Value>;
+  /** The paths that left the loop. */
+  exits: Jump[];
+  stores: Store[];
+  written: Set<Base>;
+}
+
+/** Runs one general iteration, and leaves the walk as it was before. */
+export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): IterationResult {
+  const { state, jumps, written, iteration, frame, locks } = walk;
+  const { loopNode } = frame;
+  const mark = walk.memory.length;
+  walk.depth++;
+  walk.iteration = iterationGuard(state.guard, TRUE);
+  walk.state = copyOf(state, walk.iteration);
+  walk.jumps = [];
+  frame.loopNode = loop;
+  walk.store(setup.stores, true);
+  const index = setup.begin();
+  const ownStores = walk.memory.length;
+  walk.written = new Set();
+
+  const { header } = loop;
+  if (header.kind === 'range')
+    write(walk, wholeOf(walk.locate(header.index), { type: header.index.type, span: loop.headerSpan }), index!);
+  setup.tested(header.kind === 'test' && header.condition ? evaluateCondition(walk, header.condition, true) : TRUE);
+  const afterTest = new Map(walk.state.values);
+  execute(walk, loop.body);
+  if (header.kind === 'test' && walk.state.live) header.update.forEach((expression) => perform(walk, expression));
+
+  // An exposed scalar's value depends on the stores, so it is read while they are still there.
+  for (const base of walk.written) if (base.depth < walk.depth) walk.valueOf(base);
+  const result = {
+    end: walk.state,
+    afterTest,
+    exits: walk.jumps,
+    stores: walk.memory.takeFrom(ownStores),
+    written: walk.written,
+  };
+  walk.memory.takeFrom(mark);
+  walk.depth--;
+  frame.loopNode = loopNode;
+  Object.assign(walk, { state, jumps, written, iteration, locks });
+  return result;
+}

@@ -1,0 +1,240 @@
+import { type Loop, type RangeHeader, UNBOUNDED_INT } from '../../ir';
+import { atLeast, equal } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import { split } from '../model/guards';
+import { type Base, isPointer, type Value } from '../model/locations';
+import type { LoopInstance } from '../model/routine-model';
+import { obstruct } from './calls';
+import { type Counting, countRange, countTest, type Range, startOf } from './counting';
+import { runIteration } from './iteration';
+import { outlineOf } from './outline';
+import { arrive } from './paths';
+import { evaluateInteger, wholeOf, write } from './places';
+import { advanceAll } from './pointers';
+import { execute } from './statements';
+import { type Change, offsetFrom, type Trial, tryLoop } from './trial';
+import { copyOf, newTrace, type Walk } from './walk';
+
+export function runLoop(walk: Walk, loop: Loop): void {
+  const entries = labelsEnteredFromOutside(walk, loop);
+  entries.forEach((label) => arrive(walk, label));
+  if (!walk.state.live && entries.length === 0) return runUnreachable(walk, loop);
+  walk.state.live = true;
+  const { header } = loop;
+  if (header.kind === 'test') execute(walk, header.initial);
+  const range = header.kind === 'range' ? evaluateRange(walk, header, loop) : undefined;
+  const obstacle = loop.unreadable ?? (entries.length > 0 ? 'A jump enters this loop from outside' : undefined);
+  if (obstacle)
+    for (const variable of outlineOf(loop).assigned)
+      if (variable.type.kind !== 'aggregate') walk.forget(walk.locate(variable).base);
+  walk.store([], true);
+
+  const trial = tryLoop(walk, loop);
+  const counting = range ? countRange(walk, range) : countTest(walk, trial, updatedVariable(walk, loop));
+  if (walk.recording) recordLoop(walk, loop, trial, counting, obstacle);
+  leave(walk, loop, trial, counting);
+}
+
+function labelsEnteredFromOutside(walk: Walk, loop: Loop): string[] {
+  const inner = outlineOf(loop);
+  const { jumps } = outlineOf(walk.frame.routine);
+  return [...inner.labels].filter((label) => jumps.get(label) !== inner.jumps.get(label));
+}
+
+/** A loop that no path reaches is judged as if one did, and adds nothing to the loops around it. */
+function runUnreachable(walk: Walk, loop: Loop): void {
+  if (!walk.recording || walk.frame.caller) return;
+  const { state, trace, jumps, written } = walk;
+  const mark = walk.memory.length;
+  Object.assign(walk, {
+    state: { guard: walk.iteration, values: new Map(state.values), live: true },
+    trace: newTrace(),
+    jumps: [],
+    written: new Set(),
+  });
+  runLoop(walk, loop);
+  walk.memory.takeFrom(mark);
+  Object.assign(walk, { state, trace, jumps, written });
+}
+
+function evaluateRange(walk: Walk, header: RangeHeader, loop: Loop): Range {
+  const [first, limit, step] = [header.first, header.limit, header.step].map((part) => evaluateInteger(walk, part));
+  const location = walk.locate(header.index);
+  if (!header.keepsIndexIfEmpty)
+    write(walk, wholeOf(location, { type: header.index.type, span: loop.headerSpan }), first);
+  return { base: location.base, first, limit, exclusive: header.exclusive ?? false, step };
+}
+
+function updatedVariable(walk: Walk, { header }: Loop): Base | undefined {
+  let update = header.kind === 'test' ? header.update[0] : undefined;
+  while (update?.kind === 'sequence') update = update.expressions[0];
+  return update?.kind === 'assign' && update.place.kind === 'variable'
+    ? walk.locate(update.place.variable).base
+    : undefined;
+}
+
+/** A changing scalar's value after so many iterations, if it has a closed form. */
+function valueAfter(
+  walk: Walk,
+  base: Base,
+  change: Change,
+  iterations: Polynomial,
+  counting: Counting,
+): Value | undefined {
+  if (!change.step) return undefined;
+  const number = startOf(change).plus(iterations.times(change.step));
+  if (change.isOffset) return advanceAll(walk, change.initial, number);
+  return counting.index?.base === base && counting.index.value
+    ? number
+    : walk.arithmetic.wrap(number, base.variable!.type);
+}
+
+/** A wrap-around scalar holds its initial value at first, then what the iteration before computed from the inductions. */
+function wrapAroundValue(
+  walk: Walk,
+  { initial, end, isOffset }: Change,
+  trial: Trial,
+  iterations: Polynomial,
+): Value | undefined {
+  if (
+    !end ||
+    isOffset ||
+    isPointer(initial) ||
+    !walk.arithmetic.isIntegral(end) ||
+    !walk.arithmetic.isIntegral(initial)
+  )
+    return undefined;
+  const inductions = [...trial.changes].filter(
+    ([{ variable }, { step }]) => step && !(variable!.type.kind === 'integer' && variable!.type.wraps),
+  );
+  const before = new Map(
+    inductions.map(([, change]) => [
+      change.head.asUnknown,
+      startOf(change).plus(iterations.minus(1n).times(change.step!)),
+    ]),
+  );
+  if (end.mentions((unknown) => walk.symbols.info(unknown).depth >= walk.depth && !before.has(unknown)))
+    return undefined;
+  return walk.arithmetic.select(
+    equal(iterations, 0n),
+    initial,
+    end.substitute((unknown) => before.get(unknown)),
+  );
+}
+
+function anyValueOf(walk: Walk, base: Base, { initial, isOffset }: Change): Value {
+  return isOffset
+    ? advanceAll(walk, initial, walk.anyValue('lost', UNBOUNDED_INT))
+    : walk.anyValue('lost', base.variable!.type, base.name);
+}
+
+function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, obstacle: string | undefined): void {
+  const { loop: parent, region, trace, state } = walk;
+  const { counter, first, last, index } = counting;
+  const isRangeIndex = (base: Base): boolean => node.header.kind === 'range' && base === index?.base;
+  const instance: LoopInstance = {
+    node,
+    parent,
+    depth: walk.depth + 1,
+    region,
+    inCallee: walk.frame.caller !== undefined,
+    trace,
+    counter,
+    first,
+    last,
+    index,
+    counting: counting.counting,
+    inductions: new Map(
+      [...trial.changes].flatMap(([base, { step }]) => (step && !isRangeIndex(base) ? [[base, step]] : [])),
+    ),
+    entryGuard: state.guard,
+    bodyGuard: state.guard,
+    fixedValues: state.values,
+    exits: [],
+    start: walk.clock++,
+    end: Infinity,
+  };
+  walk.loops.push(instance);
+  walk.loop = instance;
+  const iterations = counter.minus(first);
+  const { exits, end } = runIteration(walk, node, {
+    stores: trial.stores,
+    begin() {
+      instance.bodyGuard = walk.iteration;
+      walk.iteration.formula = atLeast(counter, first);
+      for (const [base, change] of trial.changes) {
+        const value =
+          valueAfter(walk, base, change, iterations, counting) ?? wrapAroundValue(walk, change, trial, iterations);
+        walk.state.values.set(base, value ?? anyValueOf(walk, base, change));
+      }
+      if (obstacle) obstruct(walk, obstacle, [], node.headerSpan);
+      return index?.value;
+    },
+    tested: (condition) => (walk.iteration.formula = counting.domain(condition)),
+  });
+  instance.exits = exits.map(({ state: { guard }, span }) => ({ guard, span }));
+  instance.fixedValues = new Map([...end.values].filter(([base]) => !trial.changes.has(base)));
+  instance.end = walk.clock++;
+  walk.loop = parent;
+}
+
+/** Sets the state after the loop, and that of each path that jumps out of it. */
+function leave(walk: Walk, loop: Loop, trial: Trial, counting: Counting): void {
+  walk.store(trial.stores, true);
+  const count = trial.exits.length === 0 && counting.last?.minus(counting.first).plus(1n);
+  const iterations = count && walk.arithmetic.select(atLeast(count, 0n), count, Polynomial.ZERO);
+  for (const [base, change] of trial.changes) {
+    const isRangeIndex = loop.header.kind === 'range' && base === counting.index?.base;
+    const value = iterations && !isRangeIndex && finalValue(walk, base, change, trial, iterations, counting);
+    walk.state.values.set(base, value || anyValueOf(walk, base, change));
+    walk.written.add(base);
+  }
+  const destinations = trial.exits.filter(
+    (exit, at) => trial.exits.findIndex(({ frame, label }) => frame === exit.frame && label === exit.label) === at,
+  );
+  const endsByItself = loop.header.kind === 'range' || loop.header.condition !== undefined;
+  for (const [at, exit] of destinations.entries()) {
+    const isLastWay = !endsByItself && at === destinations.length - 1;
+    const [taken, rest] = isLastWay
+      ? [walk.state.guard, walk.state.guard]
+      : split(walk.state.guard, walk.anyCondition(), exit.span);
+    const state = copyOf(walk.state, taken);
+    const result = exit.frame?.result;
+    if (result && exit.state.values.has(result)) {
+      for (const other of trial.exits) walk.escape(other.state.values.get(result) ?? Polynomial.ZERO);
+      state.values.set(result, walk.anyValue('lost', result.variable!.type));
+    }
+    walk.jumps.push({ ...exit, state });
+    walk.state.guard = rest;
+  }
+  if (trial.exits.length > 0)
+    for (const exit of trial.exits)
+      for (const base of trial.changes.keys()) loseAtExit(walk, base, trial, exit.state.values.get(base));
+  walk.state.live = endsByItself;
+}
+
+/** A pointer that a jump carries out of the loop may have left its row just before. */
+function loseAtExit(walk: Walk, base: Base, trial: Trial, value: Value | undefined): void {
+  const change = trial.changes.get(base)!;
+  if (!value || (change.isOffset && offsetFrom(walk, change.initial, value))) return;
+  walk.escape(value);
+  if (!change.isOffset) return;
+  walk.escape(change.initial);
+  const lost = walk.anyValue('lost', base.variable!.type, base.name);
+  for (const { state } of walk.jumps.slice(-trial.exits.length)) state.values.set(base, lost);
+}
+
+/** The test runs once more than the body, and may itself move the scalar, as in `while (n--)`. */
+function finalValue(
+  walk: Walk,
+  base: Base,
+  change: Change,
+  trial: Trial,
+  iterations: Polynomial,
+  counting: Counting,
+): Value | undefined {
+  const tested = trial.afterTest.get(base);
+  const number =
+    tested && (change.isOffset ? offsetFrom(walk, change.initial, tested) : isPointer(tested) ? undefined : tested);
+  return number?.equals(change.head) ? valueAfter(walk, base, change, iterations, counting) : undefined;
+}

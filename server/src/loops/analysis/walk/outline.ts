@@ -1,0 +1,73 @@
+import type { Expression, Loop, Routine, Statement, Variable } from '../../ir';
+import { visit } from '../../ir/traverse';
+
+/** What can be seen in a routine or a loop without running it. */
+export interface Outline {
+  /** The number of statements and expressions. */
+  size: number;
+  hasLoops: boolean;
+  /** Scalars that it assigns and does not declare. */
+  assigned: Set<Variable>;
+  /** Scalars whose address it takes, or that something not understood may change. */
+  handedOut: Set<Variable>;
+  labels: Set<string>;
+  /** Labels that a later jump leads back to. */
+  reentries: Set<string>;
+  /** How many jumps lead to each label. */
+  jumps: Map<string, number>;
+  callees: Set<string>;
+}
+
+const outlines = new WeakMap<Routine | Loop, Outline>();
+
+/** For a loop: of what runs in each iteration. */
+export function outlineOf(owner: Routine | Loop): Outline {
+  let outline = outlines.get(owner);
+  if (!outline) outlines.set(owner, (outline = draw('header' in owner ? repeatedPart(owner) : owner.body)));
+  return outline;
+}
+
+function repeatedPart({ header, body, span }: Loop): Statement[] {
+  if (header.kind === 'range') return body;
+  const expressions = header.condition ? [header.condition, ...header.update] : header.update;
+  return [...body, { kind: 'evaluate', expression: { kind: 'sequence', expressions }, span }];
+}
+
+function draw(statements: Statement[]): Outline {
+  const outline: Outline = {
+    size: 0,
+    hasLoops: false,
+    assigned: new Set(),
+    handedOut: new Set(),
+    labels: new Set(),
+    reentries: new Set(),
+    jumps: new Map(),
+    callees: new Set(),
+  };
+  const declared = new Set<string>();
+  const note = (set: Set<Variable>, variable: Variable): void => {
+    if (variable.type.kind !== 'aggregate' && !declared.has(variable.id)) set.add(variable);
+  };
+  visit(statements, {
+    statement(statement: Statement) {
+      outline.size++;
+      if (statement.kind === 'declare') declared.add(statement.variable.id);
+      if (statement.kind === 'label') outline.labels.add(statement.label);
+      if (statement.kind === 'loop') outline.hasLoops = true;
+      if (statement.kind === 'loop' && statement.header.kind === 'range')
+        note(outline.assigned, statement.header.index);
+      if (statement.kind !== 'goto') return;
+      outline.jumps.set(statement.label, (outline.jumps.get(statement.label) ?? 0) + 1);
+      if (outline.labels.has(statement.label)) outline.reentries.add(statement.label);
+    },
+    expression(expression: Expression) {
+      outline.size++;
+      if (expression.kind === 'call') outline.callees.add(expression.callee);
+      if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
+      if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {
+        note(expression.kind === 'assign' ? outline.assigned : outline.handedOut, expression.place.variable);
+      }
+    },
+  });
+  return outline;
+}

@@ -1,0 +1,240 @@
+import { type Expression, type Place, type Section, type Subscript, UNBOUNDED_INT } from '../../ir';
+import { and, atLeast, atMost, FALSE, type Formula, less, or, TRUE } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import { narrowed } from '../model/guards';
+import {
+  extend,
+  followCount,
+  type IndexStep,
+  isPointer,
+  isRegister,
+  type Location,
+  type Pointer,
+  type Step,
+  type Value,
+} from '../model/locations';
+import { evaluate, evaluateNumber } from './expressions';
+import { nameAfter } from './paths';
+import { advance, selectValue, targetsOf } from './pointers';
+import type { Walk } from './walk';
+
+/** A place with its subscripts evaluated. */
+export interface Resolved {
+  place: Pick<Place, 'type' | 'span'>;
+  targets: Pointer;
+  constraint: Formula;
+  sections: Polynomial[];
+}
+
+export function resolve(walk: Walk, place: Place): Resolved {
+  const resolved: Resolved = { place, targets: [], constraint: TRUE, sections: [] };
+  resolved.targets = targetsOfPlace(walk, place, resolved);
+  return resolved;
+}
+
+export function wholeOf(location: Location, place: Resolved['place']): Resolved {
+  return { place, targets: [{ when: TRUE, location }], constraint: TRUE, sections: [] };
+}
+
+/** The address of a section is that of some unknown part of the array that it is cut from. */
+export function addressOf({ targets, sections }: Resolved): Pointer {
+  if (sections.length === 0) return targets;
+  const isSection = (step: Step): boolean =>
+    step.kind === 'index' && sections.some((counter) => step.index.unknowns().has(counter.asUnknown!));
+  return targets.map(({ when, location }) => {
+    const path = location.path.slice(0, Math.max(0, location.path.findIndex(isSection)));
+    return { when, location: { ...location, path, approximate: true } };
+  });
+}
+
+function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
+  const each = (targets: Pointer, change: (location: Location) => Location): Pointer =>
+    targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
+  switch (place.kind) {
+    case 'variable':
+      return [{ when: TRUE, location: walk.locate(place.variable) }];
+    case 'field':
+      return each(targetsOfPlace(walk, place.record, resolved), (location) =>
+        extend(location, { kind: 'field', name: place.name, union: place.union }),
+      );
+    case 'pointee': {
+      const targets = targetsOf(walk, evaluate(walk, place.pointer));
+      const { index, lower, checked, signed } = indexStep(walk, place, resolved);
+      const details = { ...(checked && { checked }), ...(signed && { signed }), ...(place.lower && { lower }) };
+      return each(targets, (location) => advance(walk, location, index, details));
+    }
+    case 'element': {
+      const associated = associatedElement(walk, place, resolved);
+      if (associated) return [{ when: TRUE, location: associated }];
+      const targets = targetsOfPlace(walk, place.array, resolved);
+      const step = indexStep(walk, place, resolved);
+      return each(targets, (location) => extend(location, step));
+    }
+  }
+}
+
+/** An element of a callee's array parameter that was handed an element: it counts on from there, through the rows. */
+function associatedElement(walk: Walk, place: Place, resolved: Resolved): Location | undefined {
+  if (walk.frame.references.size === 0) return undefined;
+  const dimensions: Subscript[] = [];
+  let root = place;
+  for (; root.kind === 'element'; root = root.array) dimensions.unshift(root);
+  const start = root.kind === 'variable' ? walk.frame.references.get(root.variable.id) : undefined;
+  if (start?.path.at(-1)?.kind !== 'index') return undefined;
+  const offset = dimensions.reduce((sum, dimension) => {
+    const { index, extent } = indexStep(walk, dimension, resolved);
+    return (sum.isZero ? sum : sum.times(extent ?? walk.anyValue('lost', UNBOUNDED_INT))).plus(index);
+  }, Polynomial.ZERO);
+  return start.approximate ? start : advance(walk, start, offset, { loose: true });
+}
+
+function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexStep {
+  const lower = subscript.lower ? evaluateSilently(walk, subscript.lower) : Polynomial.ZERO;
+  const extent = subscript.extent && evaluateSilently(walk, subscript.extent);
+  const written =
+    subscript.index.kind === 'section'
+      ? sectionIndex(walk, subscript.index, resolved)
+      : evaluateInteger(walk, subscript.index);
+  const step: IndexStep = { kind: 'index', index: written.minus(lower), lower, extent, checked: subscript.checked };
+  if (
+    subscript.negativeFromEnd &&
+    extent &&
+    subscript.index.kind !== 'section' &&
+    !walk.symbols.isNonNegative(written)
+  ) {
+    step.signed = written;
+    step.index = written.plus(walk.arithmetic.select(less(written, 0n), extent, Polynomial.ZERO));
+  }
+  // A section's open ends stop at the ends of the dimension.
+  const isOpen = subscript.index.kind === 'section' && !(subscript.index.first && subscript.index.last);
+  if (extent && (subscript.checked || isOpen)) {
+    resolved.constraint = and(resolved.constraint, atLeast(step.index, 0n), less(step.index, extent));
+  }
+  if (subscript.packed) step.word = walk.arithmetic.floorDivide(step.index, BigInt(subscript.packed));
+  return step;
+}
+
+function sectionIndex(walk: Walk, section: Section, resolved: Resolved): Polynomial {
+  const [first, last, given] = [section.first, section.last, section.step].map(
+    (end) => end && evaluateInteger(walk, end),
+  );
+  const step = given ?? Polynomial.ONE;
+  const counter = walk.symbols.fresh('counter', { depth: walk.depth + 1 });
+  resolved.sections.push(counter);
+  if (!first && !step.equals(Polynomial.ONE)) return walk.anyValue('lost', UNBOUNDED_INT).plus(counter.times(step));
+  const index = first ? first.plus(counter.times(step)) : counter;
+  resolved.constraint = and(
+    resolved.constraint,
+    first ? atLeast(counter, 0n) : TRUE,
+    last ? isWithin(index, last, step) : TRUE,
+  );
+  return index;
+}
+
+/** Whether an index that moves by `step` has not passed `limit`. */
+export function isWithin(index: Polynomial, limit: Polynomial, step: Polynomial): Formula {
+  return or(and(atLeast(step, 1n), atMost(index, limit)), and(atMost(step, -1n), atLeast(index, limit)));
+}
+
+/** Evaluates what only an integer can be, and so learns that its symbols are integers. */
+export function evaluateInteger(walk: Walk, expression: Expression): Polynomial {
+  const value = evaluateNumber(walk, expression);
+  const info = value.terms.length === 1 ? walk.symbols.infoOf(value.minus(value.constant)) : undefined;
+  if (info && info.origin !== 'data' && expression.kind !== 'literal') info.integral = true;
+  return value;
+}
+
+/** For a bound of a dimension, which the program does not read at this point. */
+function evaluateSilently(walk: Walk, expression: Expression): Polynomial {
+  const { recording } = walk;
+  walk.recording = false;
+  const value = evaluateNumber(walk, expression);
+  walk.recording = recording;
+  return value;
+}
+
+export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?: string): void {
+  if (!walk.recording) return void walk.clock++;
+  const { place, constraint, sections } = resolved;
+  for (const { when, location } of resolved.targets) {
+    if (when === FALSE) continue;
+    const { time, guard, loop, region, span, callee } = walk.event(place.span);
+    walk.trace.accesses.push({
+      time,
+      guard: when === TRUE ? guard : narrowed(guard, when, 0n),
+      loop,
+      region,
+      span,
+      callee,
+      location,
+      type: place.type,
+      isWrite,
+      update,
+      constraint,
+      sections,
+      locks: walk.locks,
+    });
+  }
+}
+
+export function read(walk: Walk, resolved: Resolved, update?: string): Value {
+  record(walk, resolved, false, update);
+  const { type } = resolved.place;
+  const values = resolved.targets.map(({ location }) => contentsOf(walk, location, resolved));
+  if (values.length === 0) return walk.anyValue('lost', type);
+  return values.reduceRight((otherwise, value, at) =>
+    selectValue(walk, resolved.targets[at].when, value, otherwise, type.kind === 'pointer'),
+  );
+}
+
+function contentsOf(walk: Walk, location: Location, { place, sections }: Resolved): Value {
+  const { base } = location;
+  if (location.approximate || sections.length > 0 || place.type.kind === 'aggregate') {
+    if (base.hasFreshRows) walk.escape([{ when: TRUE, location }]);
+    return walk.anyValue('lost', place.type);
+  }
+  if (!isRegister(location)) {
+    const name = walk.frame.caller ? base.name : walk.surroundings.textOf(place.span);
+    return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);
+  }
+  if (isPunned(location, place)) return walk.anyValue('lost', place.type);
+  const value = walk.valueOf(base);
+  if (!base.variable!.restrict || (!isPointer(value) && value.isConstant)) return value;
+  return targetsOf(walk, value).map(({ when, location: target }) => ({
+    when,
+    location: { ...target, restrict: target.restrict ?? base },
+  }));
+}
+
+const isPunned = ({ base }: Location, { type }: Resolved['place']): boolean =>
+  type.kind !== base.variable!.type.kind && type.kind !== 'unknown' && base.variable!.type.kind !== 'unknown';
+
+/** `isNew`: the value is an allocation that nothing else points to. */
+export function write(walk: Walk, resolved: Resolved, value: Value, update?: string, isNew = false): void {
+  record(walk, resolved, true, update);
+  const { place, targets, sections } = resolved;
+  for (const { when, location } of targets) {
+    const { base } = location;
+    const isExact = when === TRUE && !location.approximate && sections.length === 0;
+    if (isRegister(location)) {
+      if (isExact && !isPunned(location, place)) walk.setValue(base, value);
+      else {
+        walk.escape(value);
+        walk.forget(base);
+      }
+      if (!base.variable!.synthetic) nameAfter(walk, value, base.name);
+      continue;
+    }
+    const isFreshRow =
+      isNew && isExact && base.kind !== 'target' && (base.hasFreshRows || walk.surroundings.semantics.typedAliasing);
+    if (isFreshRow) base.hasFreshRows = true;
+    else if (place.type.kind !== 'real' && place.type.kind !== 'integer' && place.type.kind !== 'boolean') {
+      walk.escape(value);
+      (base.mixedRowsAt ??= [])[followCount(location)] ??= walk.clock;
+    }
+    const last = location.path.at(-1);
+    const strided = last?.kind === 'index' && walk.symbols.depthOf(last.index) > 0;
+    const known = isExact && !isFreshRow && place.type.kind !== 'aggregate' ? { value, guard: walk.state.guard } : {};
+    walk.store([{ kind: 'store', location, type: place.type, strided, ...known }]);
+  }
+}

@@ -1,0 +1,155 @@
+import { POINTER, UNBOUNDED_INT } from '../../ir';
+import { and, type Formula, not, TRUE } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import {
+  extend,
+  FIRST_ELEMENT,
+  type IndexStep,
+  indicesOf,
+  isPointer,
+  type Location,
+  locationKey,
+  type Pointer,
+  shapeKey,
+  type Value,
+} from '../model/locations';
+import type { Walk } from './walk';
+
+const MAX_ALTERNATIVES = 4;
+
+/** Where a value points. A pointer that was loaded from memory points along the path that it was loaded by. */
+export function targetsOf(walk: Walk, value: Value): Pointer {
+  if (isPointer(value)) return value;
+  const info = walk.symbols.infoOf(value);
+  const from = info?.loadedFrom;
+  if (from && from.location.path.length > 0) {
+    const name = (info.name ?? from.location.base.name).replace(/(\[.*\]|\(.*\))$/, '');
+    const follow = { kind: 'follow', name, version: from.version, depth: from.depth } as const;
+    return [
+      { when: TRUE, location: { base: from.location.base, path: [...from.location.path, follow, FIRST_ELEMENT] } },
+    ];
+  }
+  let base = walk.targets.get(value.key);
+  if (!base) {
+    const variable =
+      from?.version === '0/0' && from.location.base.madeAt === 0 ? from.location.base.variable : undefined;
+    const position = variable ? rootParameters(walk).indexOf(variable.id) : -1;
+    const details = {
+      pointer: value,
+      depth: walk.symbols.depthOf(value),
+      parameter: position < 0 ? undefined : position,
+    };
+    walk.targets.set(value.key, (base = walk.newBase('target', info?.name ?? 'a pointer', details)));
+  }
+  return [{ when: TRUE, location: { base, path: [FIRST_ELEMENT] } }];
+}
+
+function rootParameters(walk: Walk): string[] {
+  let { frame } = walk;
+  while (frame.caller) frame = frame.caller;
+  return frame.routine.parameters.map(({ id }) => id);
+}
+
+/** The location `offset` elements further on. */
+export function advance(
+  walk: Walk,
+  location: Location,
+  offset: Polynomial,
+  details: Partial<IndexStep> = {},
+): Location {
+  const last = location.path.at(-1);
+  if (last?.kind !== 'index') {
+    // Past a lone scalar or member lies some other part of the same object.
+    return offset.isZero ? location : { ...location, path: location.path.slice(0, -1), approximate: true };
+  }
+  // From the start of a whole array, people do run on through all its rows.
+  const loose = last.loose || (!offset.isConstant && indicesOf(location).every((index) => index.isConstant));
+  const index = last.index.plus(offset);
+  const word = last.word && walk.anyValue('lost', UNBOUNDED_INT);
+  return extend({ ...location, path: location.path.slice(0, -1) }, { ...last, index, loose, word, ...details });
+}
+
+export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointer {
+  return targetsOf(walk, value).map(({ when, location }) => ({ when, location: advance(walk, location, offset) }));
+}
+
+/** A number that stands for the value: equal for equal pointers. */
+export function identityOf(walk: Walk, value: Value): Polynomial {
+  if (!isPointer(value)) return value;
+  if (value.length !== 1) return walk.anyValue('lost', POINTER);
+  const [{ location }] = value;
+  const { base, path } = location;
+  if (base.pointer && path.length === 1 && indicesOf(location)[0]?.isZero) return base.pointer;
+  const depth = Math.max(base.depth, ...path.map((step) => (step.kind === 'follow' ? step.depth : 0)));
+  const details = { type: POINTER, name: base.name, depth, operands: indicesOf(location) };
+  return walk.symbols.intern(`address:${locationKey(location)}`, 'computed', details);
+}
+
+/** The value as a number; a pointer that is used as one is no longer followed. */
+export function numberOf(walk: Walk, value: Value): Polynomial {
+  if (!isPointer(value)) return value;
+  walk.escape(value);
+  return identityOf(walk, value);
+}
+
+/** A pointer as the start of the row that it is in, and its offset from there. */
+export function rowAndOffset(walk: Walk, value: Value): { row: Location; offset: Polynomial } | undefined {
+  const targets = targetsOf(walk, value);
+  const last = targets[0]?.location.path.at(-1);
+  if (targets.length !== 1 || last?.kind !== 'index' || targets[0].location.approximate) return undefined;
+  const { location } = targets[0];
+  return {
+    row: { ...location, path: location.path.with(-1, { ...last, index: Polynomial.ZERO }) },
+    offset: last.index,
+  };
+}
+
+/** `left - right` in elements. */
+export function pointerDifference(walk: Walk, left: Value, right: Value): Polynomial {
+  const [from, to] = [rowAndOffset(walk, right), rowAndOffset(walk, left)];
+  if (!from || !to) return walk.anyValue('lost', UNBOUNDED_INT);
+  const within = to.offset.minus(from.offset);
+  if (locationKey(from.row) === locationKey(to.row)) return within;
+  const sign = shapeKey(from.row) < shapeKey(to.row) ? 1n : -1n;
+  const rows = sign > 0n ? [to.row, from.row] : [from.row, to.row];
+  const operands = rows.map((location) => identityOf(walk, [{ when: TRUE, location }]));
+  const name = `(${rows[0].base.name} - ${rows[1].base.name})`;
+  return within.plus(walk.symbols.intern('distance', 'input', { operands, name }).times(sign));
+}
+
+export function isSameValue(first: Value, second: Value): boolean {
+  if (first === second) return true;
+  return !isPointer(first) && !isPointer(second) && first.equals(second);
+}
+
+export function selectValue(
+  walk: Walk,
+  condition: Formula,
+  then: Value,
+  otherwise: Value,
+  areReferences: boolean,
+): Value {
+  if (isSameValue(then, otherwise)) return then;
+  if (!areReferences && !isPointer(then) && !isPointer(otherwise)) {
+    walk.escape(then);
+    walk.escape(otherwise);
+    return walk.arithmetic.select(condition, then, otherwise);
+  }
+  // A null pointer has no target.
+  const under = (when: Formula, value: Value): Pointer =>
+    !isPointer(value) && value.isConstant
+      ? []
+      : targetsOf(walk, value).map((target) => ({ ...target, when: and(when, target.when) }));
+  const [first, second] = [under(condition, then), under(not(condition), otherwise)];
+  if (first.length === 1 && second.length === 1) {
+    const [one, other] = [rowAndOffset(walk, first), rowAndOffset(walk, second)];
+    if (one && other && locationKey(one.row) === locationKey(other.row) && one.row.restrict === other.row.restrict) {
+      const offset = walk.arithmetic.select(condition, one.offset, other.offset);
+      return [{ when: TRUE, location: advance(walk, one.row, offset) }];
+    }
+  }
+  const alternatives = [...first, ...second];
+  if (alternatives.length > 0 && alternatives.length <= MAX_ALTERNATIVES) return alternatives;
+  walk.escape(alternatives);
+  return walk.anyValue('lost', POINTER, alternatives[0]?.location.base.name);
+}

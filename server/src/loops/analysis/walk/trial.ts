@@ -1,0 +1,164 @@
+import { type Loop, UNBOUNDED_INT } from '../../ir';
+import { type Formula, TRUE } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import { isExposed } from '../model/aliasing';
+import { modulo } from '../model/arithmetic';
+import { type Base, indicesOf, isPointer, isRegister, locationKey, shapeKey, type Value } from '../model/locations';
+import { type IterationResult, runIteration } from './iteration';
+import type { Store } from './memory';
+import { outlineOf } from './outline';
+import { advanceAll, rowAndOffset } from './pointers';
+import type { Walk } from './walk';
+
+/** How a loop changes a scalar. For a pointer that stays within its row, the numbers are offsets from `initial`. */
+export interface Change {
+  initial: Value;
+  isOffset: boolean;
+  /** Its value when an iteration of the trial began, and ended. */
+  head: Polynomial;
+  end?: Polynomial;
+  /** What each iteration adds, if that is always the same. */
+  step?: Polynomial;
+}
+
+export interface Trial extends Pick<IterationResult, 'afterTest' | 'exits'> {
+  changes: Map<Base, Change>;
+  /** One store for each kind that the loop makes. */
+  stores: Store[];
+  /** The loop's test, in terms of the heads. */
+  condition: Formula;
+}
+
+/**
+ * Finds what a loop changes by running it with each changing scalar as a symbol of its own. A run can rest on the belief
+ * that something stays fixed, so it is repeated until it changes nothing that it believed in.
+ */
+export function tryLoop(walk: Walk, loop: Loop): Trial {
+  const { recording, clock } = walk;
+  const depth = walk.depth + 1;
+  const variables = [...outlineOf(loop).assigned, ...(loop.header.kind === 'range' ? [loop.header.index] : [])];
+  const changing = new Set(
+    variables
+      .map((variable) => walk.locate(variable))
+      .filter(isRegister)
+      .map(({ base }) => base),
+  );
+  const wandering = new Set<Base>();
+  const stores = new Map<string, Store>();
+  walk.recording = false;
+  for (;;) {
+    const changes = new Map([...changing].map((base) => [base, beginChange(walk, base, wandering)]));
+    const [escapeCount, watchedCount] = [walk.escapes.length, walk.memory.watched.length];
+    let condition = TRUE;
+    const result = runIteration(walk, loop, {
+      stores: [...stores.values()],
+      begin() {
+        for (const [base, { initial, isOffset, head }] of changes) {
+          walk.state.values.set(base, isOffset ? advanceAll(walk, initial, head) : head);
+        }
+        return loop.header.kind === 'range' ? walk.anyValue('lost', UNBOUNDED_INT) : undefined;
+      },
+      tested: (outcome) => (condition = outcome),
+    });
+
+    const known = changing.size + wandering.size;
+    for (const base of result.written) if (base.depth < depth) changing.add(base);
+    for (const [base, change] of changes) {
+      endChange(walk, base, change, result);
+      if (change.isOffset && !change.end && result.end.live) wandering.add(base);
+    }
+    const newStores = result.stores.filter((store) => addStore(walk, stores, store, depth));
+    const isSettled =
+      changing.size + wandering.size === known &&
+      !walk.escapes.slice(escapeCount).some((base) => base.madeAt < clock && base.kind !== 'target') &&
+      !disturbs(walk, newStores, changing, watchedCount);
+    if (!isSettled) continue;
+    walk.recording = recording;
+    if (depth === 1) walk.memory.watched.length = 0;
+    return { changes, stores: [...stores.values()], condition, afterTest: result.afterTest, exits: result.exits };
+  }
+}
+
+function beginChange(walk: Walk, base: Base, wandering: Set<Base>): Change {
+  const initial = walk.valueOf(base);
+  const { type } = base.variable!;
+  const isNull = !isPointer(initial) && initial.isConstant;
+  const canMove = type.kind === 'pointer' && !walk.surroundings.semantics.noInteriorPointers && !isNull;
+  const isOffset = canMove && !wandering.has(base) && rowAndOffset(walk, initial) !== undefined;
+  const origin = type.kind === 'real' ? 'data' : 'lost';
+  const integral = type.kind === 'unknown' ? false : undefined;
+  const head = walk.symbols.fresh(origin, {
+    type: isOffset ? UNBOUNDED_INT : type,
+    name: base.name,
+    depth: walk.depth + 1,
+    integral,
+  });
+  return { initial, isOffset, head };
+}
+
+function endChange(walk: Walk, base: Base, change: Change, { end }: IterationResult): void {
+  const value = end.values.get(base);
+  if (!value || !end.live) return;
+  change.end = change.isOffset ? offsetFrom(walk, change.initial, value) : isPointer(value) ? undefined : value;
+  if (!change.isOffset) [change.initial, value].forEach((held) => walk.escape(held));
+  const { type } = base.variable!;
+  if (
+    !change.end ||
+    (!change.isOffset && (isPointer(change.initial) || (type.kind !== 'integer' && type.kind !== 'unknown')))
+  )
+    return;
+  const difference = change.end.minus(change.head);
+  const step = type.kind === 'integer' && type.wraps && type.bits ? modulo(difference, type.bits) : difference;
+  const isReal = (value: Polynomial): boolean =>
+    value.mentions((unknown) => walk.symbols.info(unknown).origin === 'data');
+  const isFixed = walk.symbols.depthOf(step) <= walk.depth;
+  if (isFixed && !isReal(step) && (change.isOffset || !isReal(change.initial as Polynomial))) change.step = step;
+}
+
+/** How far a pointer is from another in the same row. */
+export function offsetFrom(walk: Walk, start: Value, pointer: Value): Polynomial | undefined {
+  const [from, to] = [rowAndOffset(walk, start), rowAndOffset(walk, pointer)];
+  return from && to && locationKey(from.row) === locationKey(to.row) ? to.offset.minus(from.offset) : undefined;
+}
+
+/** Adds the store unless one of its kind is there, or its object is made anew in each iteration. */
+function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: number): boolean {
+  let key: string = store.kind;
+  if (store.kind === 'store') {
+    const { location, type, strided } = store;
+    const { base } = location;
+    const isInner = base.depth >= depth;
+    if (isInner && base.kind !== 'target' && !isExposed(base) && !location.path.some((step) => step.kind === 'follow'))
+      return false;
+    const fixed = indicesOf(location).map((index) => (index.isConstant ? index.key : '?'));
+    key = `${isInner ? base.kind : shapeKey(location)}${fixed.join()}${JSON.stringify(type)}${strided}${location.approximate}`;
+    // The indices of one store must not pass for those of the others of its kind.
+    const path = location.path.map((step) =>
+      step.kind === 'index' && !step.index.isConstant
+        ? { ...step, index: walk.symbols.fresh('lost', { depth }) }
+        : step,
+    );
+    store = { kind: 'store', location: { ...location, path, restrict: undefined }, type, strided };
+  }
+  if (stores.has(key)) return false;
+  stores.set(key, store);
+  return true;
+}
+
+/** Whether the stores change a scalar or a memory cell that the run took to be the same in every iteration. */
+function disturbs(walk: Walk, stores: Store[], changing: Set<Base>, watchedCount: number): boolean {
+  if (stores.length === 0) return false;
+  const depth = walk.depth + 1;
+  const scalars = [...walk.state.values.keys()].filter((base) => isExposed(base) && !changing.has(base));
+  const isScalarHit = scalars.some((base) =>
+    stores.some(
+      (store) =>
+        walk.memory.effectOn({ location: { base, path: [] }, type: base.variable!.type }, store, depth) !== 'none',
+    ),
+  );
+  const isFixed = (index: Polynomial): boolean => walk.symbols.depthOf(index) < depth;
+  const cells = walk.memory.watched.slice(watchedCount).filter(({ location }) => indicesOf(location).every(isFixed));
+  return (
+    isScalarHit || cells.some((cell) => stores.some((store) => walk.memory.effectOn(cell, store, depth) === 'direct'))
+  );
+}

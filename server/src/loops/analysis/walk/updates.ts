@@ -1,0 +1,127 @@
+import type { Assignment, BinaryOperator, Expression, Place, Statement, Type } from '../../ir';
+import { someExpression } from '../../ir/traverse';
+
+/** An assignment that folds a value into its place with an operator that is associative and commutative. */
+export interface Update {
+  operator: string;
+  /** The read of the old value, unless the assignment is compound. */
+  read?: Expression;
+}
+
+const FOLDING: readonly string[] = ['+', '*', '&', '|', '^', '&&', '||', 'min', 'max'];
+
+const updates = new WeakMap<Assignment | Statement, Update | undefined>();
+
+function cached(node: Assignment | Statement, find: () => Update | undefined): Update | undefined {
+  if (!updates.has(node)) updates.set(node, find());
+  return updates.get(node);
+}
+
+export function updateIn(assignment: Assignment): Update | undefined {
+  return cached(assignment, () => {
+    const { place, operator } = assignment;
+    if (operator) {
+      const folding = operator === '-' ? '+' : operator;
+      return folds(folding, assignment.operationType ?? place.type, place.type) ? { operator: folding } : undefined;
+    }
+    const value = withoutWidening(assignment.value, place.type);
+    if (value.kind === 'select') {
+      const keepsOldIfFalse = isReadOf(value.otherwise, place);
+      const [kept, candidate] = keepsOldIfFalse ? [value.otherwise, value.then] : [value.then, value.otherwise];
+      const extreme = isReadOf(kept, place)
+        ? extremeUpdate(value.condition, place, candidate, keepsOldIfFalse)
+        : undefined;
+      return (
+        extreme && {
+          operator: extreme.operator,
+          read: { kind: 'sequence', expressions: [extreme.read!, stripped(kept)] },
+        }
+      );
+    }
+    if (value.kind !== 'binary') return undefined;
+    const folding = value.operator === '-' ? '+' : value.operator;
+    // What `&&` and `||` skip must not matter.
+    if ((folding === '&&' || folding === '||') && hasEffects(value)) return undefined;
+    const read = accumulatorIn(value, folding, place);
+    return read && { operator: folding, read };
+  });
+}
+
+/** `if (x > m) m = x`, and its kin. */
+export function conditionalUpdateIn(statement: Statement & { kind: 'if' }): Update | undefined {
+  return cached(statement, () => {
+    const [only] = statement.then;
+    if (statement.then.length !== 1 || statement.otherwise.length > 0 || only.kind !== 'evaluate') return undefined;
+    const { expression } = only;
+    if (expression.kind !== 'assign' || expression.operator) return undefined;
+    return extremeUpdate(statement.condition, expression.place, expression.value, true);
+  });
+}
+
+function extremeUpdate(
+  test: Expression,
+  place: Place,
+  candidate: Expression,
+  takenIfTrue: boolean,
+): Update | undefined {
+  const condition = stripped(test);
+  if (condition.kind !== 'binary' || !['<', '<=', '>', '>='].includes(condition.operator) || hasEffects(candidate))
+    return undefined;
+  const oldIsLeft = isReadOf(condition.left, place);
+  const [old, other] = oldIsLeft ? [condition.left, condition.right] : [condition.right, condition.left];
+  if (!isReadOf(old, place) || !isAlike(withoutWidening(other, place.type), withoutWidening(candidate, place.type)))
+    return undefined;
+  const operator = (condition.operator.startsWith('<') === oldIsLeft) === takenIfTrue ? 'max' : 'min';
+  return folds(operator, condition.type, place.type) ? { operator, read: stripped(old) } : undefined;
+}
+
+/** The read of the place among the terms that `operator` joins; never one that is subtracted. */
+function accumulatorIn(expression: Expression, operator: BinaryOperator, place: Place): Expression | undefined {
+  const value = withoutWidening(expression, place.type);
+  if (isReadOf(value, place)) return stripped(value);
+  if (value.kind !== 'binary' || !folds(operator, value.type, place.type)) return undefined;
+  if (value.operator === '-' && operator === '+') return accumulatorIn(value.left, operator, place);
+  if (value.operator !== operator) return undefined;
+  return accumulatorIn(value.left, operator, place) ?? accumulatorIn(value.right, operator, place);
+}
+
+/** Whether storing each partial result keeps the operator associative: it does not if the store rounds or cuts. */
+function folds(operator: string, operation: Type, stored: Type): boolean {
+  if (!FOLDING.includes(operator) || stored.kind === 'pointer' || stored.kind === 'aggregate') return false;
+  if (operator === '&&' || operator === '||') return true;
+  if (stored.kind === 'boolean') return operator === '&' || operator === '|' || operation.kind === 'boolean';
+  if (stored.kind !== 'integer') return true;
+  if (operation.kind !== 'integer') return operation.kind === 'boolean' || stored.bits === null;
+  const isOrdered = operator === 'min' || operator === 'max';
+  return !isOrdered || stored.bits === null || (operation.bits === stored.bits && operation.signed === stored.signed);
+}
+
+function withoutWidening(expression: Expression, stored: Type): Expression {
+  if (expression.kind !== 'convert') return expression;
+  const { type } = expression;
+  const isNarrower =
+    type.kind === 'integer' && stored.kind === 'integer' && (type.bits ?? Infinity) < (stored.bits ?? Infinity);
+  return type.kind === stored.kind && !isNarrower ? withoutWidening(expression.operand, stored) : expression;
+}
+
+const stripped = (expression: Expression): Expression =>
+  expression.kind === 'convert' ? stripped(expression.operand) : expression;
+
+function isReadOf(expression: Expression, place: Place): boolean {
+  const value = place.type.kind === 'boolean' ? stripped(expression) : withoutWidening(expression, place.type);
+  return value.kind === 'read' && isAlike(value.place, place) && !hasEffects(value);
+}
+
+function hasEffects(expression: Expression): boolean {
+  return someExpression(expression, ({ kind }) =>
+    ['assign', 'call', 'effect', 'opaque', 'input', 'allocate'].includes(kind),
+  );
+}
+
+/** Whether two pieces of IR are the same but for where they stand. */
+function isAlike(first: unknown, second: unknown): boolean {
+  if (first === second) return true;
+  if (typeof first !== 'object' || typeof second !== 'object' || !first || !second) return false;
+  const keys = new Set([...Object.keys(first), ...Object.keys(second)]);
+  return [...keys].every((key) => key === 'span' || isAlike(Reflect.get(first, key), Reflect.get(second, key)));
+}

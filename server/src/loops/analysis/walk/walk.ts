@@ -1,0 +1,212 @@
+import type { Loop, Routine, Semantics, Span, Type, Variable } from '../../ir';
+import { atLeast, type Formula, TRUE } from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import { isExposed } from '../model/aliasing';
+import { Arithmetic } from '../model/arithmetic';
+import { ALWAYS, type Guard } from '../model/guards';
+import { type Base, isPointer, type Location, type Value } from '../model/locations';
+import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
+import { type Origin, Symbols } from '../model/symbols';
+import { Memory, type Store } from './memory';
+
+export interface State {
+  guard: Guard;
+  /** A scalar that is absent has what memory last held. */
+  values: Map<Base, Value>;
+  /** False after a jump, until a label that something jumps to. */
+  live: boolean;
+}
+
+/** A path that has jumped and waits for its label. `frame` is null for one that leaves the program. */
+export interface Jump {
+  frame: Frame | null;
+  label: string;
+  state: State;
+  span: Span;
+}
+
+/** A routine that the walk is in: the one analysed, or a callee. */
+export interface Frame {
+  routine: Routine;
+  caller?: Frame;
+  /** The call in the analysed routine that led here. */
+  site?: { span: Span; name: string };
+  depth: number;
+  startedAt: number;
+  locals: Map<string, Base>;
+  references: Map<string, Location>;
+  result?: Base;
+  /** The innermost of its loops that the walk is in. */
+  loopNode?: Loop;
+}
+
+/** What the walk needs to know of the rest of the program. */
+export interface Surroundings {
+  semantics: Semantics;
+  routineWithId(id: string): Routine | undefined;
+  isStatedPure(name: string): boolean;
+  textOf(span: Span): string;
+}
+
+export const newTrace = (): Trace => ({ accesses: [], obstacles: [], regions: [], trustedCalls: [] });
+
+/** A symbolic run through one routine: all paths at once, each loop as one general iteration. */
+export class Walk {
+  readonly symbols = new Symbols();
+  readonly arithmetic = new Arithmetic(this.symbols);
+  readonly memory: Memory;
+  readonly loops: LoopInstance[] = [];
+  readonly calls: CallSite[] = [];
+  readonly statics = new Map<string, Base>();
+  readonly targets = new Map<string, Base>();
+  trace = newTrace();
+  state: State = { guard: ALWAYS, values: new Map(), live: true };
+  jumps: Jump[] = [];
+  frame: Frame;
+  loop: LoopInstance | null = null;
+  /** The guard of the innermost iteration, also on a trial run. */
+  iteration = ALWAYS;
+  region: RegionInstance | null = null;
+  locks: readonly Location[] = [];
+  depth = 0;
+  /** False on the trial runs that find out what a loop changes. */
+  recording = true;
+  /** The scalars assigned since the innermost loop began. */
+  written = new Set<Base>();
+  clock = 1;
+  escapes: Base[] = [];
+  firstReentry = Infinity;
+  threadNumber?: Polynomial;
+  private baseCount = 0;
+
+  constructor(
+    routine: Routine,
+    readonly surroundings: Surroundings,
+  ) {
+    this.memory = new Memory(this.symbols, surroundings.semantics);
+    this.frame = { routine, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
+  }
+
+  newBase(kind: Base['kind'], name: string, details: Partial<Base> = {}): Base {
+    return {
+      id: this.baseCount++,
+      kind,
+      name,
+      depth: this.depth,
+      madeAt: this.clock++,
+      escapedAt: Infinity,
+      ...details,
+    };
+  }
+
+  baseOf(variable: Variable): Base {
+    const isStatic = variable.storage === 'static';
+    const known = isStatic ? this.statics : this.frame.locals;
+    let base = known.get(variable.id);
+    if (!base) {
+      const age = isStatic ? { depth: 0, madeAt: 0 } : { depth: this.frame.depth, madeAt: this.frame.startedAt };
+      known.set(variable.id, (base = this.newBase('variable', variable.name, { variable, ...age })));
+    }
+    return base;
+  }
+
+  locate(variable: Variable): Location {
+    const bound = this.frame.references.get(variable.id);
+    return bound ?? { base: this.baseOf(variable), path: [], namedAt: this.frame.caller ? undefined : this.clock };
+  }
+
+  event(span: Span): Event {
+    const { site } = this.frame;
+    const { loop, region } = this;
+    return { time: this.clock++, guard: this.state.guard, loop, region, span: site?.span ?? span, callee: site?.name };
+  }
+
+  /** A new symbol for a value that may be another in each iteration around this point. */
+  anyValue(origin: Origin, type: Type, name?: string): Polynomial {
+    const threaded = this.threadNumber !== undefined;
+    return this.symbols.fresh(type.kind === 'real' ? 'data' : origin, { type, name, depth: this.depth, threaded });
+  }
+
+  anyCondition(): Formula {
+    return atLeast(this.symbols.fresh('data', { depth: this.depth }), 1n);
+  }
+
+  valueOf(base: Base, state = this.state): Value {
+    let value = state.values.get(base);
+    if (!value) {
+      value = this.memory.load(
+        { location: { base, path: [] }, type: base.variable!.type },
+        state.guard,
+        base.name,
+        this.depth,
+      );
+      state.values.set(base, value);
+    }
+    return value;
+  }
+
+  setValue(base: Base, value: Value): void {
+    this.state.values.set(base, value);
+    this.written.add(base);
+    if (!isExposed(base)) return;
+    this.escape(value);
+    this.memory.add(
+      { kind: 'store', location: { base, path: [] }, type: base.variable!.type, strided: false },
+      this.depth,
+    );
+  }
+
+  /** Gives a scalar a value of which nothing is known. */
+  forget(base: Base, origin: Origin = 'lost'): void {
+    const old = this.state.values.get(base);
+    if (old) this.escape(old);
+    this.setValue(base, this.anyValue(origin, base.variable!.type, base.name));
+  }
+
+  /** Notes that a pointer is no longer followed, so that untraced pointers may now reach its target. */
+  escape(value: Value): void {
+    if (isPointer(value)) return value.forEach(({ location }) => this.escapeBase(location.base));
+    const from = this.symbols.infoOf(value)?.loadedFrom?.location;
+    const mayBePointer = from && from.path.length > 0 && !this.symbols.infoOf(value)!.integral;
+    if (mayBePointer && from.base.hasFreshRows && this.symbols.infoOf(value)!.origin !== 'data')
+      this.escapeBase(from.base);
+  }
+
+  private escapeBase(base: Base): void {
+    if (base.escapedAt !== Infinity) return;
+    base.escapedAt = this.clock++;
+    this.escapes.push(base);
+    const held = this.state.values.get(base);
+    if (held && base.variable?.addressable !== false) this.escape(held);
+  }
+
+  /** Adds stores to memory, and drops the scalars' values that they may change; gives those scalars. */
+  store(stores: readonly Store[], atBoundary = false): Base[] {
+    for (const store of stores) this.memory.add(store, this.depth);
+    const settled = atBoundary || this.depth === 0 ? this.memory.settle(this.depth) : [];
+    const direct = stores.filter(
+      (store) => store.kind !== 'store' || store.location.base.variable?.type.kind !== 'aggregate',
+    );
+    const dropped: Base[] = [];
+    if (direct.length + settled.length === 0) return dropped;
+    for (const base of this.state.values.keys()) {
+      if (!isExposed(base)) continue;
+      const scalar = { location: { base, path: [] }, type: base.variable!.type };
+      const isChanged =
+        direct.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'direct') ||
+        settled.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'possible');
+      if (isChanged) dropped.push(base);
+    }
+    for (const base of dropped) {
+      this.escape(this.state.values.get(base)!);
+      this.state.values.delete(base);
+    }
+    return dropped;
+  }
+}
+
+export const only = (location: Location): Value => [{ when: TRUE, location }];
+
+export function copyOf(state: State, guard = state.guard): State {
+  return { guard, values: new Map(state.values), live: state.live };
+}

@@ -1,0 +1,95 @@
+import { type Fact, parseFact, type ScopedFact } from './analysis';
+import type { Loop, PlacedRoutine, Span } from './ir';
+import { visit } from './ir/traverse';
+import type { LineMap } from './line-map';
+
+interface Comment {
+  span: Span;
+  /** The line that it speaks of: its own if it follows code, else the next that holds code. */
+  line: number;
+  facts: Fact[];
+  ignored: string[];
+}
+
+const MARKER = /(?:\/\/|\/\*|#|!|^[Cc*])[ \t*]*tokenloop:[ \t]*(.*?)[ \t]*(?:\*\/.*)?$/gim;
+const NO_CODE = /^\s*(?:$|\/\/|\/\*|\*|#|!|@)|^[Cc](?:\s+[^=\s]|\$|\s*$)/;
+const USAGE =
+  'Expected `ignore`, `ignore-file`, or `assume` with no-overlap(a, b), distinct(idx), sorted(starts), pure(f), no-wrap, or a range such as `inc != 0`';
+
+/** The `tokenloop:` comments of a file, which state facts and turn marks off. */
+export class Comments {
+  readonly problems: { message: string; span: Span }[] = [];
+  private readonly comments: Comment[] = [];
+  private readonly ignoredInFile: string[] = [];
+
+  constructor(private readonly lines: LineMap) {
+    if (!/tokenloop:/i.test(lines.text)) return;
+    for (const match of lines.text.matchAll(MARKER))
+      this.read(match[1], { start: match.index, end: match.index + match[0].length });
+  }
+
+  private read(content: string, span: Span): void {
+    const [, verb = '', rest = ''] = /^(\S+)\s*(.*)$/.exec(content) ?? [];
+    const comment: Comment = { span, line: this.lineSpokenOf(span), facts: [], ignored: [] };
+    const codes = rest === '' ? ['*'] : rest.split(/[\s,]+/);
+    const facts = rest.split(';').map(parseFact);
+    if (verb.toLowerCase() === 'ignore') comment.ignored = codes;
+    else if (verb.toLowerCase() === 'ignore-file') this.ignoredInFile.push(...codes);
+    else if (verb.toLowerCase() === 'assume' && facts.every((fact) => fact !== undefined)) comment.facts = facts;
+    else this.problems.push({ message: `This tokenloop comment has no effect. ${USAGE}.`, span });
+    this.comments.push(comment);
+  }
+
+  private lineSpokenOf({ start }: Span): number {
+    const { lines } = this;
+    let line = lines.lineAt(start);
+    if (lines.text.slice(lines.startOf(line), start).trim() !== '') return line;
+    do line++;
+    while (
+      lines.startOf(line) < lines.text.length &&
+      NO_CODE.test(lines.text.slice(lines.startOf(line), lines.startOf(line + 1)))
+    );
+    return line;
+  }
+
+  get pureFunctions(): string[] {
+    return this.comments.flatMap(({ facts }) => facts.flatMap((fact) => (fact.kind === 'pure' ? fact.names : [])));
+  }
+
+  /** A comment on a loop holds in that loop; any other holds from there to the end of its function. */
+  private scopesIn({ routine, origin }: PlacedRoutine): { comment: Comment; scope: Span; isOnLoop: boolean }[] {
+    if (origin === null) return [];
+    const own = this.comments.filter(
+      ({ line, span }) => span.start < origin + routine.length && this.lines.startOf(line + 1) > origin,
+    );
+    if (own.length === 0) return [];
+    const loops: Loop[] = [];
+    visit(routine.body, { statement: (statement) => void (statement.kind === 'loop' && loops.push(statement)) });
+    return own.map((comment) => {
+      const loop = loops.find(({ keyword }) => this.lines.lineAt(origin + keyword.start) === comment.line);
+      const around = loops.findLast(
+        ({ span }) => origin + span.start < comment.span.start && comment.span.start < origin + span.end,
+      );
+      const scope = (loop ?? around)?.span ?? { start: Math.max(0, comment.span.start - origin), end: routine.length };
+      return { comment, scope, isOnLoop: loop !== undefined };
+    });
+  }
+
+  factsFor(placed: PlacedRoutine): ScopedFact[] {
+    return this.scopesIn(placed).flatMap(({ comment, scope, isOnLoop }) => {
+      const start = isOnLoop ? scope.start : Math.max(scope.start, comment.span.start - placed.origin!);
+      return comment.facts.map((fact) => ({ ...fact, scope: { start, end: scope.end } }));
+    });
+  }
+
+  /** The codes turned off for a loop. A comment on an access turns them off for each loop around it. */
+  ignoredFor(placed: PlacedRoutine, { span }: Loop): string[] {
+    const applying = this.scopesIn(placed).filter(({ comment, scope, isOnLoop }) => {
+      const offset = comment.span.start - placed.origin!;
+      return (
+        (scope.start <= span.start && span.start < scope.end) || (!isOnLoop && span.start < offset && offset < span.end)
+      );
+    });
+    return [...this.ignoredInFile, ...applying.flatMap(({ comment }) => comment.ignored)];
+  }
+}

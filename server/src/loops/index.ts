@@ -1,0 +1,90 @@
+import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
+import { AnalysisCache, everyLoop, type JudgedLoop, ProgramAnalysis } from './analysis';
+import { Comments } from './comments';
+import type { PlacedRoutine } from './ir';
+import { FRONT_ENDS } from './languages';
+import type { Host, Reader, SourceFile } from './languages/front-end';
+import { LineMap } from './line-map';
+import { placeLoop } from './report';
+
+export { languageOfPath } from './languages';
+export type { Host, SourceFile } from './languages/front-end';
+
+export interface Analysis {
+  report: FileReport;
+  /** The other files that the report depends on, found or not. */
+  dependencies: string[];
+}
+
+/** The way in to the loop analysis, for the language server and the command line alike. */
+export class LoopAnalyser {
+  private readonly readerMakers = new Map<LoopLanguage, Promise<() => Reader>>();
+
+  constructor(private readonly host: Host) {}
+
+  async open(language: LoopLanguage): Promise<LoopDocument> {
+    const load = FRONT_ENDS[language];
+    if (!load) throw new Error(`Loops in ${language} are not supported.`);
+    if (!this.readerMakers.has(language))
+      this.readerMakers.set(
+        language,
+        load().then((frontEnd) => frontEnd(this.host, language)),
+      );
+    return new LoopDocument((await this.readerMakers.get(language)!)());
+  }
+}
+
+/** Analyses successive versions of one file, and reuses the results of the functions that did not change. */
+export class LoopDocument {
+  private readonly cache = new AnalysisCache();
+
+  constructor(private readonly reader: Reader) {}
+
+  analyse(file: SourceFile, options: LoopOptions): Analysis {
+    const steps = this.analyseInSteps(file, options);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  /** Yields between functions, so that the caller can do other work or give up. */
+  *analyseInSteps(file: SourceFile, options: LoopOptions): Generator<void, Analysis> {
+    const program = this.reader.read(file, options);
+    const lines = new LineMap(file.text);
+    const comments = new Comments(lines);
+    const premises = {
+      text: file.text,
+      assumeNoOverlap: options.assumeNoOverlap ?? false,
+      pureFunctions: comments.pureFunctions,
+      factsFor: (placed: PlacedRoutine) => comments.factsFor(placed),
+    };
+    const analysis = new ProgramAnalysis(program, premises, this.cache);
+    const loops: LoopReport[] = [];
+    for (const placed of program.routines) {
+      if (placed.origin === null) continue;
+      for (const loop of judge(analysis, placed))
+        loops.push(placeLoop(loop, placed.origin, lines, comments.ignoredFor(placed, loop.node)));
+      yield;
+    }
+    loops.sort((first, second) => first.line - second.line || first.column - second.column);
+    const problems = [
+      ...program.problems,
+      ...comments.problems.map((problem) => ({ ...problem, kind: 'comment' as const })),
+    ];
+    const placedProblems = problems.map(({ kind, message, span }) => ({ ...lines.rangeOf(span), kind, message }));
+    return {
+      report: { path: file.path, language: file.language, problems: placedProblems, loops },
+      dependencies: program.dependencies,
+    };
+  }
+}
+
+/** A fault in one function's analysis, or nesting that overflows the stack, costs only that function's verdicts. */
+function judge(analysis: ProgramAnalysis, placed: PlacedRoutine): JudgedLoop[] {
+  try {
+    return analysis.loopsOf(placed);
+  } catch (error) {
+    return everyLoop(placed.routine, new Map(), `The analysis of this function failed (${String(error)}).`);
+  }
+}

@@ -1,0 +1,27 @@
+import type { LoopLanguage } from '../../protocol/loops';
+import type { FrontEnd } from './front-end';
+
+const EXTENSIONS: Record<LoopLanguage, string> = {
+  c: 'c h',
+  cpp: 'cpp cc cxx c++ hpp hh hxx h++ ipp tpp inl',
+  cuda: 'cu cuh',
+  fortran: 'f for ftn f77 fpp f90 f95 f03 f08 f18',
+  python: 'py pyw',
+  javascript: 'js mjs cjs jsx',
+  typescript: 'ts mts cts',
+  tsx: 'tsx',
+  java: 'java',
+  nt: 'nt',
+};
+
+const c = async (): Promise<FrontEnd> => (await import('./c')).cFrontEnd;
+
+/** Each is loaded on first use. */
+export const FRONT_ENDS: Partial<Record<LoopLanguage, () => Promise<FrontEnd>>> = { c, cpp: c, cuda: c };
+
+export function languageOfPath(path: string): LoopLanguage | undefined {
+  const extension = /\.([^./\\]+)$/.exec(path)?.[1];
+  if (extension === 'C') return 'cpp';
+  const languages = Object.keys(FRONT_ENDS) as LoopLanguage[];
+  return languages.find((language) => EXTENSIONS[language].split(' ').includes(extension?.toLowerCase() ?? ''));
+}

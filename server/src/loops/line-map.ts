@@ -1,0 +1,45 @@
+import type { Excerpt, SourceRange } from '../protocol/loops';
+import type { Span } from './ir';
+
+const MAX_EXCERPT = 120;
+
+/** Turns offsets into lines and columns. */
+export class LineMap {
+  private readonly starts = [0];
+
+  constructor(readonly text: string) {
+    for (const end of text.matchAll(/\r\n?|\n/g)) this.starts.push(end.index + end[0].length);
+  }
+
+  /** From 1. */
+  lineAt(offset: number): number {
+    let [low, high] = [0, this.starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low + 1;
+  }
+
+  /** The offset at which a line starts; the text's length past the last. */
+  startOf(line: number): number {
+    return this.starts[line - 1] ?? this.text.length;
+  }
+
+  rangeOf({ start, end }: Span, origin = 0): SourceRange {
+    const [line, endLine] = [this.lineAt(origin + start), this.lineAt(origin + end)];
+    return {
+      line,
+      column: origin + start - this.startOf(line) + 1,
+      endLine,
+      endColumn: origin + end - this.startOf(endLine) + 1,
+    };
+  }
+
+  excerptOf(span: Span, origin: number): Excerpt {
+    const text = this.text.slice(origin + span.start, origin + Math.min(span.end, span.start + MAX_EXCERPT));
+    // Joined anew, since a slice keeps the whole of this version of the file alive.
+    return { ...this.rangeOf(span, origin), text: text.split(/\s*[\r\n]\s*/).join(' ') };
+  }
+}
