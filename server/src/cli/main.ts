@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { EXIT, InputError } from './exit';
+import { registerLoopsCommand } from './loops-command';
 import { registerScenarioCommands } from './scenario-commands';
 
 function createProgram(): Command {
@@ -12,6 +13,7 @@ function createProgram(): Command {
     .version(version)
     .exitOverride()
     .showHelpAfterError('(add --help for usage)');
+  registerLoopsCommand(program);
   registerScenarioCommands(program);
   program
     .command('lsp')

@@ -1,0 +1,91 @@
+import { pipeline } from 'node:stream/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { isIgnored } from '../protocol/loop-marks';
+import type { FileReport, LoopOptions } from '../protocol/loops';
+import { EXIT } from './exit';
+import type { FileOutcome, LoopSettings } from './loops-analyser';
+import { findSources } from './loops-files';
+import { loopsAsJson } from './loops-json';
+import { analyseSources } from './loops-pool';
+import { loopsAsText } from './loops-text';
+import { ProgressLine } from './progress';
+
+/** Reports stream through a format, so that memory does not grow with the number of files. */
+type Format = (reports: AsyncIterable<FileReport>) => AsyncIterable<string>;
+
+const FORMATS = { text: loopsAsText, json: loopsAsJson } satisfies Record<string, Format>;
+
+export interface PreprocessorFlags {
+  include?: string[];
+  define?: string[];
+}
+
+interface Flags extends PreprocessorFlags {
+  assumeNoOverlap?: boolean;
+  compileCommands?: string;
+  fortranForm?: LoopOptions['fortranForm'];
+  jobs?: number;
+  format: keyof typeof FORMATS;
+}
+
+export function registerLoopsCommand(program: Command): void {
+  withPreprocessorFlags(program.command('loops'))
+    .description('say which loops can run in parallel, and what stops the others')
+    .argument('<path...>', 'source files, or folders to search for them')
+    .option('--assume-no-overlap', 'take distinct pointers and references to reach distinct memory')
+    .option('-p, --compile-commands <file>', 'take -I and -D from this compile_commands.json, not the nearest one')
+    .addOption(new Option('--fortran-form <form>', 'override what the file name suggests').choices(['fixed', 'free']))
+    .option('-j, --jobs <n>', 'threads to use (default: one a core, if there is much to read)', parseJobs)
+    .addOption(new Option('--format <format>', 'how to print').choices(Object.keys(FORMATS)).default('text'))
+    .action(runLoops);
+}
+
+export function withPreprocessorFlags(command: Command): Command {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return command
+    .option('-I, --include <dir>', 'search this folder for headers and Fortran modules (repeatable)', collect)
+    .option('-D, --define <name[=value]>', 'define a macro (repeatable)', collect);
+}
+
+function parseJobs(text: string): number {
+  if (!/^[1-9]\d?$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 to 99.');
+  return Number(text);
+}
+
+async function runLoops(paths: string[], flags: Flags): Promise<void> {
+  const { include: includePaths = [], define: defines, assumeNoOverlap, fortranForm, compileCommands } = flags;
+  const { sources, folders } = findSources(paths);
+  const settings: LoopSettings = {
+    options: { includePaths, defines, assumeNoOverlap, fortranForm },
+    moduleRoots: [...folders, ...includePaths],
+    compileCommands,
+  };
+  const reports = reportsOf(analyseSources(sources, settings, flags.jobs), sources.length);
+  await pipeline(FORMATS[flags.format](reports), process.stdout, { end: false });
+}
+
+/** Passes the reports on, and sets the exit status. A file that fails does not stop the rest. */
+async function* reportsOf(outcomes: AsyncIterable<FileOutcome>, total: number): AsyncIterable<FileReport> {
+  const printed = new Set<string>();
+  const progress = new ProgressLine();
+  let done = 0;
+  for await (const { report, error } of outcomes) {
+    progress.clear();
+    if (error !== undefined) {
+      if (!printed.has(error)) console.error(error);
+      printed.add(error);
+      process.exitCode = EXIT.badInput;
+    }
+    if (report) {
+      if (hasProvenRace(report)) process.exitCode ??= EXIT.finding;
+      yield report;
+    }
+    if (++done < total) progress.show(`Analysed ${done} of ${total} files`);
+  }
+}
+
+function hasProvenRace({ loops }: FileReport): boolean {
+  return loops.some(
+    (loop) => loop.race === 'proven' && loop.races.some((race) => race.certain && !isIgnored(loop, race.kind)),
+  );
+}
