@@ -1,0 +1,281 @@
+import type { Expression, Span } from '../../ir';
+import { builtInBinary, builtInUnary } from './arithmetic';
+import type { Context } from './context';
+import { readTypeName } from './declarators';
+import { isMacroLike } from './dialect';
+import { after, lowerArguments, lowerExpression, valuesOf } from './expressions';
+import { callClosure } from './lambdas';
+import { callCLibrary } from './library/c';
+import { callCppLibrary, libraryMethod, libraryOperator } from './library/cpp';
+import { fullName, resolveName, simpleName, type Resolved } from './names';
+import { argumentFor, castTo, conditionOf, constructTemporary, scalarOf, valueFor } from './objects';
+import {
+  address,
+  handedOver,
+  opaque,
+  opaqueNode,
+  placeOf,
+  referred,
+  rootVariable,
+  rvalue,
+  type Operand,
+} from './operands';
+import { chooseOverload, operandsFor, type Arguments } from './overloads';
+import { memberOperand, objectOf, thisObject } from './places';
+import { KERNEL_LAUNCH } from './render';
+import { resultTypeOf } from './routines';
+import { overloadsOf, type FunctionEntity, type Scope } from './scope';
+import { child, namedChildren, unparenthesised, type Node } from './syntax';
+import { templateArguments } from './templates';
+import { BOOL, describeType, irType, isClass, SOME_NUMBER, unknownType } from './types';
+
+const CASTS = /^(?:static|reinterpret|const|dynamic)_cast$/;
+const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_type)$/;
+
+/** `isStatement`: its value is not used, as with a macro that stands for statements. */
+export function lowerCall(context: Context, node: Node, isStatement = false): Operand {
+  const span = context.span(node);
+  const callee = unparenthesised(child(node, 'function')!);
+  const list = child(node, 'arguments')!;
+  if (callee.type === 'field_expression') return lowerMemberCall(context, node, callee);
+  if (!NAMES.test(callee.type))
+    return callValue(context, lowerExpression(context, callee), lowerArguments(context, list), span);
+  if (/^(?:un)?signed$/.test(callee.text))
+    return constructTemporary(context, readTypeName(context, callee), list, span);
+  if (/^(?:va_arg|__builtin_va_arg|typeid|noexcept|decltype)$/.test(callee.text))
+    return opaqueNode(context, `\`${callee.text}\``, node);
+
+  const resolved = resolveName(context, callee);
+  const { entity, name } = resolved;
+  if (entity?.kind === 'type') return constructTemporary(context, entity.type, list, span);
+  if (entity && entity.kind !== 'functions')
+    return callValue(context, lowerExpression(context, callee), lowerArguments(context, list), span);
+  const explicit = templateArguments(context, resolved.arguments);
+  if (CASTS.test(name) && explicit[0]?.kind === 'type' && namedChildren(list).length === 1) {
+    return castTo(context, lowerArguments(context, list)[0], explicit[0].type, span);
+  }
+
+  const operands = lowerArguments(context, list);
+  const declared = [...overloadsOf(entity), ...(resolved.qualifier ? [] : associatedFunctions(name, operands))];
+  const overloads = [...new Set(declared)];
+  const self = overloads.some(({ record }) => record) ? thisObject(context, span) : undefined;
+  const given: Arguments = { self, operands, explicit };
+  const chosen = overloads.length > 0 ? chooseOverload(context, overloads, given) : undefined;
+  const isOwn = chosen === 'unsure' || (chosen && (chosen.definition || chosen.scope.prefix !== ''));
+  const known = isOwn ? undefined : callLibrary(context, resolved, operands, list, span);
+  if (known) return known;
+  if (overloads.length === 0) return callUndeclared(context, resolved, operands, isStatement, span);
+  if (typeof chosen === 'object' && context.readsOwnTokens) {
+    const { calls } = context.lowered;
+    calls.set(name, (calls.get(name) ?? new Set<number>()).add(callee.first));
+  }
+  return callChosen(context, chosen, name, given, span, resolved.qualifier !== undefined);
+}
+
+function callLibrary(
+  context: Context,
+  resolved: Resolved,
+  operands: Operand[],
+  list: Node,
+  span: Span,
+): Operand | undefined {
+  const { qualifier, name } = resolved;
+  const isStandard =
+    resolved.standard || (!qualifier && context.env.cpp && context.scope.lookup('std::') !== undefined);
+  if (qualifier?.name && !isStandard) return undefined;
+  const foundByArgument = operands.some(({ type }) => type.kind === 'container' || type.kind === 'library');
+  const mayBeCpp = isStandard || foundByArgument || (context.env.cuda && /^(?:min|max)$/.test(name));
+  return (
+    (mayBeCpp ? callCppLibrary(context, resolved, operands, list, span) : undefined) ??
+    callCLibrary(context, name, operands, span)
+  );
+}
+
+/** The functions of this name in the namespaces of the operands' classes. */
+function associatedFunctions(name: string, operands: Operand[]): FunctionEntity[] {
+  return operands.flatMap(({ type }) => {
+    let scope: Scope | undefined = type.kind === 'record' ? type.record.scope : undefined;
+    while (scope && (scope.record || scope.transparent)) scope = scope.parent;
+    return overloadsOf(scope?.names.get(name));
+  });
+}
+
+/** What is not declared may be a macro, or take references, and so change the variables that it is given. */
+function callUndeclared(
+  context: Context,
+  resolved: Resolved,
+  operands: Operand[],
+  isStatement: boolean,
+  span: Span,
+): Operand {
+  const name = fullName(resolved);
+  const { cpp, missingHeaders } = context.env;
+  if (isMacroLike(name))
+    return opaque(context, context.withNote(`\`${name}\`, which is not defined and may be a macro`), operands, span);
+  const mayChangeArguments = cpp || (isStatement && missingHeaders.length > 0);
+  const passed = operands.map((operand) => {
+    const root = rootVariable(operand.place);
+    const isFixed = operand.type.const || operand.type.kind === 'array' || (root && context.loopIndices.includes(root));
+    return mayChangeArguments && operand.place && root && !isFixed && operand.type.kind !== 'closure'
+      ? address(context, operand.place)
+      : handedOver(context, operand);
+  });
+  const self = cpp && !resolved.qualifier ? thisObject(context, span) : undefined;
+  if (self) passed.push(handedOver(context, self));
+  const type = cpp ? unknownType(`the result of ${name}`, false) : SOME_NUMBER;
+  const note = context.missingHeaderNote;
+  return rvalue(
+    {
+      kind: 'call',
+      callee: `undeclared ${name}`,
+      name,
+      arguments: passed,
+      type: irType(type),
+      span,
+      ...(note && { note }),
+    },
+    type,
+    span,
+  );
+}
+
+function lowerMemberCall(context: Context, node: Node, callee: Node): Operand {
+  const span = context.span(node);
+  const member = child(callee, 'field');
+  const list = child(node, 'arguments');
+  if (!member || !/^(?:\.|->)$/.test(child(callee, 'operator')?.text ?? ''))
+    return opaqueNode(context, 'a pointer to a member', node);
+  const name = simpleName(member);
+  if (name === KERNEL_LAUNCH)
+    return opaque(context, `the launch of the kernel \`${callee.text}\``, lowerArguments(context, list), span);
+  const object = objectOf(context, callee);
+  const operands = lowerArguments(context, list);
+  const written = member.type === 'dependent_name' ? namedChildren(member)[0] : member;
+  const explicit = templateArguments(context, child(written, 'arguments'));
+  return callMethod(context, name, { self: object, operands, explicit }, span, member.type === 'qualified_identifier');
+}
+
+export function callMethod(
+  context: Context,
+  name: string,
+  given: Arguments & { self: Operand },
+  span: Span,
+  isQualified = false,
+): Operand {
+  const { self, operands } = given;
+  const entity = self.type.kind === 'record' ? self.type.record.scope.member(name) : undefined;
+  if (entity?.kind === 'functions' && !isQualified)
+    return callChosen(context, chooseOverload(context, entity.overloads, given), name, given, span);
+  if ((entity && !isQualified) || !context.env.cpp)
+    return callValue(context, memberOperand(context, self, name, span), operands, span);
+  const known = self.type.kind === 'record' ? undefined : libraryMethod(context, self, name, operands, span);
+  const reason = `the member function \`${name}\` of ${describeType(self.type)}`;
+  return (
+    known ??
+    opaque(
+      context,
+      self.type.kind === 'unknown' && self.type.parameter ? reason : context.withNote(reason),
+      [self, ...operands],
+      span,
+    )
+  );
+}
+
+function callValue(context: Context, callee: Operand, operands: Operand[], span: Span): Operand {
+  const { type } = callee;
+  if (type.kind === 'closure') return callClosure(context, type.closure, operands, span);
+  if (isClass(type)) return overloadedOperator(context, '()', [callee, ...operands], span);
+  const result = type.kind === 'pointer' && type.target.kind === 'function' ? type.target.result : undefined;
+  const isParameter = type.kind === 'unknown' && type.parameter;
+  const reason = isParameter
+    ? `a call of an object of the template's type \`${type.name}\``
+    : 'a call through a function pointer';
+  return opaque(context, reason, [{ ...callee, type: { ...type, const: true } }, ...operands], span, result);
+}
+
+export function callChosen(
+  context: Context,
+  chosen: FunctionEntity | 'unsure' | undefined,
+  name: string,
+  given: Arguments,
+  span: Span,
+  isQualified = false,
+): Operand {
+  const { self } = given;
+  const everything = self ? [self, ...given.operands] : given.operands;
+  if (!chosen || chosen === 'unsure')
+    return opaque(
+      context,
+      context.withNote(`the call of \`${name}\`: it is not clear which overload it is`),
+      everything,
+      span,
+    );
+  const result = resultTypeOf(context.env, chosen);
+  const isDynamic = chosen.virtual && !isQualified && self?.place?.kind === 'pointee';
+  if (isDynamic) return opaque(context, `the virtual call of \`${name}\``, everything, span, result);
+  if (chosen.record && !self) return opaque(context, `the call of the member \`${name}\``, everything, span, result);
+
+  const operands = operandsFor(chosen, given);
+  const passed: Expression[] = chosen.record ? [address(context, placeOf(context, self!))] : [];
+  chosen.type.parameters.forEach(({ type, fallback }, at) => {
+    if (operands[at]) passed.push(argumentFor(context, operands[at], type));
+    else if (fallback) passed.push(context.borrow(chosen.scope, span, () => valueFor(context, fallback, type)));
+  });
+  passed.push(...valuesOf(context, operands.slice(chosen.type.parameters.length)));
+  context.lowered.callees.add(chosen);
+  const call: Expression = {
+    kind: 'call',
+    callee: chosen.id,
+    name: chosen.name,
+    arguments: passed,
+    type: irType(result),
+    span,
+  };
+  const unused = self && !chosen.record && !given.isOperator && !self.place ? [self.value] : [];
+  return after(context, unused, referred(rvalue(call, result, span)), span);
+}
+
+/** An operator that is not the built-in one, or may not be. */
+export function overloadedOperator(context: Context, operator: string, operands: Operand[], span: Span): Operand {
+  const [self, ...rest] = operands;
+  const name = `operator${operator}`;
+  const members = self.type.kind === 'record' ? overloadsOf(self.type.record.scope.member(name)) : [];
+  const hasRecord = operands.some(({ type }) => type.kind === 'record' || type.kind === 'container');
+  const free = hasRecord
+    ? [
+        ...overloadsOf(context.scope.lookup(name)),
+        ...overloadsOf(context.env.global.member(name)),
+        ...associatedFunctions(name, operands),
+      ]
+    : [];
+  const overloads = [...new Set([...members, ...free.filter(({ record }) => !record)])].filter(
+    ({ defaulted }) => !defaulted,
+  );
+  const given: Arguments = { self, operands: rest, isOperator: true };
+  const chosen = overloads.length > 0 ? chooseOverload(context, overloads, given) : undefined;
+  const mayBeUnseen = operands.some(({ type }) => type.kind === 'unknown' && !type.plain);
+  if (chosen && !(mayBeUnseen && members.length === 0)) return callChosen(context, chosen, name, given, span);
+
+  const known =
+    libraryOperator(context, operator, operands, span) ?? onConvertedOperands(context, operator, operands, span);
+  if (known) return known;
+  const { type } =
+    operands.find((each) => isClass(each.type)) ?? operands.find((each) => each.type.kind === 'unknown') ?? self;
+  const subject = `\`${operator}\` on ${describeType(type)}`;
+  const isParameter = type.kind === 'unknown' && type.parameter;
+  const reason = isParameter
+    ? `${subject}, a template's type that may overload it`
+    : context.withNote(`${subject}, which may be overloaded`);
+  return opaque(context, reason, operands, span);
+}
+
+/** The built-in operator, if each class among the operands converts to a number. */
+function onConvertedOperands(context: Context, operator: string, operands: Operand[], span: Span): Operand | undefined {
+  if (operator === '!')
+    return builtInUnary(context, operator, rvalue(conditionOf(context, operands[0]), BOOL, span), span);
+  if (!/^(?:[-+*/%&|^<>]|[<>=!]=|<<|>>)$/.test(operator) || !operands.some(({ type }) => isClass(type)))
+    return undefined;
+  const [left, right] = operands.map((each) => (isClass(each.type) ? scalarOf(context, each) : each));
+  if (!left || !right) return undefined;
+  return builtInBinary(context, operator as '+', left, right, span);
+}

@@ -1,0 +1,231 @@
+import type { Expression, Routine, Span, Variable } from '../../ir';
+import { Context } from './context';
+import { readDeclarator } from './declarators';
+import { lowerExpression } from './expressions';
+import { argumentFor, construct } from './objects';
+import {
+  address,
+  opaque,
+  opaqueNode,
+  referred,
+  rvalue,
+  sequence,
+  variableOperand,
+  variablePlace,
+  ZERO,
+  type Operand,
+} from './operands';
+import { withDirectives } from './pragmas';
+import { declareParameters } from './routines';
+import { Scope, type VariableEntity } from './scope';
+import { lowerReturn, lowerStatement } from './statements';
+import { child, childOfType, namedChildren, type Node } from './syntax';
+import { decayed, irType, isArithmetic, VOID, withoutReference, type CType } from './types';
+
+/** A lambda is a routine that takes each variable that it captures as a further parameter, by reference. */
+export interface Closure {
+  routine: Routine;
+  parameters: CType[];
+  result: CType;
+  /** The variables of the function that made it; for a capture by value, the copy. */
+  captured: VariableEntity[];
+  /** The routine that made it. */
+  maker: Context;
+  /** Says that code out of view may call it. */
+  escape(): void;
+}
+
+/** Reads a body as a routine of its own. `source` gives the object that a captured variable stands for. */
+function makeClosure(
+  maker: Context,
+  scope: Scope,
+  source: (outer: VariableEntity) => VariableEntity,
+  fill: (inner: Context) => Variable[],
+): Closure {
+  const inner = new Context(
+    maker.env,
+    maker.unit,
+    new Scope(scope),
+    maker.listed,
+    `${maker.id}::${maker.unique('lambda')}`,
+    maker.lowered,
+    maker,
+  );
+  const captured: VariableEntity[] = [];
+  const proxies = new Map<Variable, VariableEntity>();
+  inner.resultType = { kind: 'auto' };
+  inner.capture = (outer) => {
+    if (!proxies.has(outer.variable)) {
+      const entity = source(outer);
+      const variable: Variable = {
+        ...outer.variable,
+        id: inner.unique(outer.variable.name),
+        storage: 'reference',
+        addressable: mayBePointedAt(maker, entity.variable),
+      };
+      inner.locals.add(variable);
+      captured.push(entity);
+      proxies.set(outer.variable, { kind: 'variable', variable, type: entity.type });
+    }
+    return proxies.get(outer.variable)!;
+  };
+  const declared = fill(inner);
+  const parameters = [...declared, ...[...proxies.values()].map(({ variable }) => variable)];
+  const routine: Routine = {
+    id: inner.id,
+    name: 'a lambda',
+    parameters,
+    body: inner.output,
+    allCallsInView: true,
+    length: maker.lowered.length,
+  };
+  maker.lowered.routines.push(routine);
+  const escape = (): void => {
+    if (!routine.allCallsInView) return;
+    routine.allCallsInView = false;
+    for (const { variable, type } of captured) {
+      variable.addressable = true;
+      if (type.kind === 'closure') type.closure.escape();
+    }
+  };
+  return {
+    routine,
+    parameters: [],
+    result: inner.resultType.kind === 'auto' ? VOID : inner.resultType,
+    captured,
+    maker,
+    escape,
+  };
+}
+
+function mayBePointedAt({ addressed, unit: { tokens } }: Context, variable: Variable): boolean {
+  if (variable.addressable || addressed.has(variable) || variable.type.kind === 'aggregate') return true;
+  return tokens.some(
+    ({ text }, at) =>
+      text === variable.name &&
+      tokens[at - 1]?.text === '&' &&
+      tokens[at - 2]?.kind !== 'name' &&
+      tokens[at - 2]?.text !== '[',
+  );
+}
+
+export function lowerLambda(context: Context, node: Node): Operand {
+  if (!context.readsOwnTokens || child(node, 'template_parameters')) return opaqueNode(context, 'this lambda', node);
+  const span = context.span(node);
+  const captures = child(node, 'captures')!;
+  const { tokens } = context.unit;
+  const steps: Expression[] = [];
+  const copyOf = (name: string, operand: Operand, type: CType): VariableEntity => {
+    const copy = context.temporary(type, span, name);
+    steps.push(...construct(context, copy, type, [operand], span));
+    return { kind: 'variable', variable: copy.variable, type };
+  };
+
+  const scope = new Scope(context.scope);
+  const listed = new Map<string, boolean>();
+  for (const capture of namedChildren(captures)) {
+    const isReference = capture.text === '&' || tokens[capture.first - 1].text === '&';
+    if (capture.type === 'identifier') listed.set(capture.text, isReference);
+    if (capture.type !== 'lambda_capture_initializer') continue;
+    const name = child(capture, 'left')!.text;
+    const operand = lowerExpression(context, child(capture, 'right')!);
+    listed.set(name, true);
+    scope.names.set(
+      name,
+      copyOf(name, operand, isReference ? { kind: 'reference', target: operand.type } : decayed(operand.type)),
+    );
+  }
+  if (
+    tokens
+      .slice(captures.first, captures.last)
+      .some(({ text }, at, all) => text === '*' && all[at + 1]?.text === 'this')
+  ) {
+    steps.push(opaque(context, 'a lambda that copies `*this`', [], span).value!);
+  }
+  const byDefault = childOfType(captures, 'lambda_default_capture')?.text !== '=';
+  const source = (outer: VariableEntity): VariableEntity => {
+    const { name, synthetic } = outer.variable;
+    const entity = context.reach(outer);
+    if (name === 'this' || synthetic || (listed.get(name) ?? byDefault)) return entity;
+    const type = withoutReference(entity.type);
+    const operand = variableOperand(context, entity, span);
+    return copyOf(
+      name,
+      type.kind === 'array' ? rvalue({ kind: 'read', place: operand.place! }, type, span) : operand,
+      type,
+    );
+  };
+
+  const declarator = child(node, 'declarator');
+  let parameters: CType[] = [];
+  const closure = makeClosure(context, scope, source, (inner) => {
+    const { type } = readDeclarator(inner, declarator, { kind: 'auto' });
+    if (type.kind === 'function') inner.resultType = type.result;
+    const declared = declareParameters(inner, child(declarator, 'parameters'));
+    parameters = declared.map((each) => each.type);
+    lowerStatement(inner, child(node, 'body')!);
+    return declared.map(({ variable }) => variable);
+  });
+  closure.parameters = parameters;
+  return rvalue(sequence([...steps, ZERO]), { kind: 'closure', closure }, span);
+}
+
+export function callClosure(context: Context, closure: Closure, operands: Operand[], span: Span): Operand {
+  const { routine, parameters, result, captured } = closure;
+  let reacher: Context | undefined = context;
+  while (reacher && reacher !== closure.maker) reacher = reacher.maker;
+  // An `auto` parameter was read as a number.
+  const fits = (type: CType, at: number): boolean => {
+    const wanted = withoutReference(type);
+    return wanted.kind !== 'unknown' || !wanted.parameter || isArithmetic(operands[at].type);
+  };
+  if ((!reacher && captured.length > 0) || operands.length !== parameters.length || !parameters.every(fits)) {
+    closure.escape();
+    return opaque(
+      context,
+      reacher ? 'a call of a generic lambda' : 'a call of a lambda from another function',
+      operands,
+      span,
+      result,
+    );
+  }
+  if (!reacher) closure.escape();
+  const passed = operands.map((operand, at) => argumentFor(context, operand, parameters[at]));
+  const shared = captured.map((entity) => address(context, variablePlace(context.reach(entity).variable, span)));
+  return referred(
+    rvalue(
+      {
+        kind: 'call',
+        callee: routine.id,
+        name: routine.name,
+        arguments: [...passed, ...shared],
+        type: irType(result),
+        span,
+      },
+      result,
+      span,
+    ),
+  );
+}
+
+/** GNU's `({ …; value; })` is a lambda that is called on the spot, unless it may jump out. */
+export function lowerStatementExpression(context: Context, block: Node): Operand {
+  const jumps = ({ type, children }: Node): boolean =>
+    /^(?:return|goto|break|continue)_statement$/.test(type) || children.some(jumps);
+  if (!context.readsOwnTokens || jumps(block))
+    return opaqueNode(context, 'a statement expression with a jump in it', block);
+  const items = namedChildren(block);
+  const closure = makeClosure(
+    context,
+    context.scope,
+    (outer) => context.reach(outer),
+    (inner) => {
+      items.forEach((item, at) => {
+        if (at < items.length - 1 || item.type !== 'expression_statement') lowerStatement(inner, item);
+        else withDirectives(inner, item.first, () => lowerReturn(inner, namedChildren(item)[0], item));
+      });
+      return [];
+    },
+  );
+  return callClosure(context, closure, [], context.span(block));
+}

@@ -1,0 +1,394 @@
+import type { Expression, Place, Span } from '../../../ir';
+import { converted, operate } from '../arithmetic';
+import type { Context } from '../context';
+import { words } from '../dialect';
+import { after, compoundAssignment, valuesOf } from '../expressions';
+import { conditionOf, release } from '../objects';
+import {
+  action,
+  address,
+  assign,
+  effect,
+  input,
+  lvalue,
+  ONE,
+  pointee,
+  pure,
+  read,
+  repeatableValue,
+  rvalue,
+  sequence,
+  valueOf,
+  ZERO,
+  type Operand,
+} from '../operands';
+import {
+  commonType,
+  C_INT,
+  decayed,
+  DOUBLE,
+  FLOAT,
+  irType,
+  isClass,
+  LONG,
+  LONG_DOUBLE,
+  pointerTo,
+  promoted,
+  SIZE,
+  SOME_NUMBER,
+  VOID,
+  type CType,
+} from '../types';
+import { elementCount, pointerIn, section, targetOf, update } from './sections';
+import { INERT } from './types';
+
+export interface LibraryCall {
+  context: Context;
+  name: string;
+  operands: Operand[];
+  span: Span;
+}
+
+/** Gives `undefined` for a call that is not of the form that it knows. */
+export type Handler = (call: LibraryCall) => Operand | undefined;
+
+/** Each row is names, the fewest operands that they take, and what they do. */
+export function handlerTable(rows: [string, number, Handler][]): Map<string, Handler> {
+  const guarded =
+    (fewest: number, handler: Handler): Handler =>
+    (call) =>
+      call.operands.length >= fewest ? handler(call) : undefined;
+  return new Map(
+    rows.flatMap(([names, fewest, handler]) =>
+      [...words(names)].map((name): [string, Handler] => [name, guarded(fewest, handler)]),
+    ),
+  );
+}
+
+/** Functions that never return. */
+export const STOPS = words('exit _Exit _exit quick_exit abort terminate longjmp __builtin_trap __builtin_unreachable');
+
+const withSuffixes = (names: string): string => names.replace(/\w+/g, '$& $&f $&l');
+
+const REAL_FUNCTIONS = `
+  sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p logb pow sqrt
+  cbrt hypot ceil floor round trunc rint nearbyint fmod remainder copysign fdim fma ldexp scalbn nextafter erf erfc tgamma
+  lgamma j0 j1 jn y0 y1 yn rsqrt sinpi cospi cabs carg creal cimag`;
+const COMPLEX_FUNCTIONS = 'conj cexp clog cpow csqrt csin ccos ctan csinh ccosh ctanh cproj';
+const INTEGER_FUNCTIONS = `
+  isnan isinf isfinite isnormal signbit fpclassify ilogb isalpha isdigit isalnum isspace isupper islower ispunct isprint
+  isxdigit toupper tolower ffs popcount clz ctz popcountl popcountll clzl clzll ctzl ctzll __popc __clz __ffs`;
+
+/** `sinf` gives a float, and C++'s `sin` what it is given. */
+function realResult({ context, name, operands }: LibraryCall): CType {
+  if (/[^r]f$|erff$/.test(name) && name !== 'modf') return FLOAT;
+  if (name.endsWith('l') && name !== 'ceil' && name !== 'creal') return LONG_DOUBLE;
+  const type = operands.map((each) => decayed(each.type)).reduce(commonType);
+  return context.env.cpp && type.kind !== 'integer' && type.kind !== 'bool' ? type : DOUBLE;
+}
+
+const isBuiltIn = ({ operands }: LibraryCall): boolean => !operands.some(({ type }) => isClass(type));
+
+export const pureCall =
+  (result: CType | ((call: LibraryCall) => CType)): Handler =>
+  (call) => {
+    if (!isBuiltIn(call)) return undefined;
+    const type = typeof result === 'function' ? result(call) : result;
+    return rvalue(pure(call.name, valuesOf(call.context, call.operands), type, call.span), type, call.span);
+  };
+
+const absolute: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const from = promoted(decayed(operands[0].type));
+  if (!isBuiltIn(call)) return undefined;
+  if (from.kind === 'real' && from.name.startsWith('complex')) return pureCall(DOUBLE)(call);
+  const type = name.startsWith('f') ? realResult(call) : context.env.cpp ? from : name === 'abs' ? C_INT : LONG;
+  return rvalue(
+    { kind: 'unary', operator: 'abs', operand: converted(context, operands[0], type), type: irType(type) },
+    type,
+    span,
+  );
+};
+
+export function extreme(call: LibraryCall, type: CType): Operand | undefined {
+  const { context, name, operands, span } = call;
+  if (!isBuiltIn(call)) return undefined;
+  const values = operands.map((each) => converted(context, each, type));
+  return rvalue(
+    values.reduce((left, right) => operate(name.includes('min') ? 'min' : 'max', left, right, type)),
+    type,
+    span,
+  );
+}
+
+/** What a pointer operand points at: one element, or all to the end of its array. */
+function target({ context, operands }: LibraryCall, at: number, steps: Expression[], count?: Expression): Place {
+  const operand = operands[at];
+  return section(pointerIn(context, operand, steps), count, targetOf(operand), operand.span);
+}
+
+/** The operands' values, with the text or array that each pointer leads to. */
+const contents = ({ context }: LibraryCall, operands: Operand[]): Expression[] =>
+  operands.map((operand) => {
+    const value = valueOf(context, operand);
+    const isData =
+      decayed(operand.type).kind === 'pointer' &&
+      value.kind !== 'literal' &&
+      value.kind !== 'integer' &&
+      targetOf(operand).kind !== 'library';
+    return isData ? read(section(value, undefined, targetOf(operand), operand.span)) : value;
+  });
+
+const reader =
+  (type: CType): Handler =>
+  (call) =>
+    rvalue(
+      { ...pure(call.name, contents(call, call.operands), type, call.span), nonNegative: type === SIZE },
+      type,
+      call.span,
+    );
+
+/** Stores through each operand from `first` on, as `sincos` and `strtod` do. */
+const storesFrom =
+  (first: number, result: (call: LibraryCall) => CType): Handler =>
+  (call) => {
+    const { context, name, operands, span } = call;
+    const steps: Expression[] = [];
+    const type = result(call);
+    const value = repeatableValue(
+      context,
+      pure(name, contents(call, operands.slice(0, first)), type, span),
+      type,
+      span,
+      steps,
+    );
+    operands.forEach((operand, at) => {
+      if (at < first || operand.value?.kind === 'integer') return;
+      if (decayed(operand.type).kind !== 'pointer') steps.push(valueOf(context, operand));
+      else steps.push(assign(target(call, at, steps, ONE), pure(`${name} ${at}`, [value], targetOf(operand), span)));
+    });
+    return rvalue(sequence([...steps, value]), type, span);
+  };
+
+/** Uses hidden state, and fills what the operands that `fills` picks point to. */
+const usesState =
+  (resource: string, type: CType, fills: (at: number) => boolean = () => false, threadSafe = true): Handler =>
+  (call) => {
+    const { context, operands, span } = call;
+    const steps: Expression[] = [];
+    const filled = operands.filter((operand, at) => fills(at) && operand.value?.kind !== 'integer');
+    for (const operand of filled) {
+      const isOne = operand.value?.kind === 'address' && call.name !== 'fread' && targetOf(operand).kind !== 'array';
+      const place = target(call, operands.indexOf(operand), steps, isOne ? ONE : undefined);
+      const value = input(targetOf(operand), span);
+      steps.push(isOne ? assign(place, value) : update(place, call.name, [value], targetOf(operand)));
+    }
+    const others = operands.filter((operand) => !filled.includes(operand));
+    const used =
+      call.name === 'fwrite'
+        ? contents(call, others.slice(0, 1)).concat(valuesOf(context, others.slice(1)))
+        : valuesOf(context, others);
+    return rvalue(sequence([...steps, effect(resource, used, type, span, threadSafe)]), type, span);
+  };
+
+/** `memcpy`, `memmove` and `memset`. */
+const blockStore: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const [destination, source] = operands.map((each) => withoutCast(each));
+  const steps: Expression[] = [];
+  const bytes = valueOf(context, operands[2]);
+  const extent = (operand: Operand): Expression | undefined => {
+    const count = elementCount(bytes, targetOf(operand), span);
+    return count && repeatableValue(context, count, LONG, span, steps);
+  };
+  const pointer = pointerIn(context, destination, steps);
+  // Without a count, the block may run on into the next row.
+  const block = (start: Expression, operand: Operand, count: Expression | undefined): Place =>
+    section(
+      start,
+      count ?? { ...pure('count', [bytes], LONG, span), nonNegative: true },
+      targetOf(operand),
+      operand.span,
+    );
+  const count = extent(destination);
+  const place = block(pointer, destination, count);
+  const stored =
+    name === 'memset'
+      ? valueOf(context, source)
+      : read(block(pointerIn(context, source, steps), source, extent(source)));
+  const type = targetOf(destination);
+  const store = count ? assign(place, pure(name, [stored], type, span)) : update(place, name, [stored], type);
+  return rvalue(sequence([...steps, store, pointer]), decayed(destination.type), span);
+};
+
+const withoutCast = (operand: Operand): Operand =>
+  operand.beforeCast && decayed(operand.beforeCast.type).kind === 'pointer' ? withoutCast(operand.beforeCast) : operand;
+
+/** Writes text of unknown length through its first operand. */
+const textStore: Handler = (call) => {
+  const { name, operands, span } = call;
+  const steps: Expression[] = [];
+  const place = target(call, 0, steps);
+  const type = targetOf(operands[0]);
+  const parts = contents(call, operands.slice(1));
+  // Nothing past the terminator matters, so all but `strcat` count as writing the whole array.
+  const store = name.endsWith('cat') ? update(place, name, parts, type) : assign(place, pure(name, parts, type, span));
+  return rvalue(sequence([...steps, store, input(SOME_NUMBER, span)]), SOME_NUMBER, span);
+};
+
+const search: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const steps: Expression[] = [];
+  const type = decayed(operands[0].type);
+  const pointer = pointerIn(context, operands[0], steps);
+  const offset = pure(
+    name,
+    contents(call, [rvalue(pointer, type, operands[0].span), ...operands.slice(1)]),
+    LONG,
+    span,
+  );
+  const found = address(context, pointee(pointer, offset, targetOf(operands[0]), span));
+  return rvalue(
+    sequence([
+      ...steps,
+      { kind: 'select', condition: input(C_INT, span), then: found, otherwise: ZERO, type: irType(type) },
+    ]),
+    type,
+    span,
+  );
+};
+
+const allocation = ({ context, operands, span }: LibraryCall, from = 0): Expression => ({
+  kind: 'allocate',
+  operands: valuesOf(context, operands.slice(from)),
+  span,
+});
+
+const allocateThrough: Handler = (call) => {
+  const steps: Expression[] = [];
+  const place = target(call, 0, steps, ONE);
+  return rvalue(sequence([...steps, assign(place, allocation(call, 1)), input(C_INT, call.span)]), C_INT, call.span);
+};
+
+const lock =
+  (operation: 'lock' | 'unlock'): Handler =>
+  ({ context, operands, span }) =>
+    rvalue({ kind: 'runtime', operation, operand: valueOf(context, operands[0]), span }, C_INT, span);
+
+const teamSize: Handler = ({ name, span }) =>
+  rvalue(operate('+', { ...pure(`${name}() - 1`, [], C_INT, span), nonNegative: true }, ONE, C_INT), C_INT, span);
+
+const reentrantRandom: Handler = (call) => {
+  const steps: Expression[] = [];
+  const state = target(call, 0, steps, call.name === 'rand_r' ? ONE : undefined);
+  const type = call.name === 'erand48' ? DOUBLE : C_INT;
+  const next = update(state, call.name, [], targetOf(call.operands[0]));
+  return rvalue(
+    sequence([...steps, next, { ...pure(`${call.name} result`, [read(state)], type, call.span), nonNegative: true }]),
+    type,
+    call.span,
+  );
+};
+
+const cudaAtomic: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const steps: Expression[] = [];
+  const place = lvalue(target(call, 0, steps, ONE), targetOf(operands[0]));
+  const result = compoundAssignment(context, name === 'atomicAdd' ? '+=' : '-=', place, operands[1], span);
+  if (result.value?.kind === 'assign') result.value.yieldsOld = true;
+  return after(context, steps, result, span);
+};
+
+const HANDLERS = handlerTable([
+  [`${withSuffixes(REAL_FUNCTIONS)} __expf __logf __sinf __cosf __powf __fdividef`, 1, pureCall(realResult)],
+  [withSuffixes(COMPLEX_FUNCTIONS), 1, pureCall(({ operands }) => decayed(operands[0].type))],
+  [INTEGER_FUNCTIONS, 1, pureCall(C_INT)],
+  [withSuffixes('lround llround lrint llrint'), 1, pureCall(LONG)],
+  [`abs labs llabs ${withSuffixes('fabs')}`, 1, absolute],
+  [withSuffixes('fmin fmax'), 2, (call) => extreme(call, realResult(call))],
+  [withSuffixes('modf frexp sincos'), 2, storesFrom(1, realResult)],
+  ['strtod strtof', 1, storesFrom(1, () => DOUBLE)],
+  ['strtol strtoll strtoul strtoull', 1, storesFrom(1, () => LONG)],
+  ['sscanf', 2, storesFrom(2, () => C_INT)],
+  ['strlen strnlen strspn strcspn', 1, reader(SIZE)],
+  ['strcmp strncmp strcasecmp strncasecmp memcmp atoi', 1, reader(C_INT)],
+  ['atol atoll', 1, reader(LONG)],
+  ['atof', 1, reader(DOUBLE)],
+  ['strchr strrchr strstr strpbrk memchr', 2, search],
+  ['memcpy memmove memset', 3, blockStore],
+  ['strcpy strncpy strcat strncat sprintf snprintf', 2, textStore],
+  [
+    'malloc calloc alloca aligned_alloc memalign valloc _mm_malloc',
+    1,
+    (call) => rvalue(allocation(call), pointerTo(VOID), call.span),
+  ],
+  [
+    'strdup',
+    1,
+    (call) =>
+      rvalue(
+        { kind: 'allocate', operands: contents(call, call.operands), span: call.span },
+        decayed(call.operands[0].type),
+        call.span,
+      ),
+  ],
+  [
+    'realloc',
+    2,
+    (call) =>
+      rvalue(
+        sequence([...release(call.context, call.operands[0], call.span), allocation(call, 1)]),
+        pointerTo(VOID),
+        call.span,
+      ),
+  ],
+  ['posix_memalign cudaMalloc cudaMallocManaged cudaMallocHost', 2, allocateThrough],
+  [
+    'free _mm_free cudaFree',
+    1,
+    ({ context, operands, span }) => action(release(context, withoutCast(operands[0]), span), span),
+  ],
+  ['assert', 1, ({ context, operands, span }) => action([conditionOf(context, operands[0])], span)],
+  ['assume_aligned', 1, ({ operands }) => operands[0]],
+  ['prefetch', 1, ({ context, operands, span }) => action(valuesOf(context, operands), span)],
+  [
+    'printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite fflush perror',
+    0,
+    usesState('the output stream', C_INT),
+  ],
+  ['getchar getc fgetc ungetc feof ferror fseek ftell rewind fclose', 0, usesState('the input stream', C_INT)],
+  ['fopen', 0, usesState('the file system', pointerTo(INERT))],
+  ['scanf', 1, usesState('the input stream', C_INT, (at) => at > 0)],
+  ['fscanf', 2, usesState('the input stream', C_INT, (at) => at > 1)],
+  ['fread fgets', 1, usesState('the input stream', LONG, (at) => at === 0)],
+  ['rand random srand srandom lrand48 srand48', 0, usesState('the state of rand', C_INT, undefined, false)],
+  ['drand48', 0, usesState('the state of rand', DOUBLE, undefined, false)],
+  ['rand_r erand48', 1, reentrantRandom],
+  ['omp_get_wtime', 0, usesState('the clock', DOUBLE)],
+  ['clock sleep usleep', 0, usesState('the clock', LONG)],
+  ['time gettimeofday', 1, usesState('the clock', LONG, (at) => at === 0)],
+  ['clock_gettime', 2, usesState('the clock', C_INT, (at) => at === 1)],
+  [[...STOPS].join(' '), 0, usesState('an exit from the program', VOID)],
+  ['omp_get_thread_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-number', span }, C_INT, span)],
+  ['omp_get_num_threads omp_get_max_threads omp_get_num_procs omp_get_num_teams', 0, teamSize],
+  [
+    'omp_in_parallel omp_get_level omp_get_team_num omp_is_initial_device',
+    0,
+    ({ span }) => rvalue(input(C_INT, span), C_INT, span),
+  ],
+  ['omp_set_lock omp_set_nest_lock pthread_mutex_lock', 1, lock('lock')],
+  ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
+  [
+    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_num_threads omp_set_dynamic omp_set_nested',
+    0,
+    usesState('the OpenMP run-time library', VOID),
+  ],
+  ['__syncthreads __syncwarp __threadfence', 0, usesState("the barrier of the block's threads", VOID)],
+  ['atomicAdd atomicSub', 2, cudaAtomic],
+]);
+
+/** A call of the C library, of OpenMP's or of CUDA's, if that is what it is. */
+export function callCLibrary(context: Context, written: string, operands: Operand[], span: Span): Operand | undefined {
+  const name = STOPS.has(written) ? written : written.replace(/^__builtin_/, '');
+  return HANDLERS.get(name)?.({ context, name, operands, span });
+}

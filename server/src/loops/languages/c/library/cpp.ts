@@ -1,0 +1,440 @@
+import { POINTER, type Expression, type Place, type Span } from '../../../ir';
+import { builtInBinary, isComparison, operate } from '../arithmetic';
+import { callMethod } from '../calls';
+import type { Context } from '../context';
+import { words } from '../dialect';
+import { discarded, lowerArguments, valuesOf } from '../expressions';
+import type { Resolved } from '../names';
+import { allocateObjects, construct, copiesAsBytes, needsNoConstructor } from '../objects';
+import {
+  action,
+  address,
+  assign,
+  constant,
+  effect,
+  input,
+  lvalue,
+  placeAfter,
+  placeOf,
+  pointee,
+  pure,
+  read,
+  repeatablePlace,
+  repeatableValue,
+  rvalue,
+  sequence,
+  valueOf,
+  type Operand,
+} from '../operands';
+import { memberOperand } from '../places';
+import { CONSTRUCTOR } from '../scope';
+import { namedChildren, type Node } from '../syntax';
+import { templateArguments } from '../templates';
+import {
+  BOOL,
+  commonType,
+  C_INT,
+  decayed,
+  DOUBLE,
+  isArithmetic,
+  isClass,
+  LONG,
+  SIZE,
+  SOME_NUMBER,
+  unqualified,
+  type CType,
+  type TypeOf,
+} from '../types';
+import { extreme, handlerTable, pureCall, type Handler, type LibraryCall } from './c';
+import { containerMethod, swap, wrapperMethod } from './containers';
+import { pointerIn, section, signed, targetOf, update } from './sections';
+import { INERT, pairOf, STREAM, STRING } from './types';
+
+const STREAMS = words('cout cerr clog cin');
+const MANIPULATORS = words('endl flush fixed scientific hex dec left right boolalpha');
+
+const isLibrary = ({ type }: Operand, name: string): boolean => type.kind === 'library' && type.name === name;
+
+export function libraryObject(
+  context: Context,
+  { name, standard, qualifier }: Resolved,
+  span: Span,
+): Operand | undefined {
+  if (context.env.cuda && name === 'warpSize') return constant(32, span);
+  if (name === 'npos' && qualifier) return constant((1n << 64n) - 1n, span, SIZE);
+  if (!standard) return undefined;
+  const type = STREAMS.has(name)
+    ? STREAM
+    : MANIPULATORS.has(name) || name.startsWith('memory_order')
+      ? INERT
+      : qualifier?.name === 'numbers'
+        ? DOUBLE
+        : undefined;
+  return type && rvalue({ kind: 'literal', text: name }, type, span);
+}
+
+/** The elements between a pair of iterators, and how many they are. */
+function range(
+  { context, operands }: LibraryCall,
+  steps: Expression[],
+): { place: Place; start: Expression; count: Expression; type: CType } | undefined {
+  const [first, last] = operands;
+  const type = targetOf(first);
+  const isPlain = isArithmetic(type) || type.kind === 'pointer';
+  if (!isPlain || decayed(first.type).kind !== 'pointer') return undefined;
+  const start = pointerIn(context, first, steps);
+  const end = pointerIn(context, last, steps);
+  const count = decayed(last.type).kind === 'pointer' ? distance(start, end) : signed(end);
+  return { place: section(start, count, type, first.span), start, count, type };
+}
+
+function distance(start: Expression, end: Expression): Expression {
+  const [from, to] = [start, end].map((each) =>
+    each.kind === 'address' && each.place.kind === 'element' && each.place.checked ? each.place.index : undefined,
+  );
+  if (from && to && from.kind !== 'section' && to.kind !== 'section') return operate('-', to, from, LONG);
+  return { kind: 'binary', operator: '-', left: end, right: start, type: POINTER };
+}
+
+/** An algorithm over a range of numbers, with no function to call. */
+const overRange =
+  (
+    arity: number,
+    run: (call: LibraryCall, of: NonNullable<ReturnType<typeof range>>, steps: Expression[]) => Operand | undefined,
+  ): Handler =>
+  (call) => {
+    const steps: Expression[] = [];
+    const isPlain = call.operands.length === arity && !call.operands.some(({ type }) => isClass(type));
+    const elements = isPlain ? range(call, steps) : undefined;
+    const result = elements && run(call, elements, steps);
+    return result && rvalue(sequence([...steps, valueOf(call.context, result)]), result.type, call.span);
+  };
+
+const fill = overRange(3, ({ context, name, operands, span }, { place, type }) =>
+  action([assign(place, pure(name, [valueOf(context, operands[2])], type, span))], span),
+);
+
+const copy = overRange(3, ({ context, operands, span }, { place, count, type }, steps) => {
+  const destination = operands[2];
+  if (decayed(destination.type).kind !== 'pointer') return undefined;
+  const start = pointerIn(context, destination, steps);
+  steps.push(
+    assign(section(start, count, targetOf(destination), destination.span), pure('copy', [read(place)], type, span)),
+  );
+  return rvalue(address(context, pointee(start, count, targetOf(destination), span)), decayed(destination.type), span);
+});
+
+const reorder = overRange(2, ({ name, span }, { place, type }) => action([update(place, name, [], type)], span));
+
+const fold = overRange(3, ({ context, name, operands, span }, { place }) => {
+  const type = name === 'count' ? LONG : decayed(operands[2].type);
+  return rvalue(pure(name, [read(place), valueOf(context, operands[2])], type, span), type, span);
+});
+
+const innerProduct = overRange(4, ({ context, name, operands, span }, { place, count }) => {
+  const other = section(valueOf(context, operands[2]), count, targetOf(operands[2]), operands[2].span);
+  const type = decayed(operands[3].type);
+  return rvalue(pure(name, [read(place), read(other), valueOf(context, operands[3])], type, span), type, span);
+});
+
+const locate = (arity: number): Handler =>
+  overRange(arity, ({ context, name, operands, span }, { place, start, type }) => {
+    const offset = {
+      ...pure(name, [read(place), ...valuesOf(context, operands.slice(2))], LONG, span),
+      nonNegative: true,
+    };
+    return rvalue(address(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
+  });
+
+const pointerStep =
+  (operator: '+' | '-'): Handler =>
+  ({ context, operands, span }) =>
+    decayed(operands[0].type).kind === 'pointer'
+      ? builtInBinary(context, operator, operands[0], operands[1] ?? constant(1, span), span)
+      : undefined;
+
+const asMethod: Handler = ({ context, name, operands: [self], span }) => {
+  const { type } = self;
+  if (type.kind !== 'array') return callMethod(context, name.replace('ssize', 'size'), { self, operands: [] }, span);
+  if (!type.extent) return undefined;
+  if (name.endsWith('size')) return rvalue(type.extent, SIZE, span);
+  return builtInBinary(
+    context,
+    '+',
+    self,
+    name.endsWith('end') ? rvalue(type.extent, LONG, span) : constant(0, span),
+    span,
+  );
+};
+
+const exchange: Handler = ({ context, operands: [left, right], span }) =>
+  left.type.kind === 'container' || (copiesAsBytes(left.type, CONSTRUCTOR) && copiesAsBytes(left.type, 'operator='))
+    ? action(swap(context, left, right, span), span)
+    : undefined;
+
+/** Moving from an object changes it. */
+const move: Handler = ({ context, operands, span }) => {
+  const [operand] = operands;
+  const { type } = operand;
+  if (operands.length > 1) return undefined;
+  if (!operand.place || !(isClass(type) || (type.kind === 'pointer' && type.wrapper === 'smart'))) return operand;
+  if (!copiesAsBytes(type, CONSTRUCTOR)) return undefined;
+  const steps: Expression[] = [];
+  const place = repeatablePlace(context, operand, steps);
+  const kept = context.temporary(type, span);
+  return rvalue(
+    sequence([...steps, assign(kept, read(place)), update(place, 'move', [], type), read(kept)]),
+    unqualified(type),
+    span,
+  );
+};
+
+const clamp: Handler = (call) => {
+  const [value, low, high] = call.operands;
+  const type = decayed(value.type);
+  const raised =
+    call.operands.length === 3 ? extreme({ ...call, name: 'max', operands: [value, low] }, type) : undefined;
+  return raised && extreme({ ...call, name: 'min', operands: [raised, high] }, type);
+};
+
+const makePair: Handler = ({ context, operands, span }) => {
+  const type = pairOf(decayed(operands[0].type), decayed(operands[1].type));
+  return copiesAsBytes(type, CONSTRUCTOR)
+    ? rvalue(
+        pure(
+          'pair',
+          operands.map((each) => valueOf(context, each)),
+          type,
+          span,
+        ),
+        type,
+        span,
+      )
+    : undefined;
+};
+
+const inert: Handler = ({ context, name, operands, span }) =>
+  rvalue(
+    pure(
+      name,
+      operands.map((each) => valueOf(context, each)),
+      INERT,
+      span,
+    ),
+    INERT,
+    span,
+  );
+
+const HANDLERS = handlerTable([
+  ['fill fill_n iota', 3, fill],
+  ['copy copy_n', 3, copy],
+  ['sort stable_sort reverse', 2, reorder],
+  ['accumulate reduce count', 3, fold],
+  ['inner_product', 4, innerProduct],
+  ['min_element max_element', 2, locate(2)],
+  ['find lower_bound upper_bound', 3, locate(3)],
+  ['next', 1, pointerStep('+')],
+  ['prev', 1, pointerStep('-')],
+  ['distance', 2, (call) => pointerStep('-')({ ...call, operands: call.operands.toReversed() })],
+  ['begin end cbegin cend size ssize data empty', 1, asMethod],
+  ['swap', 2, exchange],
+  ['move forward', 1, move],
+  ['clamp', 3, clamp],
+  ['make_pair', 2, makePair],
+  ['real imag norm arg', 1, pureCall(DOUBLE)],
+  ['gcd lcm midpoint lerp polar', 1, pureCall(({ operands }) => decayed(operands[0].type))],
+  ['to_string', 1, pureCall(STRING)],
+  ['setw setprecision setfill duration_cast', 1, inert],
+  ['now', 0, ({ span }) => rvalue(effect('the clock', [], INERT, span), INERT, span)],
+]);
+
+export function callCppLibrary(
+  context: Context,
+  resolved: Resolved,
+  operands: Operand[],
+  list: Node,
+  span: Span,
+): Operand | undefined {
+  const { name, qualifier } = resolved;
+  if (qualifier?.name === 'numeric_limits') return numericLimit(context, qualifier, name, span);
+  const [explicit] = templateArguments(context, resolved.arguments);
+  const stated = explicit?.kind === 'type' ? explicit.type : undefined;
+  if (name === 'min' || name === 'max') {
+    const [only] = namedChildren(list);
+    const compared =
+      operands.length === 1 && only.type === 'initializer_list'
+        ? lowerArguments(context, only)
+        : operands.length === 2
+          ? operands
+          : [];
+    if (compared.length === 0 || compared.some(({ type }) => decayed(type).kind === 'pointer')) return undefined;
+    return extreme(
+      { context, name, operands: compared, span },
+      stated ?? compared.map(({ type }) => decayed(type)).reduce(commonType),
+    );
+  }
+  if (stated && /^make_(?:unique|shared)$/.test(name)) return makeOwned(context, stated, operands, span);
+  if (name === 'get' && explicit?.kind === 'constant' && operands[0]?.type.kind === 'record') {
+    const field = operands[0].type.record.fields[Number(explicit.value)];
+    return field && memberOperand(context, operands[0], field.name, span);
+  }
+  return HANDLERS.get(name)?.({ context, name, operands, span });
+}
+
+function makeOwned(context: Context, stated: CType, operands: Operand[], span: Span): Operand | undefined {
+  const target = stated.kind === 'array' ? stated.element : stated;
+  if (stated.kind === 'array' && !needsNoConstructor(target)) return undefined;
+  const made =
+    stated.kind === 'array'
+      ? allocateObjects(context, target, valuesOf(context, operands), span, () => [])
+      : allocateObjects(context, target, [], span, (place) => construct(context, place, target, operands, span));
+  return { ...made, type: { kind: 'pointer', target, wrapper: 'smart' } };
+}
+
+function numericLimit(context: Context, limits: Resolved, name: string, span: Span): Operand {
+  const [argument] = templateArguments(context, limits.arguments);
+  const type = argument?.kind === 'type' ? argument.type : SOME_NUMBER;
+  if (type.kind !== 'integer')
+    return rvalue({ kind: 'literal', text: `${name} of ${'name' in type ? type.name : ''}` }, type, span);
+  const bound = 1n << BigInt(type.signed ? type.bits - 1 : type.bits);
+  return constant(name === 'max' ? bound - 1n : type.signed && /min|lowest/.test(name) ? -bound : 0n, span, type);
+}
+
+const atomicUse = (context: Context, operands: Operand[], span: Span): Operand =>
+  rvalue(effect('an atomic variable', valuesOf(context, operands), SOME_NUMBER, span), SOME_NUMBER, span);
+
+/** Runs on the state of an object that the program owns, and gives a value that depends on it. */
+function changeState(context: Context, object: Operand, name: string, parts: Expression[], steps: Expression[]): Place {
+  const place = repeatablePlace(context, object, steps);
+  steps.push(update(place, name, parts, object.type));
+  return place;
+}
+
+export function libraryMethod(
+  context: Context,
+  self: Operand,
+  name: string,
+  operands: Operand[],
+  span: Span,
+): Operand | undefined {
+  const { type } = self;
+  if (type.kind === 'container') return containerMethod(context, self, name, operands, span);
+  if (type.kind === 'pointer' && type.wrapper) return wrapperMethod(context, self, name, operands, span);
+  const query = (of: CType): Operand | undefined =>
+    operands.length === 0 ? rvalue(pure(name, [valueOf(context, self)], of, span), of, span) : undefined;
+  if (type.kind === 'real') return name === 'real' || name === 'imag' ? query(DOUBLE) : undefined;
+  if (type.kind !== 'library') return undefined;
+  if (type.name === 'atomic') return atomicUse(context, [self, ...operands], span);
+  if (type.name === 'value') return query(DOUBLE);
+  if (type.name === 'string-stream') return name === 'str' ? query(STRING) : undefined;
+  if (type.name === 'mutex' && (name === 'lock' || name === 'unlock')) {
+    return action(
+      [{ kind: 'runtime', operation: name, operand: address(context, placeOf(context, self)), span }],
+      span,
+    );
+  }
+  const storesNothing = /^(?:write|put|flush|open|close|is_open|good|eof|fail|precision|width|setf)$/.test(name);
+  return type.name === 'stream' && storesNothing
+    ? rvalue(effect('a stream', valuesOf(context, [self, ...operands]), C_INT, span), C_INT, span)
+    : undefined;
+}
+
+export function libraryScalar(context: Context, operand: Operand): Operand | undefined {
+  if (isLibrary(operand, 'atomic')) return atomicUse(context, [operand], operand.span);
+  const isTestable = isLibrary(operand, 'stream') || isLibrary(operand, 'string-stream');
+  return isTestable
+    ? rvalue(sequence([discarded(context, operand), input(BOOL, operand.span)]), BOOL, operand.span)
+    : undefined;
+}
+
+export function libraryOperator(
+  context: Context,
+  operator: string,
+  operands: Operand[],
+  span: Span,
+): Operand | undefined {
+  const [left, right] = operands;
+  if (operands.some(({ type }) => type.kind === 'record' || (type.kind === 'unknown' && !type.plain))) return undefined;
+  if (right && (operator === '<<' || operator === '>>') && left.type.kind === 'library')
+    return streamOperator(context, operator, left, right, span);
+  if (isLibrary(left, 'atomic') && !isComparison(operator) && /=|\+\+|--/.test(operator))
+    return atomicUse(context, operands, span);
+  const steps: Expression[] = [];
+  const values = (): Expression[] => operands.map((each) => valueOf(context, each));
+  if (isLibrary(left, 'random') && operator === '()') {
+    const state = changeState(context, right ?? left, 'next', right ? [valueOf(context, left)] : [], steps);
+    return rvalue(sequence([...steps, pure('draw', [read(state)], SOME_NUMBER, span)]), SOME_NUMBER, span);
+  }
+  if (isLibrary(left, 'value')) {
+    const type = isComparison(operator) ? BOOL : INERT;
+    if (operator === '()') return rvalue(effect('the random device', [], C_INT, span), C_INT, span);
+    return /^[-+]$/.test(operator) || isComparison(operator)
+      ? rvalue(pure(operator, values(), type, span), type, span)
+      : undefined;
+  }
+  if (!operands.some(({ type }) => type.kind === 'container' && type.shape === 'string')) return undefined;
+  if (operator === '+=') {
+    changeState(context, left, 'append', [valueOf(context, right)], steps);
+    return action(steps, span);
+  }
+  const type = operator === '+' ? STRING : isComparison(operator) ? BOOL : undefined;
+  return type && rvalue(pure(operator, values(), type, span), type, span);
+}
+
+function streamOperator(
+  context: Context,
+  operator: string,
+  stream: Operand,
+  operand: Operand,
+  span: Span,
+): Operand | undefined {
+  const isOutput = operator === '<<';
+  if (!isOutput && (!operand.place || decayed(operand.type).kind === 'pointer')) return undefined;
+  const transfer = isOutput ? valueOf(context, operand) : assign(operand.place!, input(operand.type, span));
+  if (isLibrary(stream, 'stream')) {
+    return rvalue(
+      effect(isOutput ? 'the output stream' : 'the input stream', [discarded(context, stream), transfer], STREAM, span),
+      STREAM,
+      span,
+    );
+  }
+  if (!isLibrary(stream, 'string-stream')) return undefined;
+  const steps: Expression[] = [];
+  const place = changeState(context, stream, operator, [transfer], steps);
+  return lvalue(placeAfter(context, steps, place), stream.type);
+}
+
+export function constructLibraryObject(
+  context: Context,
+  place: Place,
+  type: TypeOf<'library'>,
+  operands: Operand[],
+): Expression[] {
+  const { span } = place;
+  if (type.name === 'stream') return [effect('the file system', valuesOf(context, operands), type, span)];
+  if (type.name !== 'guard')
+    return [
+      assign(
+        place,
+        pure(
+          type.name,
+          operands.map((each) => valueOf(context, each)),
+          type,
+          span,
+        ),
+      ),
+    ];
+  const steps: Expression[] = [];
+  for (const mutex of operands.filter((each) => isLibrary(each, 'mutex'))) {
+    const operand = repeatableValue(
+      context,
+      address(context, placeOf(context, mutex)),
+      { kind: 'pointer', target: mutex.type },
+      span,
+      steps,
+    );
+    steps.push({ kind: 'runtime', operation: 'lock', operand, span });
+    context.cleanups.push({ kind: 'runtime', operation: 'unlock', operand, span });
+  }
+  return steps.length > 0 ? steps : [effect('a lock', valuesOf(context, operands), type, span)];
+}

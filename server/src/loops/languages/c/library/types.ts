@@ -1,0 +1,147 @@
+import { words } from '../dialect';
+import type { Resolved } from '../names';
+import { integer, read, variablePlace } from '../operands';
+import { addField, newRecord } from '../records';
+import { Scope, type Entity } from '../scope';
+import {
+  BOOL,
+  CHAR,
+  complexOf,
+  C_INT,
+  DOUBLE,
+  FLOAT,
+  integerType,
+  LONG,
+  LONG_DOUBLE,
+  pointerTo,
+  SIZE,
+  typeKey,
+  unknownType,
+  VOID,
+  type ContainerShape,
+  type CType,
+  type LibraryClass,
+} from '../types';
+
+const libraryClass = (name: LibraryClass): CType => ({ kind: 'library', name });
+const table = (rows: [string, CType][]): Map<string, CType> =>
+  new Map(rows.flatMap(([names, type]) => [...words(names)].map((name): [string, CType] => [name, type])));
+
+export const STRING: CType = { kind: 'container', name: 'std::string', shape: 'string', element: CHAR };
+export const STREAM = libraryClass('stream');
+export const INERT = libraryClass('value');
+
+const C_TYPES = table([
+  ['void', VOID],
+  ['bool', BOOL],
+  ['char', CHAR],
+  ['int wchar_t pid_t', C_INT],
+  ['short', integerType(16, true)],
+  ['long ptrdiff_t ssize_t intptr_t intmax_t off_t time_t clock_t', LONG],
+  ['size_t uintptr_t uintmax_t ulong u_long', SIZE],
+  ['uint u_int char32_t', integerType(32, false)],
+  ['ushort u_short char16_t', integerType(16, false)],
+  ['u_char char8_t', integerType(8, false)],
+  ['__int128 __int128_t', integerType(128, true)],
+  ['__uint128_t', integerType(128, false)],
+  ['float float_t', FLOAT],
+  ['double double_t', DOUBLE],
+  ['__float128', LONG_DOUBLE],
+  ['__complex_float_t', complexOf(FLOAT)],
+  ['__complex_double_t', complexOf(DOUBLE)],
+  ['__complex_long_t', complexOf(LONG_DOUBLE)],
+  ['atomic_int atomic_uint atomic_long atomic_bool', { ...LONG, volatile: true }],
+  ['FILE va_list omp_lock_t omp_nest_lock_t pthread_t pthread_mutex_t timeval timespec dim3', INERT],
+]);
+
+const STANDARD_TYPES = table([
+  ['string', STRING],
+  ['string_view', { kind: 'pointer', target: { ...CHAR, const: true }, wrapper: 'span' }],
+  ['ostream istream iostream ofstream ifstream fstream', STREAM],
+  ['stringstream ostringstream istringstream', libraryClass('string-stream')],
+  ['atomic atomic_flag', libraryClass('atomic')],
+  ['mutex recursive_mutex', libraryClass('mutex')],
+  ['lock_guard unique_lock scoped_lock', libraryClass('guard')],
+  ['duration time_point seconds milliseconds microseconds nanoseconds random_device', INERT],
+  [
+    `mt19937 mt19937_64 minstd_rand default_random_engine uniform_int_distribution uniform_real_distribution
+     normal_distribution bernoulli_distribution exponential_distribution poisson_distribution`,
+    libraryClass('random'),
+  ],
+]);
+
+const CONTAINERS = new Map<string, ContainerShape>(
+  Object.entries({
+    indexed: 'vector array valarray deque',
+    sequence: 'list forward_list queue stack priority_queue initializer_list',
+    set: 'set multiset unordered_set unordered_multiset',
+    map: 'map multimap unordered_map unordered_multimap',
+  }).flatMap(([shape, names]) =>
+    [...words(names)].map((name): [string, ContainerShape] => [name, shape as ContainerShape]),
+  ),
+);
+
+const typeIn = (entity: Entity | undefined): CType => (entity?.kind === 'type' ? entity.type : unknownType('', false));
+
+/** A type of the C or C++ library, whose headers are never read. */
+export function libraryType(
+  { name, standard, arguments: list }: Resolved,
+  readArguments: () => Entity[],
+): CType | undefined {
+  const [, unsigned, kind, bits] = /^(u?)int(_least|_fast)?(8|16|32|64)_t$/.exec(name) ?? [];
+  if (bits) return integerType(kind === '_fast' && bits !== '8' ? 64 : Number(bits), !unsigned);
+  const [, vectorOf, length] = /^(float|double|int)([234])$/.exec(name) ?? [];
+  if (length)
+    return tupleOf(
+      name,
+      [...'xyzw'.slice(0, Number(length))].map((axis) => [axis, C_TYPES.get(vectorOf)!]),
+    );
+  if (standard && name.startsWith('atomic')) return libraryClass('atomic');
+  const simple = C_TYPES.get(name) ?? (standard ? STANDARD_TYPES.get(name) : undefined);
+  if (simple || !standard || !list) return simple;
+
+  const [first, second] = readArguments();
+  const element = typeIn(first);
+  const shape = CONTAINERS.get(name);
+  if (shape === 'map')
+    return { kind: 'container', name: `std::${name}`, shape, element: pairOf(element, typeIn(second)) };
+  if (name === 'array') {
+    const extent =
+      second?.kind === 'variable'
+        ? read(variablePlace(second.variable, { start: 0, end: 0 }))
+        : second?.kind === 'constant'
+          ? integer(second.value)
+          : undefined;
+    return { kind: 'container', name: 'std::array', shape: 'indexed', element, extent };
+  }
+  if (shape) return { kind: 'container', name: `std::${name}`, shape, element };
+  if (name === 'pair') return pairOf(element, typeIn(second));
+  if (name === 'complex') return complexOf(element);
+  if (name === 'span') return { kind: 'pointer', target: element, wrapper: 'span' };
+  if (name !== 'unique_ptr' && name !== 'shared_ptr') return undefined;
+  return { kind: 'pointer', target: element.kind === 'array' ? element.element : element, wrapper: 'smart' };
+}
+
+function tupleOf(name: string, fields: [string, CType][]): CType {
+  const record = newRecord(new Scope(undefined), name, `${name}<${fields.map(([, type]) => typeKey(type)).join()}>`);
+  for (const [field, type] of fields) addField(record, field, type, false);
+  record.complete = true;
+  return { kind: 'record', record };
+}
+
+export const pairOf = (first: CType, second: CType): CType =>
+  tupleOf('std::pair', [
+    ['first', first],
+    ['second', second],
+  ]);
+
+/** As `std::vector<T>::size_type`. */
+export function libraryMemberType(owner: CType, name: string): CType | undefined {
+  const element = owner.kind === 'container' ? owner.element : owner.kind === 'pointer' ? owner.target : undefined;
+  if (!element) return undefined;
+  if (name === 'size_type') return SIZE;
+  if (name === 'difference_type') return LONG;
+  if (name === 'value_type') return element;
+  const isContiguous = owner.kind !== 'container' || owner.shape === 'indexed' || owner.shape === 'string';
+  return isContiguous && /^(?:const_)?(?:iterator|pointer)$/.test(name) ? pointerTo(element) : undefined;
+}

@@ -1,0 +1,167 @@
+import type { Span } from '../../ir';
+import type { Context } from './context';
+import { completed, constantEntity, declareFunction, declareStatic, passesValues } from './declarations';
+import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from './declarators';
+import { constantOf, holdsStatements, lowerEffects, lowerExpression } from './expressions';
+import { elementOf } from './library/containers';
+import { construct, destroy, initialise } from './objects';
+import {
+  address,
+  assign,
+  elementPlace,
+  input,
+  integer,
+  lvalue,
+  opaque,
+  opaqueNode,
+  placeOf,
+  variableOperand,
+  variablePlace,
+  type Operand,
+} from './operands';
+import { fieldOperand } from './places';
+import type { VariableEntity } from './scope';
+import { child, childrenIn, namedChildren, type Node } from './syntax';
+import { BOOL, isClass, unknownType, withoutReference, type CType } from './types';
+
+/** A declaration inside a function. Gives the last variable that it declares. */
+export function lowerDeclaration(context: Context, node: Node): VariableEntity | undefined {
+  const span = context.span(node);
+  const first = child(node, 'type');
+  const kind = first?.type === 'type_identifier' ? context.scope.lookup(first.text)?.kind : undefined;
+  if (kind === 'variable' || kind === 'constant' || kind === 'field' || kind === 'functions') {
+    // `a * b;` and `f(x);` look like declarations.
+    const effects = reparse(context, node.first, node.last)?.flatMap((each) => lowerEffects(context, each));
+    for (const each of effects ?? [opaqueNode(context, context.quote(node), node).value!]) context.evaluate(each, span);
+    return undefined;
+  }
+  const base = readSpecifiers(context, node);
+  let last: VariableEntity | undefined;
+  for (const written of childrenIn(node, 'declarator')) {
+    let declarator = readDeclarator(context, written, base);
+    declarator.initialiser ??= child(node, 'value');
+    if (declarator.type.kind === 'function') {
+      if (!passesValues(context, declarator)) {
+        declareFunction(context, node, { declarator: written });
+        continue;
+      }
+      declarator = {
+        ...declarator,
+        type: declarator.type.result,
+        initialiser: asArguments(context, declarator.parameters!),
+      };
+    }
+    if (hasSpecifier(node, 'extern')) declareExternal(context, node, declarator);
+    else if (hasSpecifier(node, 'static') || hasSpecifier(node, 'thread_local'))
+      declareStaticLocal(context, node, declarator, span);
+    else last = declareLocal(context, declarator, span);
+  }
+  return last;
+}
+
+function asArguments(context: Context, list: Node): Node {
+  return {
+    ...list,
+    type: 'argument_list',
+    children: reparse(context, list.first + 1, list.last) ?? [{ ...list, broken: true }],
+  };
+}
+
+function declareExternal(context: Context, node: Node, declarator: Declarator): void {
+  const name = declarator.name?.text ?? '';
+  const global = context.env.global.member(name);
+  if (global) context.scope.names.set(name, global);
+  else declareStatic(context, node, declarator, name);
+}
+
+/** Its initialiser runs once, the first time that control comes by. */
+function declareStaticLocal(context: Context, node: Node, declarator: Declarator, span: Span): void {
+  const { initialiser, name } = declarator;
+  const entity = declareStatic(context, node, declarator, `${context.id}::${context.unique(name?.text ?? '')}`);
+  const isRunning = (part: Node): boolean => {
+    const kind = part.type === 'identifier' ? context.scope.lookup(part.text)?.kind : 'constant';
+    return kind !== 'constant' || part.type === 'new_expression' || part.children.some(isRunning);
+  };
+  if (!entity || !context.env.cpp || !initialiser || !isRunning(initialiser)) return;
+  delete entity.variable.constant;
+  const then = context.collect(() => {
+    for (const step of initialise(context, variablePlace(entity.variable, span), entity.type, initialiser))
+      context.evaluate(step, span);
+  });
+  context.emit({ kind: 'if', condition: input(BOOL, span), then, otherwise: [], span });
+}
+
+const holdsAuto = (type: CType): boolean => type.kind === 'auto' || ('target' in type && holdsAuto(type.target));
+
+function declareLocal(context: Context, declarator: Declarator, span: Span): VariableEntity | undefined {
+  const { name, initialiser } = declarator;
+  if (!name) return undefined;
+  const only = initialiser?.type.endsWith('_list') ? namedChildren(initialiser)[0] : initialiser;
+  if (only && holdsAuto(declarator.type)) {
+    const isConstant = declarator.type.const && !holdsStatements(only) && constantOf(context, only) !== undefined;
+    const operand = lowerExpression(context, only);
+    if (!isConstant) return bindLocal(context, declarator, operand, span);
+    declarator = { ...declarator, type: completed(declarator.type, only, () => operand.type) };
+  }
+  const folded = constantEntity(context, declarator);
+  if (folded) return void context.scope.names.set(name.text, folded);
+  const entity = addLocal(
+    context,
+    name.text,
+    completed(declarator.type, initialiser, () => unknownType('auto', false)),
+  );
+  const place = variablePlace(entity.variable, context.span(name));
+  for (const step of initialise(context, place, entity.type, initialiser)) context.evaluate(step, span);
+  context.cleanups.push(...destroy(context, place, entity.type));
+  return entity;
+}
+
+export function addLocal(context: Context, name: string, type: CType): VariableEntity {
+  const entity: VariableEntity = { kind: 'variable', variable: context.local(name, type), type };
+  context.scope.names.set(name, entity);
+  context.emit({ kind: 'declare', variable: entity.variable });
+  return entity;
+}
+
+/** Declares a variable, or the names of a structured binding, whose initialiser has been read. */
+export function bindLocal(
+  context: Context,
+  declarator: Declarator,
+  operand: Operand,
+  span: Span,
+): VariableEntity | undefined {
+  const { name } = declarator;
+  if (!name) return undefined;
+  const isBinding = name.type === 'structured_binding_declarator';
+  const entity = addLocal(
+    context,
+    isBinding ? '(binding)' : name.text,
+    completed(declarator.type, name, () => operand.type),
+  );
+  const place = variablePlace(entity.variable, context.span(name));
+  for (const step of construct(context, place, entity.type, [operand], span)) context.evaluate(step, span);
+  context.cleanups.push(...destroy(context, place, entity.type));
+  if (!isBinding) return entity;
+  entity.variable.synthetic = true;
+  namedChildren(name).forEach((part, at) => {
+    const value = partOf(context, variableOperand(context, entity, context.span(part)), at);
+    const alias = addLocal(context, part.text, { kind: 'reference', target: withoutReference(value.type) });
+    context.evaluate(
+      assign(variablePlace(alias.variable, value.span), address(context, placeOf(context, value))),
+      span,
+    );
+  });
+  return undefined;
+}
+
+function partOf(context: Context, whole: Operand, at: number): Operand {
+  const { type, span } = whole;
+  if (type.kind === 'record' && type.record.fields[at])
+    return fieldOperand(context, whole, type.record.fields[at], span);
+  if (type.kind === 'array') return lvalue(elementPlace(whole.place!, type, integer(at), span), type.element);
+  if (type.kind === 'container') return lvalue(elementOf(whole.place!, type, integer(at), span), type.element);
+  const reason = isClass(type)
+    ? context.withNote('a structured binding to a class out of view')
+    : 'a structured binding';
+  return opaque(context, reason, [whole], span, { kind: 'reference', target: unknownType('', false) });
+}

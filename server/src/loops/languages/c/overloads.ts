@@ -1,0 +1,116 @@
+import type { Context } from './context';
+import type { Operand } from './operands';
+import { CONSTRUCTOR, CONVERSION, overloadsOf, type Entity, type FunctionEntity } from './scope';
+import { instantiateFunction } from './templates';
+import { decayed, derivesFrom, isArithmetic, promoted, typeKey, type CType } from './types';
+
+/** How well an argument fits a parameter; lower is better. */
+const EXACT = 0;
+const ADJUSTED = 1;
+const PROMOTED = 2;
+const CONVERTED = 3;
+const USER_CONVERTED = 4;
+/** One of the types is not known, so no other candidate can be said to be better. */
+const UNSURE = 5;
+const UNFIT = 6;
+
+interface Candidate {
+  entity: FunctionEntity | undefined;
+  isTemplate: boolean;
+  ranks: number[];
+}
+
+export interface Arguments {
+  /** The object that a member is called on. For an operator, it is the first operand of a function that is no member. */
+  self?: Operand;
+  operands: Operand[];
+  explicit?: Entity[];
+  isOperator?: boolean;
+}
+
+export const operandsFor = (entity: FunctionEntity, { self, operands, isOperator }: Arguments): Operand[] =>
+  isOperator && self && !entity.record ? [self, ...operands] : operands;
+
+/** The function that C++ would call: `undefined` if none fits, and `unsure` if that is beyond what is known here. */
+export function chooseOverload(
+  context: Context,
+  overloads: FunctionEntity[],
+  given: Arguments,
+): FunctionEntity | 'unsure' | undefined {
+  if (!context.env.cpp) return overloads.length === 1 ? overloads[0] : 'unsure';
+  const fitting = overloads
+    .flatMap((each) => candidate(context, each, given) ?? [])
+    .filter(({ ranks }) => !ranks.includes(UNFIT));
+  if (fitting.length <= 1) return fitting.length === 0 ? undefined : (fitting[0].entity ?? 'unsure');
+  const beats = (a: Candidate, b: Candidate): boolean => {
+    if (a.ranks.some((rank, at) => rank > b.ranks[at] || (b.ranks[at] === UNSURE && rank !== UNSURE && rank > EXACT)))
+      return false;
+    return (
+      a.ranks.some((rank, at) => rank < b.ranks[at]) || (!a.isTemplate && b.isTemplate && !a.ranks.includes(UNSURE))
+    );
+  };
+  return fitting.find((a) => fitting.every((b) => a === b || beats(a, b)))?.entity ?? 'unsure';
+}
+
+function candidate(context: Context, declared: FunctionEntity, given: Arguments): Candidate | undefined {
+  const operands = operandsFor(declared, given);
+  const { parameters, variadic } = declared.type;
+  const required =
+    parameters.filter(({ fallback }) => !fallback).length - Number(variadic && declared.template !== undefined);
+  if (operands.length < required || (operands.length > parameters.length && !variadic)) return undefined;
+  const isTemplate = declared.template !== undefined;
+  const entity = isTemplate ? instantiateFunction(context, declared, given.explicit ?? [], operands) : declared;
+  const ranks = operands.map((operand, at) => {
+    const parameter = (entity ?? declared).type.parameters[at] as { type: CType } | undefined;
+    return parameter ? rank(operand, parameter.type) : USER_CONVERTED;
+  });
+  if (given.self && declared.record)
+    ranks.unshift(Boolean(given.self.type.const) === Boolean(declared.type.const) ? EXACT : ADJUSTED);
+  else if (given.self && !given.isOperator) ranks.unshift(EXACT);
+  return { entity, isTemplate, ranks };
+}
+
+function rank(operand: Operand, parameter: CType): number {
+  if (parameter.kind !== 'reference') return rankTypes(operand, parameter);
+  const { target, rvalue } = parameter;
+  const fit = rankTypes(operand, target.kind === 'array' ? decayed(target) : target);
+  if (fit !== EXACT) return fit;
+  const isPreferred = operand.place ? !rvalue && Boolean(target.const) === Boolean(operand.type.const) : rvalue;
+  return isPreferred ? EXACT : operand.place && rvalue ? PROMOTED : target.const ? ADJUSTED : PROMOTED;
+}
+
+function rankTypes({ type, value }: Operand, to: CType): number {
+  const from = decayed(type);
+  if (typeKey(from) === typeKey(to)) return EXACT;
+  if (from.kind === 'unknown' || to.kind === 'unknown') {
+    return (isArithmetic(from) && to.kind === 'container') || (isArithmetic(to) && from.kind === 'container')
+      ? UNFIT
+      : UNSURE;
+  }
+  if (isArithmetic(from) && isArithmetic(to)) {
+    return typeKey(promoted(from)) === typeKey(to) || (typeKey(from) === 'float' && typeKey(to) === 'double')
+      ? PROMOTED
+      : CONVERTED;
+  }
+  if (from.kind === 'pointer' && to.kind === 'pointer') return rankTargets(from.target, to.target);
+  if (to.kind === 'pointer' && (value?.kind === 'integer' || (to.wrapper && from.kind === 'container')))
+    return CONVERTED;
+  if ((from.kind === 'pointer' && to.kind === 'bool') || derivesFrom(from, to)) return CONVERTED;
+  if (from.kind === 'library' && (to.kind === 'library' || from.name === 'atomic')) return CONVERTED;
+  if (to.kind === 'container' && to.shape === 'string' && from.kind === 'pointer') return USER_CONVERTED;
+  if (from.kind === 'record' && (!from.record.complete || from.record.bases.some(({ kind }) => kind !== 'record')))
+    return UNSURE;
+  const constructors = to.kind === 'record' ? overloadsOf(to.record.scope.names.get(CONSTRUCTOR)) : [];
+  const converts = constructors.some(
+    ({ type: { parameters } }) => parameters.length > 0 && (parameters.length === 1 || parameters[1].fallback),
+  );
+  return converts || (from.kind === 'record' && from.record.scope.member(CONVERSION)) ? USER_CONVERTED : UNFIT;
+}
+
+function rankTargets(from: CType, to: CType): number {
+  if (typeKey(from) === typeKey(to))
+    return from.const && !to.const ? UNFIT : to.const && !from.const ? ADJUSTED : EXACT;
+  if (from.kind === 'pointer' && to.kind === 'pointer') return Math.max(ADJUSTED, rankTargets(from.target, to.target));
+  if (from.kind === 'void' || to.kind === 'void' || derivesFrom(from, to)) return CONVERTED;
+  return isArithmetic(from) && isArithmetic(to) && from.kind !== 'unknown' && to.kind !== 'unknown' ? UNFIT : UNSURE;
+}

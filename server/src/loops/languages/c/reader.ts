@@ -1,0 +1,164 @@
+import type { LoopOptions } from '../../../protocol/loops';
+import type { PlacedRoutine, Program, Routine, Semantics } from '../../ir';
+import type { Reader, SourceFile } from '../front-end';
+import type { Translator } from '../preprocessor/translation';
+import { closedFunctions } from './callers';
+import { Context, emptyLowered, type Environment, type Lowered } from './context';
+import { declareFile, type Entry } from './file-scope';
+import { syntaxProblems } from './problems';
+import { lowerDefinition } from './routines';
+import { same } from './same';
+import { Scope, type Definition } from './scope';
+import { splitDeclarations } from './split';
+import type { Syntax } from './syntax';
+import { unreadLoops } from './unreadable';
+import { plainFunctionBody, UnitCache, type Unit } from './units';
+
+const SEMANTICS: Semantics = {
+  wholeObjectReferences: false,
+  typedAliasing: true,
+  caseInsensitive: false,
+  innerIndicesPrivate: false,
+  subscripts: 'brackets',
+};
+
+/** A file's declarations, as of the last time that more than a function's body changed. */
+interface Declared {
+  env: Environment;
+  entries: Entry[];
+  definitions: Definition[][];
+  /** For each unit, the routine of the loops that none of its functions accounts for. */
+  leftovers: WeakMap<Unit, Lowered>;
+}
+
+export class CReader implements Reader {
+  private readonly units: UnitCache;
+  private declared?: Declared;
+  private routines = new Map<string, Routine>();
+  /** What was handed out for each routine as it was read, so that the two are compared only once. */
+  private readonly settled = new WeakMap<Routine, Routine>();
+
+  constructor(
+    private readonly translator: Translator,
+    private readonly syntax: Syntax,
+  ) {
+    this.units = new UnitCache(syntax);
+  }
+
+  read(file: SourceFile, options: LoopOptions): Program {
+    const { pieces, problems, dependencies, missingHeaders } = this.translator.translate(file, options);
+    this.units.startFile();
+    const entries = splitDeclarations(pieces).map((item): Entry => {
+      if (item.kind !== 'chunk') return item;
+      const unit = this.units.unitOf(item, file.text);
+      return { kind: 'unit', unit, shift: item.tokens[0].start - unit.chunk.tokens[0].start };
+    });
+    if (!this.declared || !updateBodies(this.declared, entries, missingHeaders)) {
+      const { syntax } = this;
+      const cuda = file.language === 'cuda';
+      const instantiation = { depth: 0, count: 0 };
+      const env: Environment = {
+        syntax,
+        cpp: syntax.cpp,
+        cuda,
+        global: new Scope(undefined),
+        missingHeaders,
+        overloadedOperators: new Set(),
+        instantiation,
+      };
+      this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
+    }
+    const routines = this.settle(placeRoutines(this.declared), closedFunctions(entries, this.declared.definitions));
+    const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
+    return { semantics: SEMANTICS, routines, problems: located, dependencies };
+  }
+
+  /** Gives back last time's object for each routine that is the same, since the analysis keeps its results by object. */
+  private settle(placed: PlacedRoutine[], closed: Set<string>): PlacedRoutine[] {
+    const previous = this.routines;
+    this.routines = new Map();
+    return placed.map(({ routine: read, origin }) => {
+      let routine = this.settled.get(read);
+      const allCallsInView = read.allCallsInView ?? closed.has(read.id);
+      if (routine?.allCallsInView !== allCallsInView) {
+        const fresh = { ...read, allCallsInView };
+        routine = same(fresh, previous.get(read.id)) ? previous.get(read.id)! : fresh;
+        this.settled.set(read, routine);
+      }
+      this.routines.set(read.id, routine);
+      return { routine, origin };
+    });
+  }
+}
+
+/** Brings the declarations up to date if only the bodies of plain functions changed; otherwise says no. */
+function updateBodies(declared: Declared, entries: Entry[], missingHeaders: string[]): boolean {
+  if (entries.length !== declared.entries.length || !same(missingHeaders, declared.env.missingHeaders)) return false;
+  const edited: [Definition, Unit][] = [];
+  const holds = entries.every((entry, at) => {
+    const old = declared.entries[at];
+    if (entry.kind !== 'unit' || old.kind !== 'unit')
+      return entry.kind === old.kind && (entry.kind === 'close' || same(entry, old));
+    if (entry.unit === old.unit) return true;
+    const { unit } = entry;
+    const [definition, ...others] = declared.definitions[at];
+    const isPlain = [unit, old.unit].every(({ root, tokens }) => plainFunctionBody(root, tokens));
+    if (
+      !isPlain ||
+      !definition ||
+      others.length > 0 ||
+      unit.outline !== old.unit.outline ||
+      unit.chunk.own !== old.unit.chunk.own
+    )
+      return false;
+    return edited.push([definition, unit]) > 0;
+  });
+  if (!holds) return false;
+  for (const [definition, unit] of edited)
+    Object.assign(definition, { unit, node: unit.root.children[0], lowered: undefined });
+  declared.entries = entries;
+  return true;
+}
+
+/** The file's own routines, in order, and then all others that they can reach. */
+function placeRoutines(declared: Declared): PlacedRoutine[] {
+  const { env, entries, definitions, leftovers } = declared;
+  const placed: PlacedRoutine[] = [];
+  const seen = new Set<Definition>();
+  const reached: Definition[] = [];
+  const add = (definition: Definition, shift: number | null, loops?: Set<number>): void => {
+    const lowered = seen.has(definition) ? undefined : lowerDefinition(env, definition);
+    seen.add(definition);
+    if (!lowered) return;
+    for (const routine of lowered.routines)
+      placed.push({ routine, origin: shift === null ? null : lowered.origin + shift });
+    for (const callee of lowered.callees) if (callee.definition) reached.push(callee.definition);
+    if (loops) for (const keyword of lowered.loops) loops.add(keyword);
+    for (const local of lowered.definitions) add(local, shift, loops);
+  };
+  entries.forEach((entry, at) => {
+    if (entry.kind !== 'unit' || !entry.unit.chunk.own) return;
+    const { unit, shift } = entry;
+    const loops = leftovers.has(unit) ? undefined : new Set<number>();
+    for (const definition of definitions[at]) if (definition.listed) add(definition, shift, loops);
+    if (loops) leftovers.set(unit, leftoverLoops(env, unit, loops, at));
+    const { routines, origin } = leftovers.get(unit)!;
+    for (const routine of routines) placed.push({ routine, origin: origin + shift });
+  });
+  for (const definition of reached) add(definition, null);
+  return placed;
+}
+
+function leftoverLoops(env: Environment, unit: Unit, accounted: Set<number>, position: number): Lowered {
+  const { tokens, chunk, root } = unit;
+  const origin = chunk.tokens[0].start;
+  const lowered = { ...emptyLowered(origin, chunk.tokens[chunk.tokens.length - 1].end - origin), loops: accounted };
+  const why =
+    root.broken || chunk.unfinished
+      ? 'It is part of code that does not parse.'
+      : 'It is outside the body of any function that could be read.';
+  const body = unreadLoops(new Context(env, unit, env.global, true, '', lowered), 0, tokens.length, why);
+  if (body.length > 0)
+    lowered.routines.push({ id: `(unread ${position})`, name: '', parameters: [], body, length: lowered.length });
+  return lowered;
+}

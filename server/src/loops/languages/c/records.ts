@@ -1,0 +1,126 @@
+import type { Context } from './context';
+import { declare } from './declarations';
+import { readTypeName } from './declarators';
+import { constantOf } from './expressions';
+import { resolveName, scopeOf, simpleName } from './names';
+import { markThreadPrivate } from './pragmas';
+import { Scope, type Entity, type Field, type RecordType } from './scope';
+import { child, childOfType, namedChildren, type Node } from './syntax';
+import { C_INT, irType, LONG, unknownType, type CType } from './types';
+
+export function newRecord(parent: Scope, name: string, id: string): RecordType {
+  const scope = new Scope(parent, `${id}::`);
+  return (scope.record = { id, name, scope, fields: [], bases: [], isUnion: false, complete: false });
+}
+
+/** The type of a `struct`, `class` or `union` specifier, which may define it. */
+export function readRecord(context: Context, node: Node): CType {
+  const { cpp, global } = context.env;
+  const nameNode = child(node, 'name');
+  const body = child(node, 'body');
+  const name = nameNode && simpleName(nameNode);
+  if (nameNode && nameNode.type !== 'type_identifier' && !body) return readTypeName(context, nameNode);
+  const key = cpp ? `${name}` : `struct ${name}`;
+  const owner =
+    nameNode?.type === 'qualified_identifier' ? scopeOf(resolveName(context, nameNode).qualifier?.entity) : undefined;
+  let home = owner ?? context.scope.home;
+  while (home.record && (!cpp || !body) && home.parent) home = home.parent.home;
+
+  const known =
+    name === undefined
+      ? undefined
+      : body
+        ? ((owner ?? context.scope.home).names.get(key) ?? home.names.get(key))
+        : context.scope.lookup(key);
+  if (!body && known?.kind === 'type') return known.type;
+  const declared = known?.kind === 'type' && known.type.kind === 'record' ? known.type.record : undefined;
+  const id =
+    name === undefined ? `${context.scope.prefix}(${context.unit.outline.length}.${node.first})` : home.prefix + name;
+  const record = declared ?? newRecord(owner ?? context.scope, name ?? node.text, id);
+  const type: CType = { kind: 'record', record };
+  // In C++ a function may hide a class of the same name, as `stat` does.
+  if (name !== undefined && (body || !known)) (body || cpp ? home : global).names.set(key, { kind: 'type', type });
+  if (body && !record.complete) readMembers(context, node, record);
+  return type;
+}
+
+export function readMembers(context: Context, node: Node, record: RecordType): void {
+  record.isUnion = node.type === 'union_specifier';
+  for (const base of namedChildren(childOfType(node, 'base_class_clause'))) {
+    if (base.type === 'access_specifier') continue;
+    const type = readTypeName(context, base);
+    // Only a finished class can be a base, so no class is its own.
+    if (type.kind === 'record' && type.record.complete) record.scope.inherited.push(type.record.scope);
+    record.bases.push(type.kind === 'record' && !type.record.complete ? unknownType(type.record.name, false) : type);
+  }
+  if (context.env.cpp && child(node, 'name'))
+    record.scope.names.set(record.name, { kind: 'type', type: { kind: 'record', record } });
+  const body = child(node, 'body')!;
+  context.within(record.scope, () => {
+    for (const member of namedChildren(body)) declare(context, member);
+    markThreadPrivate(context, body);
+  });
+  record.complete = true;
+}
+
+export function addField(record: RecordType, name: string, type: CType, isBitField: boolean, initialiser?: Node): void {
+  // A field that hides one of a base class is other storage.
+  const stored = record.scope.member(name)?.kind === 'field' ? `${record.name}::${name}` : name;
+  const path = [{ name: stored, union: record.isUnion || isBitField }];
+  const field: Field = { kind: 'field', name, type: finished(type), path, owner: record, initialiser };
+  record.fields.push(field);
+  record.scope.names.set(name, field);
+}
+
+/** A member whose class is out of view, or is the one being defined, has no parts to walk. */
+function finished(type: CType): CType {
+  if (type.kind === 'array') return { ...type, element: finished(type.element) };
+  return type.kind === 'record' && !type.record.complete ? unknownType(type.record.name, true) : type;
+}
+
+/** The members of an unnamed struct or union count as members of the record around it. */
+export function addAnonymousMember(record: RecordType, member: RecordType): void {
+  const name = `(${record.fields.length})`;
+  addField(record, name, { kind: 'record', record: member }, false);
+  for (const [key, entity] of member.scope.names) {
+    if (entity.kind === 'field')
+      record.scope.names.set(key, {
+        ...entity,
+        path: [{ name, union: record.isUnion }, ...entity.path],
+        owner: record,
+      });
+  }
+}
+
+export function readEnum(context: Context, node: Node): CType {
+  const nameNode = child(node, 'name');
+  const body = child(node, 'body');
+  const base = child(node, 'base');
+  const name = nameNode && simpleName(nameNode);
+  let type = base ? readTypeName(context, base) : C_INT;
+  let { home } = context.scope;
+  while (home.record && !context.env.cpp) home = home.parent!.home;
+  const isScoped = node.children.some((each) => each.type === 'class' || each.type === 'struct');
+  let next: bigint | undefined = 0n;
+  for (const enumerator of namedChildren(body)) {
+    const written = child(enumerator, 'value');
+    const value: bigint | undefined = written ? constantOf(context, written) : next;
+    if (!base && value !== undefined && value !== BigInt.asIntN(32, value)) type = LONG;
+    const variable = {
+      id: home.prefix + enumerator.text,
+      name: enumerator.text,
+      type: irType(type),
+      constant: true,
+      addressable: false,
+    };
+    const entity: Entity =
+      value === undefined
+        ? { kind: 'variable', type, variable: { ...variable, storage: 'static' } }
+        : { kind: 'constant', value, type };
+    if (!isScoped) home.names.set(enumerator.text, entity);
+    if (name) home.names.set(`${name}::${enumerator.text}`, entity);
+    next = value === undefined ? undefined : value + 1n;
+  }
+  if (name && context.env.cpp && (body || base || isScoped)) home.names.set(name, { kind: 'type', type });
+  return type;
+}

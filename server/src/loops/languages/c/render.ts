@@ -1,0 +1,130 @@
+import { closerOf, spanOver, type Token } from '../preprocessor/tokens';
+import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
+import { angleCloser } from './split';
+
+export interface CleanTokens {
+  tokens: Token[];
+  /** The pragmas that stood before the token of each index. */
+  pragmas: Map<number, Token[]>;
+}
+
+/** Stands for the `<<<…>>>` of a CUDA launch, as if it were a member of the kernel. */
+export const KERNEL_LAUNCH = '__launch';
+
+const STARTS_DECLARATION = new Set([...TYPE_KEYWORDS, ...words('static inline extern')]);
+
+/** Takes out what the grammars do not know, or would misplace. */
+export function clean(written: Token[], cpp: boolean): CleanTokens {
+  const tokens: Token[] = [];
+  const pragmas = new Map<number, Token[]>();
+  for (let at = 0; at < written.length; at++) {
+    const token = written[at];
+    const next = written[at + 1] as Token | undefined;
+    const previous = tokens.at(-1);
+    if (token.kind === 'pragma') pragmas.set(tokens.length, [...(pragmas.get(tokens.length) ?? []), token]);
+    else if (token.text === '[' && next?.text === '[') at = closerOf(written, at);
+    else if (token.text === 'extern' && next?.kind === 'string') tokens.push(written[at++]);
+    else if (token.text === '<<' && next?.text === '<' && previous?.text !== 'operator') {
+      while (at < written.length - 1 && !(written[at].text === '>' && written[at - 1].text === '>>')) at++;
+      tokens.push({ ...token, text: '.' }, { ...token, kind: 'name', text: KERNEL_LAUNCH });
+    } else if (token.kind !== 'name') tokens.push(token);
+    else if (previous && isComplexPair(previous.text, token.text, cpp)) {
+      const long = tokens.at(-2)?.text === 'long' ? tokens.splice(-2, 1) : [];
+      const precision = [previous.text, token.text].includes('float') ? 'float' : long.length > 0 ? 'long' : 'double';
+      tokens[tokens.length - 1] = { ...previous, ...spanOver(previous, token), text: `__complex_${precision}_t` };
+    } else if (!isUnknownAnnotation(written, at)) tokens.push(token);
+  }
+  return { tokens, pragmas };
+}
+
+function isComplexPair(first: string, second: string, cpp: boolean): boolean {
+  const isComplex = (word: string): boolean => word === '_Complex' || (!cpp && word === 'complex');
+  const isReal = (word: string): boolean => word === 'float' || word === 'double';
+  return (isComplex(first) && isReal(second)) || (isReal(first) && isComplex(second));
+}
+
+/** A macro of a missing header, where only an annotation can stand: `API void f(double *RESTRICT a)`. */
+function isUnknownAnnotation(tokens: Token[], at: number): boolean {
+  const next = tokens[at + 1] as Token | undefined;
+  if (next?.kind !== 'name' || !isMacroLike(tokens[at].text)) return false;
+  const previous = tokens[at - 1]?.text ?? ';';
+  const startsLine = /^(?:[;}:>]|static|inline|extern)$/.test(previous) && !/^(?:class|typename)$/.test(previous);
+  return (startsLine && STARTS_DECLARATION.has(next.text)) || (previous === '*' && next.text !== 'const');
+}
+
+/** The names that these tokens declare as types, for all that follows them and for themselves alone. */
+export function typeNamesIn(tokens: Token[], cpp: boolean): { exported: string[]; local: string[] } {
+  const exported: string[] = [];
+  const local: string[] = [];
+  tokens.forEach(({ text }, at) => {
+    if (text === 'typedef') exported.push(...typedefNames(tokens, at));
+    else if (cpp && /^(?:struct|class|union|enum|typename|using)$/.test(text) && tokens[at + 1]?.kind === 'name') {
+      (/^[<,]$/.test(tokens[at - 1]?.text) ? local : exported).push(tokens[at + 1].text);
+    }
+  });
+  return { exported, local };
+}
+
+function typedefNames(tokens: Token[], start: number): string[] {
+  const names: string[] = [];
+  for (let at = start; at < tokens.length - 1 && tokens[at].text !== ';'; at++) {
+    if (/^[{[(]$/.test(tokens[at].text)) at = closerOf(tokens, at);
+    else if (tokens[at].text === '<') at = angleCloser(tokens, at) ?? at;
+    else if (tokens[at].kind === 'name' && /^[;,[]$/.test(tokens[at + 1].text)) names.push(tokens[at].text);
+  }
+  return names;
+}
+
+/** Stands before a name in parentheses that is no type. The tree builder takes it out again. */
+export const EXPRESSION_HINT = '+';
+
+/**
+ * The text to parse for each token. The grammars do not know which names are types or templates, and guess wrongly at
+ * `(T) - x`, `(a) + b * c` and `i < n && j > (k)`; so these are spelt in a way that has one reading.
+ */
+export function render(tokens: Token[], cpp: boolean, isType: (name: string) => boolean): string[] {
+  return tokens.map(({ kind, text }, at) => {
+    if (kind === 'string') return '""';
+    if (kind === 'character') return "'c'";
+    if (kind === 'number') return '1';
+    if (kind === 'name') return tokens[at - 1]?.text === '(' ? parenthesisedName(tokens, at, isType) : text;
+    if (text === '<' && cpp && isComparison(tokens, at)) return '<=';
+    if (text === '...' && tokens[at - 2]?.text === 'case') return '|';
+    return text.includes('#') || text === '"' || text === "'" ? '@' : text;
+  });
+}
+
+function parenthesisedName(tokens: Token[], at: number, isType: (name: string) => boolean): string {
+  const { text } = tokens[at];
+  const before = tokens[at - 2] as Token | undefined;
+  const isCallOrDeclarator = before?.kind === 'name' && !/^(?:return|else|case)$/.test(before.text);
+  if (isCallOrDeclarator || TYPE_KEYWORDS.has(text) || STATEMENT_KEYWORDS.has(text)) return text;
+  const close = closerOf(tokens, at - 1);
+  const after = tokens[close + 1]?.text;
+  if (!/^(?:[-+*&(]|\+\+|--)$/.test(after) || tokens[at + 1].kind === 'name') return text;
+  if (close === at + 1 && (text.endsWith('_t') || isType(text))) return `const ${text}`;
+  const last = tokens[close - 1].text;
+  const mayBeType = /^[*&>]$|_t$|^const$|restrict/.test(last) || tokens[at + 1].text === '::' || isType(text);
+  return after === '(' || mayBeType ? text : EXPRESSION_HINT + text;
+}
+
+function isComparison(tokens: Token[], at: number): boolean {
+  const name = tokens[at - 1] as Token | undefined;
+  if (name?.kind !== 'name' || /^(?:template|operator|enable_if|conditional|bool_constant)/.test(name.text))
+    return false;
+  const close = angleCloser(tokens, at);
+  if (close === undefined) return false;
+  if (tokens[close + 1]?.kind === 'number' || (tokens[at - 2]?.text === ';' && isLoopTest(tokens, at))) return true;
+  for (let inside = at + 1; inside < close; inside++) {
+    const { text } = tokens[inside];
+    if (text === '||' || (text === '&&' && !/^(?:[>,)]|>>|\.\.\.)$/.test(tokens[inside + 1].text))) return true;
+  }
+  return false;
+}
+
+/** Whether the name before `at` is the first thing in a `for` loop's condition. */
+function isLoopTest(tokens: Token[], at: number): boolean {
+  for (let back = at - 3; back > 0 && !/^[;{}]$/.test(tokens[back].text); back--)
+    if (tokens[back - 1].text === 'for') return true;
+  return false;
+}

@@ -1,0 +1,168 @@
+import { AGGREGATE, BOOLEAN, INT, POINTER, UNKNOWN, type Expression, type Type } from '../../ir';
+import type { Closure } from './lambdas';
+import type { RecordType } from './scope';
+import type { Node } from './syntax';
+
+export interface Qualifiers {
+  const?: boolean;
+  volatile?: boolean;
+  restrict?: boolean;
+}
+
+export interface Parameter {
+  name?: string;
+  type: CType;
+  fallback?: Node;
+}
+
+/** Standard classes whose members are known without their headers. A `value` is inert data, such as a time or a `FILE`. */
+export type LibraryClass = 'stream' | 'string-stream' | 'atomic' | 'mutex' | 'guard' | 'random' | 'value';
+
+/** `indexed` containers have `[]` by position; a `sequence` or `set` can only be walked or searched. */
+export type ContainerShape = 'indexed' | 'string' | 'sequence' | 'set' | 'map';
+
+export type CType = Qualifiers &
+  (
+    | { kind: 'void' | 'bool' | 'auto' }
+    | { kind: 'integer'; bits: number; signed: boolean }
+    | { kind: 'real'; name: string; size: number }
+    | { kind: 'pointer'; target: CType; wrapper?: 'span' | 'smart' }
+    | { kind: 'reference'; target: CType; rvalue?: boolean }
+    | { kind: 'array'; element: CType; extent?: Expression }
+    | { kind: 'record'; record: RecordType }
+    | { kind: 'function'; result: CType; parameters: Parameter[]; variadic: boolean }
+    | { kind: 'container'; name: string; shape: ContainerShape; element: CType; extent?: Expression }
+    | { kind: 'library'; name: LibraryClass }
+    | { kind: 'closure'; closure: Closure }
+    /** `plain`: its operators are the built-in ones. `parameter`: of a template that is read as it is written. */
+    | { kind: 'unknown'; name: string; plain: boolean; parameter?: boolean }
+  );
+
+export type TypeOf<Kind extends CType['kind']> = Extract<CType, { kind: Kind }>;
+
+export const integerType = (bits: number, signed: boolean): TypeOf<'integer'> => ({ kind: 'integer', bits, signed });
+export const pointerTo = (target: CType): CType => ({ kind: 'pointer', target });
+export const unknownType = (name: string, plain: boolean): CType => ({ kind: 'unknown', name, plain });
+
+export const VOID: CType = { kind: 'void' };
+export const BOOL: CType = { kind: 'bool' };
+export const CHAR = integerType(8, true);
+export const C_INT = integerType(32, true);
+export const LONG = integerType(64, true);
+export const SIZE = integerType(64, false);
+export const FLOAT: CType = { kind: 'real', name: 'float', size: 4 };
+export const DOUBLE: CType = { kind: 'real', name: 'double', size: 8 };
+export const LONG_DOUBLE: CType = { kind: 'real', name: 'long double', size: 16 };
+export const SOME_NUMBER = unknownType('', true);
+
+export const complexOf = (part: CType): CType =>
+  part.kind === 'real' ? { kind: 'real', name: `complex ${part.name}`, size: 2 * part.size } : SOME_NUMBER;
+
+export const withoutReference = (type: CType): CType => (type.kind === 'reference' ? type.target : type);
+
+export const unqualified = (type: CType): CType =>
+  type.const || type.volatile || type.restrict ? { ...type, const: false, volatile: false, restrict: false } : type;
+
+/** The type of a value of this type: arrays and functions become pointers. */
+export function decayed(type: CType): CType {
+  if (type.kind === 'array') return pointerTo(type.element);
+  return type.kind === 'function' ? pointerTo(type) : unqualified(type);
+}
+
+export const isArithmetic = (type: CType): boolean =>
+  type.kind === 'integer' || type.kind === 'real' || type.kind === 'bool' || (type.kind === 'unknown' && type.plain);
+
+/** Whether its operators may be overloaded. */
+export const isClass = (type: CType): boolean =>
+  type.kind === 'unknown' ? !type.plain : /^(?:record|container|library|closure)$/.test(type.kind);
+
+export function irType(type: CType): Type {
+  switch (type.kind) {
+    case 'integer':
+      // Narrow types are computed in `int` and wrap when stored.
+      return type.bits === 32 && type.signed
+        ? INT
+        : { kind: 'integer', bits: type.bits, signed: type.signed, wraps: !type.signed || type.bits < 32 };
+    case 'real':
+      return { kind: 'real', name: type.name };
+    case 'bool':
+      return BOOLEAN;
+    case 'pointer':
+    case 'reference':
+    case 'function':
+      return POINTER;
+    case 'void':
+    case 'auto':
+    case 'unknown':
+      return UNKNOWN;
+    default:
+      return AGGREGATE;
+  }
+}
+
+export const promoted = (type: CType): CType =>
+  type.kind === 'bool' || (type.kind === 'integer' && type.bits < 32) ? C_INT : unqualified(type);
+
+/** The usual arithmetic conversions. */
+export function commonType(left: CType, right: CType): CType {
+  const [a, b] = [promoted(left), promoted(right)];
+  if (a.kind === 'real' && b.kind === 'real') return b.size > a.size || b.name.startsWith('complex') ? b : a;
+  if (a.kind === 'real' || b.kind === 'real') return a.kind === 'real' ? a : b;
+  if (a.kind !== 'integer') return a;
+  if (b.kind !== 'integer') return b;
+  if (a.bits !== b.bits) return a.bits > b.bits ? a : b;
+  return a.signed ? b : a;
+}
+
+/** In bytes, where that does not depend on layout. */
+export function sizeOf(type: CType): bigint | undefined {
+  if (type.kind === 'integer') return BigInt(type.bits / 8);
+  if (type.kind === 'real') return BigInt(type.size);
+  if (type.kind === 'bool' || type.kind === 'void') return 1n;
+  if (type.kind === 'pointer' && !type.wrapper) return 8n;
+  if (type.kind !== 'array' || type.extent?.kind !== 'integer') return undefined;
+  const element = sizeOf(type.element);
+  return element && element * type.extent.value;
+}
+
+/** Equal for equal types, whatever their outermost qualifiers. */
+export function typeKey(type: CType): string {
+  const inner = (part: CType): string => (part.const ? 'const ' : '') + typeKey(part);
+  const extent = (size?: Expression): string =>
+    size?.kind === 'integer'
+      ? `${size.value}`
+      : size?.kind === 'read' && size.place.kind === 'variable'
+        ? size.place.variable.id
+        : '';
+  switch (type.kind) {
+    case 'integer':
+      return `${type.signed ? 'i' : 'u'}${type.bits}`;
+    case 'pointer':
+      return `${inner(type.target)}*${type.wrapper ?? ''}`;
+    case 'reference':
+      return `${inner(type.target)}${type.rvalue ? '&&' : '&'}`;
+    case 'array':
+      return `${typeKey(type.element)}[${extent(type.extent)}]`;
+    case 'container':
+      return `${type.name}<${typeKey(type.element)},${extent(type.extent)}>`;
+    case 'record':
+      return type.record.id;
+    case 'closure':
+      return type.closure.routine.id;
+    case 'function':
+      return `(${type.parameters.map((each) => typeKey(each.type)).join()})${type.const ? 'const' : ''}`;
+    default:
+      return 'name' in type ? type.name : type.kind;
+  }
+}
+
+export function derivesFrom(derived: CType, base: CType): boolean {
+  if (derived.kind !== 'record' || base.kind !== 'record') return false;
+  return derived.record === base.record || derived.record.bases.some((each) => derivesFrom(each, base));
+}
+
+/** As a message names it. */
+export function describeType(type: CType): string {
+  if (type.kind === 'record') return `\`${type.record.name}\``;
+  return 'name' in type && type.name ? `\`${type.name}\`` : 'this type';
+}

@@ -1,0 +1,85 @@
+import type { Token } from '../preprocessor/tokens';
+import { clean, typeNamesIn, type CleanTokens } from './render';
+import type { Chunk } from './split';
+import { child, type Node, type Syntax } from './syntax';
+
+/** A parsed top-level declaration. It outlives edits elsewhere, so its tokens keep the offsets of when it was made. */
+export interface Unit extends CleanTokens {
+  chunk: Chunk;
+  root: Node;
+  /** All that other declarations can depend on: of a plain function, only its head. */
+  outline: string;
+  typeNames: string[];
+  /** Which names were taken for types when it was parsed. */
+  assumedTypes: Map<string, boolean>;
+}
+
+/** Parses the chunks of successive versions of a file, but for those that did not change. */
+export class UnitCache {
+  private previous = new Map<string, Unit>();
+  private current = new Map<string, Unit>();
+  private readonly ofHeaders = new WeakMap<Chunk, Unit>();
+  private typeNames = new Set<string>();
+
+  constructor(private readonly syntax: Syntax) {}
+
+  startFile(): void {
+    this.previous = this.current;
+    this.current = new Map();
+    this.typeNames = new Set();
+  }
+
+  /** Chunks must come in order, since each may declare types for the next. */
+  unitOf(chunk: Chunk, fileText: string): Unit {
+    const { tokens, own } = chunk;
+    let key = own ? fileText.slice(tokens[0].start, tokens[tokens.length - 1].end) : '';
+    while (own && this.current.has(key)) key += ' ';
+    let unit = own ? this.previous.get(key) : this.ofHeaders.get(chunk);
+    if (!unit || !this.stillHolds(unit, chunk)) unit = this.parse(chunk);
+    if (own) this.current.set(key, unit);
+    else this.ofHeaders.set(chunk, unit);
+    for (const name of unit.typeNames) this.typeNames.add(name);
+    return unit;
+  }
+
+  private stillHolds(unit: Unit, chunk: Chunk): boolean {
+    for (const [name, isType] of unit.assumedTypes) if (this.typeNames.has(name) !== isType) return false;
+    return (
+      unit.chunk === chunk ||
+      (unit.chunk.unfinished === chunk.unfinished && sameTokens(unit.chunk.tokens, chunk.tokens))
+    );
+  }
+
+  private parse(chunk: Chunk): Unit {
+    const { cpp } = this.syntax;
+    const { tokens, pragmas } = clean(chunk.tokens, cpp);
+    const { exported, local } = typeNamesIn(tokens, cpp);
+    const assumedTypes = new Map<string, boolean>();
+    const isType = (name: string): boolean => {
+      assumedTypes.set(name, this.typeNames.has(name));
+      return this.typeNames.has(name) || exported.includes(name) || local.includes(name);
+    };
+    const root = chunk.own ? this.syntax.parse(tokens, isType) : this.syntax.parseShared(tokens, isType);
+    const body = plainFunctionBody(root, tokens);
+    const outline = (body ? tokens.slice(0, body.first + 1) : chunk.tokens).map(({ text }) => text).join(' ');
+    return { chunk, tokens, pragmas, root, outline, typeNames: exported, assumedTypes };
+  }
+}
+
+/** The body of a function whose callers need only its head. */
+export function plainFunctionBody(root: Node, tokens: Token[]): Node | undefined {
+  const [definition] = root.children;
+  if (root.children.length !== 1 || definition.type !== 'function_definition') return undefined;
+  const body = child(definition, 'body');
+  return body && !tokens.slice(0, body.first).some(({ text }) => text === 'auto' || text === '{') ? body : undefined;
+}
+
+function sameTokens(old: Token[], fresh: Token[]): boolean {
+  if (old.length !== fresh.length) return false;
+  const shift = fresh[0].start - old[0].start;
+  for (let at = 0; at < old.length; at++) {
+    const [a, b] = [old[at], fresh[at]];
+    if (a.text !== b.text || a.start + shift !== b.start || a.end + shift !== b.end || a.via !== b.via) return false;
+  }
+  return true;
+}

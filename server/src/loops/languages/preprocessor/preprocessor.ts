@@ -1,0 +1,161 @@
+import type { LoopOptions } from '../../../protocol/loops';
+import type { Problem, Span } from '../../ir';
+import type { Host } from '../front-end';
+import { evaluateCondition } from './condition';
+import { MacroExpander, readMacro, type Macro } from './macros';
+import { closerOf, spanOver, spell, tokenize, type Token } from './tokens';
+
+export interface IncludeName {
+  name: string;
+  /** Written in angle brackets, so not looked for beside the file that includes it. */
+  system: boolean;
+}
+
+export interface IncludedFile {
+  path: string;
+  text: string;
+}
+
+/** An open `#if`. */
+interface Conditional {
+  span: Span;
+  /** Whether an earlier branch ran, or none may. */
+  settled: boolean;
+  active: boolean;
+}
+
+/** The macros for `NAME`, `NAME=VALUE` and `NAME(x)=VALUE`. */
+export function macrosOf(defines: string[]): Macro[] {
+  const withValue = (define: string): string => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`);
+  return defines.flatMap((define) => readMacro(tokenize(withValue(define))) ?? []);
+}
+
+/**
+ * Macros, conditionals and the search for included files, for any language. The caller walks the lines: it hands each
+ * directive to `directive`, follows the includes, and has the other lines expanded while `active`.
+ */
+export class Preprocessor {
+  readonly problems: Problem[] = [];
+  macros: Map<string, Macro>;
+  expander: MacroExpander;
+  /** Every path that was tried, with what it held. */
+  readonly probed = new Map<string, string | undefined>();
+  private readonly conditionals: Conditional[] = [];
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: LoopOptions,
+    predefined: Macro[] = [],
+  ) {
+    this.macros = new Map([...predefined, ...macrosOf(options.defines ?? [])].map((macro) => [macro.name, macro]));
+    this.expander = new MacroExpander(this.macros, (problem) =>
+      this.report(problem.kind, problem.message, problem.span),
+    );
+  }
+
+  /** Whether the current line is compiled. */
+  get active(): boolean {
+    return this.conditionals.at(-1)?.active ?? true;
+  }
+
+  get openConditionals(): number {
+    return this.conditionals.length;
+  }
+
+  report(kind: Problem['kind'], message: string, { start, end }: Span): void {
+    this.problems.push({ kind, message, span: { start, end } });
+  }
+
+  /** Obeys a directive of the file at `path`, given from its `#` on. An `#include` is left to the caller. */
+  directive(line: Token[], path: string): IncludeName | undefined {
+    const keyword = line[1]?.text ?? '';
+    const rest = line.slice(2);
+    const span = spanOver(line[0], line[line.length - 1]);
+    if (/^(?:(?:el)?if(?:n?def)?|else|endif)$/.test(keyword)) this.conditional(keyword, rest, span, path);
+    else if (!this.active) return undefined;
+    else if (keyword === 'undef') this.macros.delete(rest[0]?.text);
+    else if (keyword === 'define') {
+      const macro = readMacro(rest);
+      if (macro) this.macros.set(macro.name, macro);
+      else this.report('syntax', 'This #define is incomplete.', span);
+    } else if (keyword === 'include' || keyword === 'import') {
+      const include = this.includeName(rest);
+      if (!include) this.report('syntax', 'This #include names no file.', span);
+      return include;
+    }
+    return undefined;
+  }
+
+  /** At the end of a file: closes the conditionals beyond the `kept` that were open at its start. */
+  closeConditionals(kept = 0): void {
+    for (const { span } of this.conditionals.splice(kept)) this.report('syntax', 'This #if has no #endif.', span);
+  }
+
+  find({ name, system }: IncludeName, fromPath: string): IncludedFile | undefined {
+    const beside = system ? [] : [fromPath.slice(0, fromPath.lastIndexOf('/') + 1)];
+    const folders = [...beside, ...(this.options.includePaths ?? []).map((folder) => `${folder}/`)];
+    for (const folder of /^(?:\/|[a-z]:)/i.test(name) ? [''] : folders) {
+      const path = normalised(folder + name);
+      if (!this.probed.has(path)) this.probed.set(path, this.host.readFile(path));
+      const text = this.probed.get(path);
+      if (text !== undefined) return { path, text };
+    }
+    return undefined;
+  }
+
+  private includeName(tokens: Token[]): IncludeName | undefined {
+    const written = tokens[0]?.kind === 'name' ? this.expander.expand(tokens) : tokens;
+    const [, quoted, bracketed] = /^(?:"([^"]+)"|<([^>]+)>)/.exec(spell(written)) ?? [];
+    return (quoted ?? bracketed) ? { name: quoted ?? bracketed, system: !quoted } : undefined;
+  }
+
+  private conditional(keyword: string, rest: Token[], span: Span, path: string): void {
+    if (keyword.startsWith('if')) this.conditionals.push({ span, settled: !this.active, active: false });
+    const open = this.conditionals.at(-1);
+    if (!open) this.report('syntax', `This #${keyword} has no #if.`, span);
+    else if (keyword === 'endif') this.conditionals.pop();
+    else {
+      open.active = !open.settled && this.holds(keyword, rest, span, path);
+      open.settled ||= open.active;
+    }
+  }
+
+  private holds(keyword: string, rest: Token[], span: Span, path: string): boolean {
+    if (keyword === 'else') return true;
+    if (keyword.endsWith('def')) return this.macros.has(rest[0]?.text) !== keyword.endsWith('ndef');
+    const truth = evaluateCondition(this.answerQueries(this.expander.expand(this.answerQueries(rest, path)), path));
+    if (truth === undefined) this.report('syntax', `The condition of this #${keyword} is not an expression.`, span);
+    return truth ?? false;
+  }
+
+  /** Replaces `defined X` and `__has_include(X)` by 0 or 1. */
+  private answerQueries(tokens: Token[], path: string): Token[] {
+    const result: Token[] = [];
+    for (let at = 0; at < tokens.length; at++) {
+      const token = tokens[at];
+      if (token.text !== 'defined' && token.text !== '__has_include') {
+        result.push(token);
+        continue;
+      }
+      const bracketed = tokens[at + 1]?.text === '(';
+      const last = bracketed ? closerOf(tokens, at + 1) : at + 1;
+      const operand = bracketed ? tokens.slice(at + 2, last) : tokens.slice(last, last + 1);
+      const include = token.text === 'defined' ? undefined : this.includeName(operand);
+      const answer = include ? this.find(include, path) !== undefined : this.macros.has(operand[0]?.text);
+      result.push({ ...token, kind: 'number', text: answer ? '1' : '0' });
+      at = last;
+    }
+    return result;
+  }
+}
+
+/** Without `.` and `..`, so that a file has one path. */
+function normalised(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split(/[\\/]/)) {
+    const previous = parts.at(-1);
+    if (part === '..' && previous && previous !== '..') parts.pop();
+    else if (part !== '.' && (part !== '' || parts.length === 0 || path.startsWith('//'))) parts.push(part);
+  }
+  return parts.join('/');
+}
