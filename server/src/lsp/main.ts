@@ -1,13 +1,55 @@
-import { createConnection, TextDocuments, TextDocumentSyncKind } from 'vscode-languageserver/node';
+import {
+  type ClientCapabilities,
+  createConnection,
+  type ServerCapabilities,
+  TextDocuments,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { name, version } from '../../../package.json';
+import { DiagnosticsPublisher } from './diagnostics';
+import { type Feature, type Server, serveFeatures, SHARED_CAPABILITIES } from './feature';
+import { loopFeature } from './loops';
+import { Analyses } from './loops/analyses';
 import { registerRuns } from './runs';
+import { scenarioEditing } from './scenario/editing';
+import { scenarioExpectations } from './scenario/expectations';
+import { SettingsStore } from './settings';
 
 const connection = createConnection();
 const documents = new TextDocuments(TextDocument);
+const settings = new SettingsStore(connection);
+const server: Server = { connection, documents, settings };
+const analyses = new Analyses(server);
 
-connection.onInitialize(() => ({ capabilities: { textDocumentSync: TextDocumentSyncKind.Incremental } }));
+const features: Feature[] = [loopFeature(server, analyses), scenarioEditing(server), scenarioExpectations(server)];
 
+serveFeatures(server, features);
 registerRuns(connection);
+const publisher = new DiagnosticsPublisher(server, features);
+analyses.onOutdated((document) => publisher.refresh(document));
+documents.onDidClose(({ document }) => settings.forget(document.uri));
+
+let client: ClientCapabilities;
+
+connection.onInitialize((params) => {
+  client = params.capabilities;
+  settings.initialize(params);
+  const capabilities: ServerCapabilities = {
+    textDocumentSync: TextDocumentSyncKind.Incremental,
+    ...SHARED_CAPABILITIES,
+  };
+  for (const feature of features) Object.assign(capabilities, feature.capabilities?.(client));
+  return { capabilities, serverInfo: { name, version } };
+});
+
+connection.onInitialized(() => {
+  settings.subscribe(client);
+  for (const feature of features) feature.initialized?.(client);
+});
+
+// One document's fault, or a request that the client refuses, must not take the marks of all the others with it.
+process.on('unhandledRejection', (error) => connection.console.error(String((error as Error)?.stack ?? error)));
 
 documents.listen(connection);
 connection.listen();

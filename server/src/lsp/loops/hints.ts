@@ -1,0 +1,39 @@
+import type { InlayHint, Range } from 'vscode-languageserver';
+import { isNoteworthy } from '../../protocol/loop-marks';
+import type { FileReport, LoopReport } from '../../protocol/loops';
+import { markdown, prose } from '../markdown';
+import type { Settings } from '../settings';
+import { toRange } from './ranges';
+
+export function verdictHints({ loops, language }: FileReport, range: Range, settings: Settings): InlayHint[] {
+  if (settings.inlayHints === 'off') return [];
+  return loops
+    .filter(({ header }) => header.endLine > range.start.line && header.endLine <= range.end.line + 1)
+    .filter((loop) => settings.inlayHints === 'all' || isNoteworthy(loop, language))
+    .map((loop) => ({
+      position: toRange(loop.header).end,
+      label: label(loop),
+      tooltip: markdown(prose(loop.races[0]?.message ?? loop.reason)),
+      paddingLeft: true,
+    }));
+}
+
+export const RACE_LABELS = { none: 'no race', proven: 'race', possible: 'possible race', unknown: 'race unknown' };
+
+/** A few words: editors cut a hint at about 40 characters. */
+function label(loop: LoopReport): string {
+  if (loop.race !== null) return RACE_LABELS[loop.race];
+  const { reduction } = loop.clauses;
+  const certain = loop.dependences.find(({ certain }) => certain);
+  if (loop.verdict === 'parallel' && reduction.length > 0) {
+    return `parallel: reduction on ${[...new Set(reduction.map(({ variable }) => variable))].join(', ')}`;
+  }
+  if (loop.verdict === 'conditional' && loop.conditions.length > 0) {
+    const conditions = loop.conditions.map(({ kind, text }) => (kind === 'value' ? text : kind.replace('-', ' ')));
+    return `conditional: ${[...new Set(conditions)].join(', ').replaceAll('`', '')}`;
+  }
+  if (loop.verdict !== 'carried' || !certain) return loop.verdict;
+  if (certain.kind === 'control') return 'carried: early exit';
+  const distance = certain.distance[certain.direction.indexOf('<')] ?? '*';
+  return `carried: ${certain.kind} on ${certain.variable}${distance === '*' ? '' : `, distance ${distance}`}`;
+}

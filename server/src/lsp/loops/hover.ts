@@ -1,0 +1,72 @@
+import type { Hover, Position } from 'vscode-languageserver';
+import type { Clauses, Excerpt, FileReport, LoopReport } from '../../protocol/loops';
+import { code, markdown, prose } from '../markdown';
+import { RACE_LABELS } from './hints';
+import { contains, loopsAt, toRange } from './ranges';
+import { describePair, type Pair, pairsOf } from './working';
+
+/** A hover is read at a glance, and a stencil has dozens of pairs. */
+const MOST_PAIRS = 4;
+
+/** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */
+export function loopHover({ loops }: FileReport, position: Position): Hover | undefined {
+  const around = loopsAt(loops, position);
+  const headed = around.find(({ header }) => contains(header, position));
+  if (headed) {
+    const contents = markdown(title(headed), ...verdict(headed), ...working(headed, pairsOf(headed)));
+    return { contents, range: toRange(headed.header) };
+  }
+
+  const isHere = (access: Excerpt): boolean => contains(access, position);
+  const sections = around
+    .map((loop) => ({ loop, pairs: pairsOf(loop).filter(({ accesses }) => accesses.some(isHere)) }))
+    .filter(({ pairs }) => pairs.length > 0)
+    .sort((a, b) => Number(b.loop.verdict === 'carried') - Number(a.loop.verdict === 'carried'));
+  if (sections.length === 0) return undefined;
+  return {
+    contents: markdown(
+      sections.map(({ loop, pairs }) => markdown(title(loop), ...working(loop, pairs)).value).join(RULE),
+    ),
+    range: toRange(sections[0].pairs[0].accesses.find(isHere)!),
+  };
+}
+
+const RULE = '\n\n---\n\n';
+
+function title({ index, verdict, race }: LoopReport): string {
+  const subject = index ? `Loop over ${code(index)}` : 'Loop';
+  return `**${subject}: ${verdict}${race ? `; as directed, ${RACE_LABELS[race]}` : ''}**`;
+}
+
+function verdict({ reason, races, conditions, assumptions, clauses }: LoopReport): string[] {
+  const list = (heading: string, items: string[]): string =>
+    items.length > 0 ? [heading, ...items.map((item) => `- ${item}`)].join('\n') : '';
+  const stated = conditions.map(
+    ({ text, fact }) => prose(text) + (fact ? ` (to say so, comment ${code(`tokenloop: assume ${fact}`)})` : ''),
+  );
+  return [
+    prose(reason),
+    ...races.slice(0, MOST_PAIRS).map(({ message }) => prose(message)),
+    list('Parallel if:', stated),
+    list('Assumed:', assumptions.map(prose)),
+    describeClauses(clauses),
+  ];
+}
+
+function describeClauses(clauses: Clauses): string {
+  const sharing = (['private', 'firstprivate', 'lastprivate'] as const).filter((name) => clauses[name].length > 0);
+  const all = [
+    ...sharing.map((name) => `${name}(${clauses[name].join(', ')})`),
+    ...clauses.linear.map((name) => `linear(${name}: ${clauses.linearSteps[name] ?? 1})`),
+    ...clauses.reduction.map(({ operator, variable, element }) => `reduction(${operator}: ${element ?? variable})`),
+  ];
+  return all.length > 0 ? `Clauses: ${all.map(code).join(' ')}` : '';
+}
+
+function working(loop: LoopReport, pairs: Pair[]): string[] {
+  const rest = pairs.length - MOST_PAIRS;
+  return [
+    ...pairs.slice(0, MOST_PAIRS).flatMap((pair) => describePair(pair, loop)),
+    rest > 0 ? `…and ${rest} more ${rest === 1 ? 'pair' : 'pairs'} of accesses.` : '',
+  ];
+}

@@ -1,0 +1,41 @@
+import { DidChangeWatchedFilesNotification } from 'vscode-languageserver';
+import type { Feature, Server } from '../feature';
+import { pathOf } from '../paths';
+import type { Analyses } from './analyses';
+import { verdictHints } from './hints';
+import { loopHover } from './hover';
+import { loopDiagnostics } from './marks';
+
+/** A module may appear in any folder of the workspace. */
+const MODULE_FILES = '**/*.[fF]*';
+
+/** Shows the loop analysis: marks on accesses, a hint on each loop, and the working on hover. */
+export function loopFeature({ connection, settings }: Server, analyses: Analyses): Feature {
+  connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => analyses.fileChanged(pathOf(uri))));
+  return {
+    initialized({ workspace }) {
+      if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+        const watchers = [{ globPattern: MODULE_FILES }];
+        void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
+      }
+      if (workspace?.inlayHint?.refreshSupport) {
+        // A client asks again after an edit, but cannot know when a header or a setting has changed the hints.
+        const refresh = (): void => void connection.languages.inlayHint.refresh().catch(() => undefined);
+        analyses.onOutdated(refresh);
+        settings.onDidChange(refresh);
+      }
+    },
+    async diagnostics(document) {
+      const [chosen, analysis] = await Promise.all([settings.of(document.uri), analyses.of(document)]);
+      return analysis ? loopDiagnostics(document, analysis, chosen) : [];
+    },
+    async inlayHints(document, range) {
+      const [chosen, analysis] = await Promise.all([settings.of(document.uri), analyses.of(document)]);
+      return analysis ? verdictHints(analysis.report, range, chosen) : [];
+    },
+    async hover(document, position) {
+      const analysis = await analyses.of(document);
+      return analysis && loopHover(analysis.report, position);
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+
+const IMPORT = /^(?:import [^\r\n(\\]+|from \S+ import (?:\([^)]*\)|[^\r\n(\\]+))$/gm;
+/** `%timeit`, `!pip`: IPython's lines. A `%` or `!=` that continues an expression is followed by a space or `=`. */
+const MAGIC = /^([ \t]*)(?:%%?|!)(?=[a-z])/gim;
+
+export function otherCells(document: TextDocument, open: TextDocument[]): TextDocument[] {
+  if (!isPythonCell(document)) return [];
+  const notebook = document.uri.split('#')[0];
+  return open.filter((cell) => cell !== document && isPythonCell(cell) && cell.uri.startsWith(`${notebook}#`));
+}
+
+/**
+ * The text to analyse. Cells run in any order, so a cell may trust only the others' imports. Those go at its end,
+ * where they move no position.
+ */
+export function textToAnalyse(document: TextDocument, open: TextDocument[]): string {
+  if (!isPythonCell(document)) return document.getText();
+  const imports = otherCells(document, open).flatMap((cell) => cell.getText().match(IMPORT) ?? []);
+  return [document.getText().replace(MAGIC, '$1#'), ...imports].join('\n');
+}
+
+function isPythonCell({ uri, languageId }: TextDocument): boolean {
+  return languageId === 'python' && uri.startsWith('vscode-notebook-cell:');
+}

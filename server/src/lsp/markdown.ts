@@ -1,0 +1,27 @@
+// Whatever comes from a user's file passes through `code` or `prose`, so that it stays text in a hover.
+import type { MarkupContent } from 'vscode-languageserver';
+
+export function markdown(...paragraphs: string[]): MarkupContent {
+  return { kind: 'markdown', value: paragraphs.filter((paragraph) => paragraph !== '').join('\n\n') };
+}
+
+/** An inline code span, fenced by more backticks than it holds. */
+export function code(text: string): string {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longest + 1);
+  const padding = longest > 0 ? ' ' : '';
+  return `${fence}${padding}${text.replace(/\s+/g, ' ').trim() || ' '}${padding}${fence}`;
+}
+
+/** A sentence whose only markup is `code` in backticks. */
+export function prose(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(/`([^`]+)`(?!`)|[\\`*_[\]<>#|~&!$]|:(?=\/\/)|(?<=www)\./g, (all, span) =>
+      span ? code(span) : `\\${all}`,
+    );
+}
+
+export function table(header: string[], rows: string[][]): string {
+  return [header, header.map(() => ':--'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}

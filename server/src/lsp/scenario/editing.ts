@@ -1,0 +1,147 @@
+import {
+  CodeActionKind,
+  CompletionItemKind,
+  type Diagnostic,
+  type DocumentSymbol,
+  LSPErrorCodes,
+  type Range,
+  ResponseError,
+  SymbolKind,
+  type TextDocumentPositionParams,
+} from 'vscode-languageserver';
+import type { Problem } from '../../scenario';
+import * as editing from '../../scenario/editing';
+import { SEVERITIES } from '../diagnostics';
+import type { Feature, Server } from '../feature';
+import { code, markdown, prose } from '../markdown';
+import { type OpenScenario, scenarioOf } from './documents';
+import { registerForScenarios, staticCapabilities } from './registration';
+
+const COMPLETION_KINDS = {
+  keyword: CompletionItemKind.Keyword,
+  site: CompletionItemKind.Variable,
+  name: CompletionItemKind.EnumMember,
+  value: CompletionItemKind.Value,
+};
+
+const SYMBOL_KINDS = {
+  setting: SymbolKind.Property,
+  site: SymbolKind.Variable,
+  event: SymbolKind.Event,
+  expectation: SymbolKind.Boolean,
+  block: SymbolKind.Function,
+};
+
+export function scenarioEditing(server: Server): Feature {
+  serveSites(server);
+  serveText(server);
+  return {
+    capabilities: staticCapabilities,
+    initialized: (client) => registerForScenarios(server.connection, client),
+    diagnostics(document) {
+      const open = scenarioOf(document);
+      return open?.problems.map((problem) => toDiagnostic(open, problem)) ?? [];
+    },
+    hover(document, position) {
+      const open = scenarioOf(document);
+      const found = open && editing.explainAt(open, document.offsetAt(position));
+      if (!found) return undefined;
+      const example = found.example ? `\`\`\`tokenloop-scenario\n${found.example}\n\`\`\`` : '';
+      return {
+        contents: markdown(`**${code(found.title)}**`, prose(found.meaning), example),
+        range: open.rangeOf(found.span),
+      };
+    },
+    codeActions(document, range) {
+      const open = scenarioOf(document);
+      if (!open) return [];
+      const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
+      return open.problems
+        .filter(({ span, suggestion }) => suggestion !== undefined && span.start <= end && start <= span.end)
+        .map((problem) => ({
+          title: `Change to '${problem.suggestion}'`,
+          kind: CodeActionKind.QuickFix,
+          isPreferred: true,
+          diagnostics: [toDiagnostic(open, problem)],
+          edit: { changes: { [document.uri]: [{ range: open.rangeOf(problem.span), newText: problem.suggestion! }] } },
+        }));
+    },
+  };
+}
+
+function toDiagnostic({ rangeOf }: OpenScenario, { span, severity, code, message }: Problem): Diagnostic {
+  return { range: rangeOf(span), severity: SEVERITIES[severity], code, message, source: 'tokenloop' };
+}
+
+/** Makes a handler for a request about a place in a scenario. */
+function atOffset<Params extends TextDocumentPositionParams, Result>(
+  { documents }: Server,
+  answer: (open: OpenScenario, offset: number, params: Params) => Result,
+): (params: Params) => Result | null {
+  return (params) => {
+    const open = scenarioOf(documents.get(params.textDocument.uri));
+    return open ? answer(open, open.document.offsetAt(params.position), params) : null;
+  };
+}
+
+function unlessRefused<T>(answer: T | string): T {
+  if (typeof answer === 'string') throw new ResponseError(LSPErrorCodes.RequestFailed, answer);
+  return answer;
+}
+
+function serveSites(server: Server): void {
+  const { connection } = server;
+  const mentions = atOffset(server, ({ syntax, document: { uri }, rangeOf }, offset) =>
+    editing.mentionsAt(syntax, offset).map((span) => ({ uri, range: rangeOf(span) })),
+  );
+  connection.onReferences(mentions);
+  connection.onDocumentHighlight(mentions);
+  connection.onDefinition(
+    atOffset(server, ({ syntax, document: { uri }, rangeOf }, offset) => {
+      const span = editing.definitionAt(syntax, offset);
+      return span && { uri, range: rangeOf(span) };
+    }),
+  );
+  connection.onPrepareRename(
+    atOffset(server, ({ syntax, rangeOf }, offset): Range =>
+      rangeOf(unlessRefused(editing.renameTargetAt(syntax, offset))),
+    ),
+  );
+  connection.onRenameRequest(
+    atOffset(server, ({ syntax, document: { uri }, rangeOf }, offset, { newName }) => {
+      const edits = unlessRefused(editing.renameSite(syntax, offset, newName));
+      return { changes: { [uri]: edits.map(({ span, text }) => ({ range: rangeOf(span), newText: text })) } };
+    }),
+  );
+}
+
+function serveText(server: Server): void {
+  const { connection, documents } = server;
+  connection.onCompletion(
+    atOffset(server, ({ syntax, rangeOf }, offset) => {
+      const { start, items } = editing.completionsAt(syntax, offset);
+      return items.map(({ label, kind, meaning }, rank) => ({
+        label,
+        kind: COMPLETION_KINDS[kind],
+        documentation: meaning && markdown(prose(meaning)),
+        sortText: String(rank).padStart(4, '0'),
+        textEdit: { range: rangeOf({ start, end: offset }), newText: label },
+      }));
+    }),
+  );
+  connection.onDocumentSymbol(({ textDocument }) => {
+    const open = scenarioOf(documents.get(textDocument.uri));
+    const toSymbol = ({ label, kind, span, children }: editing.OutlineItem): DocumentSymbol => {
+      const range = open!.rangeOf(span);
+      return { name: label, kind: SYMBOL_KINDS[kind], range, selectionRange: range, children: children.map(toSymbol) };
+    };
+    return open && editing.outlineOf(open.syntax).map(toSymbol);
+  });
+  connection.onDocumentFormatting(({ textDocument, options: { insertSpaces, tabSize } }) => {
+    const open = scenarioOf(documents.get(textDocument.uri));
+    if (!open) return null;
+    const { text } = open.syntax;
+    const newText = editing.formatScenario(open.syntax, insertSpaces ? ' '.repeat(tabSize) : '\t');
+    return newText === text ? [] : [{ range: open.rangeOf({ start: 0, end: text.length }), newText }];
+  });
+}

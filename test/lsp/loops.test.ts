@@ -1,0 +1,118 @@
+import { DiagnosticSeverity } from 'vscode-languageserver';
+import { expect, test } from 'vitest';
+import { none, SHIFT, some, startClient } from './start';
+
+test('a flow dependence is marked on the read, in plain words, and linked to the write', async () => {
+  const file = (await startClient()).open('a.c', SHIFT, 'c');
+  const [diagnostic, ...rest] = await file.diagnostics();
+  expect(rest).toEqual([]);
+  expect(diagnostic).toMatchObject({
+    source: 'tokenloop',
+    code: 'flow-dependence',
+    severity: DiagnosticSeverity.Information,
+    message: 'Flow dependence on `a`, distance 9: iteration 10 reads the element that iteration 1 wrote',
+    range: { start: file.at('a[i] + 1'), end: file.at('a[i]| + 1') },
+  });
+  expect(file.model.getText(diagnostic.relatedInformation![0].location.range)).toBe('a[i + 9]');
+  expect(await file.hints()).toEqual(['3: carried: flow on a, distance 9']);
+});
+
+test('the hover shows the equation, the GCD, the bounds and the test that settled it', async () => {
+  const hover = await (await startClient()).open('a.c', SHIFT, 'c').hover('a[i] + 1');
+  expect(hover).toContain("`i - i' = -9`. GCD 1, which divides -9.");
+  expect(hover).toContain("| `i < i'` flow | -9 | -1 | yes |");
+  expect(hover).toContain("| `i > i'` anti | 1 | 9 | no: ruled out |");
+  expect(hover).toContain('Settled by the exact test. Witness: `i = 1`, then `i = 10`.');
+});
+
+test('one iteration fewer, the mark goes and Banerjee rules out flow and anti', async () => {
+  const file = (await startClient()).open('a.c', SHIFT, 'c');
+  await file.diagnostics(some);
+  file.replace('<= 10', '<= 9');
+  expect(await file.marks()).toEqual([]);
+  expect(await file.hints()).toEqual(['3: parallel']);
+  for (const place of ['for', 'a[i] + 1']) {
+    const hover = await file.hover(place);
+    expect(hover).toContain('No flow dependence: Banerjee rules it out, as -9 lies outside [-8, -1].');
+    expect(hover).toContain('No anti dependence: Banerjee rules it out, as -9 lies outside [1, 8].');
+  }
+});
+
+test('a loop that subscripts nothing is unmarked, and answers on hover', async () => {
+  const text = 'int f(int x) {\n  for (int i = 0; i < 9; i++) x = x * x + 1;\n  return x;\n}';
+  const file = (await startClient()).open('a.c', text, 'c');
+  expect([await file.marks(), await file.hints()]).toEqual([[], []]);
+  expect(await file.hover('for')).toContain('Loop over `i`: carried');
+});
+
+test('a half-typed loop says why it has no verdict, and the rest of the file keeps its marks', async () => {
+  const text = `${SHIFT}void g(void) {\n  for (int i = 0; i < 9; i++) {\n    a[i] = b[i + ;\n  }\n}\n`;
+  const diagnostics = await (await startClient()).open('a.c', text, 'c').diagnostics();
+  expect(diagnostics.map(({ code, range, severity }) => [code, range.start.line + 1, severity])).toEqual([
+    ['flow-dependence', 5, DiagnosticSeverity.Information],
+    ['not-analysed', 10, DiagnosticSeverity.Hint],
+  ]);
+});
+
+test('a syntax error away from any loop is left to the compiler', async () => {
+  const file = (await startClient()).open('a.c', `${SHIFT}int g(void) { return 1 + ; }\n`, 'c');
+  expect(await file.marks()).toEqual(['flow-dependence: a[i]']);
+});
+
+test('each code can be re-levelled or turned off while the file is open', async () => {
+  const client = await startClient({ settings: { severity: { 'flow-dependence': 'error' } } });
+  const file = client.open('a.c', SHIFT, 'c');
+  expect(await file.diagnostics()).toMatchObject([{ severity: DiagnosticSeverity.Error }]);
+  client.configure({ severity: { 'flow-dependence': 'off' }, inlayHints: 'off' });
+  expect([await file.marks(none), await file.hints()]).toEqual([[], []]);
+  client.configure({ severity: 7, defines: null, includePaths: [3], inlayHints: {} });
+  expect(await file.diagnostics(some)).toMatchObject([{ severity: DiagnosticSeverity.Information }]);
+  client.configure({ disabledLanguages: ['c'] });
+  expect(await file.marks(none)).toEqual([]);
+});
+
+test('a comment quietens one loop', async () => {
+  const file = (await startClient()).open('a.c', SHIFT.replace('  for', '  // tokenloop: ignore\n  for'), 'c');
+  expect([await file.marks(), await file.hints()]).toEqual([[], []]);
+});
+
+test('assumeNoOverlap settles a loop over pointers', async () => {
+  const client = await startClient();
+  const file = client.open('a.c', 'void f(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[i] = b[i]; }', 'c');
+  expect(await file.hints()).toEqual(['1: conditional: no overlap']);
+  client.configure({ assumeNoOverlap: true });
+  expect(await file.hints()).toEqual(['1: parallel']);
+});
+
+test.each([
+  ['CRLF', SHIFT.replaceAll('\n', '\r\n')],
+  ['a byte-order mark', `\uFEFF${SHIFT.replaceAll('\n', ' ')}`],
+  ['tabs', SHIFT.replaceAll('  ', '\t')],
+  ['astral characters before the mark', SHIFT.replace('b[i] = ', '/* 😀 é 𝛼 */ b[i] = ')],
+  ['a Latin-1 comment read as UTF-8', SHIFT.replace('b[i] = ', '/* d\uFFFDj\uFFFD */ b[i] = ')],
+])('the mark is on the same access with %s', async (_, text) => {
+  const file = (await startClient()).open('dossier à part/é #1.c', text, 'c');
+  expect(await file.diagnostics()).toMatchObject([
+    { range: { start: file.at('a[i] + 1'), end: file.at('a[i]| + 1') } },
+  ]);
+});
+
+test('an unsaved file is analysed, and closing it clears its marks', async () => {
+  const client = await startClient();
+  const file = client.open('untitled:Untitled-1', SHIFT, 'cpp');
+  expect(await file.marks()).toEqual(['flow-dependence: a[i]']);
+  file.close();
+  await client.until(() => client.published.find(({ diagnostics }) => diagnostics.length === 0));
+  expect(await file.hover('for')).toBeUndefined();
+});
+
+test('a burst of edits ends in diagnostics for its last version, and versions never go back', async () => {
+  const client = await startClient();
+  const file = client.open('a.c', SHIFT, 'c');
+  await file.diagnostics();
+  for (let bound = 10; bound < 90; bound++) file.replace(`<= ${bound}`, `<= ${bound + 1}`);
+  file.replace('<= 90', '<= 9');
+  expect(await file.marks()).toEqual([]);
+  const versions = client.published.map(({ version }) => version!);
+  expect(versions).toEqual(versions.toSorted((a, b) => a - b));
+});
