@@ -47,6 +47,9 @@ const tab = (name: string) => workbench.page.locator('.tab', { hasText: name });
 test('textbook.nt replays to order A, B, C, D with 8 messages', async () => {
   const view = await run('textbook.nt');
   await expect.poll(view.summary).toEqual(['Order A, B, C, D', '8 messages', '3 expectations met']);
+  // The panel takes the keyboard as it opens.
+  await workbench.page.keyboard.press('ArrowRight');
+  await expect.poll(view.narration).toContain('A requests');
   await view.root.getByLabel('Speed').selectOption('16');
   await view.button('Play').click();
   await expect.poll(view.cursor).toBe(16);

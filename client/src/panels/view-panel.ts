@@ -35,7 +35,8 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
 
   protected update(change: Partial<State>): void {
     this.state = { ...this.state, ...change };
-    if (this.listening) void this.panel?.webview.postMessage(change);
+    // As text, a long trace is not walked value by value at each hop between here and the view.
+    if (this.listening) void this.panel?.webview.postMessage(JSON.stringify(change));
   }
 
   /** Called when the user closes the panel. */
@@ -57,6 +58,7 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
       enableForms: false,
       localResourceRoots: [folder],
     });
+    panel.iconPath = Uri.joinPath(this.context.extensionUri, 'client', 'media', 'icon.png');
     openPanels.add(panel);
     panel.webview.onDidReceiveMessage((request: Request | ReadyRequest) => this.receive(request));
     panel.onDidChangeViewState(() => (this.listening &&= panel.visible));

@@ -66,7 +66,7 @@ function Summary({ trace: { report } }: { trace: Trace }): VNode {
   const failed = expectations.filter(({ passed }) => !passed).length;
   return (
     <ul class="summary" aria-label="Summary">
-      <li>{entries > 0 && entries <= 8 ? `Order ${order.join(', ')}` : plural(entries, 'entry', 'entries')}</li>
+      <li>{entries > 1 && entries <= 8 ? `Order ${order.join(', ')}` : plural(entries, 'entry', 'entries')}</li>
       <li>{plural(report.messages.total, 'message')}</li>
       {violations.length > 0 && (
         <li>

@@ -63,6 +63,7 @@ export function Transport({ scene, landmarks, children }: TransportProps): VNode
         </div>
       </div>
       <Narration scene={scene} playing={playing} />
+      <FiredRules scene={scene} />
     </>
   );
 }
@@ -135,5 +136,14 @@ function Narration({ scene, playing }: { scene: Scene; playing: boolean }): VNod
         </p>
       )}
     </div>
+  );
+}
+
+function FiredRules({ scene: { trace, event } }: { scene: Scene }): VNode {
+  const text = event?.rules.map((rule) => `▸ ${trace.algorithm.rules[rule].text}`).join(' ');
+  return (
+    <p class="fired" title={text} aria-hidden="true">
+      <code>{text}</code>
+    </p>
   );
 }

@@ -22,21 +22,24 @@ function towards(from: Point, to: Point, length: number): Point {
   return between(from, to, length / (distance(from, to) || 1));
 }
 
-/**
- * A curve that keeps `gap` away from both points and bulges `bow` to its left, so that the curves there and back
- * stay apart. From a point to itself it is a loop above the point.
- */
+/** A curve that keeps `gap` away from both points and bulges `bow` to its left, so that there and back stay apart. */
 export function curveBetween(from: Point, to: Point, gap: number, bow = 0): Curve {
   const length = distance(from, to);
-  if (length === 0) {
-    const above = (dx: number, dy: number): Point => ({ x: from.x + dx, y: from.y - dy });
-    return { start: above(-0.7 * gap, 0.7 * gap), control: above(0, gap + 40), end: above(0.7 * gap, 0.7 * gap) };
-  }
   const middle = between(from, to, 0.5);
-  const push = (2 * bow) / length;
+  const push = (2 * bow) / (length || 1);
   const control = { x: middle.x + (to.y - from.y) * push, y: middle.y - (to.x - from.x) * push };
   const trim = Math.min(gap, 0.45 * length);
   return { start: towards(from, control, trim), control, end: towards(to, control, trim) };
+}
+
+/** From a point back to itself, reaching out to the right, or to the left if `reach` is negative. */
+export function loopAt({ x, y }: Point, gap: number, reach: number): Curve {
+  const edge = x + 0.8 * gap * Math.sign(reach);
+  return {
+    start: { x: edge, y: y - 0.6 * gap },
+    control: { x: edge + 2 * reach, y },
+    end: { x: edge, y: y + 0.6 * gap },
+  };
 }
 
 export function pointOn({ start, control, end }: Curve, share: number): Point {

@@ -23,7 +23,8 @@ export function post<Request extends { type: string }>(request: Request): void {
 export function usePanelState<State>(): State | null {
   const [state, setState] = useState<State | null>(null);
   useEffect(() => {
-    const merge = ({ data }: MessageEvent<State>): void => setState((earlier) => ({ ...earlier, ...data }));
+    const merge = ({ data }: MessageEvent<string>): void =>
+      setState((earlier) => ({ ...earlier, ...(JSON.parse(data) as State) }));
     addEventListener('message', merge);
     post<ReadyRequest>({ type: 'ready' });
     return () => removeEventListener('message', merge);

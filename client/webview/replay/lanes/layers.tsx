@@ -2,13 +2,14 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { EVENT_KINDS } from '../../../../server/src/protocol/trace';
-import { describeEvent, eventCount } from '../../../../server/src/protocol/trace-events';
+import { describeEvent } from '../../../../server/src/protocol/trace-events';
 import { crossPath } from '../../shared/figure';
 import { formatCount, formatTime } from '../../shared/format';
 import { clamp, translate } from '../../shared/geometry';
 import { timeAt } from '../timeline';
 import { bandsIn, eventsIn, type Phase } from './lane-content';
 import type { LaneLayerProps } from './lane-scale';
+import { Landmarks } from './landmarks';
 import { MessageArrows } from './message-arrows';
 
 const TICK_SPACING = 90;
@@ -98,53 +99,6 @@ function EventDots({ trace, scale }: LaneLayerProps): VNode {
           </g>
         );
       })}
-    </g>
-  );
-}
-
-/** The cycle of a counterexample, the violations, and the points where a what-if run left the original. */
-function Landmarks({ trace, scale }: LaneLayerProps): VNode {
-  const { cycleStart } = trace;
-  const line = (cursor: number, kind: string, label: string, row: number): VNode | false => {
-    const x = Math.min(scale.x(cursor), scale.right - 1);
-    const onLeft = x > (scale.left + scale.right) / 2;
-    return (
-      cursor >= scale.first &&
-      cursor <= scale.last && (
-        <g class={`landmark ${kind}`}>
-          <line x1={x} x2={x} y1={scale.top} y2={scale.bottom + 12} />
-          <text
-            class="halo"
-            x={x + (onLeft ? -5 : 5)}
-            y={scale.bottom + 11 - 12 * row}
-            style={{ textAnchor: onLeft ? 'end' : 'start' }}
-          >
-            {label}
-          </text>
-        </g>
-      )
-    );
-  };
-  const repeats = cycleStart !== null && cycleStart < eventCount(trace);
-  const cycleLeft = Math.max(scale.x(cycleStart ?? 0), scale.left);
-  return (
-    <g>
-      {repeats && cycleStart < scale.last && (
-        <g class="landmark cycle">
-          <rect
-            x={cycleLeft}
-            y={scale.top}
-            width={scale.right - cycleLeft}
-            height={scale.bottom - scale.top + 14}
-            rx={5}
-          />
-          <text class="halo" x={cycleLeft + 5} y={scale.bottom + 11}>
-            ↻ repeats for ever
-          </text>
-        </g>
-      )}
-      {trace.recipe.branches?.map(({ cursor }) => line(cursor, 'what-if', 'what if', 0))}
-      {trace.violations.map(({ cursor, property }, index) => line(cursor, 'violation', `✕ ${property}`, index))}
     </g>
   );
 }

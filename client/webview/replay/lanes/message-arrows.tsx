@@ -24,9 +24,14 @@ export function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
   const lines = messagesIn(trace, scale).flatMap((message): MessageLine[] => {
     const [from, to, flight] = [scale.y(message.from), scale.y(message.to), flightOf(trace, message)];
     if (from === undefined || to === undefined || !flight) return [];
-    const overdue = scale.axis === 'Time' && message.endedBy === null;
-    const end = { x: overdue ? scale.right + 20 : scale.x(flight.end), y: message.lost ? (from + 2 * to) / 3 : to };
-    return [{ message, start: { x: scale.x(flight.start), y: from }, end }];
+    const [left, right] =
+      scale.axis === 'Time'
+        ? [
+            scale.xOfTime(message.departure!),
+            message.arrival === null ? scale.right + 20 : scale.xOfTime(message.arrival),
+          ]
+        : [scale.x(flight.start), scale.x(flight.end)];
+    return [{ message, start: { x: left, y: from }, end: { x: right, y: message.lost ? (from + 2 * to) / 3 : to } }];
   });
   const head = clamp(scale.pitch / 2, 4, 8);
   return (
@@ -67,7 +72,7 @@ function Labels({ trace, scale, lines }: LaneLayerProps & { lines: MessageLine[]
         ({ x, y }) =>
           x - half > scale.left &&
           x + half < scale.right &&
-          taken.every((other) => Math.abs(other.y - y) > LABEL_HEIGHT || Math.abs(other.x - x) > other.half + half),
+          taken.every((other) => Math.abs(other.y - y) > LABEL_HEIGHT || Math.abs(other.x - x) > other.half + half + 6),
       );
     if (!spot) return null;
     taken.push({ ...spot, half });

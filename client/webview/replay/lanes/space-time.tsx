@@ -1,5 +1,5 @@
-import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import type { RefObject, VNode } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Button, Card, Toggle } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount, shorten } from '../../shared/format';
@@ -8,6 +8,7 @@ import { useSize } from '../../shared/hooks';
 import { useRemembered } from '../../shared/host';
 import { messageKind, type Scene } from '../scene';
 import { useFollow } from '../use-playback';
+import { landmarksHeight } from './landmarks';
 import { activeSites } from './lane-content';
 import { AXES, type Axis, laneScale, type LaneScale, windowAround } from './lane-scale';
 import { BandShape, HISTORY_LAYERS, NOTE_LAYERS } from './layers';
@@ -106,10 +107,11 @@ function Diagram({ width, ...props }: DiagramProps & { width: number }): VNode {
       [HISTORY_LAYERS, NOTE_LAYERS].map((layers) => layers.map((Layer) => <Layer trace={scene.trace} scale={scale} />)),
     [scale],
   );
-  const height = scale.bottom + 16;
+  const height = scale.bottom + landmarksHeight(scene.trace) + 4;
+  const figure = useLaneInView(scene, scale);
   const scrub = (event: PointerEvent): void => {
     if (event.buttons !== 1) return;
-    const x = event.clientX - (event.currentTarget as SVGElement).ownerSVGElement!.getBoundingClientRect().left;
+    const x = event.clientX - figure.current!.getBoundingClientRect().left;
     // The very start of a window belongs to the page before, which a drag must not turn to.
     scene.playback.seek(Math.max(scale.cursorAt(x), first && first + 1));
   };
@@ -117,7 +119,7 @@ function Diagram({ width, ...props }: DiagramProps & { width: number }): VNode {
   // The inner svg only clips: it keeps the coordinates of the outer one.
   const plot = { x: left, width: right - left, height, viewBox: `${left} 0 ${right - left} ${height}` };
   return (
-    <svg class="figure" width={width} height={height} role="img" aria-label={label}>
+    <svg class="figure" ref={figure} width={width} height={height} role="img" aria-label={label}>
       <LaneNames scene={scene} scale={scale} />
       <svg {...plot} onPointerDown={scrub} onPointerMove={scrub}>
         <rect class="backdrop screen-only" width={width} height={height} />
@@ -127,6 +129,18 @@ function Diagram({ width, ...props }: DiagramProps & { width: number }): VNode {
       </svg>
     </svg>
   );
+}
+
+/** When the lanes overflow their box, scrolls to the one where the last event happened. */
+function useLaneInView({ event }: Scene, scale: LaneScale): RefObject<SVGSVGElement | null> {
+  const figure = useRef<SVGSVGElement>(null);
+  useEffect(() => {
+    if (!event || scale.sites.length <= FEW_LANES) return;
+    const box = figure.current!.parentElement!;
+    const y = scale.y(event.site)!;
+    box.scrollTop = clamp(box.scrollTop, y + 2 * scale.laneHeight - box.clientHeight, y - 3 * scale.laneHeight);
+  }, [event]);
+  return figure;
 }
 
 function LaneNames({ scene, scale }: { scene: Scene; scale: LaneScale }): VNode {

@@ -4,7 +4,7 @@ import { linksAt, waitsFor } from '../../../../server/src/protocol/trace-seek';
 import { Arrow, crossPath } from '../../shared/figure';
 import { classes, formatMeasure } from '../../shared/format';
 import { between, clamp, coordinates, type Curve, curveBetween, curvePath } from '../../shared/geometry';
-import { distance, pointOn, translate } from '../../shared/geometry';
+import { distance, loopAt, pointOn, translate } from '../../shared/geometry';
 import type { Scene, SiteState } from '../scene';
 import { radioFrame } from './map-layout';
 import type { Placement } from './placement';
@@ -16,6 +16,8 @@ interface LayerProps {
 
 /** `bend` is how far the curve bulges, as a share of its length. */
 export function edgeCurve({ points, radius }: Placement, [from, to]: SitePair, bend: number): Curve {
+  // A site's pointers to itself go to its left, and what travels goes to its right.
+  if (from === to) return loopAt(points[from], radius + 3, (bend > 0.1 ? 1 : -1) * (26 + 70 * Math.abs(bend)));
   const bow = Math.sign(bend) * Math.min(Math.abs(bend) * distance(points[from], points[to]), 36);
   return curveBetween(points[from], points[to], radius + 3, bow);
 }

@@ -35,6 +35,7 @@ export function Network({ scene }: { scene: Scene }): VNode {
   const [zoom, setZoom] = useState(0);
   const sites = useMemo(() => siteStates(trace, state), [state]);
   const crowded = sites.length > CROWD;
+  const drawn = sites.length <= MOST_SITES_DRAWN;
   const drawing = { scene, sites, view, showWaits: relation === 'Waits for' };
   const tools = (
     <>
@@ -55,20 +56,20 @@ export function Network({ scene }: { scene: Scene }): VNode {
     </>
   );
   return (
-    <Card name="network" title="Network" tools={tools}>
-      <div class={classes('stage', crowded && 'tall')}>
+    <Card name="network" title="Network" tools={drawn && tools}>
+      <div class={classes('stage', drawn && (crowded ? 'tall' : sites.length > 6 && 'medium'))}>
         {scene.broken.map(({ property, message }) => (
           <Notice tone="bad">
             <strong>{property}</strong> is broken. {message}
           </Notice>
         ))}
-        {sites.length <= MOST_SITES_DRAWN ? (
+        {drawn ? (
           <Viewport {...drawing} zoom={crowded ? ZOOMS[zoom] : 1} />
         ) : (
           <p class="undrawn muted">The network is drawn for up to {formatCount(MOST_SITES_DRAWN)} sites.</p>
         )}
       </div>
-      <NetworkLegend {...drawing} />
+      {drawn && <NetworkLegend {...drawing} />}
       <Queues scene={scene} sites={sites} />
     </Card>
   );

@@ -24,7 +24,7 @@ export function usePlacement({ trace, state }: Scene, view: NetworkView, size: S
   const toScale = view === 'Map' && radio !== null;
   const area = toScale ? Math.min(size.width, size.height) ** 2 : size.width * size.height;
   const radius = clamp(0.17 * Math.sqrt(area / trace.sites.length), 3, 19);
-  const margin = toScale ? { x: radius + 6, y: radius + 6 } : { x: radius + 26, y: radius + 20 };
+  const margin = toScale ? { x: radius + 6, y: radius + 6 } : { x: 3 * radius + 8, y: radius + 20 };
   const box = { width: size.width - 2 * margin.x, height: size.height - 2 * margin.y };
 
   const shape = useMemo(() => (view === 'Map' && !radio ? topologyShape(trace) : null), [trace, view]);

@@ -15,7 +15,7 @@ export function Queues({ scene, sites }: { scene: Scene; sites: SiteState[] }): 
         <SiteChain scene={scene} sites={queue} />
       ))}
       {queues.length > MOST_QUEUES && <span class="muted">and {formatCount(queues.length - MOST_QUEUES)} more</span>}
-      {queues.length === 0 && <span class="muted">empty: no site holds a token</span>}
+      {queues.length === 0 && <span class="muted">empty, and no site holds a token</span>}
     </div>
   );
 }

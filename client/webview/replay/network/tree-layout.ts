@@ -6,6 +6,8 @@ import type { Size } from '../../shared/hooks';
 const TOP = -1;
 const WIDEST_PITCH = 160;
 const TALLEST_LEVEL = 120;
+/** In radii of a site. */
+const SHORTEST_EDGE = 5;
 
 /** Roots on top, each site below its father. A negative father makes a root; so does the first site of a cycle. */
 export function treeLayout(fathers: number[], { width, height }: Size, radius: number): Point[] {
@@ -22,10 +24,16 @@ export function treeLayout(fathers: number[], { width, height }: Size, radius: n
 
   const { rows, count } = assignRows(nodes, (2.3 * radius) / pitch, height / (2.3 * radius));
   const rowHeight = Math.min(TALLEST_LEVEL, height / count);
+  // A tall, thin tree leans into the spare width, so that its arrows have room to show.
+  const wantedLean = Math.sqrt(Math.max(0, (SHORTEST_EDGE * radius) ** 2 - rowHeight ** 2));
+  const lean =
+    right - left > 1.1 || count < 2 || rowHeight > 3.6 * radius
+      ? 0
+      : Math.min(wantedLean, (width - (right - left) * pitch) / count);
   const points: Point[] = [];
   for (const { data: site, x } of nodes)
     points[site] = {
-      x: width / 2 + (x - (left + right) / 2) * pitch,
+      x: width / 2 + (x - (left + right) / 2) * pitch + (rows[site] - count / 2) * lean,
       y: height / 2 + (rows[site] - count / 2) * rowHeight,
     };
   return points;
