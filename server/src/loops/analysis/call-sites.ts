@@ -1,8 +1,10 @@
 import { AGGREGATE, type Routine } from '../ir';
 import { Polynomial } from '../math/polynomial';
 import { inSameObject, isOwned, mayAlias } from './model/aliasing';
-import { type Location, locationKey, objectLength } from './model/locations';
-import type { RoutineModel } from './model/routine-model';
+import { indicesOf, type Location, locationKey, objectLength } from './model/locations';
+import type { Event, RoutineModel } from './model/routine-model';
+import { isConstruct, regionsAround } from './races/constructs';
+import { isShared } from './races/sharing';
 import type { SharedArgument } from './walk';
 
 /** How two pointer arguments of one call relate. `passedOn`: as the caller's own parameters at these positions do. */
@@ -14,6 +16,8 @@ export interface CallSummary {
   relations: Relation[][];
   /** The id of the static variable that each argument points into; `null` if it is surely none; `undefined` if unknown. */
   statics: (string | null | undefined)[];
+  /** If the call is in a parallel region: for each argument, whether the threads all pass the same object. */
+  sharedByThreads?: boolean[];
 }
 
 /** What the calls in view say about a routine's pointer parameters. */
@@ -24,13 +28,23 @@ export interface CallFacts {
   statics: (string[] | null)[];
   /** The parameters that one call points into the same array. */
   shared: SharedArgument[];
+  /** Whether a team of threads calls it. */
+  inParallel: 'seen' | 'never' | 'perhaps';
+  sharedByThreads: boolean[];
 }
 
-export const NO_CALL_FACTS: CallFacts = { apart: [], statics: [], shared: [] };
+export const NO_CALL_FACTS: CallFacts = {
+  apart: [],
+  statics: [],
+  shared: [],
+  inParallel: 'perhaps',
+  sharedByThreads: [],
+};
 
 export function summariseCalls(model: RoutineModel): CallSummary[] {
-  return model.calls.map(({ callee, targets }) => ({
-    callee,
+  return model.calls.map(({ routine, targets, ...event }) => ({
+    callee: routine,
+    sharedByThreads: sharedByThreads(model, event, targets),
     relations: targets.map((later, at) =>
       targets.slice(0, at).map((earlier) => (later && earlier ? relate(model, later, earlier) : 'unknown')),
     ),
@@ -39,6 +53,16 @@ export function summariseCalls(model: RoutineModel): CallSummary[] {
       return target.base.variable?.storage === 'static' ? target.base.variable.id : null;
     }),
   }));
+}
+
+function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | undefined)[]): boolean[] | undefined {
+  const creator = regionsAround(call).find((region) => isConstruct(region, 'parallel', 'teams'));
+  const isThreaded = (value: Polynomial | undefined): boolean =>
+    value?.mentions((unknown) => model.symbols.info(unknown).threaded) ?? false;
+  const isSame = (location: Location): boolean =>
+    isShared(model, { ...call, location }, creator!, { kind: 'threads', creator }) &&
+    ![location.base.pointer, ...indicesOf(location)].some(isThreaded);
+  return creator && targets.map((target) => target !== undefined && isSame(target));
 }
 
 const parameterOf = (location: Location): number | undefined =>
@@ -82,7 +106,19 @@ export function callFactsOf(
         });
     }
   }
-  if (!routine.allCallsInView || calls.length === 0) return { ...NO_CALL_FACTS, shared: [...shared.values()] };
+  const fromTeam = calls.find(({ summary }) => summary.sharedByThreads)?.summary.sharedByThreads;
+  const callers = calls.map(({ callerFacts }) => callerFacts().inParallel);
+  const isSerial =
+    routine.name.toLowerCase() === 'main' ||
+    (routine.allCallsInView && calls.length > 0 && callers.every((caller) => caller === 'never'));
+  const inParallel = fromTeam || callers.includes('seen') ? 'seen' : isSerial ? 'never' : 'perhaps';
+  const seen: CallFacts = {
+    ...NO_CALL_FACTS,
+    shared: [...shared.values()],
+    inParallel,
+    sharedByThreads: fromTeam ?? [],
+  };
+  if (!routine.allCallsInView || calls.length === 0) return seen;
   const isApart = (later: number, earlier: number): boolean =>
     calls.every(({ summary, callerFacts }) => {
       const relation = summary.relations[later]?.[earlier];
@@ -94,6 +130,7 @@ export function callFactsOf(
       );
     });
   return {
+    ...seen,
     apart: routine.parameters.map((_, later) =>
       routine.parameters.slice(0, later).map((_, earlier) => isApart(later, earlier)),
     ),
@@ -101,7 +138,6 @@ export function callFactsOf(
       const ids = calls.map(({ summary }) => summary.statics[at]);
       return ids.includes(undefined) ? null : ids.filter((id) => typeof id === 'string');
     }),
-    shared: [...shared.values()],
   };
 }
 

@@ -1,18 +1,11 @@
 import type { LoopFindings } from '../../protocol/loops';
 import type { Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
 import { visit } from '../ir/traverse';
-import {
-  areApartAtCalls,
-  type CallFacts,
-  callFactsOf,
-  type CallSummary,
-  NO_CALL_FACTS,
-  summariseCalls,
-} from './call-sites';
-import { Findings } from './dependences/findings';
+import { type CallFacts, callFactsOf, type CallSummary, NO_CALL_FACTS, summariseCalls } from './call-sites';
+
 import type { RoutineModel } from './model/routine-model';
-import { type ScopedFact, StatedFacts } from './stated-facts';
-import { judgeLoop } from './verdict';
+import { judgeRoutine } from './routine';
+import type { ScopedFact } from './stated-facts';
 import { modelOf, outlineOf, type SharedArgument } from './walk';
 
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
@@ -47,6 +40,7 @@ export class ProgramAnalysis {
   private readonly routines = new Map<string, Routine>();
   private readonly callers = new Map<string, PlacedRoutine[]>();
   private readonly callFacts = new Map<Routine, CallFacts>();
+  private hasDirectives = false;
 
   constructor(
     private readonly program: Program,
@@ -56,6 +50,7 @@ export class ProgramAnalysis {
     for (const placed of program.routines) {
       this.routines.set(placed.routine.id, placed.routine);
       if (placed.origin === null) continue;
+      this.hasDirectives ||= outlineOf(placed.routine).hasDirectives;
       for (const callee of outlineOf(placed.routine).callees) {
         const known = this.callers.get(callee);
         if (known) known.push(placed);
@@ -71,34 +66,11 @@ export class ProgramAnalysis {
     const facts = this.premises.factsFor(placed);
     const calls = this.callFactsFor(routine);
     const shared = calls.shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key]);
-    const key = JSON.stringify([facts, this.premises.assumeNoOverlap, calls.apart, calls.statics, shared]);
+    const key = JSON.stringify([facts, this.premises.assumeNoOverlap, { ...calls, shared }]);
     return this.remember(this.cache.loops, placed, key, (walk) => {
-      const judge = (model: RoutineModel): Map<Loop, LoopFindings<Span>> => this.judge(model, facts, calls);
-      const judged = judge(walk([]));
-      const overlapping = calls.shared.filter(({ position }) => routine.parameters[position].storage !== 'reference');
-      for (const [node, found] of overlapping.length > 0 ? judge(walk(overlapping)) : []) {
-        if (found.verdict !== 'carried' || judged.get(node)?.verdict === 'carried') continue;
-        const names = overlapping
-          .flatMap(({ position, sameAs }) => [sameAs, position])
-          .map((at) => routine.parameters[at].name);
-        judged.set(node, {
-          ...found,
-          reason: `${found.reason} A call in this file makes ${[...new Set(names)].join(' and ')} overlap.`,
-        });
-      }
+      const judged = judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
       return everyLoop(routine, judged, 'No path that could be followed reaches this loop.');
     });
-  }
-
-  private judge(model: RoutineModel, facts: ScopedFact[], calls: CallFacts): Map<Loop, LoopFindings<Span>> {
-    const stated = new StatedFacts(model, facts, this.premises.assumeNoOverlap);
-    const loops = model.loops.filter(({ inCallee, node }) => !inCallee && !node.hidden);
-    return new Map(
-      loops.map((loop) => [
-        loop.node,
-        judgeLoop(new Findings(model, loop, stated), (first, second) => areApartAtCalls(calls, first, second)),
-      ]),
-    );
   }
 
   private callFactsFor(routine: Routine): CallFacts {
@@ -106,12 +78,10 @@ export class ProgramAnalysis {
     if (known) return known;
     // Set first, so that a recursive call learns nothing.
     this.callFacts.set(routine, NO_CALL_FACTS);
-    if (
-      !routine.parameters.some(
-        ({ type, storage }) => type.kind === 'pointer' || type.kind === 'unknown' || storage === 'reference',
-      )
-    )
-      return NO_CALL_FACTS;
+    const takesPointers = routine.parameters.some(
+      ({ type, storage }) => type.kind === 'pointer' || type.kind === 'unknown' || storage === 'reference',
+    );
+    if (!takesPointers && !this.hasDirectives) return NO_CALL_FACTS;
     const calls = (this.callers.get(routine.id) ?? []).flatMap((caller) =>
       this.remember(this.cache.calls, caller, '', (walk) => summariseCalls(walk([])))
         .filter(({ callee }) => callee === routine.id)

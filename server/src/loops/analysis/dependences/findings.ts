@@ -64,8 +64,9 @@ export class Findings {
     readonly model: RoutineModel,
     readonly loop: LoopInstance,
     readonly facts: StatedFacts,
+    onThreads = false,
   ) {
-    this.space = new PairSpace(model, loop.depth);
+    this.space = new PairSpace(model, loop.depth, onThreads);
     const horizon = model.firstReentry < loop.end ? Infinity : nestOf(loop)[0].end;
     this.view = { semantics: model.semantics, depth: loop.depth, horizon };
     this.accesses = during(loop.trace.accesses, loop);

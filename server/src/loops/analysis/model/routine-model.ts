@@ -89,8 +89,9 @@ export interface Trace {
   trustedCalls: { time: number; name: string }[];
 }
 
-export interface CallSite {
-  callee: string;
+export interface CallSite extends Event {
+  /** The routine's id. */
+  routine: string;
   /** For each argument: where it points, if it is a pointer with one known target. */
   targets: (Location | undefined)[];
 }

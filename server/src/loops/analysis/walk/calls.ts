@@ -24,7 +24,8 @@ export function call(walk: Walk, expression: Call): Value {
   if (callee && walk.recording && !walk.frame.caller) {
     const targets = values.map((value) => (isPointer(value) || mayPoint(walk, value) ? targetsOf(walk, value) : []));
     walk.calls.push({
-      callee: callee.id,
+      ...walk.event(span),
+      routine: callee.id,
       targets: targets.map((list) => (list.length === 1 ? list[0].location : undefined)),
     });
   }

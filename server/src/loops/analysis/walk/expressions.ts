@@ -99,7 +99,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
     case 'effect':
       return useResource(walk, expression);
     case 'input':
-      return walk.anyValue('input', expression.type);
+      return walk.anyValue('input', expression.type, undefined, false);
     case 'runtime':
       return useRuntime(walk, expression);
     case 'opaque': {

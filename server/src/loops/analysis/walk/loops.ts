@@ -122,10 +122,8 @@ function wrapAroundValue(
   );
 }
 
-function anyValueOf(walk: Walk, base: Base, { initial, isOffset }: Change): Value {
-  return isOffset
-    ? advanceAll(walk, initial, walk.anyValue('lost', UNBOUNDED_INT))
-    : walk.anyValue('lost', base.variable!.type, base.name);
+function unknownValueOf(walk: Walk, base: Base, { initial, isOffset }: Change): Value {
+  return isOffset ? advanceAll(walk, initial, walk.anyValue('lost', UNBOUNDED_INT)) : walk.anyValueOf(base);
 }
 
 function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, obstacle: string | undefined): void {
@@ -165,7 +163,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
       for (const [base, change] of trial.changes) {
         const value =
           valueAfter(walk, base, change, iterations, counting) ?? wrapAroundValue(walk, change, trial, iterations);
-        walk.state.values.set(base, value ?? anyValueOf(walk, base, change));
+        walk.state.values.set(base, value ?? unknownValueOf(walk, base, change));
       }
       if (obstacle) obstruct(walk, obstacle, [], node.headerSpan);
       return index?.value;
@@ -186,7 +184,7 @@ function leave(walk: Walk, loop: Loop, trial: Trial, counting: Counting): void {
   for (const [base, change] of trial.changes) {
     const isRangeIndex = loop.header.kind === 'range' && base === counting.index?.base;
     const value = iterations && !isRangeIndex && finalValue(walk, base, change, trial, iterations, counting);
-    walk.state.values.set(base, value || anyValueOf(walk, base, change));
+    walk.state.values.set(base, value || unknownValueOf(walk, base, change));
     walk.written.add(base);
   }
   const destinations = trial.exits.filter(
@@ -220,7 +218,7 @@ function loseAtExit(walk: Walk, base: Base, trial: Trial, value: Value | undefin
   walk.escape(value);
   if (!change.isOffset) return;
   walk.escape(change.initial);
-  const lost = walk.anyValue('lost', base.variable!.type, base.name);
+  const lost = walk.anyValueOf(base);
   for (const { state } of walk.jumps.slice(-trial.exits.length)) state.values.set(base, lost);
 }
 

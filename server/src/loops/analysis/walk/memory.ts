@@ -128,7 +128,7 @@ export class Memory {
       type,
       depth,
       operands,
-      threaded: pointer && this.symbols.infoOf(pointer)?.threaded,
+      threaded: location.base.variable?.threadPrivate || (pointer && this.symbols.infoOf(pointer)?.threaded),
       application: operands.length > 0 ? { key, depth } : undefined,
       loadedFrom: { location, version, depth: last?.depth ?? 0 },
     });

@@ -6,6 +6,7 @@ export interface Outline {
   /** The number of statements and expressions. */
   size: number;
   hasLoops: boolean;
+  hasDirectives: boolean;
   /** Scalars that it assigns and does not declare. */
   assigned: Set<Variable>;
   /** Scalars whose address it takes, or that something not understood may change. */
@@ -37,6 +38,7 @@ function draw(statements: Statement[]): Outline {
   const outline: Outline = {
     size: 0,
     hasLoops: false,
+    hasDirectives: false,
     assigned: new Set(),
     handedOut: new Set(),
     labels: new Set(),
@@ -54,6 +56,7 @@ function draw(statements: Statement[]): Outline {
       if (statement.kind === 'declare') declared.add(statement.variable.id);
       if (statement.kind === 'label') outline.labels.add(statement.label);
       if (statement.kind === 'loop') outline.hasLoops = true;
+      if (statement.kind === 'region') outline.hasDirectives = true;
       if (statement.kind === 'loop' && statement.header.kind === 'range')
         note(outline.assigned, statement.header.index);
       if (statement.kind !== 'goto') return;

@@ -108,10 +108,10 @@ function executeRegion(walk: Walk, { directive, body }: Statement & { kind: 'reg
   const inside = walk.written;
   walk.written = written;
   const isExclusive = ['atomic', 'critical', 'ordered'].includes(directive.constructs[0]);
+  walk.region = parent;
   for (const base of inside) {
     if (isExclusive || base.madeAt > start) written.add(base);
     else walk.forget(base);
   }
-  walk.region = parent;
   region.end = walk.clock++;
 }

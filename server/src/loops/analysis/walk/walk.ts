@@ -122,9 +122,19 @@ export class Walk {
   }
 
   /** A new symbol for a value that may be another in each iteration around this point. */
-  anyValue(origin: Origin, type: Type, name?: string): Polynomial {
-    const threaded = this.threadNumber !== undefined;
+  anyValue(origin: Origin, type: Type, name?: string, threaded = this.region !== null): Polynomial {
     return this.symbols.fresh(type.kind === 'real' ? 'data' : origin, { type, name, depth: this.depth, threaded });
+  }
+
+  /** Threads that share a variable see the same value in it. */
+  anyValueOf(base: Base, origin: Origin = 'lost'): Polynomial {
+    let isPrivate = base.variable!.threadPrivate ?? false;
+    for (let { region } = this; region; region = region.parent) {
+      isPrivate ||=
+        base.madeAt > region.start ||
+        region.clauses.some(({ clause, bases }) => clause.name.endsWith('private') && bases.includes(base));
+    }
+    return this.anyValue(origin, base.variable!.type, base.name, isPrivate);
   }
 
   anyCondition(): Formula {
@@ -160,7 +170,7 @@ export class Walk {
   forget(base: Base, origin: Origin = 'lost'): void {
     const old = this.state.values.get(base);
     if (old) this.escape(old);
-    this.setValue(base, this.anyValue(origin, base.variable!.type, base.name));
+    this.setValue(base, this.anyValueOf(base, origin));
   }
 
   /** Notes that a pointer is no longer followed, so that untraced pointers may now reach its target. */
