@@ -18,18 +18,31 @@ export const CLASSIC_RULES = {
 } satisfies RuleTexts;
 const RULE = ruleBits(CLASSIC_RULES);
 
+/** Mutations as numbers, which the handlers compare much faster than names. */
+enum Broken {
+  nothing,
+  'forget-next',
+  'no-reversal',
+  'keep-father',
+  'keep-next',
+  'grant-while-busy',
+  'drop-token',
+}
+
 export class NaimiTrehel implements Handlers {
   fired = 0;
   protected readonly slots: Int32Array;
   protected readonly width: number;
+  private readonly mutation: Broken;
 
   constructor(
     rows: SiteRows,
     protected readonly effects: Effects,
-    private readonly mutation: Mutation | null,
+    mutation: Mutation | null,
   ) {
     this.slots = rows.slots;
     this.width = rows.width;
+    this.mutation = mutation === null ? Broken.nothing : Broken[mutation];
   }
 
   request(site: number): void {
@@ -42,7 +55,7 @@ export class NaimiTrehel implements Handlers {
     this.fired |= RULE.ask;
     slots[row + STATUS] = HUNGRY;
     this.ask(site);
-    if (this.mutation !== 'keep-father') slots[row + FATHER] = NIL;
+    if (this.mutation !== Broken['keep-father']) slots[row + FATHER] = NIL;
   }
 
   receive(site: number, type: number, first: number): void {
@@ -59,11 +72,11 @@ export class NaimiTrehel implements Handlers {
     if (slots[row + FATHER] !== NIL) {
       this.fired |= RULE.forward;
       this.forward(site, requester);
-      if (mutation === 'no-reversal') return;
+      if (mutation === Broken['no-reversal']) return;
     } else if (slots[row + STATUS] !== THINKING) {
       this.fired |= RULE.queue;
-      if (mutation === 'grant-while-busy') this.grant(site, requester);
-      else if (mutation !== 'forget-next') slots[row + NEXT] = requester;
+      if (mutation === Broken['grant-while-busy']) this.grant(site, requester);
+      else if (mutation !== Broken['forget-next']) slots[row + NEXT] = requester;
     } else {
       this.fired |= RULE.grant;
       this.grant(site, requester);
@@ -81,9 +94,9 @@ export class NaimiTrehel implements Handlers {
       return this.keepToken?.(site);
     }
     this.fired |= RULE.pass;
-    if (mutation !== 'drop-token') this.effects.send(site, slots[row + NEXT], TOKEN, 0, 0);
+    if (mutation !== Broken['drop-token']) this.effects.send(site, slots[row + NEXT], TOKEN, 0, 0);
     slots[row + HAS_TOKEN] = 0;
-    if (mutation !== 'keep-next') slots[row + NEXT] = NIL;
+    if (mutation !== Broken['keep-next']) slots[row + NEXT] = NIL;
   }
 
   protected keepToken?(site: number): void;

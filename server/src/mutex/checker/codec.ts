@@ -104,6 +104,15 @@ export class MessageCodec {
   }
 }
 
+export interface Unpacked {
+  slots: Int32Array;
+  /** The slots again, to undo a step with. */
+  copy: Int32Array;
+  /** The slots, packed. */
+  siteWords: Int32Array;
+  messages: Int32Array;
+}
+
 export class StateCodec {
   readonly width: number;
   /** The length of a state with no messages. */
@@ -120,11 +129,14 @@ export class StateCodec {
   private readonly lengths: Int32Array;
   /** By word, the bits that belong to sites. */
   private readonly siteBits: Int32Array;
+  private readonly slotAtBit: Int32Array;
+  /** How many bits the sites take of their last word. */
+  private readonly lastWordTaken: number;
 
   constructor(
     readonly row: Slot[],
     sites: number,
-    messageBits: number,
+    private readonly messageBits: number,
     mostMessages: number,
   ) {
     this.width = row.length;
@@ -146,10 +158,25 @@ export class StateCodec {
     });
     this.lengths = this.word.slice(this.slotCount - 1).map((last) => last + 1);
     this.leastWords = this.lengths[0];
+    this.lastWordTaken = this.shift[this.slotCount - 1] + bitsFor(this.mask[this.slotCount - 1]);
     this.mostWords = this.lengths[mostMessages];
     this.siteBits = new Int32Array(this.leastWords);
-    for (let slot = 0; slot < this.slotCount; slot++)
+    this.slotAtBit = new Int32Array(32 * this.leastWords);
+    for (let slot = 0; slot < this.slotCount; slot++) {
       this.siteBits[this.word[slot]] |= this.mask[slot] << this.shift[slot];
+      this.slotAtBit.fill(slot, 32 * this.word[slot] + this.shift[slot]);
+    }
+  }
+
+  /** What the state of all zero bits unpacks to. */
+  blank(): Unpacked {
+    const slots = this.least.slice(0, this.slotCount);
+    return {
+      slots,
+      copy: slots.slice(),
+      siteWords: new Int32Array(this.leastWords),
+      messages: new Int32Array(this.lengths.length - 1),
+    };
   }
 
   /** In words, from a state's first word. */
@@ -161,18 +188,29 @@ export class StateCodec {
     return ((words[at + this.word[position]] >>> this.shift[position]) & this.mask[position]) + this.least[position];
   }
 
-  write(words: Int32Array, at: number, position: number, value: number): void {
-    const index = at + this.word[position];
-    const shift = this.shift[position];
-    words[index] = (words[index] & ~(this.mask[position] << shift)) | ((value - this.least[position]) << shift);
+  /** Changes one slot of a packed state by `difference`, which cannot carry into its neighbours. */
+  adjust(words: Int32Array, at: number, slot: number, difference: number): void {
+    words[at + this.word[slot]] += difference << this.shift[slot];
   }
 
-  /** Returns the number of messages. */
-  decode(words: Int32Array, at: number, slots: Int32Array, messages: Int32Array): number {
-    const { slotCount } = this;
+  /**
+   * Unpacks a state, and returns the number of its messages. States that follow each other differ little,
+   * so only the differences from the one before are unpacked.
+   */
+  decode(words: Int32Array, at: number, { slots, copy, siteWords, messages }: Unpacked): number {
+    const { slotCount, word, shift, mask, least } = this;
+    for (let index = 0; index < siteWords.length; index++) {
+      const bits = words[at + index] & this.siteBits[index];
+      for (let changed = bits ^ siteWords[index]; changed !== 0;) {
+        const slot = this.slotAtBit[32 * index + 31 - Math.clz32(changed)];
+        slots[slot] = copy[slot] = ((bits >>> shift[slot]) & mask[slot]) + least[slot];
+        changed &= ~(mask[slot] << shift[slot]);
+      }
+      siteWords[index] = bits;
+    }
     const count = words[at] & this.countMask;
-    for (let slot = 0; slot < slotCount; slot++) slots[slot] = this.read(words, at, slot);
-    for (let index = 0; index < count; index++) messages[index] = this.read(words, at, slotCount + index);
+    for (let index = 0, position = slotCount; index < count; index++, position++)
+      messages[index] = (words[at + word[position]] >>> shift[position]) & mask[position];
     return count;
   }
 
@@ -185,17 +223,18 @@ export class StateCodec {
 
   /** Adds messages to a state that has none, and returns its length. */
   appendMessages(messages: Int32Array, count: number, words: Int32Array, at: number): number {
-    const { word, shift, slotCount } = this;
-    const length = this.lengths[count];
-    for (let index = this.leastWords; index < length; index++) words[at + index] = 0;
+    const { messageBits } = this;
     words[at] |= count;
-    for (let index = 0; index < count; index++)
-      words[at + word[slotCount + index]] |= messages[index] << shift[slotCount + index];
-    return length;
-  }
-
-  /** Copies a state without its messages. */
-  copySites(words: Int32Array, at: number, into: Int32Array): void {
-    for (let index = 0; index < this.leastWords; index++) into[index] = words[at + index] & this.siteBits[index];
+    let index = at + this.leastWords - 1;
+    let bits = words[index];
+    for (let message = 0, taken = this.lastWordTaken; message < count; message++, taken += messageBits) {
+      if (taken + messageBits > 32) {
+        words[index++] = bits;
+        bits = taken = 0;
+      }
+      bits |= messages[message] << taken;
+    }
+    words[index] = bits;
+    return index + 1 - at;
   }
 }

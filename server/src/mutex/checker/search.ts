@@ -7,7 +7,7 @@ import { bitOf } from '../properties/catalogue';
 import { Census } from '../properties/census';
 import { ACYCLIC, NO_REVISIT, ROOT_HAS_TOKEN, VISITED_LEAD_BACK, WaitGraph } from '../properties/wait-graph';
 import { Stepper } from './stepper';
-import { SearchStopped, Store } from './store';
+import { BATCH, FIRST_ID, SearchStopped, Store } from './store';
 import type { Budget } from './store';
 import { lowestMember } from './symmetry';
 import type { Symmetry } from './symmetry';
@@ -16,6 +16,7 @@ import type { System } from './system';
 export const PROGRESS = bitOf('progress');
 
 const STATES_BETWEEN_POLLS = 1024;
+const BATCHES_BETWEEN_POLLS = 32;
 /** Once a channel has overflowed nothing can be proved, and the search goes on only to look for violations. */
 const STATES_AFTER_CAP = 2_000_000;
 
@@ -37,6 +38,8 @@ export class Search {
   private readonly layerEnds: number[] = [];
   private readonly census: Census;
   private readonly graph: WaitGraph;
+  /** By successor in the stepper. */
+  private readonly parents: Int32Array;
   private polls = 0;
 
   constructor(
@@ -48,6 +51,7 @@ export class Search {
     this.open = properties;
     this.store = new Store(system.codec, limits.budget);
     this.stepper = new Stepper(system, symmetry);
+    this.parents = new Int32Array(this.stepper.actions.length);
     this.census = new Census(system.scenario.holders.length);
     this.graph = new WaitGraph(system.size, this.stepper.rows);
   }
@@ -55,32 +59,38 @@ export class Search {
   /** Ends when every state has been seen or every property broken. Otherwise it throws SearchStopped. */
   run(): void {
     const { store, stepper } = this;
-    const initial = stepper.packed().words;
-    store.add(initial, 0, initial.length, NIL, 1);
-    for (let id = 1; id < store.end && this.open !== 0;) {
+    const { words } = stepper.packed();
+    store.addAll(
+      { count: 1, words, starts: Int32Array.of(0, words.length), sleepers: Int32Array.of(0) },
+      Int32Array.of(NIL),
+      1,
+    );
+    for (let id = FIRST_ID; id < store.end && this.open !== 0;) {
       const layerEnd = store.end;
       this.layerEnds.push(layerEnd);
       while (id < layerEnd && this.open !== 0) {
-        id = this.visitSome(id, layerEnd);
-        this.poll(`depth ${this.layerEnds.length}`);
+        id = this.visitBatch(id, layerEnd);
+        if (++this.polls % BATCHES_BETWEEN_POLLS === 0) this.poll(`depth ${this.layerEnds.length}`);
       }
     }
   }
 
-  private visitSome(first: number, end: number): number {
-    const { store, stepper } = this;
-    const most = this.limits.maxStates ?? (stepper.capped ? STATES_AFTER_CAP : 2 ** 31 - 1);
+  /** Returns the first state that it did not visit. */
+  private visitBatch(first: number, end: number): number {
+    const { store, stepper, parents } = this;
     let id = first;
-    for (let left = STATES_BETWEEN_POLLS; left > 0 && id < end; left--, id = store.after(id)) {
-      this.expand(id);
+    stepper.count = 0;
+    for (let left = BATCH; left > 0 && stepper.count < BATCH && id < end; left--, id = store.after(id)) {
+      const earlier = stepper.count;
+      stepper.load(store.chunkOf(id), store.offsetOf(id));
+      this.transitions += stepper.appendSuccessors(store.sleepersOf(id));
+      for (let index = earlier; index < stepper.count; index++) parents[index] = id;
       const failures = this.failures() & this.open;
       if (failures !== 0 && !this.recordFailures(failures, id)) break;
-      const { words, starts, count } = stepper;
-      this.transitions += count;
-      for (let index = 0; index < count; index++)
-        if (!store.add(words, starts[index], starts[index + 1] - starts[index], id, most))
-          throw new SearchStopped(`it reached its limit of ${formatCount(most)} states`);
     }
+    const most = this.limits.maxStates ?? (stepper.capped ? STATES_AFTER_CAP : 2 ** 31 - 1);
+    if (!store.addAll(stepper, parents, most))
+      throw new SearchStopped(`it reached its limit of ${formatCount(most)} states`);
     return id;
   }
 

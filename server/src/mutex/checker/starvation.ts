@@ -10,6 +10,7 @@ import { EATING, HUNGRY, NIL } from '../../protocol/trace';
 import { STATUS } from '../algorithms';
 import type { Search } from './search';
 import { isRequest } from './stepper';
+import { FIRST_ID, HEADER } from './store';
 import type { Budget } from './store';
 
 const STAGE = 'looking for starvation';
@@ -71,7 +72,7 @@ export class Starvation {
 
   /** Ids are at least a shortest state apart. */
   private nodeOf(id: number, site: number): number {
-    return ((id / (this.search.system.codec.leastWords + 1)) | 0) * this.lanes + (this.bounded ? 0 : site);
+    return ((id / (this.search.system.codec.leastWords + HEADER)) | 0) * this.lanes + (this.bounded ? 0 : site);
   }
 
   componentOf(id: number, site: number): number {
@@ -97,7 +98,7 @@ export class Starvation {
 
   run(): void {
     const { store } = this.search;
-    for (let id = 1; id < store.end; id = store.after(id))
+    for (let id = FIRST_ID; id < store.end; id = store.after(id))
       for (let site = 0; site < this.lanes; site++)
         if (this.marks[this.nodeOf(id, site)] === 0 && this.isNode(store.chunkOf(id), store.offsetOf(id), site))
           this.explore(id, site);

@@ -1,10 +1,18 @@
 // Unpacks one state, and packs every state that one step leads to.
-import { EATING, NIL, THINKING } from '../../protocol/trace';
-import { REQUEST, STATUS } from '../algorithms';
+//
+// Most steps lead to a state that is already known, and many of those can be told in advance. Say state s was first
+// reached from p by step a, and step b belongs to an earlier site that a did not touch. Then p·b was stored before s,
+// so it is expanded before s, and p·b·a = s·b. Such sites are the *sleepers* of s: their steps are counted, not taken.
+// No state is lost, and the order of the search is unchanged.
+import { EATING, NIL, NONE, THINKING } from '../../protocol/trace';
+import { FATHER, REQUEST, STATUS } from '../algorithms';
 import type { Effects, Handlers, SiteRows } from '../algorithms';
 import { initialRows } from '../initial-rows';
 import { NO_ROUTE } from '../network/network';
-import type { MessageCodec, StateCodec } from './codec';
+import type { MessageCodec, StateCodec, Unpacked } from './codec';
+import { BATCH } from './store';
+import type { StateBatch } from './store';
+import { renameSet } from './symmetry';
 import type { Symmetry } from './symmetry';
 import type { System } from './system';
 
@@ -14,7 +22,7 @@ export const releaseBy = (site: number): number => -2 - 2 * site;
 export const actorOf = (action: number): number => ~action >> 1;
 export const isRequest = (action: number): boolean => action < 0 && (action & 1) === 1;
 
-export class Stepper implements Effects {
+export class Stepper implements Effects, StateBatch {
   // The loaded state.
   readonly rows: SiteRows;
   readonly messages: Int32Array;
@@ -25,6 +33,8 @@ export class Stepper implements Effects {
   words: Int32Array;
   readonly starts: Int32Array;
   readonly actions: Int32Array;
+  /** As sets of sites. */
+  readonly sleepers: Int32Array;
   /** The neighbour that an orphan picked among several, or NIL. */
   readonly picks: Int8Array;
   /** Under symmetry, site s of the loaded state is site names[k * sites + s] of successor k. */
@@ -40,13 +50,13 @@ export class Stepper implements Effects {
   private readonly handlers: Handlers;
   private readonly neighbourLists: (readonly number[])[];
   private readonly contactLists: (readonly number[])[];
-  /** The loaded state's sites, packed. */
-  private readonly siteWords: Int32Array;
-  private readonly savedRow: Int32Array;
+  private readonly loaded: Unpacked;
   // The step in progress.
   private readonly outgoing: Int32Array;
   private outgoingCount = 0;
   private overflowed = false;
+  /** The set of sites whose steps may not commute with it. */
+  private touched = 0;
   private choice = 0;
   private choices = 1;
   private pick = NIL;
@@ -57,7 +67,7 @@ export class Stepper implements Effects {
     private readonly symmetry: Symmetry | null,
   ) {
     const { scenario, network, codec, size, mostMessages } = system;
-    const mostSuccessors = (size + mostMessages) * size;
+    const mostSuccessors = BATCH + (size + mostMessages) * size;
     this.codec = codec;
     this.wire = system.messages;
     this.rows = initialRows(scenario, network, system.extraSlots);
@@ -69,30 +79,29 @@ export class Stepper implements Effects {
     this.words = new Int32Array(4 * codec.mostWords);
     this.starts = new Int32Array(mostSuccessors + 1);
     this.actions = new Int32Array(mostSuccessors);
+    this.sleepers = new Int32Array(mostSuccessors);
     this.picks = new Int8Array(mostSuccessors);
     this.names = new Uint8Array(symmetry ? mostSuccessors * size : 0);
     this.owed = new Int32Array(size + mostMessages);
-    this.siteWords = new Int32Array(codec.leastWords);
-    this.savedRow = new Int32Array(codec.width);
+    const { slots } = this.rows;
+    this.loaded = { slots, copy: slots.slice(), siteWords: new Int32Array(codec.leastWords), messages: this.messages };
     for (let site = 0; site < size; site++) this.handlers.start?.(site);
     this.messages.set(this.outgoing);
     this.messageCount = this.outgoingCount;
-    codec.encodeSites(this.rows.slots, this.siteWords, 0);
+    codec.encodeSites(slots, this.loaded.siteWords, 0);
   }
 
   load(words: Int32Array, at: number): void {
-    this.messageCount = this.codec.decode(words, at, this.rows.slots, this.messages);
-    this.codec.copySites(words, at, this.siteWords);
+    this.messageCount = this.codec.decode(words, at, this.loaded);
   }
 
   /** The loaded state, packed as a search would store it, and what each site is called there. */
   packed(): { words: Int32Array; names: number[] } {
     const { codec, symmetry, messages, messageCount } = this;
     const words = new Int32Array(codec.mostWords);
-    words.set(this.siteWords);
-    const length = symmetry
-      ? symmetry.encode(this.rows.slots, messages, messageCount, words, 0)
-      : codec.appendMessages(messages, messageCount, words, 0);
+    words.set(this.loaded.siteWords);
+    const length = codec.appendMessages(messages, messageCount, words, 0);
+    symmetry?.reduce(words, 0);
     return { words: words.slice(0, length), names: [...(symmetry?.names ?? this.system.scenario.sites.keys())] };
   }
 
@@ -112,26 +121,45 @@ export class Stepper implements Effects {
   }
 
   expand(): void {
-    const { system, messages, wire } = this;
+    this.count = 0;
+    this.appendSuccessors(0);
+  }
+
+  /** Keeps the successors of earlier states, of which there must be fewer than BATCH. Returns how many steps are enabled. */
+  appendSuccessors(sleepers: number): number {
+    const { system, messages, messageCount, wire, owed } = this;
     const { slots, width } = this.rows;
-    this.count = this.owedCount = 0;
-    for (let site = 0, row = 0; site < system.size; site++, row += width) {
+    const earlier = this.count;
+    let skipped = 0;
+    let owedCount = 0;
+    for (let site = 0, row = 0, index = 0; site < system.size; site++, row += width) {
+      // How many ways an orphan's step can go is known only by taking it.
+      const sleeps = (sleepers & (1 << site)) !== 0 && slots[row + FATHER] !== NONE;
       const status = slots[row + STATUS];
-      if (status === EATING) this.attempt((this.owed[this.owedCount++] = releaseBy(site)), site, NIL);
-      else if (
-        status === THINKING &&
-        (system.requestsUsed === NIL || slots[row + system.requestsUsed] < system.requests)
-      )
-        this.attempt(requestBy(site), site, NIL);
+      if (status === EATING) owed[owedCount++] = releaseBy(site);
+      if (
+        status === EATING ||
+        (status === THINKING && (system.requestsUsed === NIL || slots[row + system.requestsUsed] < system.requests))
+      ) {
+        if (sleeps) skipped++;
+        else this.attempt(status === EATING ? releaseBy(site) : requestBy(site), site, NIL);
+      }
+      for (; index < messageCount && wire.to(messages[index]) === site; index++) {
+        if (!this.isDeliverable(index)) continue;
+        owed[owedCount++] = messages[index];
+        if (sleeps) skipped++;
+        else this.attempt(messages[index], site, index);
+      }
     }
-    // Only the first of a run is deliverable: the head of a FIFO channel, or one of several equal messages.
-    for (let index = 0, previous = -1; index < this.messageCount; index++) {
-      const message = messages[index];
-      if (message >> wire.orderShift === previous) continue;
-      previous = message >> wire.orderShift;
-      if (system.connected || this.hasRoute(wire.from(message), wire.to(message)))
-        this.attempt((this.owed[this.owedCount++] = message), wire.to(message), index);
-    }
+    this.owedCount = owedCount;
+    return this.count - earlier + skipped;
+  }
+
+  /** Only the first of a run is: the head of a FIFO channel, or one of several equal messages. */
+  private isDeliverable(index: number): boolean {
+    const { messages, wire } = this;
+    if (index > 0 && messages[index] >> wire.orderShift === messages[index - 1] >> wire.orderShift) return false;
+    return this.system.connected || this.hasRoute(wire.from(messages[index]), wire.to(messages[index]));
   }
 
   private hasRoute(from: number, to: number): boolean {
@@ -140,23 +168,29 @@ export class Stepper implements Effects {
 
   /** Takes the step once for each neighbour that it might pick, and undoes it each time. */
   private attempt(action: number, site: number, delivered: number): void {
-    const { slots, width } = this.rows;
-    const { savedRow, messages, outgoing } = this;
-    const row = site * width;
-    for (let slot = 0; slot < width; slot++) savedRow[slot] = slots[row + slot];
+    const { messages, outgoing, messageCount, codec } = this;
+    const row = site * codec.width;
     this.choices = 1;
     for (this.choice = 0; this.choice < this.choices; this.choice++) {
       let count = 0;
-      for (let index = 0; index < this.messageCount; index++)
-        if (index !== delivered) outgoing[count++] = messages[index];
+      for (let index = 0; index < messageCount; index++) if (index !== delivered) outgoing[count++] = messages[index];
       this.outgoingCount = count;
       this.overflowed = false;
       this.pick = NIL;
+      this.touched = 0;
       const visitedRow = this.perform(action, site, row);
+
+      const { siteWords } = this.loaded;
+      const at = this.starts[this.count];
+      if (at + codec.mostWords > this.words.length) this.growWords();
+      const { words } = this;
+      // A step changes little, so the successor starts as a copy.
+      for (let word = 0; word < siteWords.length; word++) words[at + word] = siteWords[word];
+      this.moveChanges(row, at);
+      if (visitedRow !== NIL) this.moveChanges(visitedRow, at);
+      const length = codec.appendMessages(outgoing, this.outgoingCount, words, at);
       if (this.overflowed) this.capped = true;
-      else this.emit(action, row, visitedRow);
-      if (visitedRow !== NIL) this.undoVisit(visitedRow);
-      for (let slot = 0; slot < width; slot++) slots[row + slot] = savedRow[slot];
+      else this.keepSuccessor(action, at + length, this.capped ? 0 : ~(-1 << site) & ~this.touched);
     }
   }
 
@@ -177,6 +211,7 @@ export class Stepper implements Effects {
     } else {
       if (system.visited !== NIL) slots[row + system.visited] = 0;
       if (system.thinkingVisitors !== NIL) slots[row + system.thinkingVisitors] = 0;
+      if (tracksVisits) this.touched = -1;
       this.handlers.release(site);
     }
     return NIL;
@@ -186,41 +221,40 @@ export class Stepper implements Effects {
     const { visited, thinkingVisitors } = this.system;
     const { slots, width } = this.rows;
     const row = requester * width;
+    this.touched |= 1 << requester;
     if (visited !== NIL) slots[row + visited] |= 1 << ((slots[row + visited] >> site) & 1 ? requester : site);
     if (thinkingVisitors !== NIL && slots[site * width + STATUS] === THINKING)
       slots[row + thinkingVisitors] |= 1 << site;
     return row;
   }
 
-  private undoVisit(row: number): void {
-    const { slots, width } = this.rows;
-    for (let slot = row + width - this.system.extraSlots; slot < row + width; slot++)
-      slots[slot] = this.codec.read(this.siteWords, 0, slot);
+  /** Puts what changed in a row into the successor, and takes it out of the loaded state. */
+  private moveChanges(row: number, at: number): void {
+    const { codec, words } = this;
+    const { slots, copy } = this.loaded;
+    for (let slot = row, end = row + codec.width; slot < end; slot++) {
+      const before = copy[slot];
+      const difference = slots[slot] - before;
+      if (difference === 0) continue;
+      codec.adjust(words, at, slot, difference);
+      slots[slot] = before;
+    }
   }
 
-  private emit(action: number, row: number, visitedRow: number): void {
-    const { codec, symmetry } = this;
+  private keepSuccessor(action: number, end: number, sleepers: number): void {
     const index = this.count++;
-    const at = this.starts[index];
-    if (at + codec.mostWords > this.words.length) this.growWords();
+    this.sleepers[index] = sleepers;
     this.actions[index] = action;
     this.picks[index] = this.pick;
-    if (symmetry) {
-      this.starts[index + 1] = at + symmetry.encode(this.rows.slots, this.outgoing, this.outgoingCount, this.words, at);
-      for (let site = 0, { size } = this.system; site < size; site++)
-        this.names[index * size + site] = symmetry.names[site];
-      return;
-    }
-    // A step changes little, so the successor starts as a copy.
-    const { words, siteWords, savedRow } = this;
-    const { slots, width } = this.rows;
-    for (let word = 0; word < siteWords.length; word++) words[at + word] = siteWords[word];
-    for (let slot = 0; slot < width; slot++)
-      if (slots[row + slot] !== savedRow[slot]) codec.write(words, at, row + slot, slots[row + slot]);
-    if (visitedRow !== NIL)
-      for (let slot = visitedRow + width - this.system.extraSlots; slot < visitedRow + width; slot++)
-        codec.write(words, at, slot, slots[slot]);
-    this.starts[index + 1] = at + codec.appendMessages(this.outgoing, this.outgoingCount, words, at);
+    this.starts[index + 1] = end;
+    if (this.symmetry) this.rename(this.symmetry, index);
+  }
+
+  private rename(symmetry: Symmetry, successor: number): void {
+    const { size } = this.system;
+    symmetry.reduce(this.words, this.starts[successor]);
+    for (let site = 0; site < size; site++) this.names[successor * size + site] = symmetry.names[site];
+    this.sleepers[successor] = renameSet(this.sleepers[successor], symmetry.names);
   }
 
   private growWords(): void {
@@ -232,6 +266,7 @@ export class Stepper implements Effects {
   send(from: number, to: number, type: number, first: number, second: number): void {
     const { system, wire, outgoing } = this;
     if (this.outgoingCount === system.mostMessages) return void (this.overflowed = true);
+    this.touched |= 1 << to;
     // On unordered channels the sender matters only if the message has no route.
     const sender = wire.orderShift === 0 && wire.keepsSender && this.hasRoute(from, to) ? to : from;
     const message = wire.pack(sender, to, type, first, second);

@@ -1,16 +1,17 @@
 // Symmetry reduction: of the states that differ only in the names of sites, one stands for all.
 // The choice is exact (equivalent states always get the same one), which keeps the lengths of lassos unchanged.
-import type { StateCodec } from './codec';
+import type { StateCodec, Unpacked } from './codec';
 import type { System } from './system';
 
 export abstract class Symmetry {
-  /** After `encode`: site s is called names[s] in what was written. */
+  /** After `reduce`: site s is called names[s] in what was written. */
   readonly names: Uint8Array;
   protected readonly codec: StateCodec;
-  // The state being encoded.
-  protected slots: Int32Array = new Int32Array(0);
-  protected messages: Int32Array = new Int32Array(0);
+  // The state being reduced.
+  protected readonly slots: Int32Array;
+  protected readonly messages: Int32Array;
   protected messageCount = 0;
+  private readonly unpacked: Unpacked;
   private readonly renamedSlots: Int32Array;
   private readonly renamedMessages: Int32Array;
   private readonly candidate: Int32Array;
@@ -26,6 +27,9 @@ export abstract class Symmetry {
       codec.row.flatMap(({ kind }, slot) => (kind === wanted ? [slot] : []));
     this.codec = codec;
     this.names = new Uint8Array(size);
+    this.unpacked = codec.blank();
+    this.slots = this.unpacked.slots;
+    this.messages = this.unpacked.messages;
     this.renamedSlots = new Int32Array(size * codec.width);
     this.renamedMessages = new Int32Array(system.mostMessages);
     this.candidate = new Int32Array(codec.mostWords);
@@ -35,18 +39,15 @@ export abstract class Symmetry {
     this.lengthSlot = slotsOfKind('length')[0] ?? -1;
   }
 
-  /** Writes the state that stands for this one, and returns its length. */
-  encode(slots: Int32Array, messages: Int32Array, messageCount: number, words: Int32Array, at: number): number {
-    this.slots = slots;
-    this.messages = messages;
-    this.messageCount = messageCount;
+  /** Replaces a packed state with the one that stands for it. */
+  reduce(words: Int32Array, at: number): void {
+    this.messageCount = this.codec.decode(words, at, this.unpacked);
     this.bestLength = 0;
     this.offerNamings();
     for (let word = 0; word < this.bestLength; word++) words[at + word] = this.best[word];
-    return this.bestLength;
   }
 
-  /** Calls `offer` with namings that give the same set of packed states, whichever equivalent state is being encoded. */
+  /** Calls `offer` with namings that give the same set of packed states, whichever equivalent state is being reduced. */
   protected abstract offerNamings(): void;
 
   /** Keeps the naming that packs lowest. */
@@ -79,12 +80,8 @@ export abstract class Symmetry {
       const site = slots[from + siteSlots[index]];
       if (site >= 0) renamedSlots[to + siteSlots[index]] = names[site];
     }
-    for (let index = 0; index < setSlots.length; index++) {
-      let renamed = 0;
-      for (let rest = slots[from + setSlots[index]]; rest !== 0; rest &= rest - 1)
-        renamed |= 1 << names[lowestMember(rest)];
-      renamedSlots[to + setSlots[index]] = renamed;
-    }
+    for (let index = 0; index < setSlots.length; index++)
+      renamedSlots[to + setSlots[index]] = renameSet(slots[from + setSlots[index]], names);
     if (lengthSlot < 0) return;
     for (let item = lengthSlot + slots[from + lengthSlot]; item > lengthSlot; item--)
       renamedSlots[to + item] = names[slots[from + item]];
@@ -92,3 +89,9 @@ export abstract class Symmetry {
 }
 
 export const lowestMember = (set: number): number => 31 - Math.clz32(set & -set);
+
+export function renameSet(set: number, names: Uint8Array): number {
+  let renamed = 0;
+  for (let rest = set; rest !== 0; rest &= rest - 1) renamed |= 1 << names[lowestMember(rest)];
+  return renamed;
+}

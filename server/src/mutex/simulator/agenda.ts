@@ -1,22 +1,21 @@
 // What is due to happen, in order of time and then of scheduling.
-import { EVENT_KINDS } from '../../protocol/trace';
 import type { Sampler } from '../random';
 
 /** Those of EVENT_KINDS, by index, and then two that leave no event. */
-export const Kind = {
-  request: 0,
-  deliver: 1,
-  release: 2,
-  lose: 3,
-  crash: 4,
-  recover: 5,
-  linkDown: 6,
-  linkUp: 7,
-  neighbour: 8,
-  work: 9,
-  doomNext: EVENT_KINDS.length,
-  move: EVENT_KINDS.length + 1,
-} as const;
+export enum Kind {
+  request,
+  deliver,
+  release,
+  lose,
+  crash,
+  recover,
+  linkDown,
+  linkUp,
+  neighbour,
+  work,
+  doomNext,
+  move,
+}
 
 /** A timer or a message. They are recycled, so that a long run allocates nothing. */
 export class Occurrence {

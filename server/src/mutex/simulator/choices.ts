@@ -81,7 +81,7 @@ export function takeChoice(simulation: Simulation, { kind, subject }: Choice): b
   const candidates =
     kind === 'deliver'
       ? deliverableMessages(simulation)
-      : simulation.agenda.list().filter((due) => due.kind === Kind[kind]);
+      : simulation.agenda.list().filter((due) => due.kind === (kind === 'request' ? Kind.request : Kind.release));
   const chosen = candidates.find((candidate) => (kind === 'deliver' ? candidate.subject : candidate.site) === subject);
   // A request that was planned for later is brought forward; otherwise the site makes an extra one.
   if (chosen && (kind !== 'release' || !simulation.network.crashed[subject])) performNow(simulation, chosen);
