@@ -181,6 +181,39 @@ test('100 sites fit a narrow pane, and the tables follow the cursor', async () =
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(380);
 });
 
+// Chromium complains on the console of any coordinate that is not a number.
+test.each([
+  'sites 1\nworkload sequential 3 requests',
+  'sites 2\nlatency 0ms\nhold 0ms\nworkload sequential 9 requests',
+  'sites 4\nmutate keep-father\nchannels unordered\nlatency uniform(1ms, 9ms)\nworkload think 2ms, 3 requests each\nuntil 90ms',
+  'sites 4\nmutate keep-next\nworkload think 1ms, 4 requests each\nuntil 150ms',
+  'algorithm manet-2\nsites 7\ntopology grid\ntoken at 0, 6\nloss 10%\nworkload think 9ms, 2 requests each\nuntil 60ms',
+  'sites 4\ntopology line\nat 0ms cut 1-2\nat 1ms 3 requests\nat 9ms join 1-2\nat 10ms crash 0\nat 20ms recover 0\nat 30ms cut 2-3\nat 31ms 1 requests',
+  'sites 5\ntopology links 0-1, 1-2, 1-3, 3-4\nworkload think 5ms, 2 requests each',
+  'sites 20\ntopology ring\nworkload sequential 12 requests',
+])('every step can be drawn in every view: %j', async (scenario) => {
+  const view = await open(scenario);
+  await view.card('Network').locator('.site').last().dispatchEvent('click');
+  for (const buttons of [
+    ['Tree', 'Steps'],
+    ['Map', 'Time', 'Waits for'],
+  ]) {
+    for (const name of buttons) await view.button(name).click();
+    const pages = await view.slider.evaluate(async (slider: HTMLInputElement) => {
+      const seen = [];
+      for (let cursor = 0; cursor <= Number(slider.max); cursor++) {
+        slider.valueAsNumber = cursor;
+        slider.dispatchEvent(new Event('input'));
+        await new Promise((resolve) => setTimeout(resolve));
+        seen.push(document.querySelector('.page')!.textContent);
+      }
+      return seen;
+    });
+    expect(new Set(pages).size).toBe(pages.length);
+    expect(pages.filter((text) => /undefined|NaN/.test(text))).toEqual([]);
+  }
+});
+
 test('a scenario in which nothing happens says so', async () => {
   const view = await open('sites 1');
   await view.press('Space');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { plotOf, usualParameter } from '../../client/webview/sweep/series';
+import { formatEstimate, plotOf, usualParameter } from '../../client/webview/sweep/series';
 import type { SweepReport } from '../../server/src/protocol/sweep';
 
 function sweep(axes: Record<string, (string | number)[]>) {
@@ -30,3 +30,11 @@ test.each([
   [{ sites: [8] }, 'bars'],
   [{}, 'bars'],
 ])('%j is drawn as %s', (axes, kind) => expect(sweep(axes).kind).toBe(kind));
+
+test.each([
+  [87.091, 4.02, '87.1 ± 4.0'],
+  [1780.4, 310.2, '1,780 ± 310'],
+  [4.72813, 0.0123, '4.728 ± 0.012'],
+  [2, 0, '2 ± 0'],
+  [2.5, null, '2.5'],
+])('%d with the interval %s reads %s', (mean, ci95, text) => expect(formatEstimate({ mean, ci95 })).toBe(text));

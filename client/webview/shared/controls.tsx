@@ -31,6 +31,28 @@ export function Button({ label, onClick, icon, look = 'plain', shortcut, disable
   );
 }
 
+interface ZoomProps {
+  /** From 0 to `levels` - 1. */
+  level: number;
+  levels: number;
+  onChange: (level: number) => void;
+}
+
+export function Zoom({ level, levels, onChange }: ZoomProps): VNode {
+  return (
+    <>
+      <Button label="Zoom out" icon="minus" look="icon" disabled={level === 0} onClick={() => onChange(level - 1)} />
+      <Button
+        label="Zoom in"
+        icon="plus"
+        look="icon"
+        disabled={level === levels - 1}
+        onClick={() => onChange(level + 1)}
+      />
+    </>
+  );
+}
+
 interface ToggleProps<T> {
   label: string;
   options: readonly T[];

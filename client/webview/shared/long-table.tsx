@@ -25,7 +25,9 @@ export function LongTable({ head, count, current, row }: LongTableProps): VNode 
   // Worked out before drawing rather than measured after it, so that a seek costs one layout.
   useMemo(() => {
     if (current === null) return;
-    topRow.current = clamp(clamp(topRow.current, current + 2 - ROWS_SHOWN, current - 1), 0, count - ROWS_SHOWN);
+    const nudged = clamp(topRow.current, current + 2 - ROWS_SHOWN, current - 1);
+    const top = Math.abs(nudged - topRow.current) > 1 ? current - ROWS_SHOWN / 2 + 1 : nudged;
+    topRow.current = clamp(top, 0, count - ROWS_SHOWN);
   }, [current]);
   useLayoutEffect(() => {
     if (count > ROWS_SHOWN) box.current!.scrollTop = topRow.current * ROW_HEIGHT;

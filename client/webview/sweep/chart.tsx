@@ -7,7 +7,7 @@ import { formatMeasure, shorten } from '../shared/format';
 import { coordinates, type Point, translate } from '../shared/geometry';
 import { useSize } from '../shared/hooks';
 import { saveFigure } from '../shared/svg-export';
-import { formatValue, parameterTitle, type Plot, type Series, type Value } from './series';
+import { formatEstimate, formatValue, parameterTitle, type Plot, type Series, type Value } from './series';
 
 const HEIGHT = 240;
 const MARGIN = { left: 52, right: 18, top: 16, bottom: 38 };
@@ -29,8 +29,8 @@ export interface Measure {
   of(row: SweepRow): Estimate;
   /** A theoretical value to draw beside the measured one. */
   law?: { name: string; of(row: SweepRow): number | null };
-  /** A caveat that must stay beside the point. */
-  note?(row: SweepRow): string | null;
+  /** Stands beside each wide bar, and beside any point where it is alarming. */
+  note?(row: SweepRow): { text: string; alarming: boolean };
 }
 
 interface ChartProps {
@@ -85,7 +85,7 @@ function axesOf({ plot, measure }: ChartProps, width: number): Axes {
   const tops = rowsOf(plot).map((row) =>
     Math.max(measure.of(row).mean + (measure.of(row).ci95 ?? 0), measure.law?.of(row) ?? 0),
   );
-  const y = scaleLinear([0, 1.1 * Math.max(...tops) || 1], [HEIGHT - MARGIN.bottom, MARGIN.top]).nice(5);
+  const y = scaleLinear([0, 1.15 * Math.max(...tops) || 1], [HEIGHT - MARGIN.bottom, MARGIN.top]).nice(5);
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   if (plot.kind !== 'bars') {
     const ends = [plot.values[0], plot.values.at(-1)] as number[];
@@ -162,6 +162,7 @@ type SeriesProps = ChartProps & { axes: Axes; series: Series; index: number };
 
 function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode {
   const bars = plot.kind === 'bars';
+  const labelled = axes.barWidth >= 44;
   const marks = series.points.map(({ value, row }) => {
     const { mean, ci95 } = measure.of(row);
     const reach = (sign: number): number => axes.y(Math.max(0, mean + sign * (ci95 ?? 0)));
@@ -198,14 +199,14 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
           {(!bars || plot.series.length > 1) && (
             <path class="marker" d={MARKERS[index % MARKERS.length]} transform={translate({ x, y })} />
           )}
-          {bars && axes.barWidth >= 34 && (
+          {labelled && (
             <text class="centred halo value" x={x} y={top - 7}>
-              {formatMeasure(mean)}
+              {formatEstimate({ mean, ci95 }).split(' ')[0]}
             </text>
           )}
-          {note && (
-            <text class="centred halo caveat" x={x} y={top - (bars && axes.barWidth >= 34 ? 20 : 8)}>
-              {note}
+          {note && (note.alarming || labelled) && (
+            <text class={`centred halo ${note.alarming ? 'caveat' : 'axis-label'}`} x={x} y={top - (labelled ? 20 : 8)}>
+              {note.text}
             </text>
           )}
         </g>
@@ -223,8 +224,4 @@ function Law({ plot, measure, axes, series, index }: SeriesProps): VNode | null 
   const half = Math.max(axes.barWidth / 2, 10);
   const dashes = points.map(({ x, y }) => `M${x - half},${y}h${2 * half}`).join('');
   return <path class="law" d={plot.kind === 'bars' || points.length === 1 ? dashes : polyline(points)} />;
-}
-
-export function formatEstimate({ mean, ci95 }: Estimate): string {
-  return formatMeasure(mean) + (ci95 === null ? '' : ` ± ${formatMeasure(Number(ci95.toPrecision(2)))}`);
 }

@@ -16,7 +16,7 @@ const WAIT: Measure = {
   title: 'Mean wait',
   unit: 'ms',
   of: (row) => row.wait,
-  note: ({ stalled }) => (stalled > 0 ? `${formatCount(stalled)} stalled` : null),
+  note: ({ stalled }) => ({ text: `${formatCount(stalled)} stalled`, alarming: stalled > 0 }),
 };
 const MESSAGES: Measure = {
   name: 'messages',

@@ -2,8 +2,7 @@ import type { VNode } from 'preact';
 import type { SweepReport, SweepRow } from '../../../server/src/protocol/sweep';
 import { Card } from '../shared/controls';
 import { classes, formatCount, formatMeasure } from '../shared/format';
-import { formatEstimate } from './chart';
-import { formatValue, parameterTitle } from './series';
+import { formatEstimate, formatValue, parameterTitle } from './series';
 
 interface Column {
   title: string;

@@ -1,6 +1,7 @@
 // A sweep's rows as series along one of its parameters.
-import type { SweepParameter, SweepReport, SweepRow } from '../../../server/src/protocol/sweep';
+import type { Estimate, SweepParameter, SweepReport, SweepRow } from '../../../server/src/protocol/sweep';
 import { formatMeasure } from '../shared/format';
+import { clamp } from '../shared/geometry';
 
 const UNITS: Partial<Record<SweepParameter, string>> = {
   latency: 'ms',
@@ -32,6 +33,14 @@ export function parameterTitle(parameter: SweepParameter): string {
 }
 
 export const formatValue = (value: Value): string => (typeof value === 'number' ? formatMeasure(value) : value);
+
+/** The interval has two significant digits, and the mean no more decimals than it. */
+export function formatEstimate({ mean, ci95 }: Estimate): string {
+  if (!ci95) return formatMeasure(mean) + (ci95 === null ? '' : ' ± 0');
+  const decimals = clamp(1 - Math.floor(Math.log10(ci95)), 0, 4);
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return [mean, ci95].map((value) => value.toLocaleString('en', digits)).join(' ± ');
+}
 
 function valuesOf({ rows }: SweepReport, parameter: SweepParameter | null): Value[] {
   return [...new Set(rows.map((row) => valueIn(row, parameter)))];

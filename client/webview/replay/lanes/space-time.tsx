@@ -1,6 +1,6 @@
 import type { RefObject, VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Button, Card, Toggle } from '../../shared/controls';
+import { Card, Toggle, Zoom } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount, shorten } from '../../shared/format';
 import { clamp } from '../../shared/geometry';
@@ -39,20 +39,7 @@ export function SpaceTime({ scene }: { scene: Scene }): VNode {
   const allSites = optional ? lanes === 'All sites' : trace.sites.length <= FEW_LANES;
   const tools = (
     <>
-      <Button
-        label="Show more events"
-        icon="minus"
-        look="icon"
-        disabled={zoom === 0}
-        onClick={() => setZoom(zoom - 1)}
-      />
-      <Button
-        label="Show fewer events"
-        icon="plus"
-        look="icon"
-        disabled={!PITCHES[zoom + 1]}
-        onClick={() => setZoom(zoom + 1)}
-      />
+      <Zoom level={zoom} levels={PITCHES.length} onChange={setZoom} />
       {optional && <Toggle label="Lanes" options={LANE_CHOICES} value={lanes} onChange={setLanes} />}
       {trace.timed && <Toggle label="Axis" options={AXES} value={axis} onChange={setAxis} />}
     </>

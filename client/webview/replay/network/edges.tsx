@@ -18,7 +18,7 @@ interface LayerProps {
 export function edgeCurve({ points, radius }: Placement, [from, to]: SitePair, bend: number): Curve {
   // A site's pointers to itself go to its left, and what travels goes to its right.
   if (from === to) return loopAt(points[from], radius + 3, (bend > 0.1 ? 1 : -1) * (26 + 70 * Math.abs(bend)));
-  const bow = Math.sign(bend) * Math.min(Math.abs(bend) * distance(points[from], points[to]), 36);
+  const bow = Math.sign(bend) * Math.min(Math.abs(bend) * distance(points[from], points[to]), radius + 17);
   return curveBetween(points[from], points[to], radius + 3, bow);
 }
 

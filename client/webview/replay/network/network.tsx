@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { Button, Card, Notice, Toggle } from '../../shared/controls';
+import { Card, Notice, Toggle, Zoom } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount } from '../../shared/format';
 import { translate } from '../../shared/geometry';
@@ -39,18 +39,7 @@ export function Network({ scene }: { scene: Scene }): VNode {
   const drawing = { scene, sites, view, showWaits: relation === 'Waits for' };
   const tools = (
     <>
-      {crowded && (
-        <>
-          <Button label="Zoom out" icon="minus" look="icon" disabled={zoom === 0} onClick={() => setZoom(zoom - 1)} />
-          <Button
-            label="Zoom in"
-            icon="plus"
-            look="icon"
-            disabled={!ZOOMS[zoom + 1]}
-            onClick={() => setZoom(zoom + 1)}
-          />
-        </>
-      )}
+      {crowded && <Zoom level={zoom} levels={ZOOMS.length} onChange={setZoom} />}
       <Toggle label="Arrows" options={RELATIONS} value={relation} onChange={setRelation} />
       <Toggle label="Layout" options={NETWORK_VIEWS} value={view} onChange={setView} />
     </>
