@@ -50,7 +50,7 @@ function describeClauses(clauses: Clauses): string {
   const sharing = (['private', 'firstprivate', 'lastprivate'] as const).filter((kind) => clauses[kind].length > 0);
   return [
     ...sharing.map((kind) => `${kind}(${clauses[kind].join(', ')})`),
-    ...clauses.linear.map((name) => `linear(${name}: ${clauses.linearSteps[name]})`),
+    ...clauses.linear.map((name) => `linear(${name}: ${clauses.linearSteps[name] || '…'})`),
     ...clauses.reduction.map(({ operator, variable, element }) => `reduction(${operator}: ${element ?? variable})`),
   ].join(' ');
 }
