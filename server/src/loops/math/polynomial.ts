@@ -90,6 +90,7 @@ export class Polynomial {
       const terms = this.terms.map(({ unknowns, coefficient }) => ({ unknowns, coefficient: coefficient * other }));
       return new Polynomial(terms, this.constant * other);
     }
+    if (this.isConstant && !other.isConstant) return other.times(this.constant);
     let product = this.times(other.constant);
     for (const right of other.terms) {
       product = product.plus(Polynomial.term(right.unknowns, right.coefficient * this.constant));
@@ -142,23 +143,23 @@ export class Polynomial {
 
   /** Replaces, all at once, each unknown for which `replacement` gives a polynomial. */
   substitute(replacement: (unknown: Unknown) => Polynomial | undefined): Polynomial {
-    let sum = Polynomial.of(this.constant);
-    let changed = false;
-    for (const { unknowns, coefficient } of this.terms) {
-      let product: Polynomial | undefined;
-      for (const unknown of unknowns) {
-        const replaced = replacement(unknown);
-        changed ||= replaced !== undefined;
-        product = (replaced ?? Polynomial.unknown(unknown)).times(product ?? coefficient);
-      }
-      sum = sum.plus(product!);
+    const kept: Term[] = [];
+    let changed: Polynomial | undefined;
+    for (const term of this.terms) {
+      const product = substituteInTerm(term, replacement);
+      if (product) changed = changed?.plus(product) ?? product;
+      else kept.push(term);
     }
-    return changed ? sum : this;
+    return changed ? new Polynomial(kept, this.constant).plus(changed) : this;
   }
 
   evaluate(valueOf: (unknown: Unknown) => bigint): bigint {
     let sum = this.constant;
-    for (const term of this.terms) sum += term.unknowns.reduce((product, u) => product * valueOf(u), term.coefficient);
+    for (const { unknowns, coefficient } of this.terms) {
+      let product = coefficient;
+      for (const unknown of unknowns) product *= valueOf(unknown);
+      sum += product;
+    }
     return sum;
   }
 
@@ -176,6 +177,20 @@ export class Polynomial {
       .map(({ negative, text }, at) => (at === 0 ? (negative ? '-' : '') : negative ? ' - ' : ' + ') + text)
       .join('');
   }
+}
+
+/** `undefined` if nothing in it is replaced, which is the usual case and allocates nothing. */
+function substituteInTerm(
+  { unknowns, coefficient }: Term,
+  replacement: (unknown: Unknown) => Polynomial | undefined,
+): Polynomial | undefined {
+  let product: Polynomial | undefined;
+  for (let at = 0; at < unknowns.length; at++) {
+    const replaced = replacement(unknowns[at]);
+    if (product) product = product.times(replaced ?? Polynomial.unknown(unknowns[at]));
+    else if (replaced) product = replaced.times(Polynomial.term(unknowns.slice(0, at), coefficient));
+  }
+  return product;
 }
 
 function compareMonomials({ unknowns: left }: Term, { unknowns: right }: Term): number {
