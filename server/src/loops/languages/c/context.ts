@@ -16,6 +16,8 @@ export interface Environment {
   overloadedOperators: Set<string>;
   /** How many templates are being instantiated, one inside another, and how many have been in all. */
   instantiation: { depth: number; count: number };
+  /** How many functions are being read for their `auto` results. */
+  deductions: number;
 }
 
 /** What reading one function, or one declaration, gave. */
@@ -70,6 +72,10 @@ export class Context {
   readonly locals = new Set<Variable>();
   /** The variables whose address has been taken so far. */
   readonly addressed = new Set<Variable>();
+  /** Whether a pointer to an element may follow it from one container into another. */
+  hasLoosePointers = false;
+  /** How many reads for a type or a constant alone are under way. They leave lambdas unread. */
+  probes = 0;
   private borrowedSpan?: Span;
   private serial = 0;
 

@@ -9,11 +9,12 @@ import {
   readTypeName,
   type Declarator,
 } from './declarators';
-import { constantOf, lowerExpression, probe } from './expressions';
+import { constantOf, holdsStatements, lowerExpression, probe } from './expressions';
 import { resolveName, scopeOf, simpleName, USES_STANDARD } from './names';
 import { convertValue } from './arithmetic';
 import { integer } from './operands';
 import { addAnonymousMember, addField } from './records';
+import { resultTypeOf } from './routines';
 import { CONSTRUCTOR, overloadsOf, Scope, type Entity, type FunctionEntity, type VariableEntity } from './scope';
 import { child, childOfType, childrenIn, namedChildren, type Node } from './syntax';
 import { declareTemplate } from './templates';
@@ -37,7 +38,7 @@ export function declare(context: Context, node: Node): void {
       const base = readSpecifiers(context, node);
       for (const each of childrenIn(node, 'declarator')) {
         const { name, type } = readDeclarator(context, each, base);
-        if (name) names.set(name.text, { kind: 'type', type });
+        if (name && !each.broken) names.set(name.text, { kind: 'type', type });
         if (name && type.kind === 'record' && type.record.name === 'struct') type.record.name = name.text;
       }
       return;
@@ -87,6 +88,8 @@ function declareObjects(context: Context, node: Node): void {
     const following = node.children.slice(node.children.indexOf(each) + 1).find((part) => part.named);
     if (following?.field === 'default_value') declarator.initialiser = following;
     if (!declarator.name) continue;
+    if (declarator.initialiser && holdsStatements(declarator.initialiser))
+      defineInitialiser(context, simpleName(declarator.name), declarator.initialiser);
     if (declarator.type.kind === 'function' && !passesValues(context, declarator))
       declareFunction(context, node, { declarator: each });
     else if (record && !hasSpecifier(node, 'static')) {
@@ -147,6 +150,31 @@ export function completed(type: CType, initialiser: Node | undefined, typeOfValu
   return countable ? { ...type, extent: integer(elements.length) } : type;
 }
 
+function typeOfInitialiser(context: Context, initialiser: Node | undefined): CType {
+  if (!initialiser) return unknownType('auto', false);
+  const definition = context.lowered.definitions.find(({ node }) => node === initialiser);
+  return definition
+    ? resultTypeOf(context.env, definition.entity)
+    : probe(context, () => lowerExpression(context, initialiser)).type;
+}
+
+/** An initialiser outside functions that holds a lambda is read as a function that returns it. */
+function defineInitialiser(context: Context, name: string, node: Node): void {
+  const { scope, unit, listed } = context;
+  const type: TypeOf<'function'> = { kind: 'function', result: { kind: 'auto' }, parameters: [], variadic: false };
+  const entity: FunctionEntity = {
+    id: `${scope.prefix}${name}=`,
+    name,
+    type,
+    scope,
+    virtual: false,
+    internal: false,
+    defaulted: false,
+  };
+  entity.definition = { node, unit, scope, entity, listed };
+  context.lowered.definitions.push(entity.definition);
+}
+
 /** A variable that lives as long as the program. */
 export function declareStatic(
   context: Context,
@@ -156,11 +184,7 @@ export function declareStatic(
 ): VariableEntity | undefined {
   const { name: nameNode, initialiser } = written;
   if (!nameNode) return undefined;
-  const type = completed(written.type, initialiser, () =>
-    initialiser && !context.unit.tokens.some(({ text }) => text === '[')
-      ? probe(context, () => lowerExpression(context, initialiser)).type
-      : unknownType('auto', false),
-  );
+  const type = completed(written.type, initialiser, () => typeOfInitialiser(context, initialiser));
   const name = simpleName(nameNode);
   const scope = ownerOf(context, nameNode) ?? context.scope.home;
   const folded = constantEntity(context, { type, initialiser });

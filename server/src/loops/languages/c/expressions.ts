@@ -49,13 +49,13 @@ import {
 /** Reads something only for its type or constant value, so that nothing of it runs. */
 export function probe<T>(context: Context, lower: () => T): T {
   let result: T | undefined;
+  context.probes++;
   context.collect(() => (result = lower()));
+  context.probes--;
   return result!;
 }
 
 export function constantOf(context: Context, node: Node): bigint | undefined {
-  // A lambda or a statement expression is no constant, and must be read only once.
-  if (holdsStatements(node)) return undefined;
   const { value } = probe(context, () => lowerExpression(context, node));
   return value?.kind === 'integer' ? value.value : undefined;
 }

@@ -110,7 +110,8 @@ function mayBePointedAt({ addressed, unit: { tokens } }: Context, variable: Vari
 }
 
 export function lowerLambda(context: Context, node: Node): Operand {
-  if (!context.readsOwnTokens || child(node, 'template_parameters')) return opaqueNode(context, 'this lambda', node);
+  if (!context.readsOwnTokens || context.probes > 0 || child(node, 'template_parameters'))
+    return opaqueNode(context, 'this lambda', node);
   const span = context.span(node);
   const captures = child(node, 'captures')!;
   const { tokens } = context.unit;
@@ -212,7 +213,7 @@ export function callClosure(context: Context, closure: Closure, operands: Operan
 export function lowerStatementExpression(context: Context, block: Node): Operand {
   const jumps = ({ type, children }: Node): boolean =>
     /^(?:return|goto|break|continue)_statement$/.test(type) || children.some(jumps);
-  if (!context.readsOwnTokens || jumps(block))
+  if (!context.readsOwnTokens || context.probes > 0 || jumps(block))
     return opaqueNode(context, 'a statement expression with a jump in it', block);
   const items = namedChildren(block);
   const closure = makeClosure(

@@ -2,7 +2,7 @@ import type { Span } from '../../ir';
 import type { Context } from './context';
 import { completed, constantEntity, declareFunction, declareStatic, passesValues } from './declarations';
 import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from './declarators';
-import { constantOf, holdsStatements, lowerEffects, lowerExpression } from './expressions';
+import { constantOf, lowerEffects, lowerExpression } from './expressions';
 import { elementOf } from './library/containers';
 import { construct, destroy, initialise } from './objects';
 import {
@@ -22,7 +22,7 @@ import {
 import { fieldOperand } from './places';
 import type { VariableEntity } from './scope';
 import { child, childrenIn, namedChildren, type Node } from './syntax';
-import { BOOL, isClass, unknownType, withoutReference, type CType } from './types';
+import { BOOL, holdsAuto, isClass, unknownType, withoutReference, type CType } from './types';
 
 /** A declaration inside a function. Gives the last variable that it declares. */
 export function lowerDeclaration(context: Context, node: Node): VariableEntity | undefined {
@@ -91,14 +91,12 @@ function declareStaticLocal(context: Context, node: Node, declarator: Declarator
   context.emit({ kind: 'if', condition: input(BOOL, span), then, otherwise: [], span });
 }
 
-const holdsAuto = (type: CType): boolean => type.kind === 'auto' || ('target' in type && holdsAuto(type.target));
-
 function declareLocal(context: Context, declarator: Declarator, span: Span): VariableEntity | undefined {
   const { name, initialiser } = declarator;
   if (!name) return undefined;
   const only = initialiser?.type.endsWith('_list') ? namedChildren(initialiser)[0] : initialiser;
   if (only && holdsAuto(declarator.type)) {
-    const isConstant = declarator.type.const && !holdsStatements(only) && constantOf(context, only) !== undefined;
+    const isConstant = declarator.type.const && constantOf(context, only) !== undefined;
     const operand = lowerExpression(context, only);
     if (!isConstant) return bindLocal(context, declarator, operand, span);
     declarator = { ...declarator, type: completed(declarator.type, only, () => operand.type) };

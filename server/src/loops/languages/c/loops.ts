@@ -40,6 +40,7 @@ export function lowerLoop(context: Context, node: Node): void {
   const { tokens } = context.unit;
   const keyword = tokens[node.first];
   const outer = { breakTarget: context.breakTarget, continueTarget: context.continueTarget };
+  const isRepeated = context.lowered.loops.has(node.first);
   context.lowered.loops.add(node.first);
   context.block(() => {
     const end = (context.breakTarget = context.jumpTarget('break'));
@@ -50,10 +51,7 @@ export function lowerLoop(context: Context, node: Node): void {
     else {
       const { header, body, obstacle } = LOWERERS[node.type](context, node);
       const first = { first: node.first, last: node.first };
-      const close =
-        node.type === 'do_statement' || !context.readsOwnTokens
-          ? node.first
-          : closerOf(tokens, node.first + 1, node.last);
+      const close = node.type === 'do_statement' ? node.first : closerOf(tokens, node.first + 1, node.last);
       const loop: Loop = {
         kind: 'loop',
         header,
@@ -62,7 +60,7 @@ export function lowerLoop(context: Context, node: Node): void {
         keyword: context.span(first),
         headerSpan: context.span(first, { first: close, last: close }),
       };
-      if (keyword.via === 'include' || !context.readsOwnTokens) loop.hidden = true;
+      if (keyword.via === 'include' || isRepeated) loop.hidden = true;
       if (node.broken) loop.unreadable = 'Its body does not parse.';
       if (keyword.via || obstacle) loop.directiveObstacle = keyword.via ? 'The loop is inside a macro.' : obstacle;
       context.emit(loop);

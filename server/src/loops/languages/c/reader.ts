@@ -65,6 +65,7 @@ export class CReader implements Reader {
         missingHeaders,
         overloadedOperators: new Set(),
         instantiation,
+        deductions: 0,
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
     }

@@ -11,6 +11,9 @@ export interface CleanTokens {
 /** Stands for the `<<<…>>>` of a CUDA launch, as if it were a member of the kernel. */
 export const KERNEL_LAUNCH = '__launch';
 
+/** `POINTER_TO<T>` stands for `T *`. */
+export const POINTER_TO = '__pointer_to';
+
 const STARTS_DECLARATION = new Set([...TYPE_KEYWORDS, ...words('static inline extern')]);
 
 /** Takes out what the grammars do not know, or would misplace. */
@@ -28,6 +31,8 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
       while (at < written.length - 1 && !(written[at].text === '>' && written[at - 1].text === '>>')) at++;
       tokens.push({ ...token, text: '.' }, { ...token, kind: 'name', text: KERNEL_LAUNCH });
     } else if (token.kind !== 'name') tokens.push(token);
+    else if (cpp && token.text === 'new' && previous?.text !== 'operator') at = pushNew(written, at, tokens);
+    else if (next?.text === '::' && written[at + 2]?.text === '*') at++;
     else if (previous && isComplexPair(previous.text, token.text, cpp)) {
       const long = tokens.at(-2)?.text === 'long' ? tokens.splice(-2, 1) : [];
       const precision = [previous.text, token.text].includes('float') ? 'float' : long.length > 0 ? 'long' : 'double';
@@ -35,6 +40,26 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
     } else if (!isUnknownAnnotation(written, at)) tokens.push(token);
   }
   return { tokens, pragmas };
+}
+
+/** The grammar has no `new T*[n]`, so each `*` becomes a template. Gives the index of the last token taken. */
+function pushNew(written: Token[], start: number, tokens: Token[]): number {
+  tokens.push(written[start]);
+  let end = start + 1;
+  while (written[end]?.kind === 'name' || /^(?:::|<)$/.test(written[end]?.text)) {
+    end = (written[end].text === '<' ? (angleCloser(written, end) ?? end) : end) + 1;
+  }
+  let last = end;
+  while (written[last]?.text === '*') last++;
+  if (last === end || end === start + 1) return start;
+  const stars = written.slice(end, last);
+  const first = written[start + 1];
+  const opening = stars.flatMap((): Token[] => [
+    { ...first, kind: 'name', text: POINTER_TO },
+    { ...first, kind: 'punctuator', text: '<' },
+  ]);
+  tokens.push(...opening, ...written.slice(start + 1, end), ...stars.map((star) => ({ ...star, text: '>' })));
+  return last - 1;
 }
 
 function isComplexPair(first: string, second: string, cpp: boolean): boolean {
@@ -83,7 +108,18 @@ export const EXPRESSION_HINT = '+';
  * `(T) - x`, `(a) + b * c` and `i < n && j > (k)`; so these are spelt in a way that has one reading.
  */
 export function render(tokens: Token[], cpp: boolean, isType: (name: string) => boolean): string[] {
+  let hiddenUntil = -1;
   return tokens.map(({ kind, text }, at) => {
+    if (at <= hiddenUntil) return '';
+    if (tokens[at - 1]?.text === 'operator' && cpp && (text === '(' || text === '[')) {
+      hiddenUntil = at + 1;
+      return text + (tokens[at + 1]?.text ?? '');
+    }
+    if (tokens[at - 2]?.text === 'typeof' && tokens[at - 1].text === '(') {
+      // C's grammar allows only a type here. The operand is parsed when it is needed.
+      hiddenUntil = closerOf(tokens, at - 1) - 1;
+      return 'operand';
+    }
     if (kind === 'string') return '""';
     if (kind === 'character') return "'c'";
     if (kind === 'number') return '1';

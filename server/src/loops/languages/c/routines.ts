@@ -1,59 +1,77 @@
-import type { Routine } from '../../ir';
 import { Context, emptyLowered, type Environment, type Lowered } from './context';
 import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from './declarators';
-import { probe } from './expressions';
+import { lowerExpression, probe } from './expressions';
 import { simpleName } from './names';
 import { construct, initialise, initialiseField } from './objects';
-import { opaqueNode } from './operands';
+import { opaqueNode, valueOf } from './operands';
 import { storageOf, thisObject } from './places';
 import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from './scope';
 import { lowerStatement } from './statements';
 import { child, childOfType, childrenIn, namedChildren, type Node } from './syntax';
-import { C_INT, pointerTo, typeKey, unknownType, VOID, type CType } from './types';
+import { C_INT, holdsAuto, pointerTo, typeKey, unknownType, VOID, type CType } from './types';
 import { lowerUnreadable } from './unreadable';
 
 /** How many functions may wait on one another's `auto` results. */
 const MAX_DEDUCTIONS = 20;
-let deductions = 0;
-
-const isDeduced = (type: CType): boolean => type.kind === 'auto' || ('target' in type && isDeduced(type.target));
 
 export function resultTypeOf(env: Environment, entity: FunctionEntity): CType {
-  if (isDeduced(entity.type.result) && entity.definition && deductions < MAX_DEDUCTIONS) {
-    deductions++;
-    try {
-      lowerDefinition(env, entity.definition);
-    } finally {
-      deductions--;
-    }
+  if (holdsAuto(entity.type.result) && entity.definition && env.deductions < MAX_DEDUCTIONS) {
+    env.deductions++;
+    lowerDefinition(env, entity.definition);
+    env.deductions--;
   }
-  return isDeduced(entity.type.result) ? unknownType(`the result of ${entity.name}`, false) : entity.type.result;
+  return holdsAuto(entity.type.result) ? unknownType(`the result of ${entity.name}`, false) : entity.type.result;
 }
 
 /** Reads a function's body, once. Gives nothing while that is under way. */
 export function lowerDefinition(env: Environment, definition: Definition): Lowered | undefined {
   if (definition.lowered) return definition.lowered === 'in progress' ? undefined : definition.lowered;
   definition.lowered = 'in progress';
-  const { node, unit, entity, listed } = definition;
+  const { node, unit } = definition;
+  const body = child(node, 'body');
+  const isHeadBroken = node.children.some((each) => each !== body && each.broken);
+  const unread = (what?: string): Lowered =>
+    lowerRoutine(env, definition, (context) => (lowerUnreadable(context, node, what), []));
+  if (unit.chunk.unfinished) return (definition.lowered = unread('a function that is not closed'));
+  if (isHeadBroken) return (definition.lowered = unread());
+  try {
+    definition.lowered = lowerRoutine(env, definition, (context) =>
+      node.type === 'function_definition' && body
+        ? lowerFunction(context, definition, body)
+        : lowerInitialiser(context, definition),
+    );
+  } catch (error) {
+    // A tree of a shape that nobody foresaw costs one function its verdicts, and not the file.
+    definition.lowered = unread(
+      `a function that the reader failed on (${error instanceof Error ? error.message : error})`,
+    );
+  }
+  return definition.lowered;
+}
+
+/** `fill` emits the body, and gives the parameters. */
+function lowerRoutine(env: Environment, definition: Definition, fill: (context: Context) => VariableEntity[]): Lowered {
+  const { node, unit, entity, listed, scope } = definition;
   const covered = unit.tokens.slice(node.first, node.last + 1);
   const origin = covered.reduce((least, { start }) => Math.min(least, start), Infinity);
   const lowered = emptyLowered(origin, covered.reduce((most, { end }) => Math.max(most, end), 0) - origin);
-  const context = new Context(env, unit, new Scope(definition.scope, `${entity.id}::`), listed, entity.id, lowered);
-  const routine: Routine = {
+  const context = new Context(env, unit, new Scope(scope, `${entity.id}::`), listed, entity.id, lowered);
+  const parameters = fill(context).map(({ variable }) => variable);
+  lowered.routines.unshift({
     id: entity.id,
     name: entity.name,
-    parameters: [],
+    parameters,
     body: context.output,
     length: lowered.length,
-  };
-  lowered.routines.push(routine);
+  });
+  return lowered;
+}
 
-  const body = child(node, 'body');
-  const isHeadBroken = node.children.some((each) => each !== body && each.broken);
-  if (unit.chunk.unfinished || isHeadBroken || !body)
-    lowerUnreadable(context, node, unit.chunk.unfinished ? 'a function that is not closed' : undefined);
-  else routine.parameters = lowerFunction(context, definition, body).map(({ variable }) => variable);
-  return (definition.lowered = lowered);
+function lowerInitialiser(context: Context, { node, entity }: Definition): VariableEntity[] {
+  const operand = lowerExpression(context, node);
+  entity.type.result = operand.type;
+  context.evaluate(valueOf(context, operand), operand.span);
+  return [];
 }
 
 function lowerFunction(context: Context, { node, entity }: Definition, body: Node): VariableEntity[] {
@@ -65,6 +83,9 @@ function lowerFunction(context: Context, { node, entity }: Definition, body: Nod
   if (record && entity.name === record.name)
     initialiseMembers(context, record, childOfType(node, 'field_initializer_list'), node);
   lowerStatement(context, body);
+  for (const variable of context.hasLoosePointers ? context.locals : []) {
+    if (variable.type.kind === 'aggregate') variable.addressable = true;
+  }
   entity.type.result = context.resultType.kind === 'auto' ? VOID : context.resultType;
   return [...self, ...parameters];
 }

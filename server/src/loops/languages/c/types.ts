@@ -72,6 +72,8 @@ export function decayed(type: CType): CType {
 export const isArithmetic = (type: CType): boolean =>
   type.kind === 'integer' || type.kind === 'real' || type.kind === 'bool' || (type.kind === 'unknown' && type.plain);
 
+export const holdsAuto = (type: CType): boolean => type.kind === 'auto' || ('target' in type && holdsAuto(type.target));
+
 /** Whether its operators may be overloaded. */
 export const isClass = (type: CType): boolean =>
   type.kind === 'unknown' ? !type.plain : /^(?:record|container|library|closure)$/.test(type.kind);

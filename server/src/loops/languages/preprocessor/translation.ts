@@ -123,6 +123,13 @@ class Run {
         const words = tokenize(text).map((word) => movedTo(word, span, 'macro'));
         output[kept++] = this.pragma(words, movedTo(output[at], span, 'macro'));
         at += 3;
+      } else if (output[at].text === '#' && output[at].via === 'macro' && output[at + 1]?.text === 'pragma') {
+        // A macro that holds `#pragma …`, in code that is meant to be preprocessed twice.
+        const hash = output[at];
+        let end = at + 2;
+        while (output[end] && output[end].via && output[end].end <= hash.end) end++;
+        output[kept++] = this.pragma(output.slice(at + 2, end), hash);
+        at = end - 1;
       } else output[kept++] = output[at];
     }
     output.length = kept;

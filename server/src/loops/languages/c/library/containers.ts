@@ -42,7 +42,7 @@ import {
   type CType,
   type TypeOf,
 } from '../types';
-import { section, update } from './sections';
+import { LOOSE_POINTER, section, update } from './sections';
 
 type Container = TypeOf<'container'>;
 
@@ -84,7 +84,9 @@ export function elementAddress(context: Context, place: Place): Expression {
   const pointer = address(context, place);
   const isInContainer = place.kind === 'element' && place.checked;
   const mayChangeOwner = isInContainer && context.unit.tokens.some(({ text }) => text === 'swap' || text === 'move');
-  return mayChangeOwner ? pure('data', [pointer], pointerTo(LONG), place.span) : pointer;
+  if (!mayChangeOwner) return pointer;
+  context.hasLoosePointers = true;
+  return pure(LOOSE_POINTER, [pointer], pointerTo(LONG), place.span);
 }
 
 export const firstElement = (context: Context, operand: Operand): Expression =>

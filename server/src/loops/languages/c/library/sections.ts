@@ -21,9 +21,15 @@ export function targetOf({ type }: Operand): CType {
   return pointer.kind === 'pointer' && pointer.target.kind !== 'void' ? pointer.target : CHAR;
 }
 
-/** The pointer as it was before any cast to `void *`, ready to be used several times after `steps`. */
-export const pointerIn = (context: Context, operand: Operand, steps: Expression[]): Expression =>
-  repeatableValue(context, valueOf(context, operand), decayed(operand.type), operand.span, steps);
+/** Wraps a pointer into a container whose elements may move to another. */
+export const LOOSE_POINTER = 'data';
+
+/** A pointer that is used on the spot, and perhaps several times, after `steps`. */
+export function pointerIn(context: Context, operand: Operand, steps: Expression[]): Expression {
+  const value = valueOf(context, operand);
+  const pointer = value.kind === 'pure' && value.name === LOOSE_POINTER ? value.operands[0] : value;
+  return repeatableValue(context, pointer, decayed(operand.type), operand.span, steps);
+}
 
 /** `count` elements from where `pointer` points; without a count, up to the end of their array. */
 export function section(pointer: Expression, count: Expression | undefined, type: CType, span: Span): Place {

@@ -2,6 +2,7 @@ import { words } from '../dialect';
 import type { Resolved } from '../names';
 import { integer, read, variablePlace } from '../operands';
 import { addField, newRecord } from '../records';
+import { POINTER_TO } from '../render';
 import { Scope, type Entity } from '../scope';
 import {
   BOOL,
@@ -96,6 +97,7 @@ export function libraryType(
       name,
       [...'xyzw'.slice(0, Number(length))].map((axis) => [axis, C_TYPES.get(vectorOf)!]),
     );
+  if (name === POINTER_TO) return pointerTo(typeIn(readArguments()[0]));
   if (standard && name.startsWith('atomic')) return libraryClass('atomic');
   const simple = C_TYPES.get(name) ?? (standard ? STANDARD_TYPES.get(name) : undefined);
   if (simple || !standard || !list) return simple;

@@ -1,0 +1,243 @@
+import { describe, expect, test } from 'vitest';
+import { checkLoops } from '../check';
+
+const check = async (text: string, extension = 'cpp') => {
+  const report = await checkLoops(extension, text);
+  expect(report.problems).toEqual([]);
+  return report;
+};
+
+describe('references and containers', () => {
+  test('a reference is the object that it names', () =>
+    check(`
+      void bump(double &x, const double &by = 1) { x += by; }
+      void f(int n, double *a) {
+        for (int i = 0; i < n; i++) { double &x = a[i]; x = 2 * x; }  // parallel
+        for (int i = 1; i < n; i++) { auto &x = a[i - 1]; a[i] = x; }  // carried: flow
+        for (int i = 0; i < n; i++) bump(a[i]);  // parallel
+        for (int i = 1; i < n; i++) bump(a[i], a[i - 1]);  // carried: flow
+      }`));
+
+  test('vectors own their elements', () =>
+    check(`
+      #include <vector>
+      using namespace std;
+      double f(int n, int m) {
+        vector<double> a(n), b(n * m, 1.0), out;
+        vector<vector<double>> rows(n, vector<double>(m));
+        for (size_t i = 1; i < a.size(); ++i) a[i] = b.at(i - 1);  // parallel
+        for (int i = 0; i < n; ++i)  // parallel
+          for (int j = 1; j < m; ++j)  // carried: flow
+            rows[i][j] = rows[i][j - 1];
+        for (int i = 0; i < n; ++i) out.push_back(a[i]);  // carried
+        for (int i = 0; i < n; ++i) rows[i].push_back(a[i]);  // parallel
+        for (int i = 0; i < n; ++i) { vector<double> work(m); work[0] = a[i]; a[i] = work[0]; }  // parallel
+        double *p = a.data();
+        for (int i = 1; i < n; ++i) p[i] = a[i - 1];  // carried: flow
+        for (int i = 0; i < (int)a.size() - 1; ++i) a[i] = a.back();  // parallel
+        return out[0];
+      }`));
+
+  test('two references to vectors may be one', () =>
+    check(`
+      void f(std::vector<double> &a, const std::vector<double> &b) {
+        for (std::size_t i = 1; i < a.size(); ++i) a[i] = b[i - 1];  // conditional
+        for (int i = 0; i < a.size(); ++i) a[i] *= 2;  // parallel
+      }`));
+
+  test('range-for and iterators walk the elements', () =>
+    check(`
+      double f(std::vector<double> &v, std::array<int, 4> &k, std::span<double> s, std::map<int, double> &m) {
+        double sum = 0;
+        for (auto &x : v) x *= 2;  // parallel
+        for (double x : v) sum += x;  // parallel: reduction + sum
+        for (auto &x : v) x += v[0];  // carried
+        for (auto &x : k) x = 0;  // parallel
+        for (auto &x : s) x = 0;  // parallel
+        for (size_t i = 1; i < s.size(); i++) s[i] = s[i - 1];  // carried: flow s
+        for (auto it = v.begin(); it != v.end(); ++it) *it = 0;  // parallel
+        for (auto &[key, value] : m) value = key;  // parallel
+        for (int i = 0; i < 9; i++) m[i] = 0;  // carried
+        return sum;
+      }`));
+
+  test('the algorithms touch their ranges', () =>
+    check(`
+      void f(int n, double *a, std::vector<std::vector<double>> &rows) {
+        for (int i = 0; i < n; i++) std::fill(a + 4 * i, a + 4 * i + 4, 0.0);  // parallel
+        for (int i = 0; i < n; i++) std::fill_n(a + 4 * i, 5, 0.0);  // carried: output
+        for (int i = 0; i < n; i++) std::sort(rows[i].begin(), rows[i].end());  // parallel
+        for (int i = 1; i < n; i++) std::swap(a[i], a[i - 1]);  // carried
+        for (int i = 0; i < n; i++) std::cout << a[i] << std::endl;  // carried
+        double top = std::numeric_limits<double>::lowest();
+        for (int i = 0; i < n; i++) top = std::max(top, std::abs(a[i]));  // parallel: reduction max top
+        a[0] = top;
+        std::mt19937 engine(1);
+        std::normal_distribution<double> draw;
+        for (int i = 0; i < n; i++) a[i] = draw(engine);  // carried
+      }`));
+
+  test('a pointer into a vector follows its elements through a swap', async () => {
+    const { loops } = await check(`
+      void f(int n) {
+        std::vector<double> a(n), b(n);
+        double *p = a.data();
+        a.swap(b);
+        for (int i = 1; i < n; i++) p[i] = b[i - 1];
+        for (int i = 0; i < n; i++) b[i] = a[i];  // parallel
+      }`);
+    expect(loops[0].verdict).not.toBe('parallel');
+  });
+
+  test('new and smart pointers allocate', () =>
+    check(`
+      void f(int n) {
+        double **rows = new double *[n];
+        auto a = std::make_unique<double[]>(n);
+        double *b = new double[n]();
+        for (int i = 1; i < n; i++) a[i] = b[i - 1];  // parallel
+        for (int i = 0; i < n; i++) rows[i] = new double[n];  // parallel
+        delete[] b;
+      }`));
+});
+
+describe('classes', () => {
+  test('members and visible operators are calls', () =>
+    check(`
+      namespace la {
+        class Matrix {
+         public:
+          explicit Matrix(int n) : values(n * 8) {}
+          double &operator()(int i, int j) { return values[i * 8 + j]; }
+          double operator()(int i, int j) const { return values[i * 8 + j]; }
+          void scale(double k);
+          void shift() { for (size_t i = 1; i < values.size(); i++) values[i] = values[i - 1]; }  // carried: flow
+         private:
+          std::vector<double> values;
+        };
+        void Matrix::scale(double k) {
+          for (auto &x : values) x *= k;  // parallel
+        }
+      }
+      void f(la::Matrix &m, int n) {
+        for (int i = 1; i < n; i++)  // carried: flow
+          for (int j = 0; j < 8; j++)  // parallel
+            m(i, j) = m(i - 1, j);
+      }`));
+
+  test('overloaded operators are never taken for built-in ones', () =>
+    check(`
+      int count;
+      struct Counted { double v; Counted &operator=(const Counted &o) { count = 2 * count + 1; return *this; } };
+      struct Ring { double d[4]; double &operator[](int i) { return d[i % 4]; } };
+      struct Vec { double x, y; };
+      inline Vec operator+(const Vec &a, const Vec &b) { return {a.x + b.x, a.y + b.y}; }
+      struct Shape { virtual double area() const { return 0; } };
+      void f(Counted *__restrict c, Ring &r, Vec *v, Table &t, Number *x, Shape **s, double *a, Counted one) {
+        for (int i = 0; i < 9; i++) c[i] = one;  // carried: flow count
+        for (int i = 0; i < 9; i++) r[i] = i;  // carried: output
+        for (int i = 0; i < 9; i++) v[i] = v[i] + v[i];  // parallel
+        for (int i = 0; i < 9; i++) t[i] = 0;  // unknown: overloaded
+        for (int i = 0; i < 9; i++) x[i] += 1;  // unknown: overloaded
+        for (int i = 0; i < 9; i++) a[i] = s[i]->area();  // unknown: virtual
+      }`));
+
+  test('constructors and destructors run', () =>
+    check(`
+      int state;
+      struct Enter { Enter() { state = 2 * state + 1; } };
+      struct Leave { ~Leave() { state = 2 * state + 1; } };
+      struct Holder { Enter inside; };
+      struct Plain { double x = 0; Plain(double v) : x(v) {} };
+      void f(double *a) {
+        for (int i = 0; i < 9; i++) { Holder h; a[i] = 0; }  // carried: flow state
+        for (int i = 0; i < 9; i++) { Leave l; a[i] = 0; continue; }  // carried: flow state
+        for (int i = 0; i < 9; i++) { Plain p(a[i]); a[i] = p.x + 1; }  // parallel
+      }`));
+
+  test('overloads are chosen by their arguments', () =>
+    check(`
+      int calls;
+      double g(double x) { return x; }
+      double g(int x) { return calls = 2 * calls + x; }
+      void f(double *__restrict a) {
+        for (int i = 0; i < 9; i++) a[i] = g(a[i]);  // parallel
+        for (int i = 0; i < 9; i++) a[i] = g(i);  // carried: flow calls
+      }`));
+
+  test('a comparison is not taken for template arguments', () =>
+    check(`
+      void f(int n, int j, int k, double *a) {
+        for (int i = 0; i < n >> 1; i++) a[i] = 0;  // parallel
+        for (int i = 0; i < 9; i++) if (i < n && j > (k)) a[i] = 0;  // parallel
+      }`));
+});
+
+describe('templates and lambdas', () => {
+  test("a template's loops are read with its types as numbers", () =>
+    check(`
+      template <typename T, int N> struct Block {
+        T d[N];
+        T &operator[](int i) { return d[i]; }
+        T sum() const;
+      };
+      template <typename T, int N> T Block<T, N>::sum() const {
+        T s = 0;
+        for (int i = 0; i < N; i++) s += d[i];  // parallel: reduction + s
+        return s;
+      }
+      template <class T> void scale(std::vector<T> &v, T k) {
+        for (size_t i = 0; i < v.size(); i++) v[i] *= k;  // parallel
+      }
+      template <class C> void clear(C &c) {
+        for (int i = 0; i < 9; i++) c[i] = 0;  // unknown: template
+      }
+      template <class T> T square(T x) { return x * x; }
+      void f(Block<double, 8> &b) {
+        for (int i = 0; i < 8; i++) b[i] = square(b[i]);  // parallel
+        for (int i = 0; i < 8; i++) b[i] = b.sum();  // carried
+      }`));
+
+  test('a specialisation is not mistaken for its template', () =>
+    check(`
+      int calls;
+      template <class T> T g(T x) { return x; }
+      template <> int g<int>(int x) { return calls = 2 * calls + x; }
+      void f(double *a) {
+        for (int i = 0; i < 9; i++) a[i] = g(i);  // unknown
+      }`));
+
+  test('lambdas are read, and called with what they capture', () =>
+    check(`
+      void f(int n, double *__restrict a) {
+        int shift = 0, last = 0;
+        auto at = [=](int i) { return i + shift; };
+        auto note = [&](int i) { last = 2 * last + i; };
+        shift = 1;
+        for (int i = 0; i < n; i++) a[at(i)] = a[i] + 1;  // parallel
+        for (int i = 0; i < n; i++) note(i);  // carried: flow
+        for (int i = 0; i < n; i++) { double t; [&] { t = a[i]; }(); a[i] = t + 1; }  // parallel
+        run([&](int m) {
+          for (int i = 1; i < m; i++) a[i] = a[i - 1];  // carried: flow a
+          for (int i = 0; i < n; i++) a[i] = last;  // parallel
+        });
+      }
+      auto global = [](double *a) {
+        for (int i = 0; i < 9; i++) a[i] = 0;  // parallel
+      };`));
+});
+
+test('CUDA kernels are read, and a launch is not one call', () =>
+  check(
+    `
+    __global__ void saxpy(int n, float k, const float *__restrict__ x, float *__restrict__ y) {
+      __shared__ float tile[32];
+      for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)  // parallel
+        y[i] += k * x[i];
+      for (int s = 16; s > 0; s--) { tile[s] = 0; __syncthreads(); }  // carried
+    }
+    void host(float *x, float *y) {
+      for (int i = 0; i < 9; i++) saxpy<<<dim3(4), 256>>>(9, 2, x, y + i);  // unknown: launch
+    }`,
+    'cu',
+  ));
