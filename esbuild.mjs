@@ -32,7 +32,7 @@ const workers = readdirSync('server/src', { recursive: true }).filter((file) => 
 const views = readdirSync('client/webview').filter((view) => existsSync(`client/webview/${view}/main.tsx`));
 
 const bundles = [
-  { name: 'cli', entry: 'server/src/cli/main.ts', ...forNode, banner: { js: '#!/usr/bin/env node' } },
+  { name: 'cli', entry: 'server/src/cli/main.ts', ...forNode },
   { name: 'server', entry: 'server/src/lsp/main.ts', ...forNode },
   { name: 'extension', entry: 'client/src/extension.ts', ...forNode },
   ...workers.map((file) => ({ name: basename(file, '.ts'), entry: join('server/src', file), ...forNode })),

@@ -18,7 +18,8 @@ test('a flow dependence is marked on the read, in plain words, and linked to the
 });
 
 test('the hover shows the equation, the GCD, the bounds and the test that settled it', async () => {
-  const hover = await (await startClient()).open('a.c', SHIFT, 'c').hover('a[i] + 1');
+  const file = (await startClient()).open('a.c', SHIFT, 'c');
+  const hover = (await file.hover('a[i] + 1'))!.replaceAll('&emsp;', ' ');
   expect(hover).toContain("`i - i' = -9`. GCD 1, which divides -9.");
   expect(hover).toContain("| `i < i'` flow | -9 | -1 | yes |");
   expect(hover).toContain("| `i > i'` anti | 1 | 9 | no: ruled out |");

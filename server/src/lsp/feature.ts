@@ -45,7 +45,11 @@ export async function gather<T>(features: Feature[], ask: (feature: Feature) => 
   return answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
 }
 
-export const SHARED_CAPABILITIES = { hoverProvider: true, inlayHintProvider: true, codeActionProvider: true };
+export const SHARED_CAPABILITIES = {
+  hoverProvider: true,
+  inlayHintProvider: true,
+  codeActionProvider: { codeActionKinds: ['quickfix', 'refactor'] },
+};
 
 /** Routes the shared requests to the features. */
 export function serveFeatures({ connection, documents }: Server, features: Feature[]): void {

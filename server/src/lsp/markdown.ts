@@ -22,6 +22,8 @@ export function prose(text: string): string {
     );
 }
 
+/** Hovers put no gap between columns, so each cell ends in an em space. */
 export function table(header: string[], rows: string[][]): string {
-  return [header, header.map(() => ':--'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  const line = (cells: string[]): string => `| ${cells.join('&emsp;| ')} |`;
+  return [line(header), `|${':--|'.repeat(header.length)}`, ...rows.map(line)].join('\n');
 }

@@ -28,19 +28,13 @@ export function loopDiagnostics(document: TextDocument, analysis: Analysis, sett
   return diagnostics;
 }
 
-function markDiagnostic({ code, message, at, related, loop }: Mark, uri: string): Diagnostic {
+function markDiagnostic({ code, message, at, related }: Mark, uri: string): Diagnostic {
   return {
     range: toRange(at),
     code,
     severity: SEVERITIES[LOOP_CODES[code].level],
     message,
-    relatedInformation: [
-      { location: { uri, range: toRange(related.at) }, message: related.message },
-      {
-        location: { uri, range: toRange(loop.header) },
-        message: `In the loop${loop.index ? ` over ${loop.index}` : ''}`,
-      },
-    ],
+    relatedInformation: [{ location: { uri, range: toRange(related.at) }, message: related.message }],
   };
 }
 

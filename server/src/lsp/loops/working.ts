@@ -9,7 +9,7 @@ export interface Pair {
   independent: Independence[];
 }
 
-/** Pairs with a certain dependence come first, and those of an access with itself that were ruled out last. */
+/** The most telling first. */
 export function pairsOf({ dependences, independent }: LoopReport): Pair[] {
   const pairs = new Map<string, Pair>();
   const pairOf = ({ kind, variable, source, sink }: Dependence | Independence): Pair => {
@@ -20,11 +20,14 @@ export function pairsOf({ dependences, independent }: LoopReport): Pair[] {
     if (!pairs.has(key)) pairs.set(key, { accesses, dependences: [], independent: [] });
     return pairs.get(key)!;
   };
-  for (const found of dependences.toSorted((a, b) => +b.certain - +a.certain)) pairOf(found).dependences.push(found);
-  for (const found of independent.toSorted((a, b) => +(a.kind === 'output') - +(b.kind === 'output'))) {
-    pairOf(found).independent.push(found);
-  }
-  return [...pairs.values()];
+  for (const found of dependences) pairOf(found).dependences.push(found);
+  for (const found of independent) pairOf(found).independent.push(found);
+  return [...pairs.values()].sort((a, b) => interest(b) - interest(a));
+}
+
+function interest({ accesses: [first, second], dependences }: Pair): number {
+  if (dependences.length > 0) return dependences.some(({ certain }) => certain) ? 3 : 2;
+  return first.text === second.text ? 0 : 1;
 }
 
 export function describePair({ accesses, dependences, independent }: Pair, loop: LoopReport): string[] {
