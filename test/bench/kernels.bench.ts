@@ -1,24 +1,17 @@
 // Verdicts on the kernels of TSVC-2 and PolyBench/C, beside a trace of each loop and what three compilers prove.
 // npm run bench -- kernels --tsvc DIR --polybench DIR [--labels DIR] [--verbose]
-import { join } from 'node:path';
 import { absolutePath, NodeHost, readText } from '../../server/src/host';
 import { LoopAnalyser } from '../../server/src/loops';
 import type { LoopOptions, LoopReport } from '../../server/src/protocol/loops';
 import { suites } from './options';
+import { readTable, type Row } from './tables';
 
 const PEERS = ['gcc', 'llvm_da', 'polly'];
 const isVerbose = process.argv.includes('--verbose');
 
-type Row = Record<string, string>;
 interface Result {
   row: Row;
   loop: LoopReport | undefined;
-}
-
-function readTable(): Row[] {
-  const lines = readText(join(suites.labels ?? 'test/bench', 'kernel-loops.tsv')).split(/\r?\n/);
-  const [header, ...rows] = lines.filter((line) => /^[^#]/.test(line)).map((line) => line.split('\t'));
-  return rows.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
 }
 
 async function analyseSuite(folder: string, rows: Row[], options: LoopOptions) {
@@ -79,7 +72,7 @@ function print(name: string, results: Result[], seconds: number) {
 }
 
 async function main() {
-  const table = readTable();
+  const table = readTable('kernel-loops.tsv');
   for (const [suite, name] of [
     ['tsvc', 'TSVC-2'],
     ['polybench', 'PolyBench/C'],
