@@ -44,10 +44,10 @@ test('the interpreter that judges random programs computes what gcc does', () =>
     const routines = printRoutines(program, (_, text) => text);
     lines.push(...routines.map((line) => line.replace(/\b(lookup|update|kernel|entry)\b/g, `$1${id}`)));
     for (const input of INPUTS) {
-      const visible = ifValid(() => new Interpreter(program).run(input)) as number[] | undefined;
-      if (!visible) continue;
+      const hash = ifValid(() => new Interpreter(program).run(input));
+      if (hash === undefined) continue;
       calls.push(callOf(`${program.entry ? 'entry' : 'kernel'}${id}`, input));
-      expected.push(visible.reduce((hash, value) => (Math.imul(hash, 31) + value) | 0));
+      expected.push(hash);
     }
   }
   const executable = join(temporaryFolder(), 'programs');

@@ -28,8 +28,8 @@ const RELATIONS: Record<Guard['relation'], (difference: number) => boolean> = {
   '>': (difference) => difference > 0,
 };
 
-/** Runs the nest, and lists the touches of each element in order. */
-export function touchesByElement(nest: Nest, parameters: Values): Touch[][] {
+/** Runs the nest, and lists the touches of each element in order. It adds the loops that it comes to to `reached`. */
+export function touchesByElement(nest: Nest, parameters: Values, reached = new Set<Loop>()): Touch[][] {
   const elements = new Map<string, Touch[]>();
   const values = { ...parameters };
   function touch(access: Access, isWrite: boolean, within: Touch['within']) {
@@ -47,6 +47,7 @@ export function touchesByElement(nest: Nest, parameters: Values): Touch[][] {
         run(inner, within);
       }
     } else {
+      reached.add(statement);
       const [first, last] = [evaluate(statement.first, values), evaluate(statement.last, values)];
       for (let iteration = 0; iteration <= (last - first) / statement.step; iteration++) {
         const value = (values[statement.index] = first + iteration * statement.step);

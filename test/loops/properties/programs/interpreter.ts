@@ -45,7 +45,8 @@ export interface Input {
 export type Jump = Extract<Statement, { kind: 'jump' }>['to'] | undefined;
 
 export const BUFFER_LENGTH = 300;
-const MAX_STEPS = 5000;
+const MAX_STEPS = 1000;
+const INDETERMINATE = 0x5eed;
 
 const OPERATORS: Record<string, (x: number, y: number) => number | boolean> = {
   '+': (x, y) => x + y,
@@ -78,9 +79,16 @@ export const scalar = (value: Value | undefined, isByte = false): Variable => ({
   extents: [],
 });
 
+/** Every run refills the same cells, as making them anew would take most of its time. */
+const arrays: Cell[][] = [];
+
 /** Small values of both signs; the compiler test fills its arrays by the same rule. */
-const contents = (length: number, seed: number): Cell[] =>
-  Array.from({ length }, (_, at) => ({ value: (((at + seed) * (at + 3 * seed + 1) + (at >> 1)) % 7) - 1 }));
+function filledArray(id: number, length: number, inputSeed: number): Cell[] {
+  const cells = (arrays[id] ??= Array.from({ length }, () => ({ value: 0 })));
+  const seed = inputSeed + id;
+  for (let at = 0; at < length; at++) cells[at].value = (((at + seed) * (at + 3 * seed + 1) + (at >> 1)) % 7) - 1;
+  return cells;
+}
 
 /** Runs a program as C would. Subclasses watch its accesses, or run a loop differently. */
 export class Interpreter {
@@ -93,13 +101,13 @@ export class Interpreter {
 
   constructor(private readonly program: Program) {}
 
-  /** All that the caller can see afterwards: the result, a hash of the output, and each array. */
-  run({ n, m, g, seed, p, q, hasDistinctIndices }: Input): (Value | undefined)[] {
+  /** A hash of all that the caller can see afterwards: the result, the output, and each array. */
+  run({ n, m, g, seed, p, q, hasDistinctIndices }: Input): number {
     for (const [at, [name, extents]] of Object.entries(GLOBALS).entries()) {
       const length = extents.reduce((product, extent) => product * extent, 1);
-      this.globals[name] = name === 'g' ? scalar(g) : { block: contents(length, seed + at), extents };
+      this.globals[name] = name === 'g' ? scalar(g) : { block: filledArray(at, length, seed), extents };
     }
-    const buffers = [5, 6, 7].map((at) => contents(BUFFER_LENGTH, seed + at));
+    const buffers = [5, 6, 7].map((at) => filledArray(at, BUFFER_LENGTH, seed));
     const pBlock = p[0] === 'own' ? buffers[0] : this.globals.a.block;
     const qBlock = { own: buffers[1], p: pBlock, b: this.globals.b.block }[q[0]];
     const indices = Array.from({ length: 41 }, (_, at) => ({ value: (at * 7 + seed) % (hasDistinctIndices ? 41 : 2) }));
@@ -111,7 +119,8 @@ export class Interpreter {
     ];
     const result = this.call(this.program.entry ? 'entry' : 'kernel', [n, m, ...pointers]);
     const visible = [...Object.values(this.globals).map(({ block }) => block), ...buffers];
-    return [result, this.stream.value, ...visible.flat().map((cell) => cell.value)];
+    const mix = (hash: number, { value }: Cell) => (Math.imul(hash, 31) + ((value as number) ?? INDETERMINATE)) | 0;
+    return [[this.stream], ...visible].reduce((hash, block) => block.reduce(mix, hash), result as number);
   }
 
   protected read(cell: Cell): Value {

@@ -1,10 +1,12 @@
 import type { Clauses } from '../../../../server/src/protocol/loops';
-import { type Cell, Interpreter, type Jump, operate, type Scope, type Value } from './interpreter';
+import { type Cell, Interpreter, type Jump, type Scope, type Value } from './interpreter';
 import { format } from './print';
 import type { Loop, Place, Program } from './tree';
 
 /** The loop cannot run in parallel with these clauses. */
 export class BrokenPromise extends Error {}
+/** Two threads touch one cell, and one of them writes it. */
+export class DataRace extends BrokenPromise {}
 
 const REDUCTIONS: Record<string, [identity: number, combine: (x: number, y: number) => number]> = {
   '+': [0, (x, y) => (x + y) | 0],
@@ -28,6 +30,8 @@ interface Team {
   started: number;
   /** The latest thread's copies of the variables in clauses. */
   copies: Scope;
+  /** How far each induction moves in an iteration. */
+  steps: Record<string, number>;
   partials: { thread: number; shared: Cell; own: Cell; operator: string }[];
   accesses: Map<Cell, { thread: number; isWrite: boolean }[]>;
 }
@@ -49,53 +53,66 @@ export class ParallelRun extends Interpreter {
 
   protected override runLoop(loop: Loop, outer: Scope): Jump {
     if (loop !== this.loop) return super.runLoop(loop, outer);
-    const { lastprivate, linear } = this.clauses;
     const [index] = outer[loop.index].block;
-    const values: number[] = [];
-    for (index.value = this.integer(loop.first, outer); this.integer(loop.test, outer); index.value += loop.step) {
-      if (values.push(index.value) > 5000) throw new BrokenPromise('its header does not count its iterations');
+    index.value = this.integer(loop.first, outer);
+    const team: Team = { outer, thread: HEADER, started: 0, copies: {}, steps: {}, partials: [], accesses: new Map() };
+    this.team = team;
+    let exit: Jump;
+    while (this.integer(loop.test, outer)) {
+      if (exit) throw new BrokenPromise(`an iteration leaves by "${exit}" while others remain`);
+      exit = this.runThread(team);
+      index.value = (team.copies[loop.index].block[0].value as number) + loop.step;
     }
-    const team: Team = (this.team = {
-      outer,
-      thread: HEADER,
-      started: 0,
-      copies: {},
-      partials: [],
-      accesses: new Map(),
-    });
-    this.integer(loop.test, outer);
-    for (const value of values) this.runThread(team, value);
-    team.thread = COMBINER;
-    for (const { shared, own, operator } of team.partials) {
-      this.write(shared, REDUCTIONS[operator][1](this.read(shared) as number, own.value as number));
-    }
-    this.team = undefined;
-    for (const [name, { block }] of Object.entries(team.copies)) {
-      const isKept = lastprivate.includes(name) || linear.includes(name);
-      if (isKept && name !== loop.index) block.forEach(({ value }, at) => (outer[name].block[at].value = value));
-    }
-    // OpenMP leaves the index of a `for` undefined; a `while` has to be rewritten first, and may then keep it.
-    if (loop.form === 'for' && ![...lastprivate, ...linear].includes(loop.index)) index.value = undefined;
-    return undefined;
+    if (exit) index.value -= loop.step;
+    this.join(team);
+    return exit === 'break' ? undefined : exit;
   }
 
-  private runThread(team: Team, indexValue: number) {
+  /** Gives the jump by which the iteration left the loop, if it did. */
+  private runThread(team: Team): Jump {
     const { loop, clauses } = this;
     const copy = (name: string, valueOf: (shared: Value | undefined) => Value | undefined) => {
       const { block, extents } = team.outer[name];
       team.copies[name] = { block: block.map((cell) => ({ ...cell, value: valueOf(cell.value) })), extents };
     };
-    team.thread = team.started++;
+    const valueOf = (name: string) => team.copies[name]?.block[0].value;
+    const inductions = [...clauses.linear, loop.index];
     for (const name of [...clauses.private, ...clauses.lastprivate]) copy(name, () => undefined);
     for (const name of clauses.firstprivate) copy(name, (value) => value);
-    for (const name of clauses.linear) {
-      const step = evaluateText(clauses.linearSteps[name], (name) => team.outer[name].block[0].value);
-      copy(name, (value) => operate(value!, '+', team.thread * Number(step)));
-    }
-    copy(loop.index, () => indexValue);
+    for (const name of inductions) copy(name, (value) => (name === loop.index ? value : (valueOf(name) ?? value)));
+    const starts = inductions.map(valueOf);
+    team.thread = team.started++;
     const jump = this.runIteration(loop, Object.create(Object.setPrototypeOf({ ...team.copies }, team.outer)));
-    if (jump && jump !== 'continue' && jump !== 'next') throw new BrokenPromise(`an iteration leaves by "${jump}"`);
-    if (team.copies[loop.index].block[0].value !== indexValue) throw new BrokenPromise('an iteration moves the index');
+    team.thread = HEADER;
+    if (jump && jump !== 'continue' && jump !== 'next') return jump;
+    // A thread may take over from the one before only where it could have computed the same value alone.
+    for (const [at, name] of inductions.entries()) {
+      const step = (team.steps[name] ??= this.statedStep(name, team.outer) ?? distance(starts[at]!, valueOf(name)!));
+      if (distance(starts[at]!, valueOf(name)!) !== step) throw new BrokenPromise(`${name} does not move by ${step}`);
+    }
+    return undefined;
+  }
+
+  /** Unless it has no text, or is loaded from memory. */
+  private statedStep(name: string, outer: Scope) {
+    const text = this.clauses.linearSteps[name];
+    if (!text || name === this.loop.index || /[[(]|(^|\W)\*/.test(text)) return undefined;
+    return Number(evaluateText(text, (operand) => outer[operand].block[0].value));
+  }
+
+  private join(team: Team) {
+    team.thread = COMBINER;
+    for (const { shared, own, operator } of team.partials) {
+      this.write(shared, REDUCTIONS[operator][1](this.read(shared) as number, own.value as number));
+    }
+    this.team = undefined;
+    const { index, form } = this.loop;
+    const kept = [...this.clauses.lastprivate, ...this.clauses.linear];
+    for (const name of kept.filter((name) => name !== index)) {
+      team.copies[name]?.block.forEach(({ value }, at) => (team.outer[name].block[at].value = value));
+    }
+    // OpenMP leaves the index of a `for` undefined; a `while` has to be rewritten first, and may then keep it.
+    if (form === 'for' && !kept.includes(index)) team.outer[index].block[0].value = undefined;
   }
 
   protected override cellOf(place: Place, scope: Scope): Cell {
@@ -131,9 +148,15 @@ export class ParallelRun extends Interpreter {
     const rival = accesses.get(cell)!.find((other) => other.thread !== thread && (isWrite || other.isWrite));
     const nameOf = (thread: number) =>
       ({ [HEADER]: 'the header', [COMBINER]: 'a reduction' })[thread] ?? `thread ${thread}`;
-    if (rival) throw new BrokenPromise(`${nameOf(rival.thread)} races with ${nameOf(thread)}`);
+    const Fault = rival?.thread === HEADER || thread === HEADER ? BrokenPromise : DataRace;
+    if (rival) throw new Fault(`${nameOf(rival.thread)} races with ${nameOf(thread)}`);
     accesses.get(cell)!.push({ thread, isWrite });
   }
+}
+
+function distance(from: Value, to: Value) {
+  if (typeof from === 'number') return (to as number) - from;
+  return typeof to !== 'number' && to.block === from.block ? to.offset - from.offset : NaN;
 }
 
 /** The value of a step or a condition that the analysis printed, which is JavaScript as much as C. */

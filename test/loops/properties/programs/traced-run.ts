@@ -12,7 +12,13 @@ export interface Touch {
 /** Records the touches of each cell, in order. */
 export class TracedRun extends Interpreter {
   readonly touches = new Map<Cell, Touch[]>();
+  readonly reached = new Set<Loop>();
   private within: Touch['within'] = [];
+
+  protected override runLoop(loop: Loop, scope: Scope): Jump {
+    this.reached.add(loop);
+    return super.runLoop(loop, scope);
+  }
 
   protected override runIteration(loop: Loop, scope: Scope): Jump {
     const outside = this.within;
