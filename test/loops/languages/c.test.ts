@@ -84,6 +84,16 @@ describe('types', () => {
       }`,
     ));
 
+  test('a bit-field wraps at its width', () =>
+    checkLoops(
+      'c',
+      `
+      void f(double *a) {
+        struct { unsigned k : 2; } s;
+        for (int i = 0; i < 5; i++) { s.k = i; a[s.k] = i; }  // carried: output a
+      }`,
+    ));
+
   test('complex numbers and extensions are read', () =>
     checkLoops(
       'c',

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Lexer } from '../../../server/src/loops/languages/preprocessor/lexer';
 import { Preprocessor } from '../../../server/src/loops/languages/preprocessor/preprocessor';
 import { spell, tokenize } from '../../../server/src/loops/languages/preprocessor/tokens';
 import { Translator } from '../../../server/src/loops/languages/preprocessor/translation';
@@ -112,4 +113,13 @@ test('no prefix or mutation makes it throw, or point outside the text', () => {
   };
   prefixesOf(sample).forEach(holds);
   fc.assert(fc.property(mutationsOf(sample), holds), { seed: 1, numRuns: 3000 });
+});
+
+test('tokenizing after an edit gives what tokenizing afresh does', () => {
+  const sample = '#define A \\\n 1 /* a\n b */ + "s"\r\n  /* c */ x = \'c\'; // d\n\n'.repeat(30);
+  const lexer = new Lexer();
+  fc.assert(
+    fc.property(mutationsOf(sample), (text) => JSON.stringify(lexer.tokenize(text)) === JSON.stringify(tokenize(text))),
+    { seed: 1, numRuns: 1000 },
+  );
 });

@@ -6,8 +6,9 @@ import { isMacroLike } from './dialect';
 import { after, lowerArguments, lowerExpression, valuesOf } from './expressions';
 import { callClosure } from './lambdas';
 import { callCLibrary } from './library/c';
-import { callCppLibrary, libraryMethod, libraryOperator } from './library/cpp';
-import { fullName, resolveName, simpleName, type Resolved } from './names';
+import { libraryMethod, libraryOperator } from './library/classes';
+import { callCppLibrary } from './library/cpp';
+import { fullName, resolveName, simpleName, USES_STANDARD, type Resolved } from './names';
 import { argumentFor, castTo, conditionOf, constructTemporary, scalarOf, valueFor } from './objects';
 import {
   address,
@@ -62,7 +63,7 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
   const given: Arguments = { self, operands, explicit };
   const chosen = overloads.length > 0 ? chooseOverload(context, overloads, given) : undefined;
   const isOwn = chosen === 'unsure' || (chosen && (chosen.definition || chosen.scope.prefix !== ''));
-  const known = isOwn ? undefined : callLibrary(context, resolved, operands, list, span);
+  const known = isOwn ? undefined : callLibrary(context, resolved, operands, list, chosen !== undefined, span);
   if (known) return known;
   if (overloads.length === 0) return callUndeclared(context, resolved, operands, isStatement, span);
   if (typeof chosen === 'object' && context.readsOwnTokens) {
@@ -72,19 +73,21 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
   return callChosen(context, chosen, name, given, span, resolved.qualifier !== undefined);
 }
 
+/** A program may declare a function of the C library itself, but not one of C++'s. */
 function callLibrary(
   context: Context,
   resolved: Resolved,
   operands: Operand[],
   list: Node,
+  isDeclared: boolean,
   span: Span,
 ): Operand | undefined {
   const { qualifier, name } = resolved;
   const isStandard =
-    resolved.standard || (!qualifier && context.env.cpp && context.scope.lookup('std::') !== undefined);
+    resolved.standard || (!qualifier && context.env.cpp && context.scope.lookup(USES_STANDARD) !== undefined);
   if (qualifier?.name && !isStandard) return undefined;
   const foundByArgument = operands.some(({ type }) => type.kind === 'container' || type.kind === 'library');
-  const mayBeCpp = isStandard || foundByArgument || (context.env.cuda && /^(?:min|max)$/.test(name));
+  const mayBeCpp = !isDeclared && (isStandard || foundByArgument || (context.env.cuda && /^(?:min|max)$/.test(name)));
   return (
     (mayBeCpp ? callCppLibrary(context, resolved, operands, list, span) : undefined) ??
     callCLibrary(context, name, operands, span)

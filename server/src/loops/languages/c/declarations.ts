@@ -87,6 +87,7 @@ function declareObjects(context: Context, node: Node): void {
     const declarator = readDeclarator(context, each, base);
     const following = node.children.slice(node.children.indexOf(each) + 1).find((part) => part.named);
     if (following?.field === 'default_value') declarator.initialiser = following;
+    if (following?.type === 'bitfield_clause') declarator.type = narrowedTo(context, declarator.type, following);
     if (!declarator.name) continue;
     if (declarator.initialiser && holdsStatements(declarator.initialiser))
       defineInitialiser(context, simpleName(declarator.name), declarator.initialiser);
@@ -107,6 +108,16 @@ function declareObjects(context: Context, node: Node): void {
         declarator.type.kind === 'function' ? { ...declarator, type: declarator.type.result } : declarator,
       );
   }
+}
+
+/** A bit-field wraps at its width. One of unknown width or type holds values that cannot be followed. */
+function narrowedTo(context: Context, type: CType, clause: Node): CType {
+  const [written] = namedChildren(clause);
+  const width = written && constantOf(context, written);
+  if (type.kind === 'bool') return type;
+  return type.kind === 'integer' && width && width > 0n && width <= type.bits
+    ? { ...type, bits: Number(width) }
+    : unknownType('a bit-field', false);
 }
 
 /** Whether `T x(n)`, which the grammar takes for a function, constructs a variable. */

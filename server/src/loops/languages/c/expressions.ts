@@ -6,7 +6,8 @@ import type { Context } from './context';
 import { readTypeDescriptor, readTypeName } from './declarators';
 import { lowerLambda, lowerStatementExpression } from './lambdas';
 import { lowerMember, lowerName, lowerSubscript, dereference, takeAddress, thisPointer } from './places';
-import { castTo, conditionOf, constructTemporary, lowerDelete, lowerNew, valueFor, copiesAsBytes } from './objects';
+import { lowerDelete, lowerNew } from './heap';
+import { castTo, conditionOf, constructTemporary, valueFor, copiesAsBytes } from './objects';
 import {
   action,
   address,

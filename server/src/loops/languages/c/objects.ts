@@ -2,26 +2,21 @@ import type { Expression, Place, Span } from '../../ir';
 import { converted, truthOf } from './arithmetic';
 import { callChosen } from './calls';
 import type { Context } from './context';
-import { extentOf, readSpecifiers } from './declarators';
 import { discarded, lowerArguments, lowerExpression, probe, valuesOf } from './expressions';
 import { constructContainer, firstElement } from './library/containers';
-import { constructLibraryObject, libraryScalar } from './library/cpp';
+import { constructLibraryObject, libraryScalar } from './library/classes';
 import {
-  action,
   address,
   assign,
   elementPlace,
-  EVERY_INDEX,
   integer,
   lvalue,
   opaque,
-  opaqueNode,
   placeAfter,
   placeOf,
   pointee,
   pure,
   read,
-  repeatableValue,
   rvalue,
   sequence,
   valueOf,
@@ -40,7 +35,7 @@ import {
   type FunctionEntity,
   type RecordType,
 } from './scope';
-import { child, childOfType, namedChildren, type Node } from './syntax';
+import { namedChildren, type Node } from './syntax';
 import {
   BOOL,
   decayed,
@@ -357,57 +352,4 @@ export function destroy(context: Context, place: Place, type: CType): Expression
   );
   const fields = type.record.fields.flatMap((field) => destroy(context, storageOf(place, field, span), field.type));
   return [...own, ...fields, ...type.record.bases.flatMap((base) => destroy(context, place, base))];
-}
-
-export function lowerNew(context: Context, node: Node): Operand {
-  if (child(node, 'placement')) return opaqueNode(context, 'placement `new`', node);
-  const span = context.span(node);
-  let type = readSpecifiers(context, node);
-  const lengths: Node[] = [];
-  for (let part = child(node, 'declarator'); part; part = childOfType(part, 'new_declarator'))
-    lengths.push(child(part, 'length')!);
-  for (const length of lengths.slice(1).reverse())
-    type = { kind: 'array', element: type, extent: extentOf(context, length) };
-  const count = lengths.slice(0, 1).map((length) => valueOf(context, lowerExpression(context, length)));
-  return allocateObjects(context, type, count, span, (place) => {
-    if (count.length === 0) return initialise(context, place, type, child(node, 'arguments'));
-    const listed = lowerArguments(context, child(node, 'arguments'));
-    if (needsNoConstructor(type)) return listed.map((each) => discarded(context, each));
-    return construct(context, place, { kind: 'array', element: type }, [], span);
-  });
-}
-
-export function allocateObjects(
-  context: Context,
-  type: CType,
-  count: Expression[],
-  span: Span,
-  fill: (first: Place) => Expression[],
-): Operand {
-  const allocation: Expression = { kind: 'allocate', operands: count, span };
-  const pointer = context.temporary(pointerTo(type), span);
-  const steps = fill(pointee(read(pointer), ZERO, type, span));
-  return rvalue(
-    steps.length > 0 ? sequence([assign(pointer, allocation), ...steps, read(pointer)]) : allocation,
-    pointerTo(type),
-    span,
-  );
-}
-
-export function lowerDelete(context: Context, node: Node): Operand {
-  const span = context.span(node);
-  const operand = lowerExpression(context, namedChildren(node)[0]);
-  const type = decayed(operand.type);
-  if (type.kind !== 'pointer' || !needsNoDestructor(type.target))
-    return opaque(context, context.withNote('the destructor that `delete` runs'), [operand], span);
-  return action(release(context, operand, span), span);
-}
-
-/** Freeing an object conflicts with every other use of it, as a write does. */
-export function release(context: Context, operand: Operand, span: Span): Expression[] {
-  const type = decayed(operand.type);
-  const steps: Expression[] = [];
-  const pointer = repeatableValue(context, valueOf(context, operand), type, span, steps);
-  const target = type.kind === 'pointer' ? type.target : type;
-  return [...steps, assign(pointee(pointer, EVERY_INDEX, target, operand.span), pure('free', [], target, span))];
 }

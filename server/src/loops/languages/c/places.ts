@@ -5,7 +5,7 @@ import type { Context } from './context';
 import { isMacroLike } from './dialect';
 import { lowerArguments, lowerExpression } from './expressions';
 import { containerElement, elementAddress } from './library/containers';
-import { libraryObject } from './library/cpp';
+import { libraryObject } from './library/classes';
 import { fullName, resolveName, simpleName, type Resolved } from './names';
 import { castTo } from './objects';
 import {

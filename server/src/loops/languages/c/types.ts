@@ -118,7 +118,7 @@ export function commonType(left: CType, right: CType): CType {
 
 /** In bytes, where that does not depend on layout. */
 export function sizeOf(type: CType): bigint | undefined {
-  if (type.kind === 'integer') return BigInt(type.bits / 8);
+  if (type.kind === 'integer') return BigInt(Math.ceil(type.bits / 8));
   if (type.kind === 'real') return BigInt(type.size);
   if (type.kind === 'bool' || type.kind === 'void') return 1n;
   if (type.kind === 'pointer' && !type.wrapper) return 8n;

@@ -35,7 +35,8 @@ export class UnitCache {
     let key = own ? fileText.slice(tokens[0].start, tokens[tokens.length - 1].end) : '';
     while (own && this.current.has(key)) key += ' ';
     let unit = own ? this.previous.get(key) : this.ofHeaders.get(chunk);
-    if (!unit || !this.stillHolds(unit, chunk)) unit = this.parse(chunk);
+    if (!unit || !this.stillHolds(unit, chunk))
+      unit = this.parse(own ? { ...chunk, tokens: tokens.map(copyOf) } : chunk);
     if (own) this.current.set(key, unit);
     else this.ofHeaders.set(chunk, unit);
     for (const name of unit.typeNames) this.typeNames.add(name);
@@ -64,6 +65,12 @@ export class UnitCache {
     const outline = (body ? tokens.slice(0, body.first + 1) : chunk.tokens).map(({ text }) => text).join(' ');
     return { chunk, tokens, pragmas, root, outline, typeNames: exported, assumedTypes };
   }
+}
+
+function copyOf({ kind, text, start, end, spaced, indent, via, words }: Token): Token {
+  const copy: Token = { kind, text, start, end, spaced, indent, via };
+  if (words) copy.words = words.map(copyOf);
+  return copy;
 }
 
 /** The body of a function whose callers need only its head. */

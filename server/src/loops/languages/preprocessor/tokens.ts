@@ -45,12 +45,20 @@ function skip(pattern: RegExp, text: string, at: number): number {
 }
 
 /** Splits text into preprocessing tokens. Without `comments`, as for a line of Fortran, `//` and `/*` are operators. */
-export function tokenize(text: string, comments = true): Token[] {
+export const tokenize = (text: string, comments = true): Token[] => tokenizeFrom(text, 0, comments, () => false);
+
+/** Starts at the beginning of a line, and stops before the first line whose first token `stopsAt` picks. */
+export function tokenizeFrom(
+  text: string,
+  from: number,
+  comments: boolean,
+  stopsAt: (first: Token) => boolean,
+): Token[] {
   const tokens: Token[] = [];
-  let lineStart = text.charCodeAt(0) === 0xfeff ? 1 : 0;
+  let lineStart = from === 0 && text.charCodeAt(0) === 0xfeff ? 1 : from;
   let firstOnLine = true;
-  let spaced = false;
-  for (let at = 0; at < text.length;) {
+  let spaced = true;
+  for (let at = from; at < text.length;) {
     const code = text.charCodeAt(at);
     if (isBlank(code)) {
       at++;
@@ -70,6 +78,7 @@ export function tokenize(text: string, comments = true): Token[] {
     const token = readToken(text, at, comments);
     token.spaced = spaced;
     if (firstOnLine) token.indent = at - lineStart;
+    if (firstOnLine && stopsAt(token)) break;
     tokens.push(token);
     firstOnLine = spaced = false;
     at = token.end;

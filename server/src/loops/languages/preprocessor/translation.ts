@@ -1,6 +1,7 @@
 import type { LoopOptions } from '../../../protocol/loops';
 import type { Problem, Span } from '../../ir';
 import type { Host, SourceFile } from '../front-end';
+import { Lexer } from './lexer';
 import { LIMITS } from './limits';
 import type { Macro } from './macros';
 import { Preprocessor, type IncludeName } from './preprocessor';
@@ -8,7 +9,10 @@ import { movedTo, spanOver, spell, tokenize, type Token } from './tokens';
 
 /** A run of expanded tokens: of the file itself, or of all that one of its `#include`s brings in. */
 export interface Piece {
-  /** For an unchanged include, the same array as last time. Those spans count in the headers. */
+  /**
+   * For an unchanged include, the same array as last time, whose spans count in the headers. The file's own tokens move
+   * at the next translation, so whoever keeps one copies it.
+   */
   tokens: Token[];
   include?: Span;
 }
@@ -41,6 +45,7 @@ interface Inclusion {
 
 /** Preprocesses successive versions of one C or C++ file, and follows again only the includes that may have changed. */
 export class Translator {
+  private readonly lexer = new Lexer();
   private settings = '';
   private inclusions: Inclusion[] = [];
 
@@ -52,7 +57,7 @@ export class Translator {
   translate(file: SourceFile, options: LoopOptions): Translation {
     const settings = JSON.stringify([file.path, options.includePaths, options.defines]);
     const run = new Run(this.host, this.dialect, options, settings === this.settings ? this.inclusions : []);
-    const translation = run.translate(file);
+    const translation = run.translate(this.lexer.tokenize(file.text), file.path);
     this.settings = settings;
     this.inclusions = run.inclusions;
     return translation;
@@ -79,8 +84,8 @@ class Run {
     this.preprocessor = new Preprocessor(host, options, dialect.predefined);
   }
 
-  translate(file: SourceFile): Translation {
-    this.walk(tokenize(file.text), file.path, 0);
+  translate(tokens: Token[], path: string): Translation {
+    this.walk(tokens, path, 0);
     this.pieces.push({ tokens: this.output });
     const { problems, probed } = this.preprocessor;
     return {
@@ -117,13 +122,18 @@ class Run {
     let kept = output.length;
     this.preprocessor.expander.expand(tokens, output, from, to);
     for (let at = kept; at < output.length; at++) {
-      if (output[at].text === '_Pragma' && output[at + 2]?.kind === 'string' && output[at + 3]?.text === ')') {
+      if (
+        output[at].kind === 'name' &&
+        output[at].text === '_Pragma' &&
+        output[at + 2]?.kind === 'string' &&
+        output[at + 3]?.text === ')'
+      ) {
         const span = spanOver(output[at], output[at + 3]);
         const text = output[at + 2].text.replace(/^\w*"|"$|\\(["\\])/g, '$1');
         const words = tokenize(text).map((word) => movedTo(word, span, 'macro'));
         output[kept++] = this.pragma(words, movedTo(output[at], span, 'macro'));
         at += 3;
-      } else if (output[at].text === '#' && output[at].via === 'macro' && output[at + 1]?.text === 'pragma') {
+      } else if (output[at].via === 'macro' && output[at].text === '#' && output[at + 1]?.text === 'pragma') {
         // A macro that holds `#pragma …`, in code that is meant to be preprocessed twice.
         const hash = output[at];
         let end = at + 2;

@@ -3,7 +3,8 @@ import { converted, operate } from '../arithmetic';
 import type { Context } from '../context';
 import { words } from '../dialect';
 import { after, compoundAssignment, valuesOf } from '../expressions';
-import { conditionOf, release } from '../objects';
+import { release } from '../heap';
+import { conditionOf } from '../objects';
 import {
   action,
   address,
@@ -29,7 +30,7 @@ import {
   DOUBLE,
   FLOAT,
   irType,
-  isClass,
+  isArithmetic,
   LONG,
   LONG_DOUBLE,
   pointerTo,
@@ -87,7 +88,7 @@ function realResult({ context, name, operands }: LibraryCall): CType {
   return context.env.cpp && type.kind !== 'integer' && type.kind !== 'bool' ? type : DOUBLE;
 }
 
-const isBuiltIn = ({ operands }: LibraryCall): boolean => !operands.some(({ type }) => isClass(type));
+const isBuiltIn = ({ operands }: LibraryCall): boolean => operands.every(({ type }) => isArithmetic(type));
 
 export const pureCall =
   (result: CType | ((call: LibraryCall) => CType)): Handler =>

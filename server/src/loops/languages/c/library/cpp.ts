@@ -1,26 +1,21 @@
 import { POINTER, type Expression, type Place, type Span } from '../../../ir';
-import { builtInBinary, isComparison, operate } from '../arithmetic';
+import { builtInBinary, operate } from '../arithmetic';
 import { callMethod } from '../calls';
 import type { Context } from '../context';
-import { words } from '../dialect';
-import { discarded, lowerArguments, valuesOf } from '../expressions';
+import { lowerArguments, valuesOf } from '../expressions';
 import type { Resolved } from '../names';
-import { allocateObjects, construct, copiesAsBytes, needsNoConstructor } from '../objects';
+import { allocateObjects } from '../heap';
+import { construct, copiesAsBytes, needsNoConstructor } from '../objects';
 import {
   action,
   address,
   assign,
   constant,
   effect,
-  input,
-  lvalue,
-  placeAfter,
-  placeOf,
   pointee,
   pure,
   read,
   repeatablePlace,
-  repeatableValue,
   rvalue,
   sequence,
   valueOf,
@@ -31,9 +26,7 @@ import { CONSTRUCTOR } from '../scope';
 import { namedChildren, type Node } from '../syntax';
 import { templateArguments } from '../templates';
 import {
-  BOOL,
   commonType,
-  C_INT,
   decayed,
   DOUBLE,
   isArithmetic,
@@ -43,35 +36,11 @@ import {
   SOME_NUMBER,
   unqualified,
   type CType,
-  type TypeOf,
 } from '../types';
 import { extreme, handlerTable, pureCall, type Handler, type LibraryCall } from './c';
-import { containerMethod, swap, wrapperMethod } from './containers';
+import { swap } from './containers';
 import { pointerIn, section, signed, targetOf, update } from './sections';
-import { INERT, pairOf, STREAM, STRING } from './types';
-
-const STREAMS = words('cout cerr clog cin');
-const MANIPULATORS = words('endl flush fixed scientific hex dec left right boolalpha');
-
-const isLibrary = ({ type }: Operand, name: string): boolean => type.kind === 'library' && type.name === name;
-
-export function libraryObject(
-  context: Context,
-  { name, standard, qualifier }: Resolved,
-  span: Span,
-): Operand | undefined {
-  if (context.env.cuda && name === 'warpSize') return constant(32, span);
-  if (name === 'npos' && qualifier) return constant((1n << 64n) - 1n, span, SIZE);
-  if (!standard) return undefined;
-  const type = STREAMS.has(name)
-    ? STREAM
-    : MANIPULATORS.has(name) || name.startsWith('memory_order')
-      ? INERT
-      : qualifier?.name === 'numbers'
-        ? DOUBLE
-        : undefined;
-  return type && rvalue({ kind: 'literal', text: name }, type, span);
-}
+import { INERT, pairOf, STRING } from './types';
 
 /** The elements between a pair of iterators, and how many they are. */
 function range(
@@ -298,143 +267,4 @@ function numericLimit(context: Context, limits: Resolved, name: string, span: Sp
     return rvalue({ kind: 'literal', text: `${name} of ${'name' in type ? type.name : ''}` }, type, span);
   const bound = 1n << BigInt(type.signed ? type.bits - 1 : type.bits);
   return constant(name === 'max' ? bound - 1n : type.signed && /min|lowest/.test(name) ? -bound : 0n, span, type);
-}
-
-const atomicUse = (context: Context, operands: Operand[], span: Span): Operand =>
-  rvalue(effect('an atomic variable', valuesOf(context, operands), SOME_NUMBER, span), SOME_NUMBER, span);
-
-/** Runs on the state of an object that the program owns, and gives a value that depends on it. */
-function changeState(context: Context, object: Operand, name: string, parts: Expression[], steps: Expression[]): Place {
-  const place = repeatablePlace(context, object, steps);
-  steps.push(update(place, name, parts, object.type));
-  return place;
-}
-
-export function libraryMethod(
-  context: Context,
-  self: Operand,
-  name: string,
-  operands: Operand[],
-  span: Span,
-): Operand | undefined {
-  const { type } = self;
-  if (type.kind === 'container') return containerMethod(context, self, name, operands, span);
-  if (type.kind === 'pointer' && type.wrapper) return wrapperMethod(context, self, name, operands, span);
-  const query = (of: CType): Operand | undefined =>
-    operands.length === 0 ? rvalue(pure(name, [valueOf(context, self)], of, span), of, span) : undefined;
-  if (type.kind === 'real') return name === 'real' || name === 'imag' ? query(DOUBLE) : undefined;
-  if (type.kind !== 'library') return undefined;
-  if (type.name === 'atomic') return atomicUse(context, [self, ...operands], span);
-  if (type.name === 'value') return query(DOUBLE);
-  if (type.name === 'string-stream') return name === 'str' ? query(STRING) : undefined;
-  if (type.name === 'mutex' && (name === 'lock' || name === 'unlock')) {
-    return action(
-      [{ kind: 'runtime', operation: name, operand: address(context, placeOf(context, self)), span }],
-      span,
-    );
-  }
-  const storesNothing = /^(?:write|put|flush|open|close|is_open|good|eof|fail|precision|width|setf)$/.test(name);
-  return type.name === 'stream' && storesNothing
-    ? rvalue(effect('a stream', valuesOf(context, [self, ...operands]), C_INT, span), C_INT, span)
-    : undefined;
-}
-
-export function libraryScalar(context: Context, operand: Operand): Operand | undefined {
-  if (isLibrary(operand, 'atomic')) return atomicUse(context, [operand], operand.span);
-  const isTestable = isLibrary(operand, 'stream') || isLibrary(operand, 'string-stream');
-  return isTestable
-    ? rvalue(sequence([discarded(context, operand), input(BOOL, operand.span)]), BOOL, operand.span)
-    : undefined;
-}
-
-export function libraryOperator(
-  context: Context,
-  operator: string,
-  operands: Operand[],
-  span: Span,
-): Operand | undefined {
-  const [left, right] = operands;
-  if (operands.some(({ type }) => type.kind === 'record' || (type.kind === 'unknown' && !type.plain))) return undefined;
-  if (right && (operator === '<<' || operator === '>>') && left.type.kind === 'library')
-    return streamOperator(context, operator, left, right, span);
-  if (isLibrary(left, 'atomic') && !isComparison(operator) && /=|\+\+|--/.test(operator))
-    return atomicUse(context, operands, span);
-  const steps: Expression[] = [];
-  const values = (): Expression[] => operands.map((each) => valueOf(context, each));
-  if (isLibrary(left, 'random') && operator === '()') {
-    const state = changeState(context, right ?? left, 'next', right ? [valueOf(context, left)] : [], steps);
-    return rvalue(sequence([...steps, pure('draw', [read(state)], SOME_NUMBER, span)]), SOME_NUMBER, span);
-  }
-  if (isLibrary(left, 'value')) {
-    const type = isComparison(operator) ? BOOL : INERT;
-    if (operator === '()') return rvalue(effect('the random device', [], C_INT, span), C_INT, span);
-    return /^[-+]$/.test(operator) || isComparison(operator)
-      ? rvalue(pure(operator, values(), type, span), type, span)
-      : undefined;
-  }
-  if (!operands.some(({ type }) => type.kind === 'container' && type.shape === 'string')) return undefined;
-  if (operator === '+=') {
-    changeState(context, left, 'append', [valueOf(context, right)], steps);
-    return action(steps, span);
-  }
-  const type = operator === '+' ? STRING : isComparison(operator) ? BOOL : undefined;
-  return type && rvalue(pure(operator, values(), type, span), type, span);
-}
-
-function streamOperator(
-  context: Context,
-  operator: string,
-  stream: Operand,
-  operand: Operand,
-  span: Span,
-): Operand | undefined {
-  const isOutput = operator === '<<';
-  if (!isOutput && (!operand.place || decayed(operand.type).kind === 'pointer')) return undefined;
-  const transfer = isOutput ? valueOf(context, operand) : assign(operand.place!, input(operand.type, span));
-  if (isLibrary(stream, 'stream')) {
-    return rvalue(
-      effect(isOutput ? 'the output stream' : 'the input stream', [discarded(context, stream), transfer], STREAM, span),
-      STREAM,
-      span,
-    );
-  }
-  if (!isLibrary(stream, 'string-stream')) return undefined;
-  const steps: Expression[] = [];
-  const place = changeState(context, stream, operator, [transfer], steps);
-  return lvalue(placeAfter(context, steps, place), stream.type);
-}
-
-export function constructLibraryObject(
-  context: Context,
-  place: Place,
-  type: TypeOf<'library'>,
-  operands: Operand[],
-): Expression[] {
-  const { span } = place;
-  if (type.name === 'stream') return [effect('the file system', valuesOf(context, operands), type, span)];
-  if (type.name !== 'guard')
-    return [
-      assign(
-        place,
-        pure(
-          type.name,
-          operands.map((each) => valueOf(context, each)),
-          type,
-          span,
-        ),
-      ),
-    ];
-  const steps: Expression[] = [];
-  for (const mutex of operands.filter((each) => isLibrary(each, 'mutex'))) {
-    const operand = repeatableValue(
-      context,
-      address(context, placeOf(context, mutex)),
-      { kind: 'pointer', target: mutex.type },
-      span,
-      steps,
-    );
-    steps.push({ kind: 'runtime', operation: 'lock', operand, span });
-    context.cleanups.push({ kind: 'runtime', operation: 'unlock', operand, span });
-  }
-  return steps.length > 0 ? steps : [effect('a lock', valuesOf(context, operands), type, span)];
 }
