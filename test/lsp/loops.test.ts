@@ -1,5 +1,6 @@
 import { DiagnosticSeverity } from 'vscode-languageserver';
 import { expect, test } from 'vitest';
+import { loopNests } from '../bench/loop-nests';
 import { none, SHIFT, some, startClient } from './start';
 
 test('a flow dependence is marked on the read, in plain words, and linked to the write', async () => {
@@ -116,4 +117,12 @@ test('a burst of edits ends in diagnostics for its last version, and versions ne
   expect(await file.marks()).toEqual([]);
   const versions = client.published.map(({ version }) => version!);
   expect(versions).toEqual(versions.toSorted((a, b) => a - b));
+});
+
+test('a hover in a large file answers before its analysis ends, and properly afterwards', async () => {
+  const client = await startClient();
+  const file = client.open('large.c', loopNests(1500), 'c');
+  expect(await file.hover('for')).toMatch(/still analysing|Loop over `i`/);
+  await file.diagnostics();
+  expect(await file.hover('for')).toContain('Loop over `i`: parallel');
 });

@@ -1,12 +1,16 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Hover, Position } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Clauses, Excerpt, FileReport, LoopReport } from '../../protocol/loops';
 import { code, markdown, prose } from '../markdown';
 import { RACE_LABELS } from './hints';
-import { contains, loopsAt, toRange } from './ranges';
+import { contains, loopsAt, startsLoop, toRange } from './ranges';
 import { describePair, type Pair, pairsOf } from './working';
 
 /** A hover is read at a glance, and a stencil has dozens of pairs. */
 const MOST_PAIRS = 4;
+const PATIENCE_MS = 100;
+const RULE = '\n\n---\n\n';
 
 /** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */
 export function loopHover({ loops }: FileReport, position: Position): Hover | undefined {
@@ -31,7 +35,11 @@ export function loopHover({ loops }: FileReport, position: Position): Hover | un
   };
 }
 
-const RULE = '\n\n---\n\n';
+/** What a hover says instead of waiting for a long analysis. */
+export async function stillAnalysing(document: TextDocument, { line }: Position): Promise<Hover | undefined> {
+  await setTimeout(PATIENCE_MS);
+  return startsLoop(document, line) ? { contents: markdown('Tokenloop is still analysing this file.') } : undefined;
+}
 
 function title({ index, verdict, race }: LoopReport): string {
   const subject = index ? `Loop over ${code(index)}` : 'Loop';

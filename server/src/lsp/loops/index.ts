@@ -3,11 +3,13 @@ import type { Feature, Server } from '../feature';
 import { pathOf } from '../paths';
 import type { Analyses } from './analyses';
 import { verdictHints } from './hints';
-import { loopHover } from './hover';
+import { loopHover, stillAnalysing } from './hover';
 import { loopDiagnostics } from './marks';
 
 /** A module may appear in any folder of the workspace. */
 const MODULE_FILES = '**/*.[fF]*';
+
+const LARGE_FILE_LINES = 1000;
 
 /** Shows the loop analysis: marks on accesses, a hint on each loop, and the working on hover. */
 export function loopFeature({ connection, settings }: Server, analyses: Analyses): Feature {
@@ -34,8 +36,10 @@ export function loopFeature({ connection, settings }: Server, analyses: Analyses
       return analysis ? verdictHints(analysis.report, range, chosen) : [];
     },
     async hover(document, position) {
-      const analysis = await analyses.of(document);
-      return analysis && loopHover(analysis.report, position);
+      const answer = analyses.of(document).then((analysis) => analysis && loopHover(analysis.report, position));
+      return document.lineCount > LARGE_FILE_LINES
+        ? Promise.race([answer, stillAnalysing(document, position)])
+        : answer;
     },
   };
 }

@@ -5,7 +5,7 @@ import type { FileReport } from '../../protocol/loops';
 import { SEVERITIES } from '../diagnostics';
 import type { Settings } from '../settings';
 import type { Analysis } from './analyses';
-import { contains, toRange } from './ranges';
+import { contains, startsLoop, toRange } from './ranges';
 
 type Problem = FileReport['problems'][number];
 
@@ -57,5 +57,5 @@ function costsAVerdict(problem: Problem, { loops }: FileReport, document: TextDo
   const { start } = toRange(problem);
   const around = loops.filter((loop) => contains(loop, start));
   if (around.length > 0) return around.some((loop) => loop.verdict === 'unknown' && !isIgnored(loop, 'not-analysed'));
-  return /^\s*(for|do|while)\b/i.test(document.getText(Range.create(start.line, 0, start.line + 1, 0)));
+  return startsLoop(document, start.line);
 }

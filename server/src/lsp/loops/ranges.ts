@@ -1,4 +1,5 @@
-import type { Position, Range } from 'vscode-languageserver';
+import { type Position, Range } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { LoopReport, SourceRange } from '../../protocol/loops';
 
 export function toRange({ line, column, endLine, endColumn }: SourceRange): Range {
@@ -16,4 +17,9 @@ export function contains({ line, column, endLine, endColumn }: SourceRange, posi
 /** The loops around a position, innermost first. */
 export function loopsAt(loops: LoopReport[], position: Position): LoopReport[] {
   return loops.filter((loop) => contains(loop, position)).sort((a, b) => b.depth - a.depth);
+}
+
+/** A guess from the text, for a line that has no analysis. */
+export function startsLoop(document: TextDocument, line: number): boolean {
+  return /^\s*(for|do|while)\b/i.test(document.getText(Range.create(line, 0, line + 1, 0)));
 }
