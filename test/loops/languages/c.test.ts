@@ -84,6 +84,18 @@ describe('types', () => {
       }`,
     ));
 
+  test('a pointer in an initialiser list is not lost', () =>
+    checkLoops(
+      'c',
+      `
+      struct view { int n; double *p; };
+      void f(void) {
+        double b[20];
+        struct view v = {.p = b + 1};
+        for (int i = 0; i < 9; i++) v.p[i] = b[i];  // conditional
+      }`,
+    ));
+
   test('a bit-field wraps at its width', () =>
     checkLoops(
       'c',

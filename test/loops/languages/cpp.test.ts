@@ -89,6 +89,24 @@ describe('references and containers', () => {
     expect(loops[0].verdict).not.toBe('parallel');
   });
 
+  test('a copy of an element of vector<bool> still writes it', async () => {
+    const { loops } = await check(`
+      void f(std::vector<bool> &v) {
+        for (auto bit : v) bit = false;
+        for (bool bit : v) bit = false;  // parallel
+      }`);
+    expect(loops[0].verdict).not.toBe('parallel');
+  });
+
+  test('what a conditional or a pair refers to is not lost', () =>
+    check(`
+      void f(bool c, int x, int y) {
+        for (int i = 0; i < 9; i++) (c ? x : y) = 2 * x + 1;  // carried: flow x
+        double b[20];
+        auto pair = std::make_pair(b + 1, 1);
+        for (int i = 0; i < 9; i++) pair.first[i] = b[i];  // conditional
+      }`));
+
   test('new and smart pointers allocate', () =>
     check(`
       void f(int n) {

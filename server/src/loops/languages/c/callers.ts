@@ -1,7 +1,6 @@
 import type { Lowered } from './context';
-import type { Entry } from './file-scope';
 import type { Definition } from './scope';
-import type { Unit } from './units';
+import type { Entry, Unit } from './units';
 
 /** The ids of the `static` functions that are only ever called, and only by code that is read. */
 export function closedFunctions(entries: Entry[], definitions: Definition[][]): Set<string> {

@@ -14,6 +14,7 @@ import {
   constant,
   effect,
   handedOver,
+  lvalue,
   opaque,
   opaqueNode,
   placeOf,
@@ -248,7 +249,8 @@ function endsInUndeclaredName(context: Context, node: Node): boolean {
 
 function lowerAssignment(context: Context, node: Node, written: string): Operand {
   const span = context.span(node);
-  const target = lowerExpression(context, child(node, 'left')!);
+  const left = lowerExpression(context, child(node, 'left')!);
+  const target = !left.place && left.bind ? lvalue(left.bind(), left.type) : left;
   const source = child(node, 'right')!;
   const { type } = target;
   if (written === '=' && target.place && copiesAsBytes(type, 'operator=')) {

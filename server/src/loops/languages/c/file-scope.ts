@@ -2,11 +2,7 @@ import { Context, emptyLowered, type Environment } from './context';
 import { declare } from './declarations';
 import { markThreadPrivate } from './pragmas';
 import { Scope, type Definition } from './scope';
-import type { Item } from './split';
-import type { Unit } from './units';
-
-/** A file's items, with each chunk parsed. */
-export type Entry = Exclude<Item, { kind: 'chunk' }> | { kind: 'unit'; unit: Unit; shift: number };
+import type { Entry } from './units';
 
 /** Declares all that a file and its headers hold. Gives, for each entry, the functions that it defines. */
 export function declareFile(env: Environment, entries: Entry[]): Definition[][] {

@@ -73,7 +73,7 @@ function makeClosure(
   const parameters = [...declared, ...[...proxies.values()].map(({ variable }) => variable)];
   const routine: Routine = {
     id: inner.id,
-    name: 'a lambda',
+    name: 'lambda',
     parameters,
     body: inner.output,
     allCallsInView: true,

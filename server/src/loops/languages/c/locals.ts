@@ -131,11 +131,13 @@ export function bindLocal(
   const { name } = declarator;
   if (!name) return undefined;
   const isBinding = name.type === 'structured_binding_declarator';
-  const entity = addLocal(
-    context,
-    isBinding ? '(binding)' : name.text,
-    completed(declarator.type, name, () => operand.type),
-  );
+  // What `auto` copies of a `vector<bool>` element is a handle on it.
+  const isHandle = declarator.type.kind === 'auto' && operand.place?.kind === 'element' && operand.place.packed;
+  const type: CType = isHandle
+    ? { kind: 'reference', target: operand.type }
+    : completed(declarator.type, name, () => operand.type);
+  if (type.kind === 'closure' && !operand.place) type.closure.routine.name = name.text;
+  const entity = addLocal(context, isBinding ? '(binding)' : name.text, type);
   const place = variablePlace(entity.variable, context.span(name));
   for (const step of construct(context, place, entity.type, [operand], span)) context.evaluate(step, span);
   context.cleanups.push(...destroy(context, place, entity.type));

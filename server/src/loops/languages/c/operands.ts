@@ -1,4 +1,4 @@
-import { POINTER, type Expression, type Place, type Section, type Span, type Variable } from '../../ir';
+import { POINTER, UNKNOWN, type Expression, type Place, type Section, type Span, type Variable } from '../../ir';
 import type { Context } from './context';
 import type { VariableEntity } from './scope';
 import type { Node } from './syntax';
@@ -38,7 +38,8 @@ export const pure = (name: string, operands: Expression[], type: CType, span: Sp
   kind: 'pure',
   name,
   operands,
-  type: irType(type),
+  // An aggregate may hold the pointers that it is made of, as a value of unknown type may.
+  type: irType(type).kind === 'aggregate' ? UNKNOWN : irType(type),
   span,
 });
 

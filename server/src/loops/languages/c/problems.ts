@@ -1,7 +1,6 @@
 import type { Problem, Span } from '../../ir';
-import type { Entry } from './file-scope';
 import { firstError, MAX_NESTING, TOO_DEEP } from './syntax';
-import type { Unit } from './units';
+import type { Entry, Unit } from './units';
 
 /** What did not parse in the file itself: the first error of each declaration. */
 export function syntaxProblems(entries: Entry[]): Problem[] {

@@ -4,7 +4,7 @@ import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
 import { closedFunctions } from './callers';
 import { Context, emptyLowered, type Environment, type Lowered } from './context';
-import { declareFile, type Entry } from './file-scope';
+import { declareFile } from './file-scope';
 import { syntaxProblems } from './problems';
 import { lowerDefinition } from './routines';
 import { same } from './same';
@@ -12,7 +12,7 @@ import { Scope, type Definition } from './scope';
 import { splitDeclarations } from './split';
 import type { Syntax } from './syntax';
 import { unreadLoops } from './unreadable';
-import { plainFunctionBody, UnitCache, type Unit } from './units';
+import { plainFunctionBody, UnitCache, type Entry, type Unit } from './units';
 
 const SEMANTICS: Semantics = {
   wholeObjectReferences: false,
@@ -46,13 +46,17 @@ export class CReader implements Reader {
   }
 
   read(file: SourceFile, options: LoopOptions): Program {
+    const steps = this.readInSteps(file, options);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  /** Yields after each declaration that took work. It may be abandoned, but not resumed once another read has begun. */
+  *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {
     const { pieces, problems, dependencies, missingHeaders } = this.translator.translate(file, options);
-    this.units.startFile();
-    const entries = splitDeclarations(pieces).map((item): Entry => {
-      if (item.kind !== 'chunk') return item;
-      const unit = this.units.unitOf(item, file.text);
-      return { kind: 'unit', unit, shift: item.tokens[0].start - unit.chunk.tokens[0].start };
-    });
+    const entries = yield* this.units.entriesOf(splitDeclarations(pieces), file.text);
     if (!this.declared || !updateBodies(this.declared, entries, missingHeaders)) {
       const { syntax } = this;
       const cuda = file.language === 'cuda';
@@ -69,7 +73,10 @@ export class CReader implements Reader {
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
     }
-    const routines = this.settle(placeRoutines(this.declared), closedFunctions(entries, this.declared.definitions));
+    const routines = this.settle(
+      yield* placeRoutines(this.declared),
+      closedFunctions(entries, this.declared.definitions),
+    );
     const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
     return { semantics: SEMANTICS, routines, problems: located, dependencies };
   }
@@ -122,7 +129,7 @@ function updateBodies(declared: Declared, entries: Entry[], missingHeaders: stri
 }
 
 /** The file's own routines, in order, and then all others that they can reach. */
-function placeRoutines(declared: Declared): PlacedRoutine[] {
+function* placeRoutines(declared: Declared): Generator<void, PlacedRoutine[]> {
   const { env, entries, definitions, leftovers } = declared;
   const placed: PlacedRoutine[] = [];
   const seen = new Set<Definition>();
@@ -137,15 +144,16 @@ function placeRoutines(declared: Declared): PlacedRoutine[] {
     if (loops) for (const keyword of lowered.loops) loops.add(keyword);
     for (const local of lowered.definitions) add(local, shift, loops);
   };
-  entries.forEach((entry, at) => {
-    if (entry.kind !== 'unit' || !entry.unit.chunk.own) return;
+  for (const [at, entry] of entries.entries()) {
+    if (entry.kind !== 'unit' || !entry.unit.chunk.own) continue;
     const { unit, shift } = entry;
     const loops = leftovers.has(unit) ? undefined : new Set<number>();
     for (const definition of definitions[at]) if (definition.listed) add(definition, shift, loops);
     if (loops) leftovers.set(unit, leftoverLoops(env, unit, loops, at));
     const { routines, origin } = leftovers.get(unit)!;
     for (const routine of routines) placed.push({ routine, origin: origin + shift });
-  });
+    if (loops) yield;
+  }
   for (const definition of reached) add(definition, null);
   return placed;
 }

@@ -1,6 +1,6 @@
 import type { Token } from '../preprocessor/tokens';
 import { clean, typeNamesIn, type CleanTokens } from './render';
-import type { Chunk } from './split';
+import type { Chunk, Item } from './split';
 import { child, type Node, type Syntax } from './syntax';
 
 /** A parsed top-level declaration. It outlives edits elsewhere, so its tokens keep the offsets of when it was made. */
@@ -14,33 +14,44 @@ export interface Unit extends CleanTokens {
   assumedTypes: Map<string, boolean>;
 }
 
+/** One of a file's items, parsed. A unit now stands `shift` further on than its tokens say. */
+export type Entry = Exclude<Item, Chunk> | { kind: 'unit'; unit: Unit; shift: number };
+
 /** Parses the chunks of successive versions of a file, but for those that did not change. */
 export class UnitCache {
-  private previous = new Map<string, Unit>();
-  private current = new Map<string, Unit>();
+  /** By their text in the file. */
+  private own = new Map<string, Unit>();
   private readonly ofHeaders = new WeakMap<Chunk, Unit>();
   private typeNames = new Set<string>();
 
   constructor(private readonly syntax: Syntax) {}
 
-  startFile(): void {
-    this.previous = this.current;
-    this.current = new Map();
+  /** Yields after each parse. */
+  *entriesOf(items: Item[], fileText: string): Generator<void, Entry[]> {
+    const entries: Entry[] = [];
+    const used = new Map<string, Unit>();
     this.typeNames = new Set();
-  }
-
-  /** Chunks must come in order, since each may declare types for the next. */
-  unitOf(chunk: Chunk, fileText: string): Unit {
-    const { tokens, own } = chunk;
-    let key = own ? fileText.slice(tokens[0].start, tokens[tokens.length - 1].end) : '';
-    while (own && this.current.has(key)) key += ' ';
-    let unit = own ? this.previous.get(key) : this.ofHeaders.get(chunk);
-    if (!unit || !this.stillHolds(unit, chunk))
-      unit = this.parse(own ? { ...chunk, tokens: tokens.map(copyOf) } : chunk);
-    if (own) this.current.set(key, unit);
-    else this.ofHeaders.set(chunk, unit);
-    for (const name of unit.typeNames) this.typeNames.add(name);
-    return unit;
+    for (const item of items) {
+      if (item.kind !== 'chunk') {
+        entries.push(item);
+        continue;
+      }
+      const { tokens, own } = item;
+      let key = own ? fileText.slice(tokens[0].start, tokens[tokens.length - 1].end) : '';
+      if (own && used.has(key)) key += ` ${used.size}`;
+      let unit = own ? this.own.get(key) : this.ofHeaders.get(item);
+      if (!unit || !this.stillHolds(unit, item)) {
+        unit = this.parse(own ? { ...item, tokens: tokens.map(copyOf) } : item);
+        if (own) this.own.set(key, unit);
+        else this.ofHeaders.set(item, unit);
+        yield;
+      }
+      if (own) used.set(key, unit);
+      for (const name of unit.typeNames) this.typeNames.add(name);
+      entries.push({ kind: 'unit', unit, shift: tokens[0].start - unit.chunk.tokens[0].start });
+    }
+    this.own = used;
+    return entries;
   }
 
   private stillHolds(unit: Unit, chunk: Chunk): boolean {

@@ -221,7 +221,7 @@ export function containerMethod(
     return undefined;
   const isCounted = /resize|assign/.test(name) && operands.length > 0 && isArithmetic(operands[0].type);
   const parts = ingredients(context, type, operands.slice(Number(isCounted)));
-  const elements = elementOf(object, type, EVERY_INDEX, span);
+  const elements = elementOf(object, type, EVERY_INDEX, container.span);
   const isReplaced = name === 'clear' || name === 'assign' || name === 'fill';
   steps.push(
     isReplaced ? assign(elements, pure(name, parts, type.element, span)) : update(elements, name, parts, type.element),
