@@ -7,7 +7,7 @@ import { outlastsQueue } from '../diagnostics';
 import type { Server } from '../feature';
 import { fortranFormOf, languageOf } from '../languages';
 import { pathOf } from '../paths';
-import { otherCells, textToAnalyse } from './notebooks';
+import { cellImports, otherCells, textToAnalyse } from './notebooks';
 import { FolderWatcher } from './watcher';
 
 /** How long an analysis runs before other messages get a turn. */
@@ -32,6 +32,8 @@ interface OpenFile {
   running: boolean;
   dependencies: Set<string>;
   includePaths?: string[];
+  /** Of a notebook cell, as its neighbours last saw them. */
+  imports?: string;
 }
 
 /** The current analysis of each open document: made on demand, once, and abandoned when it goes out of date. */
@@ -67,18 +69,27 @@ export class Analyses {
   fileChanged(path: string): void {
     const modulesMoved = this.host.updateModules(path);
     for (const file of this.open.values()) {
-      const isAffected = file.dependencies.has(path) || (modulesMoved && languageOf(file.document) === 'fortran');
+      const usesModules = modulesMoved && languageOf(file.document) === 'fortran';
+      const isAffected = file.dependencies.has(path) || usesModules || path.endsWith('/compile_commands.json');
       if (isAffected && file.path !== path) this.outdate(file);
     }
   }
 
   private edited(document: TextDocument): void {
     const path = pathOf(document.uri);
-    const file = this.open.get(document.uri) ?? { document, path, changes: 0, running: false, dependencies: new Set() };
+    const file: OpenFile = this.open.get(document.uri) ?? {
+      document,
+      path,
+      changes: 0,
+      running: false,
+      dependencies: new Set(),
+    };
     this.open.set(document.uri, file);
     invalidate(file);
     this.fileChanged(path);
-    if (!document.getText().includes('import ')) return;
+    const imports = cellImports(document).join();
+    if (imports === (file.imports ?? '')) return;
+    file.imports = imports;
     for (const cell of otherCells(document, this.server.documents.all())) this.outdate(this.open.get(cell.uri)!);
   }
 
@@ -102,9 +113,9 @@ export class Analyses {
       while (this.open.get(file.document.uri) === file) {
         const { changes } = file;
         const isCurrent = (): boolean => file.changes === changes;
+        if (!(await outlastsQueue(isCurrent))) continue;
         const analysis = await this.analyse(file, isCurrent);
         if (isCurrent()) return analysis;
-        await outlastsQueue(() => true);
       }
       return undefined;
     } finally {

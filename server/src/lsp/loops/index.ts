@@ -6,8 +6,8 @@ import { verdictHints } from './hints';
 import { loopHover, stillAnalysing } from './hover';
 import { loopDiagnostics } from './marks';
 
-/** A module may appear in any folder of the workspace. */
-const MODULE_FILES = '**/*.[fF]*';
+/** A Fortran module or a compilation database may appear in any folder of the workspace. */
+const WATCHED = ['**/*.[fF]*', '**/compile_commands.json'];
 
 const LARGE_FILE_LINES = 1000;
 
@@ -17,7 +17,7 @@ export function loopFeature({ connection, settings }: Server, analyses: Analyses
   return {
     initialized({ workspace }) {
       if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
-        const watchers = [{ globPattern: MODULE_FILES }];
+        const watchers = WATCHED.map((globPattern) => ({ globPattern }));
         void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
       }
       if (workspace?.inlayHint?.refreshSupport) {

@@ -10,13 +10,17 @@ export function otherCells(document: TextDocument, open: TextDocument[]): TextDo
   return open.filter((cell) => cell !== document && isPythonCell(cell) && cell.uri.startsWith(`${notebook}#`));
 }
 
+export function cellImports(document: TextDocument): string[] {
+  return isPythonCell(document) ? (document.getText().match(IMPORT) ?? []) : [];
+}
+
 /**
  * The text to analyse. Cells run in any order, so a cell may trust only the others' imports. Those go at its end,
  * where they move no position.
  */
 export function textToAnalyse(document: TextDocument, open: TextDocument[]): string {
   if (!isPythonCell(document)) return document.getText();
-  const imports = otherCells(document, open).flatMap((cell) => cell.getText().match(IMPORT) ?? []);
+  const imports = otherCells(document, open).flatMap(cellImports);
   return [document.getText().replace(MAGIC, '$1#'), ...imports].join('\n');
 }
 
