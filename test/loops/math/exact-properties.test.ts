@@ -38,15 +38,33 @@ const AXIS = [0n, 1n, 2n, 3n, -1n, -2n, -3n];
 const POINTS = BOXED.reduce<bigint[][]>((points) => points.flatMap((point) => AXIS.map((x) => [...point, x])), [[]]);
 const firstSolution = (formula: Formula) => POINTS.find((point) => holds(formula, (unknown) => point[unknown]));
 
+function expectSmallestModel(formula: Formula) {
+  const decision = decide(inBox(formula), { small: BOXED });
+  const found = decision.result === 'possible' ? BOXED.map((u) => decision.model.get(u)) : decision.result;
+  expect(found).toEqual(firstSolution(formula) ?? 'impossible');
+}
+
 test('a linear formula gets the verdict and the smallest model that enumeration finds', () =>
+  fc.assert(fc.property(formulas(polynomials(4, 1, fc.bigInt(-7n, 7n)), 6), expectSmallestModel), runs(600)));
+
+test('so does a dense system, where elimination gives way to propagation and slicing', () => {
+  const row = fc.tuple(fc.array(fc.bigInt(-5n, 5n), { minLength: 4, maxLength: 4 }), fc.bigInt(-2n, 14n));
+  const inequality = row.map(([factors, constant]) =>
+    atLeast(
+      factors.reduce((sum, c, u) => sum.plus(Polynomial.term([u], c)), Polynomial.of(constant)),
+      0n,
+    ),
+  );
+  const part = fc.oneof(
+    inequality,
+    inequality,
+    fc.tuple(inequality, inequality).map((parts) => or(...parts)),
+  );
   fc.assert(
-    fc.property(formulas(polynomials(4, 1, fc.bigInt(-7n, 7n)), 6), (formula) => {
-      const decision = decide(inBox(formula), { small: BOXED });
-      const found = decision.result === 'possible' ? BOXED.map((u) => decision.model.get(u)) : decision.result;
-      expect(found).toEqual(firstSolution(formula) ?? 'impossible');
-    }),
-    runs(600),
-  ));
+    fc.property(fc.array(part, { minLength: 10, maxLength: 20 }), (parts) => expectSmallestModel(and(...parts))),
+    runs(200),
+  );
+});
 
 test('a formula with products is never misjudged, and seldom undecided', () => {
   const results: string[] = [];

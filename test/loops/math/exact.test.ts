@@ -37,6 +37,13 @@ describe('linear formulas', () => {
     }
   });
 
+  test('coupled subscripts over a small box do not swamp the elimination', () => {
+    const nest = (p: string) => `0 <= i${p} <= 1, 0 <= j${p} <= m, 0 <= 3*k${p} <= n + j${p}`;
+    const equations = "m + i' + j + 15*k' + 3 = 4*n + 8*j' + 3*k, 2*i + 3 = i' + 2*j + j'";
+    const formula = `${equations}, i < i', 0 <= m <= 4, 0 <= n <= 4, ${nest('')}, ${nest("'")}, k != k'`;
+    expect(solve(formula, undefined, 5000)).toBe('impossible');
+  });
+
   test('a spent budget is undecided', () =>
     expect(solve('27 <= 11*i + 13*j <= 45, -10 <= 7*i - 9*j <= 4', undefined, 10)).toBe('undecided'));
 });

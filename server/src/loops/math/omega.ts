@@ -1,3 +1,4 @@
+import { propagateBounds } from './box';
 import type { Budget } from './budget';
 import { abs, floorDivide } from './integers';
 import { type Causes, combine, Row } from './row';
@@ -5,6 +6,11 @@ import { type Causes, combine, Row } from './row';
 /** Either a solution is in `values`, or these case splits contradict each other. */
 export type Outcome = typeof SOLVED | Causes;
 export const SOLVED = -1;
+
+/** An elimination that adds more rows than this is put off for cheaper means, as the growth compounds. */
+const TOLERABLE_GROWTH = 8;
+/** A band no wider than this is cheaper to slice than to eliminate. */
+const NARROW = 8n;
 
 /** The inequalities of a system, as one column sees them. */
 interface Bounds {
@@ -76,7 +82,7 @@ export class Omega {
   }
 
   /** `rows`, which this takes over, are in lowest terms and no two point the same way; `added` may be anything. */
-  private solveInequalities(rows: Row[], added: readonly Row[]): Outcome {
+  private solveInequalities(rows: Row[], added: readonly Row[], isPropagated = false): Outcome {
     this.budget.spend(rows.length + added.length * (1 + ((rows.length + added.length) >> 5)));
     const equalities: Row[] = [];
     for (const row of added) {
@@ -89,6 +95,12 @@ export class Omega {
     if (rows.length === 0) return SOLVED;
     const column = this.cheapestColumn(rows);
     const bounds = boundsOn(column, rows);
+    if (bounds.lower.length * bounds.upper.length - bounds.lower.length - bounds.upper.length > TOLERABLE_GROWTH) {
+      this.budget.spend(4 * rows.length);
+      if (!isPropagated) return this.solveInequalities([], propagateBounds(rows), true);
+      const band = this.narrowestBand(rows);
+      if (band && band.count <= NARROW) return this.solveOnPlanes([band], rows);
+    }
     // The real shadow holds every solution's image; with unit coefficients on one side it holds nothing else.
     const outcome = this.solveInequalities(bounds.others, this.shadow(bounds, 'real'));
     return outcome !== SOLVED || this.place(bounds) ? outcome : this.solveInexact(column, rows);
@@ -100,8 +112,23 @@ export class Omega {
     if (this.solveInequalities(bounds.others, this.shadow(bounds, 'dark')) === SOLVED && this.place(bounds)) {
       return SOLVED;
     }
+    return this.solveOnPlanes(fewestPlanes(bounds, this.narrowestBand(rows)), rows);
+  }
+
+  /** Of all pairs of rows that face each other, the one with the fewest integer planes between. */
+  private narrowestBand(rows: readonly Row[]): Planes | undefined {
     this.budget.spend((rows.length * rows.length) >> 5);
-    for (const { row, count } of fewestPlanes(bounds, rows)) {
+    let narrowest: Planes | undefined;
+    for (const row of rows) {
+      const facing = rows.find((other) => row.alignment(other) < 0);
+      const count = facing && row.constant + facing.constant + 1n;
+      if (count && (!narrowest || count < narrowest.count)) narrowest = { row, count };
+    }
+    return narrowest;
+  }
+
+  private solveOnPlanes(planes: readonly Planes[], rows: readonly Row[]): Outcome {
+    for (const { row, count } of planes) {
       for (let offset = 0n; offset < count; offset++) {
         if (this.solveSystem([row.plus(-offset)], rows) === SOLVED) return SOLVED;
       }
@@ -217,12 +244,8 @@ function quotientWithout(column: number, row: Row, divisor: bigint): Row {
 }
 
 /** Planes that hold every solution outside the dark shadow: either side's splinters, or the slices of a narrow band. */
-function fewestPlanes({ column, lower, upper }: Bounds, rows: readonly Row[]): Planes[] {
-  const choices = [splinters(column, lower, upper), splinters(column, upper, lower)];
-  for (const row of rows) {
-    const facing = rows.find((other) => row.alignment(other) < 0);
-    if (facing) choices.push([{ row, count: row.constant + facing.constant + 1n }]);
-  }
+function fewestPlanes({ column, lower, upper }: Bounds, band: Planes | undefined): Planes[] {
+  const choices = [splinters(column, lower, upper), splinters(column, upper, lower), ...(band ? [[band]] : [])];
   const total = (planes: Planes[]): bigint => planes.reduce((sum, { count }) => sum + count, 0n);
   return choices.reduce((best, choice) => (total(choice) < total(best) ? choice : best));
 }
