@@ -3,7 +3,7 @@ import { SCENARIO_LIMITS } from './limits';
 import { defaultScenario, numberedSites } from './model';
 import type { Expected, Scenario, ScriptStep, SiteFault, TimedAction } from './model';
 import { algorithmNamed, messageNamed, mutationNamed, propertyNamed, SiteTable } from './names';
-import { errorAt, ScenarioError } from './problems';
+import { errorAt, FILE_START, ScenarioError } from './problems';
 import type { Fault, Name, Problem, ScenarioSyntax, Statement, StatementOf, Step } from './syntax';
 
 /** What a statement decides, if only one statement may decide it. */
@@ -70,7 +70,7 @@ export class ModelBuilder {
           this.syntax.tokens.some((token) => token.line === span.line && token.text.toLowerCase() === 'sites'),
       );
       const message = "Say which sites there are, as in 'sites 5' or 'sites A, B, C'.";
-      if (!attempted) this.problems.push(errorAt({ start: 0, end: 0, line: 1 }, 'missing-sites', message));
+      if (!attempted) this.problems.push(errorAt(FILE_START, 'missing-sites', message));
       return [];
     }
     if (declaration.count) return numberedSites(declaration.count.value);

@@ -116,7 +116,7 @@ function* radioProblems(scenario: Scenario): Generator<Problem> {
 }
 
 function* sweepProblems(scenario: Scenario): Generator<Problem> {
-  let points = 1;
+  let { runs } = scenario;
   for (const { parameter, values, span } of statementsOf(scenario, 'sweep')) {
     if (parameter === 'think' && !scenario.workload?.think)
       yield errorAt(
@@ -126,8 +126,8 @@ function* sweepProblems(scenario: Scenario): Generator<Problem> {
       );
     if ((parameter === 'range' || parameter === 'speed') && scenario.topology !== 'radio')
       yield errorAt(span, 'conflict', `To sweep '${parameter}', add 'topology radio'.`);
-    if ((points *= values.length) > SCENARIO_LIMITS.sweepPoints)
-      return yield errorAt(span, 'limit', `A sweep has at most ${formatCount(SCENARIO_LIMITS.sweepPoints)} points.`);
+    if ((runs *= values.length) > SCENARIO_LIMITS.runs)
+      return yield errorAt(span, 'limit', `A sweep has at most ${formatCount(SCENARIO_LIMITS.runs)} runs in all.`);
   }
 }
 

@@ -48,7 +48,6 @@ function startsLoop(text: string, token: Token): boolean {
 export function scanLoop(text: string, start: number): { end: number; closed: boolean } {
   const landmarks = /#[^\r\n]*|[{}]|[\r\n]\s*/g;
   let depth = 0;
-  let fallback: number | undefined;
   landmarks.lastIndex = start;
   for (let match = landmarks.exec(text); match; match = landmarks.exec(text)) {
     if (match[0] === '{') depth++;
@@ -58,8 +57,8 @@ export function scanLoop(text: string, start: number): { end: number; closed: bo
       const ahead = text.slice(landmarks.lastIndex, landmarks.lastIndex + 40);
       if (depth === 0 && !ahead.startsWith('{')) return { end: match.index, closed: false };
       const word = /^([a-z]+)[ \t]+[\w"{]/i.exec(ahead)?.[1] ?? '';
-      if (isStatementKeyword(word) && word.toLowerCase() !== 'loop') fallback ??= match.index;
+      if (isStatementKeyword(word) && word.toLowerCase() !== 'loop') return { end: match.index, closed: false };
     }
   }
-  return { end: fallback ?? text.trimEnd().length, closed: false };
+  return { end: text.trimEnd().length, closed: false };
 }

@@ -10,8 +10,8 @@ export const SCENARIO_LIMITS = {
   radioSites: 2_000,
   requests: 1_000_000_000,
   checkRequests: 1_000,
+  /** Of all the points of a sweep together. */
   runs: 1_000_000,
-  sweepPoints: 10_000,
   /** Of any duration in ms, length in m or speed in m/s. */
   quantity: 1e12,
 } as const;

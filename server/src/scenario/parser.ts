@@ -4,7 +4,7 @@ import type { SweepParameter } from '../protocol/sweep';
 import { scanLoop, tokenize } from './lexer';
 import { formatCount, SCENARIO_LIMITS } from './limits';
 import { parseAction, parseStepsBlock } from './parse-steps';
-import { errorAt, ScenarioError, suggesting } from './problems';
+import { errorAt, FILE_START, ScenarioError, suggesting } from './problems';
 import type { Distribution, Expectation, Problem, ScenarioSyntax, Statement, StatementBody } from './syntax';
 import { CHANCE, DURATION, LENGTH, SPEED, TokenReader } from './token-reader';
 import { STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
@@ -156,11 +156,14 @@ function parseBody(reader: TokenReader): StatementBody {
 }
 
 function refusalOf(text: string): Problem | undefined {
-  const start = { start: 0, end: 0, line: 1 };
   if (text.length > SCENARIO_LIMITS.characters)
-    return errorAt(start, 'limit', `A scenario has at most ${formatCount(SCENARIO_LIMITS.characters)} characters.`);
+    return errorAt(
+      FILE_START,
+      'limit',
+      `A scenario has at most ${formatCount(SCENARIO_LIMITS.characters)} characters.`,
+    );
   return text.includes('\0')
-    ? errorAt(start, 'encoding', 'This is not UTF-8 text. Save the file as UTF-8.')
+    ? errorAt(FILE_START, 'encoding', 'This is not UTF-8 text. Save the file as UTF-8.')
     : undefined;
 }
 

@@ -9,6 +9,9 @@ export class ScenarioError extends Error {
   }
 }
 
+/** Where a problem goes that has no place of its own. */
+export const FILE_START: Span = { start: 0, end: 0, line: 1 };
+
 export function errorAt({ start, end, line }: Span, code: string, message: string): Problem {
   return { span: { start, end, line }, severity: 'error', code, message };
 }

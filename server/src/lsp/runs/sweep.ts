@@ -20,7 +20,7 @@ class Sweep {
   problems: ScenarioProblem[] | null = null;
   private readonly queue: Iterator<{ row: number; part: number; batch: Batch }>;
   /** For each unfinished row, the samples of its batches. */
-  private readonly parts = new Map<number, RunSample[][]>();
+  private readonly parts = new Map<number, Map<number, RunSample[]>>();
   private done = 0;
 
   constructor(
@@ -41,11 +41,15 @@ class Sweep {
   }
 
   private collect(row: number, part: number, samples: RunSample[]): void {
-    const parts = this.parts.get(row) ?? [];
-    parts[part] = samples;
-    this.parts.set(row, parts);
-    if (Object.keys(parts).length === this.plan[row].length) {
-      this.rows[row] = summarisePoint(this.scenario, this.plan[row][0].point, parts.flat());
+    const parts = this.parts.get(row) ?? new Map<number, RunSample[]>();
+    const batches = this.plan[row];
+    this.parts.set(row, parts.set(part, samples));
+    if (parts.size === batches.length) {
+      this.rows[row] = summarisePoint(
+        this.scenario,
+        batches[0].point,
+        batches.flatMap((_, each) => parts.get(each)!),
+      );
       this.parts.delete(row);
     }
     const [done, total] = [(this.done += samples.length), this.plan.length * this.scenario.runs];

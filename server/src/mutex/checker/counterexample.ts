@@ -64,7 +64,8 @@ export class Counterexamples {
       const cycle = this.fairCycle(state, entrance, starvation, best ? best.steps.length - steps.length : Infinity);
       if (cycle) best = { steps: [...steps, ...cycle], cycleStart: steps.length };
     }
-    return best!;
+    if (!best) throw new Error('A fair cycle was found, but could not be traced.');
+    return best;
   }
 
   private fairCycle(
@@ -91,8 +92,7 @@ export class Counterexamples {
         const key = `${state.join()};${owed.join()}`;
         if (seen.has(key)) continue;
         seen.add(key);
-        const { id, names } = this.locate(state);
-        if (starvation.componentOf(id, names[starving]) !== component) continue;
+        if (!starvation.isNode(state, 0, starving) || !starvation.touches(component, this.locate(state).id)) continue;
         queue.push({ state, owed, previous: { node, step: this.stepOf(successor) }, length: node.length + 1 });
         if (key === goal) return stepsTo(queue.at(-1)!);
       }

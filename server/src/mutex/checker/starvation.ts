@@ -79,7 +79,13 @@ export class Starvation {
     return id === NIL ? 0 : this.marks[this.nodeOf(id, site)];
   }
 
-  private isNode(words: Int32Array, at: number, site: number): boolean {
+  /** By state alone: where a state is its own mirror image, either of two sites may stand for the other. */
+  touches(component: number, id: number): boolean {
+    for (let site = 0; site < this.lanes; site++) if (this.componentOf(id, site) === component) return true;
+    return false;
+  }
+
+  isNode(words: Int32Array, at: number, site: number): boolean {
     const { codec, size } = this.search.system;
     if (!this.bounded) return codec.read(words, at, site * codec.width + STATUS) === HUNGRY;
     let statuses = 0;

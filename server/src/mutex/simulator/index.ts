@@ -1,9 +1,10 @@
 // One run of a scenario, and what can be asked about it.
 import type { EnabledStep, RunRecipe, SimulationReport } from '../../protocol/simulation';
 import type { Trace } from '../../protocol/trace';
+import { analyseScenario } from '../../scenario';
 import { formatCount } from '../../scenario/limits';
 import type { Scenario } from '../../scenario/model';
-import { errorAt, ScenarioError } from '../../scenario/problems';
+import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
 import { stepsScenario } from '../step-text';
 import { enabledSteps } from './choices';
 import { reportOf } from './report';
@@ -56,9 +57,22 @@ export function runAsSteps(
   const { recorder, simulation } = run;
   if (recorder!.trace.truncated) {
     const message = `Only the first ${formatCount(recorder!.trace.events.time.length)} events of this run can be saved as steps.`;
-    throw new ScenarioError(errorAt({ start: 0, end: 0, line: 1 }, 'limit', message));
+    throw new ScenarioError(errorAt(FILE_START, 'limit', message));
   }
   const { steps, cycleStart } = recordedSteps(recorder!, run.ended ? (run.script?.cycleStart ?? null) : null);
-  const violated = simulation.watcher.violations.map(({ property }) => property);
-  return stepsScenario(simulation.scenario, steps, cycleStart, violated);
+  const text = stepsScenario(simulation.scenario, steps, cycleStart, []);
+  // As steps, the run has every property watched, and so may break more of them.
+  const { violations } = simulateScenario(replayable(text), { text }, false, context).report;
+  return stepsScenario(
+    simulation.scenario,
+    steps,
+    cycleStart,
+    violations.map(({ property }) => property),
+  );
+}
+
+function replayable(text: string): Scenario {
+  const { scenario, problems } = analyseScenario(text);
+  if (scenario) return scenario;
+  throw new ScenarioError(errorAt(FILE_START, 'limit', `This run cannot be saved as steps. ${problems[0].message}`));
 }

@@ -2,7 +2,7 @@
 import type { Branch, RunRecipe, SimulationReport } from '../../protocol/simulation';
 import { formatCount } from '../../scenario/limits';
 import type { Scenario } from '../../scenario/model';
-import { errorAt, ScenarioError } from '../../scenario/problems';
+import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
 import { UNMONITORED } from '../monitor';
 import type { Monitor } from '../monitor';
 import { takeChoice } from './choices';
@@ -54,11 +54,7 @@ export class Run {
       this.advanceTo(at);
       if (this.simulation.events < at || !takeChoice(this.simulation, choice))
         throw new ScenarioError(
-          errorAt(
-            { start: 0, end: 0, line: 1 },
-            'impossible-step',
-            `The step chosen after event ${at} is no longer possible.`,
-          ),
+          errorAt(FILE_START, 'impossible-step', `The step chosen after event ${at} is no longer possible.`),
         );
       this.script = this.ended = null;
     }

@@ -2,7 +2,7 @@
 import { HUNGRY, STATUSES } from '../../protocol/trace';
 import { spellSite } from '../../scenario/lexer';
 import type { MessageStep, ScriptStep } from '../../scenario/model';
-import { errorAt, ScenarioError } from '../../scenario/problems';
+import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
 import type { Span } from '../../scenario/syntax';
 import { STATUS } from '../algorithms';
 import { nameSites } from '../properties/catalogue';
@@ -163,7 +163,7 @@ export class Script {
   /** With no `cycle`, the last state stands still for ever, which is fair only if nothing is owed. */
   judgeProgress(): void {
     const { simulation } = this;
-    const cycle = this.cycle ?? this.cycleFromHere({ start: 0, end: 0, line: 1 });
+    const cycle = this.cycle ?? this.cycleFromHere(FILE_START);
     if (cycle.fingerprint !== this.fingerprint())
       this.refuse(cycle, "The steps after 'cycle' do not lead back to the state in which they start.");
     if (cycle.owed.size > 0 || cycle.starving.length === 0) return;

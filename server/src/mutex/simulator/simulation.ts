@@ -1,5 +1,5 @@
 // The discrete-event core: it performs one occurrence after another.
-import { EATING, HUNGRY, NIL, THINKING } from '../../protocol/trace';
+import { NIL, THINKING } from '../../protocol/trace';
 import type { Scenario } from '../../scenario/model';
 import { ALGORITHMS, HAS_TOKEN, STATUS } from '../algorithms';
 import type { Algorithm, Effects, Handlers, SiteRows } from '../algorithms';
@@ -105,11 +105,11 @@ export class Simulation implements Effects, WorkloadHost {
 
   /** Performs what is due, at most `most` times and not beyond event `cursor`. False if nothing more is due. */
   advance(most: number, cursor: number): boolean {
-    const { agenda, deadline } = this;
+    const { agenda, deadline, timed } = this;
     for (let left = most; left > 0 && this.events < cursor; left--) {
       const occurrence = agenda.take(deadline);
       if (occurrence === null) return false;
-      if (this.timed) agenda.now = occurrence.time;
+      if (timed) agenda.now = occurrence.time;
       this.perform(occurrence);
     }
     return true;
@@ -120,35 +120,56 @@ export class Simulation implements Effects, WorkloadHost {
     const { kind, site } = occurrence;
     this.transport.line = occurrence.line;
     if (!this.timed) this.agenda.now = (this.events + 1) * NS_PER_MS;
-    if (kind > Kind.release || this.network.crashed[site]) return this.disturbances.perform(occurrence);
+    if (kind > Kind.release || this.network.crashed[site] === 1) this.disturbances.perform(occurrence);
+    else if (kind === Kind.deliver) this.deliver(occurrence);
+    else if (kind === Kind.release) this.release(occurrence);
+    else if (this.statusOf(site) === THINKING) this.ask(occurrence);
+    else this.postpone(occurrence);
+  }
+
+  private deliver(message: Occurrence): void {
+    const { site, subject, type, first, second } = message;
+    const before = this.standingOf(site);
+    this.transport.retire(message);
+    this.agenda.recycle(message);
+    this.handlers.receive(site, type, first, second);
+    this.recount(before, this.standingOf(site));
+    this.finishEvent(Kind.deliver, site, subject);
+  }
+
+  private ask(request: Occurrence): void {
+    const { site } = request;
+    const before = this.standingOf(site);
+    request.time = this.agenda.now;
+    this.serving[site] = request;
+    this.handlers.request(site);
+    this.recount(before, this.standingOf(site));
+    this.finishEvent(Kind.request, site, NIL);
+  }
+
+  private release(release: Occurrence): void {
+    const { site, driven } = release;
+    const before = this.standingOf(site);
+    this.agenda.recycle(release);
+    this.handlers.release(site);
+    this.recount(before, this.standingOf(site));
+    this.finishEvent(Kind.release, site, NIL);
+    if (this.backlog.size > 0) this.resumeBacklog(site);
+    if (driven) this.workload!.released(site);
+  }
+
+  /** A bit each for being hungry, eating and holding the token. */
+  private standingOf(site: number): number {
     const { slots, width } = this.rows;
-    const row = site * width;
-    if (kind === Kind.request && slots[row + STATUS] !== THINKING) return this.postpone(occurrence);
-
-    const hadToken = slots[row + HAS_TOKEN];
-    const status = slots[row + STATUS];
-    if (kind === Kind.deliver) {
-      this.transport.retire(occurrence);
-      this.handlers.receive(site, occurrence.type, occurrence.first, occurrence.second);
-    } else if (kind === Kind.request) {
-      occurrence.time = this.agenda.now;
-      this.serving[site] = occurrence;
-      this.handlers.request(site);
-    } else this.handlers.release(site);
-    this.census.tokens += slots[row + HAS_TOKEN] - hadToken;
-    if (slots[row + STATUS] !== status) this.recount(status, slots[row + STATUS]);
-
-    this.finishEvent(kind, site, kind === Kind.deliver ? occurrence.subject : NIL);
-    if (kind === Kind.release) this.afterRelease(occurrence);
-    else if (kind === Kind.deliver) this.agenda.recycle(occurrence);
+    return slots[site * width + STATUS] | (slots[site * width + HAS_TOKEN] << 2);
   }
 
   private recount(before: number, after: number): void {
+    if (before === after) return;
     const { census } = this;
-    if (before === HUNGRY) census.hungry--;
-    else if (before === EATING) census.eating--;
-    if (after === HUNGRY) census.hungry++;
-    else if (after === EATING) census.eating++;
+    census.hungry += (after & 1) - (before & 1);
+    census.eating += ((after >> 1) & 1) - ((before >> 1) & 1);
+    census.tokens += (after >> 2) - (before >> 2);
   }
 
   finishEvent(kind: number, site: number, subject: number): void {
@@ -156,13 +177,6 @@ export class Simulation implements Effects, WorkloadHost {
     this.lastEventTime = this.agenda.now;
     this.recorder?.record(kind, site, subject);
     if (this.census.failures() !== 0) this.watcher.checkCensus();
-  }
-
-  private afterRelease(release: Occurrence): void {
-    const { site, driven } = release;
-    this.agenda.recycle(release);
-    if (this.backlog.size > 0) this.resumeBacklog(site);
-    if (driven) this.workload!.released(site);
   }
 
   postpone(request: Occurrence): void {

@@ -9,7 +9,9 @@ import { estimate } from './estimate';
 import { labelsOf, scenarioAt, sweepPoints } from './points';
 import type { SweepPoint } from './points';
 
-const MOST_BATCHES_PER_POINT = 32;
+/** Batches are small, so that threads stay evenly busy and progress shows. */
+const LEAST_BATCHES_PER_POINT = 32;
+const MOST_RUNS_PER_BATCH = 20;
 
 /** Part `index` of `count`, from 1. */
 export interface Shard {
@@ -33,7 +35,7 @@ export interface RunSample {
 
 /** The batches of each point in the shard. */
 export function planSweep(scenario: Scenario, shard: Shard = { index: 1, count: 1 }): Batch[][] {
-  const size = Math.ceil(scenario.runs / MOST_BATCHES_PER_POINT);
+  const size = Math.min(MOST_RUNS_PER_BATCH, Math.ceil(scenario.runs / LEAST_BATCHES_PER_POINT));
   const starts = Array.from({ length: Math.ceil(scenario.runs / size) }, (_, batch) => batch * size);
   return sweepPoints(scenario)
     .filter((_, position) => position % shard.count === shard.index - 1)
