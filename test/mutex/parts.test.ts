@@ -1,0 +1,90 @@
+// The simulator's parts, each against the obvious slow way.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Network } from '../../server/src/mutex/network/network';
+import { buildNetwork } from '../../server/src/mutex/network/topology';
+import { WaitGraph } from '../../server/src/mutex/properties/wait-graph';
+import { portableLog, Random, Sampler } from '../../server/src/mutex/random';
+import { Agenda, Kind } from '../../server/src/mutex/simulator/agenda';
+import { Waits } from '../../server/src/mutex/simulator/waits';
+import { estimate, studentQuantile } from '../../server/src/mutex/sweep/estimate';
+import { EVENT_KINDS } from '../../server/src/protocol/trace';
+import { analyseScenario } from '../../server/src/scenario';
+import { seeded } from './helpers';
+
+test('the agenda orders by time, then by scheduling', () =>
+  fc.assert(
+    fc.property(
+      fc.array(fc.tuple(fc.nat(5), fc.constantFrom(Kind.deliver, Kind.release), fc.boolean()), { maxLength: 60 }),
+      (moves) => {
+        const agenda = new Agenda();
+        const pending: { time: number; site: number }[] = [];
+        const takeOne = () =>
+          expect(agenda.take(Infinity)?.site).toBe(pending.sort((a, b) => a.time - b.time).shift()?.site);
+        moves.forEach(([time, kind, take], site) => {
+          agenda.add(Object.assign(agenda.create(kind, site, 0), { time }));
+          pending.push({ time, site });
+          if (take) takeOne();
+        });
+        while (pending.length > 0) takeOne();
+      },
+    ),
+    seeded(200),
+  ));
+
+test("the agenda's kinds are the trace's", () =>
+  expect(EVENT_KINDS.map((_, kind) => Kind[kind].toLowerCase())).toEqual(
+    EVENT_KINDS.map((kind) => kind.replace('-', '')),
+  ));
+
+test('the formulas for hops agree with a search', () => {
+  for (const topology of ['line', 'ring', 'grid'])
+    for (let size = 1; size <= 14; size++) {
+      const { network } = buildNetwork(analyseScenario(`sites ${size}\ntopology ${topology}`).scenario!);
+      const table = (of: Network) =>
+        Array.from({ length: size * size }, (_, pair) => of.hops(pair % size, Math.floor(pair / size)));
+      expect(table(network)).toEqual(table(new Network(size, network.links())));
+    }
+});
+
+test('the wait graph agrees with its transitive closure', () =>
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 6 }), (edges) => {
+      const sites = [0, 1, 2, 3, 4, 5];
+      const graph = new WaitGraph(6, { slots: new Int32Array(24).fill(-1), width: 4 });
+      const leads = sites.map((from) => sites.map((to) => edges.some(([a, b]) => a === from && b === to)));
+      for (const via of sites)
+        for (const from of sites) for (const to of sites) leads[from][to] ||= leads[from][via] && leads[via][to];
+      graph.load();
+      for (const [from, to] of edges) graph.addMessage(0, to, from);
+      graph.finish();
+      expect(sites.map((from) => sites.map((to) => graph.leadsTo(from, to)))).toEqual(leads);
+      expect(graph.cycle().length > 0).toBe(sites.some((site) => leads[site][site]));
+    }),
+    seeded(500),
+  ));
+
+test('the portable logarithm is the logarithm', () => {
+  for (let x = 2 ** -33; x < 1; x *= 1.01) expect(portableLog(x)).toBeCloseTo(Math.log(x), 12);
+});
+
+test('the 95th percentile of a long run is within 0.1%', () => {
+  const sampler = new Sampler({ kind: 'exponential', mean: 10 }, new Random(1, 'hold'));
+  const samples = Float64Array.from({ length: 100_000 }, () => sampler.draw());
+  const waits = new Waits();
+  samples.forEach((sample) => waits.add(sample));
+  expect(Math.abs((waits.summary().p95 * 1e6) / samples.sort()[94_999] - 1)).toBeLessThan(0.001);
+  expect(waits.mean).toBeCloseTo(10, 1);
+});
+
+test("confidence intervals use Student's t", () => {
+  for (const [degrees, quantile] of [
+    [1, 12.706],
+    [10, 2.228],
+    [30, 2.042],
+    [99, 1.984],
+  ])
+    expect(studentQuantile(degrees)).toBeCloseTo(quantile, 3);
+  expect(estimate([1, 2, 3]).ci95).toBeCloseTo(4.3027 / Math.sqrt(3));
+  expect(estimate([5])).toEqual({ mean: 5, ci95: null });
+});
