@@ -58,6 +58,7 @@ describe('references and containers', () => {
         for (auto it = v.begin(); it != v.end(); ++it) *it = 0;  // parallel
         for (auto &[key, value] : m) value = key;  // parallel
         for (int i = 0; i < 9; i++) m[i] = 0;  // carried
+        for (int i = 0; i < 9; i++) if (m.find(i) != m.end()) sum += 1;  // parallel: reduction + sum
         return sum;
       }`));
 
@@ -188,6 +189,7 @@ describe('classes', () => {
       void f(int n, int j, int k, double *a) {
         for (int i = 0; i < n >> 1; i++) a[i] = 0;  // parallel
         for (int i = 0; i < 9; i++) if (i < n && j > (k)) a[i] = 0;  // parallel
+        for (int i = 0; i < 9; i++) if (i < n && j >= 0) a[i] = 0;  // parallel
       }`));
 });
 
@@ -214,6 +216,16 @@ describe('templates and lambdas', () => {
       void f(Block<double, 8> &b) {
         for (int i = 0; i < 8; i++) b[i] = square(b[i]);  // parallel
         for (int i = 0; i < 8; i++) b[i] = b.sum();  // carried
+      }`));
+
+  test('calls of constexpr functions fold', () =>
+    check(`
+      constexpr int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+      constexpr int endless(int n) { return endless(n) + endless(n); }
+      constexpr int N = factorial(3), M = endless(0);
+      void f(double *a) {
+        for (int i = 0; i < N; i++) a[i + 6] = a[i];  // parallel
+        for (int i = 0; i < N; i++) a[i + 5] = a[i];  // carried: flow a
       }`));
 
   test('a specialisation is not mistaken for its template', () =>

@@ -1,5 +1,6 @@
 import type { Expression, Span } from '../../ir';
 import { builtInBinary, builtInUnary } from './arithmetic';
+import { foldCall } from './constexpr';
 import type { Context } from './context';
 import { readTypeName } from './declarators';
 import { isMacroLike } from './dialect';
@@ -28,7 +29,16 @@ import { resultTypeOf } from './routines';
 import { overloadsOf, type FunctionEntity, type Scope } from './scope';
 import { child, namedChildren, unparenthesised, type Node } from './syntax';
 import { templateArguments } from './templates';
-import { BOOL, describeType, irType, isClass, SOME_NUMBER, unknownType } from './types';
+import {
+  BOOL,
+  describeType,
+  irType,
+  isClass,
+  isTemplateParameter,
+  typeNameFor,
+  SOME_NUMBER,
+  unknownType,
+} from './types';
 
 const CASTS = /^(?:static|reinterpret|const|dynamic)_cast$/;
 const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_type)$/;
@@ -125,7 +135,7 @@ function callUndeclared(
   });
   const self = cpp && !resolved.qualifier ? thisObject(context, span) : undefined;
   if (self) passed.push(handedOver(context, self));
-  const type = cpp ? unknownType(`the result of ${name}`, false) : SOME_NUMBER;
+  const type = cpp ? unknownType(typeNameFor(`${name}()`), false) : SOME_NUMBER;
   const note = context.missingHeaderNote;
   return rvalue(
     {
@@ -173,15 +183,7 @@ export function callMethod(
     return callValue(context, memberOperand(context, self, name, span), operands, span);
   const known = self.type.kind === 'record' ? undefined : libraryMethod(context, self, name, operands, span);
   const reason = `the member function \`${name}\` of ${describeType(self.type)}`;
-  return (
-    known ??
-    opaque(
-      context,
-      self.type.kind === 'unknown' && self.type.parameter ? reason : context.withNote(reason),
-      [self, ...operands],
-      span,
-    )
-  );
+  return known ?? opaque(context, context.withNote(reason, self.type), [self, ...operands], span);
 }
 
 function callValue(context: Context, callee: Operand, operands: Operand[], span: Span): Operand {
@@ -189,9 +191,8 @@ function callValue(context: Context, callee: Operand, operands: Operand[], span:
   if (type.kind === 'closure') return callClosure(context, type.closure, operands, span);
   if (isClass(type)) return overloadedOperator(context, '()', [callee, ...operands], span);
   const result = type.kind === 'pointer' && type.target.kind === 'function' ? type.target.result : undefined;
-  const isParameter = type.kind === 'unknown' && type.parameter;
-  const reason = isParameter
-    ? `a call of an object of the template's type \`${type.name}\``
+  const reason = isTemplateParameter(type)
+    ? `a call of an object of the template's type ${describeType(type)}`
     : 'a call through a function pointer';
   return opaque(context, reason, [{ ...callee, type: { ...type, const: true } }, ...operands], span, result);
 }
@@ -207,12 +208,7 @@ export function callChosen(
   const { self } = given;
   const everything = self ? [self, ...given.operands] : given.operands;
   if (!chosen || chosen === 'unsure')
-    return opaque(
-      context,
-      context.withNote(`the call of \`${name}\`: it is not clear which overload it is`),
-      everything,
-      span,
-    );
+    return opaque(context, `the call of \`${name}\`: it is not clear which overload it is`, everything, span);
   const result = resultTypeOf(context.env, chosen);
   const isDynamic = chosen.virtual && !isQualified && self?.place?.kind === 'pointee';
   if (isDynamic) return opaque(context, `the virtual call of \`${name}\``, everything, span, result);
@@ -225,6 +221,8 @@ export function callChosen(
     else if (fallback) passed.push(context.borrow(chosen.scope, span, () => valueFor(context, fallback, type)));
   });
   passed.push(...valuesOf(context, operands.slice(chosen.type.parameters.length)));
+  const folded = foldCall(context, chosen, passed, span);
+  if (folded) return rvalue(folded, result, span);
   context.lowered.callees.add(chosen);
   const call: Expression = {
     kind: 'call',
@@ -265,10 +263,10 @@ export function overloadedOperator(context: Context, operator: string, operands:
   const { type } =
     operands.find((each) => isClass(each.type)) ?? operands.find((each) => each.type.kind === 'unknown') ?? self;
   const subject = `\`${operator}\` on ${describeType(type)}`;
-  const isParameter = type.kind === 'unknown' && type.parameter;
+  const isParameter = isTemplateParameter(type);
   const reason = isParameter
     ? `${subject}, a template's type that may overload it`
-    : context.withNote(`${subject}, which may be overloaded`);
+    : context.withNote(`${subject}, which may be overloaded`, type);
   return opaque(context, reason, operands, span);
 }
 

@@ -2,7 +2,7 @@ import type { Expression, Place, Routine, Span, Statement, Variable } from '../.
 import { spanOver, spell } from '../preprocessor/tokens';
 import { Scope, type Definition, type FunctionEntity, type VariableEntity } from './scope';
 import type { Node, Syntax } from './syntax';
-import { irType, type CType } from './types';
+import { irType, isTemplateParameter, type CType } from './types';
 import type { Unit } from './units';
 
 /** What the declarations of a file and its headers amount to. It lasts as long as only function bodies change. */
@@ -76,6 +76,8 @@ export class Context {
   hasLoosePointers = false;
   /** How many reads for a type or a constant alone are under way. They leave lambdas unread. */
   probes = 0;
+  /** While a `constexpr` call is being worked out: how many calls that has taken. */
+  foldedCalls?: { count: number };
   private borrowedSpan?: Span;
   private serial = 0;
 
@@ -203,8 +205,15 @@ export class Context {
     return `${missingHeaders.slice(0, 3).join(', ')}${more} ${missingHeaders.length > 1 ? 'were' : 'was'} not found`;
   }
 
-  withNote(reason: string): string {
-    const note = this.missingHeaderNote;
+  /** `culprit` is the type in the way. No header would settle one that is in view, or is a template's parameter. */
+  withNote(reason: string, culprit?: CType): string {
+    const isInView =
+      culprit &&
+      (isTemplateParameter(culprit) ||
+        (culprit.kind === 'record'
+          ? culprit.record.complete && culprit.record.bases.length === 0
+          : culprit.kind !== 'unknown'));
+    const note = isInView ? undefined : this.missingHeaderNote;
     return note ? `${reason} (${note}; set the include paths)` : reason;
   }
 }

@@ -1,13 +1,15 @@
 import type { Expression } from '../../ir';
 import type { Context } from './context';
 import { lowerExpression, probe } from './expressions';
-import { fullName, resolveName } from './names';
+import { fullName, resolveName, type Resolved } from './names';
 import { assign, read, valueOf } from './operands';
 import { readEnum, readRecord } from './records';
 import { child, childOfType, namedChildren, type Node } from './syntax';
 import {
   C_INT,
   decayed,
+  dependentType,
+  isTemplateParameter,
   integerType,
   LONG,
   LONG_DOUBLE,
@@ -77,12 +79,16 @@ export function readTypeName(context: Context, node: Node): CType {
   if (node.text === 'unsigned' || node.text === 'signed') return integerType(32, node.text === 'signed');
   const resolved = resolveName(context, node);
   if (resolved.entity?.kind === 'type') return resolved.entity.type;
+  const name = fullName(resolved);
   // `T::value_type` is as likely to be a number as `T` is.
-  const owner = resolved.qualifier?.entity;
-  const isDependent = owner?.kind === 'type' && owner.type.kind === 'unknown' && owner.type.parameter;
-  if (isDependent && /(?:value|size|index|scalar|real)(?:_t|_type)?$/i.test(resolved.name))
-    return { ...owner.type, name: fullName(resolved) } as CType;
-  return unknownType(fullName(resolved), !context.env.cpp);
+  if (isDependent(resolved.qualifier))
+    return dependentType(name, /(?:value|size|index|scalar|real)(?:_t|_type)?$/i.test(name));
+  return unknownType(name, !context.env.cpp);
+}
+
+function isDependent(name: Resolved | undefined): boolean {
+  if (!name) return false;
+  return name.entity?.kind === 'type' ? isTemplateParameter(name.entity.type) : isDependent(name.qualifier);
 }
 
 function sizedType(node: Node): CType {

@@ -308,6 +308,9 @@ function lowerConditional(context: Context, node: Node): Operand {
   const consequence = child(node, 'consequence');
   if (!consequence) return opaqueNode(context, '`?:` without a middle operand', node);
   const condition = lowerCondition(context, child(node, 'condition')!);
+  // A recursive `constexpr` function ends only because the other branch is not taken.
+  if (context.foldedCalls && condition.kind === 'integer')
+    return lowerExpression(context, condition.value ? consequence : child(node, 'alternative')!);
   const [a, b] = [consequence, child(node, 'alternative')!].map((each) => lowerExpression(context, each));
   const [first, second] = [decayed(a.type), decayed(b.type)];
   const type =

@@ -265,10 +265,9 @@ function walkOver(context: Context, range: Operand, written: Node): Walk {
       begin.type.target,
     );
   }
-  const isParameter = type.kind === 'unknown' && type.parameter;
   const reason = `the iterators of ${describeType(type)}`;
   const element = (): Operand =>
-    opaque(context, isParameter ? reason : context.withNote(reason), [self], span, {
+    opaque(context, context.withNote(reason, type), [self], span, {
       kind: 'reference',
       target: unknownType('', false),
     });

@@ -277,7 +277,7 @@ export function construct(context: Context, place: Place, type: CType, operands:
   const unknownConstructor = (): Expression[] => [
     opaque(
       context,
-      context.withNote(`the constructor of ${describeType(type)}`),
+      context.withNote(`the constructor of ${describeType(type)}`, type),
       [lvalue(place, { ...type, const: false }), ...operands],
       span,
     ).value!,

@@ -32,12 +32,15 @@ import { child, type Node } from './syntax';
 import {
   C_INT,
   decayed,
+  dependentType,
   describeType,
+  isTemplateParameter,
   irType,
   isClass,
   LONG,
   pointerTo,
   SOME_NUMBER,
+  typeNameFor,
   unknownType,
   type CType,
 } from './types';
@@ -81,7 +84,7 @@ export function lowerName(context: Context, node: Node): Operand {
 function undeclared(context: Context, resolved: Resolved, span: Span): Operand {
   const name = fullName(resolved);
   const isConstant = isMacroLike(resolved.name);
-  const type = unknownType(`the type of ${name}`, isConstant || !context.env.cpp);
+  const type = unknownType(typeNameFor(name), isConstant || !context.env.cpp);
   const variable: Variable = {
     id: name,
     name,
@@ -91,8 +94,6 @@ function undeclared(context: Context, resolved: Resolved, span: Span): Operand {
   };
   return lvalue(variablePlace(variable, span), type);
 }
-
-const unknownPart = (context: Context): CType => (context.env.cpp ? unknownType('', false) : SOME_NUMBER);
 
 /** In C, a value of unknown type that is subscripted or dereferenced is a pointer. */
 function asPointer(context: Context, operand: Operand): Operand {
@@ -169,8 +170,8 @@ export function memberOperand(context: Context, object: Operand, name: string, s
   if (entity || !(type.kind === 'record' || type.kind === 'unknown' || type.kind === 'library')) {
     return opaque(context, `the member \`${name}\` of ${describeType(type)}`, [object], span);
   }
-  const member =
-    type.kind === 'library' || (type.kind === 'unknown' && type.parameter) ? SOME_NUMBER : unknownPart(context);
+  let member = type.kind === 'library' || !context.env.cpp ? SOME_NUMBER : unknownType(typeNameFor(name), false);
+  if (isTemplateParameter(type)) member = dependentType(typeNameFor(name), true);
   return lvalue(fieldPlace(placeOf(context, object), name, member, span), member);
 }
 

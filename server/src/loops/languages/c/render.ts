@@ -149,7 +149,7 @@ function isComparison(tokens: Token[], at: number): boolean {
   if (name?.kind !== 'name' || /^(?:template|operator|enable_if|conditional|bool_constant)/.test(name.text))
     return false;
   const close = angleCloser(tokens, at);
-  if (close === undefined) return false;
+  if (close === undefined) return true;
   if (tokens[close + 1]?.kind === 'number' || (tokens[at - 2]?.text === ';' && isLoopTest(tokens, at))) return true;
   for (let inside = at + 1; inside < close; inside++) {
     const { text } = tokens[inside];

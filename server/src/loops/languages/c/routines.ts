@@ -8,7 +8,7 @@ import { storageOf, thisObject } from './places';
 import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from './scope';
 import { lowerStatement } from './statements';
 import { child, childOfType, childrenIn, namedChildren, type Node } from './syntax';
-import { C_INT, holdsAuto, pointerTo, typeKey, unknownType, VOID, type CType } from './types';
+import { C_INT, holdsAuto, pointerTo, typeKey, typeNameFor, unknownType, VOID, type CType } from './types';
 import { lowerUnreadable } from './unreadable';
 
 /** How many functions may wait on one another's `auto` results. */
@@ -20,7 +20,7 @@ export function resultTypeOf(env: Environment, entity: FunctionEntity): CType {
     lowerDefinition(env, entity.definition);
     env.deductions--;
   }
-  return holdsAuto(entity.type.result) ? unknownType(`the result of ${entity.name}`, false) : entity.type.result;
+  return holdsAuto(entity.type.result) ? unknownType(typeNameFor(`${entity.name}()`), false) : entity.type.result;
 }
 
 /** Reads a function's body, once. Gives nothing while that is under way. */

@@ -44,6 +44,15 @@ export const integerType = (bits: number, signed: boolean): TypeOf<'integer'> =>
 export const pointerTo = (target: CType): CType => ({ kind: 'pointer', target });
 export const unknownType = (name: string, plain: boolean): CType => ({ kind: 'unknown', name, plain });
 
+/** A template's parameter, or a type that depends on one. */
+export const dependentType = (name: string, plain: boolean): CType => ({
+  kind: 'unknown',
+  name,
+  plain,
+  parameter: true,
+});
+export const isTemplateParameter = (type: CType): boolean => type.kind === 'unknown' && type.parameter === true;
+
 export const VOID: CType = { kind: 'void' };
 export const BOOL: CType = { kind: 'bool' };
 export const CHAR = integerType(8, true);
@@ -163,8 +172,12 @@ export function derivesFrom(derived: CType, base: CType): boolean {
   return derived.record === base.record || derived.record.bases.some((each) => derivesFrom(each, base));
 }
 
+/** Names the type of something that is not declared. */
+export const typeNameFor = (expression: string): string => `decltype(${expression})`;
+
 /** As a message names it. */
 export function describeType(type: CType): string {
   if (type.kind === 'record') return `\`${type.record.name}\``;
-  return 'name' in type && type.name ? `\`${type.name}\`` : 'this type';
+  const name = 'name' in type ? type.name : '';
+  return name ? `\`${name}\``.replace(/^`decltype\((.*)\)`$/, 'the type of `$1`') : 'an unknown type';
 }

@@ -38,6 +38,7 @@ import {
   pointerTo,
   SIZE,
   typeKey,
+  typeNameFor,
   unknownType,
   type CType,
   type TypeOf,
@@ -202,14 +203,17 @@ export function containerMethod(
       pointerTo(elementTypeOf(type)),
     );
   }
+  if ((type.shape === 'map' || type.shape === 'set') && /^(?:find|c?end)$/.test(name)) {
+    const slot = name === 'find' ? pure('slot', [size, ...contents(context, operands)], LONG, span) : size;
+    return result(address(context, elementOf(object, type, slot, span)), pointerTo(elementTypeOf(type)));
+  }
   if (name === 'swap' && operands.length === 1)
     return action([...steps, ...swap(context, lvalue(object, type), operands[0], span)], span);
   const searched = (of: CType): Operand =>
     result(pure(name, [read(object), ...contents(context, operands)], of, span), of);
   if (type.shape === 'string' && name === 'substr') return searched(type);
   if (type.name === 'std::valarray' && /^(?:sum|min|max)$/.test(name)) return searched(type.element);
-  if (SEARCHES.has(name) && (name !== 'find' || type.shape === 'string'))
-    return searched(name === 'compare' ? LONG : SIZE);
+  if (SEARCHES.has(name)) return searched(name === 'compare' ? LONG : SIZE);
   if (!GROWS.has(name) && !CHANGES.has(name)) return undefined;
 
   const makesElements = GROWS.has(name) || /resize|assign|fill/.test(name);
@@ -233,7 +237,7 @@ export function containerMethod(
   else if (name !== 'fill' && name !== 'reserve') steps.push(update(length, name, [], SIZE));
   return rvalue(
     sequence([...steps, pure(name, [], unknownType('', false), span)]),
-    unknownType(`the result of ${name}`, false),
+    unknownType(typeNameFor(`${name}()`), false),
     span,
   );
 }
