@@ -112,6 +112,8 @@ function report(run: TestRun, scenario: TestItem, { expectations, violations, in
     else if (result.passed) run.passed(item);
     else run.failed(item, messageAt(item, result.line, `Found: ${result.actual}`));
   }
+  const held = expectations.filter(({ passed }) => passed).length;
+  run.appendOutput(`${scenario.label}: ${held} of ${expectations.length} expectations hold.\r\n`);
   const hasFailed = violations.length > 0 || expectations.some(({ passed }) => !passed);
   if (hasFailed)
     run.failed(

@@ -82,6 +82,7 @@ test('assumeNoOverlap settles a loop over pointers', async () => {
   const client = await startClient();
   const file = client.open('a.c', 'void f(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[i] = b[i]; }', 'c');
   expect(await file.hints()).toEqual(['1: conditional: no overlap']);
+  expect(await file.hover('for')).toContain('comment `tokenloop: assume no-overlap(a, b)`');
   client.configure({ assumeNoOverlap: true });
   expect(await file.hints()).toEqual(['1: parallel']);
 });

@@ -17,7 +17,7 @@ export function loopHover({ loops }: FileReport, position: Position): Hover | un
   const around = loopsAt(loops, position);
   const headed = around.find(({ header }) => contains(header, position));
   if (headed) {
-    const contents = markdown(title(headed), ...verdict(headed), ...working(headed, pairsOf(headed)));
+    const contents = markdown(title(headed), ...summary(headed), ...working(headed, pairsOf(headed)));
     return { contents, range: toRange(headed.header) };
   }
 
@@ -42,21 +42,16 @@ export async function stillAnalysing(document: TextDocument, { line }: Position)
 }
 
 function title({ index, verdict, race }: LoopReport): string {
-  const subject = index ? `Loop over ${code(index)}` : 'Loop';
-  return `**${subject}: ${verdict}${race ? `; as directed, ${RACE_LABELS[race]}` : ''}**`;
+  return `**Loop${index ? ` over ${code(index)}` : ''}: ${race ? RACE_LABELS[race] : verdict}**`;
 }
 
-function verdict({ reason, races, conditions, assumptions, clauses }: LoopReport): string[] {
-  const list = (heading: string, items: string[]): string =>
-    items.length > 0 ? [heading, ...items.map((item) => `- ${item}`)].join('\n') : '';
-  const stated = conditions.map(
-    ({ text, fact }) => prose(text) + (fact ? ` (to say so, comment ${code(`tokenloop: assume ${fact}`)})` : ''),
-  );
+function summary({ verdict, reason, races, conditions, assumptions, clauses }: LoopReport): string[] {
+  const facts = conditions.flatMap(({ fact }) => fact ?? []).join('; ');
   return [
-    prose(reason),
     ...races.slice(0, MOST_PAIRS).map(({ message }) => prose(message)),
-    list('Parallel if:', stated),
-    list('Assumed:', assumptions.map(prose)),
+    races.length > 0 && verdict === 'parallel' ? 'With the right clauses, the loop is parallel.' : prose(reason),
+    facts && `To say so, comment ${code(`tokenloop: assume ${facts}`)}.`,
+    assumptions.length > 0 ? `Assumed: ${assumptions.map(prose).join('; ')}` : '',
     describeClauses(clauses),
   ];
 }

@@ -36,11 +36,14 @@ export function describePair({ accesses, dependences, independent }: Pair, loop:
   const [first, second] = accesses.map(({ text }) => code(text));
   const isWrites = findings[0].kind === 'output';
   const heading = `Write ${first} against ${isWrites ? 'write' : 'read'} ${second}`;
+  // A loop with a step is solved for the count of its iterations, which is written #i.
+  const index = loop.index ?? 'i';
+  const unknown = working.some(({ equation }) => equation.includes(`#${index}`)) ? `#${index}` : index;
   const outcomes = [...dependences.map(describeDependence), ...independent.map(describeIndependence)];
   return [
     findings[0].kind === 'control' ? '' : `**${heading}**`,
     outcomes.map((outcome) => `- ${outcome}`).join('\n'),
-    ...working.flatMap((subscript) => describeSubscript(subscript, loop.index ?? 'i', isWrites)),
+    ...working.flatMap((subscript) => describeSubscript(subscript, unknown, isWrites)),
   ];
 }
 
@@ -70,6 +73,8 @@ function describeWitness({ source, sink, parameters }: Witness): string {
 }
 
 function describeIndependence({ kind, test, constant, bounds, gcd }: Independence): string {
+  if (test === 'gcd' && gcd === '0')
+    return `No ${kind} dependence: the GCD test rules it out, as a subscript always differs.`;
   const reasons = {
     gcd: `the GCD test rules it out${gcd && constant ? `, as ${prose(gcd)} does not divide ${prose(constant)}` : ''}`,
     banerjee: `Banerjee rules it out${bounds && constant ? `, as ${prose(constant)} lies outside ${interval(bounds)}` : ''}`,
@@ -80,9 +85,16 @@ function describeIndependence({ kind, test, constant, bounds, gcd }: Independenc
 
 function describeSubscript({ equation, gcd, constant, banerjee }: Working, index: string, isWrites: boolean): string[] {
   const [divisor, target] = [gcd, constant].map(integer);
-  const divides =
-    divisor === 0n ? target === 0n : divisor && target !== undefined ? target % divisor === 0n : undefined;
-  const outcome = divides === undefined ? '' : `, which ${divides ? 'divides' : 'does not divide'} ${constant}`;
+  if (divisor === 0n && target !== undefined) {
+    return [
+      target === 0n ? 'One subscript is the same in both.' : `One subscript always differs, by ${prose(constant)}.`,
+    ];
+  }
+  const outcome =
+    divisor && target !== undefined
+      ? `, which ${target % divisor === 0n ? 'divides' : 'does not divide'} ${constant}`
+      : '';
+  const [formula, note] = equation.split(/(?=, where )/);
   const kinds = { '<': isWrites ? 'output' : 'flow', '=': 'same iteration', '>': isWrites ? 'output' : 'anti' };
   const rows = banerjee.map(({ direction, bounds }) => [
     `${code(`${index} ${direction} ${index}'`)} ${kinds[direction]}`,
@@ -90,7 +102,7 @@ function describeSubscript({ equation, gcd, constant, banerjee }: Working, index
     bounds ? verdictOf(target, bounds) : 'no such iterations',
   ]);
   return [
-    `Same element when ${code(equation)}. GCD ${prose(gcd)}${outcome}.`,
+    `Same element when ${code(formula)}${prose(note ?? '')}. GCD ${prose(gcd)}${outcome}.`,
     rows.length > 0 ? table(['Banerjee', 'Lower', 'Upper', `Holds ${prose(constant)}?`], rows) : '',
   ];
 }
