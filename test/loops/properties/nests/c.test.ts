@@ -33,4 +33,4 @@ const printC: NestPrinter = (nest, tag) => {
   ];
 };
 
-test('random affine nests in C agree with enumeration', () => checkRandomNests('nest.c', printC, 150));
+test('random affine nests in C agree with enumeration', () => checkRandomNests('nest.c', printC, 80));

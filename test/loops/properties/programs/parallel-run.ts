@@ -82,6 +82,13 @@ export class ParallelRun extends Interpreter {
     for (const name of inductions) copy(name, (value) => (name === loop.index ? value : (valueOf(name) ?? value)));
     const starts = inductions.map(valueOf);
     team.thread = team.started++;
+    // Elements are copied when they are touched, by `cellOf`.
+    for (const { variable, operator } of clauses.reduction) {
+      const [shared, ...others] = team.outer[variable]?.block ?? [];
+      if (typeof shared?.value !== 'number' || others.length > 0) continue;
+      copy(variable, () => REDUCTIONS[operator][0]);
+      team.partials.push({ thread: team.thread, shared, own: team.copies[variable].block[0], operator });
+    }
     const jump = this.runIteration(loop, Object.create(Object.setPrototypeOf({ ...team.copies }, team.outer)));
     team.thread = HEADER;
     if (jump && jump !== 'continue' && jump !== 'next') return jump;
