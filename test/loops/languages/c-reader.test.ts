@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Loop, Program } from '../../../server/src/loops/ir';
@@ -68,7 +69,7 @@ describe.each([
     return (text: string) => {
       const program = read(text);
       const loops = loopsIn(program);
-      expect(program).toEqual(fresh(text));
+      assert.deepStrictEqual(program, fresh(text));
       expect(loops.filter(({ unreadable }) => unreadable?.includes('failed'))).toEqual([]);
       for (const { span } of program.problems) expect(span.start >= 0 && span.end <= text.length).toBe(true);
       // Quotes, comments and directives may hide a keyword, and a `do` may own a `while`.

@@ -118,6 +118,21 @@ describe('types', () => {
       }`,
     ));
 
+  test('so are old and new corners of the syntax', async () => {
+    const { problems } = await checkLoops(
+      'c',
+      `
+      double a[9];
+      main() {
+        for (int i = 0; i < 9; i++) { if (a[i] < 0) goto next; a[i] = 0; next: }  // parallel
+      }
+      void f(int n, va_list list, char **restrict names) {
+        for (int i = 0; i < n; i++) names[i] = va_arg(list, char *);  // unknown: va_arg
+      }`,
+    );
+    expect(problems).toEqual([]);
+  });
+
   test('a volatile access is an effect', () =>
     checkLoops(
       'c',

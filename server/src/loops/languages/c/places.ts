@@ -42,7 +42,6 @@ import {
   SOME_NUMBER,
   typeNameFor,
   unknownType,
-  type CType,
 } from './types';
 
 export function thisPointer(context: Context, span: Span): Operand | undefined {

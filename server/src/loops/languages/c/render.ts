@@ -120,6 +120,14 @@ export function render(tokens: Token[], cpp: boolean, isType: (name: string) => 
       hiddenUntil = closerOf(tokens, at - 1) - 1;
       return 'operand';
     }
+    if (text === ',' && tokens[at - 3]?.text === 'va_arg' && tokens[at - 2].text === '(') {
+      hiddenUntil = closerOf(tokens, at - 2) - 1;
+      return '';
+    }
+    // C allows a function without a result type, and a label without a statement.
+    if (!cpp && at === 0 && kind === 'name' && tokens[1]?.text === '(' && tokens.at(-1)?.text === '}')
+      return `int ${text}`;
+    if (!cpp && text === ':' && tokens[at + 1]?.text === '}') return ':;';
     if (kind === 'string') return '""';
     if (kind === 'character') return "'c'";
     if (kind === 'number') return '1';
