@@ -15,10 +15,10 @@ import type { System } from './system';
 
 export const PROGRESS = bitOf('progress');
 
-const STATES_BETWEEN_POLLS = 1024;
-const BATCHES_BETWEEN_POLLS = 32;
+const STATES_BETWEEN_POLLS = 256;
+const BATCHES_BETWEEN_POLLS = 8;
 /** Once a channel has overflowed nothing can be proved, and the search goes on only to look for violations. */
-const STATES_AFTER_CAP = 2_000_000;
+const STATES_AFTER_CAP = 1_000_000;
 
 export interface SearchLimits {
   maxStates: number | undefined;
