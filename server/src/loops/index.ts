@@ -37,6 +37,7 @@ export class LoopAnalyser {
 /** Analyses successive versions of one file, and reuses the results of the functions that did not change. */
 export class LoopDocument {
   private readonly cache = new AnalysisCache();
+  private readonly placements = new WeakMap<JudgedLoop[], { key: string; reports: LoopReport[] }>();
 
   constructor(private readonly reader: Reader) {}
 
@@ -48,9 +49,10 @@ export class LoopDocument {
     }
   }
 
-  /** Yields between functions, so that the caller can do other work or give up. */
+  /** Yields between loops, so that the caller can do other work or give up. */
   *analyseInSteps(file: SourceFile, options: LoopOptions): Generator<void, Analysis> {
-    const program = this.reader.read(file, options);
+    const { reader } = this;
+    const program = reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
     const lines = new LineMap(file.text);
     const comments = new Comments(lines);
     const premises = {
@@ -63,8 +65,7 @@ export class LoopDocument {
     const loops: LoopReport[] = [];
     for (const placed of program.routines) {
       if (placed.origin === null) continue;
-      for (const loop of judge(analysis, placed))
-        loops.push(placeLoop(loop, placed.origin, lines, comments.ignoredFor(placed, loop.node)));
+      loops.push(...this.place(yield* judge(analysis, placed), placed, lines, comments));
       yield;
     }
     loops.sort((first, second) => first.line - second.line || first.column - second.column);
@@ -78,12 +79,25 @@ export class LoopDocument {
       dependencies: program.dependencies,
     };
   }
+
+  /** Reuses the reports of a routine that has not moved. */
+  private place(judged: JudgedLoop[], placed: PlacedRoutine, lines: LineMap, comments: Comments): LoopReport[] {
+    const origin = placed.origin!;
+    const ignored = judged.map(({ node }) => comments.ignoredFor(placed, node));
+    const line = lines.lineAt(origin);
+    const key = `${line}:${origin - lines.startOf(line)}:${ignored.join(';')}`;
+    const known = this.placements.get(judged);
+    if (known?.key === key) return known.reports;
+    const reports = judged.map((loop, at) => placeLoop(loop, origin, lines, ignored[at]));
+    this.placements.set(judged, { key, reports });
+    return reports;
+  }
 }
 
 /** A fault in one function's analysis, or nesting that overflows the stack, costs only that function's verdicts. */
-function judge(analysis: ProgramAnalysis, placed: PlacedRoutine): JudgedLoop[] {
+function* judge(analysis: ProgramAnalysis, placed: PlacedRoutine): Generator<void, JudgedLoop[]> {
   try {
-    return analysis.loopsOf(placed);
+    return yield* analysis.loopsOf(placed);
   } catch (error) {
     return everyLoop(placed.routine, new Map(), `The analysis of this function failed (${String(error)}).`);
   }

@@ -3,6 +3,9 @@ import type { Span } from './ir';
 
 const MAX_EXCERPT = 120;
 
+/** A slice keeps the whole of one version of a file alive; this copy does not. */
+export const detached = (slice: string): string => ` ${slice}`.slice(1);
+
 /** Turns offsets into lines and columns. */
 export class LineMap {
   private readonly starts = [0];
@@ -39,7 +42,14 @@ export class LineMap {
 
   excerptOf(span: Span, origin: number): Excerpt {
     const text = this.text.slice(origin + span.start, origin + Math.min(span.end, span.start + MAX_EXCERPT));
-    // Joined anew, since a slice keeps the whole of this version of the file alive.
-    return { ...this.rangeOf(span, origin), text: text.split(/\s*[\r\n]\s*/).join(' ') };
+
+    const { line, column, endLine, endColumn } = this.rangeOf(span, origin);
+    return {
+      line,
+      column,
+      endLine,
+      endColumn,
+      text: detached(line === endLine ? text : text.replace(/\s*[\r\n]\s*/g, ' ')),
+    };
   }
 }

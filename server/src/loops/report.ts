@@ -1,9 +1,9 @@
-import type { Excerpt, LoopReport } from '../protocol/loops';
+import type { Dependence, Excerpt, Independence, LoopReport } from '../protocol/loops';
 import type { JudgedLoop } from './analysis';
 import type { Span } from './ir';
 import type { LineMap } from './line-map';
 
-/** A loop's findings, at the lines and columns where its routine now stands. */
+/** A loop's findings, at the lines and columns where its routine now stands. This runs on every keystroke that moves it. */
 export function placeLoop(
   { node, findings }: JudgedLoop,
   origin: number,
@@ -13,28 +13,61 @@ export function placeLoop(
   const excerpts = new Map<Span, Excerpt>();
   const at = (span: Span): Excerpt =>
     excerpts.get(span) ?? excerpts.set(span, lines.excerptOf(span, origin)).get(span)!;
-  const placePair = <T extends { source: Span; sink: Span }>(
-    pair: T,
-  ): Omit<T, 'source' | 'sink'> & { source: Excerpt; sink: Excerpt } => ({
-    ...pair,
-    source: at(pair.source),
-    sink: at(pair.sink),
-  });
-  const dependences = findings.dependences.map((dependence) => ({
-    ...placePair(dependence),
-    guards: dependence.guards.map(at),
-  }));
-  const guards = findings.verdict === 'carried' && dependences[0].kind !== 'control' ? dependences[0].guards : [];
-  const guardLines = [...new Set(guards.map(({ line }) => line))];
-  const proviso = guardLines.length > 1 ? `tests on lines ${guardLines.join(', ')}` : `test on line ${guardLines[0]}`;
-  return {
-    ...lines.rangeOf({ start: node.keyword.start, end: node.span.end }, origin),
-    ...findings,
-    reason: guardLines.length > 0 ? `${findings.reason} This takes the ${proviso} to allow it.` : findings.reason,
+  const dependences = findings.dependences.map(
+    ({
+      kind,
+      variable,
+      certain,
+      message,
+      source,
+      sink,
+      direction,
+      distance,
+      tests,
+      witness,
+      guards,
+      working,
+    }): Dependence => ({
+      kind,
+      variable,
+      certain,
+      message,
+      source: at(source),
+      sink: at(sink),
+      direction,
+      distance,
+      tests,
+      witness,
+      guards: guards.map(at),
+      working,
+    }),
+  );
+  const independent = findings.independent.map(
+    ({ kind, variable, test, source, sink, constant, bounds, gcd, working }): Independence => ({
+      kind,
+      variable,
+      test,
+      source: at(source),
+      sink: at(sink),
+      constant,
+      bounds,
+      gcd,
+      working,
+    }),
+  );
+  const range = lines.rangeOf({ start: node.keyword.start, end: node.span.end }, origin);
+  return Object.assign(range, findings, {
+    reason: findings.verdict === 'carried' ? findings.reason + proviso(dependences[0]) : findings.reason,
     header: at(findings.header),
     dependences,
-    independent: findings.independent.map(placePair),
-    races: findings.races.map(placePair),
+    independent,
+    races: findings.races.map((race) => ({ ...race, source: at(race.source), sink: at(race.sink) })),
     ignored,
-  };
+  });
+}
+
+function proviso({ kind, guards }: Dependence): string {
+  const lines = kind === 'control' ? [] : [...new Set(guards.map(({ line }) => line))];
+  if (lines.length === 0) return '';
+  return ` This takes the ${lines.length > 1 ? 'tests on lines' : 'test on line'} ${lines.join(', ')} to allow it.`;
 }

@@ -1,12 +1,13 @@
 import type { LoopFindings } from '../../protocol/loops';
 import type { Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
 import { visit } from '../ir/traverse';
+import { detached } from '../line-map';
 import { type CallFacts, callFactsOf, type CallSummary, NO_CALL_FACTS, summariseCalls } from './call-sites';
 
 import type { RoutineModel } from './model/routine-model';
 import { judgeRoutine } from './routine';
 import type { ScopedFact } from './stated-facts';
-import { modelOf, outlineOf, type SharedArgument } from './walk';
+import { modelOf, outlineOf, type SharedArgument, type Surroundings } from './walk';
 
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
 
@@ -40,6 +41,7 @@ export class ProgramAnalysis {
   private readonly routines = new Map<string, Routine>();
   private readonly callers = new Map<string, PlacedRoutine[]>();
   private readonly callFacts = new Map<Routine, CallFacts>();
+  private readonly aimed = new Set<string>();
   private hasDirectives = false;
 
   constructor(
@@ -51,6 +53,7 @@ export class ProgramAnalysis {
       this.routines.set(placed.routine.id, placed.routine);
       if (placed.origin === null) continue;
       this.hasDirectives ||= outlineOf(placed.routine).hasDirectives;
+      outlineOf(placed.routine).aimed.forEach((id) => this.aimed.add(id));
       for (const callee of outlineOf(placed.routine).callees) {
         const known = this.callers.get(callee);
         if (known) known.push(placed);
@@ -60,17 +63,25 @@ export class ProgramAnalysis {
   }
 
   /** The routine's loops, in the order of the text. */
-  loopsOf(placed: PlacedRoutine): JudgedLoop[] {
+  *loopsOf(placed: PlacedRoutine): Generator<void, JudgedLoop[]> {
     const { routine } = placed;
     if (!outlineOf(routine).hasLoops) return [];
     const facts = this.premises.factsFor(placed);
     const calls = this.callFactsFor(routine);
     const shared = calls.shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key]);
     const key = JSON.stringify([facts, this.premises.assumeNoOverlap, { ...calls, shared }]);
-    return this.remember(this.cache.loops, placed, key, (walk) => {
-      const judged = judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
-      return everyLoop(routine, judged, 'No path that could be followed reaches this loop.');
-    });
+    const known = this.recall(this.cache.loops, routine, key);
+    if (known) return known;
+    const { walk, remember } = this.begin(this.cache.loops, placed, key);
+    const judged = yield* judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
+    return remember(everyLoop(routine, judged, 'No path that could be followed reaches this loop.'));
+  }
+
+  private callsMadeBy(caller: PlacedRoutine): CallSummary[] {
+    const known = this.recall(this.cache.calls, caller.routine, '');
+    if (known) return known;
+    const { walk, remember } = this.begin(this.cache.calls, caller, '');
+    return remember(summariseCalls(walk([])));
   }
 
   private callFactsFor(routine: Routine): CallFacts {
@@ -83,7 +94,7 @@ export class ProgramAnalysis {
     );
     if (!takesPointers && !this.hasDirectives) return NO_CALL_FACTS;
     const calls = (this.callers.get(routine.id) ?? []).flatMap((caller) =>
-      this.remember(this.cache.calls, caller, '', (walk) => summariseCalls(walk([])))
+      this.callsMadeBy(caller)
         .filter(({ callee }) => callee === routine.id)
         .map((summary) => ({ summary, callerFacts: () => this.callFactsFor(caller.routine) })),
     );
@@ -92,36 +103,41 @@ export class ProgramAnalysis {
     return facts;
   }
 
-  private remember<T>(
+  private keyWith(ownKey: string): string {
+    return [ownKey, ...this.premises.pureFunctions, ...this.aimed].join();
+  }
+
+  private recall<T>(memory: WeakMap<Routine, Remembered<T>>, routine: Routine, key: string): T | undefined {
+    const known = memory.get(routine);
+    const isCurrent =
+      known?.key === this.keyWith(key) && [...known.callees].every(([id, callee]) => this.routines.get(id) === callee);
+    return isCurrent ? known.value : undefined;
+  }
+
+  /** Gives a way to walk the routine that notes which callees the result will depend on. */
+  private begin<T>(
     memory: WeakMap<Routine, Remembered<T>>,
     { routine, origin }: PlacedRoutine,
-    ownKey: string,
-    work: (walk: (shared: SharedArgument[]) => RoutineModel) => T,
-  ): T {
+    key: string,
+  ): { walk(shared: SharedArgument[]): RoutineModel; remember(value: T): T } {
     const { text, pureFunctions } = this.premises;
-    const key = ownKey + pureFunctions.join();
-    const known = memory.get(routine);
-    if (known?.key === key && [...known.callees].every(([id, callee]) => this.routines.get(id) === callee))
-      return known.value;
     const { semantics } = this.program;
     const callees = new Map<string, Routine | undefined>();
-    const surroundings = {
+    const surroundings: Surroundings = {
       semantics,
+      isAimed: ({ id }) => this.aimed.has(id),
       routineWithId: (id: string) => callees.set(id, this.routines.get(id)).get(id),
       isStatedPure: (name: string) =>
         pureFunctions.some((pure) =>
           semantics.caseInsensitive ? pure.toLowerCase() === name.toLowerCase() : pure === name,
         ),
-      // A slice would keep this version of the whole file alive in the cache.
-      textOf: ({ start, end }: Span) =>
-        text
-          .slice(origin! + start, origin! + end)
-          .split(/\s+/)
-          .join(' '),
+
+      textOf: ({ start, end }: Span) => detached(text.slice(origin! + start, origin! + end).replace(/\s+/g, ' ')),
     };
-    const value = work((shared) => modelOf(routine, surroundings, shared));
-    memory.set(routine, { value, key, callees });
-    return value;
+    return {
+      walk: (shared) => modelOf(routine, surroundings, shared),
+      remember: (value) => memory.set(routine, { value, key: this.keyWith(key), callees }).get(routine)!.value,
+    };
   }
 }
 

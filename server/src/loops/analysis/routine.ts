@@ -11,13 +11,13 @@ import type { SharedArgument } from './walk';
 const RACE_ORDER = [null, 'none', 'unknown', 'possible', 'proven'];
 
 /** Judges a routine's loops for any call, and again for a call in view whose arguments overlap. */
-export function judgeRoutine(
+export function* judgeRoutine(
   walk: (shared: SharedArgument[]) => RoutineModel,
   facts: ScopedFact[],
   calls: CallFacts,
   assumeNoOverlap: boolean,
-): Map<Loop, LoopFindings<Span>> {
-  const judge = (model: RoutineModel): Map<Loop, LoopFindings<Span>> => {
+): Generator<void, Map<Loop, LoopFindings<Span>>> {
+  function* judge(model: RoutineModel): Generator<void, Map<Loop, LoopFindings<Span>>> {
     const stated = new StatedFacts(model, facts, assumeNoOverlap);
     const judged = new Map<Loop, LoopFindings<Span>>();
     for (const loop of model.loops.filter(({ inCallee, node }) => !inCallee && !node.hidden)) {
@@ -25,18 +25,19 @@ export function judgeRoutine(
         loop.node,
         judgeLoop(new Findings(model, loop, stated), (first, second) => areApartAtCalls(calls, first, second)),
       );
+      yield;
     }
     for (const [node, report] of findRaces(model, stated, calls, judged)) Object.assign(judged.get(node) ?? {}, report);
     return judged;
-  };
+  }
   const model = walk([]);
-  const judged = judge(model);
+  const judged = yield* judge(model);
   if (calls.shared.length === 0) return judged;
   const parameters = calls.shared
     .flatMap(({ position, sameAs }) => [sameAs, position])
     .map((at) => model.routine.parameters[at]);
   const cause = `A call in this file makes ${[...new Set(parameters.map(({ name }) => name))].join(' and ')} overlap.`;
-  for (const [node, overlapping] of judge(walk(calls.shared))) {
+  for (const [node, overlapping] of yield* judge(walk(calls.shared))) {
     let found = judged.get(node) ?? overlapping;
     const { race, races } = found;
     if (overlapping.verdict === 'carried' && found.verdict !== 'carried')

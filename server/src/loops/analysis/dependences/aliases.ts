@@ -68,10 +68,18 @@ function isOneFixedRow({ space }: Findings, first: Location, second: Location): 
   return locationKey(row) === locationKey(otherRow) && !indicesOf(row).some((index) => index.mentions(space.varies));
 }
 
-/** A pointer that every iteration indexes differently points into an array, and so not at a lone scalar. */
+/**
+ * A pointer that every iteration indexes differently points into an array, and so not at a lone real. (It might at an
+ * integer: the first store could then change the bound or the subscript.)
+ */
 function cannotBeScalar({ loop, space }: Findings, walker: Access, scalar: Access): boolean {
   const last = walker.location.path.at(-1);
-  if (!isLoneScalar(scalar) || last?.kind !== 'index' || (walker.type.kind === 'integer' && walker.type.bits === 8))
+  if (
+    scalar.type.kind !== 'real' ||
+    !isLoneScalar(scalar) ||
+    last?.kind !== 'index' ||
+    (walker.type.kind === 'integer' && walker.type.bits === 8)
+  )
     return false;
   const moves = last.index.mentions(
     (unknown) => space.varies(unknown) && space.symbols.info(unknown).origin === 'counter',

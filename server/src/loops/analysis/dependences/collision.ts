@@ -1,5 +1,5 @@
 import type { Condition } from '../../../protocol/loops';
-import { and, atom, type Formula, polynomialsOf, TRUE } from '../../math/formula';
+import { and, atom, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
@@ -13,7 +13,7 @@ export type Collision =
   | { result: 'conditional'; conditions: Condition[] }
   | { result: 'certain'; example: Example; differences: Polynomial[] }
   /** `cause` completes "… because". */
-  | { result: 'maybe'; cause: string };
+  | { result: 'maybe'; cause: string; isTooHard?: boolean };
 
 export interface CollisionQuestion {
   space: PairSpace;
@@ -50,14 +50,21 @@ export function findCollision(question: CollisionQuestion): Collision {
     if (space.isImpossible(formula))
       return { result: 'never', assumptions: (sufficient ? [sufficient] : ranges).map(({ text }) => text) };
   }
+  const tooHard = {
+    result: 'maybe',
+    cause: 'the exact test could not settle their subscripts',
+    isTooHard: true,
+  } as const;
+  if (decision.result === 'undecided' && isLinear(formula)) return tooHard;
   const conditions = conditionsAgainst({ space, loop, source, sink, subscripts: overlap.subscripts, formula });
   if (conditions) return { result: 'conditional', conditions };
 
   const differences = differencesIn(question);
+  if (restsOnLooseDefinition(question, differences)) return tooHard;
   const cause = overlap.isExact ? doubtAbout(question, differences) : 'which part of it they touch is not known';
   if (cause) return { result: 'maybe', cause };
   const example = Example.find(space, loop, formula, source, sink);
-  if (!example) return { result: 'maybe', cause: 'the exact test could not settle their subscripts' };
+  if (!example) return tooHard;
   if (example.isCutShort()) return { result: 'maybe', cause: 'a jump may end a loop before they meet' };
   return { result: 'certain', example, differences };
 }
@@ -85,4 +92,14 @@ function doubtAbout({ space, loop, source, sink }: CollisionQuestion, difference
     return name ? `the value of \`${name}\` is not known` : 'a subscript is not an affine function of the indices';
   }
   return undefined;
+}
+
+function restsOnLooseDefinition({ space, loop, source, sink }: CollisionQuestion, differences: Polynomial[]): boolean {
+  const guards =
+    differences.length === 0
+      ? []
+      : [source, sink].flatMap((access) => polynomialsOf(space.reaches(access, loop.entryGuard)));
+  return [...space.determinants([...differences, ...guards])].some(
+    (unknown) => space.varies(unknown) && space.symbols.info(unknown).isLoose,
+  );
 }

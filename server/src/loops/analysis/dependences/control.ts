@@ -26,6 +26,9 @@ export function judgeControl(findings: Findings): void {
       : ['an iteration', 'the later ones never run'];
     findings.addControl(exit, `${one} can leave the loop, and then ${later}`, example);
   }
+  if (loop.movingBound) {
+    findings.addControl(next, `each iteration changes \`${loop.movingBound.name}\`, which the loop's test reads`);
+  }
   if (loop.counting === 'counted' || findings.isCarried) return;
   if (loop.counting === 'data' && (obstacles.length === 0 || !loop.index)) {
     findings.addControl(next, "the loop's test reads data, so each iteration decides whether the next one runs");

@@ -13,21 +13,44 @@ import {
 } from '../model/routine-model';
 import { isSecond, PairSpace } from './pair-space';
 
+/** The writes further from a read than this many are left out, which costs only precision. */
+const MAX_COVERS = 24;
+
 /**
  * The condition under which a read, if it happens, sees a value from before the current iteration of the loop at `depth`
  * (0: from before all of `writes`). It errs towards true.
  */
 export function exposure(model: RoutineModel, read: Access, writes: readonly Access[], depth: number): Formula {
-  const covers: Formula[] = [];
-  for (const write of writes) {
-    if (!coversShape(write, read)) continue;
-    const isWhole = write.location.path.length === 0;
-    if (isWhole && write.time < read.time && encloses(write.guard, read.guard)) return FALSE;
+  if (writes.some((write) => dominates(write, read))) return FALSE;
+  const fitting = writes.filter((write) => coversShape(write, read));
+  const nearest = fitting
+    .sort((a, b) => Math.abs(a.time - read.time) - Math.abs(b.time - read.time))
+    .slice(0, MAX_COVERS);
+  const covers = nearest.flatMap((write) => {
     const shared = commonLoops(write, read);
-    if (write.time < read.time) covers.push(cover(model, write, read, shared.length, undefined));
-    for (const loop of shared.slice(depth)) covers.push(cover(model, write, read, loop.depth - 1, loop));
-  }
+    const inEarlierIterations = shared.slice(depth).map((loop) => cover(model, write, read, loop.depth - 1, loop));
+    return write.time < read.time
+      ? [cover(model, write, read, shared.length, undefined), ...inEarlierIterations]
+      : inEarlierIterations;
+  });
   return not(or(...covers));
+}
+
+/** Whether the write sets the whole variable on every path to the read. */
+function dominates(write: Access, read: Access): boolean {
+  const { path, approximate } = write.location;
+  return path.length === 0 && !approximate && write.time < read.time && encloses(write.guard, read.guard);
+}
+
+const lastSettings = new WeakMap<Access, Access | undefined>();
+
+function lastSetting(read: Access, accesses: readonly Access[]): Access | undefined {
+  if (!lastSettings.has(read))
+    lastSettings.set(
+      read,
+      accesses.findLast((write) => write.isWrite && dominates(write, read)),
+    );
+  return lastSettings.get(read);
 }
 
 function coversShape(write: Access, read: Access): boolean {
@@ -66,7 +89,9 @@ function cover(
   const differences = indicesOf(write.location).map((index, at) => space.second(index).minus(wanted[at]));
   const chosen = new Map<Unknown, Polynomial>();
   const choose = (value: Polynomial): Polynomial => value.substitute((unknown) => chosen.get(unknown));
-  const free = [...loops.map(({ counter }) => counter), ...write.sections].map((counter) => counter.asUnknown! | 1);
+  const free = [...loops.map(({ counter }) => counter), ...write.sections.map(({ counter }) => counter)].map(
+    (counter) => counter.asUnknown! | 1,
+  );
   for (const difference of differences) {
     const rest = choose(difference);
     const [unknown, ...others] = [...rest.unknowns()].filter(isSecond);
@@ -151,6 +176,8 @@ export function readAfter(
   const space = new PairSpace(model, Infinity);
   return accesses.find((read) => {
     if (read.isWrite || (read.time > loop.start && read.time < loop.end && !readsOwnResult)) return false;
+    const setting = lastSetting(read, accesses);
+    if (setting && setting.time > loop.end) return false;
     const scope = nestOf(read.loop).findLast((outer) => around.includes(outer));
     let since = loop.end;
     if (read.time < loop.end) {
@@ -161,6 +188,7 @@ export function readAfter(
     // A backward jump resets the guards to the iteration's, so an unguarded write may be one that it passes by.
     const mayBePassed = (write: Access): boolean =>
       read.time < loop.end && read.time > model.firstReentry && write.guard === (scope?.bodyGuard ?? ALWAYS);
+    if (setting && setting.time > since && !mayBePassed(setting)) return false;
     const between = writes.filter(
       (write) =>
         write.time > since &&

@@ -21,14 +21,16 @@ export function isMoving({ view, space }: Findings, location: Location): boolean
 export function judgeObject(findings: Findings, all: Access[]): void {
   const accesses = withoutRepeats(all);
   const writes = accesses.filter((access) => access.isWrite);
-  if (writes.length * accesses.length > MAX_PAIRS) {
-    findings.doubts.push(`There are too many accesses to \`${objectName(writes[0].location)}\` to compare.`);
-    return;
-  }
   const accumulators = accumulatorsAmong(findings, all);
+  let pairs = 0;
   for (const write of writes) {
     for (const other of accesses) {
       if (findings.isSettled) return;
+      if (findings.space.isExhausted || ++pairs > MAX_PAIRS) {
+        return void findings.doubts.push(
+          `There are too many accesses to \`${objectName(write.location)}\` to compare them all.`,
+        );
+      }
       if (other.isWrite && other.time < write.time) continue;
       const operator = accumulators.get(locationKey(write.location));
       const isAccumulation = operator !== undefined && locationKey(write.location) === locationKey(other.location);

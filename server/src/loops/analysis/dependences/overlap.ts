@@ -116,7 +116,7 @@ function overrunsRow(space: PairSpace, access: Access, { index, extent }: IndexS
 /** The greatest value over the iterations of the loops around the access that are deeper than `depth`. */
 export function greatest(access: Access, value: Polynomial, depth = 0): Polynomial | undefined {
   let extreme = value;
-  for (const { counter, first, last } of nestOf(access.loop).slice(depth).reverse()) {
+  for (const { counter, first, last } of [...nestOf(access.loop).slice(depth), ...access.sections].reverse()) {
     const slope = extreme.coefficientOf(counter.asUnknown!);
     if (slope.isZero) continue;
     const end = slope.terms.every(({ coefficient }) => coefficient > 0n) && slope.constant >= 0n ? last : first;

@@ -1,5 +1,18 @@
 import { type Decision, decide } from '../../math/exact';
-import { and, atom, equal, FALSE, type Formula, less, mapPolynomials, or, unknownsOf } from '../../math/formula';
+import {
+  and,
+  atLeast,
+  atom,
+  conjuncts,
+  equal,
+  FALSE,
+  type Formula,
+  less,
+  mapPolynomials,
+  or,
+  TRUE,
+  unknownsOf,
+} from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { ALWAYS, formulaBelow, type Guard } from '../model/guards';
 import type { LoopInstance, RoutineModel } from '../model/routine-model';
@@ -13,11 +26,25 @@ export interface Point {
 
 export const isSecond = (unknown: Unknown): boolean => (unknown & 1) === 1;
 
+/** `small` lists the unknowns that a witness should keep near zero; `shown` the values that it must give. */
+interface Wishes {
+  small: Unknown[];
+  shown: Polynomial[];
+}
+
 const MAX_CONGRUENT = 8;
+const MAX_UNKNOWNS = 48;
+/** A question counts as the square of its number of unknowns. */
+const MAX_LOOP_WORK = 400_000;
+const MAX_ROUTINE_WORK = 3_000_000;
+/** After the exact test has run out of budget this often, a loop's other questions get only the relaxed one. */
+const MAX_UNDECIDED = 4;
 
 /** Two executions of the same code. The second has its own copy of each symbol that may differ between them. */
 export class PairSpace {
   readonly symbols: Symbols;
+  private undecidedCount = 0;
+  private work = 0;
 
   /** They differ from the loop at `depth` inwards; with `threads`, they also run on different threads. */
   constructor(
@@ -28,10 +55,17 @@ export class PairSpace {
     this.symbols = model.symbols;
   }
 
+  /** Whether the loop, or its routine, has had its share of work. Smaller loops still get a little. */
+  get isExhausted(): boolean {
+    return this.work > (this.model.work > MAX_ROUTINE_WORK ? MAX_LOOP_WORK / 100 : MAX_LOOP_WORK);
+  }
+
   readonly varies = (unknown: Unknown): boolean => {
     const info = this.symbols.info(unknown);
     return info.depth >= this.depth || (this.threads && info.threaded);
   };
+
+  private readonly isParameter = (unknown: Unknown): boolean => !this.varies(unknown);
 
   readonly second = (value: Polynomial): Polynomial =>
     value.mentions(this.varies)
@@ -53,20 +87,43 @@ export class PairSpace {
 
   /** The first execution reaches one point and the second another; both have come through `shared`. */
   reachBoth(first: Point, second: Point, shared: Guard): Formula {
-    const { threadNumber } = this.model;
+    const { threadNumber, threadCount } = this.model;
     const reach = and(this.reaches(first), this.secondFormula(this.reaches(second, this.threads ? ALWAYS : shared)));
-    return this.threads && threadNumber
-      ? and(reach, atom('non-zero', threadNumber.minus(this.second(threadNumber))))
-      : reach;
+    if (!this.threads) return reach;
+    const differ = threadNumber ? atom('non-zero', threadNumber.minus(this.second(threadNumber))) : TRUE;
+    return and(reach, differ, threadCount ? atLeast(threadCount, 2n) : TRUE);
   }
 
-  /** `small` lists the unknowns that a witness should keep near zero; `shown` the values that it must give. */
-  solve(formula: Formula, witness?: { small: Unknown[]; shown: Polynomial[] }): Decision {
+  solve(formula: Formula, witness?: Wishes): Decision {
     if (formula === FALSE) return { result: 'impossible' };
     const unknowns = unknownsOf(formula);
     for (const value of witness?.shown ?? []) value.unknowns(unknowns);
     const closed = and(formula, ...this.definitions(unknowns));
-    const parameters = (unknown: Unknown): boolean => !this.varies(unknown);
+
+    const work = Math.min(unknowns.size, MAX_UNKNOWNS) ** 2;
+    this.work += work;
+    this.model.work += work;
+    if (unknowns.size > MAX_UNKNOWNS || this.undecidedCount >= MAX_UNDECIDED) return this.solveRelaxed(formula);
+    const decision = this.solveClosed(closed, unknowns, witness);
+    if (decision.result === 'undecided') this.undecidedCount++;
+    return decision;
+  }
+
+  /** For a question that is too large: dropping the case splits and the far definitions can still show it impossible. */
+  private solveRelaxed(formula: Formula): Decision {
+    const convex = (whole: Formula): Formula => and(...conjuncts(whole).filter(({ kind }) => kind !== 'or'));
+    const near = [...unknownsOf(convex(formula))].map((unknown) => convex(this.constraintOn(unknown)));
+    const { result } = decide(and(convex(formula), ...near), { parameters: this.isParameter });
+    return { result: result === 'impossible' ? result : 'undecided' };
+  }
+
+  private constraintOn(unknown: Unknown): Formula {
+    const { constraint } = this.symbols.info(unknown);
+    return isSecond(unknown) ? this.secondFormula(constraint) : constraint;
+  }
+
+  private solveClosed(closed: Formula, unknowns: Set<Unknown>, witness: Wishes | undefined): Decision {
+    const parameters = this.isParameter;
     if (!witness) return decide(closed, { parameters });
     const inputs = [...unknowns].filter(
       (unknown) => this.symbols.info(unknown).origin === 'input' && this.symbols.info(unknown).name,
@@ -86,8 +143,9 @@ export class PairSpace {
     const formulas: Formula[] = [];
     const applications = new Map<string, Unknown[]>();
     for (const unknown of unknowns) {
-      const { constraint, application } = this.symbols.info(unknown);
-      const known = [isSecond(unknown) ? this.secondFormula(constraint) : constraint];
+      if (unknowns.size > MAX_UNKNOWNS) break;
+      const { application } = this.symbols.info(unknown);
+      const known = [this.constraintOn(unknown)];
       if (application) {
         const others = applications.get(application.key) ?? [];
         const comparable = others.filter(

@@ -130,7 +130,10 @@ export class Example {
         const { origin } = this.space.symbols.info(unknown);
         return origin === 'data' || (this.space.varies(unknown) && origin !== 'counter' && origin !== 'defined');
       });
-    const guards = [this.source, this.sink].flatMap(({ guard }) => guardsBelow(loop.bodyGuard, guard));
+    const exits = [this.source, this.sink]
+      .flatMap((event) => nestOf(event.loop).slice(loop.depth - 1))
+      .flatMap((around) => around.exits);
+    const guards = [this.source, this.sink, ...exits].flatMap(({ guard }) => guardsBelow(loop.bodyGuard, guard));
     return [...new Set(guards.flatMap(({ span, formula }) => (span && isOnData(formula) ? [span] : [])))];
   }
 

@@ -4,6 +4,7 @@ import {
   atLeast,
   atMost,
   atom,
+  conjuncts,
   equal,
   FALSE,
   type Formula,
@@ -14,8 +15,9 @@ import {
   polynomialsOf,
   TRUE,
 } from '../../math/formula';
-import { abs, floorDivide } from '../../math/integers';
+import { abs, floorDivide, gcd } from '../../math/integers';
 import { Polynomial } from '../../math/polynomial';
+import type { Guard } from './guards';
 import { rangeOfType, type Symbols } from './symbols';
 
 const { ZERO, ONE } = Polynomial;
@@ -24,11 +26,34 @@ const { ZERO, ONE } = Polynomial;
 const MAX_TERMS = 32;
 const MAX_DEGREE = 5;
 const MAX_WEIGHT = 10;
+const NEARBY_GUARDS = 6;
 const MAX_CONSTANT = 1n << 256n;
 
 /** The program's integer operations, as polynomials over symbols with exact definitions. */
 export class Arithmetic {
-  constructor(private readonly symbols: Symbols) {}
+  constructor(
+    private readonly symbols: Symbols,
+    private readonly currentGuard: () => Guard,
+  ) {}
+
+  /** By the ranges of its symbols, or because a nearby test on the way here says so. */
+  isNonNegative(value: Polynomial): boolean {
+    if (value.isConstant || this.symbols.isNonNegative(value)) return value.constant >= 0n || !value.isConstant;
+    let guard: Guard | null = this.currentGuard();
+    for (let count = 0; guard && count < NEARBY_GUARDS; count++, guard = guard.parent) {
+      for (const known of conjuncts(guard.formula)) {
+        if (known.kind !== 'non-negative' || known.polynomial.terms.length !== value.terms.length) continue;
+        // g * p + c >= 0 gives p + floor(c / g) >= 0.
+        const { terms, constant } = known.polynomial;
+        const content = terms.reduce((divisor, term) => gcd(divisor, term.coefficient), 0n);
+        const slack = value.minus(
+          known.polynomial.minus(constant).dividedExactly(content)!.plus(floorDivide(constant, content)),
+        );
+        if (slack.isConstant && slack.constant >= 0n) return true;
+      }
+    }
+    return false;
+  }
 
   /** A function that the solver knows nothing of. */
   apply(name: string, operands: Polynomial[], type: Type): Polynomial {
@@ -113,6 +138,9 @@ export class Arithmetic {
       max: max === null ? null : floorDivide(max, divisor),
     };
     if (range.min !== null && range.min === range.max) return whole.plus(range.min);
+    // floor(x / d) = -floor((d - 1 - x) / d): one of the two is chosen, so that both get one symbol.
+    if (!wrapBits && rest.terms[0].coefficient < 0n)
+      return whole.minus(this.floorDivide(rest.times(-1n).plus(divisor - 1n), divisor));
     const quotient = this.symbols.intern(
       `floor/${divisor}:${wrapBits}`,
       'defined',
@@ -128,7 +156,7 @@ export class Arithmetic {
     const size = abs(divisor.constant);
     const signed = divisor.constant < 0n ? value.times(-1n) : value;
     let quotient = signed.dividedExactly(size);
-    if (!quotient && (!truncates || this.symbols.isNonNegative(signed))) quotient = this.floorDivide(signed, size);
+    if (!quotient && (!truncates || this.isNonNegative(signed))) quotient = this.floorDivide(signed, size);
     // Below zero, rounding towards zero is rounding up.
     quotient ??= this.floorDivide(signed.plus(this.select(less(signed, 0n), Polynomial.of(size - 1n), ZERO)), size);
     return { quotient, remainder: value.minus(quotient.times(divisor)) };
@@ -172,15 +200,34 @@ export class Arithmetic {
     const operands = [then, otherwise, ...polynomialsOf(decided)];
     const [first, second] = [this.symbols.interval(then), this.symbols.interval(otherwise)];
     const range = {
-      min: first.min === null || second.min === null ? null : first.min < second.min ? first.min : second.min,
-      max: first.max === null || second.max === null ? null : first.max > second.max ? first.max : second.max,
+      min: first.min === null || second.min === null ? null : lesser(first.min, second.min),
+      max: first.max === null || second.max === null ? null : greater(first.max, second.max),
     };
     const integral = this.isIntegral(then) && this.isIntegral(otherwise);
     const key = `select:${formulaKey(decided)}`;
     let weight = operands.length / 4;
     for (const operand of operands)
       for (const unknown of operand.unknowns()) weight += this.symbols.info(unknown).weight;
-    if (weight > MAX_WEIGHT) return this.symbols.intern(key, 'computed', { operands, range, integral });
+    const order = orderChosenBy(decided, change);
+    if (order) {
+      // Of a minimum or maximum, the half that is convex is kept however large it is.
+      const [low, high] =
+        order > 0n ? [greater(first.min, second.min), range.max] : [range.min, lesser(first.max, second.max)];
+      const details = {
+        operands: [then, otherwise],
+        range: { min: low, max: high },
+        integral,
+        isLoose: weight > 3 * MAX_WEIGHT,
+      };
+      return this.symbols.intern(`extreme:${order}`, 'defined', details, (self) =>
+        and(
+          atLeast(self.minus(then).times(order), 0n),
+          atLeast(self.minus(otherwise).times(order), 0n),
+          details.isLoose ? TRUE : or(equal(self, then), equal(self, otherwise)),
+        ),
+      );
+    }
+    if (weight > MAX_WEIGHT) return this.symbols.intern(key, 'computed', { operands, range, integral, isLoose: true });
     const truth = then.equals(ONE) && otherwise.isZero ? decided : undefined;
     return this.symbols.intern(key, 'defined', { operands, range, integral, truth }, (self) =>
       or(and(decided, equal(self, then)), and(not(decided), equal(self, otherwise))),
@@ -221,6 +268,18 @@ export class Arithmetic {
     return reduced.minus(this.floorDivide(reduced.minus(rangeOfType(type).min!), size, bits).times(size));
   }
 }
+
+/** 1 if choosing by the condition gives the greater of two values that differ by `change`, -1 if the lesser. */
+function orderChosenBy(condition: Formula, change: Polynomial): bigint | undefined {
+  if (condition.kind !== 'non-negative') return undefined;
+  return [1n, -1n].find((sign) => {
+    const slack = change.times(sign).minus(condition.polynomial);
+    return slack.isZero || slack.equals(ONE);
+  });
+}
+
+const greater = (a: bigint | null, b: bigint | null): bigint | null => (a === null || (b !== null && b > a) ? b : a);
+const lesser = (a: bigint | null, b: bigint | null): bigint | null => (a === null || (b !== null && b < a) ? b : a);
 
 interface Division {
   quotient: Polynomial;

@@ -16,6 +16,9 @@ export interface Event {
   callee?: string;
 }
 
+/** It numbers the elements of a section from 0. */
+export type SectionCounter = Pick<LoopInstance, 'counter' | 'first' | 'last'>;
+
 export interface Access extends Event {
   location: Location;
   type: Type;
@@ -24,8 +27,7 @@ export interface Access extends Event {
   update?: string;
   /** What else is known when it happens: the ends of its sections, and bounds that are checked. */
   constraint: Formula;
-  /** The counters of its sections. */
-  sections: readonly Polynomial[];
+  sections: readonly SectionCounter[];
   /** The locks that are held. */
   locks: readonly Location[];
 }
@@ -46,6 +48,7 @@ export interface Exit {
 export interface LoopInstance {
   node: Loop;
   parent: LoopInstance | null;
+  nest: LoopInstance[];
   depth: number;
   region: RegionInstance | null;
   inCallee: boolean;
@@ -57,6 +60,8 @@ export interface LoopInstance {
   index?: { base: Base; value?: Polynomial };
   /** Whether the number of iterations is settled on entry, jumps aside. */
   counting: 'counted' | 'data' | 'unclear';
+  /** A variable, besides the index, that the loop's test reads and that moves. */
+  movingBound?: Base;
   /** Variables that move by a fixed step each iteration. */
   inductions: Map<Base, Polynomial>;
   entryGuard: Guard;
@@ -105,7 +110,10 @@ export interface RoutineModel {
   calls: CallSite[];
   /** The time of the first label that a backward jump leads to. */
   firstReentry: number;
+  /** What the exact tests on it have cost so far. */
+  work: number;
   threadNumber?: Polynomial;
+  threadCount?: Polynomial;
   /** The source text of a span. */
   textOf(span: Span): string;
 }
@@ -129,8 +137,8 @@ function firstFrom(events: readonly { time: number }[], time: number): number {
 }
 
 /** The loop and those around it, outermost first. */
-export function nestOf(loop: LoopInstance | null): LoopInstance[] {
-  return loop ? [...nestOf(loop.parent), loop] : [];
+export function nestOf(loop: LoopInstance | null): readonly LoopInstance[] {
+  return loop?.nest ?? [];
 }
 
 export function commonLoops(first: Event, second: Event): LoopInstance[] {

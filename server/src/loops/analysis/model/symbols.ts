@@ -30,6 +30,8 @@ export interface SymbolInfo {
   weight: number;
   /** Equal operands give equal values, as long as no loop down to `depth` has moved on. */
   application?: { key: string; depth: number };
+  /** Part of its definition was dropped for its size, so it can take values that no run gives it. */
+  isLoose?: boolean;
   /** It is 1 if this holds, else 0. */
   truth?: Formula;
   /** It counts how often its operand has wrapped round in this many bits. */
@@ -70,6 +72,7 @@ export class Symbols {
       operands,
       weight: define ? 1 : 0,
       application: details.application,
+      isLoose: details.isLoose,
       truth: details.truth,
       wrapBits: details.wrapBits,
       loadedFrom: details.loadedFrom,
@@ -132,7 +135,7 @@ export class Symbols {
 
   /** The value as a person would write it, if all its symbols have names. */
   describe(value: Polynomial): string | undefined {
-    if (value.mentions((unknown) => this.info(unknown).name === undefined)) return undefined;
+    if (value.mentions((unknown) => this.info(unknown).name?.startsWith('#') !== false)) return undefined;
     return value.format((unknown) => this.info(unknown).name!);
   }
 }

@@ -41,7 +41,10 @@ export function findRaces(
     for (const collapsed of associatedLoops(model, races.directive)) reports.set(collapsed.node, { race, races: [] });
     reports.set(loop.node, {
       race,
-      races: [...races.races.values(), ...misusedPrivates(races.findings, races.directive)],
+      races: [
+        ...[...races.races.values()].sort((a, b) => Number(b.certain) - Number(a.certain)),
+        ...misusedPrivates(races.findings, races.directive),
+      ],
     });
   }
   return reports;
@@ -115,7 +118,7 @@ function differentIterations({ space }: Findings, loops: LoopInstance[], safelen
 /** A private counter does not take the values that it takes in a serial run, so subscripts made from it mean nothing. */
 function hasPrivateCount({ findings, directive }: RaceFindings, executors: Executors): boolean {
   const { model, loop, accesses } = findings;
-  const linear = clausesNamed(directive, 'linear', 'reduction').flatMap(({ bases }) => bases);
+  const linear = clausesNamed(directive, 'linear').flatMap(({ bases }) => bases);
   return accesses.some((access) => {
     const { base } = access.location;
     const isCount =

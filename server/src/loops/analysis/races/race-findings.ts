@@ -44,6 +44,7 @@ export class RaceFindings {
     const write = source.isWrite ? source : sink;
     const key = `${objectName(write.location)} ${write.span.start}`;
     if (this.races.get(key)?.certain || this.races.size >= MAX_RACES) return;
+    if (space.isExhausted) return void (this.isInDoubt = true);
     const moves = isMoving(findings, source.location) || isMoving(findings, sink.location);
     const from = moves ? objectLength(write.location) : 0;
     const overlap = overlapOf(space, source, sink, from, from);
@@ -51,6 +52,7 @@ export class RaceFindings {
     if (moves) return void (this.isInDoubt = true);
     const collision = findCollision({ space, loop, facts, source, sink, overlap, relation });
     if (collision.result === 'never') return;
+    if (collision.result === 'maybe' && collision.isTooHard) return void (this.isInDoubt = true);
     const proviso = this.provisoFor(collision, suspects);
     if (proviso === null || (proviso !== undefined && this.races.has(key))) return;
     const example = collision.result === 'certain' ? collision.example : undefined;
@@ -92,11 +94,11 @@ export class RaceFindings {
     )
       return 'if the index arrays allow it';
     const guards = [source, sink].flatMap((access) => polynomialsOf(space.reaches(access, loop.bodyGuard)));
-    const isUnfollowed = (unknown: number): boolean =>
-      space.symbols.info(unknown).threaded &&
-      space.symbols.info(unknown).origin === 'data' &&
-      space.symbols.behind(space.symbols.info(unknown).operands).has(space.model.threadNumber?.asUnknown ?? -1);
-    if ([...space.determinants(guards)].some(isUnfollowed)) return 'if two threads pass the tests around them';
+    const unfollowed = [...space.determinants(guards)].flatMap((unknown) =>
+      space.symbols.info(unknown).origin === 'defined' ? [] : space.symbols.info(unknown).operands,
+    );
+    if (space.symbols.behind(unfollowed).has(space.model.threadNumber?.asUnknown ?? -1))
+      return 'if two threads pass the tests around them';
     if (source.location.base.effect) return 'unless your library guards it';
     const isBetweenCalls = ({ time }: Access): boolean =>
       obstacles.some((one) => one.time < time) && obstacles.some((one) => one.time > time);

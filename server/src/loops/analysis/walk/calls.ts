@@ -1,11 +1,11 @@
 import { AGGREGATE, type Call, type Expression, type Routine, type Span, UNKNOWN } from '../../ir';
-import { atLeast, TRUE } from '../../math/formula';
+import { TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { isPointer, isRegister, type Location, locationKey, objectLength, type Value } from '../model/locations';
 import { convert, evaluate } from './expressions';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
-import { record, wholeOf, write } from './places';
+import { read, record, resolve, wholeOf, write } from './places';
 import { identityOf, targetsOf } from './pointers';
 import { execute, RETURN } from './statements';
 import type { Frame, Walk } from './walk';
@@ -19,8 +19,14 @@ const MAX_TIME = 150_000;
 
 export function call(walk: Walk, expression: Call): Value {
   const { name, span, type } = expression;
-  const values = expression.arguments.map((argument) => evaluate(walk, argument));
   const callee = walk.surroundings.routineWithId(expression.callee);
+  const records = new Map<number, Location>();
+  const values = expression.arguments.map((argument, at) => {
+    if (argument.kind !== 'read' || argument.place.type.kind !== 'aggregate') return evaluate(walk, argument);
+    const resolved = resolve(walk, argument.place);
+    if (resolved.targets.length === 1 && resolved.sections.length === 0) records.set(at, resolved.targets[0].location);
+    return read(walk, resolved);
+  });
   if (callee && walk.recording && !walk.frame.caller) {
     const targets = values.map((value) => (isPointer(value) || mayPoint(walk, value) ? targetsOf(walk, value) : []));
     walk.calls.push({
@@ -30,7 +36,7 @@ export function call(walk: Walk, expression: Call): Value {
     });
   }
   const refusal = callee && whyNotFollowed(walk, callee, values);
-  if (callee && !refusal) return follow(walk, callee, values, expression);
+  if (callee && !refusal) return follow(walk, callee, values, records, expression);
   const isStatedPure = walk.surroundings.isStatedPure(name);
   if (expression.reach || isStatedPure) {
     if (isStatedPure && walk.recording) walk.trace.trustedCalls.push({ time: walk.clock++, name });
@@ -62,8 +68,17 @@ function whyNotFollowed(walk: Walk, callee: Routine, values: Value[]): string | 
   return isTooLarge || depth > MAX_CALL_DEPTH || walk.clock > MAX_TIME ? 'it is too large to follow' : undefined;
 }
 
-/** Runs the callee's body in place, which gives exactly what this call reads and writes. */
-function follow(walk: Walk, routine: Routine, values: Value[], { name, span, type }: Call): Value {
+/**
+ * Runs the callee's body in place, which gives exactly what this call reads and writes. Where it only reads its copy of
+ * one of the `records` passed by value, the original stands for the copy.
+ */
+function follow(
+  walk: Walk,
+  routine: Routine,
+  values: Value[],
+  records: Map<number, Location>,
+  { name, span, type }: Call,
+): Value {
   const caller = walk.frame;
   const site = caller.site ?? { span, name };
   const frame: Frame = {
@@ -80,6 +95,8 @@ function follow(walk: Walk, routine: Routine, values: Value[], { name, span, typ
   for (const [at, parameter] of routine.parameters.entries()) {
     const value = values[at];
     if (parameter.storage === 'reference' && isPointer(value)) frame.references.set(parameter.id, value[0].location);
+    else if (records.has(at) && !outlineOf(routine).altered.has(parameter.id))
+      frame.references.set(parameter.id, records.get(at)!);
     else
       write(
         walk,
@@ -159,9 +176,12 @@ export function useResource(
 }
 
 export function useRuntime(walk: Walk, { operation, operand }: Expression & { kind: 'runtime' }): Value {
+  if (operation === 'thread-count') {
+    return (walk.threadCount ??= walk.symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));
+  }
   if (operation === 'thread-number') {
     const details = { name: 'thread', threaded: true, range: { min: 0n, max: null } };
-    return (walk.threadNumber ??= walk.symbols.fresh('input', details, (self) => atLeast(self, 0n)));
+    return (walk.threadNumber ??= walk.symbols.fresh('input', details));
   }
   const [target, ...others] = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
   if (operation === 'unlock')

@@ -21,7 +21,7 @@ import type { Walk } from './walk';
 const { ZERO, ONE } = Polynomial;
 
 /** How a loop's iterations are numbered, and how many there are. */
-export interface Counting extends Pick<LoopInstance, 'counter' | 'first' | 'last' | 'counting'> {
+export interface Counting extends Pick<LoopInstance, 'counter' | 'first' | 'last' | 'counting' | 'movingBound'> {
   /** The variable that the loop counts with, and its value, which does not wrap. */
   index?: { base: Base; value?: Polynomial };
   /** The iterations that exist, given the outcome of the loop's test. */
@@ -131,6 +131,7 @@ export function countTest(walk: Walk, trial: Trial, updated: Base | undefined): 
     counter,
     first,
     last: isExact ? last : undefined,
+    movingBound: tested.find(([other, { step }]) => other !== base && !step!.isZero)?.[0],
     counting: isBounded ? 'counted' : varies || closed === TRUE ? 'data' : 'unclear',
     index: base && { base, value: neverWraps ? valueOf(change) : undefined },
     domain(condition) {

@@ -262,6 +262,13 @@ export function evaluateCondition(walk: Walk, expression: Expression, isLoopTest
   return compare(walk, operator, evaluate(walk, expression.left), evaluate(walk, expression.right), type, isLoopTest);
 }
 
+/** Counting up to a bound of unknown type gives the iterations that some integer bound would. */
+function comparesAsInteger(walk: Walk, side: Polynomial, isBound: boolean): boolean {
+  return isBound
+    ? !side.mentions((unknown) => walk.symbols.info(unknown).origin === 'data')
+    : walk.arithmetic.isIntegral(side);
+}
+
 function compare(walk: Walk, operator: string, left: Value, right: Value, type: Type, isLoopTest: boolean): Formula {
   const isEquality = operator === '==' || operator === '!=';
   let [first, second] = [identityOf(walk, left), identityOf(walk, right)];
@@ -275,7 +282,10 @@ function compare(walk: Walk, operator: string, left: Value, right: Value, type: 
   } else if (type.kind === 'integer') {
     if (isEquality && type.bits === 64) [first, second] = [modulo(first.minus(second), 64), ZERO];
     else if (!isLoopTest) [first, second] = [unsignedExactly(walk, first, type), unsignedExactly(walk, second, type)];
-  } else if (type.kind === 'real' || !walk.arithmetic.isIntegral(first) || !walk.arithmetic.isIntegral(second)) {
+  } else if (
+    type.kind === 'real' ||
+    ![first, second].every((side) => comparesAsInteger(walk, side, isLoopTest && type.kind === 'unknown'))
+  ) {
     // With NaN, `a >= b` is not the opposite of `a < b`.
     if (isEquality)
       return (operator === '==' ? (test: Formula): Formula => test : not)(dataTest(walk, '==', [first, second]));

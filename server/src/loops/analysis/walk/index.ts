@@ -28,6 +28,6 @@ export function modelOf(
   }
   execute(walk, routine.body);
   const { semantics, textOf } = surroundings;
-  const { symbols, loops, calls, firstReentry, threadNumber } = walk;
-  return { routine, semantics, symbols, loops, calls, firstReentry, threadNumber, textOf };
+  const { symbols, loops, calls, firstReentry, threadNumber, threadCount } = walk;
+  return { routine, semantics, symbols, loops, calls, firstReentry, threadNumber, threadCount, textOf, work: 0 };
 }

@@ -3,14 +3,14 @@ import { atLeast, equal } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
-import type { LoopInstance } from '../model/routine-model';
+import { type LoopInstance, nestOf } from '../model/routine-model';
 import { obstruct } from './calls';
 import { type Counting, countRange, countTest, type Range, startOf } from './counting';
 import { runIteration } from './iteration';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
 import { evaluateInteger, wholeOf, write } from './places';
-import { advanceAll } from './pointers';
+import { advanceAll, identityOf, isSameValue, selectValue } from './pointers';
 import { execute } from './statements';
 import { type Change, offsetFrom, type Trial, tryLoop } from './trial';
 import { copyOf, newTrace, type Walk } from './walk';
@@ -122,6 +122,23 @@ function wrapAroundValue(
   );
 }
 
+/** Two pointers that are swapped in each iteration, or one that is then set to something fixed. */
+function rotatedPointer(
+  walk: Walk,
+  { initial, head, endPointer }: Change,
+  trial: Trial,
+  iterations: Polynomial,
+): Value | undefined {
+  if (!endPointer) return undefined;
+  const partner = [...trial.changes.values()].find((other) => isSameValue(other.head, endPointer));
+  if (partner?.endPointer && isSameValue(partner.endPointer, head)) {
+    const isEven = equal(iterations, walk.arithmetic.floorDivide(iterations, 2n).times(2n));
+    return selectValue(walk, isEven, initial, partner.initial, true);
+  }
+  const isFixed = walk.symbols.depthOf(identityOf(walk, endPointer)) < walk.depth;
+  return isFixed ? selectValue(walk, equal(iterations, 0n), initial, endPointer, true) : undefined;
+}
+
 function unknownValueOf(walk: Walk, base: Base, { initial, isOffset }: Change): Value {
   return isOffset ? advanceAll(walk, initial, walk.anyValue('lost', UNBOUNDED_INT)) : walk.anyValueOf(base);
 }
@@ -133,6 +150,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
   const instance: LoopInstance = {
     node,
     parent,
+    nest: [...nestOf(parent)],
     depth: walk.depth + 1,
     region,
     inCallee: walk.frame.caller !== undefined,
@@ -142,6 +160,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     last,
     index,
     counting: counting.counting,
+    movingBound: counting.movingBound,
     inductions: new Map(
       [...trial.changes].flatMap(([base, { step }]) => (step && !isRangeIndex(base) ? [[base, step]] : [])),
     ),
@@ -152,6 +171,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     start: walk.clock++,
     end: Infinity,
   };
+  instance.nest.push(instance);
   walk.loops.push(instance);
   walk.loop = instance;
   const iterations = counter.minus(first);
@@ -162,7 +182,9 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
       walk.iteration.formula = atLeast(counter, first);
       for (const [base, change] of trial.changes) {
         const value =
-          valueAfter(walk, base, change, iterations, counting) ?? wrapAroundValue(walk, change, trial, iterations);
+          valueAfter(walk, base, change, iterations, counting) ??
+          rotatedPointer(walk, change, trial, iterations) ??
+          wrapAroundValue(walk, change, trial, iterations);
         walk.state.values.set(base, value ?? unknownValueOf(walk, base, change));
       }
       if (obstacle) obstruct(walk, obstacle, [], node.headerSpan);

@@ -11,6 +11,10 @@ export interface Outline {
   assigned: Set<Variable>;
   /** Scalars whose address it takes, or that something not understood may change. */
   handedOut: Set<Variable>;
+  /** The ids of the global `restrict` pointers that it points at anything but a new object. */
+  aimed: Set<string>;
+  /** The ids of the records and arrays of which it assigns, or takes the address of, some part. */
+  altered: Set<string>;
   labels: Set<string>;
   /** Labels that a later jump leads back to. */
   reentries: Set<string>;
@@ -41,6 +45,8 @@ function draw(statements: Statement[]): Outline {
     hasDirectives: false,
     assigned: new Set(),
     handedOut: new Set(),
+    aimed: new Set(),
+    altered: new Set(),
     labels: new Set(),
     reentries: new Set(),
     jumps: new Map(),
@@ -65,6 +71,19 @@ function draw(statements: Statement[]): Outline {
     },
     expression(expression: Expression) {
       outline.size++;
+      if (expression.kind === 'assign' && expression.place.kind === 'variable' && !expression.operator) {
+        const { id, restrict, storage } = expression.place.variable;
+        const value = expression.value.kind === 'convert' ? expression.value.operand : expression.value;
+        if (restrict && storage === 'static' && (value.kind === 'address' || value.kind === 'read'))
+          outline.aimed.add(id);
+      }
+      if (expression.kind === 'opaque') expression.variables.forEach(({ id }) => outline.altered.add(id));
+      if (expression.kind === 'assign' || expression.kind === 'address') {
+        let root = expression.place;
+        while (root.kind === 'field' || root.kind === 'element')
+          root = root.kind === 'field' ? root.record : root.array;
+        if (root.kind === 'variable') outline.altered.add(root.variable.id);
+      }
       if (expression.kind === 'call') outline.callees.add(expression.callee);
       if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
       if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {

@@ -49,10 +49,11 @@ export function join(walk: Walk, first: State, second: State): State {
   return { guard: narrowed(ancestor, formula, share), values, live: true };
 }
 
-/** A symbol with no name takes that of the first variable to hold it. */
+/** A symbol takes the name of the first variable to hold it, unless it has a plain name or is a varying element. */
 export function nameAfter(walk: Walk, value: Value, name: string | undefined): void {
   const info = 'terms' in value ? walk.symbols.infoOf(value) : undefined;
-  if (info && !walk.frame.caller) info.name ??= name;
+  if (!info || !name || walk.frame.caller) return;
+  if (!info.name || (info.depth === 0 && /[^\p{L}\p{N}_$]/u.test(info.name))) info.name = name;
 }
 
 export function jump(walk: Walk, frame: Frame | null, label: string, span: Span): void {

@@ -13,6 +13,7 @@ import {
   type Step,
   type Value,
 } from '../model/locations';
+import type { SectionCounter } from '../model/routine-model';
 import { evaluate, evaluateNumber } from './expressions';
 import { nameAfter } from './paths';
 import { advance, selectValue, targetsOf } from './pointers';
@@ -23,7 +24,7 @@ export interface Resolved {
   place: Pick<Place, 'type' | 'span'>;
   targets: Pointer;
   constraint: Formula;
-  sections: Polynomial[];
+  sections: SectionCounter[];
 }
 
 export function resolve(walk: Walk, place: Place): Resolved {
@@ -40,7 +41,7 @@ export function wholeOf(location: Location, place: Resolved['place']): Resolved 
 export function addressOf({ targets, sections }: Resolved): Pointer {
   if (sections.length === 0) return targets;
   const isSection = (step: Step): boolean =>
-    step.kind === 'index' && sections.some((counter) => step.index.unknowns().has(counter.asUnknown!));
+    step.kind === 'index' && sections.some(({ counter }) => step.index.unknowns().has(counter.asUnknown!));
   return targets.map(({ when, location }) => {
     const path = location.path.slice(0, Math.max(0, location.path.findIndex(isSection)));
     return { when, location: { ...location, path, approximate: true } };
@@ -60,7 +61,13 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
     case 'pointee': {
       const targets = targetsOf(walk, evaluate(walk, place.pointer));
       const { index, lower, checked, signed } = indexStep(walk, place, resolved);
-      const details = { ...(checked && { checked }), ...(signed && { signed }), ...(place.lower && { lower }) };
+      const isOpen = place.index.kind === 'section' && !place.index.last;
+      const details = {
+        ...(isOpen && { loose: true }),
+        ...(checked && { checked }),
+        ...(signed && { signed }),
+        ...(place.lower && { lower }),
+      };
       return each(targets, (location) => advance(walk, location, index, details));
     }
     case 'element': {
@@ -100,7 +107,7 @@ function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexS
     subscript.negativeFromEnd &&
     extent &&
     subscript.index.kind !== 'section' &&
-    !walk.symbols.isNonNegative(written)
+    !walk.arithmetic.isNonNegative(written)
   ) {
     step.signed = written;
     step.index = written.plus(walk.arithmetic.select(less(written, 0n), extent, Polynomial.ZERO));
@@ -120,7 +127,11 @@ function sectionIndex(walk: Walk, section: Section, resolved: Resolved): Polynom
   );
   const step = given ?? Polynomial.ONE;
   const counter = walk.symbols.fresh('counter', { depth: walk.depth + 1 });
-  resolved.sections.push(counter);
+  resolved.sections.push({
+    counter,
+    first: Polynomial.ZERO,
+    last: first && last && !given ? last.minus(first) : undefined,
+  });
   if (!first && !step.equals(Polynomial.ONE)) return walk.anyValue('lost', UNBOUNDED_INT).plus(counter.times(step));
   const index = first ? first.plus(counter.times(step)) : counter;
   resolved.constraint = and(
@@ -199,7 +210,10 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
   }
   if (isPunned(location, place)) return walk.anyValue('lost', place.type);
   const value = walk.valueOf(base);
-  if (!base.variable!.restrict || (!isPointer(value) && value.isConstant)) return value;
+  if (!base.variable!.restrict) return value;
+  // An assignment in view overrides the promise.
+  if (!isPointer(value) && (value.isConstant || walk.surroundings.isAimed(base.variable!) || walk.aimed.has(base)))
+    return value;
   return targetsOf(walk, value).map(({ when, location: target }) => ({
     when,
     location: { ...target, restrict: target.restrict ?? base },

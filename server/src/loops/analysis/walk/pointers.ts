@@ -23,7 +23,9 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
   const info = walk.symbols.infoOf(value);
   const from = info?.loadedFrom;
   if (from && from.location.path.length > 0) {
-    const name = (info.name ?? from.location.base.name).replace(/(\[.*\]|\(.*\))$/, '');
+    const name = (info.name ?? from.location.base.name)
+      .replace(/\[[^\]]*\]+/g, '[]')
+      .replace(/(\[\])+$|(?<=\w)\([^()]*\)$/, '');
     const follow = { kind: 'follow', name, version: from.version, depth: from.depth } as const;
     return [
       { when: TRUE, location: { base: from.location.base, path: [...from.location.path, follow, FIRST_ELEMENT] } },

@@ -17,6 +17,8 @@ export interface Change {
   /** Its value when an iteration of the trial began, and ended. */
   head: Polynomial;
   end?: Polynomial;
+  /** What a pointer that leaves its row holds at the end. */
+  endPointer?: Value;
   /** What each iteration adds, if that is always the same. */
   step?: Polynomial;
 }
@@ -100,6 +102,8 @@ function endChange(walk: Walk, base: Base, change: Change, { end }: IterationRes
   const value = end.values.get(base);
   if (!value || !end.live) return;
   change.end = change.isOffset ? offsetFrom(walk, change.initial, value) : isPointer(value) ? undefined : value;
+  if (!change.isOffset && (isPointer(value) || isPointer(change.initial) || base.variable!.type.kind === 'pointer'))
+    change.endPointer = value;
   if (!change.isOffset) [change.initial, value].forEach((held) => walk.escape(held));
   const { type } = base.variable!;
   if (

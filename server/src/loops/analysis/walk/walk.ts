@@ -45,6 +45,8 @@ export interface Surroundings {
   semantics: Semantics;
   routineWithId(id: string): Routine | undefined;
   isStatedPure(name: string): boolean;
+  /** Whether some function in view points this global at an object that it did not just allocate. */
+  isAimed(variable: Variable): boolean;
   textOf(span: Span): string;
 }
 
@@ -53,12 +55,14 @@ export const newTrace = (): Trace => ({ accesses: [], obstacles: [], regions: []
 /** A symbolic run through one routine: all paths at once, each loop as one general iteration. */
 export class Walk {
   readonly symbols = new Symbols();
-  readonly arithmetic = new Arithmetic(this.symbols);
+  readonly arithmetic = new Arithmetic(this.symbols, () => this.state.guard);
   readonly memory: Memory;
   readonly loops: LoopInstance[] = [];
   readonly calls: CallSite[] = [];
   readonly statics = new Map<string, Base>();
   readonly targets = new Map<string, Base>();
+  /** The `restrict` pointers that have been pointed at a named object. */
+  readonly aimed = new Set<Base>();
   trace = newTrace();
   state: State = { guard: ALWAYS, values: new Map(), live: true };
   jumps: Jump[] = [];
@@ -77,6 +81,7 @@ export class Walk {
   escapes: Base[] = [];
   firstReentry = Infinity;
   threadNumber?: Polynomial;
+  threadCount?: Polynomial;
   private baseCount = 0;
 
   constructor(
@@ -158,6 +163,8 @@ export class Walk {
   setValue(base: Base, value: Value): void {
     this.state.values.set(base, value);
     this.written.add(base);
+    if (base.variable!.restrict && isPointer(value) && value.some(({ location }) => location.base.kind === 'variable'))
+      this.aimed.add(base);
     if (!isExposed(base)) return;
     this.escape(value);
     this.memory.add(
@@ -199,8 +206,15 @@ export class Walk {
     );
     const dropped: Base[] = [];
     if (direct.length + settled.length === 0) return dropped;
-    for (const base of this.state.values.keys()) {
-      if (!isExposed(base)) continue;
+    for (const [base, value] of this.state.values) {
+      // Code out of view either leaves an aimed `restrict` pointer alone, or aims it where nothing else reaches.
+      if (
+        !isExposed(base) ||
+        (base.variable!.restrict &&
+          isPointer(value) &&
+          !stores.some((store) => store.kind === 'store' && store.location.base === base))
+      )
+        continue;
       const scalar = { location: { base, path: [] }, type: base.variable!.type };
       const isChanged =
         direct.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'direct') ||

@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+test('pointers that may overlap give a condition that names them', () =>
+  checkLoops(
+    'c',
+    `
+    struct Grid { int n; double *cells; };
+    int count;
+    void f(int n, double *a, double *b, int *k, double **rows, struct Grid *g) {
+      for (int i = 0; i < n; i++) // conditional: a and b do not overlap
+        a[i] = b[i];
+      for (int i = 0; i < n; i++) // parallel
+        a[i] = k[i];
+      for (int i = 0; i < n; i++) // conditional: the rows of rows do not overlap
+        rows[i][0] = 0;
+      for (int i = 0; i < g->n; i++) // parallel
+        g->cells[i] = 0;
+      for (int i = 0; i < count; i++) // conditional: k and count do not overlap
+        k[i] = 0;
+    }`,
+  ));
+
+test('fresh allocations, their rows, and swapped buffers are apart', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, double *in) {
+      double *u = malloc(n * sizeof *u), *v = malloc(n * sizeof *v);
+      double **rows = malloc(n * sizeof *rows);
+      for (int i = 0; i < n; i++) rows[i] = malloc(n * sizeof(double));
+      for (int i = 0; i < n; i++) // parallel
+        for (int j = 0; j < n; j++) rows[i][j] = in[j];
+      for (int t = 0; t < n; t++) {
+        for (int i = 1; i < n; i++) // parallel
+          u[i] = v[i - 1];
+        double *old = u; u = v; v = old;
+      }
+      rows[1] = rows[0];
+      for (int i = 0; i < n; i++) // conditional
+        rows[i][0] = i;
+    }`,
+  ));
+
+test('the calls in view settle a static function, either way', () =>
+  checkLoops(
+    'c',
+    `
+    double x[99], y[99];
+    static void apart(double *a, double *b) {
+      for (int i = 0; i < 9; i++) // parallel
+        a[i] = b[i];
+    }
+    static void through(double *a, double *b) { apart(a, b); }
+    void open(double *a, double *b) {
+      for (int i = 0; i < 9; i++) // conditional
+        a[i] = b[i];
+    }
+    void shifted(double *a, double *b) {
+      for (int i = 0; i < 9; i++) // carried: flow a, distance 1
+        a[i] = b[i];
+    }
+    void f(void) { through(x, y); open(x, y); shifted(x + 1, x); }`,
+  ));
+
+test('an assignment in view overrides restrict', () =>
+  checkLoops(
+    'c',
+    `
+    double flat[99], *restrict p;
+    void aim(void) {
+      p = flat + 4;
+      unseen();
+      for (int i = 0; i < 50; i++) // carried: flow p
+        p[i] = flat[i];
+    }
+    void elsewhere(void) {
+      for (int i = 0; i < 50; i++) // conditional
+        p[i] = flat[i];
+    }`,
+  ));
+
+test('a stated fact settles a loop, and the verdict cites it', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, int m, int inc, double *a, double *b, int *idx) {
+      // tokenloop: assume no-overlap(a, b)
+      for (int i = 0; i < n; i++) // parallel: given no-overlap(a, b)
+        a[i] = b[i];
+      for (int i = 0; i < n; i++) // conditional
+        a[i] = b[i];
+      /* tokenloop: assume distinct(idx); pure(shape) */
+      for (int i = 0; i < n; i++) // parallel: given distinct(idx), given pure(shape)
+        a[idx[i]] = shape(i);
+      // tokenloop: assume inc >= 1
+      for (int i = 0; i < n; i++) // parallel: given inc >= 1
+        a[i * inc] = 0;
+      // tokenloop: assume 0 < n <= m
+      for (int i = 0; i < n; i++) // parallel
+        a[i + m] = a[i];
+      for (int i = 0; i < n; i++) // unknown: assume pure(other)
+        a[i] = other(i);
+    }`,
+  ));
+
+test('a comment that states nothing is reported where it stands', async () => {
+  const { problems } = await analyse('c', '\n  // tokenloop: asume inc != 0\n');
+  expect(problems).toMatchObject([{ kind: 'comment', line: 2, column: 3 }]);
+});
+
+test('ignore covers its loop and those inside, and no other', async () => {
+  const { loops } = await analyse(
+    'c',
+    `
+    void f(int n, double *a) {
+      // tokenloop: ignore flow-dependence
+      for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) a[j + 1] = a[j];
+      for (int i = 0; i < n; i++)
+        a[i + 1] = a[i]; // tokenloop: ignore
+      for (int i = 0; i < n; i++) a[i + 1] = a[i];
+    }`,
+  );
+  expect(loops.map(({ ignored }) => ignored)).toEqual([['flow-dependence'], ['flow-dependence'], ['*'], []]);
+});

@@ -1,0 +1,115 @@
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+const shifted = (n: string) => `
+  void f(int n, double *a, double *restrict b) {
+    for (int i = 1; i <= ${n}; i++) {
+      a[i + 9] = 1;
+      b[i] = a[i];
+    }
+  }`;
+
+test('a write nine ahead of the read is a flow dependence, with the smallest witness', async () => {
+  const [loop] = (await analyse('c', shifted('n'))).loops;
+  expect(loop.reason).toBe('Iteration 10 reads a[10], which iteration 1 wrote.');
+  expect(loop.dependences).toMatchObject([
+    {
+      message: 'Flow dependence on `a`, distance 9: iteration 10 reads the element that iteration 1 wrote',
+      direction: ['<'],
+      distance: ['9'],
+      witness: { source: { i: '1' }, sink: { i: '10' }, parameters: { n: '10' } },
+    },
+  ]);
+  expect(loop.independent).toContainEqual(
+    expect.objectContaining({ kind: 'anti', test: 'banerjee', constant: '-9', bounds: ['1', '*'] }),
+  );
+});
+
+test('with nine iterations Banerjee rules out flow and anti', async () => {
+  const [loop] = (await analyse('c', shifted('9'))).loops;
+  expect(loop.verdict).toBe('parallel');
+  expect(loop.independent.filter(({ kind }) => kind !== 'output')).toMatchObject([
+    { kind: 'flow', test: 'banerjee', bounds: ['-8', '-1'] },
+    { kind: 'anti', test: 'banerjee', bounds: ['1', '8'] },
+  ]);
+});
+
+test('subscripts', () =>
+  checkLoops(
+    'c',
+    `
+    double m[8][8], v[999];
+    void f(int n, int w, int d, unsigned u, double *restrict a) {
+      for (int i = 0; i < n; i++) // parallel
+        a[2 * i] = a[2 * i + 1];
+      for (int i = 1; i < 8; i++) // carried: flow m
+        for (int j = 0; j < 8; j++) m[i][j] = m[i][j - 1];
+      for (int i = 1; i < 8; i++) // carried: flow m, distance 1 -1
+        for (int j = 0; j < 7; j++) m[i][j] = m[i - 1][j + 1];
+      for (int i = 0; i < n; i++) // parallel
+        for (int j = 0; j < w; j++)
+          for (int k = 0; k < d; k++) a[(i * w + j) * d + k] += 1;
+      for (int i = 0; i < 64; i++) // parallel
+        m[i / 8][i % 8] = i;
+      for (int b = 0; b < n; b += 16) // parallel
+        for (int i = b; i < (b + 16 < n ? b + 16 : n); i++) a[i] *= 2;
+      for (unsigned i = 0; i < u; i++) // parallel
+        a[i + 1] = 0;
+      for (unsigned i = 0; i < u; i++) // conditional: the unsigned subscripts do not wrap around
+        a[4 * i] = 0;
+      for (int i = 0; i < n; i++) // unknown: not an affine function
+        a[i ^ w] = 0;
+      for (unsigned char i = 0; i < n; i++) // unknown: wrap
+        a[i] = 0;
+    }`,
+  ));
+
+test('index arrays', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, const int *idx, const int *start, double *restrict a, double *restrict b) {
+      for (int i = 0; i < n; i++) // conditional: idx repeats no value
+        a[idx[i]] += b[i];
+      for (int i = 0; i < n; i++) // parallel
+        b[i] = a[idx[i]];
+      for (int i = 0; i < n; i++) // conditional: start never decreases
+        for (int j = start[i]; j < start[i + 1]; j++) a[j] *= b[i];
+    }`,
+  ));
+
+test('control', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, double *restrict a, double *restrict b, double *end) {
+      int i = 0;
+      while (i < n) { // parallel
+        a[i] = 0;
+        i++;
+      }
+      for (double *p = a; p != end; p++) // parallel
+        *p = 1;
+      for (i = 0; a[i] > 0; i++) // carried: control
+        b[i] = 0;
+      for (i = 0; i < n; i++) { // carried: control
+        if (a[i] < 0) break;
+        b[i] = 0;
+      }
+      for (i = 0; i < n; i++) { // parallel
+        if (a[i] < 0) continue;
+        b[i] = 0;
+      }
+      for (i = 0; i < n; i++) { // carried: control
+        b[i] = 0;
+        n--;
+      }
+      for (i = 0; i < n; i++) { // parallel
+        again: a[i] /= 2;
+        if (a[i] > 1) goto again;
+      }
+      return;
+      for (i = 0; i < n; i++) // carried: flow a
+        a[i + 1] = a[i];
+    }`,
+  ));
