@@ -1,0 +1,112 @@
+import { BOOLEAN, type Expression, type Span } from '../../../ir';
+import { type Entity, isAliasingDummy, isDeferred, isProcedure, rankOf, typeOf } from '../names/entities';
+import type { Scope } from '../names/scope';
+import { isModule } from '../syntax/units';
+import { address, assign, irType, ONE, placeOf, read, untracked, WHOLE, ZERO } from './build';
+import type { Context } from './context';
+import { type Data, extentAlong, isSection } from './data';
+import { type Actual, isElemental, mayMatch } from './procedures';
+import { hiddenParametersOf, hiddenVariable } from './variables';
+
+/** The address of exactly this data, or else of something that the analysis knows to be only near it. */
+export function addressOf({ whole, first, place }: Data): Expression {
+  return address(whole ?? first ?? place);
+}
+
+/** What a POINTER holds when it points at this data: the first element of a vector, or the whole of any other array. */
+export const pointerTo = ({ whole, first, place }: Data): Expression => address(first ?? whole ?? place);
+
+/** For a callee of which nothing is known. */
+export function handOver({ data, expression }: Actual): Expression {
+  if (!data) return expression;
+  // It could be reallocated or pointed elsewhere only through an interface, which would be in view.
+  return data.root.attributes.has('parameter') ? expression : addressOf(data);
+}
+
+/** Why running the callee's body on these arguments would not show what the call does. */
+export function obstacleIn(callee: Scope, ordered: (Actual | undefined)[]): string | undefined {
+  const { unit, dummies } = callee;
+  if (unit.contained.length > 0 && !isModule(unit)) return 'it shares its variables with internal procedures';
+  if (unit.body.some(({ kind }) => kind === 'entry')) return 'it has ENTRY statements';
+  const fits = ({ data, type, rank }: Actual, dummy: Entity): boolean => {
+    if (!data || isProcedure(dummy)) return true;
+    if (!mayMatch(typeOf(dummy), type) || dummy.doubt) return false;
+    if (isDeferred(dummy)) return data.holder !== undefined && isDeferred(data.entity);
+    if (rankOf(dummy) === 0) return rank === 0 || isElemental(callee);
+    return rank > 0 || data.place.kind === 'element' || data.place.kind === 'pointee';
+  };
+  const misfit = dummies.find((dummy, at) => dummy && ordered[at] && !fits(ordered[at], dummy));
+  return misfit && `its \`${misfit.spelling}\` is handed something of another type or rank`;
+}
+
+/** The arguments for a callee whose dummies are known. `after` takes the assignments that follow the call. */
+export function passAll(
+  context: Context,
+  callee: Scope,
+  ordered: (Actual | undefined)[],
+  span: Span,
+  after: Expression[] | undefined,
+): Expression[] {
+  const written = callee.dummies.map((dummy, at) => {
+    const actual = ordered[at];
+    return actual && dummy ? pass(context, callee, dummy, actual, after) : ZERO;
+  });
+  const hidden = hiddenParametersOf(callee).map(({ dummy, dimension }) => {
+    const actual = ordered[callee.dummies.indexOf(dummy)];
+    if (!actual) return ZERO;
+    if (dimension === undefined) return presenceOf(context, actual, span);
+    const data = actual.data && dimension < actual.rank ? actual.data : undefined;
+    return (data && extentAlong(context, data, dimension, span)) ?? untracked(WHOLE, span);
+  });
+  return [...written, ...hidden];
+}
+
+export function presenceOf(context: Context, { data }: Actual, span: Span): Expression {
+  if (!data?.holder) return ONE;
+  const { entity } = data;
+  const isOptional = entity.attributes.has('optional');
+  if (isOptional && entity.scope === context.unitScope) return read(placeOf(hiddenVariable({ dummy: entity }), span));
+  // A null pointer and an unallocated array count as absent.
+  return isOptional || isDeferred(entity) ? untracked(BOOLEAN, span) : ONE;
+}
+
+function pass(
+  context: Context,
+  callee: Scope,
+  dummy: Entity,
+  actual: Actual,
+  after: Expression[] | undefined,
+): Expression {
+  const { data, expression, rank, type } = actual;
+  const { attributes } = dummy;
+  if (isAliasingDummy(dummy)) {
+    return data ? pointerTo(data) : { kind: 'allocate', operands: [expression], span: { start: 0, end: 0 } };
+  }
+  if (!data || attributes.has('value')) return expression;
+  if (isDeferred(dummy) && data.holder) {
+    context.rebased.add(data.entity);
+    return address(data.holder);
+  }
+  // Under a directive in the callee, it matters when the value is read.
+  const isInput = attributes.has('in') && !callee.unit.body.some(({ kind }) => kind === 'directive');
+  if (rankOf(dummy) === 0) {
+    return isInput && irType(type).kind !== 'aggregate' && !attributes.has('target') ? expression : address(data.place);
+  }
+  // The address of a row is no better than that of the whole array. A copy, as compilers make, keeps to the row.
+  const isCopied = rank > 0 && isRow(data) && type.base !== 'derived';
+  if (isCopied && isInput) return expression;
+  if (!isCopied || !after || !(attributes.has('out') || attributes.has('inout'))) return addressOf(data);
+  const result = untracked(irType(type), data.place.span);
+  after.push(assign(data.place, result));
+  return attributes.has('out') ? result : expression;
+}
+
+/** Whether a single subscript stands before a section, as in `a(i, :)`. */
+function isRow({ place }: Data): boolean {
+  let isCut = false;
+  for (let at = place; at.kind === 'element'; at = at.array) {
+    if (isSection(at.index) && isCut) return true;
+    isCut ||= !isSection(at.index);
+  }
+  return false;
+}

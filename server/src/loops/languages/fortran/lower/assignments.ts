@@ -1,0 +1,146 @@
+import { type Expression, POINTER, type Span } from '../../../ir';
+import { Unsupported } from '../limits';
+import { lineageOf } from '../names/entities';
+import type { SourceStatement } from '../source/statement';
+import { Cursor } from '../syntax/cursor';
+import {
+  type Designator,
+  type Node,
+  parseArgument,
+  parseDesignator,
+  parseExpression,
+  plainName,
+} from '../syntax/expressions';
+import { pointerTo } from './arguments';
+import { assign, address, irType, ONE, pure, read, sequence, untracked, ZERO } from './build';
+import { callDefined, definedBy } from './calls';
+import type { Context, Value } from './context';
+import type { Data } from './data';
+import { converted, lowerTarget, lowerValue, valueIn } from './expressions';
+import { inputTo, store } from './intrinsic-subroutines';
+
+/** FORALL reads all its right sides before it writes any left side, so it is lowered once for each. */
+export type Phase = 'both' | 'read' | 'write';
+
+export function lowerAssignment(context: Context, statement: SourceStatement, phase: Phase = 'both'): void {
+  const cursor = new Cursor(statement);
+  const target = parseDesignator(cursor);
+  const isPointer = cursor.match(/=>?/y)?.[0] === '=>';
+  const source = parseExpression(cursor);
+  cursor.expectEnd();
+  const span = context.span(statement.spanOf(statement.start, cursor.at));
+  if (isPointer) return context.emit(associatePointer(context, target, source, span), span);
+  const value = lowerValue(context, source);
+  if (phase === 'read') return context.emit(value.expression, span);
+  const given =
+    phase === 'write' ? { ...value, data: undefined, expression: untracked(irType(value.type), span) } : value;
+  context.emit(assignValue(context, target, given, span), span);
+}
+
+/** Takes `f(x, y) = …` as a statement function, if that is what it is. */
+export function defineStatementFunction(context: Context, statement: SourceStatement): boolean {
+  if (!/^[\w$]+\([\w$,]*\)=/.test(statement.text.slice(statement.start))) return false;
+  const cursor = new Cursor(statement);
+  const [part] = parseDesignator(cursor).parts;
+  const dummies = part.lists[0].map(({ node }) => plainName(node)?.name);
+  const isData = context.scope.all(part.name).some(({ dimensions, doubt }) => dimensions ?? doubt);
+  const isTypedHere = context.scope.entities.has(part.name) && !context.scope.entities.get(part.name)!.dimensions;
+  if ((isData && !isTypedHere) || context.lookup(part.name)?.doubt || !dummies.every((name) => name !== undefined))
+    return false;
+  cursor.expect('=');
+  const body = parseExpression(cursor);
+  cursor.expectEnd();
+  context.scope.declare(part).statementFunction = { dummies, body };
+  return true;
+}
+
+function assignValue(context: Context, target: Designator, value: Value, span: Span): Expression {
+  const { parts } = target;
+  const { name } = parts.at(-1)!;
+  if (parts.length > 1 && (name === 're' || name === 'im')) {
+    const number = lowerTarget(context, { ...target, parts: parts.slice(0, -1) });
+    const updated = pure(`with ${name}`, [read(number.place), value.expression], irType(number.type), span);
+    if (number.type.base === 'complex') return store(context, number, updated);
+  }
+  const data = lowerTarget(context, target);
+  if (data.type.base === 'derived' || value.type.base === 'derived') {
+    const operands = [valueIn(data), value];
+    if (definedBy(context, 'assignment(=)', operands).length > 0)
+      return callDefined(context, 'assignment(=)', operands).expression;
+    checkPlainAssignment(data);
+    context.reshapes++;
+  }
+  if (data.holder && data.entity.attributes.has('allocatable') && value.rank > 0) {
+    context.reshapes++;
+    if (!value.data || !startsAtOne(value.data)) context.rebased.add(data.entity);
+  }
+  return store(context, data, converted(value, data.type));
+}
+
+function checkPlainAssignment({ type }: Data): void {
+  const lineage = type.base === 'derived' && type.name !== '*' ? lineageOf(type) : [];
+  if (!lineage) throw new Unsupported(`an assignment of the type ${type.name}, which is not in view`);
+  if (lineage.some(({ definition }) => definition!.hasFinal)) {
+    throw new Unsupported(`an assignment of the type ${type.name}, which runs a FINAL procedure`);
+  }
+}
+
+const startsAtOne = ({ bounds }: Data): boolean => bounds.every(({ lower }) => lower === ONE);
+
+function associatePointer(context: Context, { parts }: Designator, source: Node, span: Span): Expression {
+  const last = parts.at(-1)!;
+  const pointer = lowerTarget(context, { kind: 'designator', parts: parts.with(-1, { ...last, lists: [] }) });
+  if (pointer.holder?.type.kind !== 'pointer')
+    throw new Unsupported(`\`${last.spelling} =>\`, as that is no pointer in view`);
+  const { data, expression } = lowerValue(context, source);
+  context.reshapes++;
+  if (!data || last.lists.length > 0 || !startsAtOne(data)) context.rebased.add(pointer.entity);
+  const point = (value: Expression): Expression => assign(pointer.holder!, value);
+  if (expression.kind === 'read' && !data && expression.place.kind === 'pointee')
+    return point(expression.place.pointer);
+  if (!data) return point(expression === ZERO ? ZERO : sequence([expression, untracked(POINTER, span)]));
+  // With bounds of its own, it no longer counts elements as its target does.
+  return point(last.lists.length > 0 ? address(data.place) : pointerTo(data));
+}
+
+/** ALLOCATE, DEALLOCATE and NULLIFY, each of which writes the whole of what it names. */
+export function lowerAllocation(context: Context, statement: SourceStatement): void {
+  const cursor = new Cursor(statement);
+  const span = context.span(statement.span);
+  cursor.match(/\((?:[\w$*]+(?:\([^:]*\))?::)?/y);
+  const list = cursor.list(() => parseArgument(cursor));
+  cursor.expect(')');
+  cursor.expectEnd();
+  const hasModel = list.some(({ keyword }) => keyword === 'source' || keyword === 'mold');
+  context.reshapes++;
+  for (const { keyword, node } of list) {
+    if (keyword === 'source') context.emit(lowerValue(context, node).expression, span);
+    else if (keyword === 'mold') continue;
+    else if (node.kind !== 'designator') cursor.fail('a variable');
+    else if (keyword) context.emit(inputTo(context, lowerTarget(context, node), span), span);
+    else context.emit(allocation(context, node, statement.kind === 'allocate', hasModel, span), span);
+  }
+}
+
+function allocation(
+  context: Context,
+  { parts }: Designator,
+  isNew: boolean,
+  hasModel: boolean,
+  span: Span,
+): Expression {
+  const last = parts.at(-1)!;
+  const data = lowerTarget(context, {
+    kind: 'designator',
+    parts: parts.with(-1, { ...last, lists: [], isCoindexed: false }),
+  });
+  const { holder } = data;
+  if (!holder)
+    throw new Unsupported(`the allocation of \`${last.spelling}\`, which is neither a pointer nor allocatable`);
+  const shape = (last.lists[0] ?? []).map(({ node }) => node);
+  if (hasModel || shape.some(({ kind }) => kind === 'range')) context.rebased.add(data.entity);
+  const ends = shape.flatMap((node) => (node.kind === 'range' ? [node.first, node.last] : [node]));
+  const operands = ends.flatMap((end) => (end ? [lowerValue(context, end).expression] : []));
+  if (holder.type.kind !== 'pointer') return assign(holder, sequence([...operands, untracked(holder.type, span)]));
+  return assign(holder, isNew ? { kind: 'allocate', operands, span } : ZERO);
+}

@@ -1,0 +1,64 @@
+import type { Expression, Place, Span, Variable } from '../../../ir';
+import { Unsupported } from '../limits';
+import { constantShapeOf } from '../names/constants';
+import { type Entity, typeOf } from '../names/entities';
+import { ALL, binary, integer, irType, ONE, placeOf } from './build';
+import { type Data, type Index, isSection } from './data';
+
+/** A variable that overlaps others, as a range of its area's one array, each of whose elements takes `unit` bytes. */
+export function overlaidData(entity: Entity, area: Variable, unit: number | 'unknown', nameSpan: Span): Data {
+  const type = typeOf(entity);
+  if (unit === 'unknown' || type.base === 'character') {
+    throw new Unsupported(
+      `\`${entity.spelling}\`, which shares its storage with other names in a way that is not followed`,
+    );
+  }
+  const shape = constantShapeOf(entity)!;
+  const width = entity.cell!.elementSize / unit;
+  const strides = shape.map((_, at) => shape.slice(0, at).reduce((product, { extent }) => product * extent, width));
+  const offsetOf = (subscripts: Expression[]): Expression =>
+    subscripts.reduce(
+      (sum, subscript, at) =>
+        binary('+', sum, binary('*', binary('-', subscript, integer(shape[at].lower)), integer(strides[at]))),
+      integer(entity.cell!.start / unit),
+    );
+  const indexOf = (indices: Index[]): Index => {
+    const first = offsetOf(
+      indices.map((index, at) => (isSection(index) ? (index.first ?? integer(shape[at].lower)) : index)),
+    );
+    const upper = (at: number): Expression => integer(shape[at].lower + shape[at].extent - 1);
+    const last = offsetOf(indices.map((index, at) => (isSection(index) ? (index.last ?? upper(at)) : index)));
+    const sections = indices.filter(isSection);
+    if (width === 1 && sections.length === 0) return first;
+    if (width === 1 && sections.length === 1) {
+      const step = binary('*', sections[0].step ?? ONE, integer(strides[indices.indexOf(sections[0])]));
+      return { kind: 'section', first, last, step };
+    }
+    const isUnbroken = indices.every((index, at) =>
+      at < sections.length - 1 ? index === ALL : at >= sections.length || (isSection(index) && !index.step),
+    );
+    if (!isUnbroken)
+      throw new Unsupported(`this section of \`${entity.spelling}\`, which shares its storage with other names`);
+    return { kind: 'section', first, last: binary('+', last, integer(width - 1)) };
+  };
+  const select = (indices: Index[], span: Span): Place => ({
+    kind: 'element',
+    array: placeOf(area, nameSpan),
+    index: indexOf(indices),
+    type: irType(type),
+    span,
+  });
+  const bounds = shape.map(({ lower, extent }) => ({ lower: integer(lower), extent: integer(extent) }));
+  return {
+    type,
+    root: entity,
+    entity,
+    place: select(
+      shape.map(() => ALL),
+      nameSpan,
+    ),
+    bounds,
+    select,
+    isOverlaid: true,
+  };
+}

@@ -1,0 +1,68 @@
+import { type Routine, type Statement, UNKNOWN, type Variable } from '../../../ir';
+import { constantOf } from '../names/constants';
+import { isDeclaration } from '../names/declarations';
+import { type Entity, typeOf } from '../names/entities';
+import type { Workspace } from '../names/workspace';
+import type { Unit } from '../syntax/units';
+import { defineStatementFunction } from './assignments';
+import { lowerBlock } from './blocks';
+import { settleBounds } from './bounds';
+import { assign, evaluate, integer, placeOf } from './build';
+import { Context, type Notes } from './context';
+import { Flow } from './flow';
+import { hiddenParametersOf, hiddenVariable, storageOf } from './variables';
+
+export const originOf = ({ first }: Unit): number => first.line.start;
+
+/** Lowers a procedure or main program, without its internal procedures. */
+export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Routine {
+  const scope = workspace.scopeOf(unit);
+  const context = new Context(workspace, scope, originOf(unit), notes);
+  const flow = new Flow(context, unit.body);
+  for (const problem of scope.problems) notes.problems.push(problem);
+  const start = context.collect(() => skipSpecification(flow));
+  const body = lowerBlock(flow);
+  settleBounds(context);
+  const end: Statement[] =
+    unit.last.label && !unit.body.includes(unit.last) ? [{ kind: 'label', label: unit.last.label }] : [];
+  const alternateReturn = (at: number): Variable => ({
+    id: `#return${at}`,
+    name: '*',
+    type: UNKNOWN,
+    storage: 'local',
+    synthetic: true,
+  });
+  const dummies = scope.dummies.map((dummy, at) => (dummy ? storageOf(context, dummy) : alternateReturn(at)));
+  return {
+    id: unit.id,
+    name: unit.spelling,
+    parameters: [...dummies, ...hiddenParametersOf(scope).map(hiddenVariable)],
+    result: scope.result && storageOf(context, scope.result),
+    body: [...initialValues(context), ...context.prologue, ...start, ...flow.entries, ...body, ...end],
+    length: (unit.contained[0] ? originOf(unit.contained[0]) : unit.last.span.end) - originOf(unit),
+  };
+}
+
+/** Statement functions look like assignments, but stand before the first executable statement. */
+function skipSpecification(flow: Flow): void {
+  const { context } = flow;
+  for (let next; (next = flow.next); flow.at++) {
+    const statement = next;
+    if (isDeclaration(statement) || statement.text.startsWith('threadprivate(')) continue;
+    if (statement.kind !== 'assignment' || statement.label) return;
+    if (context.attempt(statement, () => defineStatementFunction(context, statement)) === false) return;
+  }
+}
+
+/** The main program runs once, so its integers do start as they are initialised. */
+function initialValues(context: Context): Statement[] {
+  const { unit, entities } = context.unitScope;
+  const span = context.span(unit.first.span);
+  const initialise = (entity: Entity): Statement[] => {
+    const value = constantOf(entity.initial, entity.scope);
+    const isPlain = !entity.dimensions && !entity.cell && !entity.attributes.has('parameter');
+    if (value === undefined || !isPlain || !/integer|logical/.test(typeOf(entity).base)) return [];
+    return [evaluate(assign(placeOf(storageOf(context, entity), span), integer(value)), span)];
+  };
+  return unit.kind === 'program' ? [...entities.values()].flatMap(initialise) : [];
+}

@@ -1,0 +1,99 @@
+import type { LoopOptions } from '../../../../protocol/loops';
+import type { Host } from '../../front-end';
+import { readSource } from '../source/read';
+import { isModule, splitUnits, type Unit, withInner } from '../syntax/units';
+import { declareUnit } from './declarations';
+import { libraryNames } from './libraries';
+import { Scope } from './scope';
+import { Areas, cellsOf, isCommon, layOut } from './storage';
+
+/** The units of one file, and the modules of other files that they use. It lasts as long as no module changes. */
+export class Workspace {
+  /** Every other file that was read or looked for, with what it held. */
+  readonly probed = new Map<string, string | undefined>();
+  readonly areas = new Areas();
+  private units = new Map<string, Unit>();
+  private readonly paths = new Map<string, string | undefined>();
+  private readonly files = new Map<string, Unit[]>();
+  private readonly scopes = new WeakMap<Unit, Scope>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly path: string,
+    private readonly options: LoopOptions,
+  ) {}
+
+  /** Takes a new version of the file, and gives a text that changes when the layouts of its COMMON blocks do. */
+  update(units: Unit[]): string {
+    this.units = new Map(units.map((unit) => [unit.id, unit]));
+    const sharing = units.flatMap(withInner).filter(({ body }) => body.some(({ kind }) => kind === 'common'));
+    const cells = sharing.flatMap((unit) => cellsOf(this.scopeOf(unit))).filter(isCommon);
+    cells.forEach((cell) => this.areas.add(cell));
+    return [...new Set(cells.map(({ area, key, start }) => `${area}${key}@${start}`))].sort().join();
+  }
+
+  get isCurrent(): boolean {
+    return (
+      [...this.paths].every(([name, path]) => this.host.findModule(name, this.path) === path) &&
+      [...this.probed].every(([path, text]) => this.host.readFile(path) === text)
+    );
+  }
+
+  /** The file's own external procedure of this name, unless it has two. */
+  external(name: string): Unit | undefined {
+    const unit = this.units.has(`${name}#1`) ? undefined : this.units.get(name);
+    return unit?.kind === 'subroutine' || unit?.kind === 'function' ? unit : undefined;
+  }
+
+  moduleUnit(name: string): Unit | undefined {
+    const own = this.units.get(name);
+    if (own && isModule(own)) return own;
+    if (libraryNames(name)) return undefined;
+    if (!this.paths.has(name)) this.paths.set(name, this.host.findModule(name, this.path));
+    const path = this.paths.get(name);
+    return path === undefined ? undefined : this.unitsIn(path).find((unit) => unit.name === name && isModule(unit));
+  }
+
+  module(name: string): Scope | undefined {
+    const unit = this.moduleUnit(name);
+    return unit && this.scopeOf(unit);
+  }
+
+  scopeOf(unit: Unit): Scope {
+    let scope = this.scopes.get(unit);
+    if (scope) return scope;
+    const ancestor = unit.ancestor === undefined ? undefined : this.moduleUnit(unit.ancestor);
+    // Submodules that extend one another must not go round for ever.
+    const isOlder = ancestor && (!ancestor.ancestor || ancestor.first.span.start < unit.first.span.start);
+    const host = unit.host ?? (isOlder ? ancestor : undefined);
+    scope = new Scope(unit.id, unit, host && this.scopeOf(host), this);
+    this.scopes.set(unit, scope);
+    if (unit.ancestor && !host) {
+      scope.uses.push({
+        module: unit.ancestor,
+        isInclude: false,
+        isOnly: false,
+        renames: new Map(),
+        span: unit.first.span,
+      });
+    }
+    const header = unit.kind === 'procedure' ? scope.lookup(unit.name)?.unit : undefined;
+    if (header) declareUnit(scope, header);
+    scope.problems.length = 0;
+    declareUnit(scope, unit);
+    layOut(scope);
+    this.areas.replace(cellsOf(scope).filter((cell) => !isCommon(cell)));
+    return scope;
+  }
+
+  private unitsIn(path: string): Unit[] {
+    if (!this.files.has(path)) {
+      const text = path === this.path ? undefined : this.host.readFile(path);
+      const source = text === undefined ? undefined : readSource(this.host, path, text, this.options);
+      if (path !== this.path) this.probed.set(path, text);
+      for (const [included, contents] of source?.probed ?? []) this.probed.set(included, contents);
+      this.files.set(path, splitUnits(source?.statements ?? [], []));
+    }
+    return this.files.get(path)!;
+  }
+}

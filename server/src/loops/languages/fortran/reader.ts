@@ -1,0 +1,168 @@
+import type { LoopOptions } from '../../../protocol/loops';
+import type { PlacedRoutine, Problem, Program, Routine, Semantics } from '../../ir';
+import type { Host, Reader, SourceFile } from '../front-end';
+import type { Notes } from './lower/context';
+import { lowerRoutine, originOf } from './lower/routine';
+import { libraryNames } from './names/libraries';
+import { Workspace } from './names/workspace';
+import { readSource } from './source/read';
+import type { SourceStatement } from './source/statement';
+import { isModule, splitUnits, type Unit, withInner } from './syntax/units';
+
+const SEMANTICS: Semantics = {
+  wholeObjectReferences: false,
+  typedAliasing: true,
+  caseInsensitive: true,
+  innerIndicesPrivate: true,
+  subscripts: 'parentheses',
+};
+
+/** A procedure with its internal procedures, lowered. Offsets count from the procedure's origin. */
+interface Lowered {
+  /** Its own text, and that of the file's procedures that it names ('' for none). */
+  text: string;
+  named: [name: string, text: string][];
+  routines: { routine: Routine; offset: number }[];
+  problems: Problem[];
+  /** The procedures that it calls in other files. */
+  foreign: Unit[];
+}
+
+const proceduresIn = (unit: Unit): Unit[] => (isModule(unit) ? unit.contained : [unit]);
+
+const statementsOf = (unit: Unit): SourceStatement[] => [unit.first, ...unit.body].flatMap(withMembers);
+
+function withMembers(statement: SourceStatement): SourceStatement[] | SourceStatement {
+  const { members, procedures = [] } = statement;
+  return members ? [statement, ...members, ...procedures.flatMap(statementsOf)] : statement;
+}
+
+/** The unit as the compiler sees it, without its procedures. */
+const codeOf = (unit: Unit): string =>
+  statementsOf(unit)
+    .map(({ spelling, strings }) => spelling + strings.join())
+    .join('\n');
+
+/** Keeps the routines of a file whose text, and whose modules, COMMON blocks and callees, have not changed. */
+export class FortranReader implements Reader {
+  private workspace?: Workspace;
+  private modules = '';
+  private commons = '';
+  private lowered = new Map<string, Lowered>();
+
+  constructor(private readonly host: Host) {}
+
+  read(file: SourceFile, options: LoopOptions): Program {
+    const { statements, problems, probed } = readSource(this.host, file.path, file.text, options);
+    const units = splitUnits(statements, problems);
+    const workspace = this.workspaceFor(file.path, options, units);
+    const version = new Version(workspace, file.text, units, this.lowered, probed.size > 0 || file.text.includes('#'));
+    const routines = version.routines(problems);
+    this.lowered = version.lowered;
+    const inModules = units.filter(isModule).flatMap((unit) => workspace.scopeOf(unit).problems);
+    return {
+      semantics: SEMANTICS,
+      routines,
+      problems: problems
+        .concat(inModules, missingModules(workspace, statements))
+        .sort((a, b) => a.span.start - b.span.start),
+      dependencies: [...new Set([...probed.keys(), ...workspace.probed.keys()])],
+    };
+  }
+
+  private workspaceFor(path: string, options: LoopOptions, units: Unit[]): Workspace {
+    const modules = JSON.stringify([path, options, units.filter(isModule).map(codeOf)]);
+    const kept = modules === this.modules && this.workspace?.isCurrent ? this.workspace : undefined;
+    const commons = this.commons;
+    this.modules = modules;
+    if (kept && (this.commons = kept.update(units)) === commons) return kept;
+    this.lowered.clear();
+    this.workspace = new Workspace(this.host, path, options);
+    this.commons = this.workspace.update(units);
+    return this.workspace;
+  }
+}
+
+function missingModules(workspace: Workspace, statements: SourceStatement[]): Problem[] {
+  const problems = new Map<string, Problem>();
+  for (const statement of statements) {
+    const name = statement.kind === 'use' ? /^(?:.*::)?([\w$]+)/.exec(statement.tail)?.[1] : undefined;
+    if (!name || problems.has(name) || libraryNames(name) || workspace.moduleUnit(name)) continue;
+    const message = `The module ${name} was not found. Add its source to the workspace.`;
+    problems.set(name, { kind: 'missing-file', message, span: statement.span });
+  }
+  return [...problems.values()];
+}
+
+/** The lowering of one version of the file. */
+class Version {
+  readonly lowered = new Map<string, Lowered>();
+  private readonly texts = new Map<Unit, string>();
+  private readonly ids = new Set<string>();
+  private readonly byName = new Map<string, string>();
+
+  /** `isExpanded`: text that stands elsewhere may be part of a procedure. */
+  constructor(
+    private readonly workspace: Workspace,
+    text: string,
+    units: Unit[],
+    private readonly previous: Map<string, Lowered>,
+    isExpanded: boolean,
+  ) {
+    for (const unit of units.flatMap(proceduresIn)) {
+      const written = text.slice(originOf(unit), unit.last.span.end);
+      // Joining makes a string of its own, where a slice would keep the whole file alive.
+      const own = [unit.first.form, written, ...(isExpanded ? withInner(unit).map(codeOf) : [])].join('\n');
+      this.texts.set(unit, own);
+      this.ids.add(unit.id);
+      this.byName.set(unit.name, (this.byName.get(unit.name) ?? '') + own);
+    }
+  }
+
+  routines(problems: Problem[]): PlacedRoutine[] {
+    const placed: PlacedRoutine[] = [];
+    const pending = [...this.texts.keys()];
+    for (const unit of pending) {
+      const isOwn = this.texts.has(unit);
+      const key = `${isOwn} ${unit.id}`;
+      if (this.lowered.has(key)) continue;
+      const lowered = this.reusable(key, unit) ?? this.lower(unit);
+      this.lowered.set(key, lowered);
+      const origin = originOf(unit);
+      const isListed = isOwn && (!unit.first.line.isIncluded || !unit.last.line.isIncluded);
+      for (const { routine, offset } of lowered.routines)
+        placed.push({ routine, origin: isListed ? origin + offset : null });
+      for (const problem of isOwn ? lowered.problems : []) problems.push(moved(problem, origin));
+      for (const callee of lowered.foreign) pending.push(callee);
+    }
+    return placed;
+  }
+
+  private reusable(key: string, unit: Unit): Lowered | undefined {
+    const known = this.previous.get(key);
+    const isSame = known?.text === (this.texts.get(unit) ?? '');
+    return isSame && known.named.every(([name, text]) => (this.byName.get(name) ?? '') === text) ? known : undefined;
+  }
+
+  private lower(unit: Unit): Lowered {
+    const notes: Notes = { problems: [], names: new Set(), callees: new Set() };
+    const origin = originOf(unit);
+    const inner = withInner(unit);
+    const routines = inner.map((each) => ({
+      routine: lowerRoutine(this.workspace, each, notes),
+      offset: originOf(each) - origin,
+    }));
+    return {
+      text: this.texts.get(unit) ?? '',
+      named: [...notes.names].map((name) => [name, this.byName.get(name) ?? '']),
+      routines,
+      problems: notes.problems.map((problem) => moved(problem, -origin)),
+      foreign: [...notes.callees].filter((callee) => !inner.includes(callee) && !this.ids.has(callee.id)),
+    };
+  }
+}
+
+const moved = (problem: Problem, by: number): Problem => ({
+  ...problem,
+  span: { start: problem.span.start + by, end: problem.span.end + by },
+});
