@@ -123,12 +123,17 @@ export class Interpreter {
     return [[this.stream], ...visible].reduce((hash, block) => block.reduce(mix, hash), result as number);
   }
 
+  /** Told of each access before it is made. */
+  protected record?(cell: Cell, isWrite: boolean): void;
+
   protected read(cell: Cell): Value {
+    this.record?.(cell, false);
     if (cell.value === undefined) throw new InvalidRun('an indeterminate value is read');
     return cell.value;
   }
 
   protected write(cell: Cell, value: Value): Value {
+    this.record?.(cell, true);
     return (cell.value = cell.isByte ? (value as number) & 255 : value);
   }
 

@@ -138,17 +138,7 @@ export class ParallelRun extends Interpreter {
     return own;
   }
 
-  protected override read(cell: Cell): Value {
-    this.record(cell, false);
-    return super.read(cell);
-  }
-
-  protected override write(cell: Cell, value: Value): Value {
-    this.record(cell, true);
-    return super.write(cell, value);
-  }
-
-  private record(cell: Cell, isWrite: boolean) {
+  protected override record(cell: Cell, isWrite: boolean) {
     if (!this.team) return;
     const { thread, accesses } = this.team;
     if (!accesses.has(cell)) accesses.set(cell, []);

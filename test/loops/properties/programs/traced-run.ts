@@ -28,17 +28,7 @@ export class TracedRun extends Interpreter {
     return jump;
   }
 
-  protected override read(cell: Cell): Value {
-    this.record(cell, false);
-    return super.read(cell);
-  }
-
-  protected override write(cell: Cell, value: Value): Value {
-    this.record(cell, true);
-    return super.write(cell, value);
-  }
-
-  private record(cell: Cell, isWrite: boolean) {
+  protected override record(cell: Cell, isWrite: boolean) {
     if (!this.touches.has(cell)) this.touches.set(cell, []);
     this.touches.get(cell)!.push({ statement: this.statement, isWrite, within: this.within });
   }
