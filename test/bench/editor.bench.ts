@@ -55,13 +55,23 @@ async function type(client: Client, file: OpenDocument, count: number, functions
   return times;
 }
 
+async function hoverDuring(work: Promise<unknown>, file: OpenDocument) {
+  let isDone = false;
+  void work.finally(() => (isDone = true));
+  const times: number[] = [];
+  for (; !isDone; await setTimeout(20)) times.push(await timed(() => file.hover('for')));
+  return spread(times);
+}
+
 async function session(lines: number) {
   const text = loopNests(lines);
   const begin = performance.now();
   const client = await start();
+  const scenario = client.open('other.nt', 'sites 2\nat 1 0 requests for 1\n', 'tokenloop-scenario');
   const file = client.open('nests.c', text, 'c');
-  const marks = (await file.diagnostics()).length;
-  const open = performance.now() - begin;
+  const opening = file.diagnostics().then(({ length }) => ({ marks: length, open: performance.now() - begin }));
+  const hovers = await hoverDuring(opening, scenario);
+  const { marks, open } = await opening;
   const memory = await megabytes(client);
   const keys = await type(client, file, 50, lines / 10);
   const burst = await timed(() => {
@@ -72,6 +82,7 @@ async function session(lines: number) {
   console.log(
     `${lines} lines, ${marks} marks: first open ${ms(open)} (server start included), ${memory.toFixed(0)} MB`,
   );
+  console.log(`  hover in another file meanwhile: ${hovers}`);
   console.log(`  keystroke to diagnostics: ${spread(keys)}; a burst of 50: ${ms(burst)}`);
   return { open, memory, key: quantile(keys, 0.5) };
 }
@@ -83,11 +94,11 @@ async function gccTime() {
 
 async function memoryOverTime() {
   const client = await start();
-  const text = loopNests(400);
+  const text = loopNests(60);
   const file = client.open('edited.c', text, 'c');
   const afterEdits = [];
   for (let round = 0; round < 5; round++) {
-    await type(client, file, 1000, 40);
+    await type(client, file, 1000, 6);
     afterEdits.push((await megabytes(client)).toFixed(1));
   }
   console.log(`MB held after each 1,000 edits: ${afterEdits.join(', ')}`);
@@ -102,27 +113,14 @@ async function memoryOverTime() {
   await client.stop();
 }
 
-async function hoverUnderLoad() {
+async function hoverDuringSearch() {
   const client = await start();
-  const small = client.open('small.c', loopNests(100), 'c');
-  await small.diagnostics();
-  const hoverDuring = async (what: string, work: Promise<unknown>, files = [small]) => {
-    let isDone = false;
-    void work.finally(() => (isDone = true));
-    const times: number[] = [];
-    for (; !isDone; await setTimeout(20))
-      times.push(await timed(() => files[times.length % files.length].hover('for')));
-    console.log(`hover during ${what}: ${spread(times)}`);
-  };
-  const large = client.open('large.c', loopNests(10 * LINES), 'c');
-  await hoverDuring(`the first analysis of ${10 * LINES} lines, there and elsewhere`, large.diagnostics(), [
-    small,
-    large,
-  ]);
-  const search = new CancellationTokenSource();
-  void setTimeout(3000).then(() => search.cancel());
-  const text = 'sites 7\ncheck requests 3\n';
-  await hoverDuring('a search', client.connection.sendRequest(CHECK, { text }, search.token));
+  const file = client.open('small.c', loopNests(100), 'c');
+  await file.diagnostics();
+  const cancellation = new CancellationTokenSource();
+  void setTimeout(3000).then(() => cancellation.cancel());
+  const search = client.connection.sendRequest(CHECK, { text: 'sites 7\ncheck requests 3\n' }, cancellation.token);
+  console.log(`hover during a search: ${await hoverDuring(search, file)}`);
   await client.stop();
 }
 
@@ -136,7 +134,7 @@ async function main() {
   const large = await session(10 * LINES);
   const growth = (['open', 'key', 'memory'] as const).map((figure) => (large[figure] / usual[figure]).toFixed(1));
   console.log(`  growth: first open ${growth[0]}x, keystroke ${growth[1]}x, memory ${growth[2]}x`);
-  await hoverUnderLoad();
+  await hoverDuringSearch();
   await memoryOverTime();
 }
 
