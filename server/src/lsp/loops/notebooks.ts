@@ -1,8 +1,6 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 
 const IMPORT = /^(?:import [^\r\n(\\]+|from \S+ import (?:\([^)]*\)|[^\r\n(\\]+))$/gm;
-/** `%timeit`, `!pip`: IPython's lines. A `%` or `!=` that continues an expression is followed by a space or `=`. */
-const MAGIC = /^([ \t]*)(?:%%?|!)(?=[a-z])/gim;
 
 export function otherCells(document: TextDocument, open: TextDocument[]): TextDocument[] {
   if (!isPythonCell(document)) return [];
@@ -21,7 +19,7 @@ export function cellImports(document: TextDocument): string[] {
 export function textToAnalyse(document: TextDocument, open: TextDocument[]): string {
   if (!isPythonCell(document)) return document.getText();
   const imports = otherCells(document, open).flatMap(cellImports);
-  return [document.getText().replace(MAGIC, '$1#'), ...imports].join('\n');
+  return [document.getText(), ...imports].join('\n');
 }
 
 function isPythonCell({ uri, languageId }: TextDocument): boolean {
