@@ -78,3 +78,16 @@ test('directives attach in C, through macros and between unbraced loops', () =>
         for (j = 0; j < 8; j++) a[i][j] = 0;
     }`,
   ));
+
+test('code that runs only on one thread has no race', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, double *a) {
+      int threads = omp_get_max_threads();
+      double t;
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++)  // race none
+        if (threads == 1) { t = a[i]; a[i] = t * t; }
+    }`,
+  ));

@@ -276,7 +276,7 @@ const lock =
   ({ context, operands, span }) =>
     rvalue({ kind: 'runtime', operation, operand: valueOf(context, operands[0]), span }, C_INT, span);
 
-const teamSize: Handler = ({ name, span }) =>
+const positiveConstant: Handler = ({ name, span }) =>
   rvalue(operate('+', { ...pure(`${name}() - 1`, [], C_INT, span), nonNegative: true }, ONE, C_INT), C_INT, span);
 
 const reentrantRandom: Handler = (call) => {
@@ -371,7 +371,12 @@ const HANDLERS = handlerTable([
   ['clock_gettime', 2, usesState('the clock', C_INT, (at) => at === 1)],
   [[...STOPS].join(' '), 0, usesState('an exit from the program', VOID)],
   ['omp_get_thread_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-number', span }, C_INT, span)],
-  ['omp_get_num_threads omp_get_max_threads omp_get_num_procs omp_get_num_teams', 0, teamSize],
+  [
+    'omp_get_num_threads omp_get_max_threads',
+    0,
+    ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-count', span }, C_INT, span),
+  ],
+  ['omp_get_num_procs omp_get_num_teams', 0, positiveConstant],
   [
     'omp_in_parallel omp_get_level omp_get_team_num omp_is_initial_device',
     0,
