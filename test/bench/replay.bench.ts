@@ -48,6 +48,16 @@ function timeSeeks(page: Page) {
   });
 }
 
+/** Starts counting the processor time of the page's thread, which other programs disturb less than the clock. */
+async function workClock(page: Page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  return async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return 1000 * metrics.find(({ name }) => name === 'TaskDuration')!.value;
+  };
+}
+
 async function framesASecond(page: Page) {
   await page.keyboard.press('Space');
   return page.evaluate(async () => {
@@ -70,10 +80,13 @@ async function main() {
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
     await page.goto(pathToFileURL(file).href, { waitUntil: 'commit' });
     const { opened, parsed } = await timeOpening(page);
+    const workDone = await workClock(page);
     const seeks = await timeSeeks(page);
+    const work = (await workDone()) / seeks.length;
     console.log(`${name}, ${result.trace!.events.time.length} events, ${(html.length / 1e6).toFixed(1)} MB`);
     console.log(`  opens in ${opened.toFixed(0)} ms, ${(opened / parsed).toFixed(1)} times JSON.parse of its trace`);
     console.log(`  seeks in ${frames(quantile(seeks, 0.5))}; 95% within ${frames(quantile(seeks, 0.95))}`);
+    console.log(`  a seek takes ${frames(work)} of processor time`);
     console.log(`  plays at ${(await framesASecond(page)).toFixed(0)} frames a second`);
     await page.close();
   }

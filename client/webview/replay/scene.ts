@@ -42,6 +42,14 @@ export function siteStates(trace: Trace, state: TraceState): SiteState[] {
   return trace.sites.map((_, site) => siteState(trace, state, site));
 }
 
+/** In characters, up to `most`. */
+export function longestName({ sites }: Trace, most: number): number {
+  return Math.min(
+    most,
+    sites.reduce((longest, name) => Math.max(longest, name.length), 1),
+  );
+}
+
 /** Requests and tokens are the story; the rest is gossip about who holds a token. */
 export function messageKind(type: string): 'token' | 'request' | 'try' | 'information' | 'reject' {
   const kinds = { Token: 'token', Request: 'request', Try: 'try', Reject: 'reject' } as const;

@@ -21,6 +21,17 @@ export function Arrow({ curve, kind, head = 8, title }: ArrowProps): VNode {
   );
 }
 
+/** Many arrows as two paths, which is far cheaper to lay out than an element each. */
+export function ArrowBundle({ curves, kind, head }: { curves: Curve[]; kind: string; head: number }): VNode {
+  const paths = curves.map((curve) => arrowPaths(curve, head));
+  return (
+    <g class={`arrow ${kind}`}>
+      <path class="shaft" d={paths.map(({ shaft }) => shaft).join('')} />
+      <path class="head" d={paths.map(({ head }) => head).join('')} />
+    </g>
+  );
+}
+
 export function Legend({ children }: { children: ComponentChildren }): VNode {
   return <ul class="legend">{children}</ul>;
 }

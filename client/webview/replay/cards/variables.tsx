@@ -3,7 +3,7 @@ import { formatValue } from '../../../../server/src/protocol/trace-events';
 import { Card } from '../../shared/controls';
 import { classes } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';
-import type { Scene } from '../scene';
+import { longestName, type Scene } from '../scene';
 import { SiteChip } from '../site-chip';
 
 /** Values that say nothing is going on. */
@@ -14,7 +14,7 @@ export function Variables({ scene }: { scene: Scene }): VNode {
   const { fields } = trace.algorithm;
   const head = (
     <>
-      <th class="site-column">site</th>
+      <th style={{ width: `${52 + 7 * longestName(trace, 12)}px` }}>site</th>
       {fields.map(({ name, type }) => (
         <th class={`${type}-field`} title={name}>
           {name}

@@ -6,7 +6,7 @@ import { classes, formatCount, shorten } from '../../shared/format';
 import { clamp } from '../../shared/geometry';
 import { useSize } from '../../shared/hooks';
 import { useRemembered } from '../../shared/host';
-import { messageKind, type Scene } from '../scene';
+import { longestName, messageKind, type Scene } from '../scene';
 import { useFollow } from '../use-playback';
 import { landmarksHeight } from './landmarks';
 import { activeSites } from './lane-content';
@@ -63,8 +63,7 @@ export function SpaceTime({ scene }: { scene: Scene }): VNode {
 
 function useLaneScale({ scene, axis, pitch, allSites }: DiagramProps, width: number): LaneScale {
   const { trace, state, playback } = scene;
-  const longestName = useMemo(() => trace.sites.reduce((most, name) => Math.max(most, name.length), 1), [trace]);
-  const [left, right] = [20 + 7 * Math.min(longestName, NAME_LENGTH), width - 10];
+  const [left, right] = [20 + 7 * longestName(trace, NAME_LENGTH), width - 10];
   const earlierFirst = useRef(0);
   const span = Math.max(4, Math.floor((right - left) / pitch));
   const window = windowAround(state.cursor, span, playback.length, earlierFirst.current);

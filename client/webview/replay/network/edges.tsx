@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import type { SitePair } from '../../../../server/src/protocol/trace';
 import { linksAt, waitsFor } from '../../../../server/src/protocol/trace-seek';
-import { Arrow, crossPath } from '../../shared/figure';
+import { Arrow, ArrowBundle, crossPath } from '../../shared/figure';
 import { classes, formatMeasure } from '../../shared/format';
 import { between, clamp, coordinates, type Curve, curveBetween, curvePath } from '../../shared/geometry';
 import { distance, loopAt, pointOn, translate } from '../../shared/geometry';
 import type { Scene, SiteState } from '../scene';
 import { radioFrame } from './map-layout';
-import type { Placement } from './placement';
+import { CROWD, type Placement } from './placement';
 
 interface LayerProps {
   scene: Scene;
@@ -64,18 +64,26 @@ export function RadioArea({ scene, placement }: LayerProps): VNode | null {
 export function Pointers({ scene, placement, sites }: LayerProps & { sites: SiteState[] }): VNode {
   const { trace, event } = scene;
   const changed = new Set(event?.changes.map(({ field }) => trace.algorithm.fields[field].name));
-  const pointers = (field: 'father' | 'next', bend: number): (VNode | false)[] =>
-    sites.map(
-      ({ [field]: target }, site) =>
-        target >= 0 && (
+  const pointers = (field: 'father' | 'next', bend: number): VNode[] => {
+    const owners = [...sites.keys()].filter((site) => sites[site][field] >= 0);
+    const curveOf = (site: number): Curve => edgeCurve(placement, [site, sites[site][field]], bend);
+    const isFresh = (site: number): boolean => site === event?.site && changed.has(field);
+    const isBundled = (site: number): boolean => sites.length > CROWD && !isFresh(site);
+    const head = headSize(placement);
+    return [
+      <ArrowBundle curves={owners.filter(isBundled).map(curveOf)} kind={field} head={head} />,
+      ...owners
+        .filter((site) => !isBundled(site))
+        .map((site) => (
           <Arrow
-            curve={edgeCurve(placement, [site, target], bend)}
-            kind={classes(field, site === event?.site && changed.has(field) && 'fresh')}
-            head={headSize(placement)}
-            title={`${trace.sites[site]}'s ${field} is ${trace.sites[target]}`}
+            curve={curveOf(site)}
+            kind={classes(field, isFresh(site) && 'fresh')}
+            head={head}
+            title={`${trace.sites[site]}'s ${field} is ${trace.sites[sites[site][field]]}`}
           />
-        ),
-    );
+        )),
+    ];
+  };
   return (
     <g>
       {pointers('father', restingBend(placement))}

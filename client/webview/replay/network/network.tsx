@@ -10,13 +10,12 @@ import { type Scene, type SiteState, siteStates } from '../scene';
 import { useFollow } from '../use-playback';
 import { BrokenEdges, Links, Pointers, RadioArea, VisitedPath, Waits } from './edges';
 import { Messages, MessageShape } from './messages';
-import { NETWORK_VIEWS, type NetworkView, usePlacement } from './placement';
+import { CROWD, NETWORK_VIEWS, type NetworkView, usePlacement } from './placement';
 import { Queues } from './queues';
 import { Sites, SiteShape } from './sites';
 import './network.css';
 
 export const MOST_SITES_DRAWN = 1024;
-const CROWD = 16;
 const ZOOMS = [1, 1.5, 2.25, 3.5];
 const RELATIONS = ['Pointers', 'Waits for'] as const;
 

@@ -7,6 +7,9 @@ import { timeAt } from '../timeline';
 import { fitShape, radioLayout, topologyShape } from './map-layout';
 import { treeLayout } from './tree-layout';
 
+/** Past this many sites, the drawing gets taller and its lines thinner. */
+export const CROWD = 16;
+
 export const NETWORK_VIEWS = ['Tree', 'Map'] as const;
 export type NetworkView = (typeof NETWORK_VIEWS)[number];
 
