@@ -105,6 +105,7 @@ describe('problems', () => {
     ['sweep sites 2, 8 | token at C', "3:10: There is no site 'C' when the sweep has 2 sites."],
     ['sweep think 1s', "2:1: To sweep 'think', add a workload such as 'workload think 1s, 30 requests each'."],
     ['steps { deliver Request to B }', '2:17: Write this message as Request(j).'],
+    ['\u200Bseed 2', '2:1: Expected a statement, not the invisible character U+200B.'],
     ['// note', "2:1: Expected a statement, not '/'. A comment starts with #."],
   ])('%s', (statement, problem) => expect(problemsIn(`sites Alice, B, C | ${statement}`)).toEqual([problem]));
 

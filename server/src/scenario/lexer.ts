@@ -1,7 +1,7 @@
 import type { Token } from './syntax';
 import { isStatementKeyword } from './vocabulary';
 
-const LETTER = String.raw`[\p{L}\p{N}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\u200C\u200D_]`;
+const LETTER = String.raw`[\p{L}\p{N}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\p{Join_Control}_]`;
 const PLAIN_NAME = new RegExp(`^${LETTER}+$`, 'u');
 const KINDS = ['newline', 'comment', 'number', 'word', 'symbol'] as const;
 const TOKEN = [

@@ -80,11 +80,7 @@ export class TokenReader {
     const token = this.peek();
     if (token.kind === 'newline')
       throw new ScenarioError(errorAt(this.peek(-1), 'syntax', `Expected ${expected} after '${this.peek(-1).text}'.`));
-    const problem = errorAt(
-      token,
-      'syntax',
-      `Expected ${expected}, not '${token.text.slice(0, 40)}'.${hintFor(token)}`,
-    );
+    const problem = errorAt(token, 'syntax', `Expected ${expected}, not ${shown(token)}.${hintFor(token)}`);
     throw new ScenarioError(token.kind === 'word' ? suggesting(problem, token.text, candidates) : problem);
   }
 
@@ -198,4 +194,10 @@ function hintFor({ text }: Token): string {
   if (text === '"') return ' The closing quote is missing.';
   if (text === '/') return ' A comment starts with #.';
   return '';
+}
+
+/** A character that cannot be seen is given by its number. */
+function shown({ text }: Token): string {
+  if (!/^\p{C}$/u.test(text)) return `'${text.slice(0, 40)}'`;
+  return `the invisible character U+${text.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
 }

@@ -86,7 +86,8 @@ export class Network {
   }
 
   toggleCrashed(site: number): void {
-    this.crashes += (this.crashed[site] ^= 1) ? 1 : -1;
+    this.crashed[site] ^= 1;
+    this.crashes += this.crashed[site] ? 1 : -1;
     this.forgetRoutes();
   }
 
