@@ -15,9 +15,22 @@ const EXTENSIONS: Record<LoopLanguage, string> = {
 };
 
 const c = async (): Promise<FrontEnd> => (await import('./c')).cFrontEnd;
+const python = async (): Promise<FrontEnd> => (await import('./python')).pythonFrontEnd;
+const script = async (): Promise<FrontEnd> => (await import('./javascript')).scriptFrontEnd;
+const java = async (): Promise<FrontEnd> => (await import('./java')).javaFrontEnd;
 
 /** Each is loaded on first use. */
-export const FRONT_ENDS: Partial<Record<LoopLanguage, () => Promise<FrontEnd>>> = { c, cpp: c, cuda: c };
+export const FRONT_ENDS: Partial<Record<LoopLanguage, () => Promise<FrontEnd>>> = {
+  fortran: async () => (await import('./fortran')).fortranFrontEnd,
+  python,
+  javascript: script,
+  typescript: script,
+  tsx: script,
+  java,
+  c,
+  cpp: c,
+  cuda: c,
+};
 
 export function languageOfPath(path: string): LoopLanguage | undefined {
   const extension = /\.([^./\\]+)$/.exec(path)?.[1];

@@ -1,0 +1,253 @@
+import { type Expression, type Place, UNBOUNDED_INT, UNKNOWN } from '../../ir';
+import { someExpression, subexpressions } from '../../ir/traverse';
+import { anyElement, contentsOf, elementsOf, resize } from './arrays';
+import type { Context } from './context';
+import { lower, referenceOf, valuesOf } from './expressions';
+import { assign, hasEffects, unfollowed, type Operand, read, release, sequence, ZERO } from './operands';
+import { arithmetic, truthOf } from './operators';
+import { itemOf, lowerMember, type Reference } from './places';
+import type { Binding } from './scopes';
+import { ANYTHING, isArray, isNumeric, isPlain, isVague, join, typeOf } from './shapes';
+import { spanOf, type Term, type TermOf } from './tree';
+import { freeze, operandOfView, sectionPlace, viewOf } from './views';
+
+const assigns = (value: Expression): boolean =>
+  someExpression(
+    value,
+    (part) => part.kind === 'assign' && !(part.place.kind === 'variable' && part.place.variable.synthetic),
+  );
+
+export function lowerAssignment(context: Context, term: TermOf<'assign'>): Operand {
+  if (term.operator) return lowerUpdate(context, term, term.operator);
+  const operand = lower(context, term.value);
+  return { value: assignTo(context, term.target, operand), shape: operand.shape };
+}
+
+export function assignTo(context: Context, target: Term, operand: Operand): Expression {
+  if (target.type === 'pattern') return takeApart(context, target, operand);
+  const binding = context.bindingOf(target);
+  if (binding) context.learn(binding, operand.shape);
+  const reference = referenceOf(context, target);
+  if (!reference.place) return storeUnseen(context, reference, operand, target);
+  if (binding && reference.place.kind === 'variable') return assignLocal(context, binding, reference, operand);
+  const setup: Expression[] = [];
+  const value = valueToStore(context, reference, operand, target);
+  const place = inOrder(context, reference.place, value, setup);
+  const store = assign(place, keepsOrder(context, reference, operand) ? sequence(ZERO, value) : value);
+  const { shape } = reference.container ?? { shape: ANYTHING };
+  if (shape.kind === 'list' && shape.form === 'growing' && !context.loops.length) context.noteResize();
+  if (shape.kind === 'list' && shape.form === 'growing') context.lengthened = true;
+  return sequence(...setup, store);
+}
+
+function storeUnseen(
+  context: Context,
+  { obstacle, container, operand: old }: Reference,
+  operand: Operand,
+  target: Term,
+): Expression {
+  const handed = [operand.value, old.value, ...(container && !hasEffects(container.value) ? [container.value] : [])];
+  return context.opaque(obstacle!, handed, target).value;
+}
+
+/** A NumPy array takes a copy of what is stored in it; a list takes the reference. What may be either does both. */
+function valueToStore(context: Context, { container, place }: Reference, operand: Operand, target: Term): Expression {
+  const span = spanOf(target);
+  const isSlice = place?.kind === 'pointee' && place.index.kind === 'section';
+  if (container?.shape.kind === 'matrix' || container?.view) return contentsOf(context, operand, span);
+  if (isSlice && operand.shape.kind === 'list' && operand.shape.form !== 'presumed')
+    return context.opaque(
+      `the store to \`${context.textOf(target)}\`, which may change the length of a list`,
+      [operand.value],
+      span,
+    ).value;
+  if (isSlice) return contentsOf(context, operand, span);
+  const mayCopy =
+    context.dialect.overloadsOperators &&
+    target.type === 'subscript' &&
+    (container?.shape.kind !== 'list' || container.shape.form === 'presumed');
+  if (mayCopy && isArray(operand.shape) && !operand.fresh) {
+    const setup: Expression[] = [];
+    const held = context.repeatable(operand, setup);
+    return sequence(...setup, contentsOf(context, held, span), held.value);
+  }
+  // A bare allocation would pass for a row that shares nothing, all the way down.
+  return operand.fresh === 'shallow' ? sequence(ZERO, operand.value) : operand.value;
+}
+
+/** The IR evaluates the value first. Where the language does not and it matters, the subscripts are evaluated here. */
+function inOrder(context: Context, place: Place, value: Expression, setup: Expression[]): Place {
+  if (context.dialect.evaluatesValueFirst || ![value, ...subexpressions(read(place))].some(assigns)) return place;
+  if (place.kind === 'field') return { ...place, record: inOrder(context, place.record, value, setup) };
+  if (place.kind !== 'pointee' || place.index.kind === 'section') return place;
+  const pointer = context.spill(place.pointer, UNKNOWN, setup);
+  const index = context.spill(place.index, UNKNOWN, setup);
+  return { ...place, pointer, index, extent: place.extent && context.spill(place.extent, UNBOUNDED_INT, setup) };
+}
+
+/** Whether the value is a sum that may join strings or lists, and so must not pass for a reduction. */
+function keepsOrder(context: Context, { operand: old }: Reference, { value, shape }: Operand): boolean {
+  if (value.kind !== 'binary' || value.operator !== '+' || isNumeric(old.shape)) return false;
+  if (!context.dialect.joinsNumbersToText) return !isNumeric(shape);
+  const isSurelyNumber = (part: Expression): boolean =>
+    part.kind === 'integer' || (part.kind === 'binary' && part.operator !== '+');
+  return !isSurelyNumber(value.right);
+}
+
+function assignLocal(context: Context, binding: Binding, reference: Reference, operand: Operand): Expression {
+  const place = reference.place!;
+  const isOnlyValue =
+    binding.writes === 1 && !binding.isParameter && !binding.capture && !context.inference.readEarly.has(binding);
+  const setup: Expression[] = [];
+  if (isOnlyValue && operand.view && place.type.kind === 'pointer') {
+    const view = freeze(context, operand.view, setup);
+    context.kept.set(binding, { view });
+    return sequence(...setup, assign(place, view.pointer));
+  }
+  const store = assign(place, keepsOrder(context, reference, operand) ? sequence(ZERO, operand.value) : operand.value);
+  if (binding.capture && !isPlain(operand.shape)) return sequence(store, release(read(place)), read(place));
+  if (!isOnlyValue) return store;
+  const { shape } = operand;
+  const isFixed = shape.kind === 'matrix' || (shape.kind === 'list' && shape.form === 'fixed');
+  const keepsSize = isFixed || (!binding.isHandedOn && context.dialect.indexing !== 'extending');
+  const isStable = operand.sizes && !operand.sizes.some(hasEffects) && !assigns(operand.value);
+  const sizes =
+    keepsSize && isStable
+      ? operand.sizes!.map((size) => context.spill(size, UNBOUNDED_INT, setup, context.companion(UNBOUNDED_INT)))
+      : undefined;
+  context.kept.set(binding, {
+    sizes,
+    repeatsRow: operand.repeatsRow && !binding.isHandedOn && !binding.storesElements,
+  });
+  return setup.length > 0 ? sequence(store, ...setup, read(place)) : store;
+}
+
+function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operand): Expression {
+  const steps: Expression[] = [];
+  const { parts } = pattern;
+  const hold = ({ value, shape, view }: Operand): Operand =>
+    view
+      ? operandOfView(context, freeze(context, view, steps), shape, spanOf(pattern))
+      : { shape, value: context.spill(value, typeOf(shape), steps) };
+  const known = operand.itemAt ? parts.map((_, at) => operand.itemAt!(at)) : operand.items;
+  if (known?.length === parts.length && parts.every(({ key }, at) => key === at)) {
+    if (isIndependent(context, pattern, known))
+      return sequence(...parts.map(({ target }, at) => assignTo(context, target, known[at])));
+    const items = known.map(hold);
+    return sequence(...steps, ...parts.map(({ target }, at) => assignTo(context, target, items[at])));
+  }
+  const source = hold(operand);
+  for (const part of parts) {
+    const { key, target } = part;
+    const at = { type: 'sequence' as const, parts: [], ...spanOf(part) };
+    const item =
+      typeof key === 'number'
+        ? itemOf(context, source, key, at)
+        : key !== undefined
+          ? lowerMember(context, source, key, { type: 'member', object: at, name: key, ...spanOf(part) }).operand
+          : context.opaque(
+              `\`${context.textOf(part)}\` in a pattern`,
+              [source.value, ...valuesOf(context, part.others ?? [])],
+              part,
+            );
+    steps.push(assignTo(context, target, item));
+  }
+  return sequence(...steps, source.value);
+}
+
+/** Whether setting the targets one by one cannot change a later item, as in `a, b = zeros(n), zeros(n)`. */
+function isIndependent(context: Context, { parts }: TermOf<'pattern'>, items: Operand[]): boolean {
+  const bindings = parts.map(({ target }) => context.bindingOf(target));
+  const readsTarget = (part: Expression): boolean =>
+    part.kind === 'read' &&
+    bindings.some((binding) => part.place.kind === 'variable' && binding?.name === part.place.variable.name);
+  return (
+    bindings.every((binding) => binding && !binding.capture) &&
+    !items.some(({ value }) => someExpression(value, readsTarget))
+  );
+}
+
+/** `x += y`, `x++` and their kin. */
+function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: string): Operand {
+  const span = spanOf(term.target);
+  const binding = context.bindingOf(term.target);
+  const reference = referenceOf(context, term.target);
+  const old = binding && context.kept.has(binding) ? lower(context, term.target) : reference.operand;
+  const given = lower(context, term.value);
+  if (!reference.place) return { value: storeUnseen(context, reference, given, term.target), shape: ANYTHING };
+  const inPlace = context.dialect.overloadsOperators && updateInPlace(context, term, reference, old, given);
+  if (inPlace) return { value: inPlace, shape: old.shape };
+
+  const setup: Expression[] = [];
+  const isRepeatable = !hasEffects(read(reference.place));
+  const place = inOrder(context, reference.place, isRepeatable ? given.value : assign(reference.place, ZERO), setup);
+  const current = { shape: old.shape, value: read(place) };
+  const result = ['&&', '||', '??'].includes(operator)
+    ? {
+        shape: join(old.shape, given.shape),
+        value: sequence(truthOf(context, current, span), {
+          kind: 'select',
+          condition: unfollowed(UNKNOWN, span),
+          then: current.value,
+          otherwise: given.value,
+          type: place.type,
+        }),
+      }
+    : arithmetic(context, operator, current, given, [spanOf(term), span, spanOf(term.value)]);
+  if (binding) context.learn(binding, result.shape);
+  const { value } = result;
+  const isCompound = value.kind === 'binary' && value.left === current.value && place.type.kind !== 'pointer';
+  if (isCompound && !keepsOrder(context, reference, result)) {
+    const update: Expression = {
+      kind: 'assign',
+      place,
+      operator: value.operator,
+      value: value.right,
+      operationType: value.type,
+      yieldsOld: term.yieldsOld,
+    };
+    return { value: sequence(...setup, update), shape: result.shape };
+  }
+  return { value: sequence(...setup, { kind: 'assign', place, value: sequence(ZERO, value) }), shape: result.shape };
+}
+
+/** In Python these change the object itself if it is a list or an array. */
+function updateInPlace(
+  context: Context,
+  term: TermOf<'assign'>,
+  reference: Reference,
+  old: Operand,
+  given: Operand,
+): Expression | undefined {
+  const span = spanOf(term.target);
+  const { shape } = old;
+  const place = reference.place!;
+  const unseen = (): Expression =>
+    context.opaque(`\`${context.textOf(term)}\`, which may change the object in place`, [old.value, given.value], term)
+      .value;
+  const isSlice = place.kind === 'pointee' && place.index.kind === 'section';
+  if (shape.kind === 'matrix' || isSlice) {
+    const isSection =
+      term.target.type === 'subscript' && (isSlice || reference.container?.shape.kind === 'matrix' || old.view);
+    const target = isSection ? place : sectionPlace(context, viewOf(context, old), span);
+    const operator = (['+', '-', '*'] as const).find((each) => each === term.operator) ?? '/';
+    return { kind: 'assign', place: target, operator, value: contentsOf(context, given, spanOf(term.value)) };
+  }
+  if (shape.kind === 'list' && shape.form !== 'presumed' && shape.form !== 'fixed') {
+    const setup: Expression[] = [];
+    const added = context.repeatable(given, setup);
+    const items = isArray(added.shape)
+      ? sequence(elementsOf(context, added, spanOf(term.value)), read(anyElement(added, span)))
+      : undefined;
+    return items ? sequence(...setup, resize(context, old, [items], span)) : unseen();
+  }
+  const mayBeContainer =
+    (isVague(shape) && shape.kind !== 'number' && !isPlain(given.shape) && !isVague(given.shape)) ||
+    (shape.kind === 'list' && shape.form === 'presumed') ||
+    shape.kind === 'map' ||
+    shape.kind === 'object';
+  if (!mayBeContainer) return undefined;
+  const binding = context.bindingOf(term.target);
+  if (binding) context.learn(binding, ANYTHING);
+  return hasEffects(read(place)) ? unseen() : assign(place, unseen());
+}

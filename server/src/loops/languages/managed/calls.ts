@@ -1,0 +1,109 @@
+import type { Expression } from '../../ir';
+import type { Callee, Context } from './context';
+import { lower } from './expressions';
+import { lowerComprehension } from './iteration';
+import type { Argument, Invocation } from './library';
+import type { Operand } from './operands';
+import { ANYTHING, OBJECT, typeOf } from './shapes';
+import { spanOf, type Term, type TermOf } from './tree';
+import { depthOf } from './usage';
+
+export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
+  const { callee } = term;
+  const { functions } = context.dialect.library;
+  const qualified = context.libraryName(callee);
+  const named = qualified && functions.get(term.isNew ? `new ${qualified}` : qualified);
+  const receiver = !named && callee.type === 'member' ? lowerArgument(context, callee.object, false) : undefined;
+  const target = !receiver && !named && callee.type !== 'name' ? [lower(context, callee).value] : [];
+  const name = callee.type === 'member' || callee.type === 'name' ? callee.name : '';
+  const builtIn = named || (receiver && !term.isNew && functions.get(`${receiver.shape.kind}#${name}`));
+
+  const call: Invocation = { context, term, name, values: [], keywords: new Map(), span: spanOf(term) };
+  for (const argument of term.arguments) {
+    const operand = lowerArgument(context, argument, !!builtIn);
+    if (argument.type === 'keyword') call.keywords.set(argument.name, operand);
+    else call.values.push(operand);
+  }
+  const isSpread = term.arguments.some(({ type }) => type === 'spread');
+  const known = builtIn && !isSpread && builtIn(receiver ? { ...call, values: [receiver, ...call.values] } : call);
+  if (known) return known;
+  const result = callInView(call, isSpread) ?? callOutOfView(call, [...target, ...(receiver ? [receiver.value] : [])]);
+  context.noteResize();
+  return result;
+}
+
+function lowerArgument(context: Context, term: Term, isConsumed: boolean): Argument {
+  const operand =
+    isConsumed && term.type === 'comprehension' ? lowerComprehension(context, term, true) : lower(context, term);
+  return { ...operand, span: spanOf(term) };
+}
+
+function calleeOf({ context, term, values, keywords }: Invocation): Callee | undefined {
+  const { callee } = term;
+  const candidates = callee.type === 'name' ? context.meaningOf(callee).callees : undefined;
+  if (!candidates || candidates.length === 1) return candidates?.[0];
+  const fitting = candidates.filter(({ parameters }) => parameters.length === values.length + keywords.size);
+  return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
+  const { context, term, values, keywords, span } = call;
+  const callee = calleeOf(call);
+  if (!callee || term.isNew) return undefined;
+  const ordered = [
+    ...values,
+    ...callee.parameters.slice(values.length).flatMap(({ name }) => keywords.get(name) ?? []),
+  ];
+  const refusal =
+    callee.indirection ??
+    (isSpread || ordered.length !== values.length + keywords.size
+      ? 'its arguments cannot be matched to its parameters'
+      : mismatch(callee, ordered));
+  if (refusal) return { ...callOutOfView(call, [], refusal), shape: callee.result };
+  const name = context.textOf(term.callee);
+  return {
+    value: {
+      kind: 'call',
+      callee: callee.id,
+      name,
+      arguments: ordered.map(({ value }) => value),
+      type: typeOf(callee.result),
+      span,
+    },
+    shape: callee.result,
+  };
+}
+
+/** `a[i][j]` is lowered one way for a NumPy array and another for a list, and the two must not meet. */
+function mismatch({ parameters, usage }: Callee, values: Operand[]): string | undefined {
+  const at = values.findIndex(
+    ({ shape }, position) =>
+      shape.kind === 'matrix' && parameters[position]?.shape.kind !== 'matrix' && depthOf(usage[position]) > 1,
+  );
+  return at < 0 ? undefined : `it may take \`${parameters[at].name}\` for a list of rows; annotate it as an ndarray`;
+}
+
+function callOutOfView(
+  { context, term, values, keywords, span }: Invocation,
+  before: Expression[],
+  note?: string,
+): Operand {
+  const { callee } = term;
+  const handed = [...before, ...[...values, ...keywords.values()].map(({ value }) => value)];
+  const name = callee.type === 'member' ? callee.name : context.textOf(callee);
+  const isClass = term.isNew || /^[A-Z][a-z]/.test(name);
+  const shape =
+    isClass && (term.isNew || context.dialect.overloadsOperators)
+      ? { kind: 'object' as const, className: name }
+      : ANYTHING;
+  const value: Expression = {
+    kind: 'call',
+    callee: '',
+    name,
+    arguments: handed,
+    note,
+    type: typeOf(isClass ? OBJECT : ANYTHING),
+    span,
+  };
+  return { value, shape };
+}

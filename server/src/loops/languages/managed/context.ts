@@ -1,0 +1,232 @@
+import { type Expression, type Span, type Statement, type Type, UNBOUNDED_INT, type Variable } from '../../ir';
+import type { Dialect } from './dialect';
+import { assign, hasEffects, integer, NOWHERE, type Operand, placeOf, read } from './operands';
+import { type Binding, type Resolution, resolutionOf } from './scopes';
+import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from './shapes';
+import { type Code, spanOf, type Step, type Term } from './tree';
+import { refine, type Usage, type Usages } from './usage';
+
+/** A function in view, as its callers see it. */
+export interface Callee {
+  id: string;
+  parameters: { name: string; shape: Shape }[];
+  usage: Usage[];
+  result: Shape;
+  indirection?: string;
+}
+
+/** What a name stands for. */
+export interface Meaning {
+  variable: Variable;
+  shape: Shape;
+  constant?: bigint;
+  /** The qualified name of something imported or built in. */
+  library?: string;
+  callees?: Callee[];
+  /** For a field that is named without `this`: the variable that points to its object. */
+  owner?: Variable;
+}
+
+/** What a piece of code may learn from the rest of the file. */
+export interface Surroundings {
+  meaningOf(name: string): Meaning;
+  /** By class name, the shapes of the fields of this name; `accessor` if any such member runs code. */
+  memberNamed(name: string): Record<string, Shape> | 'accessor' | undefined;
+}
+
+export interface Facts {
+  id: string;
+  code: Code;
+  dialect: Dialect;
+  resolution: Resolution;
+  usages: Usages;
+  surroundings: Surroundings;
+  /** The meaning of a local name, given its shape. */
+  meaningOf(binding: Binding, shape: Shape): Meaning;
+}
+
+/** What one pass over a routine learns for the next. */
+export class Inference {
+  readonly shapes = new Map<Binding, Shape>();
+  readonly resizingLoops = new Set<Step>();
+  /** Variables that are read above their one assignment, so that nothing can be kept of its value. */
+  readonly readEarly = new Set<Binding>();
+  changed = false;
+
+  add<T>(set: Set<T>, item: T): void {
+    if (!set.has(item)) this.changed = true;
+    set.add(item);
+  }
+}
+
+export interface JumpTarget {
+  labels: string[];
+  /** Whether a `break` with no label leaves it. */
+  takesBreak: boolean;
+  exit: string;
+  next?: string;
+  used: Set<string>;
+}
+
+/** The state of one pass that lowers a routine. */
+export class Context {
+  readonly dialect: Dialect;
+  readonly loops: Step[] = [];
+  readonly jumpTargets: JumpTarget[] = [];
+  /** What is known of the value of a variable that is assigned once. */
+  readonly kept = new Map<Binding, Pick<Operand, 'view' | 'sizes' | 'repeatsRow'>>();
+  /** The statements to put before the one that is being lowered. */
+  prelude: Statement[] = [];
+  inLoopTest = false;
+  /** A store in the current nest may have lengthened an array. */
+  lengthened = false;
+  private readonly meanings = new Map<Binding, Meaning>();
+  private readonly consulted = new Set<Binding>();
+  private readonly entry: Variable;
+  private serial = 0;
+  private resizes = 0;
+
+  constructor(
+    readonly facts: Facts,
+    readonly inference: Inference,
+  ) {
+    this.dialect = facts.dialect;
+    this.entry = this.companion(UNBOUNDED_INT);
+  }
+
+  textOf({ start, end }: Span): string {
+    const text = this.facts.code.text.slice(start, end).replace(/\s+/g, ' ');
+    return text.length > 40 ? `${text.slice(0, 39)}…` : text;
+  }
+
+  bindingOf(term: Term): Binding | undefined {
+    return this.facts.resolution.bindingOf(term);
+  }
+
+  usageOf(term: Term): Usage | undefined {
+    return this.facts.usages.of(term);
+  }
+
+  meaningOf(term: Term & { type: 'name' }): Meaning {
+    const binding = this.bindingOf(term);
+    if (binding) return this.meaningOfBinding(binding);
+    const meaning = this.facts.surroundings.meaningOf(term.name);
+    return { ...meaning, shape: refine(meaning.shape, this.usageOf(term)) };
+  }
+
+  meaningOfBinding(binding: Binding): Meaning {
+    if (!this.meanings.has(binding)) this.meanings.set(binding, this.facts.meaningOf(binding, this.shapeOf(binding)));
+    this.consulted.add(binding);
+    return this.meanings.get(binding)!;
+  }
+
+  private shapeOf(binding: Binding): Shape {
+    const declared = binding.shape === ANYTHING ? undefined : binding.shape;
+    if (declared && this.dialect.machineArithmetic) return declared;
+    const usage = this.facts.usages.ofRoot(binding);
+    const isSetElsewhere =
+      binding.isParameter || binding.setByNested || binding.writes === 0 || binding.declaration?.library;
+    const assigned = this.inference.shapes.get(binding) ?? NOTHING;
+    if (isSetElsewhere) return join(refine(declared ?? ANYTHING, usage), refine(assigned, usage));
+    return refine(declared && (assigned.kind === 'unknown' || declared.kind === 'list') ? declared : assigned, usage);
+  }
+
+  /** Notes that a local variable is given a value of this shape. */
+  learn(binding: Binding, shape: Shape): void {
+    const { inference } = this;
+    const before = this.shapeOf(binding);
+    const stored = isWhole(shape) && shape.kind !== 'boolean' && !this.dialect.machineArithmetic ? WHOLE : shape;
+    inference.shapes.set(binding, join(inference.shapes.get(binding) ?? NOTHING, stored));
+    if (isSameShape(before, this.shapeOf(binding))) return;
+    this.meanings.delete(binding);
+    if (this.consulted.has(binding)) inference.changed = true;
+  }
+
+  /** The qualified name of a term that leads into a library, as `np.linalg.norm` does. */
+  libraryName(term: Term): string | undefined {
+    if (term.type === 'name') return this.meaningOf(term).library;
+    const outer = term.type === 'member' ? this.libraryName(term.object) : undefined;
+    return outer && term.type === 'member' ? `${outer}.${term.name}` : undefined;
+  }
+
+  /** Reads the variables that a nested function uses. */
+  readsBy(term: Term): Expression[] {
+    const nested = this.facts.resolution.nested.find((each) => each.term === term)!;
+    return [...resolutionOf(nested.term.code, this.dialect).free.keys()].flatMap((name) => {
+      const binding = nested.lookUp(name);
+      return binding ? [read(placeOf(this.meaningOfBinding(binding).variable, spanOf(term)))] : [];
+    });
+  }
+
+  /** Whether a name that a nested function uses is known here to hold a number. */
+  isNumber(term: Term, name: string): boolean {
+    const binding = this.facts.resolution.nested.find((each) => each.term === term)!.lookUp(name);
+    return (
+      !!binding &&
+      (isNumeric(this.meaningOfBinding(binding).shape) || this.facts.usages.ofRoot(binding).numeric === true)
+    );
+  }
+
+  label(): string {
+    return `L${this.serial++}`;
+  }
+
+  /** A made-up variable that lives as long as the routine. */
+  companion(type: Type): Variable {
+    return { id: `#${this.serial++}`, name: 'a temporary', type, storage: 'local', synthetic: true };
+  }
+
+  /** A made-up variable that lives as long as the statement. */
+  temporary(type: Type): Variable {
+    const variable = this.companion(type);
+    this.prelude.push({ kind: 'declare', variable });
+    return variable;
+  }
+
+  /** Adds to `setup` what stores the value, and gives what reads it back. */
+  spill(value: Expression, type: Type, setup: Expression[], variable?: Variable): Expression {
+    if (value.kind === 'integer' || value.kind === 'literal') return value;
+    const place = placeOf(variable ?? this.temporary(type), NOWHERE);
+    setup.push(assign(place, value));
+    return read(place);
+  }
+
+  /** The operand in a form that may be used many times, once `setup` has run. */
+  repeatable(operand: Operand, setup: Expression[]): Operand {
+    if (!hasEffects(operand.value)) return operand;
+    return { shape: operand.shape, value: this.spill(operand.value, typeOf(operand.shape), setup) };
+  }
+
+  /**
+   * A length is a function of the reference and of these: one value for each call of the routine, and a count of the
+   * points above at which some list may have been resized.
+   */
+  get era(): Expression[] {
+    return [read(placeOf(this.entry, NOWHERE)), integer(this.resizes)];
+  }
+
+  get mayHaveResized(): boolean {
+    return this.resizes > 0;
+  }
+
+  noteResize(): void {
+    this.resizes++;
+    for (const loop of this.loops) this.inference.add(this.inference.resizingLoops, loop);
+  }
+
+  enterLoop(loop: Step): void {
+    if (this.inference.resizingLoops.has(loop)) this.resizes++;
+    this.loops.push(loop);
+  }
+
+  leaveLoop(): void {
+    this.loops.pop();
+    if (this.lengthened) this.resizes++;
+    this.lengthened &&= this.loops.length > 0;
+  }
+
+  opaque(reason: string, operands: Expression[], span: Span, variables: Variable[] = []): Operand {
+    this.noteResize();
+    return { value: { kind: 'opaque', reason, operands, variables, span: spanOf(span) }, shape: ANYTHING };
+  }
+}

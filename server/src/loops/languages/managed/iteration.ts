@@ -1,0 +1,215 @@
+// `for … in` and `for … of`, as counted loops.
+import { type Expression, type RangeHeader, type Span, type Statement, UNBOUNDED_INT, UNKNOWN } from '../../ir';
+import { someExpression } from '../../ir/traverse';
+import { anyElement, contentsOf, elementShape, lengthOf } from './arrays';
+import { assignTo } from './assignments';
+import type { Context } from './context';
+import { holdsOnlyItsOwn, lower, lowerTest } from './expressions';
+import {
+  allocation,
+  binary,
+  constantOf,
+  unfollowed,
+  NOWHERE,
+  ONE,
+  type Operand,
+  placeOf,
+  read,
+  select,
+  sequence,
+  whole,
+  ZERO,
+} from './operands';
+import { logical } from './operators';
+import { subscript } from './places';
+import { ANYTHING, asElement, isArray, listOf, OBJECT, TEXT, typeOf, WHOLE } from './shapes';
+import { namesIn, spanOf, type Term, type TermOf } from './tree';
+import { freeze } from './views';
+
+/** An index that runs from `first` up to but not including `limit`, and the item that goes with each value. */
+export interface Iteration {
+  /** Runs once, first. */
+  setup: Expression[];
+  first: Expression;
+  limit: Expression;
+  step: Expression;
+  /** Absent if the item is the index. */
+  item?(index: Expression): Operand;
+  /** The item is a pair of the index and this. */
+  numbered?(index: Expression): Operand;
+}
+
+const fromZero = (setup: Expression[], limit: Expression, item: Iteration['item']): Iteration => ({
+  setup,
+  first: ZERO,
+  limit,
+  step: ONE,
+  item,
+});
+
+export const tupleOf = (items: Operand[], span: Span): Operand => ({
+  ...allocation(
+    listOf(ANYTHING, 'fixed'),
+    items.map(({ value }) => value),
+    false,
+    span,
+  ),
+  items,
+});
+
+export function itemAt(iteration: Iteration, index: Expression, span: Span): Operand {
+  if (iteration.numbered) return tupleOf([whole(index), iteration.numbered(index)], span);
+  return iteration.item?.(index) ?? whole(index);
+}
+
+/** The same items, counted from 0 in steps of 1. */
+export function normalised(context: Context, iteration: Iteration, span: Span): Iteration {
+  if (constantOf(iteration.first) === 0n && constantOf(iteration.step) === 1n) return iteration;
+  const setup = [...iteration.setup];
+  const [first, limit, step] = [iteration.first, iteration.limit, iteration.step].map((part) =>
+    context.spill(part, UNBOUNDED_INT, setup),
+  );
+  // ceil((limit - first) / step)
+  const count =
+    constantOf(step) === 1n
+      ? binary('-', limit, first)
+      : binary('-', ZERO, binary('floor-divide', binary('-', first, limit), step));
+  return fromZero(setup, count, (index) => itemAt(iteration, binary('+', first, binary('*', index, step)), span));
+}
+
+/** Each item with its position, counted from `start`. */
+export function numbered(context: Context, source: Iteration, start: Expression, span: Span): Iteration {
+  const plain = normalised(context, source, span);
+  const setup = [...plain.setup];
+  const first = context.spill(start, UNBOUNDED_INT, setup);
+  return {
+    setup,
+    first,
+    limit: binary('+', plain.limit, first),
+    step: ONE,
+    numbered: (index) => itemAt(plain, binary('-', index, first), span),
+  };
+}
+
+/** The keys, values or entries of a dictionary or set, of which nothing is known. */
+export function overEntries(context: Context, operand: Operand, span: Span): Iteration {
+  const setup: Expression[] = [];
+  const map = { shape: ANYTHING, value: context.spill(operand.value, UNKNOWN, setup) };
+  return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => ({
+    value: read(anyElement(map, span)),
+    shape: ANYTHING,
+  }));
+}
+
+export function iterationOver(context: Context, source: Term): Iteration {
+  return context.dialect.iteration?.(context, source) ?? overElements(context, lower(context, source), source);
+}
+
+export function overElements(context: Context, operand: Operand, source: Term): Iteration {
+  const span = spanOf(source);
+  const setup: Expression[] = [];
+  const { shape } = operand;
+  if (shape.kind === 'map') return overEntries(context, operand, span);
+  const isResult =
+    shape.kind === 'unknown' && someExpression(operand.value, ({ kind }) => kind === 'call' || kind === 'opaque');
+  const view = operand.view && freeze(context, operand.view, setup);
+  const held: Operand = view
+    ? { shape, view, value: view.pointer }
+    : { shape, value: context.spill(operand.value, typeOf(shape), setup), sizes: operand.sizes };
+  if (shape.kind === 'object' || isResult) {
+    const reason = `\`${context.textOf(source)}\`, an iterator that may run code for each item`;
+    return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => context.opaque(reason, [held.value], span));
+  }
+  return fromZero(setup, lengthOf(context, held, NOWHERE).value, (index) => {
+    const item = subscript(context, held, [whole(index)], {
+      type: 'subscript',
+      object: source,
+      indices: [{ type: 'sequence', parts: [], ...span }],
+      ...span,
+    }).operand;
+    return shape.kind === 'text' ? { ...item, shape: TEXT } : item;
+  });
+}
+
+/** The loop's header, and what gives the target its value in each iteration. The target's own variable counts if it can. */
+export function headerOf(
+  context: Context,
+  iteration: Iteration,
+  target: Term,
+): { header: RangeHeader; start: Statement[] } {
+  const span = spanOf(target);
+  const pair =
+    iteration.numbered && target.type === 'pattern' && target.parts.length === 2 && target.parts[1].key === 1
+      ? target.parts
+      : undefined;
+  const counter = pair ? pair[0].target : iteration.item || iteration.numbered ? undefined : target;
+  const binding = counter && context.bindingOf(counter);
+  if (binding) context.learn(binding, WHOLE);
+  const own = binding && context.meaningOfBinding(binding).variable;
+  // A variable that holds other things elsewhere would make data of the index.
+  const counts = own !== undefined && ['integer', 'unknown'].includes(own.type.kind);
+  const index = counts ? own : context.temporary(UNBOUNDED_INT);
+  const { first, limit, step } = iteration;
+  const header: RangeHeader = { kind: 'range', index, first, limit, step, exclusive: true, keepsIndexIfEmpty: true };
+  if (counts && !pair) return { header, start: [] };
+  const value = read(placeOf(index, span));
+  const expression =
+    counts && pair
+      ? assignTo(context, pair[1].target, iteration.numbered!(value))
+      : assignTo(context, target, itemAt(iteration, value, span));
+  return { header, start: [{ kind: 'evaluate', expression, span }] };
+}
+
+/** A comprehension is no loop of its own: it is run for any one of its items, which shows all that it may read. */
+export function lowerComprehension(context: Context, term: TermOf<'comprehension'>, isConsumed: boolean): Operand {
+  const span = spanOf(term);
+  const guards = term.clauses.map((clause) =>
+    clause.type === 'generator' ? anyItem(context, clause) : { test: lowerTest(context, clause) },
+  );
+  const element = lower(context, term.element);
+  const within = (value: Expression): Expression =>
+    guards.reduceRight((inner, { test }) => select(test, inner, ZERO, UNKNOWN), value);
+  const repeatsEffects = someExpression(
+    within(element.value),
+    (part) => part.kind === 'call' || (part.kind === 'assign' && isOutside(context, term, part.place)),
+  );
+  const reason = `\`${context.textOf(term)}\`, which ${term.isLazy && !isConsumed ? 'runs when it is iterated' : 'calls or assigns for each item'}`;
+  const doubt = repeatsEffects || (term.isLazy && !isConsumed) ? [context.opaque(reason, [], span).value] : [];
+  if (term.isLazy && !isConsumed) return allocation(OBJECT, [within(element.value)], false, span, doubt);
+  const shape = isArray(term.shape) ? listOf(asElement(element.shape)) : term.shape;
+  const deep = isArray(shape) && holdsOnlyItsOwn([element]);
+  const contents =
+    elementShape(shape).kind === 'object'
+      ? undefined
+      : sequence(...doubt, within(contentsOf(context, element, spanOf(term.element))), unfollowed(UNKNOWN, span));
+  const sizes = guards.length === 1 && guards[0].count ? [guards[0].count] : undefined;
+  return { ...allocation(shape, [within(element.value)], deep, span, doubt), contents, sizes };
+}
+
+function isOutside(context: Context, term: Term, place: (Expression & { kind: 'assign' })['place']): boolean {
+  if (place.kind !== 'variable') return true;
+  const isOwn = context.facts.resolution.bindings.some(
+    (binding) => binding.inBlock && binding.name === place.variable.name,
+  );
+  return !place.variable.synthetic && !isOwn && place.span.start >= term.start;
+}
+
+function anyItem(context: Context, clause: TermOf<'generator'>): { test: Expression; count?: Expression } {
+  const span = spanOf(clause);
+  const iteration = normalised(context, iterationOver(context, clause.source), span);
+  const setup = [...iteration.setup];
+  const count = context.spill(iteration.limit, UNBOUNDED_INT, setup);
+  const index = context.spill({ kind: 'input', type: UNBOUNDED_INT, span }, UNBOUNDED_INT, setup);
+  const bind = assignTo(context, clause.target, itemAt(iteration, index, span));
+  context.prelude.push(...declarationsOf(context, clause.target));
+  const exists = logical('&&', binary('>=', index, ZERO), binary('<', index, count));
+  return { test: logical('&&', sequence(...setup, exists), sequence(bind, ONE)), count: binary('max', count, ZERO) };
+}
+
+/** Makes new variables of the names in a target. */
+export function declarationsOf(context: Context, target: Term): Statement[] {
+  return namesIn(target).flatMap((name) => {
+    const binding = context.bindingOf(name);
+    return binding ? [{ kind: 'declare' as const, variable: context.meaningOfBinding(binding).variable }] : [];
+  });
+}

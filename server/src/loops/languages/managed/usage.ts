@@ -1,0 +1,167 @@
+import { ANYTHING, isVague, listOf, matrixOf, OBJECT, type Shape, WHOLE } from './shapes';
+import { forEachNode, type Syntax, type Term } from './tree';
+
+/** What a function does with a value. Where nothing declares its shape, this is the evidence. */
+export interface Usage {
+  /** It is a term of an index, so it is a whole number. */
+  whole?: boolean;
+  /** It is subscripted, measured or summed; this is what is done with its elements. */
+  element?: Usage;
+  /** It is used as only a NumPy array can be, with at least this many dimensions. */
+  rank?: number;
+  /** It is compared by size or calculated with. */
+  numeric?: boolean;
+  storesFields?: boolean;
+  members?: Map<string, Usage>;
+}
+
+const MAX_DEPTH = 4;
+const MATRIX_MEMBERS = new Set(['shape', 'ndim', 'dtype']);
+const INDEX_OPERATORS = new Set(['+', '-', '*', '%', '//']);
+const TAKES_SEQUENCE = new Set(['len', 'sum', 'dot', 'sorted']);
+
+/** Gathers the usage of each name, and of the members and elements that are reached from it. */
+export class Usages {
+  private readonly roots = new Map<object | string, Usage>();
+  private readonly copies: [Usage, Usage][] = [];
+  private readonly counters = new Set<string>();
+
+  constructor(
+    private readonly identify: (name: Term & { type: 'name' }) => object | string,
+    private readonly knowsMatrices: boolean,
+  ) {}
+
+  ofRoot(root: object | string): Usage {
+    if (!this.roots.has(root)) this.roots.set(root, {});
+    return this.roots.get(root)!;
+  }
+
+  of(term: Term): Usage | undefined {
+    if (term.type === 'name') return this.ofRoot(this.identify(term));
+    if (term.type !== 'member' && term.type !== 'subscript') return undefined;
+    let usage = this.of(term.object);
+    if (!usage) return undefined;
+    const key = term.type === 'member' ? term.name : keyOf(term.indices);
+    if (key !== undefined) {
+      usage.members ??= new Map();
+      if (!usage.members.has(key)) usage.members.set(key, {});
+      return usage.members.get(key);
+    }
+    for (const index of term.type === 'subscript' ? term.indices : []) {
+      usage.element ??= {};
+      if (index.type !== 'slice') usage = usage.element;
+    }
+    return usage;
+  }
+
+  /** `parametersOf` gives what a function in view does with its parameters. */
+  gather(body: readonly Syntax[], parametersOf: (callee: Term) => Usage[] | undefined): void {
+    forEachNode(body, (node) => {
+      const target = (node.type === 'assign' && node.operator && node.value.type === 'integer') || node.type === 'each';
+      if (target && node.target.type === 'name' && (node.type === 'assign' || isCallOf(node.source, /range$/)))
+        this.counters.add(node.target.name);
+    });
+    forEachNode(body, (node) => this.note(node, parametersOf));
+    for (let round = 0; round < 2; round++) for (const [to, from] of this.copies) merge(to, from, 0);
+  }
+
+  private note(node: Syntax, parametersOf: (callee: Term) => Usage[] | undefined): void {
+    switch (node.type) {
+      case 'subscript':
+        this.of(node);
+        if (node.indices.length > 1) this.noteRank(node.object, node.indices.length);
+        return node.indices.filter((index) => this.isArithmetic(index)).forEach((index) => this.noteWhole(index));
+      case 'binary':
+        if (/^[-*/%<>]=?$/.test(node.operator))
+          for (const side of [node.left, node.right]) Object.assign(this.of(side) ?? {}, { numeric: true });
+        return;
+      case 'member':
+        if (MATRIX_MEMBERS.has(node.name)) this.noteRank(node.object, 1);
+        return;
+      case 'assign':
+      case 'declare': {
+        const owner = node.target.type === 'member' && node.target.name !== 'length' && this.of(node.target.object);
+        if (owner) owner.storesFields = true;
+        if (node.value && !('operator' in node && node.operator))
+          this.noteCopy(this.of(node.value), this.of(node.target));
+        return;
+      }
+      case 'each':
+      case 'generator':
+        return this.noteIteration(node.target, node.source);
+      case 'call':
+        if (isCallOf(node, /^p?range$/)) node.arguments.forEach((bound) => this.noteWhole(bound));
+        for (const [at, argument] of node.arguments.entries()) {
+          const usage = this.of(argument);
+          if (usage && this.knowsMatrices && TAKES_SEQUENCE.has(nameOf(node.callee))) usage.element ??= {};
+          const inCallee = parametersOf(node.callee)?.[at];
+          if (usage && inCallee) this.copies.push([usage, inCallee]);
+        }
+    }
+  }
+
+  private noteIteration(target: Term, source: Term): void {
+    if (source.type === 'call' && target.type === 'pattern') {
+      const targets = target.parts.slice(nameOf(source.callee) === 'enumerate' ? 1 : 0);
+      if (!isCallOf(source, /^(zip|enumerate)$/)) return;
+      return targets.forEach(
+        (part, at) => source.arguments[at] && this.noteIteration(part.target, source.arguments[at]),
+      );
+    }
+    const usage = this.of(source);
+    if (usage) this.noteCopy((usage.element ??= {}), this.of(target));
+  }
+
+  private noteCopy(first: Usage | undefined, second: Usage | undefined): void {
+    if (first && second) this.copies.push([first, second], [second, first]);
+  }
+
+  private noteRank(term: Term, rank: number): void {
+    const usage = this.knowsMatrices ? this.of(term) : undefined;
+    if (usage) usage.rank = Math.max(usage.rank ?? 0, rank);
+  }
+
+  /** `a + b` alone may join two strings into a key. */
+  private isArithmetic(term: Term): boolean {
+    if (term.type === 'name') return this.counters.has(term.name);
+    if (term.type !== 'binary') return term.type === 'integer' || term.type === 'unary';
+    if (term.left.type === 'constant' || term.right.type === 'constant') return false;
+    return term.operator !== '+' || this.isArithmetic(term.left) || this.isArithmetic(term.right);
+  }
+
+  private noteWhole(term: Term): void {
+    if (term.type === 'binary' && INDEX_OPERATORS.has(term.operator))
+      [term.left, term.right].forEach((operand) => this.noteWhole(operand));
+    else if (term.type === 'unary' && term.operator === '-') this.noteWhole(term.operand);
+    else if (term.type === 'name' || term.type === 'member') Object.assign(this.of(term) ?? {}, { whole: true });
+  }
+}
+
+/** The text of a subscript that is a plain string, which names a member. */
+export const keyOf = ([index, ...others]: Term[]): string | undefined =>
+  index?.type === 'constant' && others.length === 0 ? index.key : undefined;
+
+const nameOf = (term: Term): string => (term.type === 'name' || term.type === 'member' ? term.name : '');
+const isCallOf = (term: Term, name: RegExp): boolean => term.type === 'call' && name.test(nameOf(term.callee));
+
+function merge(to: Usage, from: Usage, depth: number): void {
+  if (to === from || depth >= MAX_DEPTH) return;
+  if (from.rank) to.rank = Math.max(to.rank ?? 0, from.rank);
+  if (from.storesFields) to.storesFields = true;
+  if (from.element) merge((to.element ??= {}), from.element, depth + 1);
+}
+
+export const depthOf = (usage: Usage | undefined): number => (usage?.element ? 1 + depthOf(usage.element) : 0);
+
+/** Fills in what the shape leaves open. */
+export function refine(shape: Shape, usage: Usage | undefined): Shape {
+  if (!usage) return shape;
+  if (shape.kind === 'matrix')
+    return shape.exact ? shape : matrixOf(shape.element, Math.max(shape.rank, usage.rank ?? 0, depthOf(usage)));
+  const isOpen = isVague(shape) || (shape.kind === 'list' && shape.form === 'presumed');
+  if (isOpen && usage.rank) return matrixOf(ANYTHING, Math.max(usage.rank, depthOf(usage)));
+  if (shape.kind === 'list') return listOf(refine(shape.element, usage.element), shape.form);
+  if (!isOpen) return shape;
+  if (usage.element) return listOf(refine(ANYTHING, usage.element), 'presumed');
+  return usage.whole ? WHOLE : usage.storesFields ? OBJECT : shape;
+}

@@ -1,0 +1,34 @@
+import type { Dialect } from '../managed/dialect';
+import { frontEndFor } from '../managed/reader';
+import { builtIn, LIBRARY, property } from './library';
+import { iteration, parallelLoop } from './loops';
+import { isNotebook, maskMagics } from './notebooks';
+import { PythonTranslator } from './statements';
+
+const PYTHON: Dialect = {
+  semantics: {
+    // Two NumPy arrays may be views of one, at any offset and with any element type.
+    wholeObjectReferences: false,
+    typedAliasing: false,
+    noInteriorPointers: true,
+    caseInsensitive: false,
+    innerIndicesPrivate: true,
+    subscripts: 'brackets',
+  },
+  scoping: 'assignment',
+  overloadsOperators: true,
+  indexing: 'from-end',
+  evaluatesValueFirst: true,
+  lengthName: 'len',
+  library: LIBRARY,
+  classWrapper: ['class C:', ''],
+  translator: (text, known) => new PythonTranslator(text, known),
+  mask: maskMagics,
+  sharesTopLevel: isNotebook,
+  builtIn,
+  property,
+  iteration,
+  parallelLoop,
+};
+
+export const pythonFrontEnd = frontEndFor(PYTHON);

@@ -1,0 +1,402 @@
+import { describe, expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+const check = (text: string) => checkLoops('py', `import numpy as np\nimport math\n${text}`);
+
+describe('iteration', () => {
+  test('range', () =>
+    check(`
+def f(a, b, n, k):
+    for i in range(1, n):  # carried: flow a, distance 1
+        a[i] = a[i - 1] + 1
+    for i in range(n - 2, -1, -1):  # carried: flow a, distance 1
+        a[i] = a[i + 1]
+    for i in range(0, n, 2):  # parallel
+        a[i] = a[i + 1]
+    for i in range(n):  # conditional: a and b do not overlap
+        a[i] = b[i]
+    for i in range(n):  # parallel
+        a[i] = 0
+        i = i + 5
+        n = n - 1
+def g(a, n):
+    for i in reversed(range(1, n)):  # carried: anti a, distance 1
+        a[i] = a[i - 1]
+`));
+
+  test('enumerate, zip and plain iteration', () =>
+    check(`
+def f(a, b):
+    out = [0] * len(a)
+    for i, x in enumerate(a):  # parallel: private x
+        out[i] = x * x
+    for i, x in enumerate(a):  # carried: flow a, distance 1
+        a[i + 1] = x
+    for i, x in enumerate(a, 1):  # parallel
+        a[i - 1] = 2 * x
+    for i, (x, y) in enumerate(zip(a, b)):  # parallel
+        out[i] = x * y
+    total = 0
+    for x in a:  # parallel: reduction + total
+        total += x
+    k = 0
+    for x in reversed(b):  # parallel: linear k
+        out[k] = x
+        k += 1
+    for x in produce():  # unknown: iterator
+        total += x
+`));
+
+  test('while, break and else', () =>
+    check(`
+def f(a, n):
+    i = 0
+    while i < n:  # parallel
+        a[i] = 0
+        i += 1
+    for i in range(n):  # carried: control
+        if a[i] < 0:
+            break
+    for j in range(n):  # carried: control
+        for i in range(n):  # parallel
+            if a[i] < 0:
+                continue
+        else:
+            break
+`));
+
+  test('a comprehension is not listed, but what it reads counts', async () => {
+    const report = await check(`
+def f(n, m):
+    x = [0.0] * n
+    y = [0.0] * n
+    for i in range(n):  # parallel
+        y[i] = sum(x[j] for j in range(i))
+    for i in range(n):  # unknown
+        x[i] = sum([x[j] for j in range(i)])
+    for i in range(n // 2):  # parallel
+        x[i] = sum(x[j] for j in range(n // 2, n))
+`);
+    expect(report.loops).toHaveLength(3);
+  });
+});
+
+describe('subscripts', () => {
+  test('a negative index counts from the end', () =>
+    check(`
+def fold(a):
+    for i in range(1, len(a)):  # carried
+        a[i] = a[-i] + 1
+def around_zero(a, k):
+    for i in range(-k, k):  # carried
+        a[i] = 2 * a[i] + i
+def from_the_end(a):
+    for i in range(1, len(a) + 1):  # parallel
+        a[-i] = 2 * a[-i] + i
+def same_element_twice(a):
+    for i in range(len(a)):  # parallel
+        a[i] = a[i - len(a)] + 1
+def known_size(n):
+    a = np.zeros(n)
+    for i in range(n - 1):  # parallel
+        a[i] = a[-1]
+    b = [0] * n
+    for i in range(n - 1):  # parallel
+        b[i] = b[-1]
+`));
+
+  test('division rounds down', () =>
+    check(`
+def f(a):
+    n = len(a)
+    for i in range(n // 2):  # parallel
+        a[i], a[n - 1 - i] = a[n - 1 - i], a[i]
+    for i in range(n):  # carried: output a
+        a[i // 2] = i
+    for i in range(-1, 1):  # parallel
+        a[i // 2 + 1] = i
+    for i in range(-1, 2, 2):  # carried: output a
+        a[i % 2] = i
+`));
+
+  test('a length is another after the list has changed', () =>
+    check(`
+def f(a):
+    n = len(a)
+    grow(a)
+    for i in range(n, len(a)):  # carried: flow a
+        a[i] = a[i - 1]
+def g(n):
+    rows = [[] for _ in range(n)]
+    sizes = [0] * n
+    for i in range(n):  # parallel
+        rows[i].append(i)
+    for i in range(1, n):  # carried
+        rows[i].append(i)
+        sizes[i] = len(rows[i - 1])
+    out = []
+    for i in range(n):  # carried: flow out
+        out.append(i)
+    for i in range(n):  # parallel
+        row = []
+        row.append(i)
+        sizes[i] = len(row)
+`));
+
+  test('rows of a list may be shared', () =>
+    check(`
+def given(a, n, m):
+    for i in range(n):  # conditional: the rows of a do not overlap
+        for j in range(m):  # parallel
+            a[i][j] = i + j
+def distinct(n, m):
+    a = [[0] * m for _ in range(n)]
+    for i in range(n):  # parallel
+        for j in range(1, m):  # carried: flow a
+            a[i][j] = a[i][j - 1] + 1
+def shared(n, m):
+    a = [[0] * m] * n
+    for i in range(n):  # carried
+        for j in range(m):  # parallel
+            a[i][j] = i
+def shared_below(n, row):
+    a = [[row] * n for _ in range(n)]
+    for i in range(n):  # conditional
+        a[i][0][0] = i
+def copied(n, m):
+    row = [0] * m
+    a = [row for _ in range(n)]
+    for i in range(n):  # conditional
+        a[i][0] = i
+`));
+
+  test('a dictionary is no array', () =>
+    check(`
+def f(words, n):
+    counts = {}
+    for i in range(n):  # unknown: may add a key
+        counts[i] = 0
+    out = [0] * n
+    for i in range(n):  # parallel
+        out[i] = counts[i] + counts.get(words[i], 0)
+    seen = set()
+    for i in range(n):  # unknown: add
+        seen.add(i)
+`));
+});
+
+describe('NumPy', () => {
+  test('a[i, j] and a[i][j] are one element', () =>
+    check(`
+def f(a):
+    n, m = a.shape
+    for i in range(1, n):  # carried: flow a, distance 1 0
+        for j in range(m):  # parallel
+            a[i][j] = a[i - 1, j]
+    for i in range(n):  # parallel
+        row = a[i]
+        for j in range(1, m):  # carried: flow row
+            row[j] = a[i, j - 1]
+class Grid:
+    def step(self):
+        for i in range(self.u.shape[0]):  # parallel
+            for j in range(1, self.u.shape[1]):  # carried
+                self.u[i][j] = self.u[i, j - 1]
+`));
+
+  test('slices are sections', () =>
+    check(`
+def f(n, m):
+    a = np.zeros((n, m))
+    x = np.zeros(4 * n)
+    for i in range(n):  # parallel
+        a[i, :] = a[i, :] * 2 + 1
+    for j in range(1, m):  # carried: flow a
+        a[:, j] = a[:, j - 1]
+    for i in range(1, n):  # carried: flow a
+        a[i] += a[i - 1]
+    for i in range(n):  # parallel
+        x[4 * i : 4 * i + 4] = i
+    for i in range(n):  # carried: output x
+        x[4 * i : 4 * i + 5] = i
+    for i in range(n):  # carried: flow x
+        x[i] = np.dot(a[i, :i], x[:i])
+    for i in range(n):  # carried
+        x[i] = x.sum()
+    for i in range(n):  # parallel
+        x[i] = np.sqrt(a[i].sum())
+`));
+
+  test('a view shares its array, and a copy does not', () =>
+    check(`
+def f(n):
+    a = np.zeros(n)
+    tail = a[1:]
+    for i in range(n - 1):  # carried: flow tail, distance 1
+        tail[i] = a[i]
+    for i in range(len(tail)):  # parallel
+        tail[i] = a[i + 1] * 2
+    even, odd = a[::2], a[1::2]
+    for i in range(len(odd)):  # parallel
+        even[i] = odd[i]
+    back = a[::-1]
+    for i in range(n):  # carried
+        a[i] = back[i]
+    old = a.copy()
+    for i in range(1, n):  # parallel
+        a[i] = old[i - 1]
+    flat = a.reshape(-1)
+    for i in range(1, n):  # unknown
+        a[i] = flat[i - 1]
+def lists(a: list, b):
+    old = a[:]
+    for i in range(1, len(a)):  # parallel
+        a[i] = old[i - 1]
+    either = b[:]
+    for i in range(1, len(b)):  # conditional
+        b[i] = either[i - 1]
+`));
+});
+
+describe('scalars and calls', () => {
+  test('only numbers are summed in any order', () =>
+    check(`
+def f(a, text, n):
+    s = 0.0
+    top = a[0]
+    for i in range(n):  # parallel: reduction + s, reduction max top
+        s = s + a[i] * a[i]
+        top = max(top, a[i])
+    for i in range(n):  # carried: flow text
+        text += a[i]
+    line = ''
+    for i in range(n):  # carried: flow line
+        line = line + str(a[i])
+`));
+
+  test('functions in view are followed', () =>
+    check(`
+count = 0
+def square(x):
+    return x * x
+def put(a, at, value):
+    a[at] = value
+def bump():
+    global count
+    count = count * 2 + 1
+@cached
+def wrapped(x):
+    return x
+def f(a):
+    for i in range(len(a)):  # parallel
+        a[i] = square(math.sin(a[i]))
+    for i in range(1, len(a)):  # carried: flow a
+        put(a, value=a[i - 1], at=i)
+    for i in range(len(a)):  # carried: flow count
+        bump()
+    for i in range(len(a)):  # unknown: decorator
+        a[i] = wrapped(i)
+    for i in range(len(a)):  # carried
+        print(a[i])
+def shadowed(a, abs):
+    for i in range(len(a)):  # unknown: abs
+        a[i] = abs(a[i])
+`));
+
+  test('what is not understood says so', () =>
+    check(`
+class Box:
+    @property
+    def size(self):
+        self.asked += 1
+        return 3
+async def f(a, box):
+    for i in range(len(a)):  # unknown: property
+        a[i] = box.size
+    for i in range(len(a)):  # unknown: await
+        a[i] = await a[i]
+    for i in range(len(a)):  # unknown: try
+        try:
+            a[i] = 1 / a[i]
+        except ZeroDivisionError:
+            a[i] = 0
+    with lock:
+        for i in range(len(a)):  # parallel
+            a[i] = 0
+    match box:
+        case [first, *_]:
+            for i in range(len(a)):  # parallel
+                a[i] = 1
+`));
+});
+
+describe('top-level code and notebooks', () => {
+  test('a script is a routine', () =>
+    check(`
+N = 100
+a = np.zeros(N)
+b = np.ones(N)
+for i in range(N):  # parallel: private t
+    t = b[i] * 2
+    a[i] = t
+def halves(c):
+    for i in range(N):  # parallel
+        c[i + N] = c[i]
+`));
+
+  test('magics are not errors, and other cells may read a variable', async () => {
+    const report = await checkLoops(
+      'py',
+      `%%time
+%matplotlib inline
+files = !ls
+a = np.zeros(10)
+for i in range(1, 10):  # carried: flow a
+    a[i] = a[i - 1]
+for i in range(10):  # parallel: lastprivate t
+    t = a[i]
+    a[i] = t * t
+for i in range(10):  # unknown: magic
+    !echo {i}
+`,
+    );
+    expect(report.problems).toEqual([]);
+  });
+
+  test('a cell in another language has no loops', async () => {
+    expect(await analyse('py', '%%bash\nfor i in 1 2; do echo $i; done\n')).toMatchObject({ loops: [], problems: [] });
+  });
+});
+
+describe('prange', () => {
+  const kernel = (body: string, decorator = '@njit(parallel=True)') =>
+    check(
+      `from numba import njit, prange\n${decorator}\ndef f(rows, a):\n    out = np.zeros(rows.shape[1])\n    s = 0.0\n${body}\n    return out, s\n`,
+    );
+
+  test('scalars are private or reduced', () =>
+    kernel(`
+    for i in prange(len(a)):  # race none
+        t = a[i] * 2
+        for j in prange(3):
+            t += j
+        s += t
+    for i in prange(len(a)):  # race none
+        s = max(s, a[i])
+    for i in prange(1, len(a)):  # race proven: a
+        a[i] = a[i - 1]`));
+
+  test('a whole array is reduced, but no slice or element', () =>
+    kernel(`
+    for i in prange(rows.shape[0]):  # race none
+        out += rows[i]
+    for i in prange(rows.shape[0]):  # race proven: out
+        out[:] += rows[i]
+    for i in prange(rows.shape[0]):  # race proven: out
+        out[i % 4] += a[i]`));
+
+  test('without parallel=True it is range', async () => {
+    const report = await kernel('    for i in prange(1, len(a)):  # carried\n        a[i] = a[i - 1]', '@njit');
+    expect(report.loops[0].race).toBeNull();
+  });
+});
