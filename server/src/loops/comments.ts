@@ -82,14 +82,14 @@ export class Comments {
     });
   }
 
-  /** The codes turned off for a loop. A comment on an access turns them off for each loop around it. */
+  /** The codes turned off for a loop. A comment on an access covers each loop around it; one on a function, all its loops. */
   ignoredFor(placed: PlacedRoutine, { span }: Loop): string[] {
-    const applying = this.scopesIn(placed).filter(({ comment, scope, isOnLoop }) => {
-      const offset = comment.span.start - placed.origin!;
-      return (
-        (scope.start <= span.start && span.start < scope.end) || (!isOnLoop && span.start < offset && offset < span.end)
-      );
-    });
+    const lineOf = (offset: number): number => this.lines.lineAt(placed.origin! + offset);
+    const applying = this.scopesIn(placed).filter(({ comment: { line }, scope, isOnLoop }) =>
+      isOnLoop
+        ? scope.start <= span.start && span.start < scope.end
+        : line <= lineOf(0) || (lineOf(span.start) <= line && line <= lineOf(span.end)),
+    );
     return [...this.ignoredInFile, ...applying.flatMap(({ comment }) => comment.ignored)];
   }
 }

@@ -1,11 +1,12 @@
+import type { Explanation } from '../protocol/explain';
 import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
 import { AnalysisCache, everyLoop, type JudgedLoop, ProgramAnalysis } from './analysis';
 import { Comments } from './comments';
-import type { PlacedRoutine } from './ir';
+import type { PlacedRoutine, Program } from './ir';
 import { FRONT_ENDS } from './languages';
 import type { Host, Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
-import { placeLoop } from './report';
+import { placeExplanation, placeLoop } from './report';
 
 export { languageOfPath } from './languages';
 export type { Host, SourceFile } from './languages/front-end';
@@ -14,6 +15,13 @@ export interface Analysis {
   report: FileReport;
   /** The other files that the report depends on, found or not. */
   dependencies: string[];
+}
+
+export interface FoundLoop extends JudgedLoop {
+  placed: PlacedRoutine;
+  program: Program;
+  report: LoopReport;
+  explain(sizes: Record<string, number>): Explanation | undefined;
 }
 
 /** The way in to the loop analysis, for the language server and the command line alike. */
@@ -42,26 +50,14 @@ export class LoopDocument {
   constructor(private readonly reader: Reader) {}
 
   analyse(file: SourceFile, options: LoopOptions): Analysis {
-    const steps = this.analyseInSteps(file, options);
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
+    return finish(this.analyseInSteps(file, options));
   }
 
   /** Yields between loops, so that the caller can do other work or give up. */
   *analyseInSteps(file: SourceFile, options: LoopOptions): Generator<void, Analysis> {
     const { reader } = this;
     const program = reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
-    const lines = new LineMap(file.text);
-    const comments = new Comments(lines);
-    const premises = {
-      text: file.text,
-      assumeNoOverlap: options.assumeNoOverlap ?? false,
-      pureFunctions: comments.pureFunctions,
-      factsFor: (placed: PlacedRoutine) => comments.factsFor(placed),
-    };
-    const analysis = new ProgramAnalysis(program, premises, this.cache);
+    const { lines, comments, analysis } = this.begin(program, file, options);
     const loops: LoopReport[] = [];
     for (const placed of program.routines) {
       if (placed.origin === null) continue;
@@ -78,6 +74,52 @@ export class LoopDocument {
       report: { path: file.path, language: file.language, problems: placedProblems, loops },
       dependencies: program.dependencies,
     };
+  }
+
+  /** The loop whose keyword is on the line (the outermost, unless `column` says otherwise), or else the innermost around it. */
+  loopAt(file: SourceFile, options: LoopOptions, line: number, column?: number): FoundLoop | undefined {
+    const program = this.reader.read(file, options);
+    const { lines, comments, analysis } = this.begin(program, file, options);
+    const offset = lines.startOf(line) + (column ?? 1) - 1;
+    const near = program.routines.filter(
+      ({ origin, routine }) =>
+        origin !== null && origin < lines.startOf(line + 1) && origin + routine.length >= lines.startOf(line),
+    );
+    const loops = near.flatMap((placed) => {
+      const judged = finish(judge(analysis, placed));
+      return this.place(judged, placed, lines, comments).map((report, at) => ({ placed, judged: judged[at], report }));
+    });
+    const starting = loops.filter(({ report }) => report.line === line);
+    const around = (starting.length > 0 ? starting : loops).filter(
+      ({ placed: { origin }, judged: { node } }) =>
+        origin! + node.span.start <= offset && lines.startOf(line) < origin! + node.span.end,
+    );
+    const found =
+      around.sort((a, b) => a.report.line - b.report.line || a.report.column - b.report.column).at(-1) ?? starting[0];
+    if (!found) return undefined;
+    const { placed, judged, report } = found;
+    const explain: FoundLoop['explain'] = (sizes) => {
+      const explanation = analysis.explain(placed, judged, sizes);
+      return explanation && placeExplanation(explanation, placed.origin!, lines);
+    };
+    return { node: judged.node, findings: judged.findings, placed, program, report, explain };
+  }
+
+  private begin(
+    program: Program,
+    file: SourceFile,
+    options: LoopOptions,
+  ): { lines: LineMap; comments: Comments; analysis: ProgramAnalysis } {
+    const lines = new LineMap(file.text);
+    const comments = new Comments(lines);
+    const premises = {
+      text: file.text,
+      assumeNoOverlap: options.assumeNoOverlap ?? false,
+      pureFunctions: comments.pureFunctions,
+      factsFor: (placed: PlacedRoutine) => comments.factsFor(placed),
+    };
+    const analysis = new ProgramAnalysis(program, premises, this.cache);
+    return { lines, comments, analysis };
   }
 
   /** Reuses the reports of a routine that has not moved. */
@@ -100,5 +142,12 @@ function* judge(analysis: ProgramAnalysis, placed: PlacedRoutine): Generator<voi
     return yield* analysis.loopsOf(placed);
   } catch (error) {
     return everyLoop(placed.routine, new Map(), `The analysis of this function failed (${String(error)}).`);
+  }
+}
+
+function finish<T>(steps: Generator<void, T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
   }
 }

@@ -1,3 +1,4 @@
+import type { Explanation } from '../protocol/explain';
 import type { Dependence, Excerpt, Independence, LoopReport } from '../protocol/loops';
 import type { JudgedLoop } from './analysis';
 import type { Span } from './ir';
@@ -70,4 +71,10 @@ function proviso({ kind, guards }: Dependence): string {
   const lines = kind === 'control' ? [] : [...new Set(guards.map(({ line }) => line))];
   if (lines.length === 0) return '';
   return ` This takes the ${lines.length > 1 ? 'tests on lines' : 'test on line'} ${lines.join(', ')} to allow it.`;
+}
+
+export function placeExplanation(explanation: Explanation<Span>, origin: number, lines: LineMap): Explanation {
+  const at = (span: Span): Excerpt => lines.excerptOf(span, origin);
+  const arrows = explanation.arrows.map((arrow) => ({ ...arrow, source: at(arrow.source), sink: at(arrow.sink) }));
+  return { ...explanation, arrows, statements: explanation.statements.map(at) };
 }

@@ -1,9 +1,11 @@
+import type { Explanation } from '../../protocol/explain';
 import type { LoopFindings } from '../../protocol/loops';
 import type { Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
 import { visit } from '../ir/traverse';
 import { detached } from '../line-map';
 import { type CallFacts, callFactsOf, type CallSummary, NO_CALL_FACTS, summariseCalls } from './call-sites';
 
+import { explain } from './explain';
 import type { RoutineModel } from './model/routine-model';
 import { judgeRoutine } from './routine';
 import type { ScopedFact } from './stated-facts';
@@ -75,6 +77,18 @@ export class ProgramAnalysis {
     const { walk, remember } = this.begin(this.cache.loops, placed, key);
     const judged = yield* judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
     return remember(everyLoop(routine, judged, 'No path that could be followed reaches this loop.'));
+  }
+
+  explain(
+    placed: PlacedRoutine,
+    { node, findings }: JudgedLoop,
+    sizes: Record<string, number>,
+  ): Explanation<Span> | undefined {
+    const { walk } = this.begin(this.cache.loops, placed, '');
+    // The overlap at a call is drawn if it is what the verdict rests on.
+    const model = walk(findings.verdict === 'carried' ? this.callFactsFor(placed.routine).shared : []);
+    const loop = model.loops.find((instance) => instance.node === node && !instance.inCallee);
+    return loop && explain(model, loop, findings, sizes);
   }
 
   private callsMadeBy(caller: PlacedRoutine): CallSummary[] {

@@ -81,7 +81,9 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
   return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' ') };
 }
 
-function isSubscripted({ accesses, loop, space }: Findings): boolean {
+function isSubscripted({ accesses, loop, space, model }: Findings): boolean {
+  // Going through a collection's items is everyday code in the languages that have no pointers.
+  if (loop.index?.base.variable?.synthetic && model.semantics.noInteriorPointers) return false;
   const indices = accesses.flatMap(({ location }) => (location.path.length > 0 ? indicesOf(location) : []));
   const isIndex = (unknown: number): boolean =>
     space.symbols.info(unknown).depth === loop.depth && space.symbols.info(unknown).name === loop.index?.base.name;

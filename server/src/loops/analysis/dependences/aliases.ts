@@ -37,7 +37,11 @@ export function judgeAliases(findings: Findings, areApart: KnownApart): void {
       const [[write], [other]] = [writes, others];
       const isSame = inSameObject(write.location, other.location);
       if ((isSame && objectLength(write.location) === 0) || !mayAlias(write, other, findings.view)) continue;
-      if (areApart(write.location, other.location)) continue;
+      // An object is taken not to be its own row or member.
+      const isOwnPart =
+        write.location.base === other.location.base && followCount(write.location) !== followCount(other.location);
+      if ((isOwnPart && findings.model.semantics.noInteriorPointers) || areApart(write.location, other.location))
+        continue;
       if (writes.some((one) => others.some((another) => mayCollide(findings, one, another, isSame))))
         askForNoOverlap(findings, write, other);
     }

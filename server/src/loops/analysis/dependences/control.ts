@@ -30,7 +30,10 @@ export function judgeControl(findings: Findings): void {
     findings.addControl(next, `each iteration changes \`${loop.movingBound.name}\`, which the loop's test reads`);
   }
   if (loop.counting === 'counted' || findings.isCarried) return;
-  if (loop.counting === 'data' && (obstacles.length === 0 || !loop.index)) {
+  if (
+    loop.counting === 'data' &&
+    (obstacles.length === 0 || (loop.node.header.kind === 'test' && !loop.node.header.condition))
+  ) {
     findings.addControl(next, "the loop's test reads data, so each iteration decides whether the next one runs");
   } else if (obstacles.length === 0) {
     findings.doubts.push(

@@ -72,7 +72,7 @@ function accumulatorsAmong(findings: Findings, accesses: Access[]): Map<string, 
 
 function noteReduction(findings: Findings, write: Access, other: Access, operator: string): void {
   const { space, loop, facts, clauses, model } = findings;
-  const element = model.textOf(write.span);
+  const element = write.callee ? objectName(write.location) : model.textOf(write.span);
   if (!other.isWrite || clauses.reduction.some((known) => known.element === element)) return;
   const overlap = { subscripts: [], isExact: true };
   const collides = (source: Access, sink: Access): boolean =>

@@ -3,7 +3,7 @@ import type { Span } from '../../ir';
 import { and, atLeast, atom, type Formula, holds, less, polynomialsOf, TRUE, unknownsOf } from '../../math/formula';
 import type { Polynomial, Unknown } from '../../math/polynomial';
 import { guardsBelow } from '../model/guards';
-import { type IndexStep, type Location, objectName } from '../model/locations';
+import { elementText, type IndexStep, type Location, objectName } from '../model/locations';
 import { type Access, commonLoops, type Event, type LoopInstance, nestOf } from '../model/routine-model';
 import { isSecond, type PairSpace } from './pair-space';
 
@@ -57,16 +57,10 @@ export class Example {
   }
 
   element(name: string, location: Location, inSink: boolean): string {
-    const { path } = location;
-    const isDereference = (step: IndexStep, at: number): boolean =>
-      step.index.isZero && !step.extent && path[at + 1]?.kind === 'field';
-    const indices = path.flatMap((step, at) =>
-      step.kind === 'index' && !isDereference(step, at) ? [this.evaluate(step.index.plus(step.lower), inSink)] : [],
+    const values = location.path.flatMap((step) =>
+      step.kind === 'index' ? this.evaluate(step.index.plus(step.lower), inSink) : [],
     );
-    if (indices.length === 0) return name;
-    return this.space.model.semantics.subscripts === 'brackets'
-      ? `${name}[${indices.join('][')}]`
-      : `${name}(${indices.reverse().join(', ')})`;
+    return elementText(this.space.model.semantics, name, location, values);
   }
 
   witness(): Witness {

@@ -1,4 +1,4 @@
-import type { Variable } from '../../ir';
+import type { Semantics, Variable } from '../../ir';
 import type { Formula } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 
@@ -114,4 +114,23 @@ export function objectName(location: Location): string {
 
 export function followCount({ path }: Location): number {
   return path.reduce((count, step) => count + Number(step.kind === 'follow'), 0);
+}
+
+/** The element as the language writes it, given the value of each subscript. `p->x` shows none for `p`. */
+export function elementText(semantics: Semantics, name: string, { path }: Location, values: bigint[]): string {
+  const following = path.flatMap((step, at) => (step.kind === 'index' ? [{ step, next: path[at + 1] }] : []));
+  const shown = values.filter(
+    (value, at) =>
+      !(
+        following[at].step.index.isConstant &&
+        value <= 0n &&
+        !following[at].step.extent &&
+        following[at].step.lower.isZero &&
+        following[at].next?.kind === 'field'
+      ),
+  );
+  if (shown.length === 0) return name;
+  return semantics.subscripts === 'brackets'
+    ? `${name}[${shown.join('][')}]`
+    : `${name}(${shown.reverse().join(', ')})`;
 }

@@ -5,6 +5,7 @@ import { iterationGuard } from '../model/guards';
 import type { Base, Value } from '../model/locations';
 import { evaluateCondition, perform } from './expressions';
 import type { Store } from './memory';
+import { outlineOf } from './outline';
 import { wholeOf, write } from './places';
 import { execute } from './statements';
 import { copyOf, type Jump, type State, type Walk } from './walk';
@@ -55,7 +56,7 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   const result = {
     end: walk.state,
     afterTest,
-    exits: walk.jumps,
+    exits: walk.jumps.filter((jump) => jump.frame !== frame || !outlineOf(loop).labels.has(jump.label)),
     stores: walk.memory.takeFrom(ownStores),
     written: walk.written,
   };

@@ -23,12 +23,16 @@ export interface Outline {
   callees: Set<string>;
 }
 
-const outlines = new WeakMap<Routine | Loop, Outline>();
+const outlines = new WeakMap<Routine | Loop | Statement[], Outline>();
 
 /** For a loop: of what runs in each iteration. */
-export function outlineOf(owner: Routine | Loop): Outline {
+export function outlineOf(owner: Routine | Loop | Statement[]): Outline {
   let outline = outlines.get(owner);
-  if (!outline) outlines.set(owner, (outline = draw('header' in owner ? repeatedPart(owner) : owner.body)));
+  if (!outline)
+    outlines.set(
+      owner,
+      (outline = draw(Array.isArray(owner) ? owner : 'header' in owner ? repeatedPart(owner) : owner.body)),
+    );
   return outline;
 }
 

@@ -78,7 +78,7 @@ export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointe
 /** A number that stands for the value: equal for equal pointers. */
 export function identityOf(walk: Walk, value: Value): Polynomial {
   if (!isPointer(value)) return value;
-  if (value.length !== 1) return walk.anyValue('lost', POINTER);
+  if (value.length !== 1 || value[0].location.approximate) return walk.anyValue('lost', POINTER);
   const [{ location }] = value;
   const { base, path } = location;
   if (base.pointer && path.length === 1 && indicesOf(location)[0]?.isZero) return base.pointer;

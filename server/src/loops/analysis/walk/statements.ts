@@ -70,7 +70,7 @@ function reenter(walk: Walk, label: string): void {
   walk.state = { ...walk.state, guard: reentryGuard(walk.iteration, walk.anyCondition()), live: true };
   const { routine, loopNode } = walk.frame;
   const outer = outlineOf(routine);
-  const inner = loopNode && outlineOf(loopNode);
+  const inner = loopNode && outlineOf(loopNode.body);
   const { assigned, handedOut } = inner && inner.jumps.get(label) === outer.jumps.get(label) ? inner : outer;
   walk.store([{ kind: 'everything' }]);
   const changing = [...assigned, ...handedOut].map((variable) => walk.locate(variable)).filter(isRegister);

@@ -24,7 +24,9 @@ export function updateIn(assignment: Assignment): Update | undefined {
       const folding = operator === '-' ? '+' : operator;
       return folds(folding, assignment.operationType ?? place.type, place.type) ? { operator: folding } : undefined;
     }
-    const value = withoutWidening(assignment.value, place.type);
+    const value = isLogical(stripped(assignment.value))
+      ? stripped(assignment.value)
+      : withoutWidening(assignment.value, place.type);
     if (value.kind === 'select') {
       const keepsOldIfFalse = isReadOf(value.otherwise, place);
       const [kept, candidate] = keepsOldIfFalse ? [value.otherwise, value.then] : [value.then, value.otherwise];
@@ -41,7 +43,7 @@ export function updateIn(assignment: Assignment): Update | undefined {
     if (value.kind !== 'binary') return undefined;
     const folding = value.operator === '-' ? '+' : value.operator;
     // What `&&` and `||` skip must not matter.
-    if ((folding === '&&' || folding === '||') && hasEffects(value)) return undefined;
+    if (isLogical(value) && hasEffects(value)) return undefined;
     const read = accumulatorIn(value, folding, place);
     return read && { operator: folding, read };
   });
@@ -77,7 +79,10 @@ function extremeUpdate(
 
 /** The read of the place among the terms that `operator` joins; never one that is subtracted. */
 function accumulatorIn(expression: Expression, operator: BinaryOperator, place: Place): Expression | undefined {
-  const value = withoutWidening(expression, place.type);
+  const value = withoutWidening(
+    operator === '&&' || operator === '||' ? withoutTruthTest(expression) : expression,
+    place.type,
+  );
   if (isReadOf(value, place)) return stripped(value);
   if (value.kind !== 'binary' || !folds(operator, value.type, place.type)) return undefined;
   if (value.operator === '-' && operator === '+') return accumulatorIn(value.left, operator, place);
@@ -106,6 +111,19 @@ function withoutWidening(expression: Expression, stored: Type): Expression {
 
 const stripped = (expression: Expression): Expression =>
   expression.kind === 'convert' ? stripped(expression.operand) : expression;
+
+function withoutTruthTest(expression: Expression): Expression {
+  if (expression.kind === 'convert' && expression.type.kind === 'boolean') return expression.operand;
+  const isTest =
+    expression.kind === 'binary' &&
+    expression.operator === '!=' &&
+    expression.right.kind === 'integer' &&
+    expression.right.value === 0n;
+  return isTest ? expression.left : expression;
+}
+
+const isLogical = (expression: Expression): boolean =>
+  expression.kind === 'binary' && (expression.operator === '&&' || expression.operator === '||');
 
 function isReadOf(expression: Expression, place: Place): boolean {
   const value = place.type.kind === 'boolean' ? stripped(expression) : withoutWidening(expression, place.type);
