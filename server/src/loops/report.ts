@@ -58,7 +58,8 @@ export function placeLoop(
   );
   const range = lines.rangeOf({ start: node.keyword.start, end: node.span.end }, origin);
   return Object.assign(range, findings, {
-    reason: findings.verdict === 'carried' ? findings.reason + proviso(dependences[0]) : findings.reason,
+    reason:
+      findings.verdict === 'carried' ? findings.reason + proviso(dependences[0], at(findings.header)) : findings.reason,
     header: at(findings.header),
     dependences,
     independent,
@@ -67,8 +68,10 @@ export function placeLoop(
   });
 }
 
-function proviso({ kind, guards }: Dependence): string {
-  const lines = kind === 'control' ? [] : [...new Set(guards.map(({ line }) => line))];
+/** That the loop gets as far as a second iteration goes without saying. */
+function proviso({ kind, guards }: Dependence, header: Excerpt): string {
+  const lines =
+    kind === 'control' ? [] : [...new Set(guards.filter((guard) => guard !== header).map(({ line }) => line))];
   if (lines.length === 0) return '';
   return ` This takes the ${lines.length > 1 ? 'tests on lines' : 'test on line'} ${lines.join(', ')} to allow it.`;
 }

@@ -1,6 +1,6 @@
 import { and, FALSE, type Formula, TRUE } from '../../math/formula';
 import { isExposed } from '../model/aliasing';
-import { type Base, indicesOf, objectLength } from '../model/locations';
+import { type Base, indicesOf, isPointer, objectLength } from '../model/locations';
 import type { Access, LoopInstance } from '../model/routine-model';
 import { collisionFormula } from './collision';
 import { exposure, outlivesView, readAfter } from './coverage';
@@ -44,7 +44,8 @@ function judgeScalar(findings: Findings, base: Base, accesses: Access[]): void {
     return void (isLive(false) && list(clauses.lastprivate));
 
   const operator = reductionOperator(accesses);
-  if (operator) return void clauses.reduction.push({ operator, variable: base.name });
+  if (operator && keepsInitialValue(findings, base, operator))
+    return void clauses.reduction.push({ operator, variable: base.name });
   if (step && isWholeNumber(findings, base)) {
     if (step.isZero) return void list(clauses.firstprivate);
     clauses.linearSteps[base.name] = space.symbols.describe(step) ?? '';
@@ -66,6 +67,22 @@ function judgeScalar(findings: Findings, base: Base, accesses: Access[]): void {
   }
   if (unset || exposed.length > 0) list(clauses.firstprivate);
   list(clauses.lastprivate);
+}
+
+/** A logical reduction turns any integer into 0 or 1, even where the loop would have left it alone. */
+function keepsInitialValue({ loop, space }: Findings, base: Base, operator: string): boolean {
+  const initial = loop.initialValues.get(base);
+  if (
+    (operator !== '&&' && operator !== '||') ||
+    base.variable!.type.kind !== 'integer' ||
+    !initial ||
+    isPointer(initial)
+  )
+    return true;
+  const { min, max } = space.symbols.interval(initial);
+  const isOuterPartialResult =
+    loop.parent !== null && space.symbols.infoOf(initial)?.name === base.name && space.symbols.depthOf(initial) > 0;
+  return isOuterPartialResult || (min !== null && min >= 0n && max !== null && max <= 1n);
 }
 
 /** In a language without types, adding the same amount each time is an induction only if no rounding builds up. */

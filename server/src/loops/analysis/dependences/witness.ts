@@ -121,14 +121,27 @@ export class Example {
   dataGuards(loop: LoopInstance): Span[] {
     const isOnData = (formula: Formula): boolean =>
       [...this.space.determinants(polynomialsOf(formula))].some((unknown) => {
-        const { origin } = this.space.symbols.info(unknown);
-        return origin === 'data' || (this.space.varies(unknown) && origin !== 'counter' && origin !== 'defined');
+        const { origin, loadedFrom } = this.space.symbols.info(unknown);
+        const isInMemory = loadedFrom !== undefined && loadedFrom.location.path.length > 0;
+        return (
+          origin === 'data' ||
+          origin === 'lost' ||
+          isInMemory ||
+          (this.space.varies(unknown) && origin !== 'counter' && origin !== 'defined')
+        );
       });
-    const exits = [this.source, this.sink]
-      .flatMap((event) => nestOf(event.loop).slice(loop.depth - 1))
-      .flatMap((around) => around.exits);
-    const guards = [this.source, this.sink, ...exits].flatMap(({ guard }) => guardsBelow(loop.bodyGuard, guard));
-    return [...new Set(guards.flatMap(({ span, formula }) => (span && isOnData(formula) ? [span] : [])))];
+    const loops = [this.source, this.sink].flatMap((event) => nestOf(event.loop).slice(loop.depth - 1));
+    const guards = [this.source, this.sink, ...loops.flatMap(({ exits }) => exits)].flatMap(({ guard }) =>
+      guardsBelow(loop.bodyGuard, guard),
+    );
+    const isLost = (unknown: Unknown): boolean => this.space.symbols.info(unknown).origin === 'lost';
+    const uncounted = loops.filter(
+      ({ inCallee, counting, bodyGuard }) =>
+        !inCallee &&
+        (counting !== 'counted' || [...this.space.determinants(polynomialsOf(bodyGuard.formula))].some(isLost)),
+    );
+    const tests = guards.flatMap(({ span, formula }) => (span && isOnData(formula) ? [span] : []));
+    return [...new Set([...tests, ...uncounted.map(({ node }) => node.headerSpan)])];
   }
 
   /** Whether a jump would have ended one of the loops before the iteration that the example needs. */

@@ -66,6 +66,8 @@ export interface LoopInstance {
   inductions: Map<Base, Polynomial>;
   entryGuard: Guard;
   bodyGuard: Guard;
+  /** The values on entry of the scalars that it changes. */
+  initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */
   fixedValues: ReadonlyMap<Base, Value>;
   exits: Exit[];

@@ -166,6 +166,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     ),
     entryGuard: state.guard,
     bodyGuard: state.guard,
+    initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
     fixedValues: state.values,
     exits: [],
     start: walk.clock++,
