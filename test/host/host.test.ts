@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { absolutePath, CompileCommands, NodeHost } from '../../server/src/host';
 import { temporaryFolder } from '../temporary';
@@ -8,6 +9,21 @@ test('a file is read without its byte-order mark; a folder or a missing file is 
   const folder = folderWith({ 'a.h': '\uFEFFint a;' });
   const read = ['a.h', 'b.h', 'a.h/c.h', '.'].map((name) => new NodeHost().readFile(`${folder}/${name}`));
   expect(read).toEqual(['int a;', undefined, undefined, undefined]);
+});
+
+test('the nearest definition of a module wins, and a tie is no answer', () => {
+  const folder = folderWith({
+    'one/m.f90': 'MODULE Grid ! sizes\r\ninterface f\r\nmodule procedure g\r\n',
+    'two/m.f': '      module grid\n',
+  });
+  const host = new NodeHost({ roots: () => [folder] });
+  expect(host.findModule('grid', `${folder}/one/deep/a.f90`)).toBe(`${folder}/one/m.f90`);
+  expect(host.findModule('grid', `${folder}/a.f90`)).toBeUndefined();
+  expect(host.findModule('procedure', `${folder}/one/a.f90`)).toBeUndefined();
+
+  rmSync(`${folder}/one/m.f90`);
+  expect(host.updateModules(`${folder}/one/m.f90`)).toBe(true);
+  expect(host.findModule('grid', `${folder}/a.f90`)).toBe(`${folder}/two/m.f`);
 });
 
 test("a file's flags come from its entry, a header's from its neighbour's, and the user's own win", () => {
