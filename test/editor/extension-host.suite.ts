@@ -52,9 +52,13 @@ const tests: Record<string, () => Promise<void>> = {
     assert.equal(vscode.extensions.getExtension('tokenloop.tokenloop')!.isActive, false);
   },
 
+  async 'Fortran is marked with no Fortran extension installed'() {
+    const document = await open('sum.f90', 'real :: a(9)\ndo i = 2, 9\n  a(i) = a(i-1)\nend do\nend\n');
+    assert.equal(document.languageId, 'plaintext');
+    await marksBecome(document, 'flow-dependence: a(i-1)');
+  },
+
   async 'every contributed command is registered'() {
-    await open('empty.c', '');
-    await eventually(() => assert.ok(vscode.extensions.getExtension('tokenloop.tokenloop')!.isActive));
     const registered = await vscode.commands.getCommands();
     assert.deepEqual(
       contributes.commands.filter(({ command }) => !registered.includes(command)),
@@ -84,6 +88,17 @@ const tests: Record<string, () => Promise<void>> = {
       'flow-dependence: grid[i - 1][j]',
       'flow-dependence: grid[i - 1][j + 1]',
     );
+  },
+
+  async 'a notebook cell is marked'() {
+    const source = ['def f(a):\n', '    for i in range(1, 9):\n', '        a[i] = a[i - 1]'];
+    const cells = [{ cell_type: 'code', source, metadata: {}, outputs: [], execution_count: null }];
+    const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders![0].uri, 'n.ipynb');
+    const json = { cells, metadata: { language_info: { name: 'python' } }, nbformat: 4, nbformat_minor: 2 };
+    await vscode.workspace.fs.writeFile(uri, Buffer.from(JSON.stringify(json)));
+    const notebook = await vscode.workspace.openNotebookDocument(uri);
+    await vscode.window.showNotebookDocument(notebook);
+    await marksBecome(notebook.cellAt(0).document, 'flow-dependence: a[i - 1]');
   },
 
   async 'a scenario has lenses, a failed expectation on its line, and rename'() {
