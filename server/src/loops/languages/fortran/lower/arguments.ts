@@ -84,7 +84,7 @@ function pass(
   }
   if (!data || attributes.has('value')) return expression;
   if (isDeferred(dummy) && data.holder) {
-    context.rebased.add(data.entity);
+    context.shapes.lose(data.entity);
     return address(data.holder);
   }
   // Under a directive in the callee, it matters when the value is read.

@@ -12,11 +12,11 @@ import {
   plainName,
 } from '../syntax/expressions';
 import { pointerTo } from './arguments';
-import { assign, address, irType, ONE, pure, read, sequence, untracked, ZERO } from './build';
+import { assign, address, countOf, irType, ONE, pure, read, sequence, untracked, ZERO } from './build';
 import { callDefined, definedBy } from './calls';
 import type { Context, Value } from './context';
 import type { Data } from './data';
-import { converted, lowerTarget, lowerValue, valueIn } from './expressions';
+import { converted, lowerInteger, lowerTarget, lowerValue, valueIn } from './expressions';
 import { inputTo, store } from './intrinsic-subroutines';
 
 /** FORALL reads all its right sides before it writes any left side, so it is lowered once for each. */
@@ -72,7 +72,7 @@ function assignValue(context: Context, target: Designator, value: Value, span: S
   }
   if (data.holder && data.entity.attributes.has('allocatable') && value.rank > 0) {
     context.reshapes++;
-    if (!value.data || !startsAtOne(value.data)) context.rebased.add(data.entity);
+    context.shapes.reshape(data.entity, value.data !== undefined && startsAtOne(value.data), [], span);
   }
   return store(context, data, converted(value, data.type));
 }
@@ -85,6 +85,17 @@ function checkPlainAssignment({ type }: Data): void {
   }
 }
 
+/** Extents are kept only outside loops and regions, where keeping them would look like a dependence. */
+function reshape(
+  context: Context,
+  { entity }: Data,
+  isFromOne: boolean,
+  extents: (Expression | undefined)[],
+  span: Span,
+): Expression[] {
+  return context.shapes.reshape(entity, isFromOne, context.repetitions === 0 ? extents : [], span);
+}
+
 const startsAtOne = ({ bounds }: Data): boolean => bounds.every(({ lower }) => lower === ONE);
 
 function associatePointer(context: Context, { parts }: Designator, source: Node, span: Span): Expression {
@@ -94,8 +105,11 @@ function associatePointer(context: Context, { parts }: Designator, source: Node,
     throw new Unsupported(`\`${last.spelling} =>\`, as that is no pointer in view`);
   const { data, expression } = lowerValue(context, source);
   context.reshapes++;
-  if (!data || last.lists.length > 0 || !startsAtOne(data)) context.rebased.add(pointer.entity);
-  const point = (value: Expression): Expression => assign(pointer.holder!, value);
+  const target = last.lists.length === 0 ? data : undefined;
+  const extents = target?.bounds.map(({ extent }) => extent) ?? [];
+  const kept =
+    expression === ZERO ? [] : reshape(context, pointer, target !== undefined && startsAtOne(target), extents, span);
+  const point = (value: Expression): Expression => sequence([assign(pointer.holder!, value), ...kept]);
   if (expression.kind === 'read' && !data && expression.place.kind === 'pointee')
     return point(expression.place.pointer);
   if (!data) return point(expression === ZERO ? ZERO : sequence([expression, untracked(POINTER, span)]));
@@ -137,10 +151,22 @@ function allocation(
   const { holder } = data;
   if (!holder)
     throw new Unsupported(`the allocation of \`${last.spelling}\`, which is neither a pointer nor allocatable`);
-  const shape = (last.lists[0] ?? []).map(({ node }) => node);
-  if (hasModel || shape.some(({ kind }) => kind === 'range')) context.rebased.add(data.entity);
-  const ends = shape.flatMap((node) => (node.kind === 'range' ? [node.first, node.last] : [node]));
-  const operands = ends.flatMap((end) => (end ? [lowerValue(context, end).expression] : []));
-  if (holder.type.kind !== 'pointer') return assign(holder, sequence([...operands, untracked(holder.type, span)]));
-  return assign(holder, isNew ? { kind: 'allocate', operands, span } : ZERO);
+  const dimensions = (last.lists[0] ?? []).map(({ node }) =>
+    node.kind === 'range' ? [node.first, node.last] : [undefined, node],
+  );
+  const ends = dimensions.map((pair) => pair.map((end) => (end ? lowerInteger(context, end) : ONE)));
+  const isFromOne = !hasModel && ends.every(([first]) => first === ONE);
+  const kept = isNew
+    ? reshape(
+        context,
+        data,
+        isFromOne,
+        ends.map(([first, upper]) => countOf(first, upper)),
+        span,
+      )
+    : [];
+  const operands = ends.flat();
+  const pointer: Expression = isNew ? { kind: 'allocate', operands, span } : ZERO;
+  const value = holder.type.kind === 'pointer' ? pointer : sequence([...operands, untracked(holder.type, span)]);
+  return sequence([...kept, assign(holder, value)]);
 }

@@ -64,24 +64,12 @@ function lowerBound(context: Context, node: Node): Expression | undefined {
 export const identityOf = (holder: Place): Expression =>
   holder.type.kind === 'pointer' ? read(holder) : address(holder);
 
-/**
- * A lower bound only has to be the same for every name of one object, so it is an unknown function of the object. That of
- * a local array is 1, unless the routine turns out to give it another: see `settleBounds`.
- */
-function deferredBounds(context: Context, entity: Entity, holder: Place): Bounds[] {
-  const { scope, attributes } = entity;
-  const isOwn = holder.kind === 'variable' && holder.variable.storage === 'local' && scope.unit.contained.length === 0;
+/** A lower bound only has to be the same for every name of one object, so it is an unknown function of the object. */
+function deferredBounds({ shapes }: Context, entity: Entity, holder: Place): Bounds[] {
   return entity.dimensions!.map((_, dimension) => {
     const unknown = pure(`lower bound ${dimension}`, [identityOf(holder)], WHOLE, holder.span);
-    if (!isOwn || attributes.has('target')) return { lower: unknown, checked: true };
-    const lower = { kind: 'sequence' as const, expressions: [ONE] };
-    context.unitBounds.push({ entity, lower, unknown });
-    return { lower, checked: true };
+    return { lower: shapes.lower(entity, unknown), checked: true };
   });
-}
-
-export function settleBounds({ unitBounds, rebased }: Context): void {
-  for (const { entity, lower, unknown } of unitBounds) if (rebased.has(entity)) lower.expressions[0] = unknown;
 }
 
 /** A fact about an array's shape, which holds until something may change the shape. */

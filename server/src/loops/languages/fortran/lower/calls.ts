@@ -31,9 +31,13 @@ interface Site {
 }
 
 function lowerActuals(context: Context, list: Argument[] = []): Actual[] {
-  return list.map(({ keyword, node }) =>
-    node.kind === 'star' ? scalar(ZERO, ANY) : { ...lowerValue(context, node), keyword },
-  );
+  return list.map(({ keyword, node }) => {
+    if (node.kind === 'star') return scalar(ZERO, ANY);
+    const { expression, type, rank, data } = lowerValue(context, node);
+    // No callee may change the index of a running loop.
+    const isIndex = data?.place.kind === 'variable' && context.indices.includes(data.place.variable);
+    return { expression, type, rank, keyword, data: isIndex ? undefined : data };
+  });
 }
 
 /** `name(…)`, in an expression or after CALL. */

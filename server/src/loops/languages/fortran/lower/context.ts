@@ -8,6 +8,7 @@ import type { Name } from '../syntax/cursor';
 import type { Unit } from '../syntax/units';
 import { evaluate, untracked, WHOLE } from './build';
 import type { Bounds, Data } from './data';
+import { LocalShapes } from './local-shapes';
 import { storageOf } from './variables';
 
 /** An expression with what Fortran knows of it. The value of an array expression is that of any one element. */
@@ -35,9 +36,7 @@ export class Context {
   /** What runs on entry: it keeps the bounds of arrays as they are then. */
   readonly prologue: Statement[] = [];
   readonly bounds = new Map<Entity, Bounds[]>();
-  /** The lower bounds of local pointers and allocatables, while nothing has given them one other than 1. */
-  readonly unitBounds: { entity: Entity; lower: { expressions: Expression[] }; unknown: Expression }[] = [];
-  readonly rebased = new Set<Entity>();
+  readonly shapes = new LocalShapes();
   /** Associate names, and the dummies of the statement functions being expanded. */
   readonly aliases = new Map<Entity, Value>();
   /** The indices of the loops that are open. */
@@ -49,6 +48,8 @@ export class Context {
   reshapes = 0;
   sharedWrites = 0;
   regions = 0;
+  /** How many loops and OpenMP regions are open. */
+  repetitions = 0;
   readonly inquiries: (Expression & { kind: 'pure' })[] = [];
   readonly pureCalls: Call[] = [];
   private count = 0;

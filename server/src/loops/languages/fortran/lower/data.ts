@@ -1,6 +1,6 @@
 import { AGGREGATE, type Expression, type Place, type Section, type Span } from '../../../ir';
 import { Unsupported } from '../limits';
-import { type Entity, isIndirect, lineageOf, type TypeSpec, typeOf } from '../names/entities';
+import { type Entity, isDeferred, isIndirect, lineageOf, type TypeSpec, typeOf } from '../names/entities';
 import type { Argument, Node, Part } from '../syntax/expressions';
 import { boundsOf, inquiry } from './bounds';
 import { ALL, binary, countOf, irType, ONE, placeOf, read, ZERO } from './build';
@@ -63,7 +63,18 @@ function objectIn(context: Context, holder: Place, entity: Entity, root: Entity)
     if (isVector) return { kind: 'pointee', pointer, index: indices[0], ...bounds[0], type: irType(type), span };
     return indices.reduceRight<Place>((array, index, at) => {
       const { lower, extent, checked } = bounds[at];
-      return { kind: 'element', array, index, lower, extent, checked, type: at > 0 ? AGGREGATE : irType(type), span };
+      const element: Place = {
+        kind: 'element',
+        array,
+        index,
+        lower,
+        extent,
+        checked,
+        type: at > 0 ? AGGREGATE : irType(type),
+        span,
+      };
+      if (isDeferred(entity)) context.shapes.completeLater(entity, at, element, span);
+      return element;
     }, object);
   };
   const place = select(
@@ -188,5 +199,6 @@ export function componentOf(context: Context, parent: Data, part: Part): Data {
 export function extentAlong(context: Context, data: Data, dimension: number, span: Span): Expression | undefined {
   const { extent } = data.bounds[dimension];
   if (extent || !data.holder) return extent;
-  return Object.assign(inquiry(context, `size ${dimension}`, data.holder, span), { nonNegative: true });
+  const size = Object.assign(inquiry(context, `size ${dimension}`, data.holder, span), { nonNegative: true });
+  return context.shapes.extent(data.entity, dimension, size, span);
 }

@@ -50,8 +50,11 @@ export class Flow {
 
   /** Runs `lower` with the construct open, and then places the label that EXIT leads to. */
   inside(construct: Construct, lower: () => void): void {
+    const repeats = Number(construct.opener.kind === 'do' || construct.opener.kind === 'directive');
     this.open.push(construct);
+    this.context.repetitions += repeats;
     lower();
+    this.context.repetitions -= repeats;
     this.open.pop();
     this.place(construct.exit);
   }

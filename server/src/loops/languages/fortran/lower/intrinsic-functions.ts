@@ -1,6 +1,7 @@
 import { type BinaryOperator, BOOLEAN, type Expression, type Span } from '../../../ir';
 import { kindOf, sizeOf } from '../names/constants';
 import { ANY, CHARACTER, COMPLEX, DOUBLE, INTEGER, isDeferred, LOGICAL, REAL, type TypeSpec } from '../names/entities';
+import { checkDepth } from '../syntax/expressions';
 import { presenceOf } from './arguments';
 import { inquiry } from './bounds';
 import { binary, integer, irType, ONE, pure, read, untracked, WHOLE, ZERO } from './build';
@@ -101,6 +102,7 @@ export function intrinsicFunction(context: Context, name: string, actuals: Actua
 
 function elemental(name: string, actuals: Actual[], span: Span): Value | undefined {
   const [first] = actuals;
+  checkDepth(actuals.length);
   const rank = Math.max(...actuals.map((actual) => actual.rank));
   const operands = actuals.map(({ expression }) => expression);
   const operator = OPERATORS.get(name);

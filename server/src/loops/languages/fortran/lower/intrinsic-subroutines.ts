@@ -57,11 +57,12 @@ export function intrinsicSubroutine(context: Context, name: string, actuals: Act
   }
   if (name === 'move_alloc' && holders[0] && holders[1]) {
     context.reshapes++;
-    actuals.forEach(({ data }) => data && context.rebased.add(data.entity));
+    actuals.forEach(({ data }) => data && context.shapes.lose(data.entity));
     return done(assign(holders[1], read(holders[0])), assign(holders[0], untracked(holders[0].type, span)));
   }
   if (name === 'c_f_pointer' && holders[1]) {
     context.reshapes++;
+    context.shapes.lose(actuals[1].data!.entity);
     return done(actuals[0].expression, assign(holders[1], untracked(POINTER, span)));
   }
   const operands = actuals.map(({ expression }) => expression);
@@ -88,6 +89,8 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   if (name === 'omp_get_thread_num') return scalar({ kind: 'runtime', operation: 'thread-number', span }, INTEGER);
   if (/^omp_get_wti(?:me|ck)$/.test(name)) return scalar({ kind: 'input', type: irType(DOUBLE), span }, DOUBLE);
   if (/^omp_get_(?:team_num|ancestor_thread_num)$/.test(name)) return scalar(untracked(WHOLE, span), INTEGER);
+  if (/^omp_get_(?:num|max)_threads$/.test(name))
+    return scalar({ kind: 'runtime', operation: 'thread-count', span }, INTEGER);
   // These answers are the same throughout one region.
   if (/^omp_(?:get|in|is)_/.test(name))
     return scalar(pure(`${name} ${context.regions}`, operands, WHOLE, span), INTEGER);

@@ -4,6 +4,7 @@ import { constantShapeOf } from '../names/constants';
 import { type Entity, typeOf } from '../names/entities';
 import { ALL, binary, integer, irType, ONE, placeOf } from './build';
 import { type Data, type Index, isSection } from './data';
+import { namesakeOf } from './variables';
 
 /** A variable that overlaps others, as a range of its area's one array, each of whose elements takes `unit` bytes. */
 export function overlaidData(entity: Entity, area: Variable, unit: number | 'unknown', nameSpan: Span): Data {
@@ -15,12 +16,13 @@ export function overlaidData(entity: Entity, area: Variable, unit: number | 'unk
   }
   const shape = constantShapeOf(entity)!;
   const width = entity.cell!.elementSize / unit;
+  const lower = 1 - ((namesakeOf(entity)?.cell!.start ?? 0) / unit || 0);
   const strides = shape.map((_, at) => shape.slice(0, at).reduce((product, { extent }) => product * extent, width));
   const offsetOf = (subscripts: Expression[]): Expression =>
     subscripts.reduce(
       (sum, subscript, at) =>
         binary('+', sum, binary('*', binary('-', subscript, integer(shape[at].lower)), integer(strides[at]))),
-      integer(entity.cell!.start / unit),
+      integer(entity.cell!.start / unit + lower),
     );
   const indexOf = (indices: Index[]): Index => {
     const first = offsetOf(
@@ -45,6 +47,7 @@ export function overlaidData(entity: Entity, area: Variable, unit: number | 'unk
     kind: 'element',
     array: placeOf(area, nameSpan),
     index: indexOf(indices),
+    lower: integer(lower),
     type: irType(type),
     span,
   });

@@ -6,7 +6,7 @@ import type { Workspace } from '../names/workspace';
 import type { Unit } from '../syntax/units';
 import { defineStatementFunction } from './assignments';
 import { lowerBlock } from './blocks';
-import { settleBounds } from './bounds';
+
 import { assign, evaluate, integer, placeOf } from './build';
 import { Context, type Notes } from './context';
 import { Flow } from './flow';
@@ -22,7 +22,7 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
   for (const problem of scope.problems) notes.problems.push(problem);
   const start = context.collect(() => skipSpecification(flow));
   const body = lowerBlock(flow);
-  settleBounds(context);
+  context.shapes.fillIn();
   const end: Statement[] =
     unit.last.label && !unit.body.includes(unit.last) ? [{ kind: 'label', label: unit.last.label }] : [];
   const alternateReturn = (at: number): Variable => ({

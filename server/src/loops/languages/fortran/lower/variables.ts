@@ -30,13 +30,34 @@ function newVariable({ workspace }: Context, entity: Entity): Variable {
   };
   if (attributes.has('parameter') || (attributes.has('in') && !isAliasingDummy(entity))) variable.constant = true;
   if (attributes.has('threadprivate')) variable.threadPrivate = true;
+  const clauseObstacle = clauseObstacleOf(entity);
+  if (clauseObstacle) variable.clauseObstacle = clauseObstacle;
   if (entity.doubt) variable.id = `?${entity.name}`;
   if (!cell) return variable;
   if (workspace.areas.unitOf(cell) === 'alone') return { ...variable, id: `${cell.area}${cell.key}` };
+  const sharers = sharersOf(entity);
   // No clause may name an equivalenced variable, so even a local one must not seem free to be made private.
-  const isShared =
-    isCommon(cell) || [...scope.entities.values()].some((other) => other.cell?.area === cell.area && isSaved(other));
-  return { ...variable, id: cell.area, type: AGGREGATE, storage: isShared ? 'static' : 'reference' };
+  const storage = isCommon(cell) || sharers.some(isSaved) ? 'static' : 'reference';
+  return { ...variable, id: cell.area, name: namesakeOf(entity)?.spelling ?? cell.area, type: AGGREGATE, storage };
+}
+
+function clauseObstacleOf(entity: Entity): string | undefined {
+  const { attributes, cell, name, scope } = entity;
+  if (cell?.key.startsWith('=')) return 'it is equivalenced';
+  if (attributes.has('optional')) return 'it may be absent';
+  if (attributes.has('allocatable') && !entity.dimensions) return 'it may not be allocated';
+  if (typeOf(entity).isPolymorphic) return 'it is polymorphic';
+  const isInNamelist = [...scope.entities.values()].some(({ members }) => members?.includes(name));
+  return isInNamelist ? 'it is in a namelist' : undefined;
+}
+
+const sharersOf = ({ scope, cell }: Entity): Entity[] =>
+  [...scope.entities.values()].filter((other) => other.cell?.area === cell!.area);
+
+/** The largest equivalenced variable of the entity's area, after which messages name the area and count its elements. */
+export function namesakeOf(entity: Entity): Entity | undefined {
+  const equivalenced = sharersOf(entity).filter(({ cell }) => cell!.key.startsWith('='));
+  return equivalenced.sort((one, other) => other.cell!.size - one.cell!.size)[0];
 }
 
 function storageClassOf(entity: Entity): Variable['storage'] {

@@ -20,7 +20,7 @@ const PREDEFINED = macrosOf(['_OPENMP=201511']);
 const INCLUDE_LINE = /^(?:[c*!]\$|\s*!\$)?\s*include\s*(['"])(.+?)\1\s*(?:!.*|\w{8})?$/i;
 const C_COMMENT = /^(?![c*]\s)([^!'"\r\n]*?)(\/\*[^]*?\*\/)/gim;
 
-function formOf(path: string, text: string): Form {
+export function formOf(path: string, text: string): Form {
   return /\.f(?:90|95|03|08|18|23)$/i.test(path) || !startsInFixedForm(text) ? 'free' : 'fixed';
 }
 

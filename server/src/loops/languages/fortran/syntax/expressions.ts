@@ -78,7 +78,7 @@ const PRECEDENCE = new Map(LEVELS.flatMap((level, at) => level.split(' ').map((o
 /** Nesting counts for more than a chain of operators, as it takes more of the stack. */
 const NESTING_COST = Math.floor(LIMITS.expressionDepth / LIMITS.nesting);
 
-function checkDepth(depth: number): void {
+export function checkDepth(depth: number): void {
   if (depth <= LIMITS.expressionDepth) return;
   const { nesting, expressionDepth } = LIMITS;
   throw new Unreadable(`nests more than ${nesting} deep, or chains more than ${expressionDepth} operators`, 'limit');
