@@ -5,7 +5,13 @@ import type { FieldDeclaration } from '../../protocol/trace';
 import type { Algorithm } from '../algorithms';
 
 /** What a slot of a row holds, which is what symmetry needs to know. A list is a `length` and then its `item`s. */
-export type SlotKind = 'plain' | 'site' | 'length' | 'item' | 'set';
+export enum SlotKind {
+  plain,
+  site,
+  length,
+  item,
+  set,
+}
 export interface Slot {
   kind: SlotKind;
   least: number;
@@ -15,11 +21,11 @@ export interface Slot {
 export const bitsFor = (most: number): number => 32 - Math.clz32(most);
 
 export function slotsOf({ type }: FieldDeclaration, sites: number): Slot[] {
-  if (type === 'site') return [{ kind: 'site', least: NONE, most: sites - 1 }];
-  if (type !== 'sites') return [{ kind: 'plain', least: 0, most: type === 'flag' ? 1 : STATUSES.length - 1 }];
+  if (type === 'site') return [{ kind: SlotKind.site, least: NONE, most: sites - 1 }];
+  if (type !== 'sites') return [{ kind: SlotKind.plain, least: 0, most: type === 'flag' ? 1 : STATUSES.length - 1 }];
   return [
-    { kind: 'length', least: 0, most: sites },
-    ...Array<Slot>(sites).fill({ kind: 'item', least: 0, most: sites - 1 }),
+    { kind: SlotKind.length, least: 0, most: sites },
+    ...Array<Slot>(sites).fill({ kind: SlotKind.item, least: 0, most: sites - 1 }),
   ];
 }
 
@@ -142,7 +148,7 @@ export class StateCodec {
     this.width = row.length;
     this.slotCount = sites * row.length;
     this.countMask = (1 << bitsFor(mostMessages)) - 1;
-    const message: Slot = { kind: 'plain', least: 0, most: (1 << messageBits) - 1 };
+    const message: Slot = { kind: SlotKind.plain, least: 0, most: (1 << messageBits) - 1 };
     const positions = [...Array<Slot[]>(sites).fill(row).flat(), ...Array<Slot>(mostMessages).fill(message)];
     this.least = Int32Array.from(positions, ({ least }) => least);
     this.mask = Int32Array.from(positions, ({ least, most }) => 2 ** bitsFor(most - least) - 1);
@@ -215,10 +221,14 @@ export class StateCodec {
   }
 
   /** Writes a state with no messages. */
-  encodeSites(slots: Int32Array, words: Int32Array, at: number): void {
-    const { word, shift, least, slotCount } = this;
-    for (let index = 0; index < this.leastWords; index++) words[at + index] = 0;
-    for (let slot = 0; slot < slotCount; slot++) words[at + word[slot]] |= (slots[slot] - least[slot]) << shift[slot];
+  encodeSites(slots: Int32Array, words: Int32Array): void {
+    words.fill(0, 0, this.leastWords);
+    slots.forEach((value, slot) => this.put(words, slot, value));
+  }
+
+  /** Fills a slot whose bits are still zero. */
+  put(words: Int32Array, slot: number, value: number): void {
+    words[this.word[slot]] |= (value - this.least[slot]) << this.shift[slot];
   }
 
   /** Adds messages to a state that has none, and returns its length. */

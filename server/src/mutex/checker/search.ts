@@ -38,8 +38,6 @@ export class Search {
   private readonly layerEnds: number[] = [];
   private readonly census: Census;
   private readonly graph: WaitGraph;
-  /** By successor in the stepper. */
-  private readonly parents: Int32Array;
   private polls = 0;
 
   constructor(
@@ -51,7 +49,6 @@ export class Search {
     this.open = properties;
     this.store = new Store(system.codec, limits.budget);
     this.stepper = new Stepper(system, symmetry);
-    this.parents = new Int32Array(this.stepper.actions.length);
     this.census = new Census(system.scenario.holders.length);
     this.graph = new WaitGraph(system.size, this.stepper.rows);
   }
@@ -60,11 +57,8 @@ export class Search {
   run(): void {
     const { store, stepper } = this;
     const { words } = stepper.packed();
-    store.addAll(
-      { count: 1, words, starts: Int32Array.of(0, words.length), sleepers: Int32Array.of(0) },
-      Int32Array.of(NIL),
-      1,
-    );
+    const [starts, parents, sleepers] = [Int32Array.of(0, words.length), Int32Array.of(NIL), Int32Array.of(0)];
+    store.addAll({ count: 1, words, starts, parents, sleepers }, 1);
     for (let id = FIRST_ID; id < store.end && this.open !== 0;) {
       const layerEnd = store.end;
       this.layerEnds.push(layerEnd);
@@ -77,20 +71,17 @@ export class Search {
 
   /** Returns the first state that it did not visit. */
   private visitBatch(first: number, end: number): number {
-    const { store, stepper, parents } = this;
+    const { store, stepper } = this;
     let id = first;
     stepper.count = 0;
     for (let left = BATCH; left > 0 && stepper.count < BATCH && id < end; left--, id = store.after(id)) {
-      const earlier = stepper.count;
       stepper.load(store.chunkOf(id), store.offsetOf(id));
-      this.transitions += stepper.appendSuccessors(store.sleepersOf(id));
-      for (let index = earlier; index < stepper.count; index++) parents[index] = id;
+      this.transitions += stepper.appendSuccessors(id, store.sleepersOf(id));
       const failures = this.failures() & this.open;
       if (failures !== 0 && !this.recordFailures(failures, id)) break;
     }
     const most = this.limits.maxStates ?? (stepper.capped ? STATES_AFTER_CAP : 2 ** 31 - 1);
-    if (!store.addAll(stepper, parents, most))
-      throw new SearchStopped(`it reached its limit of ${formatCount(most)} states`);
+    if (!store.addAll(stepper, most)) throw new SearchStopped(`it reached its limit of ${formatCount(most)} states`);
     return id;
   }
 
@@ -129,17 +120,19 @@ export class Search {
     let hungry = 0;
     let eating = 0;
     let tokens = 0;
+    // No branches: which sites are hungry cannot be predicted. HUNGRY and EATING are each one bit.
     for (let row = 0; row < slots.length; row += width) {
-      if (slots[row + STATUS] === HUNGRY) hungry++;
-      else if (slots[row + STATUS] === EATING) eating++;
+      const status = slots[row + STATUS];
+      hungry += status & HUNGRY;
+      eating += (status & EATING) >> 1;
       tokens += slots[row + HAS_TOKEN];
     }
-    for (let index = 0; index < stepper.messageCount; index++)
-      if (wire.type(stepper.messages[index]) === TOKEN) tokens++;
+    const { messages, messageCount } = stepper;
+    for (let index = 0; index < messageCount; index++) tokens += +(wire.type(messages[index]) === TOKEN);
     census.hungry = hungry;
     census.eating = eating;
     census.tokens = tokens;
-    census.inFlight = stepper.messageCount;
+    census.inFlight = messageCount;
     const standstill = hungry > 0 && stepper.owedCount === 0 ? PROGRESS : 0;
     return census.failures() | standstill | (this.open >= ACYCLIC ? this.structuralFailures() : 0);
   }

@@ -33,6 +33,7 @@ export class Stepper implements Effects, StateBatch {
   words: Int32Array;
   readonly starts: Int32Array;
   readonly actions: Int32Array;
+  readonly parents: Int32Array;
   /** As sets of sites. */
   readonly sleepers: Int32Array;
   /** The neighbour that an orphan picked among several, or NIL. */
@@ -51,6 +52,7 @@ export class Stepper implements Effects, StateBatch {
   private readonly neighbourLists: (readonly number[])[];
   private readonly contactLists: (readonly number[])[];
   private readonly loaded: Unpacked;
+  private loadedId = NIL;
   // The step in progress.
   private readonly outgoing: Int32Array;
   private outgoingCount = 0;
@@ -79,6 +81,7 @@ export class Stepper implements Effects, StateBatch {
     this.words = new Int32Array(4 * codec.mostWords);
     this.starts = new Int32Array(mostSuccessors + 1);
     this.actions = new Int32Array(mostSuccessors);
+    this.parents = new Int32Array(mostSuccessors);
     this.sleepers = new Int32Array(mostSuccessors);
     this.picks = new Int8Array(mostSuccessors);
     this.names = new Uint8Array(symmetry ? mostSuccessors * size : 0);
@@ -88,7 +91,7 @@ export class Stepper implements Effects, StateBatch {
     for (let site = 0; site < size; site++) this.handlers.start?.(site);
     this.messages.set(this.outgoing);
     this.messageCount = this.outgoingCount;
-    codec.encodeSites(slots, this.loaded.siteWords, 0);
+    codec.encodeSites(slots, this.loaded.siteWords);
   }
 
   load(words: Int32Array, at: number): void {
@@ -122,11 +125,12 @@ export class Stepper implements Effects, StateBatch {
 
   expand(): void {
     this.count = 0;
-    this.appendSuccessors(0);
+    this.appendSuccessors(NIL, 0);
   }
 
   /** Keeps the successors of earlier states, of which there must be fewer than BATCH. Returns how many steps are enabled. */
-  appendSuccessors(sleepers: number): number {
+  appendSuccessors(id: number, sleepers: number): number {
+    this.loadedId = id;
     const { system, messages, messageCount, wire, owed } = this;
     const { slots, width } = this.rows;
     const earlier = this.count;
@@ -158,7 +162,7 @@ export class Stepper implements Effects, StateBatch {
   /** Only the first of a run is: the head of a FIFO channel, or one of several equal messages. */
   private isDeliverable(index: number): boolean {
     const { messages, wire } = this;
-    if (index > 0 && messages[index] >> wire.orderShift === messages[index - 1] >> wire.orderShift) return false;
+    if (index > 0 && (messages[index] ^ messages[index - 1]) >> wire.orderShift === 0) return false;
     return this.system.connected || this.hasRoute(wire.from(messages[index]), wire.to(messages[index]));
   }
 
@@ -243,6 +247,7 @@ export class Stepper implements Effects, StateBatch {
 
   private keepSuccessor(action: number, end: number, sleepers: number): void {
     const index = this.count++;
+    this.parents[index] = this.loadedId;
     this.sleepers[index] = sleepers;
     this.actions[index] = action;
     this.picks[index] = this.pick;

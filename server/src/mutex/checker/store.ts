@@ -42,6 +42,7 @@ export interface StateBatch {
   count: number;
   words: Int32Array;
   starts: Int32Array;
+  parents: Int32Array;
   sleepers: Int32Array;
 }
 
@@ -118,7 +119,7 @@ export class Store {
   }
 
   /** Adds those that are new. False if one had to be left out because there are `most` states already. */
-  addAll({ count, words, starts, sleepers }: StateBatch, parents: Int32Array, most: number): boolean {
+  addAll({ count, words, starts, parents, sleepers }: StateBatch, most: number): boolean {
     if (this.hashes.length < count) this.hashes = new Int32Array(2 * count);
     const { hashes } = this;
     for (let index = 0; index < count; index++)

@@ -1,6 +1,7 @@
 // When any site may take any other's name. Trying all n! namings is avoided by colouring each site with a hash of
 // its part in the state, refined by the colours of those it is tied to; only sites of one colour need trying in turn.
 import { scramble } from '../random';
+import { SlotKind } from './codec';
 import { lowestMember, Symmetry } from './symmetry';
 import type { System } from './system';
 
@@ -45,16 +46,17 @@ export class FullSymmetry extends Symmetry {
 
   /** Ties the site to those that it names, and returns a hash of the rest of its row. */
   private describeRow(site: number): number {
-    const { slots } = this;
-    const { row, width } = this.codec;
+    const { slots, kinds } = this;
+    const width = kinds.length;
     let hash = 0;
     for (let slot = 0, items = 0; slot < width; slot++) {
-      const { kind } = row[slot];
+      const kind = kinds[slot];
       const value = slots[site * width + slot];
-      if (kind === 'length') items = value;
-      if (kind === 'set')
+      if (kind === SlotKind.length) items = value;
+      if (kind === SlotKind.set)
         for (let rest = value; rest !== 0; rest &= rest - 1) this.tieToOne(slot, site, lowestMember(rest));
-      else if (kind === 'item' ? items-- > 0 : kind === 'site' && value >= 0) this.tieToOne(slot, site, value);
+      else if (kind === SlotKind.item ? items-- > 0 : kind === SlotKind.site && value >= 0)
+        this.tieToOne(slot, site, value);
       else hash = Math.imul(hash + value + 3, 0x9e3779b1);
     }
     return hash;

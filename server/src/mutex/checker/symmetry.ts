@@ -1,5 +1,6 @@
 // Symmetry reduction: of the states that differ only in the names of sites, one stands for all.
 // The choice is exact (equivalent states always get the same one), which keeps the lengths of lassos unchanged.
+import { SlotKind } from './codec';
 import type { StateCodec, Unpacked } from './codec';
 import type { System } from './system';
 
@@ -12,31 +13,24 @@ export abstract class Symmetry {
   protected readonly messages: Int32Array;
   protected messageCount = 0;
   private readonly unpacked: Unpacked;
-  private readonly renamedSlots: Int32Array;
   private readonly renamedMessages: Int32Array;
   private readonly candidate: Int32Array;
   private readonly best: Int32Array;
   private bestLength = 0;
-  private readonly siteSlots: number[];
-  private readonly setSlots: number[];
-  private readonly lengthSlot: number;
+  /** By slot of a row. */
+  protected readonly kinds: Uint8Array;
 
   constructor(protected readonly system: System) {
     const { codec, size } = system;
-    const slotsOfKind = (wanted: string): number[] =>
-      codec.row.flatMap(({ kind }, slot) => (kind === wanted ? [slot] : []));
     this.codec = codec;
     this.names = new Uint8Array(size);
     this.unpacked = codec.blank();
     this.slots = this.unpacked.slots;
     this.messages = this.unpacked.messages;
-    this.renamedSlots = new Int32Array(size * codec.width);
     this.renamedMessages = new Int32Array(system.mostMessages);
     this.candidate = new Int32Array(codec.mostWords);
     this.best = new Int32Array(codec.mostWords);
-    this.siteSlots = slotsOfKind('site');
-    this.setSlots = slotsOfKind('set');
-    this.lengthSlot = slotsOfKind('length')[0] ?? -1;
+    this.kinds = Uint8Array.from(codec.row, ({ kind }) => kind);
   }
 
   /** Replaces a packed state with the one that stands for it. */
@@ -65,26 +59,25 @@ export abstract class Symmetry {
   protected encodeAs(names: Uint8Array, words: Int32Array): number {
     const { codec, renamedMessages } = this;
     const wire = this.system.messages;
-    for (let site = 0; site < names.length; site++)
-      this.renameRow(site * codec.width, names[site] * codec.width, names);
+    for (let word = 0; word < codec.leastWords; word++) words[word] = 0;
+    for (let site = 0; site < names.length; site++) this.encodeRow(site, names, words);
     for (let index = 0; index < this.messageCount; index++)
       wire.insert(renamedMessages, index, wire.renamed(this.messages[index], names));
-    codec.encodeSites(this.renamedSlots, words, 0);
     return codec.appendMessages(renamedMessages, this.messageCount, words, 0);
   }
 
-  private renameRow(from: number, to: number, names: Uint8Array): void {
-    const { slots, renamedSlots, siteSlots, setSlots, lengthSlot } = this;
-    for (let slot = 0; slot < this.codec.width; slot++) renamedSlots[to + slot] = slots[from + slot];
-    for (let index = 0; index < siteSlots.length; index++) {
-      const site = slots[from + siteSlots[index]];
-      if (site >= 0) renamedSlots[to + siteSlots[index]] = names[site];
+  private encodeRow(site: number, names: Uint8Array, words: Int32Array): void {
+    const { slots, kinds, codec } = this;
+    const width = kinds.length;
+    const renamedRow = names[site] * width;
+    for (let slot = 0, items = 0; slot < width; slot++) {
+      const kind = kinds[slot];
+      let value = slots[site * width + slot];
+      if (kind === SlotKind.length) items = value;
+      else if (kind === SlotKind.set) value = renameSet(value, names);
+      else if (kind === SlotKind.item ? items-- > 0 : kind === SlotKind.site && value >= 0) value = names[value];
+      codec.put(words, renamedRow + slot, value);
     }
-    for (let index = 0; index < setSlots.length; index++)
-      renamedSlots[to + setSlots[index]] = renameSet(slots[from + setSlots[index]], names);
-    if (lengthSlot < 0) return;
-    for (let item = lengthSlot + slots[from + lengthSlot]; item > lengthSlot; item--)
-      renamedSlots[to + item] = names[slots[from + item]];
   }
 }
 

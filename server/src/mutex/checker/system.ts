@@ -6,7 +6,7 @@ import type { Algorithm } from '../algorithms';
 import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
 import { NO_REVISIT, VISITED_LEAD_BACK } from '../properties/wait-graph';
-import { MessageCodec, slotsOf, StateCodec } from './codec';
+import { MessageCodec, SlotKind, slotsOf, StateCodec } from './codec';
 import type { Slot } from './codec';
 
 /** A set of sites is one positive word. */
@@ -50,8 +50,8 @@ export class System {
     const row = algorithm.fields.flatMap((field) => slotsOf(field, size));
     const ownSlots = row.length;
     const addSlot = (needed: unknown, slot: Slot): number => (needed ? row.push(slot) - 1 : NIL);
-    const set: Slot = { kind: 'set', least: 0, most: 2 ** size - 1 };
-    this.requestsUsed = addSlot(bounded, { kind: 'plain', least: 0, most: this.requests });
+    const set: Slot = { kind: SlotKind.set, least: 0, most: 2 ** size - 1 };
+    this.requestsUsed = addSlot(bounded, { kind: SlotKind.plain, least: 0, most: this.requests });
     this.visited = addSlot(properties & NO_REVISIT, set);
     this.thinkingVisitors = addSlot(properties & VISITED_LEAD_BACK, set);
     this.extraSlots = row.length - ownSlots;
