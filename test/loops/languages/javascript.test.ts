@@ -109,7 +109,12 @@ class Field {
     for (let i = 0; i < n; i++) this.cells[i] = this.value(i); // unknown: value
   }
 }
+function counted(start) {
+  const step = () => start++;
+  return step();
+}
 function f(a) {
+  for (let i = 0; i < a.length; i++) a[i] = counted(i); // unknown: share its variables
   let last = 0;
   function next() { return (last = last * 3 + 1); }
   for (let i = 0; i < a.length; i++) a[i] = next(); // carried: flow last

@@ -72,7 +72,7 @@ def f(n, m):
     y = [0.0] * n
     for i in range(n):  # parallel
         y[i] = sum(x[j] for j in range(i))
-    for i in range(n):  # unknown
+    for i in range(n):  # carried: flow x
         x[i] = sum([x[j] for j in range(i)])
     for i in range(n // 2):  # parallel
         x[i] = sum(x[j] for j in range(n // 2, n))
@@ -154,6 +154,16 @@ def distinct(n, m):
     for i in range(n):  # parallel
         for j in range(1, m):  # carried: flow a
             a[i][j] = a[i][j - 1] + 1
+def table(n, weights):
+    best = [[0] * n for _ in range(n)]
+    for i in range(1, n):  # carried: flow best
+        for j in range(n):  # parallel
+            best[i][j] = best[i - 1][j - weights[i]] if j else best[i - 1][j]
+def named_twice(n):
+    a = [None] * n
+    row = a[0] = [0] * n
+    for i in range(1, n):  # carried
+        row[i] = a[0][i - 1]
 def shared(n, m):
     a = [[0] * m] * n
     for i in range(n):  # carried
@@ -248,6 +258,16 @@ def f(n):
     flat = a.reshape(-1)
     for i in range(1, n):  # unknown
         a[i] = flat[i - 1]
+def unknown_rank(a):
+    first = a[0]
+    for i in range(a.shape[0]):  # unknown: may be a row
+        a[i] = a[i] - first
+    start: float = a[0]
+    for i in range(a.shape[0]):  # parallel
+        a[i] = a[i] - start
+    one = other = a[1:]
+    for i in range(len(other)):  # unknown
+        one[i] = a[i]
 def lists(a: list, b):
     old = a[:]
     for i in range(1, len(a)):  # parallel

@@ -20,6 +20,8 @@ const JAVASCRIPT: Dialect = {
   library: LIBRARY,
   classWrapper: ['class C {', '}'],
   translator: (text, known) => new ScriptTranslator(text, known),
+  // The grammar predates `export type *`.
+  mask: (text) => text.replaceAll('export type *', 'export      *'),
   property,
   iteration,
 };

@@ -104,7 +104,7 @@ const makesRows: BuiltIn = ({ context, term, values: [source], span }) => {
   const isCount = (size: Term): boolean =>
     size.type === 'name' ? context.isNumber(callback, size.name) : size.type !== 'member' || size.name === 'length';
   const row = newRowOf(callback.code.body, isCount);
-  return row && allocation(listOf(row), [], true, span, [source.value, ...context.readsBy(callback)]);
+  return row && allocation(listOf(asElement(row)), [], true, span, [source.value, ...context.readsBy(callback)]);
 };
 
 const isSimpleSize = (term: Term): boolean =>

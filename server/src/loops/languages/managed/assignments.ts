@@ -1,15 +1,15 @@
 import { type Expression, type Place, UNBOUNDED_INT, UNKNOWN } from '../../ir';
 import { someExpression, subexpressions } from '../../ir/traverse';
-import { anyElement, contentsOf, elementsOf, resize } from './arrays';
+import { contentsOf } from './arrays';
 import type { Context } from './context';
 import { lower, referenceOf, valuesOf } from './expressions';
-import { assign, hasEffects, unfollowed, type Operand, read, release, sequence, ZERO } from './operands';
-import { arithmetic, truthOf } from './operators';
+import { allocation, assign, hasEffects, type Operand, read, release, sequence, ZERO } from './operands';
 import { itemOf, lowerMember, type Reference } from './places';
 import type { Binding } from './scopes';
-import { ANYTHING, isArray, isNumeric, isPlain, isVague, join, typeOf } from './shapes';
+import { ANYTHING, isArray, isNumeric, isPlain, typeOf } from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
-import { freeze, operandOfView, sectionPlace, viewOf } from './views';
+import { lowerUpdate } from './updates';
+import { freeze, operandOfView } from './views';
 
 const assigns = (value: Expression): boolean =>
   someExpression(
@@ -17,10 +17,12 @@ const assigns = (value: Expression): boolean =>
     (part) => part.kind === 'assign' && !(part.place.kind === 'variable' && part.place.variable.synthetic),
   );
 
-export function lowerAssignment(context: Context, term: TermOf<'assign'>): Operand {
+export function lowerAssignment(context: Context, term: TermOf<'assign'>, isValueUsed = true): Operand {
   if (term.operator) return lowerUpdate(context, term, term.operator);
   const operand = lower(context, term.value);
-  return { value: assignTo(context, term.target, operand), shape: operand.shape };
+  // In `row = rows[i] = []` the new row has a second name.
+  const fresh = isValueUsed && operand.fresh ? 'shallow' : operand.fresh;
+  return { value: assignTo(context, term.target, { ...operand, fresh }), shape: operand.shape };
 }
 
 export function assignTo(context: Context, target: Term, operand: Operand): Expression {
@@ -40,7 +42,7 @@ export function assignTo(context: Context, target: Term, operand: Operand): Expr
   return sequence(...setup, store);
 }
 
-function storeUnseen(
+export function storeUnseen(
   context: Context,
   { obstacle, container, operand: old }: Reference,
   operand: Operand,
@@ -76,7 +78,7 @@ function valueToStore(context: Context, { container, place }: Reference, operand
 }
 
 /** The IR evaluates the value first. Where the language does not and it matters, the subscripts are evaluated here. */
-function inOrder(context: Context, place: Place, value: Expression, setup: Expression[]): Place {
+export function inOrder(context: Context, place: Place, value: Expression, setup: Expression[]): Place {
   if (context.dialect.evaluatesValueFirst || ![value, ...subexpressions(read(place))].some(assigns)) return place;
   if (place.kind === 'field') return { ...place, record: inOrder(context, place.record, value, setup) };
   if (place.kind !== 'pointee' || place.index.kind === 'section') return place;
@@ -86,7 +88,7 @@ function inOrder(context: Context, place: Place, value: Expression, setup: Expre
 }
 
 /** Whether the value is a sum that may join strings or lists, and so must not pass for a reduction. */
-function keepsOrder(context: Context, { operand: old }: Reference, { value, shape }: Operand): boolean {
+export function keepsOrder(context: Context, { operand: old }: Reference, { value, shape }: Operand): boolean {
   if (value.kind !== 'binary' || value.operator !== '+' || isNumeric(old.shape)) return false;
   if (!context.dialect.joinsNumbersToText) return !isNumeric(shape);
   const isSurelyNumber = (part: Expression): boolean =>
@@ -102,24 +104,44 @@ function assignLocal(context: Context, binding: Binding, reference: Reference, o
   if (isOnlyValue && operand.view && place.type.kind === 'pointer') {
     const view = freeze(context, operand.view, setup);
     context.kept.set(binding, { view });
-    return sequence(...setup, assign(place, view.pointer));
+    return sequence(
+      ...setup,
+      assign(place, view.pointer),
+      operandOfView(context, view, operand.shape, place.span).value,
+    );
   }
-  const store = assign(place, keepsOrder(context, reference, operand) ? sequence(ZERO, operand.value) : operand.value);
+  const store = assign(place, localValue(context, reference, operand));
   if (binding.capture && !isPlain(operand.shape)) return sequence(store, release(read(place)), read(place));
   if (!isOnlyValue) return store;
-  const { shape } = operand;
-  const isFixed = shape.kind === 'matrix' || (shape.kind === 'list' && shape.form === 'fixed');
-  const keepsSize = isFixed || (!binding.isHandedOn && context.dialect.indexing !== 'extending');
-  const isStable = operand.sizes && !operand.sizes.some(hasEffects) && !assigns(operand.value);
-  const sizes =
-    keepsSize && isStable
-      ? operand.sizes!.map((size) => context.spill(size, UNBOUNDED_INT, setup, context.companion(UNBOUNDED_INT)))
-      : undefined;
+  const keepsRows = !binding.isHandedOn && !binding.storesElements;
+  const sizes = lastingSizes(context, binding, operand)
+    ?.slice(0, keepsRows || operand.shape.kind === 'matrix' ? undefined : 1)
+    .map((size) => context.spill(size, UNBOUNDED_INT, setup, context.companion(UNBOUNDED_INT)));
+  const mayBeRowOf = binding.shape ? undefined : operand.mayBeRowOf;
+  const { resizes, loops } = context;
   context.kept.set(binding, {
     sizes,
-    repeatsRow: operand.repeatsRow && !binding.isHandedOn && !binding.storesElements,
+    repeatsRow: operand.repeatsRow && keepsRows,
+    mayBeRowOf,
+    resizes,
+    depth: loops.length,
   });
   return setup.length > 0 ? sequence(store, ...setup, read(place)) : store;
+}
+
+function localValue(context: Context, reference: Reference, operand: Operand): Expression {
+  const { value } = operand;
+  // What is calculated and then subscripted is a new array, and not a number.
+  const isArrayResult = isArray(reference.operand.shape) && (value.kind === 'binary' || value.kind === 'unary');
+  if (isArrayResult) return allocation(operand.shape, [value], false, reference.place!.span).value;
+  return keepsOrder(context, reference, operand) ? sequence(ZERO, value) : value;
+}
+
+/** The sizes of the value, if it keeps them for as long as the variable holds it. */
+function lastingSizes(context: Context, binding: Binding, { shape, sizes, fresh }: Operand): Expression[] | undefined {
+  const isFixed = shape.kind === 'matrix' || (shape.kind === 'list' && shape.form === 'fixed');
+  const isOutOfReach = fresh && !binding.isHandedOn && context.dialect.indexing !== 'extending';
+  return (isFixed || isOutOfReach) && !sizes?.some(hasEffects) ? sizes : undefined;
 }
 
 function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operand): Expression {
@@ -165,89 +187,4 @@ function isIndependent(context: Context, { parts }: TermOf<'pattern'>, items: Op
     bindings.every((binding) => binding && !binding.capture) &&
     !items.some(({ value }) => someExpression(value, readsTarget))
   );
-}
-
-/** `x += y`, `x++` and their kin. */
-function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: string): Operand {
-  const span = spanOf(term.target);
-  const binding = context.bindingOf(term.target);
-  const reference = referenceOf(context, term.target);
-  const old = binding && context.kept.has(binding) ? lower(context, term.target) : reference.operand;
-  const given = lower(context, term.value);
-  if (!reference.place) return { value: storeUnseen(context, reference, given, term.target), shape: ANYTHING };
-  const inPlace = context.dialect.overloadsOperators && updateInPlace(context, term, reference, old, given);
-  if (inPlace) return { value: inPlace, shape: old.shape };
-
-  const setup: Expression[] = [];
-  const isRepeatable = !hasEffects(read(reference.place));
-  const place = inOrder(context, reference.place, isRepeatable ? given.value : assign(reference.place, ZERO), setup);
-  const current = { shape: old.shape, value: read(place) };
-  const result = ['&&', '||', '??'].includes(operator)
-    ? {
-        shape: join(old.shape, given.shape),
-        value: sequence(truthOf(context, current, span), {
-          kind: 'select',
-          condition: unfollowed(UNKNOWN, span),
-          then: current.value,
-          otherwise: given.value,
-          type: place.type,
-        }),
-      }
-    : arithmetic(context, operator, current, given, [spanOf(term), span, spanOf(term.value)]);
-  if (binding) context.learn(binding, result.shape);
-  const { value } = result;
-  const isCompound = value.kind === 'binary' && value.left === current.value && place.type.kind !== 'pointer';
-  if (isCompound && !keepsOrder(context, reference, result)) {
-    const update: Expression = {
-      kind: 'assign',
-      place,
-      operator: value.operator,
-      value: value.right,
-      operationType: value.type,
-      yieldsOld: term.yieldsOld,
-    };
-    return { value: sequence(...setup, update), shape: result.shape };
-  }
-  return { value: sequence(...setup, { kind: 'assign', place, value: sequence(ZERO, value) }), shape: result.shape };
-}
-
-/** In Python these change the object itself if it is a list or an array. */
-function updateInPlace(
-  context: Context,
-  term: TermOf<'assign'>,
-  reference: Reference,
-  old: Operand,
-  given: Operand,
-): Expression | undefined {
-  const span = spanOf(term.target);
-  const { shape } = old;
-  const place = reference.place!;
-  const unseen = (): Expression =>
-    context.opaque(`\`${context.textOf(term)}\`, which may change the object in place`, [old.value, given.value], term)
-      .value;
-  const isSlice = place.kind === 'pointee' && place.index.kind === 'section';
-  if (shape.kind === 'matrix' || isSlice) {
-    const isSection =
-      term.target.type === 'subscript' && (isSlice || reference.container?.shape.kind === 'matrix' || old.view);
-    const target = isSection ? place : sectionPlace(context, viewOf(context, old), span);
-    const operator = (['+', '-', '*'] as const).find((each) => each === term.operator) ?? '/';
-    return { kind: 'assign', place: target, operator, value: contentsOf(context, given, spanOf(term.value)) };
-  }
-  if (shape.kind === 'list' && shape.form !== 'presumed' && shape.form !== 'fixed') {
-    const setup: Expression[] = [];
-    const added = context.repeatable(given, setup);
-    const items = isArray(added.shape)
-      ? sequence(elementsOf(context, added, spanOf(term.value)), read(anyElement(added, span)))
-      : undefined;
-    return items ? sequence(...setup, resize(context, old, [items], span)) : unseen();
-  }
-  const mayBeContainer =
-    (isVague(shape) && shape.kind !== 'number' && !isPlain(given.shape) && !isVague(given.shape)) ||
-    (shape.kind === 'list' && shape.form === 'presumed') ||
-    shape.kind === 'map' ||
-    shape.kind === 'object';
-  if (!mayBeContainer) return undefined;
-  const binding = context.bindingOf(term.target);
-  if (binding) context.learn(binding, ANYTHING);
-  return hasEffects(read(place)) ? unseen() : assign(place, unseen());
 }

@@ -59,6 +59,9 @@ export class Inference {
   }
 }
 
+/** What stays known of a variable's one value, with the count of resizes and the loop depth at its assignment. */
+export type Kept = Pick<Operand, 'view' | 'sizes' | 'repeatsRow' | 'mayBeRowOf'> & { resizes?: number; depth?: number };
+
 export interface JumpTarget {
   labels: string[];
   /** Whether a `break` with no label leaves it. */
@@ -74,17 +77,18 @@ export class Context {
   readonly loops: Step[] = [];
   readonly jumpTargets: JumpTarget[] = [];
   /** What is known of the value of a variable that is assigned once. */
-  readonly kept = new Map<Binding, Pick<Operand, 'view' | 'sizes' | 'repeatsRow'>>();
+  readonly kept = new Map<Binding, Kept>();
   /** The statements to put before the one that is being lowered. */
   prelude: Statement[] = [];
   inLoopTest = false;
+  /** How many points above may have resized some list. */
+  resizes = 0;
   /** A store in the current nest may have lengthened an array. */
   lengthened = false;
   private readonly meanings = new Map<Binding, Meaning>();
   private readonly consulted = new Set<Binding>();
   private readonly entry: Variable;
   private serial = 0;
-  private resizes = 0;
 
   constructor(
     readonly facts: Facts,
@@ -123,6 +127,7 @@ export class Context {
   private shapeOf(binding: Binding): Shape {
     const declared = binding.shape === ANYTHING ? undefined : binding.shape;
     if (declared && this.dialect.machineArithmetic) return declared;
+    if (binding.declaration?.isFunction && binding.writes === 1) return { kind: 'object', className: binding.name };
     const usage = this.facts.usages.ofRoot(binding);
     const isSetElsewhere =
       binding.isParameter || binding.setByNested || binding.writes === 0 || binding.declaration?.library;
@@ -203,10 +208,6 @@ export class Context {
    */
   get era(): Expression[] {
     return [read(placeOf(this.entry, NOWHERE)), integer(this.resizes)];
-  }
-
-  get mayHaveResized(): boolean {
-    return this.resizes > 0;
   }
 
   noteResize(): void {

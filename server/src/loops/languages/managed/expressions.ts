@@ -98,8 +98,16 @@ function readName(context: Context, term: TermOf<'name'>): Operand {
   const binding = context.bindingOf(term);
   const kept = binding && context.kept.get(binding);
   if (binding && !kept && binding.writes === 1 && !binding.isParameter) context.inference.readEarly.add(binding);
-  if (!kept?.view) return { ...operand, ...kept };
-  return operandOfView(context, { ...kept.view, pointer: operand.value }, operand.shape, spanOf(term));
+  if (!kept) return operand;
+  if (kept.view) return operandOfView(context, { ...kept.view, pointer: operand.value }, operand.shape, spanOf(term));
+  const array = kept.mayBeRowOf;
+  if (array && context.loops.length > kept.depth! && context.bindingOf(array)?.storesElements) {
+    const reason = `\`${term.name}\`, which may be a row of \`${context.textOf(array)}\` and change with it; annotate it, or copy it`;
+    return context.opaque(reason, [operand.value], term);
+  }
+  // A row can be resized without its list being handed on.
+  const keepsRowSizes = operand.shape.kind === 'matrix' || kept.resizes === context.resizes;
+  return { ...operand, sizes: kept.sizes?.slice(0, keepsRowSizes ? undefined : 1), repeatsRow: kept.repeatsRow };
 }
 
 /** A term whose truth is all that matters. */

@@ -1,5 +1,13 @@
 // `for … in` and `for … of`, as counted loops.
-import { type Expression, type RangeHeader, type Span, type Statement, UNBOUNDED_INT, UNKNOWN } from '../../ir';
+import {
+  type Expression,
+  type Place,
+  type RangeHeader,
+  type Span,
+  type Statement,
+  UNBOUNDED_INT,
+  UNKNOWN,
+} from '../../ir';
 import { someExpression } from '../../ir/traverse';
 import { anyElement, contentsOf, elementShape, lengthOf } from './arrays';
 import { assignTo } from './assignments';
@@ -9,6 +17,7 @@ import {
   allocation,
   binary,
   constantOf,
+  hasEffects,
   unfollowed,
   NOWHERE,
   ONE,
@@ -115,7 +124,11 @@ export function overElements(context: Context, operand: Operand, source: Term): 
   const view = operand.view && freeze(context, operand.view, setup);
   const held: Operand = view
     ? { shape, view, value: view.pointer }
-    : { shape, value: context.spill(operand.value, typeOf(shape), setup), sizes: operand.sizes };
+    : {
+        shape,
+        value: context.spill(operand.value, typeOf(shape), setup),
+        sizes: operand.sizes?.slice(0, shape.kind === 'matrix' ? undefined : 1),
+      };
   if (shape.kind === 'object' || isResult) {
     const reason = `\`${context.textOf(source)}\`, an iterator that may run code for each item`;
     return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => context.opaque(reason, [held.value], span));
@@ -160,18 +173,28 @@ export function headerOf(
   return { header, start: [{ kind: 'evaluate', expression, span }] };
 }
 
+/** A clause of a comprehension. One that iterates has so many items, and binds its target to one of them. */
+interface Guard {
+  test: Expression;
+  bind?: Expression;
+  count?: Expression;
+}
+
 /** A comprehension is no loop of its own: it is run for any one of its items, which shows all that it may read. */
 export function lowerComprehension(context: Context, term: TermOf<'comprehension'>, isConsumed: boolean): Operand {
   const span = spanOf(term);
-  const guards = term.clauses.map((clause) =>
+  const guards = term.clauses.map((clause): Guard =>
     clause.type === 'generator' ? anyItem(context, clause) : { test: lowerTest(context, clause) },
   );
   const element = lower(context, term.element);
   const within = (value: Expression): Expression =>
-    guards.reduceRight((inner, { test }) => select(test, inner, ZERO, UNKNOWN), value);
+    guards.reduceRight(
+      (inner, { test, bind }) => select(test, bind ? sequence(bind, inner) : inner, ZERO, UNKNOWN),
+      value,
+    );
   const repeatsEffects = someExpression(
     within(element.value),
-    (part) => part.kind === 'call' || (part.kind === 'assign' && isOutside(context, term, part.place)),
+    (part) => part.kind === 'call' || (part.kind === 'assign' && isOutside(context, part.place)),
   );
   const reason = `\`${context.textOf(term)}\`, which ${term.isLazy && !isConsumed ? 'runs when it is iterated' : 'calls or assigns for each item'}`;
   const doubt = repeatsEffects || (term.isLazy && !isConsumed) ? [context.opaque(reason, [], span).value] : [];
@@ -182,28 +205,37 @@ export function lowerComprehension(context: Context, term: TermOf<'comprehension
     elementShape(shape).kind === 'object'
       ? undefined
       : sequence(...doubt, within(contentsOf(context, element, spanOf(term.element))), unfollowed(UNKNOWN, span));
-  const sizes = guards.length === 1 && guards[0].count ? [guards[0].count] : undefined;
+  const rowSize = element.shape.kind === 'list' && element.fresh ? element.sizes?.[0] : undefined;
+  const isRectangular =
+    rowSize &&
+    !someExpression(
+      rowSize,
+      (part) => part.kind === 'read' && (part.place.kind !== 'variable' || !isOutside(context, part.place)),
+    );
+  const sizes =
+    guards.length === 1 && guards[0].count ? [guards[0].count, ...(isRectangular ? [rowSize] : [])] : undefined;
   return { ...allocation(shape, [within(element.value)], deep, span, doubt), contents, sizes };
 }
 
-function isOutside(context: Context, term: Term, place: (Expression & { kind: 'assign' })['place']): boolean {
+/** Whether the place is no variable of a comprehension. */
+function isOutside(context: Context, place: Place): boolean {
   if (place.kind !== 'variable') return true;
   const isOwn = context.facts.resolution.bindings.some(
     (binding) => binding.inBlock && binding.name === place.variable.name,
   );
-  return !place.variable.synthetic && !isOwn && place.span.start >= term.start;
+  return !place.variable.synthetic && !isOwn;
 }
 
-function anyItem(context: Context, clause: TermOf<'generator'>): { test: Expression; count?: Expression } {
+function anyItem(context: Context, clause: TermOf<'generator'>): Guard {
   const span = spanOf(clause);
   const iteration = normalised(context, iterationOver(context, clause.source), span);
   const setup = [...iteration.setup];
-  const count = context.spill(iteration.limit, UNBOUNDED_INT, setup);
+  const count = hasEffects(iteration.limit) ? context.spill(iteration.limit, UNBOUNDED_INT, setup) : iteration.limit;
   const index = context.spill({ kind: 'input', type: UNBOUNDED_INT, span }, UNBOUNDED_INT, setup);
   const bind = assignTo(context, clause.target, itemAt(iteration, index, span));
   context.prelude.push(...declarationsOf(context, clause.target));
   const exists = logical('&&', binary('>=', index, ZERO), binary('<', index, count));
-  return { test: logical('&&', sequence(...setup, exists), sequence(bind, ONE)), count: binary('max', count, ZERO) };
+  return { test: sequence(...setup, exists), bind, count: binary('max', count, ZERO) };
 }
 
 /** Makes new variables of the names in a target. */

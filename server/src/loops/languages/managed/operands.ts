@@ -12,6 +12,7 @@ import {
 } from '../../ir';
 import { someExpression } from '../../ir/traverse';
 import { type Shape, typeOf, WHOLE } from './shapes';
+import type { Term } from './tree';
 import type { View } from './views';
 
 /** A lowered term. Just one of `value`, `contents`, `view` and `items` is used, as each has the term's side effects. */
@@ -29,6 +30,8 @@ export interface Operand {
   sizes?: Expression[];
   /** It is a new object; `deep` if all that it points to is new too. */
   fresh?: 'shallow' | 'deep';
+  /** It was taken from this NumPy array, whose rank is not known, so it is a scalar or a view. */
+  mayBeRowOf?: Term;
   /** Every element is the same row. */
   repeatsRow?: boolean;
 }

@@ -71,7 +71,9 @@ export function arithmetic(
 ): Operand {
   const [span, leftSpan, rightSpan] = spans;
   const shapes = [left.shape, right.shape];
-  const isText = shapes.some(({ kind }) => kind === 'text') && (operator === '+' || context.dialect.overloadsOperators);
+  const isText = context.dialect.overloadsOperators
+    ? shapes.some(({ kind }) => kind === 'text')
+    : operator === '+' && shapes.some((shape) => shape.kind === 'text' || isArray(shape));
   if (isText)
     return pure(operator, [contentsOf(context, left, leftSpan), contentsOf(context, right, rightSpan)], TEXT, span);
   if (
@@ -250,7 +252,7 @@ export function truthOf(context: Context, operand: Operand, span: Span): Express
   if (shape.kind === 'list' || shape.kind === 'map') return binary('!=', lengthOf(context, operand, span).value, ZERO);
   if (shape.kind === 'matrix') return contentsOf(context, operand, span);
   // It may be a container, and have been emptied or filled.
-  return context.mayHaveResized ? pure('truth', [value, ...context.era], REAL, span).value : value;
+  return context.resizes > 0 ? pure('truth', [value, ...context.era], REAL, span).value : value;
 }
 
 export function unary(context: Context, operator: string, operand: Operand, span: Span): Operand {

@@ -117,7 +117,9 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
   const isKeyed = shape.kind === 'map' || shape.kind === 'object' || indices.length !== 1 || !mayBeIndex(indices[0]);
   if (!isKeyed) {
     const index = object.repeatsRow ? sequence(values[0], ZERO) : values[0];
-    return stored(elementOf(context, object, index, span), element, object);
+    const reference = stored(elementOf(context, object, index, span), element, object);
+    const sizes = !object.fresh && object.sizes && object.sizes.length > 1 ? object.sizes.slice(1) : undefined;
+    return { ...reference, operand: { ...reference.operand, sizes } };
   }
   const place = anyElement({ ...object, value: sequence(...values, object.value) }, span);
   return { operand: { value: read(place), shape: element }, obstacle: storeIntoMap(context, term), container: object };
@@ -187,7 +189,8 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
   const place = placeOfView(context, view, shape.exact ? typeOf(shape.element) : UNKNOWN, span);
   const isRow = !shape.exact && context.usageOf(term)?.element;
   if (isRow) return { operand: operandOfView(context, view, matrixOf(shape.element), span), place, container: object };
-  return stored(place, shape.element, object);
+  const mayBeRowOf = !shape.exact && indices.length === 1 && term.type === 'subscript' ? term.object : undefined;
+  return { operand: { value: read(place), shape: shape.element, mayBeRowOf }, place, container: object };
 }
 
 /** Some elements of the array, of which only the leading fixed subscripts are known. */

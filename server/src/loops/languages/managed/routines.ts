@@ -125,7 +125,7 @@ class LocalNames {
         (binding.values.length > 0 || name === 'this' || binding.isParameter),
     };
     const callees = this.calleesOf(binding);
-    const isField = isOfClass && name !== 'this' && !callees;
+    const isField = isOfClass && name !== 'this' && !declaration?.isFunction;
     const owner = isField ? this.ownerOf(binding) : undefined;
     const library = !binding.setByNested && binding.values.length === 0 ? declaration?.library : undefined;
     return {
@@ -164,8 +164,12 @@ class LocalNames {
     if (setByNested || isParameter || values.length !== writes || (writes !== 1 && !isOverloaded)) return undefined;
     const callees = values.flatMap((term) => {
       if (term.type !== 'code' || term.code.role !== 'function') return [];
-      const { parameters, result = ANYTHING, indirection } = term.code;
-      const usage = resolutionOf(term.code, this.dialect).parameterUsage;
+      const { parameters, result = ANYTHING } = term.code;
+      const { parameterUsage: usage, bindings } = resolutionOf(term.code, this.dialect);
+      // Such variables are lowered as static, but each call has its own.
+      const sharesVariables = bindings.some(({ capture }) => capture === 'shared');
+      const indirection =
+        term.code.indirection ?? (sharesVariables ? 'functions inside it share its variables' : undefined);
       const shapes = parameters.map(({ name, shape }, at) => ({ name, shape: refine(shape ?? ANYTHING, usage[at]) }));
       return [{ id: this.ids.get(term)!, parameters: shapes, usage, result, indirection }];
     });

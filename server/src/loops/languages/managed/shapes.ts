@@ -92,5 +92,7 @@ export function join(first: Shape, second: Shape): Shape {
 /** What may be assumed of the elements of an untyped list that starts with such a value. */
 export function asElement(shape: Shape, depth = 0): Shape {
   if (shape.kind === 'list') return depth < 4 ? listOf(asElement(shape.element, depth + 1), shape.form) : ANYTHING;
+  // Cells of a table are data. Untyped, they might point to rows, and a copy of one would let the whole table escape.
+  if (isNumeric(shape) && depth > 0) return REAL;
   return isNumeric(shape) ? NUMBER : shape.kind === 'nothing' ? ANYTHING : shape;
 }

@@ -1,6 +1,6 @@
 import type { Expression, Loop, Span, Statement, Variable } from '../../ir';
 import { visit } from '../../ir/traverse';
-import { assignTo } from './assignments';
+import { assignTo, lowerAssignment } from './assignments';
 import type { Context, JumpTarget } from './context';
 import { eitherWay, lower, lowerTest } from './expressions';
 import { declarationsOf, headerOf, iterationOver } from './iteration';
@@ -38,7 +38,12 @@ function withPrelude(context: Context, run: () => Statement[]): Statement[] {
 function lowerStep(context: Context, step: Step, labels: string[]): Statement[] {
   switch (step.type) {
     case 'evaluate':
-      return [evaluate(lower(context, step.term).value, step)];
+      return [
+        evaluate(
+          (step.term.type === 'assign' ? lowerAssignment(context, step.term, false) : lower(context, step.term)).value,
+          step,
+        ),
+      ];
     case 'declare':
       return lowerDeclaration(context, step);
     case 'block':

@@ -9,6 +9,15 @@ const MAX_NESTING = 250;
 const SYNTAX_ERROR = 'It has a syntax error.';
 const LOOP_LINE = /^([ \t]*(?:\w+:\s*|async\s+)?)(for|while|do)\b.*/gm;
 
+/** The grammars reject some valid types, and an error in a type cannot change what runs. */
+const ONLY_TYPES = new Set([
+  'type_annotation',
+  'type_alias_declaration',
+  'type_arguments',
+  'type_parameters',
+  'ambient_declaration',
+]);
+
 class TooDeep extends Error {}
 
 /** Code that could not be read: its loops are found by their keywords, so that each can say so. */
@@ -74,13 +83,13 @@ export abstract class Translator {
   protected code(node: Node, parts: () => CodeParts, variant = ''): Term {
     const span = this.at(node);
     const key = `${node.type} ${variant} ${this.source.slice(span.start, span.end)}`;
-    let code = node.hasError ? undefined : this.known.get(key);
+    let code = this.known.get(key);
     if (!code) {
       const { origin, source } = this;
       // A copy, since a slice would keep this version of the whole file alive.
       const own = structuredClone(key);
       [this.origin, this.source] = [node.startIndex, own.slice(own.length - (span.end - span.start))];
-      code = { ...this.build(node, this.source, parts), key: node.hasError ? undefined : own };
+      code = { ...this.build(node, this.source, parts), key: own };
       [this.origin, this.source] = [origin, source];
     }
     return { type: 'code', code, ...span };
@@ -89,7 +98,9 @@ export abstract class Translator {
   private build(node: Node, text: string, parts: () => CodeParts): Code {
     const { depth, origin } = this;
     try {
-      const error = node.hasError ? firstError(node, (child) => this.codeTypes.has(child.type)) : undefined;
+      const error = node.hasError
+        ? firstError(node, ({ type }) => this.codeTypes.has(type) || ONLY_TYPES.has(type))
+        : undefined;
       const span = error && { start: error.start - origin, end: error.end - origin };
       return { ...parts(), text, problem: span && { kind: 'syntax', message: SYNTAX_ERROR, span } };
     } catch (error) {

@@ -1,0 +1,90 @@
+import { type Expression, UNKNOWN } from '../../ir';
+import { anyElement, contentsOf, elementsOf, resize } from './arrays';
+import { inOrder, keepsOrder, storeUnseen } from './assignments';
+import type { Context } from './context';
+import { lower, referenceOf } from './expressions';
+import { assign, hasEffects, type Operand, read, select, sequence, unfollowed, ZERO } from './operands';
+import { arithmetic } from './operators';
+import type { Reference } from './places';
+import { ANYTHING, isArray, isPlain, isVague, join } from './shapes';
+import { spanOf, type TermOf } from './tree';
+import { sectionPlace, viewOf } from './views';
+
+/** `x += y`, `x++` and their kin. */
+export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: string): Operand {
+  const span = spanOf(term.target);
+  const binding = context.bindingOf(term.target);
+  const reference = referenceOf(context, term.target);
+  const old = binding && context.kept.has(binding) ? lower(context, term.target) : reference.operand;
+  const given = lower(context, term.value);
+  if (!reference.place) return { value: storeUnseen(context, reference, given, term.target), shape: ANYTHING };
+  const inPlace = context.dialect.overloadsOperators && updateInPlace(context, term, reference, old, given);
+  if (inPlace) return { value: inPlace, shape: old.shape };
+
+  const setup: Expression[] = [];
+  const isRepeatable = !hasEffects(read(reference.place));
+  const place = inOrder(context, reference.place, isRepeatable ? given.value : assign(reference.place, ZERO), setup);
+  const current = { shape: old.shape, value: read(place) };
+  const result = ['&&', '||', '??'].includes(operator)
+    ? {
+        shape: join(old.shape, given.shape),
+        value: select(unfollowed(UNKNOWN, span), current.value, sequence(current.value, given.value), place.type),
+      }
+    : arithmetic(context, operator, current, given, [spanOf(term), span, spanOf(term.value)]);
+  if (binding) context.learn(binding, result.shape);
+  const { value } = result;
+  const isCompound = value.kind === 'binary' && value.left === current.value && place.type.kind !== 'pointer';
+  if (isCompound && !keepsOrder(context, reference, result)) {
+    const update: Expression = {
+      kind: 'assign',
+      place,
+      operator: value.operator,
+      value: value.right,
+      operationType: value.type,
+      yieldsOld: term.yieldsOld,
+    };
+    return { value: sequence(...setup, update), shape: result.shape };
+  }
+  return { value: sequence(...setup, { kind: 'assign', place, value: sequence(ZERO, value) }), shape: result.shape };
+}
+
+/** In Python these change the object itself if it is a list or an array. */
+function updateInPlace(
+  context: Context,
+  term: TermOf<'assign'>,
+  reference: Reference,
+  old: Operand,
+  given: Operand,
+): Expression | undefined {
+  const span = spanOf(term.target);
+  const { shape } = old;
+  const place = reference.place!;
+  const unseen = (): Expression =>
+    context.opaque(`\`${context.textOf(term)}\`, which may change the object in place`, [old.value, given.value], term)
+      .value;
+  const isSlice = place.kind === 'pointee' && place.index.kind === 'section';
+  if (shape.kind === 'matrix' || isSlice) {
+    const isSection =
+      term.target.type === 'subscript' && (isSlice || reference.container?.shape.kind === 'matrix' || old.view);
+    const target = isSection ? place : sectionPlace(context, viewOf(context, old), span);
+    const operator = (['+', '-', '*'] as const).find((each) => each === term.operator) ?? '/';
+    return { kind: 'assign', place: target, operator, value: contentsOf(context, given, spanOf(term.value)) };
+  }
+  if (shape.kind === 'list' && shape.form !== 'presumed' && shape.form !== 'fixed') {
+    const setup: Expression[] = [];
+    const added = context.repeatable(given, setup);
+    const items = isArray(added.shape)
+      ? sequence(elementsOf(context, added, spanOf(term.value)), read(anyElement(added, span)))
+      : undefined;
+    return items ? sequence(...setup, resize(context, old, [items], span)) : unseen();
+  }
+  const mayBeContainer =
+    (isVague(shape) && shape.kind !== 'number' && !isPlain(given.shape) && !isVague(given.shape)) ||
+    (shape.kind === 'list' && shape.form === 'presumed') ||
+    shape.kind === 'map' ||
+    shape.kind === 'object';
+  if (!mayBeContainer) return undefined;
+  const binding = context.bindingOf(term.target);
+  if (binding) context.learn(binding, ANYTHING);
+  return hasEffects(read(place)) ? unseen() : assign(place, unseen());
+}
