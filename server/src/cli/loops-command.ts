@@ -4,16 +4,18 @@ import { isIgnored } from '../protocol/loop-marks';
 import type { FileReport, LoopOptions } from '../protocol/loops';
 import { EXIT } from './exit';
 import type { FileOutcome, LoopSettings } from './loops-analyser';
+import { Baseline } from './loops-baseline';
 import { findSources } from './loops-files';
 import { loopsAsJson } from './loops-json';
 import { analyseSources } from './loops-pool';
-import { loopsAsText } from './loops-text';
+import { loopsAsSarif } from './loops-sarif';
+import { describeFixes, loopsAsText } from './loops-text';
 import { ProgressLine } from './progress';
 
 /** Reports stream through a format, so that memory does not grow with the number of files. */
 type Format = (reports: AsyncIterable<FileReport>) => AsyncIterable<string>;
 
-const FORMATS = { text: loopsAsText, json: loopsAsJson } satisfies Record<string, Format>;
+const FORMATS = { text: loopsAsText, json: loopsAsJson, sarif: loopsAsSarif } satisfies Record<string, Format>;
 
 export interface PreprocessorFlags {
   include?: string[];
@@ -25,6 +27,8 @@ interface Flags extends PreprocessorFlags {
   compileCommands?: string;
   fortranForm?: LoopOptions['fortranForm'];
   jobs?: number;
+  fix?: boolean;
+  baseline?: string;
   format: keyof typeof FORMATS;
 }
 
@@ -37,6 +41,8 @@ export function registerLoopsCommand(program: Command): void {
     .addOption(new Option('--fortran-form <form>', 'override what the file name suggests').choices(['fixed', 'free']))
     .option('-j, --jobs <n>', 'threads to use (default: one a core, if there is much to read)', parseJobs)
     .addOption(new Option('--format <format>', 'how to print').choices(Object.keys(FORMATS)).default('text'))
+    .option('--fix', 'add OpenMP directives to parallel loops and repair racy clauses, in place')
+    .option('--baseline <file>', 'report only the findings that this earlier --format sarif output lacks')
     .action(runLoops);
 }
 
@@ -59,18 +65,27 @@ async function runLoops(paths: string[], flags: Flags): Promise<void> {
     options: { includePaths, defines, assumeNoOverlap, fortranForm },
     moduleRoots: [...folders, ...includePaths],
     compileCommands,
+    fix: flags.fix,
   };
-  const reports = reportsOf(analyseSources(sources, settings, flags.jobs), sources.length);
+  const baseline = flags.baseline === undefined ? undefined : new Baseline(flags.baseline);
+  const reports = reportsOf(analyseSources(sources, settings, flags.jobs), sources.length, baseline);
   await pipeline(FORMATS[flags.format](reports), process.stdout, { end: false });
+  if (baseline) console.error(`Findings left out because the baseline has them: ${baseline.excused}.`);
 }
 
 /** Passes the reports on, and sets the exit status. A file that fails does not stop the rest. */
-async function* reportsOf(outcomes: AsyncIterable<FileOutcome>, total: number): AsyncIterable<FileReport> {
+async function* reportsOf(
+  outcomes: AsyncIterable<FileOutcome>,
+  total: number,
+  baseline: Baseline | undefined,
+): AsyncIterable<FileReport> {
   const printed = new Set<string>();
   const progress = new ProgressLine();
   let done = 0;
-  for await (const { report, error } of outcomes) {
+  for await (const { report: whole, error, fixes } of outcomes) {
+    const report = whole && baseline ? baseline.newIn(whole) : whole;
     progress.clear();
+    if (report && fixes?.length) console.error(describeFixes(report, fixes));
     if (error !== undefined) {
       if (!printed.has(error)) console.error(error);
       printed.add(error);

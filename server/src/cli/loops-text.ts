@@ -1,4 +1,5 @@
 import { readText } from '../host';
+import type { FixNote } from '../loops';
 import { LOOP_CODES, type Mark, marksOf } from '../protocol/loop-marks';
 import type { Clauses, FileReport, LoopReport, RaceVerdict, SourceRange, Verdict } from '../protocol/loops';
 
@@ -21,6 +22,13 @@ export async function* loopsAsText(reports: AsyncIterable<FileReport>): AsyncIte
     if (report.loops.length > 0) yield describeFile(report);
   }
   yield `${totals.describe()}\n`;
+}
+
+/** A line for each edit of `--fix`, and for each parallel loop that it left alone. */
+export function describeFixes(report: FileReport, fixes: FixNote[]): string {
+  const describe = (note: FixNote): string =>
+    `${place(report, note)}: ${note.isApplied ? 'fixed' : 'not fixed'}: ${note.message}`;
+  return fixes.map(describe).map(printable).join('\n');
 }
 
 function describeFile(report: FileReport): string {
@@ -85,7 +93,7 @@ function covers(range: SourceRange, line: number, column: number): boolean {
   return line === range.line && column >= range.column && (line < range.endLine || column < range.endColumn);
 }
 
-function place({ path }: FileReport, { line, column }: SourceRange): string {
+function place({ path }: FileReport, { line, column }: Pick<SourceRange, 'line' | 'column'>): string {
   return `${path}:${line}:${column}`;
 }
 

@@ -1,5 +1,6 @@
 import type { Explanation } from '../protocol/explain';
 import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
+import { Adviser, type Reading, type Steps } from './advice';
 import { AnalysisCache, everyLoop, type JudgedLoop, ProgramAnalysis } from './analysis';
 import { Comments } from './comments';
 import type { PlacedRoutine, Program } from './ir';
@@ -8,6 +9,7 @@ import type { Host, Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
 import { placeExplanation, placeLoop } from './report';
 
+export type { Adviser, Fix, FixNote } from './advice';
 export { languageOfPath } from './languages';
 export type { Host, SourceFile } from './languages/front-end';
 
@@ -39,6 +41,12 @@ export class LoopAnalyser {
         load().then((frontEnd) => frontEnd(this.host, language)),
       );
     return new LoopDocument((await this.readerMakers.get(language)!)());
+  }
+
+  /** Works out fixes, for one file at a time. */
+  async adviser(language: LoopLanguage): Promise<Adviser> {
+    const trials = await this.open(language);
+    return new Adviser((file, options) => trials.read(file, options));
   }
 }
 
@@ -105,6 +113,14 @@ export class LoopDocument {
     return { node: judged.node, findings: judged.findings, placed, program, report, explain };
   }
 
+  /** Reads a version of the file, and leaves the caller to choose which functions are judged. */
+  *read(file: SourceFile, options: LoopOptions): Steps<Reading> {
+    const { reader } = this;
+    const program = reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
+    const { comments, analysis } = this.begin(program, file, options);
+    return { routines: program.routines, comments, analysis, loopsOf: (placed) => judge(analysis, placed) };
+  }
+
   private begin(
     program: Program,
     file: SourceFile,
@@ -145,7 +161,7 @@ function* judge(analysis: ProgramAnalysis, placed: PlacedRoutine): Generator<voi
   }
 }
 
-function finish<T>(steps: Generator<void, T>): T {
+export function finish<T>(steps: Generator<void, T>): T {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;

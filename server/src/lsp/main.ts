@@ -11,6 +11,7 @@ import { DiagnosticsPublisher } from './diagnostics';
 import { type Feature, type Server, serveFeatures, SHARED_CAPABILITIES } from './feature';
 import { loopFeature } from './loops';
 import { Analyses } from './loops/analyses';
+import { loopFixes } from './loops/fixes';
 import { registerRuns } from './runs';
 import { scenarioEditing } from './scenario/editing';
 import { scenarioExpectations } from './scenario/expectations';
@@ -22,7 +23,12 @@ const settings = new SettingsStore(connection);
 const server: Server = { connection, documents, settings };
 const analyses = new Analyses(server);
 
-const features: Feature[] = [loopFeature(server, analyses), scenarioEditing(server), scenarioExpectations(server)];
+const features: Feature[] = [
+  loopFeature(server, analyses),
+  loopFixes(server, analyses),
+  scenarioEditing(server),
+  scenarioExpectations(server),
+];
 
 serveFeatures(server, features);
 registerRuns(connection);

@@ -91,6 +91,10 @@ export class ProgramAnalysis {
     return loop && explain(model, loop, findings, sizes);
   }
 
+  modelOf(placed: PlacedRoutine): RoutineModel {
+    return this.begin(this.cache.loops, placed, '').walk([]);
+  }
+
   private callsMadeBy(caller: PlacedRoutine): CallSummary[] {
     const known = this.recall(this.cache.calls, caller.routine, '');
     if (known) return known;
@@ -98,7 +102,7 @@ export class ProgramAnalysis {
     return remember(summariseCalls(walk([])));
   }
 
-  private callFactsFor(routine: Routine): CallFacts {
+  callFactsFor(routine: Routine): CallFacts {
     const known = this.callFacts.get(routine);
     if (known) return known;
     // Set first, so that a recursive call learns nothing.

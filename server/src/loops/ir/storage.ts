@@ -50,6 +50,8 @@ export interface Variable {
   /** Never written after it is initialised. */
   constant?: boolean;
   threadPrivate?: boolean;
+  /** Why no OpenMP clause may give threads a copy of it, if so: "it is in a namelist". */
+  clauseObstacle?: string;
   /** Made up by the front end, so never named in a clause or a message. */
   synthetic?: boolean;
 }

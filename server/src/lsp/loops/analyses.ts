@@ -46,7 +46,7 @@ export class Analyses {
     ],
     openText: (path) => [...this.open.values()].find((file) => file.path === path)?.document.getText(),
   });
-  private readonly analyser = new LoopAnalyser(this.host);
+  readonly analyser = new LoopAnalyser(this.host);
   private readonly compileCommands = new CompileCommands();
   private readonly watcher = new FolderWatcher((path) => this.fileChanged(path));
   private readonly outdated = new Emitter<TextDocument>();
@@ -158,7 +158,7 @@ function invalidate(file: OpenFile): void {
   if (!file.running) file.latest = undefined;
 }
 
-async function runInSlices<T>(steps: Iterator<unknown, T>, isCurrent: () => boolean): Promise<T | undefined> {
+export async function runInSlices<T>(steps: Iterator<unknown, T>, isCurrent: () => boolean): Promise<T | undefined> {
   for (let sliceEnd = performance.now() + SLICE_MS; isCurrent();) {
     const step = steps.next();
     if (step.done) return step.value;

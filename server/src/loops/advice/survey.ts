@@ -1,0 +1,69 @@
+import type { LoopOptions } from '../../protocol/loops';
+import type { JudgedLoop, ProgramAnalysis } from '../analysis';
+import type { Comments } from '../comments';
+import type { PlacedRoutine, Span } from '../ir';
+import type { SourceFile } from '../languages/front-end';
+import type { Proposal } from './proposal';
+import { Scene, type Site } from './site';
+import { applyEdits, type Edit, offsetAfter } from './text/edits';
+import { Source } from './text/source';
+
+/** Work that yields now and then, so that the caller can do other work or give up. */
+export type Steps<T> = Generator<void, T>;
+
+/** One version of a file, read but not yet judged. */
+export interface Reading {
+  routines: PlacedRoutine[];
+  analysis: ProgramAnalysis;
+  loopsOf(placed: PlacedRoutine): Steps<JudgedLoop[]>;
+  comments: Comments;
+}
+
+export type Read = (file: SourceFile, options: LoopOptions) => Steps<Reading>;
+
+/** One version of a file, whose functions are judged as they are asked for. */
+export class Survey {
+  readonly source: Source;
+  private readonly scenes = new Map<PlacedRoutine, Scene>();
+
+  private constructor(
+    private readonly read: Read,
+    private readonly file: SourceFile,
+    private readonly options: LoopOptions,
+    private readonly reading: Reading,
+  ) {
+    this.source = new Source(file, options);
+  }
+
+  static *of(read: Read, file: SourceFile, options: LoopOptions): Steps<Survey> {
+    return new Survey(read, file, options, yield* read(file, options));
+  }
+
+  *after(edits: Edit[]): Steps<Survey> {
+    return yield* Survey.of(this.read, { ...this.file, text: applyEdits(this.file.text, edits) }, this.options);
+  }
+
+  /** The loops of the functions that touch a span, each before those inside it. */
+  *sitesNear({ start, end }: Span = { start: 0, end: Infinity }): Steps<Site[]> {
+    const sites: Site[] = [];
+    const { routines, loopsOf } = this.reading;
+    for (const placed of routines) {
+      if (placed.origin === null || placed.origin > end || placed.origin + placed.routine.length < start) continue;
+      if (!this.scenes.has(placed))
+        this.scenes.set(placed, new Scene(this.source, this.reading, placed, yield* loopsOf(placed)));
+      sites.push(...this.scenes.get(placed)!.sites);
+    }
+    return sites;
+  }
+
+  isIgnored({ scene, node }: Site, code = '*'): boolean {
+    return this.reading.comments.ignoredFor(scene.placed, node).some((ignored) => ignored === '*' || ignored === code);
+  }
+
+  /** Whether a proposal has done its job in this version, which `edits` made. */
+  *bearsOut({ site, succeeds }: Proposal, edits: Edit[]): Steps<boolean> {
+    const offset = offsetAfter(site.offset, edits);
+    const moved = (yield* this.sitesNear({ start: offset, end: offset })).find((each) => each.offset === offset);
+    return moved !== undefined && succeeds(moved.findings);
+  }
+}
