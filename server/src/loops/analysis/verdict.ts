@@ -14,6 +14,7 @@ export function judgeLoop(findings: Findings, areApart: KnownApart): LoopFinding
   const { loop } = findings;
   if (!loop.node.unreadable) {
     for (const accesses of writtenObjects(findings)) {
+      if (findings.isSettled) break;
       if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
     }
     judgeControl(findings);

@@ -2,6 +2,7 @@ import type { Clauses, Condition, Dependence, DependenceKind, Independence, Work
 import type { Span } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import type { Viewpoint } from '../model/aliasing';
+import { ALWAYS } from '../model/guards';
 import { objectName } from '../model/locations';
 import {
   type Access,
@@ -19,6 +20,7 @@ import type { Example } from './witness';
 /** More than anyone reads; the verdict does not depend on the rest. */
 const MAX_DEPENDENCES = 48;
 const MAX_INDEPENDENCES = 200;
+const MAX_WORK_FOR_DETAIL = 12_000;
 
 const TITLES = {
   flow: 'Flow dependence',
@@ -66,7 +68,7 @@ export class Findings {
     readonly facts: StatedFacts,
     onThreads = false,
   ) {
-    this.space = new PairSpace(model, loop.depth, onThreads);
+    this.space = new PairSpace(model, loop.depth, onThreads, onThreads ? ALWAYS : loop.entryGuard);
     const horizon = model.firstReentry < loop.end ? Infinity : nestOf(loop)[0].end;
     this.view = { semantics: model.semantics, depth: loop.depth, horizon };
     this.accesses = during(loop.trace.accesses, loop);
@@ -77,9 +79,10 @@ export class Findings {
     return this.certainPairs.size > 0;
   }
 
-  /** Whether more dependences would add nothing. */
+  /** Whether the loop cannot be parallel, and more dependences are not worth finding. */
   get isSettled(): boolean {
-    return this.certainPairs.size >= MAX_DEPENDENCES;
+    const isLost = (this.isCarried || this.obstacles.length > 0) && !this.loop.region;
+    return this.certainPairs.size >= MAX_DEPENDENCES || (isLost && this.space.work > MAX_WORK_FOR_DETAIL);
   }
 
   isKnownDependent(source: Access, sink: Access): boolean {

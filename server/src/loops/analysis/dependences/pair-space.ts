@@ -7,6 +7,7 @@ import {
   equal,
   FALSE,
   type Formula,
+  isLinear,
   less,
   mapPolynomials,
   or,
@@ -33,6 +34,9 @@ interface Wishes {
 }
 
 const MAX_CONGRUENT = 8;
+const SMALL_CONTEXT = 6;
+const FEW_UNKNOWNS = 16;
+const SMALL_BUDGET = 8_000;
 const MAX_UNKNOWNS = 48;
 /** A question counts as the square of its number of unknowns. */
 const MAX_LOOP_WORK = 400_000;
@@ -44,15 +48,27 @@ const MAX_UNDECIDED = 4;
 export class PairSpace {
   readonly symbols: Symbols;
   private undecidedCount = 0;
-  private work = 0;
+  /** What its questions have cost so far. */
+  work = 0;
 
-  /** They differ from the loop at `depth` inwards; with `threads`, they also run on different threads. */
+  /** What is known where the two part, with the unknowns of each piece. */
+  private readonly context: { formula: Formula; unknowns: Unknown[] }[];
+
+  /**
+   * They differ from the loop at `depth` inwards; with `threads`, they also run on different threads. Both have come
+   * through `entry`.
+   */
   constructor(
     readonly model: RoutineModel,
     readonly depth: number,
     readonly threads = false,
+    private readonly entry = ALWAYS,
   ) {
     this.symbols = model.symbols;
+    this.context = conjuncts(formulaBelow(ALWAYS, entry)).map((formula) => ({
+      formula,
+      unknowns: [...unknownsOf(formula)],
+    }));
   }
 
   /** Whether the loop, or its routine, has had its share of work. Smaller loops still get a little. */
@@ -81,7 +97,7 @@ export class PairSpace {
     return less(counter, this.second(counter));
   }
 
-  reaches({ guard, constraint }: Point, from = ALWAYS): Formula {
+  reaches({ guard, constraint }: Point, from = this.entry): Formula {
     return constraint ? and(formulaBelow(from, guard), constraint) : formulaBelow(from, guard);
   }
 
@@ -94,11 +110,12 @@ export class PairSpace {
     return and(reach, differ, threadCount ? atLeast(threadCount, 2n) : TRUE);
   }
 
-  solve(formula: Formula, witness?: Wishes): Decision {
-    if (formula === FALSE) return { result: 'impossible' };
-    const unknowns = unknownsOf(formula);
+  solve(question: Formula, witness?: Wishes): Decision {
+    if (question === FALSE) return { result: 'impossible' };
+    const unknowns = unknownsOf(question);
     for (const value of witness?.shown ?? []) value.unknowns(unknowns);
-    const closed = and(formula, ...this.definitions(unknowns));
+    const formula = and(question, ...this.contextOf(unknowns));
+    const closed = and(formula, ...this.definitions(unknownsOf(formula, unknowns)));
 
     const work = Math.min(unknowns.size, MAX_UNKNOWNS) ** 2;
     this.work += work;
@@ -109,11 +126,38 @@ export class PairSpace {
     return decision;
   }
 
+  /** The context that bears on the unknowns. Its plain comparisons cost little; of the rest, only what is all about them. */
+  private contextOf(unknowns: Set<Unknown>): Formula[] {
+    const near = this.determinants([...unknowns].map(Polynomial.unknown));
+    const isPlain = (unknown: Unknown): boolean => this.symbols.info(unknown).origin !== 'defined';
+    const chosen = new Set<Formula>();
+    for (let size = -1; size < chosen.size;) {
+      size = chosen.size;
+      for (const piece of this.context) {
+        if (chosen.has(piece.formula) || !piece.unknowns.some((unknown) => near.has(unknown))) continue;
+        const isCheap = piece.formula.kind !== 'or' && piece.unknowns.every(isPlain);
+        const isBound = piece.unknowns.some(
+          (unknown) => near.has(unknown) && this.symbols.info(unknown).origin === 'counter',
+        );
+        if (
+          !isCheap &&
+          !isBound &&
+          this.context.length > SMALL_CONTEXT &&
+          !piece.unknowns.every((unknown) => near.has(unknown))
+        )
+          continue;
+        chosen.add(piece.formula);
+        for (const unknown of this.determinants(piece.unknowns.map(Polynomial.unknown))) near.add(unknown);
+      }
+    }
+    return [...chosen];
+  }
+
   /** For a question that is too large: dropping the case splits and the far definitions can still show it impossible. */
   private solveRelaxed(formula: Formula): Decision {
     const convex = (whole: Formula): Formula => and(...conjuncts(whole).filter(({ kind }) => kind !== 'or'));
     const near = [...unknownsOf(convex(formula))].map((unknown) => convex(this.constraintOn(unknown)));
-    const { result } = decide(and(convex(formula), ...near), { parameters: this.isParameter });
+    const { result } = decide(and(convex(formula), ...near), { parameters: this.isParameter, budget: SMALL_BUDGET });
     return { result: result === 'impossible' ? result : 'undecided' };
   }
 
@@ -124,11 +168,13 @@ export class PairSpace {
 
   private solveClosed(closed: Formula, unknowns: Set<Unknown>, witness: Wishes | undefined): Decision {
     const parameters = this.isParameter;
-    if (!witness) return decide(closed, { parameters });
+    // What is not found quickly among products of many unknowns is seldom found at all.
+    const budget = unknowns.size > FEW_UNKNOWNS && !isLinear(closed) ? SMALL_BUDGET : undefined;
+    if (!witness) return decide(closed, { parameters, budget });
     const inputs = [...unknowns].filter(
       (unknown) => this.symbols.info(unknown).origin === 'input' && this.symbols.info(unknown).name,
     );
-    const decision = decide(closed, { parameters, small: [...new Set([...witness.small, ...inputs])] });
+    const decision = decide(closed, { parameters, budget, small: [...new Set([...witness.small, ...inputs])] });
     if (decision.result === 'possible')
       for (const unknown of unknowns) if (!decision.model.has(unknown)) decision.model.set(unknown, 0n);
     return decision;

@@ -26,6 +26,7 @@ const { ZERO, ONE } = Polynomial;
 const MAX_TERMS = 32;
 const MAX_DEGREE = 5;
 const MAX_WEIGHT = 10;
+const MAX_CHOICES = 40;
 const NEARBY_GUARDS = 6;
 const MAX_CONSTANT = 1n << 256n;
 
@@ -208,6 +209,8 @@ export class Arithmetic {
     let weight = operands.length / 4;
     for (const operand of operands)
       for (const unknown of operand.unknowns()) weight += this.symbols.info(unknown).weight;
+    const isChoice = [then, otherwise].every((arm) => arm.isConstant || this.symbols.infoOf(arm)?.choice);
+    const choice = isChoice ? { condition: decided, then, otherwise } : undefined;
     const order = orderChosenBy(decided, change);
     if (order) {
       // Of a minimum or maximum, the half that is convex is kept however large it is.
@@ -227,9 +230,10 @@ export class Arithmetic {
         ),
       );
     }
-    if (weight > MAX_WEIGHT) return this.symbols.intern(key, 'computed', { operands, range, integral, isLoose: true });
-    const truth = then.equals(ONE) && otherwise.isZero ? decided : undefined;
-    return this.symbols.intern(key, 'defined', { operands, range, integral, truth }, (self) =>
+    if (weight > MAX_WEIGHT)
+      return this.symbols.intern(key, 'computed', { operands, range, integral, choice, isLoose: true });
+
+    return this.symbols.intern(key, 'defined', { operands, range, integral, choice }, (self) =>
       or(and(decided, equal(self, then)), and(not(decided), equal(self, otherwise))),
     );
   }
@@ -245,8 +249,27 @@ export class Arithmetic {
     return !value.mentions((unknown) => !this.symbols.info(unknown).integral);
   }
 
-  isNonZero(value: Polynomial): Formula {
-    return this.symbols.infoOf(value)?.truth ?? atom('non-zero', value);
+  /** A test of a flag becomes a test of what set the flag, which needs no case split to follow. */
+  expandChoices(test: Formula, depth = 0): Formula {
+    if ('parts' in test || test.polynomial.terms.length !== 1 || depth > MAX_CHOICES) return test;
+    const [unknown, ...others] = test.polynomial.unknowns();
+    const { choice } = this.symbols.info(unknown);
+    if (!choice || others.length > 0) return test;
+    const { condition, ...arms } = choice;
+    // Where both arms are choices, the formula would double at each level.
+    if (!arms.then.isConstant && !arms.otherwise.isConstant) return test;
+    const [then, otherwise] = [arms.then, arms.otherwise].map((arm) =>
+      this.expandChoices(
+        atom(
+          test.kind,
+          test.polynomial.substitute(() => arm),
+        ),
+        depth + 1,
+      ),
+    );
+    if (then === TRUE || then === FALSE)
+      return then === TRUE ? (otherwise === TRUE ? TRUE : or(condition, otherwise)) : and(not(condition), otherwise);
+    return otherwise === TRUE ? or(not(condition), then) : and(condition, then);
   }
 
   /**

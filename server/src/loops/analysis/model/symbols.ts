@@ -32,8 +32,8 @@ export interface SymbolInfo {
   application?: { key: string; depth: number };
   /** Part of its definition was dropped for its size, so it can take values that no run gives it. */
   isLoose?: boolean;
-  /** It is 1 if this holds, else 0. */
-  truth?: Formula;
+  /** It is one of two constants, or of two such choices, as a flag or a status code is. */
+  choice?: { condition: Formula; then: Polynomial; otherwise: Polynomial };
   /** It counts how often its operand has wrapped round in this many bits. */
   wrapBits?: number;
   loadedFrom?: { location: Location; version: string; depth: number };
@@ -73,7 +73,7 @@ export class Symbols {
       weight: define ? 1 : 0,
       application: details.application,
       isLoose: details.isLoose,
-      truth: details.truth,
+      choice: details.choice,
       wrapBits: details.wrapBits,
       loadedFrom: details.loadedFrom,
     };

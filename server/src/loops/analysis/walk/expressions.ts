@@ -233,7 +233,7 @@ const truthValue = (walk: Walk, expression: Expression): Polynomial =>
 function isTrue(walk: Walk, value: Value): Formula {
   const number = identityOf(walk, value);
   return !isPointer(value) && walk.arithmetic.isIntegral(number)
-    ? walk.arithmetic.isNonZero(number)
+    ? walk.arithmetic.expandChoices(atom('non-zero', number))
     : dataTest(walk, 'true', [number]);
 }
 
@@ -259,7 +259,8 @@ export function evaluateCondition(walk: Walk, expression: Expression, isLoopTest
     return operator === '&&' ? and(left, right) : or(left, right);
   }
   if (!COMPARISONS.includes(operator)) return isTrue(walk, evaluate(walk, expression));
-  return compare(walk, operator, evaluate(walk, expression.left), evaluate(walk, expression.right), type, isLoopTest);
+  const [left, right] = [evaluate(walk, expression.left), evaluate(walk, expression.right)];
+  return walk.arithmetic.expandChoices(compare(walk, operator, left, right, type, isLoopTest));
 }
 
 /** Counting up to a bound of unknown type gives the iterations that some integer bound would. */
