@@ -1,4 +1,4 @@
-import { absolutePath, CompileCommands, NodeHost, readText } from '../host';
+import { absolutePath, CompileCommands, deferOptimisation, NodeHost, readText } from '../host';
 import { finish, type FixNote, LoopAnalyser, type SourceFile } from '../loops';
 import type { FileReport, LoopOptions } from '../protocol/loops';
 import { InputError } from './exit';
@@ -27,6 +27,7 @@ export class SourceAnalyser {
   private readonly options: LoopOptions;
 
   constructor(private readonly settings: LoopSettings) {
+    deferOptimisation();
     this.analyser = new LoopAnalyser(new NodeHost({ roots: () => settings.moduleRoots }));
     const includePaths = settings.options.includePaths?.map((folder) => absolutePath(folder));
     this.options = { ...settings.options, includePaths };

@@ -6,6 +6,7 @@ import { absolutePath, readTextIfFile } from './files';
 import { FortranModules } from './fortran-modules';
 
 export { CompileCommands } from './compile-commands';
+export { deferOptimisation } from './tuning';
 export { absolutePath, filesUnder, readText } from './files';
 
 export interface NodeHostOptions {

@@ -1,6 +1,6 @@
 import { Emitter } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { absolutePath, CompileCommands, NodeHost } from '../../host';
+import { absolutePath, CompileCommands, deferOptimisation, NodeHost } from '../../host';
 import { LoopAnalyser, type LoopDocument, type SourceFile } from '../../loops';
 import type { FileReport, LoopOptions } from '../../protocol/loops';
 import { outlastsQueue } from '../diagnostics';
@@ -54,6 +54,7 @@ export class Analyses {
   readonly onOutdated = this.outdated.event;
 
   constructor(private readonly server: Server) {
+    deferOptimisation();
     const { documents, settings } = server;
     documents.onDidChangeContent(({ document }) => this.edited(document));
     documents.onDidClose(({ document }) => this.closed(document));
