@@ -69,7 +69,7 @@ function candidates(loop: LoopReport, language: LoopLanguage): Mark[] {
 }
 
 function isOnElement({ kind, certain, sink }: Dependence): boolean {
-  return certain && kind !== 'control' && sink.text.includes('[');
+  return certain && kind !== 'control' && sink.text.endsWith(']');
 }
 
 const SOURCE_ROLES = {
