@@ -20,7 +20,10 @@ export default typescript.config(
   { ignores: ['dist', '.vscode-test', 'examples'] },
   js.configs.recommended,
   typescript.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  {
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
   {
     files: ['client/**', 'server/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },

@@ -26,6 +26,7 @@ for (const name of names.length > 0 ? names : known) {
     entryPoints: [`test/bench/${name}${SUFFIX}`],
     outfile,
     bundle: true,
+    minify: true,
     platform: 'node',
     external: ['z3-solver', 'playwright-core', 'esbuild'],
     alias: { 'web-tree-sitter': createRequire(import.meta.url).resolve('web-tree-sitter') },
