@@ -170,3 +170,36 @@ test('private variables that are read too early or too late', () =>
       return last;
     }`,
   ));
+
+test('rows that collide only if they are longer than their pitch prove no race', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int low, int high, int depth, double *a) {
+      #pragma omp parallel for
+      for (int k = 0; k < 9; k++) // race unknown: high + 5 >= high - low + 1
+        for (int j = low; j <= high; j++) a[(high + 5) * k + j] = 0;
+      #pragma omp parallel for
+      for (int j = low; j <= high; j++) // race unknown
+        for (int k = 1; k <= depth; k++) a[(high + 4) * (1 - k) + j] = a[(high + 4) * k + j];
+      #pragma omp parallel for
+      for (int k = 1; k < 9; k++) // race proven: a
+        for (int j = 0; j <= high; j++) a[high * k + j] = 0;
+    }`,
+  ));
+
+test('a lower bound that could lie above a subscript does not push it out of its column', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine halo(low, high, depth, a)
+      integer :: low, high, depth, j, k
+      real :: a(low - 2:high + 2, 9)
+      !$omp parallel do
+      do k = 1, 9 ! race none
+        do j = 1, depth
+          a(1 - j, k) = a(j, k)
+        end do
+      end do
+    end subroutine`,
+  ));

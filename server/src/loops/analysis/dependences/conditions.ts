@@ -15,8 +15,8 @@ import {
 import { gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { hasHugeFactor } from '../model/arithmetic';
-import { objectName } from '../model/locations';
-import type { Access, LoopInstance } from '../model/routine-model';
+import { objectLength, objectName } from '../model/locations';
+import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import { greatest } from './overlap';
 import type { PairSpace } from './pair-space';
 
@@ -72,39 +72,50 @@ function valueCandidate(text: string, restriction: Formula): Candidate {
   return { condition: { kind: 'value', text, fact: text }, restriction, apply: (formula) => and(formula, restriction) };
 }
 
-/** A stride is not zero, or is at least as long as what one iteration covers. */
+/** A stride is not zero, or is at least as long as what the rest of the subscript covers. */
 function strideCandidates({ space, loop, source, sink, subscripts }: CollisionProblem): Candidate[] {
   const candidates = new Map<string, Candidate>();
   const offer = (text: string, restriction: Formula): unknown =>
     candidates.set(text, valueCandidate(text, restriction));
-  for (const [own, other] of subscripts) {
-    const stride = own.coefficientOf(loop.counter.asUnknown!);
-    if (stride.isConstant || stride.mentions(space.varies)) continue;
+  const strides = subscripts.flatMap((pair) =>
+    nestOf(source.loop)
+      .slice(loop.depth - 1)
+      .map(({ counter }) => ({ pair, counter, stride: pair[0].coefficientOf(counter.asUnknown!) })),
+  );
+  for (const { pair, counter, stride } of strides) {
+    const strideText = !stride.isConstant && !stride.mentions(space.varies) && space.symbols.describe(stride);
+    if (!strideText) continue;
     const content = stride.terms.reduce((divisor, { coefficient }) => gcd(divisor, coefficient), stride.constant);
-    const unit = stride.dividedExactly(stride.terms[0].coefficient < 0n ? -gcd(content, 0n) : gcd(content, 0n))!;
-    const unitText = space.symbols.describe(unit);
-    if (!unitText) continue;
-    offer(`${unitText} != 0`, atom('non-zero', unit));
-    const ends = (sign: bigint): (Polynomial | undefined)[] => [
-      greatest(source, own.times(sign), loop.depth),
-      greatest(sink, other.times(sign), loop.depth),
-    ];
+    const unit = stride.dividedExactly(stride.terms[0].coefficient < 0n ? -content : content)!;
+    if (counter === loop.counter) offer(`${space.symbols.describe(unit)} != 0`, atom('non-zero', unit));
+    const pitch = stride.terms[0].coefficient < 0n ? stride.times(-1n) : stride;
+    const column = (subscript: Polynomial): Polynomial =>
+      subscript.substitute((unknown) => (unknown === counter.asUnknown ? Polynomial.ZERO : undefined));
+    const ends = (sign: bigint): (Polynomial | undefined)[] =>
+      [source, sink].map((access, at) => greatest(access, column(pair[at]).times(sign), loop.depth - 1));
     for (const top of ends(1n)) {
       for (const bottom of ends(-1n)) {
         const width = top && bottom && top.plus(bottom).plus(1n);
-        if (
-          !width ||
-          width.equals(Polynomial.ONE) ||
-          width.mentions(space.varies) ||
-          !stride.mentions((unknown) => !width.unknowns().has(unknown))
-        )
+        if (!width || width.equals(Polynomial.ONE) || width.mentions(space.varies) || !canGrowWith(pitch, width))
           continue;
         const widthText = space.symbols.describe(width);
-        if (widthText) offer(`${space.symbols.describe(stride)} >= ${widthText}`, atLeast(stride, width));
+        if (widthText) offer(`${space.symbols.describe(pitch)} >= ${widthText}`, atLeast(pitch, width));
       }
     }
   }
   return [...candidates.values()];
+}
+
+/** Whether `stride >= width` is more than a way of saying that the rows are short, and is not settled either way. */
+function canGrowWith(stride: Polynomial, width: Polynomial): boolean {
+  const slack = stride.minus(width);
+  const inStride = stride.unknowns();
+  return (
+    !slack.isConstant &&
+    !slack.terms.some(
+      ({ unknowns, coefficient }) => coefficient < 0n && unknowns.every((unknown) => inStride.has(unknown)),
+    )
+  );
 }
 
 /** An index that would count from the end is never negative. */
@@ -133,7 +144,13 @@ function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem):
   return [...arrays.values()].flatMap((loads): Candidate[] => {
     if (!loads.some(space.varies)) return [];
     const { name: text, loadedFrom } = space.symbols.info(loads[0]);
-    const name = text?.match(/^[^[(*]+(?=[[(])/)?.[0].trim() ?? objectName(loadedFrom!.location);
+    const member = loadedFrom!.location.path.find((step) => step.kind === 'field');
+    const name =
+      text?.match(/^[^[(*]+(?=[[(])/)?.[0].trim() ??
+      [
+        objectName(loadedFrom!.location),
+        ...(member && objectLength(loadedFrom!.location) === 0 ? [member.name] : []),
+      ].join('.');
     const forAllPairs =
       (law: (first: Unknown, second: Unknown) => Formula) =>
       (known: Formula): Formula =>

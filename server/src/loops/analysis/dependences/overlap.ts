@@ -99,14 +99,14 @@ function leavesRow(space: PairSpace, access: Access, run: IndexStep[]): boolean 
 
 function overrunsRow(space: PairSpace, access: Access, { index, extent }: IndexStep): boolean {
   if (!extent) return false;
-  // By how much it is out, which must not hang on a size that the row's length does not.
+  // By how much it is out, which may hang only on sizes that make the row longer.
   const isOut = (excess: Polynomial | undefined): boolean =>
     excess !== undefined &&
     (excess.isConstant
       ? excess.constant >= 0n
       : excess.terms.every(
           ({ unknowns, coefficient }) =>
-            coefficient > 0n && unknowns.every((unknown) => extent.unknowns().has(unknown)),
+            coefficient > 0n && unknowns.every((unknown) => extent.coefficientOf(unknown).constant > 0n),
         ));
   if (!isOut(greatest(access, index.minus(extent))) && !isOut(greatest(access, index.times(-1n).minus(1n))))
     return false;

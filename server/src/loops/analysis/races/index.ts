@@ -1,14 +1,23 @@
 import type { LoopFindings, RaceVerdict } from '../../../protocol/loops';
 import type { Loop, Span } from '../../ir';
-import { and, equal, FALSE, type Formula, less, or } from '../../math/formula';
+import { and, atMost, equal, FALSE, type Formula, less, or, TRUE } from '../../math/formula';
 import type { CallFacts } from '../call-sites';
 import { Findings } from '../dependences/findings';
 import type { Access, LoopInstance, RoutineModel } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
 import { writtenObjects } from '../verdict';
-import { associatedLoops, clausesNamed, constantClause, directiveOn, type Executors, executorsOf } from './constructs';
-import { whenUnprotected } from './exclusion';
-import { findRacesAfter } from './nowait';
+import {
+  associatedLoops,
+  clausesNamed,
+  constantClause,
+  directiveOn,
+  type Executors,
+  executorsOf,
+  regionsAround,
+} from './constructs';
+import { hasBlindSpot, hasScrambledCount } from './doubts';
+import { areInOrder, whenUnprotected } from './exclusion';
+import { findRacesAround, findRacesOfRepeats } from './neighbours';
 import { misusedPrivates } from './private-uses';
 import { RaceFindings } from './race-findings';
 import { isShared } from './sharing';
@@ -29,11 +38,14 @@ export function findRaces(
     const directive = directiveOn(loop);
     const ordinary = serial.get(loop.node);
     if (!directive || loop.inCallee || !ordinary) continue;
-    const races = new RaceFindings(new Findings(model, loop, facts, true), directive, ordinary.clauses);
+    const races = new RaceFindings(new Findings(model, loop, facts, 'threads'), directive, ordinary.clauses);
     found.set(loop, races);
-    if (!loop.node.unreadable) for (const executors of executorsOf(directive)) findRacesAmong(races, executors, calls);
+    if (loop.node.unreadable) continue;
+    for (const executors of executorsOf(directive)) findRacesAmong(races.among(executors), executors, calls);
+    findRacesOfRepeats(races);
+    if (hasBlindSpot(races, ordinary)) races.doubt();
   }
-  for (const loop of found.keys()) findRacesAfter(model, loop, (other) => found.get(other));
+  for (const races of found.values()) findRacesAround(races, (other) => found.get(other));
 
   const reports = new Map<Loop, RaceReport>();
   for (const [loop, races] of found) {
@@ -57,13 +69,12 @@ function verdictOf({ races, isInDoubt, findings: { obstacles, loop } }: RaceFind
 
 function findRacesAmong(found: RaceFindings, executors: Executors, calls: CallFacts): void {
   const { findings, directive, serial } = found;
-  const { model, loop, space } = findings;
+  const { model } = findings;
   if (!executors.creator && calls.inParallel === 'never') return;
   const loops = associatedLoops(model, directive);
-  const apart = differentIterations(
-    findings,
-    loops,
-    executors.kind === 'lanes' ? constantClause(directive, 'safelen') : undefined,
+  const apart = and(
+    differentIterations(findings, loops, executors.kind === 'lanes' ? constantClause(directive, 'safelen') : undefined),
+    executors.kind === 'threads' ? differentChunks(found) : TRUE,
   );
   const isPrivatisable = ({ location: { base } }: Access): boolean =>
     [...serial.private, ...serial.lastprivate, ...serial.firstprivate].includes(base.name);
@@ -72,20 +83,28 @@ function findRacesAmong(found: RaceFindings, executors: Executors, calls: CallFa
     const [first] = shared;
     if (!first || first.location.base.effect?.threadSafe) continue;
     // DO CONCURRENT lets an iteration use whatever it has set itself.
-    if (directive.directive.dialect === 'do-concurrent' && isPrivatisable(first)) continue;
+    const isListedShared = clausesNamed(directive, 'shared').some(({ bases }) => bases.includes(first.location.base));
+    if (directive.directive.dialect === 'do-concurrent' && isPrivatisable(first) && !isListedShared) continue;
     const writes = shared.filter(({ isWrite }) => isWrite);
-    if (writes.length > 0 && hasPrivateCount(found, executors)) found.isInDoubt = true;
+    if (writes.length > 0 && hasScrambledCount(found, executors)) found.doubt();
     // Whether `depend(sink: …)` orders every pair that meets is not worked out.
     if (
       writes.length * shared.length > MAX_PAIRS ||
       (writes.length > 0 && clausesNamed(directive, 'ordered')[0]?.value)
     ) {
-      found.isInDoubt = true;
+      found.doubt();
       continue;
     }
     let proviso = executors.creator ? undefined : orphanProviso(model, first, calls);
-    if (executors.kind === 'lanes' && isPrivatisable(first))
-      proviso = 'the compiler does not make it private by itself';
+    const isTemporary = executors.kind === 'lanes' && isPrivatisable(first);
+    const { base } = first.location;
+    // Compilers give each lane its own copy of a temporary that its author has already made private to the thread.
+    if (
+      isTemporary &&
+      regionsAround(first).some((region) => clausesNamed(region, 'private').some(({ bases }) => bases.includes(base)))
+    )
+      continue;
+    if (isTemporary) proviso = 'the compiler does not make it private by itself';
     for (const write of writes) {
       const pairs = shared.flatMap((other): [Access, Access][] =>
         other.isWrite
@@ -98,7 +117,8 @@ function findRacesAmong(found: RaceFindings, executors: Executors, calls: CallFa
       for (const [source, sink] of pairs.sort(([, one], [, other]) => Number(one.isWrite) - Number(other.isWrite))) {
         // SIMD keeps the order of the text: what a later iteration does further down still comes later.
         if (executors.kind === 'lanes' && source.time < sink.time) continue;
-        const relation = and(apart, whenUnprotected(space, loop.trace, source, sink, executors));
+        if (executors.kind !== 'teams' && areInOrder(found, source, sink)) continue;
+        const relation = and(apart, whenUnprotected(found, source, sink, executors));
         if (relation !== FALSE) found.test({ source, sink, relation, executors, loops, proviso });
       }
     }
@@ -115,20 +135,16 @@ function differentIterations({ space }: Findings, loops: LoopInstance[], safelen
   return and(earlier, sameAround(loops.length - 1), less(space.second(counter), counter.plus(safelen)));
 }
 
-/** A private counter does not take the values that it takes in a serial run, so subscripts made from it mean nothing. */
-function hasPrivateCount({ findings, directive }: RaceFindings, executors: Executors): boolean {
-  const { model, loop, accesses } = findings;
-  const linear = clausesNamed(directive, 'linear').flatMap(({ bases }) => bases);
-  return accesses.some((access) => {
-    const { base } = access.location;
-    const isCount =
-      loop.inductions.has(base) &&
-      base !== loop.index?.base &&
-      !linear.includes(base) &&
-      !access.update &&
-      !access.isWrite;
-    return isCount && !isShared(model, access, directive, executors);
-  });
+/** The iterations of one chunk go to one thread. */
+function differentChunks({ findings: { space, loop }, directive }: RaceFindings): Formula {
+  const size = constantClause(directive, 'schedule');
+  const isGuided = clausesNamed(directive, 'schedule')[0]?.clause.words[0]?.toLowerCase() === 'guided';
+  if (!size || size < 2n || isGuided || constantClause(directive, 'collapse')) return TRUE;
+  const iteration = loop.counter.minus(loop.first);
+  const chunk = space.symbols.fresh('defined', { operands: [iteration] }, (self) =>
+    and(atMost(self.times(size), iteration), less(iteration, self.times(size).plus(size))),
+  );
+  return less(chunk, space.second(chunk));
 }
 
 function orphanProviso(

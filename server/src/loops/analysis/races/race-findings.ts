@@ -2,7 +2,7 @@ import type { Clauses, Race } from '../../../protocol/loops';
 import type { Span } from '../../ir';
 import { type Formula, polynomialsOf } from '../../math/formula';
 import { type Collision, findCollision } from '../dependences/collision';
-import type { Findings } from '../dependences/findings';
+import { Findings } from '../dependences/findings';
 import { isMoving } from '../dependences/memory';
 import { overlapOf } from '../dependences/overlap';
 import type { Example } from '../dependences/witness';
@@ -27,32 +27,54 @@ export interface Suspects {
 
 /** The races of one loop under a directive. */
 export class RaceFindings {
-  readonly races = new Map<string, Race<Span>>();
-  isInDoubt = false;
-
   /** `serial` is what would make the loop parallel, which is where cures come from. */
   constructor(
     readonly findings: Findings,
     readonly directive: RegionInstance,
     readonly serial: Clauses,
+    private readonly outcome = { races: new Map<string, Race<Span>>(), isInDoubt: false },
   ) {}
+
+  get races(): Map<string, Race<Span>> {
+    return this.outcome.races;
+  }
+
+  get isInDoubt(): boolean {
+    return this.outcome.isInDoubt;
+  }
+
+  doubt(): void {
+    this.outcome.isInDoubt = true;
+  }
+
+  /** Adds to the same races, for executions that part at this loop and are made by these executors. */
+  among({ kind }: Executors, loop = this.findings.loop): RaceFindings {
+    const { model, facts } = this.findings;
+    const findings = new Findings(model, loop, facts, kind === 'lanes' ? undefined : kind === 'teams' ? kind : 'threads');
+    return new RaceFindings(findings, this.directive, this.serial, this.outcome);
+  }
 
   test(suspects: Suspects): void {
     const { findings } = this;
     const { space, loop, facts } = findings;
     const { source, sink, relation } = suspects;
     const write = source.isWrite ? source : sink;
-    const key = `${objectName(write.location)} ${write.span.start}`;
+    // A scalar has one cure, however many statements set it.
+    const key = `${objectName(write.location)} ${write.location.path.length > 0 ? write.span.start : ''}`;
     if (this.races.get(key)?.certain || this.races.size >= MAX_RACES) return;
-    if (space.isExhausted) return void (this.isInDoubt = true);
+    if (space.isExhausted) return this.doubt();
     const moves = isMoving(findings, source.location) || isMoving(findings, sink.location);
     const from = moves ? objectLength(write.location) : 0;
     const overlap = overlapOf(space, source, sink, from, from);
     if (!overlap) return;
-    if (moves) return void (this.isInDoubt = true);
+    if (moves) return this.doubt();
     const collision = findCollision({ space, loop, facts, source, sink, overlap, relation });
     if (collision.result === 'never') return;
-    if (collision.result === 'maybe' && collision.isTooHard) return void (this.isInDoubt = true);
+    if (collision.result === 'maybe' && collision.isTooHard) return this.doubt();
+    // Rows that are longer than their pitch would be wrong in a serial run too, so they are not worth a mark.
+    const isAboutPitch =
+      collision.result === 'conditional' && collision.conditions.every(({ text }) => / >= |[-+] .* != 0$/.test(text));
+    if (isAboutPitch) return this.doubt();
     const proviso = this.provisoFor(collision, suspects);
     if (proviso === null || (proviso !== undefined && this.races.has(key))) return;
     const example = collision.result === 'certain' ? collision.example : undefined;
