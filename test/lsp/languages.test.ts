@@ -15,6 +15,7 @@ test.each([
   ['untitled:Untitled-1', 'fortran_fixed-form', FIXED],
   ['a.py', 'python', 'def f(a, n):\n    for i in range(1, n):\n        a[i] = a[i-1] * 2\n'],
   ['a.js', 'javascript', SCRIPT],
+  ['a.nt', 'tokenloop-scenario', 'sites 2\nloop i from 1 to 8 {\n  a[i] = a[i-1] * 2\n}\n'],
   ['a.tsx', 'typescriptreact', SCRIPT.replace('(a)', '(a: number[])')],
   ['A.java', 'java', 'class A { void f(int[] a) { for (int i = 1; i < a.length; i++) a[i] = a[i-1] * 2; } }'],
   ['a.cu', 'cuda-cpp', '__global__ void f(int n, int *a) { for (int i = 1; i < n; i++) a[i] = a[i-1] * 2; }'],

@@ -1,6 +1,6 @@
 // The results of the scenario commands, for people.
 import type { CheckReport, PropertyVerdict } from '../protocol/check';
-import type { ExpectationResult, SimulationReport } from '../protocol/simulation';
+import type { ExpectationResult, LoopReport, SimulationReport } from '../protocol/simulation';
 import type { Estimate, SweepReport, SweepRow } from '../protocol/sweep';
 import { formatCount } from '../scenario/limits';
 
@@ -75,13 +75,21 @@ export function simulationText(path: string, report: SimulationReport): string {
   );
 }
 
-function loopFacts(loop: NonNullable<SimulationReport['loop']>): string[][] {
+function loopFacts(loop: LoopReport): string[][] {
+  const { iterations, finished, differing, differences } = loop;
+  const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+  const order = `${counted(loop.orderViolations, 'dependence')} run out of order`;
+  const summary = [
+    'Loop',
+    `${loop.verdict}, ${counted(iterations, 'iteration')}, speed-up ${figure(loop.speedup)}, ${order}`,
+  ];
+  if (finished < iterations) return [summary, ['Result', `UNFINISHED after ${counted(finished, 'iteration')}`]];
+  if (loop.matchesSequential) return [summary, ['Result', 'matches the sequential run']];
   return [
-    [
-      'Loop',
-      `${loop.iterations} iterations, speed-up ${figure(loop.speedup)}, ${loop.orderViolations} dependences run out of order`,
-    ],
-    ['Result', loop.matchesSequential ? 'matches the sequential run' : 'DIFFERS from the sequential run'],
+    summary,
+    ['Result', `DIFFERS from the sequential run in ${counted(differing, 'element')}`],
+    ...differences.map(({ element, actual, sequential }) => ['', `${element} is ${actual}, not ${sequential}`]),
+    ...(differing > differences.length ? [['', '…']] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 // Requests that run a scenario. All are cancelled the LSP way, with the request's cancellation token.
+import type { Verdict } from './loops';
 import type { PropertyName, Trace } from './trace';
 
 /** Lines and columns count from 1. */
@@ -45,11 +46,25 @@ export interface ExpectationResult {
   text: string;
 }
 
+/** An element that ended up different. Values are whole numbers or fractions; very long ones are abridged. */
+export interface LoopDifference {
+  element: string;
+  sequential: string;
+  actual: string;
+}
+
 export interface LoopReport {
   iterations: number;
+  /** Fewer than `iterations` if the run stopped or stalled. */
+  finished: number;
+  verdict: Verdict;
+  /** Dependences between two iterations, on one element, whose later end ran first. */
   orderViolations: number;
   matchesSequential: boolean;
   speedup: number;
+  /** How many elements ended up different, and the first ten. */
+  differing: number;
+  differences: LoopDifference[];
 }
 
 /** What `tokenloop simulate --format json` prints. Times are in ms. */

@@ -65,6 +65,8 @@ const snapshot = v.object({
   visits: byIndex(v.array(v.object({ site: count, thinking: v.boolean() }))),
 });
 
+const differences = v.array(v.object({ element: v.string(), sequential: v.string(), actual: v.string() }));
+
 const report = v.object({
   algorithm: v.string(),
   seed: count,
@@ -84,16 +86,33 @@ const report = v.object({
   expectations: v.array(v.object({ line: count, passed: v.boolean(), actual: v.string(), text: v.string() })),
   passed: v.boolean(),
   loop: v.nullable(
-    v.object({ iterations: count, orderViolations: count, matchesSequential: v.boolean(), speedup: number }),
+    v.object({
+      iterations: count,
+      finished: count,
+      verdict: v.picklist(['parallel', 'conditional', 'carried', 'unknown']),
+      orderViolations: count,
+      matchesSequential: v.boolean(),
+      speedup: number,
+      differing: count,
+      differences,
+    }),
   ),
 });
 
 const loop = v.object({
-  iterations: v.array(v.object({ label: v.string(), site: count, start: number, end: number })),
+  iterations: v.array(v.object({ label: v.string(), site: count, start: number, end: v.nullable(number) })),
   dependences: v.array(
-    v.object({ source: count, sink: count, kind: v.string(), element: v.string(), outOfOrder: v.boolean() }),
+    v.object({
+      source: count,
+      sink: count,
+      kind: v.picklist(['flow', 'anti', 'output']),
+      element: v.string(),
+      outOfOrder: v.boolean(),
+      sourceTime: v.nullable(number),
+      sinkTime: number,
+    }),
   ),
-  differences: v.array(v.object({ element: v.string(), sequential: v.string(), actual: v.string() })),
+  differences,
 });
 
 export const TRACE_SCHEMA: v.GenericSchema<unknown, Trace> = v.object({

@@ -1,7 +1,7 @@
 // The trace format. It is plain JSON, stored by column so that a long run stays small and opens quickly.
 // Sites are indices into `sites`, times are milliseconds, and cursor k is the state after the first k events.
 // Read it through trace-events.ts and trace-seek.ts.
-import type { RunRecipe, SimulationReport } from './simulation';
+import type { LoopDifference, RunRecipe, SimulationReport } from './simulation';
 
 export const TRACE_FORMAT = 'tokenloop-trace';
 export const TRACE_VERSION = 1;
@@ -171,10 +171,23 @@ export interface WatchedProperty {
 
 /** What the sites computed in a scenario with a `loop` block. */
 export interface LoopTrace {
-  iterations: { label: string; site: number; start: number; end: number }[];
-  /** `source` and `sink` index `iterations`. */
-  dependences: { source: number; sink: number; kind: string; element: string; outOfOrder: boolean }[];
-  differences: { element: string; sequential: string; actual: string }[];
+  /** Those that started, which `work` events name as their subject. `end` is null for one that never ended. */
+  iterations: { label: string; site: number; start: number; end: number | null }[];
+  /** Those run out of order come first. */
+  dependences: LoopDependence[];
+  differences: LoopDifference[];
+}
+
+export interface LoopDependence {
+  /** These index `iterations`. The source is the earlier in the loop's own order. */
+  source: number;
+  sink: number;
+  kind: 'flow' | 'anti' | 'output';
+  element: string;
+  outOfOrder: boolean;
+  /** When each touched the element; null if the source never did. */
+  sourceTime: number | null;
+  sinkTime: number;
 }
 
 export interface Trace {

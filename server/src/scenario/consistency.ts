@@ -132,7 +132,10 @@ function* sweepProblems(scenario: Scenario): Generator<Problem> {
 }
 
 function* stepProblems(scenario: Scenario): Generator<Problem> {
-  if (!scenario.loop)
+  if (scenario.loop)
+    for (const { span } of statementsOf(scenario, 'workload'))
+      yield warningAt(span, 'ignored', "'workload' has no effect beside a loop.");
+  else
     for (const { span } of statementsOf(scenario, 'distribute'))
       yield warningAt(span, 'ignored', "'distribute' has no effect without a loop.");
   if (!scenario.steps) return;

@@ -22,6 +22,7 @@ const java = async (): Promise<FrontEnd> => (await import('./java')).javaFrontEn
 /** Each is loaded on first use. */
 export const FRONT_ENDS: Partial<Record<LoopLanguage, () => Promise<FrontEnd>>> = {
   fortran: async () => (await import('./fortran')).fortranFrontEnd,
+  nt: async () => (await import('./nt')).ntFrontEnd,
   python,
   javascript: script,
   typescript: script,

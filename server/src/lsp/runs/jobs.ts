@@ -1,5 +1,6 @@
 // The work that a run thread can do. The command line does the short jobs on its own thread.
 import { totalmem } from 'node:os';
+import { loopWorkload } from '../../bridge';
 import { check, enabledSteps, runBatch, simulate, stepsScenario, withScenario } from '../../mutex';
 import type { Batch, Monitor, RunContext } from '../../mutex';
 import type { CheckParams } from '../../protocol/check';
@@ -13,7 +14,7 @@ function searchMegabytes(): number {
 }
 
 function contextOf(monitor: Monitor): RunContext {
-  return { monitor };
+  return { monitor, loopWorkload };
 }
 
 export const JOBS = {

@@ -40,7 +40,7 @@ export function scenarioEditing(server: Server): Feature {
     initialized: (client) => registerForScenarios(server.connection, client),
     diagnostics(document) {
       const open = scenarioOf(document);
-      return open?.problems.map((problem) => toDiagnostic(open, problem)) ?? [];
+      return open ? shownProblems(open).map((problem) => toDiagnostic(open, problem)) : [];
     },
     hover(document, position) {
       const open = scenarioOf(document);
@@ -67,6 +67,15 @@ export function scenarioEditing(server: Server): Feature {
         }));
     },
   };
+}
+
+/** The loop analysis reports a loop block's faults more exactly. A file of loops alone is an exercise, and needs no sites. */
+function shownProblems({ problems, syntax: { tokens, statements } }: OpenScenario): Problem[] {
+  const loops = new Set(tokens.filter(({ kind }) => kind === 'raw').map(({ start }) => start));
+  const isExercise = loops.size > 0 && statements.every(({ kind }) => kind === 'loop');
+  return problems.filter(({ code, span }) =>
+    code === 'syntax' ? !loops.has(span.start) : !(isExercise && ['missing-sites', 'duplicate'].includes(code)),
+  );
 }
 
 function toDiagnostic({ rangeOf }: OpenScenario, { span, severity, code, message }: Problem): Diagnostic {
