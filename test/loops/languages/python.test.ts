@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { analyse, checkLoops } from '../check';
 
@@ -289,6 +290,8 @@ def f(a, text, n):
         top = max(top, a[i])
     for i in range(n):  # carried: flow text
         text += a[i]
+    for i in range(n):  # carried: flow text
+        text |= a[i]
     line = ''
     for i in range(n):  # carried: flow line
         line = line + str(a[i])
@@ -420,3 +423,6 @@ describe('prange', () => {
     expect(report.loops[0].race).toBeNull();
   });
 });
+
+test('the example says what the analysis says', () =>
+  checkLoops('py', readFileSync('examples/dependences.py', 'utf8')));

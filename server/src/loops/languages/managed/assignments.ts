@@ -87,9 +87,11 @@ export function inOrder(context: Context, place: Place, value: Expression, setup
   return { ...place, pointer, index, extent: place.extent && context.spill(place.extent, UNBOUNDED_INT, setup) };
 }
 
-/** Whether the value is a sum that may join strings or lists, and so must not pass for a reduction. */
+/** Whether the value may join strings, lists or dictionaries, and so must not pass for a reduction. */
 export function keepsOrder(context: Context, { operand: old }: Reference, { value, shape }: Operand): boolean {
-  if (value.kind !== 'binary' || value.operator !== '+' || isNumeric(old.shape)) return false;
+  if (value.kind !== 'binary' || isNumeric(old.shape)) return false;
+  if (value.operator === '|' && context.dialect.overloadsOperators) return !isNumeric(shape);
+  if (value.operator !== '+') return false;
   if (!context.dialect.joinsNumbersToText) return !isNumeric(shape);
   const isSurelyNumber = (part: Expression): boolean =>
     part.kind === 'integer' || (part.kind === 'binary' && part.operator !== '+');

@@ -16,7 +16,19 @@ import {
   sequence,
   ZERO,
 } from './operands';
-import { ANYTHING, isArray, isNumeric, isVague, listOf, matrixOf, type Shape, TEXT, typeOf, WHOLE } from './shapes';
+import {
+  ANYTHING,
+  isArray,
+  isNumeric,
+  isVague,
+  listOf,
+  matrixOf,
+  NUMBER,
+  type Shape,
+  TEXT,
+  typeOf,
+  WHOLE,
+} from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
 import { keyOf, refine } from './usage';
 import {
@@ -190,7 +202,8 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
   const isRow = !shape.exact && context.usageOf(term)?.element;
   if (isRow) return { operand: operandOfView(context, view, matrixOf(shape.element), span), place, container: object };
   const mayBeRowOf = !shape.exact && indices.length === 1 && term.type === 'subscript' ? term.object : undefined;
-  return { operand: { value: read(place), shape: shape.element, mayBeRowOf }, place, container: object };
+  const element = shape.element.kind === 'unknown' ? NUMBER : shape.element;
+  return { operand: { value: read(place), shape: element, mayBeRowOf }, place, container: object };
 }
 
 /** Some elements of the array, of which only the leading fixed subscripts are known. */

@@ -135,7 +135,8 @@ export class Resolution {
     if (node.type === 'member') this.members.add(node.name);
     if (node.type === 'subscript' && node.indices[0]?.type !== 'slice') this.contained.add(node.object);
     if (node.type === 'member' && node.name === 'length') this.contained.add(node.object);
-    if (node.type === 'return' && node.value) this.contained.add(node.value);
+    if (node.type === 'return' && node.value)
+      for (const result of node.value.type === 'list' ? node.value.items : [node.value]) this.contained.add(result);
     if (node.type === 'call' && node.callee.type === 'name' && ['len', 'print'].includes(node.callee.name))
       node.arguments.forEach((argument) => this.contained.add(argument));
   }
