@@ -1,10 +1,15 @@
 import { type ExtensionContext, languages, type TextDocument, workspace } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { EXPLAIN_COMMAND } from '../../server/src/protocol/explain';
 import { DOCUMENTS } from './documents';
 import { registerPanels } from './panels';
+import { registerExplainLoop } from './panels/explain-panel';
 import { registerSamples } from './samples';
 import { registerScenarioLenses } from './scenario-lenses';
 import { registerScenarioTests } from './scenario-tests';
+
+/** What the server may offer in a code action, or link to from a hover. None of them changes anything. */
+const OFFERED_COMMANDS = [EXPLAIN_COMMAND];
 
 let client: LanguageClient | undefined;
 
@@ -13,8 +18,15 @@ export function activate(context: ExtensionContext): void {
     'tokenloop',
     'Tokenloop',
     { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
-    { documentSelector: DOCUMENTS },
+    { documentSelector: DOCUMENTS, markdown: { isTrusted: { enabledCommands: OFFERED_COMMANDS } } },
   );
+  client.registerFeature({
+    fillClientCapabilities: (capabilities) => (capabilities.experimental = { commands: OFFERED_COMMANDS }),
+    getState: () => ({ kind: 'static' }),
+    initialize() {},
+    clear() {},
+  });
+  registerExplainLoop(context, client);
   registerPanels(context, client);
   registerSamples(context);
   registerScenarioLenses(context);

@@ -21,6 +21,8 @@ export interface ClientOptions {
   settings?: Record<string, unknown>;
   /** Arguments to Node. */
   command?: string[];
+  /** The commands that the editor says it has. */
+  commands?: string[];
 }
 
 /** An editor, as far as the built server can tell, open on a fresh folder. */
@@ -51,13 +53,14 @@ export class Client {
     this.connection.listen();
   }
 
-  static async start({ files = {}, settings = {}, command }: ClientOptions = {}) {
+  static async start({ files = {}, settings = {}, command, commands }: ClientOptions = {}) {
     const client = new Client(settings, command ?? [resolve('dist/server.js'), '--stdio']);
     for (const [name, contents] of Object.entries(files)) client.write(name, contents);
     await client.connection.sendRequest('initialize', {
       processId: process.pid,
       rootUri: pathToFileURL(client.folder).href,
       capabilities: {
+        experimental: { commands },
         workspace: { configuration: true },
         textDocument: { completion: { completionItem: { snippetSupport: true } } },
       },

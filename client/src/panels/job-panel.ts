@@ -93,13 +93,7 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
 
   /** Selects a line, leaving the keyboard with the panel. */
   protected async reveal(document: TextDocument, line: number): Promise<void> {
-    const { range } = document.lineAt(Math.min(line, document.lineCount) - 1);
-    const visible = window.visibleTextEditors.find((editor) => editor.document === document);
-    await window.showTextDocument(document, {
-      viewColumn: visible?.viewColumn ?? this.editorColumn,
-      selection: range,
-      preserveFocus: true,
-    });
+    await this.select(document, document.lineAt(Math.min(line, document.lineCount) - 1).range);
   }
 
   protected override closed(): void {

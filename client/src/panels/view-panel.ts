@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { type ExtensionContext, Uri, ViewColumn, type Webview, type WebviewPanel, window } from 'vscode';
+import {
+  type ExtensionContext,
+  type Range,
+  type TextDocument,
+  Uri,
+  ViewColumn,
+  type Webview,
+  type WebviewPanel,
+  window,
+} from 'vscode';
 import type { ReadyRequest } from '../../webview/shared/messages';
 
 /** One function for each type of request that a view can post. */
@@ -47,6 +56,13 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
   /** A column for a text editor that does not cover this panel. */
   protected get editorColumn(): ViewColumn {
     return this.panel?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
+  }
+
+  /** Shows a range in the document's editor, leaving the keyboard with the panel. */
+  protected async select(document: TextDocument, selection: Range): Promise<void> {
+    const visible = window.visibleTextEditors.find((editor) => editor.document === document);
+    const viewColumn = visible?.viewColumn ?? this.editorColumn;
+    await window.showTextDocument(document, { viewColumn, selection, preserveFocus: true });
   }
 
   private create(title: string): WebviewPanel {

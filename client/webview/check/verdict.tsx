@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import type { CheckReport, Verdict as Result } from '../../../server/src/protocol/check';
-import { Card, Mark, type Tone, TONE_ICONS } from '../shared/controls';
+import { Banner, Card, Mark, type Tone } from '../shared/controls';
 import { formatCount, plural } from '../shared/format';
 import { post } from '../shared/host';
-import { Icon } from '../shared/icons';
 import type { CheckRequest } from './messages';
 
 export const TONES: Record<Result, Tone> = { holds: 'good', violated: 'bad', incomplete: 'unsure' };
@@ -21,25 +20,18 @@ const describeChannels = ({ channels }: CheckReport['bounds']): string => (chann
 
 export function Verdict({ report }: { report: CheckReport }): VNode {
   const { bounds, stopped, expectations } = report;
-  const tone = TONES[report.result];
   return (
-    <section class={`verdict ${tone}`} role="status" aria-label="Verdict">
-      <span class="seal">
-        <Icon name={TONE_ICONS[tone]} />
-      </span>
-      <div>
-        <h2>{headline(report)}</h2>
-        <p>{`${plural(bounds.sites, 'site')}, ${describeRequests(bounds)}, ${describeChannels(bounds)} channels.`}</p>
-        <p class="muted">{`${plural(report.states, 'state')} and ${plural(report.transitions, 'transition')} searched.`}</p>
-        {stopped && <p class="stopped">{stopped}</p>}
-        {expectations.map(({ passed, text, actual }) => (
-          <p>
-            <Mark tone={passed ? 'good' : report.result === 'incomplete' ? 'unsure' : 'bad'} /> <code>{text}</code>{' '}
-            {passed ? 'is met' : `is not met: ${actual}`}
-          </p>
-        ))}
-      </div>
-    </section>
+    <Banner tone={TONES[report.result]} title={headline(report)}>
+      <p>{`${plural(bounds.sites, 'site')}, ${describeRequests(bounds)}, ${describeChannels(bounds)} channels.`}</p>
+      <p class="muted">{`${plural(report.states, 'state')} and ${plural(report.transitions, 'transition')} searched.`}</p>
+      {stopped && <p class="stopped">{stopped}</p>}
+      {expectations.map(({ passed, text, actual }) => (
+        <p>
+          <Mark tone={passed ? 'good' : report.result === 'incomplete' ? 'unsure' : 'bad'} /> <code>{text}</code>{' '}
+          {passed ? 'is met' : `is not met: ${actual}`}
+        </p>
+      ))}
+    </Banner>
   );
 }
 

@@ -151,6 +151,21 @@ export function Notice({ tone, icon, actions, children }: NoticeProps): VNode {
   );
 }
 
+/** The page's verdict. */
+export function Banner({ tone, title, children }: { tone: Tone; title: string; children: ComponentChildren }): VNode {
+  return (
+    <section class={`verdict ${tone}`} role="status" aria-label="Verdict">
+      <span class="seal">
+        <Icon name={TONE_ICONS[tone]} />
+      </span>
+      <div>
+        <h2>{title}</h2>
+        {children}
+      </div>
+    </section>
+  );
+}
+
 interface PageHeaderProps {
   title: string;
   facts?: (string | false | null)[];

@@ -78,6 +78,5 @@ function proviso({ kind, guards }: Dependence, header: Excerpt): string {
 
 export function placeExplanation(explanation: Explanation<Span>, origin: number, lines: LineMap): Explanation {
   const at = (span: Span): Excerpt => lines.excerptOf(span, origin);
-  const arrows = explanation.arrows.map((arrow) => ({ ...arrow, source: at(arrow.source), sink: at(arrow.sink) }));
-  return { ...explanation, arrows, statements: explanation.statements.map(at) };
+  return { ...explanation, accesses: explanation.accesses.map(at), statements: explanation.statements.map(at) };
 }

@@ -11,6 +11,7 @@ import { DiagnosticsPublisher } from './diagnostics';
 import { type Feature, type Server, serveFeatures, SHARED_CAPABILITIES } from './feature';
 import { loopFeature } from './loops';
 import { Analyses } from './loops/analyses';
+import { explainFeature } from './loops/explain';
 import { loopFixes } from './loops/fixes';
 import { registerRuns } from './runs';
 import { scenarioEditing } from './scenario/editing';
@@ -25,6 +26,7 @@ const analyses = new Analyses(server);
 
 const features: Feature[] = [
   loopFeature(server, analyses),
+  explainFeature(server, analyses),
   loopFixes(server, analyses),
   scenarioEditing(server),
   scenarioExpectations(server),

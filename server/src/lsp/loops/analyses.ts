@@ -18,6 +18,8 @@ export interface Analysis {
   /** What was analysed. */
   file: SourceFile;
   options: LoopOptions;
+  /** For further questions about `file`. */
+  loops: LoopDocument;
   /** What is wrong with the build's settings, if anything. */
   setupProblem?: string;
 }
@@ -145,7 +147,7 @@ export class Analyses {
 
     open.dependencies = new Set([...result.dependencies, database ?? []].flat().map((path) => absolutePath(path)));
     this.watchDependencies();
-    return { report: result.report, file, options, setupProblem: problem };
+    return { report: result.report, file, options, loops, setupProblem: problem };
   }
 
   private watchDependencies(): void {

@@ -1,5 +1,6 @@
 import type { InlayHint, Range } from 'vscode-languageserver';
 import { isNoteworthy } from '../../protocol/loop-marks';
+import { RACE_LABELS } from '../../protocol/loop-working';
 import type { FileReport, LoopReport } from '../../protocol/loops';
 import { markdown, prose } from '../markdown';
 import type { Settings } from '../settings';
@@ -17,8 +18,6 @@ export function verdictHints({ loops, language }: FileReport, range: Range, sett
       paddingLeft: true,
     }));
 }
-
-export const RACE_LABELS = { none: 'no race', proven: 'race', possible: 'possible race', unknown: 'race unknown' };
 
 /** A few words: editors cut a hint at about 40 characters. */
 function label(loop: LoopReport): string {

@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Hover, Position } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { clauseTexts, type Pair, pairsOf, RACE_LABELS, reasonOf } from '../../protocol/loop-working';
 import type { Clauses, Excerpt, FileReport, LoopReport } from '../../protocol/loops';
 import { code, markdown, prose } from '../markdown';
-import { RACE_LABELS } from './hints';
 import { contains, loopsAt, startsLoop, toRange } from './ranges';
-import { describePair, type Pair, pairsOf } from './working';
+import { describePair } from './working';
 
 /** A hover is read at a glance, and a stencil has dozens of pairs. */
 const MOST_PAIRS = 4;
@@ -13,7 +13,12 @@ const PATIENCE_MS = 100;
 const RULE = '\n\n---\n\n';
 
 /** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */
-export function loopHover({ loops }: FileReport, position: Position): Hover | undefined {
+export function loopHover(
+  { loops }: FileReport,
+  position: Position,
+  linkTo?: (loop: LoopReport) => string,
+): Hover | undefined {
+  const title = (loop: LoopReport): string => (linkTo ? `${verdict(loop)} · ${linkTo(loop)}` : verdict(loop));
   const around = loopsAt(loops, position);
   const headed = around.find(({ header }) => contains(header, position));
   if (headed) {
@@ -41,15 +46,16 @@ export async function stillAnalysing(document: TextDocument, { line }: Position)
   return startsLoop(document, line) ? { contents: markdown('Tokenloop is still analysing this file.') } : undefined;
 }
 
-function title({ index, verdict, race }: LoopReport): string {
+function verdict({ index, verdict, race }: LoopReport): string {
   return `**Loop${index ? ` over ${code(index)}` : ''}: ${race ? RACE_LABELS[race] : verdict}**`;
 }
 
-function summary({ verdict, reason, races, conditions, assumptions, clauses }: LoopReport): string[] {
+function summary(loop: LoopReport): string[] {
+  const { races, conditions, assumptions, clauses } = loop;
   const facts = conditions.flatMap(({ fact }) => fact ?? []).join('; ');
   return [
     ...races.slice(0, MOST_PAIRS).map(({ message }) => prose(message)),
-    races.length > 0 && verdict === 'parallel' ? 'With the right clauses, the loop is parallel.' : prose(reason),
+    prose(reasonOf(loop)),
     facts && `To say so, comment ${code(`tokenloop: assume ${facts}`)}.`,
     assumptions.length > 0 ? `Assumed: ${assumptions.map(prose).join('; ')}` : '',
     describeClauses(clauses),
@@ -57,12 +63,7 @@ function summary({ verdict, reason, races, conditions, assumptions, clauses }: L
 }
 
 function describeClauses(clauses: Clauses): string {
-  const sharing = (['private', 'firstprivate', 'lastprivate'] as const).filter((name) => clauses[name].length > 0);
-  const all = [
-    ...sharing.map((name) => `${name}(${clauses[name].join(', ')})`),
-    ...clauses.linear.map((name) => `linear(${name}: ${clauses.linearSteps[name] ?? 1})`),
-    ...clauses.reduction.map(({ operator, variable, element }) => `reduction(${operator}: ${element ?? variable})`),
-  ];
+  const all = clauseTexts(clauses);
   return all.length > 0 ? `Clauses: ${all.map(code).join(' ')}` : '';
 }
 

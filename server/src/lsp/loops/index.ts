@@ -1,7 +1,9 @@
 import { DidChangeWatchedFilesNotification } from 'vscode-languageserver';
+import type { LoopReport } from '../../protocol/loops';
 import type { Feature, Server } from '../feature';
 import { pathOf } from '../paths';
 import type { Analyses } from './analyses';
+import { explainLink, showsExplanations } from './explain';
 import { verdictHints } from './hints';
 import { loopHover, stillAnalysing } from './hover';
 import { loopDiagnostics } from './marks';
@@ -14,8 +16,11 @@ const LARGE_FILE_LINES = 1000;
 /** Shows the loop analysis: marks on accesses, a hint on each loop, and the working on hover. */
 export function loopFeature({ connection, settings }: Server, analyses: Analyses): Feature {
   connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => analyses.fileChanged(pathOf(uri))));
+  let linksHovers = false;
   return {
-    initialized({ workspace }) {
+    initialized(client) {
+      const { workspace } = client;
+      linksHovers = showsExplanations(client);
       if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
         const watchers = WATCHED.map((globPattern) => ({ globPattern }));
         void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
@@ -36,7 +41,8 @@ export function loopFeature({ connection, settings }: Server, analyses: Analyses
       return analysis ? verdictHints(analysis.report, range, chosen) : [];
     },
     async hover(document, position) {
-      const answer = analyses.of(document).then((analysis) => analysis && loopHover(analysis.report, position));
+      const linkTo = linksHovers ? (loop: LoopReport) => explainLink(document, loop) : undefined;
+      const answer = analyses.of(document).then((analysis) => analysis && loopHover(analysis.report, position, linkTo));
       return document.lineCount > LARGE_FILE_LINES
         ? Promise.race([answer, stillAnalysing(document, position)])
         : answer;

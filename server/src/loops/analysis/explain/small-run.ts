@@ -1,7 +1,7 @@
 import { decide } from '../../math/exact';
 import { type Formula, mapPolynomials } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
-import { guardsBelow } from '../model/guards';
+import { type Guard, guardsBelow } from '../model/guards';
 import type { Access, LoopInstance, RoutineModel } from '../model/routine-model';
 
 /** One access in one iteration. */
@@ -13,28 +13,45 @@ export interface Touch {
   subscripts: { offset: bigint; written: bigint; extent?: bigint }[];
 }
 
-const MAX_TOUCHES = 20_000;
+/** One iteration of one loop. */
+export interface Visit {
+  loop: LoopInstance;
+  indices: bigint[];
+  /** The iteration before it was skipped. */
+  followsGap: boolean;
+}
+
+export interface Scale {
+  /** How many iterations each loop starts with. */
+  shown: number;
+  /** Values of a loop's index to run as well, however late they come. */
+  landmarks(loop: LoopInstance): bigint[];
+  /** Asked once for each size that matters. */
+  valueOfInput(unknown: Unknown): bigint;
+}
+
+const MAX_WORK = 30_000;
 const MAX_SECTION = 16n;
+/** Loops below the two that are drawn multiply the work, and add little. */
+const MAX_UNDRAWN = 6;
 
 /** Enumerates a loop's accesses for given sizes. A test on data is taken to come out both ways. */
 export class SmallRun {
   readonly touches: Touch[] = [];
+  readonly visits: Visit[] = [];
   /** The accesses whose subscripts the sizes do not settle. */
   readonly unsettled = new Set<Access>();
-  /** The loop's own index in each iteration. */
-  readonly iterations: bigint[] = [];
   isCutOff = false;
   hasDataTests = false;
+  work = 0;
   private readonly values = new Map<Unknown, bigint>();
   private readonly defined = new Map<string, bigint | undefined>();
 
-  /** `valueOfInput` is asked once for each size that matters; each loop runs `limit` iterations at most. */
   constructor(
     private readonly model: RoutineModel,
     private readonly loop: LoopInstance,
     private readonly accesses: readonly Access[],
-    private readonly limit: number,
-    private readonly valueOfInput: (unknown: Unknown) => bigint,
+    private readonly scale: Scale,
   ) {
     this.run(loop, []);
   }
@@ -45,28 +62,63 @@ export class SmallRun {
     if (first === undefined) return inside.forEach((access) => this.unsettled.add(access));
     // Each inner loop stands where its first access does.
     const steps = [...new Set(inside.map((access) => access.loop!.nest.at(loop.depth) ?? access))];
-    for (let count = 0; ; count++) {
-      this.values.set(loop.counter.asUnknown!, first + BigInt(count));
-      if (this.holds(loop.bodyGuard.formula) === false) return;
-      if (count >= this.limit || this.touches.length > MAX_TOUCHES) return void (this.isCutOff = true);
-      const indices = [...around, (loop.index?.value && this.evaluate(loop.index.value)) ?? BigInt(count + 1)];
-      if (loop === this.loop) this.iterations.push(indices[0]);
-      for (const step of steps) {
-        const guards = guardsBelow(loop.bodyGuard, 'nest' in step ? step.entryGuard : step.guard).map(({ formula }) =>
-          this.holds(formula),
-        );
-        if (guards.includes(false)) continue;
-        this.hasDataTests ||= guards.includes(undefined);
-        if ('nest' in step) this.run(step, indices);
-        else this.touch(step, indices, 0);
-      }
+    const enter = (count: bigint): bigint => {
+      this.values.set(loop.counter.asUnknown!, first + count);
+      return (loop.index?.value && this.evaluate(loop.index.value)) ?? count + 1n;
+    };
+    const counts = this.countsToRun(loop, enter);
+    for (const [at, count] of counts.entries()) {
+      const indices = [...around, enter(count)];
+      const runs = this.holds(loop.bodyGuard.formula);
+      if (runs === false) break;
+      this.hasDataTests ||= runs === undefined;
+      const isSpent = ++this.work > MAX_WORK;
+      const followsGap = at > 0 && counts[at - 1] < count - 1n;
+      this.isCutOff ||= isSpent || followsGap;
+      if (isSpent) break;
+      this.visits.push({ loop, indices, followsGap });
+      for (const step of steps) this.take(step, loop, indices);
+      if (loop.exits.some(({ guard }) => this.reaches(guard, loop))) break;
+      enter(count + 1n);
+      if (counts[at + 1] !== count + 1n && this.holds(loop.bodyGuard.formula) !== false) this.isCutOff = true;
     }
+    this.values.delete(loop.counter.asUnknown!);
+  }
+
+  /** The first few iterations, and each landmark with the next, counted from 0. */
+  private countsToRun(loop: LoopInstance, indexAt: (count: bigint) => bigint): bigint[] {
+    const { shown, landmarks } = this.scale;
+    const length = loop.depth > this.loop.depth + 1 ? Math.min(shown, MAX_UNDRAWN) : shown;
+    const counts = Array.from({ length }, (_, count) => BigInt(count));
+    const start = indexAt(0n);
+    const step = indexAt(1n) - start;
+    for (const index of step === 0n ? [] : landmarks(loop)) {
+      const count = (index - start) / step;
+      if (count >= length) counts.push(count, count + 1n);
+    }
+    return [...new Set(counts)].sort((a, b) => Number(a - b));
+  }
+
+  private take(step: LoopInstance | Access, loop: LoopInstance, indices: bigint[]): void {
+    const isReached = this.reaches('nest' in step ? step.entryGuard : step.guard, loop);
+    if (isReached === false) return;
+    this.hasDataTests ||= isReached === undefined;
+    if ('nest' in step) this.run(step, indices);
+    else this.touch(step, indices, 0);
+  }
+
+  private reaches(guard: Guard, loop: LoopInstance): boolean | undefined {
+    const outcomes = guardsBelow(loop.bodyGuard, guard).map(({ formula }) => this.holds(formula));
+    return outcomes.includes(false) ? false : outcomes.includes(undefined) ? undefined : true;
   }
 
   private touch(access: Access, indices: bigint[], section: number): void {
     if (section < access.sections.length) {
-      for (let at = 0n; at < MAX_SECTION; at++) {
-        this.values.set(access.sections[section].counter.asUnknown!, at);
+      const { counter, last } = access.sections[section];
+      const end = (last && this.evaluate(last)) ?? MAX_SECTION;
+      this.isCutOff ||= end >= MAX_SECTION;
+      for (let at = 0n; at <= end && at < MAX_SECTION && ++this.work <= MAX_WORK; at++) {
+        this.values.set(counter.asUnknown!, at);
         this.touch(access, indices, section + 1);
       }
       return;
@@ -84,6 +136,7 @@ export class SmallRun {
         extent: step.extent?.isConstant ? step.extent.constant : undefined,
       });
     }
+    this.work++;
     this.touches.push({ access, indices, subscripts });
   }
 
@@ -110,7 +163,7 @@ export class SmallRun {
     const { origin, depth, name } = this.model.symbols.info(unknown);
     if (origin === 'defined') return this.solveFor(unknown);
     const isSize = depth < this.loop.depth && origin !== 'data' && name !== undefined;
-    if (isSize && !this.values.has(unknown)) this.values.set(unknown, this.valueOfInput(unknown));
+    if (isSize && !this.values.has(unknown)) this.values.set(unknown, this.scale.valueOfInput(unknown));
     return this.values.get(unknown);
   }
 

@@ -1,0 +1,49 @@
+import '../shared/page.css';
+import './explain.css';
+import { render, type VNode } from 'preact';
+import type { ExplainedLoop } from '../../../server/src/protocol/explain';
+import { Notice, PageHeader } from '../shared/controls';
+import { usePanelState } from '../shared/host';
+import { Bernstein } from './bernstein';
+import { useChoice } from './choice';
+import { IterationSpace } from './iteration-space';
+import type { ExplainState } from './messages';
+import { SourceLink } from './source';
+import { StatementGraph } from './statement-graph';
+import { Verdict } from './verdict';
+import { Working } from './working';
+
+function Explain(): VNode | null {
+  const state = usePanelState<ExplainState>();
+  return state?.explained ? <Page key={state.opening} state={state} explained={state.explained} /> : null;
+}
+
+function Page({ state, explained }: { state: ExplainState; explained: ExplainedLoop }): VNode {
+  const { loop, axes, statements } = explained;
+  const choice = useChoice(explained, state.opening);
+  return (
+    <main class="page explain">
+      <PageHeader title={state.title} facts={[`line ${loop.line}`]}>
+        <SourceLink at={loop.header} />
+      </PageHeader>
+      {state.staleness && (
+        <Notice tone="unsure" icon="warning">
+          {state.staleness}
+        </Notice>
+      )}
+      <Verdict loop={loop} />
+      <div class="columns">
+        <div>
+          {axes.length > 0 && <IterationSpace explained={explained} choice={choice} isResized={state.isResized} />}
+          {choice.pair && <Bernstein explained={explained} pair={choice.pair} />}
+        </div>
+        <div>
+          {statements.length > 0 && <StatementGraph explained={explained} />}
+          <Working loop={loop} />
+        </div>
+      </div>
+    </main>
+  );
+}
+
+render(<Explain />, document.body.appendChild(document.createElement('div')));

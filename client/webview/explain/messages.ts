@@ -1,0 +1,21 @@
+import type { ExplainedLoop } from '../../../server/src/protocol/explain';
+import type { SourceRange } from '../../../server/src/protocol/loops';
+import type { SaveSvgRequest } from '../shared/messages';
+
+export interface ExplainState {
+  /** The name of the file. */
+  title: string;
+  /** Changes when a loop is opened, and not when it is edited. */
+  opening: number;
+  explained: ExplainedLoop | null;
+  isResized: boolean;
+  /** Why `explained` no longer matches the text. */
+  staleness: string | null;
+}
+
+export type ExplainRequest =
+  /** Outlines each range, and selects the last. */
+  | { type: 'reveal'; ranges: SourceRange[] }
+  | { type: 'resize'; name: string; value: number }
+  | { type: 'resetSizes' }
+  | SaveSvgRequest;
