@@ -13,6 +13,8 @@ export type { Adviser, Fix, FixNote } from './advice';
 export { languageOfPath } from './languages';
 export type { Host, SourceFile } from './languages/front-end';
 
+const MAX_CHARACTERS = 10_000_000;
+
 export interface Analysis {
   report: FileReport;
   /** The other files that the report depends on, found or not. */
@@ -63,8 +65,7 @@ export class LoopDocument {
 
   /** Yields between loops, so that the caller can do other work or give up. */
   *analyseInSteps(file: SourceFile, options: LoopOptions): Generator<void, Analysis> {
-    const { reader } = this;
-    const program = reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
+    const program = yield* this.programOf(file, options);
     const { lines, comments, analysis } = this.begin(program, file, options);
     const loops: LoopReport[] = [];
     for (const placed of program.routines) {
@@ -86,7 +87,7 @@ export class LoopDocument {
 
   /** The loop whose keyword is on the line (the outermost, unless `column` says otherwise), or else the innermost around it. */
   loopAt(file: SourceFile, options: LoopOptions, line: number, column?: number): FoundLoop | undefined {
-    const program = this.reader.read(file, options);
+    const program = finish(this.programOf(file, options));
     const { lines, comments, analysis } = this.begin(program, file, options);
     const offset = lines.startOf(line) + (column ?? 1) - 1;
     const near = program.routines.filter(
@@ -115,10 +116,20 @@ export class LoopDocument {
 
   /** Reads a version of the file, and leaves the caller to choose which functions are judged. */
   *read(file: SourceFile, options: LoopOptions): Steps<Reading> {
-    const { reader } = this;
-    const program = reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
+    const program = yield* this.programOf(file, options);
     const { comments, analysis } = this.begin(program, file, options);
     return { routines: program.routines, comments, analysis, loopsOf: (placed) => judge(analysis, placed) };
+  }
+
+  private *programOf(file: SourceFile, options: LoopOptions): Steps<Program> {
+    const { reader } = this;
+    if (file.text.length <= MAX_CHARACTERS)
+      return reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
+    const message = `This file has more than ${MAX_CHARACTERS / 1e6} million characters, and is not analysed.`;
+    return {
+      ...reader.read({ ...file, text: '' }, options),
+      problems: [{ kind: 'limit', message, span: { start: 0, end: 0 } }],
+    };
   }
 
   private begin(
