@@ -43,6 +43,7 @@ test('integers truncate and wrap', () =>
     double real = 0;
     for (double value : x) real += value; // parallel: reduction + real
     for (double value : x) whole += value; // carried: flow whole
+    for (int value : a) if (value > whole) whole = value; // parallel: reduction max whole
     String text = "";
     for (int value : a) text += value; // carried: flow text
   }`));

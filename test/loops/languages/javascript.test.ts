@@ -72,8 +72,10 @@ function f(n, buffer) {
 
 test('only numbers are summed in any order', () =>
   check(`
-function f(a, text, histogram) {
+function f(a, text) {
   let sum = 0, line = '';
+  const clamped = new Uint8ClampedArray(1);
+  for (let i = 0; i < a.length; i++) clamped[0] += a[i]; // carried
   for (const x of a) sum += x; // parallel: reduction + sum
   for (let i = 0; i < a.length; i++) line += a[i]; // carried: flow line
   for (let i = 0; i < a.length; i++) text += i; // carried: flow text
@@ -95,6 +97,9 @@ function f(n) {
   const grown = [];
   for (let i = 0; i < n; i++) grown[i] = grown.length; // unknown
   for (let i = 0; i < grown.length; i++) grown[i] *= 2; // parallel
+  const full = new Array(n).fill(0);
+  for (let i = 0; i < n; i++) full[n + i] = full.length; // unknown
+  for (let i = 0; 2 * i < full.length - 1; i++) full[i] = full[full.length - 1 - i]; // parallel
 }`));
 
 test('closures and methods', () =>

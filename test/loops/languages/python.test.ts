@@ -253,6 +253,9 @@ def f(n):
     back = a[::-1]
     for i in range(n):  # carried
         a[i] = back[i]
+    for i in range(n):  # carried: flow, distance 1
+        pair = a[i : i + 2]
+        pair += 1
     old = a.copy()
     for i in range(1, n):  # parallel
         a[i] = old[i - 1]

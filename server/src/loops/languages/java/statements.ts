@@ -18,6 +18,7 @@ type Parts = Omit<Code, 'text'>;
 
 export class JavaTranslator extends JavaExpressions {
   protected readonly codeTypes = CODE_TYPES;
+  private isInFinalClass = false;
 
   protected topLevel(root: Node): Parts {
     return { role: 'file', name: '', parameters: [], body: this.allSteps(childrenOf(root)) };
@@ -187,8 +188,7 @@ export class JavaTranslator extends JavaExpressions {
 
   protected nestedCode(node: Node): Term {
     const isClass = CLASSES.includes(node.type) || node.type === 'class_body';
-    const owner = node.type === 'method_declaration' ? node.parent?.parent : undefined;
-    const isInFinalClass = !!owner && (owner.type === 'record_declaration' || this.has(owner, 'final'));
+    const { isInFinalClass } = this;
     return this.code(
       node,
       () => (isClass ? this.classParts(node) : this.functionParts(node, isInFinalClass)),
@@ -199,9 +199,12 @@ export class JavaTranslator extends JavaExpressions {
   private classParts(node: Node): Parts {
     const name = this.text(fieldOf(node, 'name'));
     const components = childrenOf(fieldOf(node, 'parameters')).map((component) => this.variable(component, component));
+    const outer = this.isInFinalClass;
+    this.isInFinalClass = node.type === 'record_declaration' || this.has(node, 'final');
     const members = childrenOf(fieldOf(node, 'body') ?? node).flatMap((member) =>
       member.type === 'block' ? [this.evaluate(this.nestedCode(member))] : this.steps(member),
     );
+    this.isInFinalClass = outer;
     const body = [this.receiver(name), ...components, ...members];
     const fields = body.flatMap((step) =>
       step.type === 'declare' && step.shape && step.target.type === 'name'

@@ -1,7 +1,19 @@
 // Lengths, elements and whole contents of what a reference points to.
 import { type Expression, type Place, type Section, type Span, type Subscript, UNBOUNDED_INT, UNKNOWN } from '../../ir';
 import type { Context } from './context';
-import { assign, field, unfollowed, integer, NOWHERE, type Operand, read, sequence, whole } from './operands';
+import {
+  assign,
+  binary,
+  ZERO,
+  field,
+  unfollowed,
+  integer,
+  NOWHERE,
+  type Operand,
+  read,
+  sequence,
+  whole,
+} from './operands';
 import { ANYTHING, isArray, type Shape, typeOf } from './shapes';
 import { axisLength, readView, viewOf } from './views';
 
@@ -33,9 +45,15 @@ export function lengthOf(context: Context, operand: Operand, span: Span): Operan
   const setup: Expression[] = [];
   const array = context.repeatable(operand, setup);
   if (canResize(array.shape)) setup.push(read(lengthField(array.value, span)));
-  const grows = array.shape.kind === 'list' && array.shape.form === 'growing';
-  if (grows && context.loops.length > 0 && !context.inLoopTest) setup.push(read(anyElement(array, span)));
+  const mayGrow = context.dialect.indexing === 'extending' && array.shape.kind === 'list';
+  if (mayGrow && context.loops.length > 0 && !context.inLoopTest) setup.push(read(pastTheEnd(context, array, span)));
   return whole(sequence(...setup, sizeOf(context, array, span)));
+}
+
+/** A store to any of these elements would lengthen the array. */
+function pastTheEnd(context: Context, array: Operand, span: Span): Place {
+  const beyond = binary('max', unfollowed(UNBOUNDED_INT, span), ZERO);
+  return elementOf(context, array, binary('+', sizeOf(context, array), beyond), span);
 }
 
 /** How the language treats an index into a dimension of this length. */

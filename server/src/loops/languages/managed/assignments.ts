@@ -87,8 +87,9 @@ export function inOrder(context: Context, place: Place, value: Expression, setup
   return { ...place, pointer, index, extent: place.extent && context.spill(place.extent, UNBOUNDED_INT, setup) };
 }
 
-/** Whether the value may join strings, lists or dictionaries, and so must not pass for a reduction. */
+/** Whether the value may join strings, lists or dictionaries, or is clamped when stored, and so must not pass for a reduction. */
 export function keepsOrder(context: Context, { operand: old }: Reference, { value, shape }: Operand): boolean {
+  if (old.shape.kind === 'real' && old.shape.name === 'clamped') return true;
   if (value.kind !== 'binary' || isNumeric(old.shape)) return false;
   if (value.operator === '|' && context.dialect.overloadsOperators) return !isNumeric(shape);
   if (value.operator !== '+') return false;
@@ -100,8 +101,9 @@ export function keepsOrder(context: Context, { operand: old }: Reference, { valu
 
 function assignLocal(context: Context, binding: Binding, reference: Reference, operand: Operand): Expression {
   const place = reference.place!;
+  const writes = binding.writes - (reference.operand.shape.kind === 'matrix' ? binding.updates : 0);
   const isOnlyValue =
-    binding.writes === 1 && !binding.isParameter && !binding.capture && !context.inference.readEarly.has(binding);
+    writes === 1 && !binding.isParameter && !binding.capture && !context.inference.readEarly.has(binding);
   const setup: Expression[] = [];
   if (isOnlyValue && operand.view && place.type.kind === 'pointer') {
     const view = freeze(context, operand.view, setup);

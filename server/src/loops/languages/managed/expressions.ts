@@ -97,7 +97,8 @@ function readName(context: Context, term: TermOf<'name'>): Operand {
   const { operand } = lowerName(context, term);
   const binding = context.bindingOf(term);
   const kept = binding && context.kept.get(binding);
-  if (binding && !kept && binding.writes === 1 && !binding.isParameter) context.inference.readEarly.add(binding);
+  if (binding && !kept && binding.writes - binding.updates === 1 && !binding.isParameter)
+    context.inference.readEarly.add(binding);
   if (!kept) return operand;
   if (kept.view) return operandOfView(context, { ...kept.view, pointer: operand.value }, operand.shape, spanOf(term));
   const array = kept.mayBeRowOf;

@@ -19,7 +19,6 @@ import {
   constantOf,
   hasEffects,
   unfollowed,
-  NOWHERE,
   ONE,
   type Operand,
   placeOf,
@@ -133,7 +132,7 @@ export function overElements(context: Context, operand: Operand, source: Term): 
     const reason = `\`${context.textOf(source)}\`, an iterator that may run code for each item`;
     return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => context.opaque(reason, [held.value], span));
   }
-  return fromZero(setup, lengthOf(context, held, NOWHERE).value, (index) => {
+  return fromZero(setup, lengthOf(context, held, span).value, (index) => {
     const item = subscript(context, held, [whole(index)], {
       type: 'subscript',
       object: source,

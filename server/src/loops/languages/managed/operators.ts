@@ -229,7 +229,9 @@ export function compare(
     value: { kind: 'binary', operator: operator as BinaryOperator, left: first, right: second, type },
     shape: TRUTH,
   });
-  if (shapes.every(isWhole) || comparesAsWhole(context, left, right) || comparesAsWhole(context, right, left))
+  if (shapes.every(isWhole))
+    return test(left.value, right.value, typeOf(commonShape(context, left.shape, right.shape)));
+  if (comparesAsWhole(context, left, right) || comparesAsWhole(context, right, left))
     return test(left.value, right.value);
   // For a whole i: i < r exactly if i < ceil(r), and i <= r exactly if i <= floor(r).
   const isCounter = isWhole(left.shape) && left.value.kind !== 'integer';

@@ -1,4 +1,4 @@
-import { type Problem, type Program, UNKNOWN } from '../../ir';
+import { type Problem, type Program, UNKNOWN, type Variable } from '../../ir';
 import type { FrontEnd, Reader, SourceFile } from '../front-end';
 import { loadParser } from '../tree-sitter';
 import type { Meaning, Surroundings } from './context';
@@ -7,7 +7,7 @@ import { Parsing } from './parsing';
 import { lowerCode, type LoweredCode, nestedIds, type Placement } from './routines';
 import { resolutionOf } from './scopes';
 import { ANYTHING, type Shape } from './shapes';
-import { type Code, forEachNode } from './tree';
+import type { Code } from './tree';
 import { unreadableCode } from './translator';
 
 /** Generated and minified files are larger; what people edit is not. */
@@ -86,20 +86,25 @@ class ManagedReader implements Reader {
     const members: Members = new Map();
     this.gatherMembers(file, members);
     const { free } = resolutionOf(file, dialect);
-    const wildcards: string[] = [];
-    forEachNode(
-      file.body,
-      (node) =>
-        void (node.type === 'declare' && node.library?.endsWith('.*') && wildcards.push(node.library.slice(0, -2))),
+    const wildcards = file.body.flatMap((step) =>
+      step.type === 'declare' && step.library?.endsWith('.*') ? [step.library.slice(0, -2)] : [],
     );
-    return {
-      memberNamed: (name) => members.get(name),
-      meaningOf: (name) => ({
-        variable: { id: `:${name}:outside`, name, type: UNKNOWN, storage: 'static', addressable: false },
-        shape: ANYTHING,
-        library: free.get(name) ? undefined : (dialect.builtIn?.(name, wildcards) ?? name),
-      }),
+    const meanings = new Map<string, Meaning>();
+    const meaningOf = (name: string): Meaning => {
+      if (!meanings.has(name)) {
+        const variable: Variable = {
+          id: `:${name}:outside`,
+          name,
+          type: UNKNOWN,
+          storage: 'static',
+          addressable: false,
+        };
+        const library = free.get(name) ? undefined : (dialect.builtIn?.(name, wildcards) ?? name);
+        meanings.set(name, { variable, shape: ANYTHING, library });
+      }
+      return meanings.get(name)!;
     };
+    return { memberNamed: (name) => members.get(name), meaningOf };
   }
 
   private gatherMembers(code: Code, members: Members): void {
@@ -127,6 +132,7 @@ class ManagedReader implements Reader {
     program.routines.push({ routine: lowered.routine, origin });
     if (code.problem) program.problems.push(moved(code.problem, origin));
 
+    if (resolution.nested.length === 0) return;
     const ids = nestedIds(id, resolution);
     for (const { term, lookUp } of resolution.nested) {
       const meaningOf = (name: string): Meaning => {
@@ -154,8 +160,10 @@ class ManagedReader implements Reader {
 
   private premisesOf(code: Code, { surroundings, isShared }: Placement): string {
     const { ownFree, members } = resolutionOf(code, this.dialect);
-    const facts = [isShared, [...ownFree].map(surroundings.meaningOf), [...members].map(surroundings.memberNamed)];
-    return JSON.stringify(facts, (_, value: unknown) => (typeof value === 'bigint' ? `${value}` : value));
+    let premises = String(isShared);
+    for (const name of ownFree) premises += describe(surroundings.meaningOf(name));
+    for (const name of members) premises += JSON.stringify(surroundings.memberNamed(name));
+    return premises;
   }
 }
 
@@ -163,3 +171,11 @@ const moved = (problem: Problem, by: number): Problem => ({
   ...problem,
   span: { start: problem.span.start + by, end: problem.span.end + by },
 });
+
+const descriptions = new WeakMap<Meaning, string>();
+
+function describe(meaning: Meaning): string {
+  if (!descriptions.has(meaning))
+    descriptions.set(meaning, JSON.stringify({ ...meaning, constant: meaning.constant?.toString() }));
+  return descriptions.get(meaning)!;
+}

@@ -90,7 +90,27 @@ function preamble(context: Context): Statement[] {
 
 function seenFromInside(binding: Binding, meaning: Meaning, { isShared }: Placement): Meaning {
   const shape = isShared && !meaning.library ? (binding.shape ?? ANYTHING) : meaning.shape;
+  if (shape === meaning.shape && meaning.variable.storage === 'static') return meaning;
   return { ...meaning, shape, variable: { ...meaning.variable, storage: 'static' } };
+}
+
+const knownCallees = new WeakMap<Code, Callee>();
+
+function calleeOf(code: Code, id: string, dialect: Dialect): Callee {
+  const known = knownCallees.get(code);
+  if (known?.id === id) return known;
+  const { parameterUsage: usage, bindings } = resolutionOf(code, dialect);
+  // Such variables are lowered as static, but each call has its own.
+  const sharesVariables = bindings.some(({ capture }) => capture === 'shared');
+  const callee = {
+    id,
+    parameters: code.parameters.map(({ name, shape }, at) => ({ name, shape: refine(shape ?? ANYTHING, usage[at]) })),
+    usage,
+    result: code.result ?? ANYTHING,
+    indirection: code.indirection ?? (sharesVariables ? 'functions inside it share its variables' : undefined),
+  };
+  knownCallees.set(code, callee);
+  return callee;
 }
 
 class LocalNames {
@@ -162,17 +182,11 @@ class LocalNames {
   private calleesOf({ values, writes, setByNested, isParameter, name }: Binding): Callee[] | undefined {
     const isOverloaded = name.endsWith('()');
     if (setByNested || isParameter || values.length !== writes || (writes !== 1 && !isOverloaded)) return undefined;
-    const callees = values.flatMap((term) => {
-      if (term.type !== 'code' || term.code.role !== 'function') return [];
-      const { parameters, result = ANYTHING } = term.code;
-      const { parameterUsage: usage, bindings } = resolutionOf(term.code, this.dialect);
-      // Such variables are lowered as static, but each call has its own.
-      const sharesVariables = bindings.some(({ capture }) => capture === 'shared');
-      const indirection =
-        term.code.indirection ?? (sharesVariables ? 'functions inside it share its variables' : undefined);
-      const shapes = parameters.map(({ name, shape }, at) => ({ name, shape: refine(shape ?? ANYTHING, usage[at]) }));
-      return [{ id: this.ids.get(term)!, parameters: shapes, usage, result, indirection }];
-    });
+    const callees = values.flatMap((term) =>
+      term.type === 'code' && term.code.role === 'function'
+        ? [calleeOf(term.code, this.ids.get(term)!, this.dialect)]
+        : [],
+    );
     return callees.length > 0 ? callees : undefined;
   }
 

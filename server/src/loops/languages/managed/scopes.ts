@@ -16,6 +16,8 @@ export interface Binding {
   /** How many places in this code set it, and the values of those that give one outright. */
   writes: number;
   values: Term[];
+  /** How many of those places are like `+=`, which changes a NumPy array in place. */
+  updates: number;
   /** Nested code uses it; `shared` if that code sets it, or may be followed from a call. */
   capture?: 'seen' | 'shared';
   setByNested?: boolean;
@@ -52,10 +54,12 @@ export class Resolution {
   readonly ownFree = new Set<string>();
   readonly members = new Set<string>();
   private readonly root: Scope = { bindings: new Map() };
+  private readonly serials = new Map<string, number>();
   private readonly resolved = new Map<Term, Binding>();
   private readonly uses: { term: TermOf<'name'>; scope: Scope }[] = [];
   private readonly written = new Map<Term, Term | undefined>();
   private readonly contained = new Set<Term>();
+  private readonly updated = new Set<Term>();
   private readonly storedInto = new Set<Term>();
   private ownUsage?: Usage[];
 
@@ -91,8 +95,18 @@ export class Resolution {
   private declare(name: string, scope: Scope, from: number): Binding {
     let binding = scope.bindings.get(name);
     if (!binding) {
-      const serial = this.bindings.filter((other) => other.name === name).length;
-      binding = { name, serial, from, inBlock: scope !== this.root, writes: 0, values: [] };
+      const serial = this.serials.get(name) ?? 0;
+      this.serials.set(name, serial + 1);
+      // Cached functions outlive the text around them, which a slice would keep alive.
+      binding = {
+        name: this.code.role === 'function' ? name : structuredClone(name),
+        serial,
+        from,
+        inBlock: scope !== this.root,
+        writes: 0,
+        updates: 0,
+        values: [],
+      };
       scope.bindings.set(name, binding);
       this.bindings.push(binding);
     }
@@ -118,7 +132,7 @@ export class Resolution {
         break;
       case 'assign':
         this.noteWrite(node.target, node.operator ? undefined : node.value, this.root);
-        if (node.operator) this.contained.delete(node.target);
+        if (node.operator) this.updated.add(node.target);
         break;
       case 'each':
       case 'generator':
@@ -172,6 +186,7 @@ export class Resolution {
     if (isWrite) binding.writes++;
     const value = this.written.get(term);
     if (value) binding.values.push(value);
+    if (this.updated.has(term)) binding.updates++;
     if (!this.contained.has(term)) binding.isHandedOn = true;
     if (this.storedInto.has(term)) binding.storesElements = true;
   }

@@ -116,6 +116,7 @@ const isSyntax = (value: unknown): value is Syntax =>
 /** The parts of a node, short of any nested `Code`. */
 export function partsOf(node: Syntax): Syntax[] {
   const parts: Syntax[] = [];
+  if (node.type === 'name' || node.type === 'code') return parts;
   for (const value of Object.values(node)) {
     if (Array.isArray(value)) for (const item of value) parts.push(item);
     else if (isSyntax(value)) parts.push(value);

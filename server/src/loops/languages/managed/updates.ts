@@ -15,7 +15,7 @@ export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: 
   const span = spanOf(term.target);
   const binding = context.bindingOf(term.target);
   const reference = referenceOf(context, term.target);
-  const old = binding && context.kept.has(binding) ? lower(context, term.target) : reference.operand;
+  const old = binding ? lower(context, term.target) : reference.operand;
   const given = lower(context, term.value);
   if (!reference.place) return { value: storeUnseen(context, reference, given, term.target), shape: ANYTHING };
   const inPlace = context.dialect.overloadsOperators && updateInPlace(context, term, reference, old, given);

@@ -234,7 +234,14 @@ export class PythonTranslator extends PythonExpressions {
         accessors: texts.some((text) => ACCESSOR.test(text)) ? [code.name] : undefined,
       };
     });
-    return { type: 'declare', target: this.name(fieldOf(inner, 'name')), value, hoisted: true, ...this.at(node) };
+    return {
+      type: 'declare',
+      target: this.name(fieldOf(inner, 'name')),
+      value,
+      hoisted: true,
+      isFunction: true,
+      ...this.at(node),
+    };
   }
 
   protected lambda(node: Node): Term {
