@@ -204,6 +204,19 @@ describe('arrays', () => {
       'real :: sin(9); external cos',
     ));
 
+  test('logical reductions', () =>
+    checkBody(
+      `do i = 1, n ! parallel: reduction ^ odd, reduction && every
+         odd = odd .neqv. a(i) > 0
+         every = every .and. a(i) > 0
+       end do
+       do i = 1, 2 ! parallel
+         if (i == 1 .eqv. i < 2) a(i) = 0
+         if (i == 1 .neqv. i < 2) a(3) = 0
+       end do`,
+      'logical :: odd, every',
+    ));
+
   test('substrings', () =>
     checkBody(
       `do i = 1, 20 ! parallel

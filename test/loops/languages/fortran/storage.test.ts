@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkLoops } from '../../check';
+import { analyse, checkLoops } from '../../check';
 import { checkBody, checkFortran } from './body';
 
 describe('COMMON and EQUIVALENCE', () => {
@@ -161,6 +161,64 @@ describe('pointers and allocatables', () => {
        end do`,
       'real, allocatable :: y(:, :)',
     ));
+
+  test('a pointer to a section counts from 1, whatever its target does', async () => {
+    const loop = (before: string) => `allocate (q(0:99)); ${before}; p => q(:)
+      do i = 1, 99
+        p(i) = q(i)
+      end do
+      do i = 1, 99 ! parallel
+        p(i) = 0
+      end do`;
+    const { loops } = await checkBody(loop(''), 'real, pointer :: p(:), q(:)');
+    expect(loops[0].verdict).toBe('carried');
+    const rebased = await analyse('f90', `real, pointer :: p(:), q(:)\n${loop('p => q')}\nend`);
+    expect(rebased.loops[0].verdict).not.toBe('parallel');
+  });
+
+  test('asking for a shape depends on what changes it, and on nothing else', () =>
+    checkFortran(`
+      module m
+        type :: row
+          real, allocatable :: v(:)
+        end type
+        type :: handle
+          integer :: id
+        contains
+          final :: release
+        end type
+      contains
+        subroutine clear(w)
+          real, allocatable, intent(out) :: w(:)
+        end subroutine
+        subroutine opens
+          type(handle) :: h
+        end subroutine
+        subroutine s(rows, w, a)
+          type(row) :: rows(9)
+          real, allocatable :: w(:)
+          real :: a(9)
+          do i = 1, 8 ! carried: anti
+            rows(i)%v = [1.0]
+            a(i) = size(rows(i + 1)%v)
+          end do
+          do i = 1, 8 ! carried: anti
+            call clear(rows(i)%v)
+            if (allocated(rows(i + 1)%v)) a(i) = 0
+          end do
+          do i = 1, 8 ! parallel
+            rows(1)%v(i) = size(rows(1)%v)
+            w(i) = size(w)
+          end do
+          do i = 1, 8 ! carried
+            if (allocated(w)) a(i) = 1
+            call clear(w)
+          end do
+          do i = 1, 8 ! unknown: runs procedures of its own
+            call opens
+          end do
+        end subroutine
+      end module`));
 
   test('components', () =>
     checkFortran(`

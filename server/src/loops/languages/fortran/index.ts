@@ -1,4 +1,8 @@
 import type { FrontEnd } from '../front-end';
+import { ModuleFiles } from './names/module-files';
 import { FortranReader } from './reader';
 
-export const fortranFrontEnd: FrontEnd = async (host) => () => new FortranReader(host);
+export const fortranFrontEnd: FrontEnd = async (host) => {
+  const moduleFiles = new ModuleFiles(host);
+  return () => new FortranReader(moduleFiles);
+};

@@ -1,12 +1,13 @@
 import type { LoopOptions } from '../../../protocol/loops';
 import type { PlacedRoutine, Problem, Program, Routine, Semantics } from '../../ir';
-import type { Host, Reader, SourceFile } from '../front-end';
+import type { Reader, SourceFile } from '../front-end';
 import type { Notes } from './lower/context';
 import { lowerRoutine, originOf } from './lower/routine';
 import { libraryNames } from './names/libraries';
+import type { ModuleFiles } from './names/module-files';
 import { Workspace } from './names/workspace';
 import { readSource } from './source/read';
-import type { SourceStatement } from './source/statement';
+import { LineSplitter, type SourceStatement } from './source/statement';
 import { isModule, splitUnits, type Unit, withInner } from './syntax/units';
 
 const SEMANTICS: Semantics = {
@@ -46,18 +47,33 @@ const codeOf = (unit: Unit): string =>
 /** Keeps the routines of a file whose text, and whose modules, COMMON blocks and callees, have not changed. */
 export class FortranReader implements Reader {
   private workspace?: Workspace;
+  private readonly splitter = new LineSplitter();
   private modules = '';
   private commons = '';
   private lowered = new Map<string, Lowered>();
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly moduleFiles: ModuleFiles) {}
 
   read(file: SourceFile, options: LoopOptions): Program {
-    const { statements, problems, probed } = readSource(this.host, file.path, file.text, options);
+    const steps = this.readInSteps(file, options);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {
+    const { statements, problems, probed } = readSource(
+      this.moduleFiles.host,
+      file.path,
+      file.text,
+      options,
+      this.splitter,
+    );
     const units = splitUnits(statements, problems);
     const workspace = this.workspaceFor(file.path, options, units);
     const version = new Version(workspace, file.text, units, this.lowered, probed.size > 0 || file.text.includes('#'));
-    const routines = version.routines(problems);
+    const routines = yield* version.routines(problems);
     this.lowered = version.lowered;
     const inModules = units.filter(isModule).flatMap((unit) => workspace.scopeOf(unit).problems);
     return {
@@ -76,8 +92,8 @@ export class FortranReader implements Reader {
     const commons = this.commons;
     this.modules = modules;
     if (kept && (this.commons = kept.update(units)) === commons) return kept;
-    this.lowered.clear();
-    this.workspace = new Workspace(this.host, path, options);
+    this.lowered = new Map();
+    this.workspace = new Workspace(this.moduleFiles, path, options);
     this.commons = this.workspace.update(units);
     return this.workspace;
   }
@@ -119,7 +135,8 @@ class Version {
     }
   }
 
-  routines(problems: Problem[]): PlacedRoutine[] {
+  /** Yields after each procedure that it lowers. What it has lowered is kept even if it is not resumed. */
+  *routines(problems: Problem[]): Generator<void, PlacedRoutine[]> {
     const placed: PlacedRoutine[] = [];
     const pending = [...this.texts.keys()];
     for (const unit of pending) {
@@ -134,6 +151,9 @@ class Version {
         placed.push({ routine, origin: isListed ? origin + offset : null });
       for (const problem of isOwn ? lowered.problems : []) problems.push(moved(problem, origin));
       for (const callee of lowered.foreign) pending.push(callee);
+      if (this.previous.get(key) === lowered) continue;
+      this.previous.set(key, lowered);
+      yield;
     }
     return placed;
   }

@@ -1,8 +1,10 @@
 import { BOOLEAN, type Expression, type Span } from '../../../ir';
-import { type Entity, isAliasingDummy, isDeferred, isProcedure, rankOf, typeOf } from '../names/entities';
+import { type Entity, finalisedIn, isAliasingDummy, isDeferred, isProcedure, rankOf, typeOf } from '../names/entities';
 import type { Scope } from '../names/scope';
+import type { SourceStatement } from '../source/statement';
 import { isModule } from '../syntax/units';
-import { address, assign, irType, ONE, placeOf, read, untracked, WHOLE, ZERO } from './build';
+import { changeShape } from './bounds';
+import { address, assign, irType, ONE, placeOf, read, sequence, untracked, WHOLE, ZERO } from './build';
 import type { Context } from './context';
 import { type Data, extentAlong, isSection } from './data';
 import { type Actual, isElemental, mayMatch } from './procedures';
@@ -28,6 +30,8 @@ export function obstacleIn(callee: Scope, ordered: (Actual | undefined)[]): stri
   const { unit, dummies } = callee;
   if (unit.contained.length > 0 && !isModule(unit)) return 'it shares its variables with internal procedures';
   if (unit.body.some(({ kind }) => kind === 'entry')) return 'it has ENTRY statements';
+  const finalised = finalisedIn(callee);
+  if (finalised) return `the type of its \`${finalised.spelling}\` runs procedures of its own`;
   const fits = ({ data, type, rank }: Actual, dummy: Entity): boolean => {
     if (!data || isProcedure(dummy)) return true;
     if (!mayMatch(typeOf(dummy), type) || dummy.doubt) return false;
@@ -85,7 +89,7 @@ function pass(
   if (!data || attributes.has('value')) return expression;
   if (isDeferred(dummy) && data.holder) {
     context.shapes.lose(data.entity);
-    return address(data.holder);
+    return sequence([...(mayReshape(callee, dummy) ? changeShape(context, data) : []), address(data.holder)]);
   }
   // Under a directive in the callee, it matters when the value is read.
   const isInput = attributes.has('in') && !callee.unit.body.some(({ kind }) => kind === 'directive');
@@ -99,6 +103,11 @@ function pass(
   const result = untracked(irType(type), data.place.span);
   after.push(assign(data.place, result));
   return attributes.has('out') ? result : expression;
+}
+
+function mayReshape({ unit }: Scope, { attributes, name }: Entity): boolean {
+  const mayChange = ({ text }: SourceStatement): boolean => /allocate\(|call/.test(text) || text.includes(`${name}=`);
+  return attributes.has('out') || (!attributes.has('in') && (unit.isInterface || unit.body.some(mayChange)));
 }
 
 /** Whether a single subscript stands before a section, as in `a(i, :)`. */

@@ -1,6 +1,6 @@
 import { type Expression, POINTER, type Span } from '../../../ir';
 import { Unsupported } from '../limits';
-import { lineageOf } from '../names/entities';
+import { isDeferred, lineageOf, runsHiddenCode, type TypeSpec } from '../names/entities';
 import type { SourceStatement } from '../source/statement';
 import { Cursor } from '../syntax/cursor';
 import {
@@ -12,6 +12,7 @@ import {
   plainName,
 } from '../syntax/expressions';
 import { pointerTo } from './arguments';
+import { changeShape } from './bounds';
 import { assign, address, countOf, irType, ONE, pure, read, sequence, untracked, ZERO } from './build';
 import { callDefined, definedBy } from './calls';
 import type { Context, Value } from './context';
@@ -67,22 +68,19 @@ function assignValue(context: Context, target: Designator, value: Value, span: S
     const operands = [valueIn(data), value];
     if (definedBy(context, 'assignment(=)', operands).length > 0)
       return callDefined(context, 'assignment(=)', operands).expression;
-    checkPlainAssignment(data);
-    context.reshapes++;
+    checkPlain(data.type, 'an assignment');
   }
-  if (data.holder && data.entity.attributes.has('allocatable') && value.rank > 0) {
-    context.reshapes++;
-    context.shapes.reshape(data.entity, value.data !== undefined && startsAtOne(value.data), [], span);
-  }
-  return store(context, data, converted(value, data.type));
+  const assignment = store(context, data, converted(value, data.type));
+  if (!data.holder || !data.entity.attributes.has('allocatable') || value.rank === 0) return assignment;
+  context.shapes.reshape(data.entity, value.data !== undefined && startsAtOne(value.data), [], span);
+  return sequence([assignment, ...changeShape(context, data)]);
 }
 
-function checkPlainAssignment({ type }: Data): void {
-  const lineage = type.base === 'derived' && type.name !== '*' ? lineageOf(type) : [];
-  if (!lineage) throw new Unsupported(`an assignment of the type ${type.name}, which is not in view`);
-  if (lineage.some(({ definition }) => definition!.hasFinal)) {
-    throw new Unsupported(`an assignment of the type ${type.name}, which runs a FINAL procedure`);
+function checkPlain(type: TypeSpec, what: string): void {
+  if (type.base === 'derived' && type.name !== '*' && !lineageOf(type)) {
+    throw new Unsupported(`${what} of the type ${type.name}, which is not in view`);
   }
+  if (runsHiddenCode(type)) throw new Unsupported(`${what} of the type ${type.name}, which runs procedures of its own`);
 }
 
 /** Extents are kept only outside loops and regions, where keeping them would look like a dependence. */
@@ -104,7 +102,7 @@ function associatePointer(context: Context, { parts }: Designator, source: Node,
   if (pointer.holder?.type.kind !== 'pointer')
     throw new Unsupported(`\`${last.spelling} =>\`, as that is no pointer in view`);
   const { data, expression } = lowerValue(context, source);
-  context.reshapes++;
+  changeShape(context, pointer);
   const target = last.lists.length === 0 ? data : undefined;
   const extents = target?.bounds.map(({ extent }) => extent) ?? [];
   const kept =
@@ -113,8 +111,12 @@ function associatePointer(context: Context, { parts }: Designator, source: Node,
   if (expression.kind === 'read' && !data && expression.place.kind === 'pointee')
     return point(expression.place.pointer);
   if (!data) return point(expression === ZERO ? ZERO : sequence([expression, untracked(POINTER, span)]));
-  // With bounds of its own, it no longer counts elements as its target does.
-  return point(last.lists.length > 0 ? address(data.place) : pointerTo(data));
+  // One that starts where another array does, but counts otherwise, must not be taken to have that array's bounds.
+  if (!target) return point(address(data.place));
+  const isRecounted = !data.holder && data.first !== undefined && isDeferred(data.entity);
+  return point(
+    isRecounted ? context.shapes.ifFromOne(pointer.entity, pointerTo(data), address(data.place)) : pointerTo(data),
+  );
 }
 
 /** ALLOCATE, DEALLOCATE and NULLIFY, each of which writes the whole of what it names. */
@@ -126,7 +128,6 @@ export function lowerAllocation(context: Context, statement: SourceStatement): v
   cursor.expect(')');
   cursor.expectEnd();
   const hasModel = list.some(({ keyword }) => keyword === 'source' || keyword === 'mold');
-  context.reshapes++;
   for (const { keyword, node } of list) {
     if (keyword === 'source') context.emit(lowerValue(context, node).expression, span);
     else if (keyword === 'mold') continue;
@@ -151,6 +152,7 @@ function allocation(
   const { holder } = data;
   if (!holder)
     throw new Unsupported(`the allocation of \`${last.spelling}\`, which is neither a pointer nor allocatable`);
+  if (!isNew && runsHiddenCode(data.type)) checkPlain(data.type, 'the release');
   const dimensions = (last.lists[0] ?? []).map(({ node }) =>
     node.kind === 'range' ? [node.first, node.last] : [undefined, node],
   );
@@ -168,5 +170,5 @@ function allocation(
   const operands = ends.flat();
   const pointer: Expression = isNew ? { kind: 'allocate', operands, span } : ZERO;
   const value = holder.type.kind === 'pointer' ? pointer : sequence([...operands, untracked(holder.type, span)]);
-  return sequence([...kept, assign(holder, value)]);
+  return sequence([...kept, assign(holder, value), ...changeShape(context, data)]);
 }

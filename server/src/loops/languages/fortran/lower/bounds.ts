@@ -1,11 +1,11 @@
-import type { Expression, Place, Span } from '../../../ir';
+import { AGGREGATE, type Expression, type Place, type Span } from '../../../ir';
 import { Unsupported } from '../limits';
 import { constantOf } from '../names/constants';
-import { type Entity, isAssumedShape, isDeferred } from '../names/entities';
+import { type Entity, isAssumedShape, isDeferred, rankOf } from '../names/entities';
 import { type Node } from '../syntax/expressions';
-import { address, assign, countOf, integer, ONE, placeOf, pure, read, WHOLE } from './build';
+import { address, assign, countOf, integer, ONE, placeOf, pure, read, untracked, WHOLE, ZERO } from './build';
 import type { Context } from './context';
-import type { Bounds } from './data';
+import type { Bounds, Data } from './data';
 import { lowerInteger } from './expressions';
 import { hiddenVariable } from './variables';
 
@@ -60,21 +60,46 @@ function lowerBound(context: Context, node: Node): Expression | undefined {
   }
 }
 
-/** What tells one pointer's target or allocatable array from another. */
-export const identityOf = (holder: Place): Expression =>
-  holder.type.kind === 'pointer' ? read(holder) : address(holder);
+/** What tells one array from another: for an allocatable, what a pointer to it would hold. */
+function identityOf(entity: Entity, holder: Place): Expression {
+  if (holder.type.kind === 'pointer') return read(holder);
+  return address(
+    rankOf(entity) === 1 ? { kind: 'element', array: holder, index: ZERO, type: AGGREGATE, span: holder.span } : holder,
+  );
+}
 
 /** A lower bound only has to be the same for every name of one object, so it is an unknown function of the object. */
 function deferredBounds({ shapes }: Context, entity: Entity, holder: Place): Bounds[] {
   return entity.dimensions!.map((_, dimension) => {
-    const unknown = pure(`lower bound ${dimension}`, [identityOf(holder)], WHOLE, holder.span);
-    return { lower: shapes.lower(entity, unknown), checked: true };
+    const unknown = pure(`lower bound ${dimension}`, [identityOf(entity, holder)], WHOLE, holder.span);
+    return { lower: shapes.ifFromOne(entity, ONE, unknown), checked: true };
   });
 }
 
-/** A fact about an array's shape, which holds until something may change the shape. */
-export function inquiry(context: Context, what: string, holder: Place, span: Span): Expression & { kind: 'pure' } {
-  const node = pure(`${what} in ${context.unitScope.id} ${context.reshapes}`, [identityOf(holder)], WHOLE, span);
-  context.inquiries.push(node);
+/** An allocatable component keeps its shape beside its elements, so that asking for it touches none of them. */
+function shapeBeside(holder: Place): Place | undefined {
+  const isComponent = holder.kind === 'field' && holder.type.kind !== 'pointer';
+  return isComponent ? { ...holder, name: `${holder.name} (its shape)`, type: WHOLE } : undefined;
+}
+
+/** A fact about the shape of a whole array, which holds until something may change that shape: see `closeLoop`. */
+export function inquiry(
+  context: Context,
+  what: string,
+  { entity, holder }: Data,
+  span: Span,
+): Expression & { kind: 'pure' } {
+  const shape = shapeBeside(holder!);
+  const identity = identityOf(entity, holder!);
+  if (shape) return pure(what, [identity, read(shape)], WHOLE, span);
+  const node = pure(`${what} in ${context.unitScope.id} ${context.reshaped.length}`, [identity], WHOLE, span);
+  context.inquiries.push({ node, entity, holder: holder! });
   return node;
+}
+
+/** Notes that the array may get another shape here, and gives the writes that this amounts to. */
+export function changeShape(context: Context, { entity, holder }: Data): Expression[] {
+  const shape = holder && shapeBeside(holder);
+  context.reshaped.push(entity);
+  return shape ? [assign(shape, untracked(WHOLE, shape.span))] : [];
 }

@@ -144,7 +144,7 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
   const { signature } = procedure;
   const ordered =
     signature && isFunction === (signature.result !== undefined) ? associate(signature, actuals) : undefined;
-  if (!isFunction) context.reshapes++;
+  if (!isFunction) context.reshaped.push(undefined);
   if (!signature || !ordered) {
     const note = signature ? 'the arguments do not match its dummies' : procedure.obstacle;
     const handed = actuals.map(handOver);

@@ -1,6 +1,6 @@
 import { AGGREGATE, BOOLEAN, type Expression, type Place, type Span, type Statement } from '../../../ir';
 import { declareAll } from '../names/declarations';
-import { isDeferred, isProcedure, REAL, type TypeSpec } from '../names/entities';
+import { finalisedIn, isDeferred, isProcedure, REAL, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
 import { parseTypeSpec } from '../names/type-specs';
 import type { SourceStatement } from '../source/statement';
@@ -36,6 +36,9 @@ export function lowerBlockConstruct(flow: Flow, opener: SourceStatement): void {
       context,
       context.within(scope, undefined, () => lowerBlock(flow)),
     );
+    const variables = [finalisedIn(scope)].flatMap((entity) => (entity ? storageOf(context, entity) : []));
+    const reason = `the end of this BLOCK, where the type of \`${variables[0]?.name}\` runs procedures of its own`;
+    if (variables.length > 0) context.emit({ kind: 'opaque', reason, operands: [], variables, span }, span);
     close(flow, 'endblock', opener, 'BLOCK');
   });
 }

@@ -1,4 +1,4 @@
-import type { Call, Expression, Problem, Span, Statement, Type, Variable } from '../../../ir';
+import type { Call, Expression, Place, Problem, Span, Statement, Type, Variable } from '../../../ir';
 import { Unreadable, Unsupported } from '../limits';
 import { type Entity, isProcedure, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
@@ -44,13 +44,14 @@ export class Context {
   /** Where all spans point, while lowering text that stands elsewhere. */
   pinned?: Span;
   expansions = 0;
-  /** Counts what may change an array's shape, and what may write a variable that other procedures see. */
-  reshapes = 0;
+  /** The arrays whose shapes may have changed, in order; `undefined` stands for any. */
+  readonly reshaped: (Entity | undefined)[] = [];
+  /** Counts what may write a variable that other procedures see. */
   sharedWrites = 0;
   regions = 0;
   /** How many loops and OpenMP regions are open. */
   repetitions = 0;
-  readonly inquiries: (Expression & { kind: 'pure' })[] = [];
+  readonly inquiries: { node: Expression & { kind: 'pure' }; entity: Entity; holder: Place }[] = [];
   readonly pureCalls: Call[] = [];
   private count = 0;
 
@@ -142,7 +143,7 @@ export class Context {
       else if (!(error instanceof Unsupported)) throw error;
       const reason = error instanceof Unreadable ? `a statement that ${error.message}` : error.message;
       const span = this.span(statement.span);
-      this.reshapes++;
+      this.reshaped.push(undefined);
       this.emit({ kind: 'opaque', reason, operands: [], variables: this.variablesIn(statement), span }, span);
       return undefined;
     }

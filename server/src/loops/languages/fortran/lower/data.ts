@@ -199,6 +199,6 @@ export function componentOf(context: Context, parent: Data, part: Part): Data {
 export function extentAlong(context: Context, data: Data, dimension: number, span: Span): Expression | undefined {
   const { extent } = data.bounds[dimension];
   if (extent || !data.holder) return extent;
-  const size = Object.assign(inquiry(context, `size ${dimension}`, data.holder, span), { nonNegative: true });
+  const size = Object.assign(inquiry(context, `size ${dimension}`, data, span), { nonNegative: true });
   return context.shapes.extent(data.entity, dimension, size, span);
 }

@@ -8,6 +8,7 @@ import {
   type Entity,
   INTEGER,
   isProcedure,
+  lineageOf,
   LOGICAL,
   REAL,
   type TypeSpec,
@@ -25,7 +26,7 @@ const ARITHMETIC = new Set(['+', '-', '*', '/', '**']);
 const TESTS = new Map<string, BinaryOperator>(
   Object.entries({
     ...{ '==': '==', '/=': '!=', '<': '<', '<=': '<=', '>': '>', '>=': '>=' },
-    ...{ '.and.': '&&', '.or.': '||', '.eqv.': '==', '.neqv.': '!=' },
+    ...{ '.and.': '&&', '.or.': '||', '.eqv.': '^', '.neqv.': '^' },
   } as const),
 );
 const WIDTH: TypeSpec['base'][] = ['logical', 'integer', 'real', 'complex', 'character', 'unknown'];
@@ -150,6 +151,10 @@ function lowerBinary(context: Context, operator: string, left: Value, right: Val
   const test = TESTS.get(operator);
   // Old programs use `.and.` on integers for its bits.
   const isBitwise = operator[0] === '.' && type.base === 'integer';
+  if (operator === '.eqv.' && !isBitwise) {
+    // As `a .neqv. .not. b` it is seen to be a reduction.
+    return lowerBinary(context, '.neqv.', left, lowerUnary(context, '.not.', right));
+  }
   if (test && !isBitwise) {
     const isExact = type.base === 'integer' || type.base === 'logical';
     return { expression: binary(test, ...operands, irType(isExact ? type : REAL)), type: LOGICAL, rank };
@@ -218,7 +223,7 @@ function lowerDesignator(context: Context, { parts }: Designator): Value {
 
 function isBinding({ type }: Data, { name }: Part): boolean {
   const component = componentNamed(type, name);
-  return !component || isProcedure(component);
+  return component ? isProcedure(component) : type.base === 'derived' && lineageOf(type) !== undefined;
 }
 
 /** The value of a name that stands for no storage. */

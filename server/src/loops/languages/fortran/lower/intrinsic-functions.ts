@@ -196,7 +196,7 @@ function objectInquiry(context: Context, name: string, actuals: Actual[], span: 
     const holders = actuals.flatMap((actual) => actual.data?.holder ?? []);
     // Reading an allocatable's status must be seen to depend on ALLOCATE, but not on its elements.
     const operands = holders.filter(({ type }) => type.kind === 'pointer').map(read);
-    if (name === 'allocated' && holders[0]) operands.push(inquiry(context, name, holders[0], span));
+    if (name === 'allocated' && data?.holder) operands.push(inquiry(context, name, data!, span));
     return scalar(holders.length > 0 ? pure(name, operands, BOOLEAN, span) : untracked(BOOLEAN, span), LOGICAL);
   }
   if (!/^(?:size|[lu]bound|shape)$/.test(name)) return undefined;
@@ -206,7 +206,7 @@ function objectInquiry(context: Context, name: string, actuals: Actual[], span: 
   if (!data || (dimension ? !data.bounds[along] : name !== 'size' || rank === 0)) return unknown;
   const extents = (dimension ? [along] : [...data.bounds.keys()]).map((at) => extentAlong(context, data, at, span));
   const isSet = data.holder && isDeferred(data.entity) && name !== 'size';
-  const lower: Expression = isSet ? inquiry(context, `first ${along}`, data.holder!, span) : data.bounds[along]?.lower;
+  const lower: Expression = isSet ? inquiry(context, `first ${along}`, data, span) : data.bounds[along]?.lower;
   if (name === 'lbound') return scalar(lower, INTEGER);
   if (!extents.every((extent) => extent !== undefined)) return unknown;
   const size = extents.map(atLeastZero).reduce((left, right) => binary('*', left, right));

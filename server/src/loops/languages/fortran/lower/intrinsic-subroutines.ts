@@ -1,5 +1,6 @@
 import { type Expression, POINTER, type Span, UNKNOWN } from '../../../ir';
 import { ANY, DOUBLE, INTEGER } from '../names/entities';
+import { changeShape } from './bounds';
 import { address, assign, irType, pure, read, sequence, untracked, WHOLE } from './build';
 import type { Context, Value } from './context';
 import type { Data } from './data';
@@ -56,12 +57,13 @@ export function intrinsicSubroutine(context: Context, name: string, actuals: Act
     return done();
   }
   if (name === 'move_alloc' && holders[0] && holders[1]) {
-    context.reshapes++;
-    actuals.forEach(({ data }) => data && context.shapes.lose(data.entity));
-    return done(assign(holders[1], read(holders[0])), assign(holders[0], untracked(holders[0].type, span)));
+    const arrays = actuals.slice(0, 2).map(({ data }) => data!);
+    arrays.forEach(({ entity }) => context.shapes.lose(entity));
+    const writes = arrays.flatMap((data) => changeShape(context, data));
+    return done(...writes, assign(holders[1], read(holders[0])), assign(holders[0], untracked(holders[0].type, span)));
   }
   if (name === 'c_f_pointer' && holders[1]) {
-    context.reshapes++;
+    changeShape(context, actuals[1].data!);
     context.shapes.lose(actuals[1].data!.entity);
     return done(actuals[0].expression, assign(holders[1], untracked(POINTER, span)));
   }

@@ -1,6 +1,6 @@
 import type { Expression, Span, Subscript, Variable } from '../../../ir';
 import type { Entity } from '../names/entities';
-import { assign, ONE, placeOf, read, WHOLE } from './build';
+import { assign, placeOf, read, WHOLE } from './build';
 
 /** An expression that can be replaced after it is handed out. */
 type Slot = Expression & { kind: 'sequence' };
@@ -31,9 +31,10 @@ export class LocalShapes {
     return isKept ? extents.map((extent, at) => assign(placeOf(extentVariable(entity, at), span), extent)) : [];
   }
 
-  lower(entity: Entity, unknown: Expression): Expression {
+  /** `exact` if the array turns out always to count from 1. */
+  ifFromOne(entity: Entity, exact: Expression, otherwise: Expression): Expression {
     const isOne = (): boolean => !this.rebased.has(entity) && !entity.attributes.has('target');
-    return this.slot(entity, unknown, () => (isOne() ? ONE : undefined));
+    return this.slot(entity, otherwise, () => (isOne() ? exact : undefined));
   }
 
   extent(entity: Entity, dimension: number, unknown: Expression, span: Span): Expression {

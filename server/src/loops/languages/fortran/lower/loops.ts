@@ -16,7 +16,7 @@ import { Cursor } from '../syntax/cursor';
 import { type Control, parseConcurrentHeader, parseCondition, parseControl } from '../syntax/expressions';
 import { once } from './actions';
 import { close, lowerBlock } from './blocks';
-import { assign, binary, integer, irType, ONE, placeOf, read, untracked, when, WHOLE } from './build';
+import { assign, binary, integer, irType, ONE, placeOf, read, sequence, untracked, when, WHOLE } from './build';
 import type { Context } from './context';
 import { variablesNamed } from './directives';
 import { lowerCondition, lowerInteger, lowerTarget, lowerValue } from './expressions';
@@ -249,17 +249,19 @@ function planConcurrent(context: Context, cursor: Cursor): Plan {
   return { ...plan, directive: { dialect: 'do-concurrent', constructs: ['parallel', 'for'], clauses, span } };
 }
 
-type Marks = Record<'reshapes' | 'sharedWrites' | 'inquiries' | 'pureCalls', number>;
+type Marks = Record<'reshaped' | 'sharedWrites' | 'inquiries' | 'pureCalls', number>;
 
-function marksOf({ reshapes, sharedWrites, inquiries, pureCalls }: Context): Marks {
-  return { reshapes, sharedWrites, inquiries: inquiries.length, pureCalls: pureCalls.length };
+function marksOf({ reshaped, sharedWrites, inquiries, pureCalls }: Context): Marks {
+  return { reshaped: reshaped.length, sharedWrites, inquiries: inquiries.length, pureCalls: pureCalls.length };
 }
 
 /** Takes back what was assumed of the loop's earlier statements, now that its later ones are known. */
 function closeLoop(context: Context, marks: Marks): void {
-  if (context.reshapes > marks.reshapes) {
-    for (const inquiry of context.inquiries.splice(marks.inquiries))
-      inquiry.operands.push(untracked(WHOLE, inquiry.span));
+  const reshaped = new Set(context.reshaped.slice(marks.reshaped));
+  for (const { node, entity, holder } of context.inquiries.slice(marks.inquiries)) {
+    const mayChange = reshaped.has(entity) || reshaped.has(undefined);
+    if (mayChange)
+      node.operands[1] = sequence([...(reshaped.has(entity) ? [read(holder)] : []), untracked(WHOLE, node.span)]);
   }
   if (context.sharedWrites === marks.sharedWrites) return;
   for (const call of context.pureCalls.splice(marks.pureCalls)) {

@@ -7,8 +7,9 @@ import type { Unit } from '../syntax/units';
 import { defineStatementFunction } from './assignments';
 import { lowerBlock } from './blocks';
 
-import { assign, evaluate, integer, placeOf } from './build';
+import { assign, evaluate, integer, placeOf, untracked } from './build';
 import { Context, type Notes } from './context';
+import { variableData } from './data';
 import { Flow } from './flow';
 import { hiddenParametersOf, hiddenVariable, storageOf } from './variables';
 
@@ -20,7 +21,10 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
   const context = new Context(workspace, scope, originOf(unit), notes);
   const flow = new Flow(context, unit.body);
   for (const problem of scope.problems) notes.problems.push(problem);
-  const start = context.collect(() => skipSpecification(flow));
+  const start = context.collect(() => {
+    resetOutputs(context);
+    skipSpecification(flow);
+  });
   const body = lowerBlock(flow);
   context.shapes.fillIn();
   const end: Statement[] =
@@ -41,6 +45,19 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
     body: [...initialValues(context), ...context.prologue, ...start, ...flow.entries, ...body, ...end],
     length: (unit.contained[0] ? originOf(unit.contained[0]) : unit.last.span.end) - originOf(unit),
   };
+}
+
+/** On entry, an INTENT(OUT) dummy is deallocated, and one of a derived type is initialised again. */
+function resetOutputs(context: Context): void {
+  const { dummies, unit } = context.unitScope;
+  const span = context.span(unit.first.span);
+  for (const dummy of dummies) {
+    if (!dummy?.attributes.has('out') || dummy.attributes.has('pointer') || dummy.cell) continue;
+    const isAllocatable = dummy.attributes.has('allocatable');
+    if (!isAllocatable && typeOf(dummy).base !== 'derived') continue;
+    const place = isAllocatable ? placeOf(storageOf(context, dummy), span) : variableData(context, dummy, span).place;
+    context.emit(assign(place, untracked(place.type, span)), span);
+  }
 }
 
 /** Statement functions look like assignments, but stand before the first executable statement. */

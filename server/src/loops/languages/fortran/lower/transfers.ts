@@ -1,6 +1,6 @@
 import { type Span } from '../../../ir';
 import type { SourceStatement } from '../source/statement';
-import { afterBrackets } from '../syntax/classify';
+
 import { Cursor } from '../syntax/cursor';
 import {
   type Argument,
@@ -44,8 +44,7 @@ export function lowerTransfer(context: Context, statement: SourceStatement): str
 }
 
 function parseTransfer(cursor: Cursor, word: string): { controls: Argument[]; items: Node[] } {
-  const hasList =
-    word !== 'print' && cursor.sees('(') && !/^[-+*/]/.test(cursor.text.slice(afterBrackets(cursor.text, cursor.at)));
+  const hasList = word !== 'print' && cursor.sees('(');
   const short = (): Argument[] => [
     { ...parseArgument(cursor), keyword: /print|read|pause/.test(word) ? 'fmt' : 'unit' },
   ];

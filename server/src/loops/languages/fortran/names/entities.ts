@@ -107,3 +107,24 @@ export function lineageOf(type: TypeSpec): Entity[] | undefined {
   }
   return lineage;
 }
+
+/** Whether copying or releasing a value may run a FINAL procedure, or the defined assignment of a component. */
+export function runsHiddenCode(type: TypeSpec, seen = new Set<Entity>()): boolean {
+  const isPart = seen.size > 0;
+  return (lineageOf(type) ?? []).some((entity) => {
+    const { hasFinal, generics, components } = entity.definition!;
+    if (seen.has(entity)) return false;
+    seen.add(entity);
+    const parts = [...components.values()].filter(({ attributes }) => !attributes.has('pointer'));
+    return (
+      hasFinal || (isPart && generics.has('assignment(=)')) || parts.some((part) => runsHiddenCode(typeOf(part), seen))
+    );
+  });
+}
+
+/** A variable that is finalised when its scope is entered or left. */
+export const finalisedIn = ({ entities }: Scope): Entity | undefined =>
+  [...entities.values()].find(
+    ({ attributes, type }) =>
+      type && !attributes.has('pointer') && (attributes.has('out') || !attributes.has('dummy')) && runsHiddenCode(type),
+  );

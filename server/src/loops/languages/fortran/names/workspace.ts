@@ -1,9 +1,10 @@
 import type { LoopOptions } from '../../../../protocol/loops';
 import type { Host } from '../../front-end';
-import { readSource } from '../source/read';
-import { isModule, splitUnits, type Unit, withInner } from '../syntax/units';
+
+import { isModule, type Unit, withInner } from '../syntax/units';
 import { declareUnit } from './declarations';
 import { libraryNames } from './libraries';
+import { isUnchanged, type ModuleFiles } from './module-files';
 import { Scope } from './scope';
 import { Areas, cellsOf, isCommon, layOut } from './storage';
 
@@ -18,7 +19,7 @@ export class Workspace {
   private readonly scopes = new WeakMap<Unit, Scope>();
 
   constructor(
-    private readonly host: Host,
+    private readonly moduleFiles: ModuleFiles,
     private readonly path: string,
     private readonly options: LoopOptions,
   ) {}
@@ -32,10 +33,14 @@ export class Workspace {
     return [...new Set(cells.map(({ area, key, start }) => `${area}${key}@${start}`))].sort().join();
   }
 
+  private get host(): Host {
+    return this.moduleFiles.host;
+  }
+
   get isCurrent(): boolean {
     return (
       [...this.paths].every(([name, path]) => this.host.findModule(name, this.path) === path) &&
-      [...this.probed].every(([path, text]) => this.host.readFile(path) === text)
+      isUnchanged(this.host, this.probed)
     );
   }
 
@@ -87,13 +92,11 @@ export class Workspace {
   }
 
   private unitsIn(path: string): Unit[] {
-    if (!this.files.has(path)) {
-      const text = path === this.path ? undefined : this.host.readFile(path);
-      const source = text === undefined ? undefined : readSource(this.host, path, text, this.options);
-      if (path !== this.path) this.probed.set(path, text);
-      for (const [included, contents] of source?.probed ?? []) this.probed.set(included, contents);
-      this.files.set(path, splitUnits(source?.statements ?? [], []));
+    if (path !== this.path && !this.files.has(path)) {
+      const { units, probed } = this.moduleFiles.read(path, this.options);
+      for (const [each, text] of probed) this.probed.set(each, text);
+      this.files.set(path, units);
     }
-    return this.files.get(path)!;
+    return this.files.get(path) ?? [];
   }
 }

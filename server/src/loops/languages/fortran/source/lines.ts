@@ -133,16 +133,19 @@ export class LineJoiner {
 
   private begin(isDirective: boolean, start: number): void {
     this.flush();
-    const pieces = [{ at: 0, start, ...this.inclusion }];
+    const pieces = [this.pieceAt(0, start)];
     this.line = { text: '', pieces, start: pieces[0].start, isDirective, isIncluded: this.inclusion !== undefined };
   }
 
   private append(text: string, start: number): void {
     const line = this.line!;
     const at = line.text.length;
-    if (at === 0) line.pieces.pop();
-    line.pieces.push(this.inclusion ? { at, ...this.inclusion } : { at, start });
+    line.pieces[at === 0 ? 0 : line.pieces.length] = this.pieceAt(at, start);
     line.text += text;
+  }
+
+  private pieceAt(at: number, start: number): Piece {
+    return { at, start: this.inclusion?.start ?? start, end: this.inclusion?.end };
   }
 
   private withoutComment(code: string): string {

@@ -6,7 +6,7 @@ import { type IncludeName, macrosOf, Preprocessor } from '../../preprocessor/pre
 import { movedTo, tokenize } from '../../preprocessor/tokens';
 import { LIMITS } from '../limits';
 import { type Form, hasWideLines, type Line, LineJoiner, type Piece, spanIn, startsInFixedForm } from './lines';
-import { type SourceStatement, splitLine } from './statement';
+import { LineSplitter, type SourceStatement } from './statement';
 
 export interface Source {
   statements: SourceStatement[];
@@ -25,10 +25,17 @@ export function formOf(path: string, text: string): Form {
 }
 
 /** The statements of a file, with its included files in place and its macros expanded. */
-export function readSource(host: Host, path: string, text: string, options: LoopOptions): Source {
+export function readSource(
+  host: Host,
+  path: string,
+  text: string,
+  options: LoopOptions,
+  splitter = new LineSplitter(),
+): Source {
   const form = options.fortranForm ?? formOf(path, text);
   const usesCpp = /\.(?:F[^.]*|fpp)$/.test(path) || /^\uFEFF?[ \t]*#[ \t]*(?:if|define|include)/m.test(text);
-  return new SourceReader(new Preprocessor(host, options, PREDEFINED), form, usesCpp, text).read(path);
+  splitter.begin(form);
+  return new SourceReader(new Preprocessor(host, options, PREDEFINED), splitter, form, usesCpp, text).read(path);
 }
 
 class SourceReader {
@@ -39,12 +46,13 @@ class SourceReader {
 
   constructor(
     private readonly preprocessor: Preprocessor,
+    splitter: LineSplitter,
     private readonly form: Form,
     private readonly usesCpp: boolean,
     private readonly text: string,
   ) {
     this.joiner = new LineJoiner(form, form === 'fixed' && hasWideLines(text), (line) =>
-      splitLine(usesCpp ? this.expanded(line) : line, form, this.statements),
+      splitter.split(usesCpp ? this.expanded(line) : line, this.statements),
     );
   }
 

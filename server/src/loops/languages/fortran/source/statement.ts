@@ -5,8 +5,6 @@ import { type Form, type Line, pieceAt, spanIn } from './lines';
 
 /** One statement without its blanks, which mean nothing in fixed form and are never needed in free form. */
 export class SourceStatement {
-  /** In lower case. A string stands as its position in `strings`, as in `'0'`, so that brackets can be matched. */
-  readonly text: string;
   kind: Kind = 'other';
   label?: string;
   /** The name of the construct that it opens. */
@@ -26,9 +24,9 @@ export class SourceStatement {
     /** The index in the line of each character of `text`. */
     private readonly indices: number[],
     readonly strings: string[],
-  ) {
-    this.text = spelling.toLowerCase();
-  }
+    /** In lower case. A string stands as its position in `strings`, as in `'0'`, so that brackets can be matched. */
+    readonly text = spelling.toLowerCase(),
+  ) {}
 
   get span(): Span {
     return this.spanOf(0, this.text.length);
@@ -59,14 +57,51 @@ export class SourceStatement {
 
   /** The statement that a logical IF, WHERE or FORALL governs. */
   from(start: number): SourceStatement {
-    const action = new SourceStatement(this.line, this.form, this.spelling, this.indices, this.strings);
+    const action = new SourceStatement(this.line, this.form, this.spelling, this.indices, this.strings, this.text);
     classify(action, start);
     return action;
   }
+
+  /** The same statement, on another line of the same text. */
+  on(line: Line): SourceStatement {
+    const copy = new SourceStatement(line, this.form, this.spelling, this.indices, this.strings, this.text);
+    copy.kind = this.kind;
+    copy.label = this.label;
+    copy.name = this.name;
+    copy.start = this.start;
+    copy.rest = this.rest;
+    return copy;
+  }
 }
 
-/** The statements of a line. */
-export function splitLine(line: Line, form: Form, statements: SourceStatement[]): void {
+/** Splits each text once: most lines outlast an edit, and many are alike. */
+export class LineSplitter {
+  private readonly known = new Map<string, SourceStatement[]>();
+  private form?: Form;
+  private lines = 0;
+
+  /** Starts a new version of the file, and forgets all if most of what is known is out of use. */
+  begin(form: Form): void {
+    if (form !== this.form || this.known.size > 2 * this.lines) this.known.clear();
+    this.form = form;
+    this.lines = 0;
+  }
+
+  split(line: Line, statements: SourceStatement[]): void {
+    if (line.isDirective) return splitLine(line, this.form!, statements);
+    this.lines++;
+    let models = this.known.get(line.text);
+    if (!models) {
+      // A copy, as a slice would keep this version of the whole file alive.
+      const text = ` ${line.text}`.slice(1);
+      this.known.set(text, (models = []));
+      splitLine({ text, pieces: [], start: 0, isDirective: false, isIncluded: false }, this.form!, models);
+    }
+    for (const model of models) statements.push(model.on(line));
+  }
+}
+
+function splitLine(line: Line, form: Form, statements: SourceStatement[]): void {
   const { text } = line;
   if (line.isDirective) {
     const directive = compact(line, form, 0, text.length).statement;

@@ -28,6 +28,7 @@ export interface Unit {
 
 type Header = Pick<Unit, 'kind' | 'name' | 'spelling' | 'prefixes' | 'typeAt' | 'nameEnd' | 'ancestor'>;
 
+const MAIN: Header = { kind: 'program', name: '', spelling: 'the main program', prefixes: [], nameEnd: 0 };
 const PREFIX = /pure|impure|elemental|recursive|non_recursive|simple|module|attributes\([a-z,]*\)/y;
 const RESULT_TYPE = /(?:integer|real|double(?:precision|complex)|complex|logical|character|type|class)(?:\*\d*)?/y;
 const PROGRAM_UNIT = /program|module|blockdata|submodule\(([\w$]+)(?::([\w$]+))?\)/y;
@@ -114,15 +115,32 @@ class Splitter {
 
   private unit(header: Header | undefined, host: Unit | undefined, isInterface: boolean, depth: number): Unit {
     const first = this.next!;
-    const main: Header = { kind: 'program', name: '', spelling: 'the main program', prefixes: [], nameEnd: 0 };
-    const { name } = header ?? main;
+
+    const { kind, name, spelling, prefixes, typeAt, nameEnd, ancestor } = header ?? MAIN;
     const id = this.unique(`${host ? `${host.id}${isInterface ? '?' : '::'}` : ''}${name}`);
-    const unit: Unit = { ...(header ?? main), id, body: [], contained: [], host, isInterface, first, last: first };
+    const unit: Unit = {
+      kind,
+      name,
+      spelling,
+      prefixes,
+      typeAt,
+      nameEnd,
+      ancestor,
+      id,
+      body: [],
+      contained: [],
+      host,
+      isInterface,
+      first,
+      last: first,
+    };
     if (header) unit.header = this.statements[this.at++];
     this.body(unit, depth);
     if (this.next?.kind === 'contains') this.contained(unit, depth);
     if (this.next && this.ends(this.next, unit)) this.at++;
-    else this.report(`${header ? `\`${unit.spelling}\`` : 'The main program'} has no END statement.`, first);
+    // Text with neither a header nor an END is meant to be included.
+    else if (header || this.next)
+      this.report(`${header ? `\`${unit.spelling}\`` : 'The main program'} has no END statement.`, first);
     unit.last = this.statements[this.at - 1];
     return unit;
   }
