@@ -14,7 +14,7 @@ import {
   type RoutineModel,
 } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
-import { PairSpace } from './pair-space';
+import { PairSpace, type Runners } from './pair-space';
 import type { Example } from './witness';
 
 /** More than anyone reads; the verdict does not depend on the rest. */
@@ -66,9 +66,9 @@ export class Findings {
     readonly model: RoutineModel,
     readonly loop: LoopInstance,
     readonly facts: StatedFacts,
-    onThreads = false,
+    runners?: Runners,
   ) {
-    this.space = new PairSpace(model, loop.depth, onThreads, onThreads ? ALWAYS : loop.entryGuard);
+    this.space = new PairSpace(model, loop.depth, runners, runners ? ALWAYS : loop.entryGuard);
     const horizon = model.firstReentry < loop.end ? Infinity : nestOf(loop)[0].end;
     this.view = { semantics: model.semantics, depth: loop.depth, horizon };
     this.accesses = during(loop.trace.accesses, loop);

@@ -25,6 +25,9 @@ export interface Point {
   constraint?: Formula;
 }
 
+/** Threads of one team have different numbers; those of different teams need not. */
+export type Runners = 'threads' | 'teams';
+
 export const isSecond = (unknown: Unknown): boolean => (unknown & 1) === 1;
 
 /** `small` lists the unknowns that a witness should keep near zero; `shown` the values that it must give. */
@@ -55,13 +58,13 @@ export class PairSpace {
   private readonly context: { formula: Formula; unknowns: Unknown[] }[];
 
   /**
-   * They differ from the loop at `depth` inwards; with `threads`, they also run on different threads. Both have come
+   * They differ from the loop at `depth` inwards; with `runners`, they also run on different ones. Both have come
    * through `entry`.
    */
   constructor(
     readonly model: RoutineModel,
     readonly depth: number,
-    readonly threads = false,
+    private readonly runners?: Runners,
     private readonly entry = ALWAYS,
   ) {
     this.symbols = model.symbols;
@@ -78,7 +81,7 @@ export class PairSpace {
 
   readonly varies = (unknown: Unknown): boolean => {
     const info = this.symbols.info(unknown);
-    return info.depth >= this.depth || (this.threads && info.threaded);
+    return info.depth >= this.depth || (this.runners !== undefined && info.threaded);
   };
 
   private readonly isParameter = (unknown: Unknown): boolean => !this.varies(unknown);
@@ -104,8 +107,8 @@ export class PairSpace {
   /** The first execution reaches one point and the second another; both have come through `shared`. */
   reachBoth(first: Point, second: Point, shared: Guard): Formula {
     const { threadNumber, threadCount } = this.model;
-    const reach = and(this.reaches(first), this.secondFormula(this.reaches(second, this.threads ? ALWAYS : shared)));
-    if (!this.threads) return reach;
+    const reach = and(this.reaches(first), this.secondFormula(this.reaches(second, this.runners ? ALWAYS : shared)));
+    if (this.runners !== 'threads') return reach;
     const differ = threadNumber ? atom('non-zero', threadNumber.minus(this.second(threadNumber))) : TRUE;
     return and(reach, differ, threadCount ? atLeast(threadCount, 2n) : TRUE);
   }

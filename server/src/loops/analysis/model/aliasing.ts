@@ -46,11 +46,18 @@ export function mayAlias(first: Reference, second: Reference, view: Viewpoint): 
   const firstIsOwned = isOwned(first.location, view.horizon);
   const secondIsOwned = isOwned(second.location, view.horizon);
   if (firstIsOwned && secondIsOwned) return false;
+  if (isCastOf(first.location, second.location) || isCastOf(second.location, first.location)) return true;
   if (firstIsOwned && !mayPointAt(second.location, first.location.base, view)) return false;
   if (secondIsOwned && !mayPointAt(first.location, second.location.base, view)) return false;
   if (isRestricted(first.location, second.location, view) || isRestricted(second.location, first.location, view))
     return false;
   return typesMayAlias(first, second, view.semantics) && fieldsMayAlias(first, second, view.semantics);
+}
+
+/** A cast in view overrides what the types, or `restrict`, would promise. */
+function isCastOf({ base, path }: Location, other: Location): boolean {
+  const isSameSource = base.castFrom === other.base || (base.castFrom === other.base.castFrom && base !== other.base);
+  return base.castFrom !== undefined && isSameSource && objectLength(other) === 0 && objectLength({ base, path }) === 0;
 }
 
 /** A pointer that is older than the routine's own objects. */

@@ -18,6 +18,8 @@ export interface Base {
   pointer?: Polynomial;
   /** For a target: the position of the parameter that pointed at it on entry. */
   parameter?: number;
+  /** For a target: the object that a pointer to was cast to give it. */
+  castFrom?: Base;
   /** The pointers stored in it are to new objects of their own. */
   hasFreshRows?: boolean;
   /** By how many pointers lie between: the clock when some other pointer was first stored there. */

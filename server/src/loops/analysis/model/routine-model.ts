@@ -2,7 +2,7 @@ import type { Clause, Directive, Loop, Routine, Semantics, Span, Type } from '..
 import type { Formula } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
 import type { Guard } from './guards';
-import type { Base, Location, Value } from './locations';
+import type { Alternative, Base, Location, Value } from './locations';
 import type { Symbols } from './symbols';
 
 /** Where and when something happens in the walk. Inside a callee, `span` is that of the call. */
@@ -28,8 +28,8 @@ export interface Access extends Event {
   /** What else is known when it happens: the ends of its sections, and bounds that are checked. */
   constraint: Formula;
   sections: readonly SectionCounter[];
-  /** The locks that are held. */
-  locks: readonly Location[];
+  /** The locks that are held, each with the condition for that. */
+  locks: readonly Alternative[];
 }
 
 /** Something that the analysis cannot see through. */
@@ -64,6 +64,8 @@ export interface LoopInstance {
   movingBound?: Base;
   /** Variables that move by a fixed step each iteration. */
   inductions: Map<Base, Polynomial>;
+  /** The changing scalars whose value at the start of each iteration the walk has worked out. */
+  predicted: Set<Base>;
   entryGuard: Guard;
   bodyGuard: Guard;
   /** The values on entry of the scalars that it changes. */

@@ -50,7 +50,12 @@ export class RaceFindings {
   /** Adds to the same races, for executions that part at this loop and are made by these executors. */
   among({ kind }: Executors, loop = this.findings.loop): RaceFindings {
     const { model, facts } = this.findings;
-    const findings = new Findings(model, loop, facts, kind === 'lanes' ? undefined : kind === 'teams' ? kind : 'threads');
+    const findings = new Findings(
+      model,
+      loop,
+      facts,
+      kind === 'lanes' ? undefined : kind === 'teams' ? kind : 'threads',
+    );
     return new RaceFindings(findings, this.directive, this.serial, this.outcome);
   }
 

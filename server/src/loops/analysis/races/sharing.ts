@@ -35,6 +35,7 @@ export function isShared(
 function isPrivateIn(model: RoutineModel, access: Use, region: RegionInstance, isNested: boolean): boolean {
   const { location } = access;
   const { base } = location;
+  if (isNested && clausesNamed(region, 'lastprivate').some(({ bases }) => bases.includes(base))) return false;
   const privatising = clausesNamed(region, ...UNSEEN_OUTSIDE, ...(isNested ? [] : COPYING_BACK));
   // A reduction can also name what a pointer points at.
   const reducesTarget = privatising.some(

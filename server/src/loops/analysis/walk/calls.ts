@@ -1,8 +1,8 @@
 import { AGGREGATE, type Call, type Expression, type Routine, type Span, UNKNOWN } from '../../ir';
-import { TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isPointer, isRegister, type Location, locationKey, objectLength, type Value } from '../model/locations';
+import { isPointer, isRegister, type Location, objectLength, type Value } from '../model/locations';
 import { convert, evaluate } from './expressions';
+import { releaseLock, takeLock } from './locks';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
 import { read, record, resolve, wholeOf, write } from './places';
@@ -153,7 +153,7 @@ export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span
   walk.store([{ kind: 'exposed' }]);
   for (const location of locations) {
     if (location.base.variable?.constant) continue;
-    if (isRegister(location)) walk.forget(location.base, 'input');
+    if (isRegister(location)) walk.forget(location.base, walk.depth === 0 ? 'input' : 'lost');
     else walk.store([{ kind: 'store', location, type: AGGREGATE, strided: false }]);
   }
 }
@@ -175,7 +175,7 @@ export function useResource(
   return walk.anyValue('input', type);
 }
 
-export function useRuntime(walk: Walk, { operation, operand }: Expression & { kind: 'runtime' }): Value {
+export function useRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
   if (operation === 'thread-count') {
     return (walk.threadCount ??= walk.symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));
   }
@@ -183,9 +183,8 @@ export function useRuntime(walk: Walk, { operation, operand }: Expression & { ki
     const details = { name: 'thread', threaded: true, range: { min: 0n, max: null } };
     return (walk.threadNumber ??= walk.symbols.fresh('input', details));
   }
-  const [target, ...others] = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
-  if (operation === 'unlock')
-    walk.locks = target ? walk.locks.filter((lock) => locationKey(lock) !== locationKey(target.location)) : [];
-  else if (target?.when === TRUE && others.length === 0) walk.locks = [...walk.locks, target.location];
+  const targets = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
+  if (operation === 'lock') takeLock(walk, targets);
+  else releaseLock(walk, targets, span);
   return Polynomial.ZERO;
 }

@@ -174,6 +174,7 @@ function boundOf(
     const falling = polynomial.times(sign).minus(1n);
     return max !== null && max < 0n ? undefined : { domain: atLeast(falling, 0n), falling };
   }
+  if (atStart.isConstant && atStart.constant < 0n) return { domain: FALSE, falling: first.minus(counter).minus(1n) };
   if (slope.isConstant) {
     return slope.constant < 0n ? { domain: part, falling: polynomial } : { domain: atLeast(atStart, 0n) };
   }

@@ -14,7 +14,7 @@ import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
 import { call, obstruct, useResource, useRuntime } from './calls';
 import { branch } from './paths';
 import { addressOf, read, resolve, write } from './places';
-import { advanceAll, identityOf, numberOf, pointerDifference, selectValue } from './pointers';
+import { advanceAll, identityOf, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
 import { type Update, updateIn } from './updates';
 import { only, type Walk } from './walk';
 
@@ -81,7 +81,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
     case 'pure':
       return pure(walk, expression);
     case 'assign':
-      return assign(walk, expression, undefined);
+      return assign(walk, expression, undefined, true);
     case 'sequence':
       expression.expressions.slice(0, -1).forEach((part) => perform(walk, part));
       return expression.expressions.length > 0 ? evaluate(walk, expression.expressions.at(-1)!) : ZERO;
@@ -195,10 +195,15 @@ function reinterpret(walk: Walk, value: Value): Value {
   if (operand.isConstant && operand.isZero) return operand;
   const name = isPointer(value) ? value[0]?.location.base.name : walk.symbols.infoOf(operand)?.name;
   walk.escape(value);
-  return walk.symbols.intern('cast', 'computed', { operands: [operand], name, integral: false });
+  const cast = walk.symbols.intern('cast', 'computed', { operands: [operand], name, integral: false });
+  if (isPointer(value) || !walk.arithmetic.isIntegral(value)) {
+    const source = targetsOf(walk, value)[0]?.location.base;
+    targetsOf(walk, cast)[0].location.base.castFrom = source?.castFrom ?? source;
+  }
+  return cast;
 }
 
-export function assign(walk: Walk, assignment: Assignment, update: Update | undefined): Value {
+export function assign(walk: Walk, assignment: Assignment, update: Update | undefined, isUsed = false): Value {
   const { place, operator } = assignment;
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));
   const resolved = resolve(walk, place);
@@ -223,7 +228,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   const isNew = !operator && allocation.kind === 'allocate';
   if (isNew && isPointer(value) && !walk.frame.caller)
     value[0].location.base.name = walk.surroundings.textOf(place.span);
-  write(walk, resolved, value, update?.operator, isNew && update === undefined);
+  write(walk, resolved, value, update?.operator, isNew && update === undefined && !isUsed);
   return assignment.yieldsOld && old ? old : value;
 }
 
@@ -257,6 +262,10 @@ export function evaluateCondition(walk: Walk, expression: Expression, isLoopTest
     };
     branch(walk, operator === '&&' ? left : not(left), span, evaluateRight, () => {});
     return operator === '&&' ? and(left, right) : or(left, right);
+  }
+  if (operator === '^' && type.kind === 'boolean') {
+    const [left, right] = [expression.left, expression.right].map((side) => evaluateCondition(walk, side, false, span));
+    return or(and(left, not(right)), and(not(left), right));
   }
   if (!COMPARISONS.includes(operator)) return isTrue(walk, evaluate(walk, expression));
   const [left, right] = [evaluate(walk, expression.left), evaluate(walk, expression.right)];

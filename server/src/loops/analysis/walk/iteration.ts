@@ -30,7 +30,7 @@ export interface IterationResult {
 
 /** Runs one general iteration, and leaves the walk as it was before. */
 export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): IterationResult {
-  const { state, jumps, written, iteration, frame, locks } = walk;
+  const { state, jumps, written, iteration, frame } = walk;
   const { loopNode } = frame;
   const mark = walk.memory.length;
   walk.depth++;
@@ -63,6 +63,6 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   walk.memory.takeFrom(mark);
   walk.depth--;
   frame.loopNode = loopNode;
-  Object.assign(walk, { state, jumps, written, iteration, locks });
+  Object.assign(walk, { state, jumps, written, iteration });
   return result;
 }

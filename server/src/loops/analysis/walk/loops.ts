@@ -164,6 +164,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     inductions: new Map(
       [...trial.changes].flatMap(([base, { step }]) => (step && !isRangeIndex(base) ? [[base, step]] : [])),
     ),
+    predicted: new Set(),
     entryGuard: state.guard,
     bodyGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
@@ -186,6 +187,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
           valueAfter(walk, base, change, iterations, counting) ??
           rotatedPointer(walk, change, trial, iterations) ??
           wrapAroundValue(walk, change, trial, iterations);
+        if (value) instance.predicted.add(base);
         walk.state.values.set(base, value ?? unknownValueOf(walk, base, change));
       }
       if (obstacle) obstruct(walk, obstacle, [], node.headerSpan);

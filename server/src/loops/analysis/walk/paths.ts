@@ -2,6 +2,7 @@ import type { Span } from '../../ir';
 import { FALSE, type Formula, or, polynomialsOf, TRUE } from '../../math/formula';
 import { commonAncestor, formulaBelow, narrowed, split } from '../model/guards';
 import type { Value } from '../model/locations';
+import { joinLocks } from './locks';
 import { isSameValue, selectValue } from './pointers';
 import { copyOf, type Frame, type State, type Walk } from './walk';
 
@@ -22,7 +23,7 @@ export function branch(
   walk.state = { ...copyOf(before, thenGuard), live: before.live && condition !== FALSE };
   then();
   const afterThen = walk.state;
-  walk.state = { guard: otherwiseGuard, values: before.values, live: before.live && condition !== TRUE };
+  walk.state = { ...before, guard: otherwiseGuard, live: before.live && condition !== TRUE };
   otherwise();
   walk.state = join(walk, afterThen, walk.state);
 }
@@ -42,11 +43,12 @@ export function join(walk: Walk, first: State, second: State): State {
     values.set(base, joined);
     nameAfter(walk, joined, base.variable!.synthetic ? undefined : base.name);
   }
+  const locks = joinLocks(cameFirstWay, first.locks, second.locks);
   const share = first.guard.share + second.guard.share;
-  if (share === ancestor.share && share > 0n) return { guard: ancestor, values, live: true };
+  if (share === ancestor.share && share > 0n) return { guard: ancestor, values, live: true, locks };
   const eitherWay = or(cameFirstWay, formulaBelow(ancestor, second.guard));
   const formula = polynomialsOf(eitherWay).length > MAX_ATOMS ? walk.anyCondition() : eitherWay;
-  return { guard: narrowed(ancestor, formula, share), values, live: true };
+  return { guard: narrowed(ancestor, formula, share), values, live: true, locks };
 }
 
 /** A symbol takes the name of the first variable to hold it, unless it has a plain name or is a varying element. */

@@ -183,7 +183,7 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
       update,
       constraint,
       sections,
-      locks: walk.locks,
+      locks: walk.state.locks ?? [],
     });
   }
 }
@@ -201,7 +201,8 @@ export function read(walk: Walk, resolved: Resolved, update?: string): Value {
 function contentsOf(walk: Walk, location: Location, { place, sections }: Resolved): Value {
   const { base } = location;
   if (location.approximate || sections.length > 0 || place.type.kind === 'aggregate') {
-    if (base.hasFreshRows) walk.escape([{ when: TRUE, location }]);
+    const isNumber = place.type.kind === 'real' || place.type.kind === 'integer';
+    if (base.hasFreshRows && !isNumber) walk.escape([{ when: TRUE, location }]);
     return walk.anyValue('lost', place.type);
   }
   if (!isRegister(location)) {

@@ -4,7 +4,7 @@ import { Polynomial } from '../../math/polynomial';
 import { isExposed } from '../model/aliasing';
 import { Arithmetic } from '../model/arithmetic';
 import { ALWAYS, type Guard } from '../model/guards';
-import { type Base, isPointer, type Location, type Value } from '../model/locations';
+import { type Alternative, type Base, isPointer, type Location, type Value } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
 import { type Origin, Symbols } from '../model/symbols';
 import { Memory, type Store } from './memory';
@@ -15,6 +15,7 @@ export interface State {
   values: Map<Base, Value>;
   /** False after a jump, until a label that something jumps to. */
   live: boolean;
+  locks?: readonly Alternative[];
 }
 
 /** A path that has jumped and waits for its label. `frame` is null for one that leaves the program. */
@@ -71,7 +72,6 @@ export class Walk {
   /** The guard of the innermost iteration, also on a trial run. */
   iteration = ALWAYS;
   region: RegionInstance | null = null;
-  locks: readonly Location[] = [];
   depth = 0;
   /** False on the trial runs that find out what a loop changes. */
   recording = true;
@@ -232,5 +232,5 @@ export class Walk {
 export const only = (location: Location): Value => [{ when: TRUE, location }];
 
 export function copyOf(state: State, guard = state.guard): State {
-  return { guard, values: new Map(state.values), live: state.live };
+  return { guard, values: new Map(state.values), live: state.live, locks: state.locks };
 }

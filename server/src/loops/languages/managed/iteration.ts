@@ -113,7 +113,7 @@ export function iterationOver(context: Context, source: Term): Iteration {
   return context.dialect.iteration?.(context, source) ?? overElements(context, lower(context, source), source);
 }
 
-export function overElements(context: Context, operand: Operand, source: Term): Iteration {
+function overElements(context: Context, operand: Operand, source: Term): Iteration {
   const span = spanOf(source);
   const setup: Expression[] = [];
   const { shape } = operand;

@@ -54,7 +54,7 @@ export function commonShape(context: Context, first: Shape, second: Shape): Shap
 }
 
 /** The IR's operator for one that is written so, where it has one. */
-export function operatorFor(context: Context, operator: string): BinaryOperator | undefined {
+function operatorFor(context: Context, operator: string): BinaryOperator | undefined {
   if (operator === '//') return 'floor-divide';
   if (operator === '%' && context.dialect.overloadsOperators) return 'floor-modulo';
   return ['+', '-', '*', '/', '%', '&', '|', '^', '<<', '>>', 'min', 'max'].includes(operator)

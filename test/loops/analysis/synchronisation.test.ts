@@ -1,0 +1,168 @@
+import { test } from 'vitest';
+import { checkLoops } from '../check';
+
+const inFunction = (body: string) =>
+  checkLoops('c', `double a[1000], b[1000], s; int k; omp_lock_t lock;\nvoid f(int n) {${body}\n}`);
+
+test('a lock protects only the paths that hold it', () =>
+  inFunction(`
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race proven: s
+      if (i % 2) omp_set_lock(&lock);
+      s += a[i];
+      if (i % 2) omp_unset_lock(&lock);
+    }
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race none
+      omp_set_lock(&lock);
+      if (a[i] > 0) { omp_unset_lock(&lock); continue; }
+      s += a[i];
+      omp_unset_lock(&lock);
+    }
+    #pragma omp parallel for private(lock)
+    for (int i = 0; i < n; i++) { omp_set_lock(&lock); s += a[i]; omp_unset_lock(&lock); } // race proven: s
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) if (omp_test_lock(&lock)) { s += 1; omp_unset_lock(&lock); } // race possible: s`));
+
+test('atomic read leaves its subscript unprotected', () =>
+  inFunction(`
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race proven: k
+      double v;
+      #pragma omp atomic read
+      v = a[k];
+      #pragma omp atomic
+      k++;
+    }`));
+
+test('a counter keeps its serial values only if it is taken and moved in one step', () =>
+  inFunction(`
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race none
+      int mine;
+      #pragma omp atomic capture
+      mine = k++;
+      a[mine] = i;
+    }
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race unknown
+      int mine;
+      #pragma omp critical
+      mine = k;
+      #pragma omp critical
+      k++;
+      a[mine] = i;
+    }
+    int before = -1;
+    #pragma omp parallel for firstprivate(before)
+    for (int i = 0; i < n; i++) { a[before + 1] = i; before = i; } // race unknown`));
+
+test('threads do not wait on the way into a loop', () =>
+  inFunction(`
+    #pragma omp parallel
+    {
+      #pragma omp master
+      s = 1;
+      #pragma omp for
+      for (int i = 0; i < n; i++) a[i] = s; // race proven: s
+      #pragma omp single
+      s = 2;
+      #pragma omp for
+      for (int i = 0; i < n; i++) a[i] = s; // race none
+      s = 0;
+      #pragma omp for reduction(+:s)
+      for (int i = 0; i < n; i++) s += a[i]; // race proven: s
+    }`));
+
+test('nowait reaches past a barrier that is skipped, and into the next round', () =>
+  inFunction(`
+    #pragma omp parallel
+    {
+      #pragma omp for nowait
+      for (int i = 0; i < n; i++) a[i] = 1;
+      if (n > 500) {
+        #pragma omp barrier
+      }
+      #pragma omp for
+      for (int i = 0; i < n; i++) b[i] = a[n - 1 - i]; // race proven: a
+    }
+    #pragma omp parallel
+    for (int round = 0; round < 10; round++) {
+      #pragma omp for
+      for (int i = 1; i < n; i++) b[i] = a[i - 1];
+      #pragma omp for nowait
+      for (int i = 1; i < n; i++) a[i] = b[i]; // race proven: a
+    }
+    #pragma omp parallel
+    for (int round = 0; round < 10; round++) {
+      #pragma omp for nowait schedule(static)
+      for (int i = 0; i < n; i++) a[i] += 1; // race none
+    }`));
+
+test('thread numbers tell apart only the threads of one team', () =>
+  inFunction(`
+    #pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++) b[omp_get_thread_num()] += 1; // race proven: b
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race unknown
+      #pragma omp parallel
+      b[omp_get_thread_num()] += 1;
+    }`));
+
+test('every thread runs all of a taskloop that is not under single', () =>
+  inFunction(`
+    #pragma omp parallel
+    {
+      #pragma omp taskloop
+      for (int i = 0; i < n; i++) a[i] += 1; // race proven: a
+    }
+    #pragma omp parallel
+    #pragma omp single
+    #pragma omp taskloop
+    for (int i = 0; i < n; i++) a[i] += 1; // race none`));
+
+test('ordered blocks and chunks order what lies around them', () =>
+  inFunction(`
+    #pragma omp parallel for ordered
+    for (int i = 1; i < n; i++) { // race none
+      b[i] = 1;
+      #pragma omp ordered
+      a[i] = b[i - 1];
+    }
+    #pragma omp parallel for schedule(static, 4)
+    for (int i = 0; i < n; i++) a[i / 4] += b[i]; // race none
+    #pragma omp parallel for schedule(static, 4)
+    for (int i = 0; i < n; i++) a[i / 8] += b[i]; // race proven: a`));
+
+test('a cast in view overrides the types', () =>
+  inFunction(`
+    float *halves = (float *)a;
+    for (int i = 0; i < n; i++) halves[2 * i + 2] = a[i]; // unknown
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) halves[2 * i + 2] = a[i]; // race unknown`));
+
+test('Fortran: names of critical sections ignore case, and shared means shared', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine f(a, n, s)
+      real :: a(n)
+      !$omp parallel do
+      do i = 1, n ! race none
+        !$omp critical(total)
+        s = s + a(i)
+        !$omp end critical(total)
+        !$omp critical(TOTAL)
+        s = s + 1
+        !$omp end critical(TOTAL)
+      end do
+      do concurrent (i = 1:n) shared(t) ! race proven: t
+        t = a(i)
+        a(i) = t * t
+      end do
+      do i = 1, 9 ! unknown
+        call unseen(n)
+        a(n + i) = 0
+      end do
+    end`,
+  ));
