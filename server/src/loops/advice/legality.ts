@@ -12,7 +12,7 @@ export type Construct = 'parallel' | 'simd';
 
 /** Refuses a loop that cannot take the directive, or that would then compute something else. */
 export function checkLoop(site: Site, construct: Construct): void {
-  const { node, instance, scene } = site;
+  const { node, scene } = site;
   if (node.directiveObstacle)
     refuse(node.directiveObstacle.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.'));
   checkFunction(scene);
@@ -20,8 +20,7 @@ export function checkLoop(site: Site, construct: Construct): void {
     refuse('It holds preprocessor lines, so another build may compile another loop.');
   checkJumps(site);
   checkHeader(site);
-  if (instance.last?.minus(instance.first).isConstant && instance.last.minus(instance.first).constant < 1n)
-    refuse('It has fewer than two iterations.');
+  if (!site.mayRepeat) refuse('It has fewer than two iterations.');
   if (construct === 'parallel') checkThreads(site);
   else checkLanes(site);
 }
@@ -58,7 +57,10 @@ function checkHeader(site: Site): void {
   const { node, instance } = site;
   const index = instance.index?.base;
   if (instance.counting !== 'counted' || !index?.variable) refuse('Its iterations cannot be counted before it starts.');
-  if (index.variable.synthetic) return;
+  if (index.variable.synthetic) {
+    if (site.scene.textOf(node.headerSpan).includes(';')) refuse('OpenMP takes no statement before the range.');
+    return;
+  }
   const { type } = index.variable;
   if (type.kind === 'real' || index.variable.threadPrivate || index.variable.clauseObstacle)
     refuse(`\`${index.name}\` cannot be the index of an OpenMP loop.`);

@@ -19,7 +19,8 @@ const SHARING = ['shared', 'private', 'firstprivate', 'lastprivate'];
 export function repairsOf(site: Site, mayUseAtomic: boolean): Proposal[] {
   const region = site.findings.races.length > 0 ? unlessRefused(() => directiveOn(site.instance)) : undefined;
   if (region?.directive.dialect !== 'openmp') return [];
-  const isInside = ({ source, kind }: Race<Span>): boolean => kind !== 'data-race' || isWithin(source, site.node.span);
+  const isInside = ({ source, sink, kind }: Race<Span>): boolean =>
+    kind !== 'data-race' || (isWithin(source, site.node.span) && isWithin(sink, site.node.span));
   const races = site.findings.races.filter(isInside);
   const barriers = unlessRefused(() =>
     restoredBarriers(
@@ -46,7 +47,7 @@ export function repairsOf(site: Site, mayUseAtomic: boolean): Proposal[] {
   );
 }
 
-/** Takes `nowait` off the earlier loops that these races start in. */
+/** Takes `nowait` off the loops that these races start in. */
 function restoredBarriers({ scene }: Site, races: Race<Span>[]): Fix[] {
   const earlier = scene.sites.filter(
     ({ node, findings }) => findings.race !== null && races.some(({ source }) => isWithin(source, node.span)),
@@ -59,7 +60,7 @@ function restoredBarriers({ scene }: Site, races: Race<Span>[]): Fix[] {
   return clauses.map(({ clause }) => {
     const span = scene.inFile(clause.span);
     if (!/^nowait$/i.test(scene.source.slice(span))) refuse('The clause is made by a macro.');
-    return { title: 'Remove nowait from the earlier loop', edits: [removeClause(scene.source, span)] };
+    return { title: 'Remove nowait', edits: [removeClause(scene.source, span)] };
   });
 }
 

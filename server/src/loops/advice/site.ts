@@ -107,6 +107,13 @@ export class Site {
     return last !== undefined && space.isImpossible(and(space.reaches({ guard: entryGuard }), less(last, first)));
   }
 
+  /** Whether some input gives it a second iteration. */
+  get mayRepeat(): boolean {
+    const { first, counter, bodyGuard } = this.instance;
+    const space = new PairSpace(this.scene.model, Infinity);
+    return !space.isImpossible(and(space.reaches({ guard: bodyGuard }), less(first, counter)));
+  }
+
   get statements(): Statement[] {
     const statements: Statement[] = [];
     visit(this.node.body, { statement: (statement) => void statements.push(statement) });
