@@ -3,7 +3,7 @@ import type { Element, Explanation } from '../../../server/src/protocol/explain'
 import { Card, Mark, Toggle, type Tone } from '../shared/controls';
 import { classes } from '../shared/format';
 import { useRemembered } from '../shared/host';
-import { type Pair, pointName } from './choice';
+import { LETTERS, type Pair, pointName } from './choice';
 import { KindName } from './links';
 import { type Condition, conditionsOn, unionOf } from './sets';
 import { SourceLink } from './source';
@@ -35,12 +35,12 @@ export function Bernstein({ explained, pair }: { explained: Explanation; pair: P
           {sets.map(({ reads, writes }, at) => (
             <section aria-label={['Earlier iteration', 'Later iteration'][at]}>
               <h3>
-                <span class="badge">{at + 1}</span> <code>{pointName(named, pair[at])}</code>
+                <span class="badge">{LETTERS[at]}</span> <code>{pointName(named, pair[at])}</code>
               </h3>
               <dl class="facts">
-                <dt>Reads, R{'₁₂'[at]}</dt>
+                <dt>Reads, R({LETTERS[at]})</dt>
                 <Elements explained={explained} set={reads} marked={clashes(at === 0 ? 'anti' : 'flow')} />
-                <dt>Writes, W{'₁₂'[at]}</dt>
+                <dt>Writes, W({LETTERS[at]})</dt>
                 <Elements explained={explained} set={writes} marked={clashes(at === 0 ? 'flow' : 'anti', 'output')} />
               </dl>
             </section>

@@ -5,6 +5,9 @@ import { useRemembered } from '../shared/host';
 /** Positions in `points`, the earlier first. */
 export type Pair = [number, number];
 
+/** What the two are called. Numbers would be taken for the index. */
+export const LETTERS = ['A', 'B'];
+
 export interface Choice {
   /** `null` if fewer than two iterations run. */
   pair: Pair | null;

@@ -24,7 +24,7 @@ export interface GraphLayout {
 }
 
 export function layOutGraph(count: number, edges: Link[], room: number): GraphLayout {
-  const pitch = clamp((room - 16) / count, 64, 170);
+  const pitch = clamp((room - 16) / count, 76, 170);
   const width = Math.max(room, Math.floor(count * pitch + 16));
   const xOf = (statement: number): number => width / 2 + (statement - (count - 1) / 2) * pitch;
   const groups = new Map<string, Link[]>();
@@ -37,15 +37,26 @@ export function layOutGraph(count: number, edges: Link[], room: number): GraphLa
   const bundles = laned.map(({ links, height }): Bundle => {
     const [{ from, to }] = links;
     const [side, way] = [Math.sign(height), Math.sign(to - from) || 1];
-    const inset = from === to ? -6 : 7;
-    const edge = y - side * (NODE_RADIUS - 0.5);
-    const [start, end] = [xOf(from) + way * inset, xOf(to) - way * inset];
-    const spread = from === to ? 24 + 0.9 * Math.abs(height) : 0;
+    const isLoop = from === to;
+    // A higher arc meets its nodes nearer the pole, and a wider loop further from it, so that their heads stay apart.
+    const lane = Math.abs(height) / LANE;
+    const angle = isLoop ? -Math.min(1.5, 0.36 * lane - 0.15) : Math.max(0, 1.5 - 0.42 * lane);
+    const inset = way * (NODE_RADIUS + 1) * Math.sin(angle);
+    const edge = y - side * (NODE_RADIUS + 1) * Math.cos(angle);
+    const [start, end] = [xOf(from) + inset, xOf(to) - inset];
+    const apex = y - side * NODE_RADIUS - height;
+    const rise = edge - apex - (isLoop ? 9 : 0) * side;
     return {
       links,
-      paths: arc({ x: start, y: edge }, { x: end, y: edge }, height, headSize(links[0]), spread),
+      paths: arc(
+        { x: start, y: edge },
+        { x: end, y: edge },
+        rise,
+        headSize(links[0]),
+        isLoop ? 0.7 * Math.abs(rise) + 8 : 0,
+      ),
       label: shorten([...new Set(links.map(labelOf))].join(', '), MOST_LABEL),
-      labelAt: { x: (start + end) / 2, y: edge - height + 3.5 },
+      labelAt: { x: (start + end) / 2, y: apex + 3.5 },
     };
   });
   const height = y + NODE_RADIUS + 12 - Math.min(0, ...laned.map(({ height }) => height));
@@ -64,7 +75,12 @@ function inLanes(groups: Link[][]): { links: Link[]; height: number }[] {
     const overhang = from === to ? 0.3 : 0;
     const [low, high] = [Math.min(from, to) - overhang, Math.max(from, to) + overhang];
     const beneath = placed.filter((other) => other.low < high && low < other.high).map(({ height }) => side * height);
-    placed.push({ links, low, high, height: side * (LANE + Math.max(7, ...beneath)) });
+    placed.push({
+      links,
+      low,
+      high,
+      height: side * (LANE + Math.max(0, ...beneath) + (from === to ? 11 : beneath.length > 0 ? 0 : 4)),
+    });
   }
   return placed;
 }

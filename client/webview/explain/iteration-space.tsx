@@ -5,11 +5,11 @@ import { classes } from '../shared/format';
 import { translate } from '../shared/geometry';
 import { useSize } from '../shared/hooks';
 import { saveFigure } from '../shared/svg-export';
-import { type Choice, pointName } from './choice';
+import { type Choice, LETTERS, pointName } from './choice';
 import { describeLink, LinkArrow, LinkLegend } from './links';
 import { Sizes } from './sizes';
 import { Prose, reveal } from './source';
-import { layOutSpace, type SpaceLayout } from './space-layout';
+import { CHOSEN_RADIUS, labelWidth, layOutSpace, type SpaceLayout } from './space-layout';
 
 interface SpaceProps {
   explained: Explanation;
@@ -40,7 +40,7 @@ export function IterationSpace({ explained, choice, isResized }: SpaceProps & { 
 
 function Figure({ explained, choice }: SpaceProps): VNode {
   const [box, { width: room }] = useSize<HTMLDivElement>();
-  const layout = layOutSpace(explained, room);
+  const layout = layOutSpace(explained, room, choice.pair ?? []);
   const { arrows, accesses } = explained;
   const isChosen = ({ from, to }: Link): boolean => [from, to].every((point) => choice.pair?.includes(point));
   const rank = (arrow: Link): number => 2 * Number(isChosen(arrow)) + Number(arrow.role === 'carried');
@@ -73,7 +73,7 @@ function Axes({ explained, layout }: { explained: Explanation; layout: SpaceLayo
   const { xs, ys, pitch, left, top, bottom } = layout;
   const right = xs.at(-1)! + pitch / 2;
   const band = Math.min(26, 0.6 * pitch);
-  const rowLabels = 7 * Math.max(1, ...(rows?.ticks ?? []).map(({ label }) => label.length));
+
   return (
     <g>
       {!rows && <line class="grid-line" x1={left} x2={right} y1={ys[0]} y2={ys[0]} />}
@@ -104,7 +104,7 @@ function Axes({ explained, layout }: { explained: Explanation; layout: SpaceLayo
       {rows && (
         <text
           class="axis-name centred"
-          transform={`${translate({ x: left - rowLabels - 10, y: bottom / 2 })} rotate(-90)`}
+          transform={`${translate({ x: left - labelWidth(rows) - 14, y: bottom / 2 })} rotate(-90)`}
         >
           {rows.name} →
         </text>
@@ -156,10 +156,10 @@ function Points({ explained, choice, layout }: SpaceProps & { layout: SpaceLayou
           >
             <title>{name}</title>
             <circle class="target screen-only" r={9} />
-            <circle class="dot" r={order > 0 ? 7 : layout.radius} />
+            <circle class="dot" r={order > 0 ? CHOSEN_RADIUS : layout.radius} />
             {order > 0 && (
               <text class="centred" y={3.5}>
-                {order}
+                {LETTERS[order - 1]}
               </text>
             )}
           </g>

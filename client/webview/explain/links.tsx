@@ -9,7 +9,7 @@ import { arrowPaths, coordinates, curveBetween, type Point } from '../shared/geo
 export type Paths = ReturnType<typeof arrowPaths>;
 
 const KINDS: DependenceKind[] = ['flow', 'anti', 'output', 'control'];
-const ROLES = { possible: 'not settled', reduction: 'reduction', within: 'within one iteration' };
+const ROLES = { carried: 'carried', possible: 'not settled', reduction: 'reduction', within: 'not carried' };
 
 export const headSize = ({ role }: Link): number => (role === 'within' ? 6 : 8);
 
@@ -26,7 +26,7 @@ export function arc(start: Point, end: Point, height: number, head: number, spre
 
 export function describeLink({ kind, name, role }: Link, from: string, to: string): string {
   const what = kind === 'control' ? 'control' : `${kind} on ${name}`;
-  return `${what}, from ${from} to ${to}: ${role === 'carried' ? role : ROLES[role]}`;
+  return `${what}, from ${from} to ${to}: ${ROLES[role]}`;
 }
 
 interface LinkArrowProps {
@@ -52,23 +52,14 @@ export function LinkArrow({ link, paths, title, isChosen, onClick, children }: L
 
 /** Only what is drawn. */
 export function LinkLegend({ links }: { links: Link[] }): VNode {
-  const kinds = KINDS.filter((kind) => links.some((link) => link.kind === kind));
-  const isCarried = (kind: DependenceKind): boolean =>
-    links.some((link) => link.kind === kind && link.role === 'carried');
+  const drawn = new Set(links.map(({ kind, role }) => `${kind} ${role}`));
   return (
     <Legend>
-      {kinds.map((kind) =>
-        isCarried(kind) ? (
-          <LegendArrow kind={`${kind} carried`} label={`${kind}, carried`} />
-        ) : (
-          <LegendArrow kind={`${kind} ${links.find((link) => link.kind === kind)!.role}`} label={kind} />
-        ),
+      {Object.entries(ROLES).map(([role, label]) =>
+        KINDS.filter((kind) => drawn.has(`${kind} ${role}`)).map((kind) => (
+          <LegendArrow kind={`${kind} ${role}`} label={`${kind}, ${label}`} />
+        )),
       )}
-      {Object.entries(ROLES)
-        .filter(([role]) => links.some((link) => link.role === role))
-        .map(([role, label]) => (
-          <LegendArrow kind={role} label={label} />
-        ))}
     </Legend>
   );
 }

@@ -23,8 +23,8 @@ export function conditionsOn(first: Sets, second: Sets): Condition[] {
     return later.filter(({ cell }) => cells.has(cell));
   };
   return [
-    { kind: 'flow', formula: 'W₁ ∩ R₂', shared: intersect(first.writes, second.reads) },
-    { kind: 'anti', formula: 'R₁ ∩ W₂', shared: intersect(first.reads, second.writes) },
-    { kind: 'output', formula: 'W₁ ∩ W₂', shared: intersect(first.writes, second.writes) },
+    { kind: 'flow', formula: 'W(A) ∩ R(B)', shared: intersect(first.writes, second.reads) },
+    { kind: 'anti', formula: 'R(A) ∩ W(B)', shared: intersect(first.reads, second.writes) },
+    { kind: 'output', formula: 'W(A) ∩ W(B)', shared: intersect(first.writes, second.writes) },
   ];
 }

@@ -23,4 +23,9 @@ export function Prose({ text }: { text: string }): VNode {
   return <>{text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? <code>{part}</code> : part))}</>;
 }
 
+export function linesOf(excerpts: Excerpt[]): string {
+  const lines = [...new Set(excerpts.map(({ line }) => line))];
+  return `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}`;
+}
+
 export const sentence = (text: string): string => text.replace(/\.?$/, '.');

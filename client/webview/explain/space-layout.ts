@@ -19,6 +19,7 @@ export interface SpaceLayout {
   pathsOf(arrow: Link): Paths;
 }
 
+export const CHOSEN_RADIUS = 7.5;
 const CHARACTER = 6.2;
 const GAP = 0.7;
 const AXIS_HEIGHT = 36;
@@ -29,9 +30,10 @@ function stepsOf({ ticks }: Axis): number[] {
   return ticks.map(({ followsGap }) => (at += followsGap ? 1 + GAP : 1));
 }
 
-const labelWidth = ({ ticks }: Axis): number => CHARACTER * Math.max(1, ...ticks.map(({ label }) => label.length));
+export const labelWidth = ({ ticks }: Axis): number =>
+  CHARACTER * Math.max(1, ...ticks.map(({ label }) => label.length));
 
-export function layOutSpace(explanation: Explanation, room: number): SpaceLayout {
+export function layOutSpace(explanation: Explanation, room: number, chosen: number[]): SpaceLayout {
   const [columns, rows] = explanation.axes;
   const steps = stepsOf(columns);
   const count = (steps.at(-1) ?? 0) + 1;
@@ -40,32 +42,34 @@ export function layOutSpace(explanation: Explanation, room: number): SpaceLayout
   const width = Math.max(room, Math.floor(margin + count * pitch + 10));
   const left = margin + (width - margin - count * pitch - 10) / 2;
   const xs = steps.map((step) => left + (step + 0.5) * pitch);
-  return { width, xs, pitch, left, ...(rows ? plane(explanation, xs, pitch) : line(explanation, xs, pitch)) };
+  return { width, xs, pitch, left, ...(rows ? plane : line)(explanation, xs, pitch, chosen) };
 }
 
 type Shape = Omit<SpaceLayout, 'width' | 'xs' | 'pitch' | 'left'>;
 
 /** Flow arcs go above the line, and the others below. */
-function line({ points, arrows }: Explanation, xs: number[], pitch: number): Shape {
+function line({ points, arrows }: Explanation, xs: number[], pitch: number, chosen: number[]): Shape {
   const radius = pitch < 28 ? 4 : 5;
   const heightOf = ({ from, to, kind }: Link): number => {
     const rise = 3.4 * Math.sqrt(xs[points[to].x] - xs[points[from].x]);
     return kind === 'flow' ? rise : kind === 'anti' ? -rise : -1.55 * rise;
   };
   const heights = arrows.map(heightOf);
-  const y = 18 + Math.max(6, ...heights);
-  const bottom = y + 14 - Math.min(-4, ...heights);
+  const y = 20 + Math.max(6, ...heights);
+  const bottom = y + 10 - Math.min(-4, ...heights);
   const placeOf = (point: number): Point => ({ x: xs[points[point].x], y });
   const pathsOf = (arrow: Link): Paths => {
     const height = heightOf(arrow);
-    const edge = y - Math.sign(height) * (radius + 2);
-    const [start, end] = [placeOf(arrow.from).x + 3, placeOf(arrow.to).x - 3];
-    return arc({ x: start, y: edge }, { x: end, y: edge }, height, headSize(arrow));
+    const endAt = (point: number, way: number): Point => ({
+      x: placeOf(point).x + way * (arrow.kind === 'output' ? 0 : 4),
+      y: y - Math.sign(height) * ((chosen.includes(point) ? CHOSEN_RADIUS : radius) + 1.5),
+    });
+    return arc(endAt(arrow.from, 1), endAt(arrow.to, -1), height, headSize(arrow));
   };
   return { height: bottom + AXIS_HEIGHT, ys: [y], radius, top: 4, bottom, placeOf, pathsOf };
 }
 
-function plane({ axes: [, rows], points }: Explanation, xs: number[], pitch: number): Shape {
+function plane({ axes: [, rows], points }: Explanation, xs: number[], pitch: number, chosen: number[]): Shape {
   const steps = stepsOf(rows);
   const count = (steps.at(-1) ?? 0) + 1;
   const rowPitch = clamp(300 / count, 18, Math.min(pitch, 48));
@@ -80,7 +84,8 @@ function plane({ axes: [, rows], points }: Explanation, xs: number[], pitch: num
     const isLong = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) > 1;
     const clearance = isLong ? Math.min(0.45 * rowPitch, 6 + distance(start, end) / 25) : 0;
     const bow = arrow.kind === 'flow' ? clearance : arrow.kind === 'anti' ? -clearance - 5 : clearance + 7;
-    return arrowPaths(curveBetween(start, end, radius + 3, bow), headSize(arrow) - Number(radius < 4) * 2);
+    const gap = (chosen.includes(arrow.to) ? CHOSEN_RADIUS : radius) + 2.5;
+    return arrowPaths(curveBetween(start, end, gap, bow), headSize(arrow) - Number(radius < 4) * 2);
   };
   return { height: bottom + AXIS_HEIGHT, ys, radius, top: 6, bottom, placeOf, pathsOf };
 }

@@ -2,12 +2,12 @@ import type { ComponentChildren, VNode } from 'preact';
 import { clauseTexts, RACE_LABELS, reasonOf } from '../../../server/src/protocol/loop-working';
 import type { LoopReport, Race } from '../../../server/src/protocol/loops';
 import { Banner, type Tone } from '../shared/controls';
-import { Prose, sentence, SourceLink } from './source';
+import { linesOf, Prose, reveal, sentence } from './source';
 
 const TONES = {
   parallel: 'good',
   conditional: 'unsure',
-  carried: 'bad',
+  carried: 'info',
   unknown: 'unsure',
   none: 'good',
   proven: 'bad',
@@ -52,8 +52,10 @@ export function Verdict({ loop }: { loop: LoopReport }): VNode {
 function RaceText({ race: { message, source, sink } }: { race: Race }): VNode {
   return (
     <>
-      <Prose text={sentence(message)} /> <SourceLink at={source} /> <span class="muted">against</span>{' '}
-      <SourceLink at={sink} />
+      <Prose text={sentence(message)} />{' '}
+      <button class="link" onClick={() => reveal(source, sink)}>
+        {linesOf([source, sink])}
+      </button>
     </>
   );
 }

@@ -16,7 +16,7 @@ import type { Dependence, LoopReport, TestName, Working as Subscript } from '../
 import { Button, Card, Mark, type Tone } from '../shared/controls';
 import { classes, plural } from '../shared/format';
 import { Icon } from '../shared/icons';
-import { Prose, sentence, SourceLink } from './source';
+import { linesOf, Prose, sentence, SourceLink } from './source';
 
 const FIRST_PAIRS = 8;
 
@@ -53,7 +53,7 @@ function PairWorking({ loop, pair, startsOpen }: { loop: LoopReport; pair: Pair;
         </button>
         <h3>
           <span class="muted">{first}</span> <SourceLink at={accesses[0]} /> <span class="muted">{second}</span>{' '}
-          <SourceLink at={accesses[1]} />
+          <SourceLink at={accesses[1]} /> <span class="muted lines">{linesOf(accesses)}</span>
         </h3>
         <span class="tools" onClick={() => setOpen(!isOpen)}>
           {dependences.length === 0 && <Mark tone="good">independent</Mark>}

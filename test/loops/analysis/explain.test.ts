@@ -101,6 +101,11 @@ test("a reduction's arrows are told from carried ones", async () => {
   expect(new Set(arrows.map(({ role }) => role))).toEqual(new Set(['reduction']));
 });
 
+test('packed elements collide in their word', async () => {
+  const text = 'void f(std::vector<bool> &keep) {\nfor (int i = 0; i < 2; i++) keep[i] = true;\n}';
+  expect(arrowsOf(await explain(text, 2, {}, 'cpp')).join()).toContain('0 1 output keep[0]');
+});
+
 test('an exit ends the run, and is an edge to the header', async () => {
   const found = await explainLoop('for (int i = 0; i < n; i++) { if (i == 2) break; a[i] = 0; }');
   expect(found.points.map(({ writes }) => writes.length)).toEqual([1, 1, 0]);

@@ -23,7 +23,7 @@ export function runAtSizes(subject: Subject, wanted: Record<string, number>): Si
   return chosen.length > 0 ? runWith(subject, new Map([...usual.sizes, ...chosen])) : usual;
 }
 
-/** Starts from a guess, and changes one size at a time while that helps. */
+/** Starts from a guess, and makes the one change that helps most, while any does. */
 function bestRun(subject: Subject): SizedRun {
   let best = runWith(subject, new Map());
   const seen = Object.entries(subject.chief?.witness?.parameters ?? {});
@@ -34,12 +34,14 @@ function bestRun(subject: Subject): SizedRun {
     seen.map(([name, value]): [string, number] => [name, Number(value)]),
   ];
   let work = best.run.work;
-  // Twice, as one change may make room for an earlier one.
-  for (const change of [...changes, ...changes]) {
-    if (faultsOf(subject, best) === 0 || work > MAX_SEARCH_WORK) break;
-    const candidate = runWith(subject, new Map([...best.sizes, ...change]));
-    work += candidate.run.work;
-    if (faultsOf(subject, candidate) < faultsOf(subject, best)) best = candidate;
+  for (let start: SizedRun | undefined; start !== best;) {
+    start = best;
+    for (const change of changes) {
+      if (faultsOf(subject, best) === 0 || work > MAX_SEARCH_WORK) return best;
+      const candidate = runWith(subject, new Map([...start.sizes, ...change]));
+      work += candidate.run.work;
+      if (faultsOf(subject, candidate) < faultsOf(subject, best)) best = candidate;
+    }
   }
   return best;
 }
@@ -47,8 +49,10 @@ function bestRun(subject: Subject): SizedRun {
 /** Disagreeing with the verdict is worse than any shortage of iterations. */
 function faultsOf(subject: Subject, { run, collisions }: SizedRun): number {
   const isCarried = collisions.some((collision) => subject.roleOf(collision) === 'carried');
-  const shortage = (loop: LoopInstance | undefined): number =>
-    loop ? Math.max(0, ENOUGH_ITERATIONS - run.visits.filter((visit) => visit.loop === loop).length) : 0;
+  const shortage = (loop: LoopInstance | undefined): number => {
+    const ticks = new Set(run.visits.filter((visit) => visit.loop === loop).map(({ indices }) => indices.at(-1)));
+    return loop ? Math.max(0, ENOUGH_ITERATIONS - ticks.size) : 0;
+  };
   const isEmpty = run.touches.length === 0 && subject.accesses.length > 0;
   const disagrees = isEmpty || isCarried !== (subject.chief !== undefined);
   return (disagrees ? 3 * ENOUGH_ITERATIONS : 0) + shortage(subject.loop) + shortage(subject.inner);

@@ -9,7 +9,7 @@ export interface Touch {
   access: Access;
   /** The index of each loop around it, from the one explained inwards. */
   indices: bigint[];
-  /** For each subscript: from 0, as written, and the length of its dimension. */
+  /** For each subscript: from 0 (in words, if elements are packed), as written, and the length of its dimension. */
   subscripts: { offset: bigint; written: bigint; extent?: bigint }[];
 }
 
@@ -127,12 +127,14 @@ export class SmallRun {
     const subscripts: Touch['subscripts'] = [];
     for (const step of access.location.path) {
       if (step.kind !== 'index') continue;
-      const [offset, lower] = [this.evaluate(step.index), this.evaluate(step.lower)];
-      if (offset === undefined || lower === undefined || access.location.approximate)
+      const [index, offset, lower] = [step.index, step.word ?? step.index, step.lower].map((value) =>
+        this.evaluate(value),
+      );
+      if (index === undefined || offset === undefined || lower === undefined || access.location.approximate)
         return void this.unsettled.add(access);
       subscripts.push({
         offset,
-        written: offset + lower,
+        written: index + lower,
         extent: step.extent?.isConstant ? step.extent.constant : undefined,
       });
     }

@@ -6,7 +6,12 @@ import { objectName } from '../model/locations';
 import { Numbering } from './numbering';
 import type { Collision, Subject } from './subject';
 
-type Found = Pick<Link, 'kind' | 'name' | 'role' | 'distance'> & { source: Span; sink: Span };
+type Found = Pick<Link, 'kind' | 'name' | 'role' | 'distance'> & {
+  source: Span;
+  sink: Span;
+  /** Both accesses are in one iteration of every loop: within a statement, that is no edge. */
+  isOneExecution?: boolean;
+};
 
 /** Carried edges come from the tests, so they hold at every size. The others are those seen in the small run. */
 export function statementGraphOf(
@@ -18,9 +23,9 @@ export function statementGraphOf(
   const candidates = [...work, ...plumbing].sort((a, b) => a.start - b.start);
   const holderOf = (span: Span): Span | undefined =>
     candidates.findLast(({ start, end }) => start <= span.start && span.start < end);
-  const placed = dependencesOf(subject, collisions).flatMap((found) => {
+  const placed = dependencesOf(subject, collisions).flatMap(({ isOneExecution, ...found }) => {
     const [from, to] = [found.source, found.sink].map(holderOf);
-    return from && to && (found.role !== 'within' || from !== to) ? [{ found, from, to }] : [];
+    return from && to && (from !== to || !isOneExecution) ? [{ found, from, to }] : [];
   });
   const used = new Set([...work, ...placed.flatMap(({ from, to }) => [from, to])]);
   const statements = candidates.filter((span) => used.has(span));
@@ -55,8 +60,10 @@ function dependencesOf(subject: Subject, collisions: Collision[]): Found[] {
     const [source, sink] = collision.map(({ access }) => access);
     const [name, role] = [objectName(source.location), subject.roleOf(collision)];
     if (role === 'carried' && !isRacing(name)) continue;
-    const edge = { kind: kindOf(source, sink), name, role, source: source.span, sink: sink.span };
-    seen.numberOf(`${source.time} ${sink.time} ${edge.kind} ${name} ${role}`, edge);
+    const isOneExecution =
+      (source.callee !== undefined && role === 'within') || `${collision[0].indices}` === `${collision[1].indices}`;
+    const edge = { kind: kindOf(source, sink), name, role, source: source.span, sink: sink.span, isOneExecution };
+    seen.numberOf(`${source.time} ${sink.time} ${role} ${isOneExecution}`, edge);
   }
   return [...found, ...seen.items];
 }

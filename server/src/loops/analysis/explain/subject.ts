@@ -33,7 +33,12 @@ export class Subject {
     const isSafe = (name: string): boolean => !racing.some(({ variable }) => variable === name);
     const copied = new Set([...clauses.private, ...clauses.firstprivate, ...clauses.lastprivate, ...clauses.linear]);
     this.reduced = clauses.reduction.map(({ variable }) => variable).filter(isSafe);
-    const colliding = [...racing, ...dependences.filter(({ kind }) => kind !== 'control')];
+    // After `nowait`, a race may be with code outside the loop.
+    const isInside = ({ start }: Span): boolean => loop.node.span.start <= start && start < loop.node.span.end;
+    const colliding = [
+      ...racing.filter(({ source, sink }) => isInside(source) && isInside(sink)),
+      ...dependences.filter(({ kind }) => kind !== 'control'),
+    ];
     this.chief = colliding.find(({ certain }) => certain);
 
     const all = during(loop.trace.accesses, loop);
@@ -61,9 +66,11 @@ export class Subject {
     return !this.own.has(access);
   }
 
-  isReduction({ update, location }: Access): boolean {
+  isReduction({ update, location, span }: Access): boolean {
     return (
-      update !== undefined && this.reduced.some((name) => [objectName(location), location.base.name].includes(name))
+      update !== undefined &&
+      !this.findings.dependences.some(({ source, sink }) => source === span || sink === span) &&
+      this.reduced.some((name) => [objectName(location), location.base.name].includes(name))
     );
   }
 
