@@ -1,15 +1,17 @@
 import { type ExtensionContext, languages, type TextDocument, workspace } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { EXPLAIN_COMMAND } from '../../server/src/protocol/explain';
+import { SIMULATE_LOOP_COMMAND } from '../../server/src/protocol/loop-scenario';
 import { DOCUMENTS } from './documents';
 import { registerPanels } from './panels';
 import { registerExplainLoop } from './panels/explain-panel';
 import { registerSamples } from './samples';
 import { registerScenarioLenses } from './scenario-lenses';
 import { registerScenarioTests } from './scenario-tests';
+import { registerSimulateLoop } from './simulate-loop';
 
-/** What the server may offer in a code action, or link to from a hover. None of them changes anything. */
-const OFFERED_COMMANDS = [EXPLAIN_COMMAND];
+/** What the server may offer in a code action, or link to from a hover. None of them changes a file. */
+const OFFERED_COMMANDS = [EXPLAIN_COMMAND, SIMULATE_LOOP_COMMAND];
 
 let client: LanguageClient | undefined;
 
@@ -27,6 +29,7 @@ export function activate(context: ExtensionContext): void {
     clear() {},
   });
   registerExplainLoop(context, client);
+  registerSimulateLoop(context, client);
   registerPanels(context, client);
   registerSamples(context);
   registerScenarioLenses(context);

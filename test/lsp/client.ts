@@ -31,6 +31,8 @@ export class Client {
   readonly published: PublishDiagnosticsParams[] = [];
   /** What the server logged as errors. */
   readonly errors: string[] = [];
+  /** What it asked the editor to show. */
+  readonly shown: string[] = [];
   readonly server;
   readonly connection;
   private readonly waiting = new Set<() => void>();
@@ -43,6 +45,7 @@ export class Client {
     this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
     this.connection.onRequest('workspace/configuration', () => [this.settings]);
     this.connection.onRequest(() => null);
+    this.connection.onNotification('window/showMessage', ({ message }) => void this.shown.push(message));
     this.connection.onNotification('window/logMessage', ({ type, message }) => {
       if (type === 1) this.errors.push(message);
     });

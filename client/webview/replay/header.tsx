@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { loopResult } from '../../../server/src/protocol/loop-outcome';
 import type { Trace } from '../../../server/src/protocol/trace';
 import { eventCount } from '../../../server/src/protocol/trace-events';
 import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
@@ -68,6 +69,11 @@ function Summary({ trace: { report } }: { trace: Trace }): VNode {
     <ul class="summary" aria-label="Summary">
       <li>{entries > 1 && entries <= 8 ? `Order ${order.join(', ')}` : plural(entries, 'entry', 'entries')}</li>
       <li>{plural(report.messages.total, 'message')}</li>
+      {report.loop && (
+        <li>
+          <Mark tone={report.loop.matchesSequential ? 'good' : 'bad'}>{loopResult(report.loop)}</Mark>
+        </li>
+      )}
       {violations.length > 0 && (
         <li>
           <Mark tone="bad">{violations.map(({ property }) => property).join(', ')}</Mark>

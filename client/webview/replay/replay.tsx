@@ -13,6 +13,7 @@ import { Variables } from './cards/variables';
 import { type Landmarks, playbackKeys, useKeys } from './commands';
 import { Header, RunNotices } from './header';
 import { SpaceTime } from './lanes/space-time';
+import { LoopCard } from './loop/card';
 import type { Alternatives, ReplayRequest, Run } from './messages';
 import { Network } from './network/network';
 import type { Scene } from './scene';
@@ -76,8 +77,15 @@ export function Replay({ title, run, alternatives, children }: ReplayProps): VNo
         {asking && <WhatIf scene={scene} alternatives={alternatives} onClose={() => setAsking(false)} />}
       </div>
       <div class="cards">
-        <Network scene={scene} />
+        {!trace.loop && <Network scene={scene} />}
         <SpaceTime scene={scene} />
+        {useMemo(
+          () => (
+            <LoopCard scene={scene} />
+          ),
+          [trace, playback],
+        )}
+        {trace.loop && <Network scene={scene} />}
         <Variables scene={scene} />
         <Rules scene={scene} />
         <Invariants scene={scene} />

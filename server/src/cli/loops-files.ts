@@ -27,7 +27,7 @@ function sourcesUnder(folder: string): Source[] {
   });
 }
 
-function namedSource(path: string): Source {
+export function namedSource(path: string): Source {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new InputError(`${path}: there is no such file or folder.`);
   if (!stats.isFile()) throw new InputError(`${path}: this is not a regular file.`);

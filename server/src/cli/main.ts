@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { EXIT, InputError } from './exit';
+import { registerLoopScenarioCommand } from './loop-scenario-command';
 import { registerLoopsCommand } from './loops-command';
 import { registerScenarioCommands } from './scenario-commands';
 
@@ -16,6 +17,7 @@ function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)');
   registerLoopsCommand(program);
   registerScenarioCommands(program);
+  registerLoopScenarioCommand(program);
   program
     .command('lsp')
     .description('run the language server on standard input and output, for other editors')

@@ -13,6 +13,7 @@ import { loopFeature } from './loops';
 import { Analyses } from './loops/analyses';
 import { explainFeature } from './loops/explain';
 import { loopFixes } from './loops/fixes';
+import { simulateLoopFeature } from './loops/simulate';
 import { registerRuns } from './runs';
 import { scenarioEditing } from './scenario/editing';
 import { scenarioExpectations } from './scenario/expectations';
@@ -28,6 +29,7 @@ const features: Feature[] = [
   loopFeature(server, analyses),
   explainFeature(server, analyses),
   loopFixes(server, analyses),
+  simulateLoopFeature(server, analyses),
   scenarioEditing(server),
   scenarioExpectations(server),
 ];

@@ -6,6 +6,7 @@ import { describeEvent } from '../../../../server/src/protocol/trace-events';
 import { crossPath } from '../../shared/figure';
 import { formatCount, formatTime } from '../../shared/format';
 import { clamp, translate } from '../../shared/geometry';
+import { DependenceArrows, Iterations } from '../loop/lane-layers';
 import { timeAt } from '../timeline';
 import { bandsIn, eventsIn, type Phase } from './lane-content';
 import type { LaneLayerProps } from './lane-scale';
@@ -104,7 +105,7 @@ function EventDots({ trace, scale }: LaneLayerProps): VNode {
 }
 
 /** From the bottom up. The part of these after the cursor is dimmed. */
-export const HISTORY_LAYERS = [Grid, Bands, MessageArrows, EventDots];
+export const HISTORY_LAYERS = [Grid, Iterations, Bands, MessageArrows, EventDots];
 
 /** Drawn on top, undimmed. */
-export const NOTE_LAYERS = [Landmarks];
+export const NOTE_LAYERS = [DependenceArrows, Landmarks];

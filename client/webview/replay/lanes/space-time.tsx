@@ -6,6 +6,7 @@ import { classes, formatCount, shorten } from '../../shared/format';
 import { clamp } from '../../shared/geometry';
 import { useSize } from '../../shared/hooks';
 import { useRemembered } from '../../shared/host';
+import { LoopLegend } from '../loop/lane-layers';
 import { longestName, messageKind, type Scene } from '../scene';
 import { useFollow } from '../use-playback';
 import { landmarksHeight } from './landmarks';
@@ -17,6 +18,8 @@ import './lanes.css';
 /** The least room that an event gets at each zoom, in pixels. */
 const PITCHES = [1, 3, 8, 22, 60];
 const USUAL_ZOOM = 3;
+/** A loop's dependences span much of its run. */
+const LOOP_ZOOM = 2;
 /** Past this, the diagram starts with only the sites that act in its window. */
 const FEW_LANES = 16;
 const MOST_LANES = 256;
@@ -32,9 +35,9 @@ interface DiagramProps {
 
 export function SpaceTime({ scene }: { scene: Scene }): VNode {
   const { trace } = scene;
-  const [axis, setAxis] = useRemembered<Axis>('axis', 'Steps');
+  const [axis, setAxis] = useRemembered<Axis>(trace.loop ? 'loop-axis' : 'axis', trace.loop ? 'Time' : 'Steps');
   const [lanes, setLanes] = useRemembered<(typeof LANE_CHOICES)[number]>('lanes', 'Active');
-  const [zoom, setZoom] = useState(USUAL_ZOOM);
+  const [zoom, setZoom] = useState(trace.loop ? LOOP_ZOOM : USUAL_ZOOM);
   const optional = trace.sites.length > FEW_LANES && trace.sites.length <= MOST_LANES;
   const allSites = optional ? lanes === 'All sites' : trace.sites.length <= FEW_LANES;
   const tools = (
@@ -56,6 +59,7 @@ export function SpaceTime({ scene }: { scene: Scene }): VNode {
         {trace.algorithm.messages.map(({ name }) => (
           <LegendArrow kind={messageKind(name)} label={name} />
         ))}
+        <LoopLegend trace={trace} />
       </Legend>
     </Card>
   );
@@ -70,7 +74,8 @@ function useLaneScale({ scene, axis, pitch, allSites }: DiagramProps, width: num
   earlierFirst.current = window.first;
   return useMemo(() => {
     const sites = allSites ? [...trace.sites.keys()] : activeSites(trace, window);
-    const laneHeight = Math.floor(clamp((trace.sites.length > FEW_LANES ? 290 : 165) / sites.length, 15, 40));
+    const isTall = trace.sites.length > FEW_LANES || trace.loop !== null;
+    const laneHeight = Math.floor(clamp((isTall ? 290 : 165) / sites.length, 15, trace.loop ? 52 : 40));
     return laneScale(trace, { ...window, axis, sites, left, right, top: 18, laneHeight });
   }, [trace, window.first, window.last, axis, allSites, width]);
 }

@@ -92,7 +92,12 @@ export type Expression =
   /** Some value that the program does not determine, such as what was read from a file. No other effect. */
   | { kind: 'input'; type: Type; span: Span }
   /** The OpenMP run-time library. `operand` is the address of the lock. */
-  | { kind: 'runtime'; operation: 'thread-number' | 'thread-count' | 'lock' | 'unlock'; operand?: Expression; span: Span }
+  | {
+      kind: 'runtime';
+      operation: 'thread-number' | 'thread-count' | 'lock' | 'unlock';
+      operand?: Expression;
+      span: Span;
+    }
   | Opaque;
 
 /** The value is converted to the place's type. `x += e` and `x++` have an `operator`; on a pointer they move it. */

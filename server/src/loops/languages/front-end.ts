@@ -20,8 +20,8 @@ export interface SourceFile {
 /** Reads successive versions of one file, and may keep what did not change. It never throws on bad input. */
 export interface Reader {
   read(file: SourceFile, options: LoopOptions): Program;
- /** The same, yielding now and then. It may be dropped at any yield. */
- readInSteps?(file: SourceFile, options: LoopOptions): Generator<void, Program>;
+  /** The same, yielding now and then. It may be dropped at any yield. */
+  readInSteps?(file: SourceFile, options: LoopOptions): Generator<void, Program>;
 }
 
 /** Loads what a language needs, once, and gives a maker of readers. */

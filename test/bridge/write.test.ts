@@ -1,0 +1,88 @@
+import { spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { ok, problemsOf } from '../mutex/helpers';
+import { temporaryFolder } from '../temporary';
+import { run, translate } from './helpers';
+
+const inFunction = (loop: string) =>
+  `double a[999], b[999], s; int printf(const char *, ...); void use(int); static int twice(int k) { return 2 * k; }
+void f(int n, double *p) {\n${loop}\n}`;
+const scenarioOf = async (loop: string, sites?: number, line = 3) =>
+  ok((await translate('a.c', inFunction(loop), line, sites)).scenario).text;
+
+test.each([2, 4, 8])('a parallel loop needs no message, and scales to %i sites', async (sites) => {
+  const { loop, messages } = run(await scenarioOf('for (int i = 0; i < n; i++) a[i] = 2 * b[i];', sites));
+  expect(messages.total).toBe(0);
+  expect(loop).toMatchObject({ matchesSequential: true, speedup: sites });
+});
+
+test('a sum matches the sequential result, and pays in messages', async () => {
+  const { loop, messages } = run(await scenarioOf('for (int i = 0; i < n; i++) s += a[i];'));
+  expect(loop!.matchesSequential).toBe(true);
+  expect(messages.total).toBeGreaterThan(loop!.iterations);
+  expect(loop!.speedup).toBeLessThan(1);
+});
+
+test('a recurrence on 4 sites keeps mutual exclusion, and gets the wrong result', async () => {
+  const { loop, violations, watched } = run(await scenarioOf('for (int i = 1; i < n; i++) a[i] = a[i - 1] + i;'));
+  expect(watched).toContain('mutual-exclusion');
+  expect(violations).toEqual([]);
+  expect(loop).toMatchObject({ orderViolations: 3, matchesSequential: false });
+});
+
+test('the sizes grow to hold a distant witness', async () => {
+  expect(await scenarioOf('for (int i = 1; i < n; i++) a[i + 50] = a[i];')).toContain('loop i from 1 to 51 {');
+});
+
+test('the sizes stay where the code around a parallel loop keeps them', async () => {
+  const text = await scenarioOf('if (n <= 8)\nfor (int i = 0; i < n; i++) a[i + 8] = a[i];', 4, 4);
+  expect(run(text).loop).toMatchObject({ verdict: 'parallel', iterations: 8 });
+});
+
+test('a call in view is written out', async () => {
+  expect(await scenarioOf('for (int i = 0; i < 8; i++) a[twice(i)] = i;')).toContain('a[2 * i] = i');
+});
+
+test.each([
+  ['a.f90', 3, 'subroutine s(a, n)\n  real a(n)\n  do i = 2, n\n    a(i) = a(i-1) + i\n  end do\nend\n'],
+  ['a.py', 2, 'def f(a, n):\n    for i in range(1, n):\n        a[i] = a[i - 1] + i\n'],
+  ['a.ts', 1, 'function f(a: number[]) { for (let i = 1; i < a.length; i++) a[i] = a[i - 1] + i; }'],
+  ['A.java', 1, 'class A { void f(int[] a) { for (int i = 1; i < a.length; i++) a[i] = a[i - 1] + i; } }'],
+  [
+    'a.cpp',
+    2,
+    '#include <vector>\nvoid f(std::vector<int> &a) { for (int i = 1; i < a.size(); i++) a[i] = a[i - 1] + i; }',
+  ],
+  ['a.nt', 1, 'loop i from 1 to n { a[i] = a[i - 1] + i }'],
+])('a recurrence in %s runs on sites', async (path, line, source) => {
+  const { text } = ok((await translate(path, source, line)).scenario);
+  expect(text).toContain('a[i] = a[i - 1] + i');
+  expect(run(text).loop!.matchesSequential).toBe(false);
+});
+
+test.each([
+  ['for (int i = 0; i < n; i++) printf("%d", i);', 'it uses the output stream'],
+  ['for (int i = 0; i < n; i++) use(i);', '`use`'],
+  ['for (int i = 0; i < n; i++) if (a[i] < 0) break;', 'it leaves a loop early'],
+  ['while (n > 1) n /= 2;', 'the number of its iterations is not known'],
+  ['for (int i = 0; i < n; i++) { *p = 1; p += i; }', 'pointer'],
+])('%s is refused, with the reason', async (loop, reason) => {
+  const [problem] = problemsOf((await translate('a.c', inFunction(loop), 3)).scenario);
+  expect(problem).toMatch(/^3:\d+: This loop cannot run on sites, as /);
+  expect(problem).toContain(reason);
+});
+
+test('tokenloop scenario prints what tokenloop simulate runs, and locates a wrong line', () => {
+  const cwd = temporaryFolder({ 'a b.c': inFunction('for (int i = 0; i < N; i++) a[i] = i;') });
+  const scenario = (...words: string[]) =>
+    spawnSync(process.execPath, [resolve('dist/cli.js'), 'scenario', ...words], { cwd, encoding: 'utf8' });
+  const { status, stdout } = scenario('a b.c:3', '--sites', '3', '-D', 'N=6');
+  expect(status).toBe(0);
+  expect(run(stdout).loop).toMatchObject({ iterations: 6, speedup: 3 });
+  expect(scenario('a b.c:1')).toMatchObject({
+    status: 2,
+    stderr: 'a b.c:1:1: There is no loop here. The nearest starts on line 3.\n',
+  });
+  expect(scenario('a b.c').status).toBe(2);
+});
