@@ -40,6 +40,7 @@ function expectInterpretersResults(variants: Variant[]) {
     const hashes = stdout.split('\n');
     const wrong = calls.filter(({ hash }, at) => hashes[at] !== String(hash));
     expect(wrong.length, `${build}: ${wrong[0]?.call}\n${wrong[0]?.text}\n${stderr}`).toBe(0);
+    expect(stderr).toBe('');
   }
 }
 

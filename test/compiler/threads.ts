@@ -42,16 +42,40 @@ const FLAGS = {
   sanitised: ['-fopenmp', '-fsanitize=thread', '-g1', 'runtime.c'],
 };
 
+const REPORT = /^=+\nWARNING: ThreadSanitizer.*?^=+\n|^ThreadSanitizer: reported .*?\n/gms;
+
+/**
+ * If a loop has no iterations, gcc's code for `lastprivate` and `linear` has every thread store the same, unchanged
+ * value. Those stores are the compiler's own: they stand on the directive's line, or in Fortran on the last line of
+ * the body, where `withEmptyLastStatements` leaves nothing else.
+ */
+function isCopyBack(report: string, files: Record<string, string>) {
+  const accesses = [...report.matchAll(/(read|write) of size .*\n +#0 \S+ \S*\/([^/:]+):(\d+)/gi)];
+  return (
+    accesses.every(
+      ([, kind, path, line]) =>
+        /write/i.test(kind) && /\bomp\b|^ *continue$/i.test(files[path]?.split('\n')[Number(line) - 1] ?? ''),
+    ) &&
+    (accesses.length === 2 || !report.includes('WARNING'))
+  );
+}
+
+function withEmptyLastStatements(files: Record<string, string>) {
+  const padded = (text: string) => text.replace(/^ *end ?do\b/gim, '      continue\n$&');
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, padded(text)]));
+}
+
 /** Compiles the files in order, and runs the program. */
-export function run(files: Record<string, string>, build: keyof typeof FLAGS) {
+export function run(sources: Record<string, string>, build: keyof typeof FLAGS) {
+  const files = build === 'sanitised' ? withEmptyLastStatements(sources) : sources;
   const cwd = temporaryFolder({ ...files, 'runtime.c': RUNTIME });
   const paths = Object.keys(files);
   const compiler = /\.f/.test(paths.join()) ? 'gfortran' : /\.cpp/.test(paths.join()) ? 'g++' : 'gcc';
   const flags = FLAGS[build].flatMap((flag) => (flag === 'runtime.c' ? ['-x', 'c', flag, '-x', 'none'] : flag));
   execFileSync(compiler, ['-w', ...flags, ...paths, '-o', 'program'], { cwd, stdio: 'pipe' });
-  const env = { OMP_NUM_THREADS: '4', OMP_WAIT_POLICY: 'passive', TSAN_OPTIONS: 'halt_on_error=1 atexit_sleep_ms=0' };
+  const env = { OMP_NUM_THREADS: '4', OMP_WAIT_POLICY: 'passive', TSAN_OPTIONS: 'exitcode=0 atexit_sleep_ms=0' };
   const { stdout, stderr, status } = spawnSync(join(cwd, 'program'), { env, encoding: 'utf8', maxBuffer: Infinity });
-  return { stdout, stderr, status };
+  return { stdout, stderr: stderr.replace(REPORT, (report) => (isCopyBack(report, files) ? '' : report)), status };
 }
 
 /** The fixed program prints what the original does without OpenMP, and ThreadSanitizer finds no race in it. */

@@ -121,7 +121,7 @@ test('the panel follows edits, and says when its loop is gone', async () => {
 
   await workbench.goTo(4, 3);
   await keyboard.press('Shift+End');
-  await keyboard.insertText('{');
+  await keyboard.press('Delete');
   const gone = workbench.webview().getByText('The loop is no longer there.');
   await gone.waitFor();
   await keyboard.press('Control+z');

@@ -21,7 +21,7 @@ function Grid({ trace, scale }: LaneLayerProps): VNode {
       {ticks({ trace, scale }).map(({ x, label }) => (
         <>
           <line class="grid-line faint" x1={x} x2={x} y1={scale.top - 2} y2={scale.bottom} />
-          {x - 3 * label.length >= scale.left - 2 && x + 3 * label.length <= scale.right + 2 && (
+          {x - 3.5 * label.length >= scale.left - 2 && x + 3 * label.length <= scale.right + 2 && (
             <text class="axis-label centred" x={x} y={scale.top - 7}>
               {label}
             </text>
