@@ -44,7 +44,7 @@ const firstOf = (shown: number, total: number): string =>
 function Violations({ scene, loop, total }: { scene: Scene; loop: LoopTrace; total: number }): VNode | null {
   const violations = loop.dependences.filter(({ outOfOrder }) => outOfOrder).sort((a, b) => a.sinkTime - b.sinkTime);
   if (violations.length === 0) return null;
-  const head = [<th class="moment">At</th>, <th>Run out of order{firstOf(violations.length, total)}</th>];
+  const head = [<th class="sink-time">At</th>, <th>Run out of order{firstOf(violations.length, total)}</th>];
   const row = (index: number): VNode => {
     const { sinkTime } = violations[index];
     const seek = (): void => scene.playback.seek(cursorAtTime(scene.trace, sinkTime));

@@ -10,6 +10,11 @@ export const MUTUAL_EXCLUSION = 1;
 export const TOKEN_COUNT = 2;
 export const DEADLOCK = 4;
 
+/** A bit each for being hungry, eating and holding the token. */
+export function standingAt(slots: Int32Array, row: number): number {
+  return slots[row + STATUS] | (slots[row + HAS_TOKEN] << 2);
+}
+
 export class Census {
   hungry = 0;
   eating = 0;
@@ -19,6 +24,14 @@ export class Census {
 
   constructor(readonly initialTokens: number) {
     this.tokens = initialTokens;
+  }
+
+  /** A site's standing has changed. */
+  recount(before: number, after: number): void {
+    if (before === after) return;
+    this.hungry += (after & 1) - (before & 1);
+    this.eating += ((after >> 1) & 1) - ((before >> 1) & 1);
+    this.tokens += (after >> 2) - (before >> 2);
   }
 
   /** The bits of the properties that fail. */

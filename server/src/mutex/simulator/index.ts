@@ -14,7 +14,7 @@ import { recordedSteps } from './trace-steps';
 
 export type RunContext = Pick<RunOptions, 'monitor' | 'loopWorkload'>;
 
-function startRun(scenario: Scenario, { text, seed, branches }: RunRecipe, traced: boolean, context: RunContext): Run {
+function startRun(scenario: Scenario, { text, seed, branches }: RunRecipe, traced: boolean, context: RunOptions): Run {
   if (scenario.loop && !scenario.steps && !context.loopWorkload)
     throw new ScenarioError(errorAt(scenario.loop.span, 'loop', 'A loop block cannot be run here.'));
   const recipe = { text, ...(seed !== undefined && { seed }), ...(branches && { branches }) };
@@ -44,7 +44,7 @@ export function stepsEnabledAt(
   cursor: number,
   context: RunContext,
 ): EnabledStep[] {
-  return enabledSteps(startRun(scenario, recipe, false, context).runTo(cursor).simulation);
+  return enabledSteps(startRun(scenario, recipe, false, { ...context, pauses: true }).runTo(cursor).simulation);
 }
 
 export function runAsSteps(

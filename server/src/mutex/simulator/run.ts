@@ -6,6 +6,7 @@ import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
 import { UNMONITORED } from '../monitor';
 import type { Monitor } from '../monitor';
 import { takeChoice } from './choices';
+import { Express, suitsExpress } from './express';
 import { RUN_LIMITS } from './limits';
 import { Recorder } from './recorder';
 import { Script } from './script';
@@ -19,6 +20,8 @@ export interface RunOptions {
   /** Keeps a trace, which will hold this recipe. */
   recipe?: RunRecipe;
   branches?: Branch[];
+  /** It will be looked at before its end. */
+  pauses?: boolean;
   monitor?: Monitor;
   loopWorkload?: WorkloadFactory;
 }
@@ -32,10 +35,12 @@ export class Run {
   script: Script | null;
   private readonly branches: Branch[];
   private readonly monitor: Monitor;
+  private readonly express: Express | null;
   private readonly slice: number;
   private lastAdvance = { demand: 0, messages: 0 };
 
-  constructor(scenario: Scenario, { recipe, branches = [], monitor = UNMONITORED, loopWorkload }: RunOptions = {}) {
+  constructor(scenario: Scenario, options: RunOptions = {}) {
+    const { recipe, branches = [], pauses, monitor = UNMONITORED, loopWorkload } = options;
     const simulation = (this.simulation = new Simulation(scenario, loopWorkload));
     this.recorder = recipe ? new Recorder(simulation, recipe) : null;
     this.script = scenario.steps && new Script(simulation, scenario.steps);
@@ -43,7 +48,9 @@ export class Run {
     this.monitor = monitor;
     const isCostly = simulation.algorithm.adHoc || scenario.topology !== 'complete' || !simulation.timed;
     this.slice = isCostly ? Math.ceil(WORK_PER_SLICE / scenario.sites.length) : WORK_PER_SLICE;
-    simulation.start();
+    const isUnseen = !recipe && !pauses && branches.length === 0;
+    this.express = isUnseen && suitsExpress(scenario) ? new Express(simulation) : null;
+    if (!this.express) simulation.start();
     this.recorder?.begin();
   }
 
@@ -59,6 +66,7 @@ export class Run {
       this.script = this.ended = null;
     }
     this.advanceTo(cursor);
+    this.express?.finish();
     if (this.ended && this.ended !== 'limit') this.conclude();
     return this;
   }
@@ -67,8 +75,8 @@ export class Run {
     const { simulation } = this;
     const stop = Math.min(cursor, RUN_LIMITS.events);
     while (!this.ended && simulation.events < cursor) {
-      if (!(this.script ?? simulation).advance(this.slice, stop))
-        this.ended = simulation.agenda.size === 0 ? 'quiet' : 'until';
+      if (!(this.script ?? this.express ?? simulation).advance(this.slice, stop))
+        this.ended = (this.express?.isQuiet ?? simulation.agenda.size === 0) ? 'quiet' : 'until';
       else if (this.isPastLimit() || !this.monitor(simulation.events, null, `${formatCount(simulation.events)} events`))
         this.ended = 'limit';
     }

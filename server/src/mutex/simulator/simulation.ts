@@ -1,13 +1,13 @@
 // The discrete-event core: it performs one occurrence after another.
 import { NIL, THINKING } from '../../protocol/trace';
 import type { Scenario } from '../../scenario/model';
-import { ALGORITHMS, HAS_TOKEN, STATUS } from '../algorithms';
+import { ALGORITHMS, STATUS } from '../algorithms';
 import type { Algorithm, Effects, Handlers, SiteRows } from '../algorithms';
 import { initialRows } from '../initial-rows';
 import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
 import type { Point } from '../network/topology';
-import { Census } from '../properties/census';
+import { Census, standingAt } from '../properties/census';
 import { NS_PER_MS, Random, Sampler, toNanoseconds } from '../random';
 import { Agenda, Kind } from './agenda';
 import type { Occurrence } from './agenda';
@@ -33,6 +33,7 @@ export class Simulation implements Effects, WorkloadHost {
   readonly disturbances: Disturbances;
   readonly watcher: Watcher;
   readonly waits = new Waits();
+  readonly hold: Sampler;
   readonly workload: Workload | null;
   /** False for a `steps` scenario, where event k happens at k ms. */
   readonly timed: boolean;
@@ -51,7 +52,6 @@ export class Simulation implements Effects, WorkloadHost {
   /** By site, the request being served. */
   private readonly serving: (Occurrence | null)[];
   private readonly holdRandom: Random;
-  private readonly hold: Sampler;
   private readonly neighbourRandom: Random;
 
   constructor(
@@ -133,7 +133,7 @@ export class Simulation implements Effects, WorkloadHost {
     this.transport.retire(message);
     this.agenda.recycle(message);
     this.handlers.receive(site, type, first, second);
-    this.recount(before, this.standingOf(site));
+    this.census.recount(before, this.standingOf(site));
     this.finishEvent(Kind.deliver, site, subject);
   }
 
@@ -143,7 +143,7 @@ export class Simulation implements Effects, WorkloadHost {
     request.time = this.agenda.now;
     this.serving[site] = request;
     this.handlers.request(site);
-    this.recount(before, this.standingOf(site));
+    this.census.recount(before, this.standingOf(site));
     this.finishEvent(Kind.request, site, NIL);
   }
 
@@ -152,24 +152,14 @@ export class Simulation implements Effects, WorkloadHost {
     const before = this.standingOf(site);
     this.agenda.recycle(release);
     this.handlers.release(site);
-    this.recount(before, this.standingOf(site));
+    this.census.recount(before, this.standingOf(site));
     this.finishEvent(Kind.release, site, NIL);
     if (this.backlog.size > 0) this.resumeBacklog(site);
     if (driven) this.workload!.released(site);
   }
 
-  /** A bit each for being hungry, eating and holding the token. */
   private standingOf(site: number): number {
-    const { slots, width } = this.rows;
-    return slots[site * width + STATUS] | (slots[site * width + HAS_TOKEN] << 2);
-  }
-
-  private recount(before: number, after: number): void {
-    if (before === after) return;
-    const { census } = this;
-    census.hungry += (after & 1) - (before & 1);
-    census.eating += ((after >> 1) & 1) - ((before >> 1) & 1);
-    census.tokens += (after >> 2) - (before >> 2);
+    return standingAt(this.rows.slots, site * this.rows.width);
   }
 
   finishEvent(kind: number, site: number, subject: number): void {
@@ -234,12 +224,16 @@ export class Simulation implements Effects, WorkloadHost {
     return picked;
   }
 
+  countEntry(site: number, wait: number): void {
+    this.waits.add(wait);
+    if (this.entries++ < this.entriesListed) this.order.push(site);
+  }
+
   /** The request becomes its own release. */
   enter(site: number): void {
     const { now } = this.agenda;
     const request = this.serving[site]!;
-    this.waits.add(now - request.time);
-    if (this.entries++ < this.entriesListed) this.order.push(site);
+    this.countEntry(site, now - request.time);
     request.kind = Kind.release;
     request.time = now + (request.hold ?? this.hold).draw();
     this.agenda.add(request);

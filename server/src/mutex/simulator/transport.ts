@@ -49,7 +49,7 @@ export class Transport {
   observer: TransportObserver | null = null;
   /** The scenario line behind the event in progress, which its messages inherit. */
   line = 0;
-  private readonly latency: Sampler;
+  readonly latency: Sampler;
   private readonly order: ChannelOrder | null;
   private readonly lossChance: number;
   private readonly lossRandom: Random;

@@ -13,6 +13,8 @@ export interface WorkloadHost {
   work(site: number, delay: number, subject: number, line: number): void;
 }
 
+export type Requester = Pick<WorkloadHost, 'request'>;
+
 /** It hears only of its own requests. */
 export interface Workload {
   start(): void;
@@ -27,7 +29,7 @@ export type WorkloadFactory = (scenario: Scenario, host: WorkloadHost) => Worklo
 
 class SequentialWorkload implements Workload {
   constructor(
-    private readonly host: WorkloadHost,
+    private readonly host: Requester,
     private readonly random: Random,
     private readonly sites: number,
     private left: number,
@@ -45,7 +47,7 @@ class SequentialWorkload implements Workload {
 
 class ThinkingWorkload implements Workload {
   constructor(
-    private readonly host: WorkloadHost,
+    private readonly host: Requester,
     private readonly think: Sampler,
     private readonly left: Int32Array,
     private readonly line: number,
@@ -60,7 +62,7 @@ class ThinkingWorkload implements Workload {
   }
 }
 
-export function writtenWorkload({ workload, seed, sites }: Scenario, host: WorkloadHost): Workload | null {
+export function writtenWorkload({ workload, seed, sites }: Scenario, host: Requester): Workload | null {
   if (!workload) return null;
   const { think, requests, line } = workload;
   const random = new Random(seed, 'workload');
