@@ -1,4 +1,4 @@
-// The checker beside Spin, on 5 sites with 2 requests each and FIFO channels. Times are CPU seconds, best of five.
+// The checker beside Spin, on 5 sites with 2 requests each and FIFO channels. Times are by the clock, best of seven.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,7 +9,7 @@ import type { PropertyName } from '../../server/src/protocol/trace';
 
 const SAFETY: PropertyName[] = ['mutual-exclusion', 'token-count', 'deadlock'];
 const scenario = (sites: number) => `sites ${sites}\ncheck requests 2\n`;
-const cpuSeconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+const clock = () => performance.now() / 1000;
 
 interface Measurement {
   report: CheckReport;
@@ -18,12 +18,12 @@ interface Measurement {
 }
 
 function measureHere(params: CheckParams): Measurement {
-  const [memory, start] = [process.memoryUsage.rss(), cpuSeconds()];
-  const result = check({ ...params, maxMegabytes: 4096 }, () => cpuSeconds() - start < 60);
+  const [memory, start] = [process.memoryUsage.rss(), clock()];
+  const result = check({ ...params, maxMegabytes: 4096 }, () => clock() - start < 60);
   if (!result.ok) throw new Error(result.problems[0].message);
   return {
     report: result.report,
-    seconds: cpuSeconds() - start,
+    seconds: clock() - start,
     bytes: process.resourceUsage().maxRSS * 1024 - memory,
   };
 }
@@ -36,16 +36,13 @@ function measure(params: CheckParams): Measurement {
 }
 
 function timeShell(cwd: string, command: string, ...words: string[]) {
-  const output = execFileSync('sh', ['-c', `${command} && times`, 'sh', ...words], { cwd, encoding: 'utf8' });
-  const children = [...output.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
-  return {
-    output,
-    seconds: children.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0),
-  };
+  const start = clock();
+  const output = execFileSync('sh', ['-c', command, 'sh', ...words], { cwd, encoding: 'utf8' });
+  return { output, seconds: clock() - start };
 }
 
 const best = <Result extends { seconds: number }>(run: () => Result) =>
-  Array.from({ length: 5 }, run).sort((a, b) => a.seconds - b.seconds)[0];
+  Array.from({ length: 7 }, run).sort((a, b) => a.seconds - b.seconds)[0];
 
 function compareWithSpin(folder: string) {
   copyFileSync('test/bench/naimi-trehel.pml', join(folder, 'model.pml'));

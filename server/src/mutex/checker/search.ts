@@ -1,10 +1,8 @@
 // Breadth-first search, so that the first state to break a property is a nearest one.
-import { EATING, HUNGRY, NIL } from '../../protocol/trace';
+import { NIL } from '../../protocol/trace';
 import { formatCount } from '../../scenario/limits';
-import { HAS_TOKEN, STATUS, TOKEN } from '../algorithms';
 import type { Monitor } from '../monitor';
 import { bitOf } from '../properties/catalogue';
-import { Census } from '../properties/census';
 import { ACYCLIC, NO_REVISIT, ROOT_HAS_TOKEN, VISITED_LEAD_BACK, WaitGraph } from '../properties/wait-graph';
 import { Stepper } from './stepper';
 import { BATCH, FIRST_ID, SearchStopped, Store } from './store';
@@ -36,7 +34,6 @@ export class Search {
   open: number;
   /** By depth, the id at which the states of that depth end. */
   private readonly layerEnds: number[] = [];
-  private readonly census: Census;
   private readonly graph: WaitGraph;
   private polls = 0;
 
@@ -49,7 +46,6 @@ export class Search {
     this.open = properties;
     this.store = new Store(system.codec, limits.budget);
     this.stepper = new Stepper(system, symmetry);
-    this.census = new Census(system.scenario.holders.length);
     this.graph = new WaitGraph(system.size, this.stepper.rows);
   }
 
@@ -114,26 +110,8 @@ export class Search {
 
   /** The bits of the properties that the expanded state breaks. */
   private failures(): number {
-    const { census, stepper } = this;
-    const { slots, width } = stepper.rows;
-    const wire = this.system.messages;
-    let hungry = 0;
-    let eating = 0;
-    let tokens = 0;
-    // No branches: which sites are hungry cannot be predicted. HUNGRY and EATING are each one bit.
-    for (let row = 0; row < slots.length; row += width) {
-      const status = slots[row + STATUS];
-      hungry += status & HUNGRY;
-      eating += (status & EATING) >> 1;
-      tokens += slots[row + HAS_TOKEN];
-    }
-    const { messages, messageCount } = stepper;
-    for (let index = 0; index < messageCount; index++) tokens += +(wire.type(messages[index]) === TOKEN);
-    census.hungry = hungry;
-    census.eating = eating;
-    census.tokens = tokens;
-    census.inFlight = messageCount;
-    const standstill = hungry > 0 && stepper.owedCount === 0 ? PROGRESS : 0;
+    const { census, owedCount } = this.stepper;
+    const standstill = census.hungry > 0 && owedCount === 0 ? PROGRESS : 0;
     return census.failures() | standstill | (this.open >= ACYCLIC ? this.structuralFailures() : 0);
   }
 

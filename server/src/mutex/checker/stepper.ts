@@ -4,11 +4,12 @@
 // reached from p by step a, and step b belongs to an earlier site that a did not touch. Then p·b was stored before s,
 // so it is expanded before s, and p·b·a = s·b. Such sites are the *sleepers* of s: their steps are counted, not taken.
 // No state is lost, and the order of the search is unchanged.
-import { EATING, NIL, NONE, THINKING } from '../../protocol/trace';
-import { FATHER, REQUEST, STATUS } from '../algorithms';
+import { EATING, HUNGRY, NIL, NONE, THINKING } from '../../protocol/trace';
+import { FATHER, HAS_TOKEN, REQUEST, STATUS, TOKEN } from '../algorithms';
 import type { Effects, Handlers, SiteRows } from '../algorithms';
 import { initialRows } from '../initial-rows';
 import { NO_ROUTE } from '../network/network';
+import { Census } from '../properties/census';
 import type { MessageCodec, StateCodec, Unpacked } from './codec';
 import { BATCH } from './store';
 import type { StateBatch } from './store';
@@ -27,6 +28,8 @@ export class Stepper implements Effects, StateBatch {
   readonly rows: SiteRows;
   readonly messages: Int32Array;
   messageCount = 0;
+  /** Taken while its steps are listed. */
+  readonly census: Census;
 
   // Its successors, after `expand`. Successor k is `words` from starts[k] up to starts[k + 1].
   count = 0;
@@ -70,6 +73,7 @@ export class Stepper implements Effects, StateBatch {
   ) {
     const { scenario, network, codec, size, mostMessages } = system;
     const mostSuccessors = BATCH + (size + mostMessages) * size;
+    this.census = new Census(scenario.holders.length);
     this.codec = codec;
     this.wire = system.messages;
     this.rows = initialRows(scenario, network, system.extraSlots);
@@ -131,30 +135,44 @@ export class Stepper implements Effects, StateBatch {
   /** Keeps the successors of earlier states, of which there must be fewer than BATCH. Returns how many steps are enabled. */
   appendSuccessors(id: number, sleepers: number): number {
     this.loadedId = id;
-    const { system, messages, messageCount, wire, owed } = this;
+    const { messages, messageCount, wire, owed, census } = this;
+    const { size, requestsUsed, requests } = this.system;
     const { slots, width } = this.rows;
     const earlier = this.count;
     let skipped = 0;
     let owedCount = 0;
-    for (let site = 0, row = 0, index = 0; site < system.size; site++, row += width) {
+    let hungry = 0;
+    let eating = 0;
+    let tokens = 0;
+    for (let site = 0, row = 0, index = 0; site < size; site++, row += width) {
       // How many ways an orphan's step can go is known only by taking it.
       const sleeps = (sleepers & (1 << site)) !== 0 && slots[row + FATHER] !== NONE;
       const status = slots[row + STATUS];
-      if (status === EATING) owed[owedCount++] = releaseBy(site);
+      hungry += status & HUNGRY;
+      tokens += slots[row + HAS_TOKEN];
+      if (status === EATING) {
+        eating++;
+        owed[owedCount++] = releaseBy(site);
+      }
       if (
         status === EATING ||
-        (status === THINKING && (system.requestsUsed === NIL || slots[row + system.requestsUsed] < system.requests))
+        (status === THINKING && (requestsUsed === NIL || slots[row + requestsUsed] < requests))
       ) {
         if (sleeps) skipped++;
         else this.attempt(status === EATING ? releaseBy(site) : requestBy(site), site, NIL);
       }
       for (; index < messageCount && wire.to(messages[index]) === site; index++) {
+        tokens += +(wire.type(messages[index]) === TOKEN);
         if (!this.isDeliverable(index)) continue;
         owed[owedCount++] = messages[index];
         if (sleeps) skipped++;
         else this.attempt(messages[index], site, index);
       }
     }
+    census.hungry = hungry;
+    census.eating = eating;
+    census.tokens = tokens;
+    census.inFlight = messageCount;
     this.owedCount = owedCount;
     return this.count - earlier + skipped;
   }
