@@ -21,6 +21,8 @@ export function buildExtension(folder: string): string {
 export function packageExtension(folder: string): string {
   const vsix = join(folder, 'tokenloop.vsix');
   const vsce = join(ROOT, 'node_modules/@vscode/vsce/vsce');
-  execFileSync(process.execPath, [vsce, 'package', '--out', vsix], { cwd: buildExtension(folder) });
+  execFileSync(process.execPath, [vsce, 'package', '--no-rewrite-relative-links', '--out', vsix], {
+    cwd: buildExtension(folder),
+  });
   return vsix;
 }
