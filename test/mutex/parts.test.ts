@@ -86,5 +86,6 @@ test("confidence intervals use Student's t", () => {
   ])
     expect(studentQuantile(degrees)).toBeCloseTo(quantile, 3);
   expect(estimate([1, 2, 3]).ci95).toBeCloseTo(4.3027 / Math.sqrt(3));
+  expect(estimate([0.1, 0.1, 0.1])).toEqual({ mean: 0.1, ci95: 0 });
   expect(estimate([5])).toEqual({ mean: 5, ci95: null });
 });

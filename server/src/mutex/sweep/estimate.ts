@@ -11,7 +11,9 @@ export function studentQuantile(degrees: number): number {
 
 export function estimate(samples: number[]): Estimate {
   const count = samples.length;
-  const mean = count === 0 ? 0 : samples.reduce((sum, sample) => sum + sample, 0) / count;
+  // Measured from the first, so that equal samples have exactly their own mean, and no spread.
+  const [first = 0] = samples;
+  const mean = first + samples.reduce((sum, sample) => sum + (sample - first), 0) / Math.max(count, 1);
   if (count < 2) return { mean, ci95: null };
   const variance = samples.reduce((sum, sample) => sum + (sample - mean) * (sample - mean), 0) / (count - 1);
   return { mean, ci95: studentQuantile(count - 1) * Math.sqrt(variance / count) };
