@@ -7,7 +7,7 @@ import {
   SIMULATE_LOOP_COMMAND,
 } from '../../server/src/protocol/loop-scenario';
 import { SCENARIO_LANGUAGE } from './documents';
-import { reportingErrors } from './panels/view-panel';
+import { reportingErrors, withoutLinks } from './panels/view-panel';
 
 /** Writes the loop as a new, unsaved scenario, and runs that. */
 export function registerSimulateLoop(context: ExtensionContext, client: LanguageClient): void {
@@ -24,8 +24,7 @@ export function registerSimulateLoop(context: ExtensionContext, client: Language
     const scenario = await client.sendRequest<LoopScenarioResult>(LOOP_SCENARIO, place);
     if (!scenario.ok) {
       const [{ line, message }] = scenario.problems;
-      // A notification turns [text](target) into a link, and the message quotes the user's code.
-      return void window.showWarningMessage(`Line ${line}: ${message.replaceAll('](', '] (')}`);
+      return void window.showWarningMessage(`Line ${line}: ${withoutLinks(message)}`);
     }
     const document = await workspace.openTextDocument({ language: SCENARIO_LANGUAGE, content: scenario.text });
     await window.showTextDocument(document, ViewColumn.Active);

@@ -102,10 +102,12 @@ export async function reportingErrors(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {
-    // A notification turns [text](target) into a link, and the message may quote a user's file.
-    void window.showErrorMessage((error as Error).message.replaceAll('](', '] ('));
+    void window.showErrorMessage(withoutLinks((error as Error).message));
   }
 }
+
+/** A notification turns [text](target) into a link, and a message may quote a user's file. */
+export const withoutLinks = (message: string): string => message.replaceAll('](', '] (');
 
 function page(webview: Webview, folder: Uri, view: string): string {
   const nonce = randomUUID();
