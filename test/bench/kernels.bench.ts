@@ -1,5 +1,6 @@
 // Verdicts on the kernels of TSVC-2 and PolyBench/C, beside a trace of each loop and what three compilers prove.
 // npm run bench -- kernels --tsvc DIR --polybench DIR [--labels DIR] [--verbose]
+import { execFileSync } from 'node:child_process';
 import { absolutePath, NodeHost, readText } from '../../server/src/host';
 import { LoopAnalyser } from '../../server/src/loops';
 import type { LoopOptions, LoopReport } from '../../server/src/protocol/loops';
@@ -71,6 +72,23 @@ function print(name: string, results: Result[], seconds: number) {
   if (show('parallel, but contradicted by the trace', isContradicted, true) + unlisted > 0) process.exitCode = 1;
 }
 
+/** Each in a fresh process, best of five. */
+function compareColdStart(path: string) {
+  const best = (command: string, ...words: string[]) => {
+    const times = Array.from({ length: 5 }, () => {
+      const started = performance.now();
+      execFileSync(command, words, { stdio: 'ignore' });
+      return (performance.now() - started) / 1000;
+    });
+    return Math.min(...times);
+  };
+  const ours = best(process.execPath, 'dist/cli.js', 'loops', path);
+  const gcc = best('gcc', '-O2', '-ftree-parallelize-loops=2', '-S', path, '-o', '-');
+  console.log(
+    `  tokenloop loops tsvc.c, cold: ${ours.toFixed(2)} s; gcc ${gcc.toFixed(2)} s, ${(gcc / ours).toFixed(2)}x`,
+  );
+}
+
 async function main() {
   const table = readTable('kernel-loops.tsv');
   for (const [suite, name] of [
@@ -93,6 +111,7 @@ async function main() {
       options,
     );
     print(name, results, (performance.now() - started) / 1000);
+    if (suite === 'tsvc') compareColdStart(absolutePath(folder, 'src/tsvc.c'));
   }
 }
 

@@ -154,7 +154,7 @@ test('V jumps to a violation, which is named and drawn', async () => {
 
 test('a lost token says who is stuck', async () => {
   const view = await open('sites A, B\nat 0ms lose next Token\nat 1ms B requests');
-  expect(await view.notices()).toMatch(/Still hungry at the end: B\.[^]*lost/);
+  expect(await view.notices()).toMatch(/Still hungry at the end: site B\.[^]*lost/);
 });
 
 test('radio sites move with the clock', async () => {

@@ -124,9 +124,11 @@ export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
       )}
       {trace.timed && report.unserved.length > 0 && (
         <Notice tone="unsure" icon="warning">
-          <strong>Still hungry at the end: {listSome(report.unserved, 8)}.</strong>
-          {report.stuck.slice(0, MOST_STUCK).map(({ site, reason }) => (
-            <p>{`${site}: ${reason}`}</p>
+          <strong>
+            Still hungry at the end: {report.unserved.length === 1 ? 'site' : 'sites'} {listSome(report.unserved, 8)}.
+          </strong>
+          {report.stuck.slice(0, MOST_STUCK).map(({ reason }) => (
+            <p>{reason}</p>
           ))}
         </Notice>
       )}

@@ -61,7 +61,7 @@ export function simulationText(path: string, report: SimulationReport): string {
     ...(loop ? loopFacts(loop) : []),
     ['Watched', report.watched.join(', ')],
   ];
-  const stuck = report.stuck.slice(0, STUCK_SHOWN).map(({ site, reason }) => `Unserved ${site}: ${reason}`);
+  const stuck = report.stuck.slice(0, STUCK_SHOWN).map(({ site, reason }) => `Site ${site} is unserved. ${reason}`);
   return paragraphs(
     [
       `${report.algorithm}, seed ${report.seed}: ran ${formatCount(report.events)} events in ${figure(report.time)} ms, ${ENDINGS[report.ended]}.`,

@@ -88,8 +88,8 @@ function DependenceArrow({ loop, scale, dependence }: ArrowProps): VNode | null 
   const end = { x: xOf(sinkTime, kind !== 'flow'), y: toY + (toY > fromY ? -edge : edge) };
   const curve = curveBetween(start, end, 0, fromY === toY ? -5 : 0);
   const arrow = { kind: classes('dependence', outOfOrder && 'out-of-order'), head: outOfOrder ? 9 : 5.5 };
-  // Near its head, unless the head is out of the window.
-  const share = [0.8, 0.5, 0.2, 0.05].find((one) => isWithin(pointOn(curve, one).x, scale)) ?? 0.5;
+  // Midway it is between lanes, clear of their labels; but that may be out of the window.
+  const share = [0.5, 0.8, 0.2, 0.05].find((one) => isWithin(pointOn(curve, one).x, scale)) ?? 0.5;
   return (
     <>
       <Arrow curve={curve} {...arrow} title={describeDependence(loop, dependence)} />

@@ -16,6 +16,7 @@ export function verdictHints({ loops, language }: FileReport, range: Range, sett
       label: label(loop),
       tooltip: markdown(prose(loop.races[0]?.message ?? loop.reason)),
       paddingLeft: true,
+      paddingRight: true,
     }));
 }
 
