@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { suitsExpress } from '../../server/src/mutex/simulator/express';
 import { analyseScenario } from '../../server/src/scenario';
-import { reportOf, seeded, traceOf } from './helpers';
+import { example, reportOf, seeded, traceOf } from './helpers';
 
 const pick = fc.constantFrom;
 const duration = pick('0ms', '1ms', '2ms', 'uniform(1ms, 4ms)', 'exponential(3ms)');
@@ -29,3 +29,7 @@ test('a run with no trace takes the express way, and reports what the traced run
     }),
     seeded(300),
   ));
+
+// This figure is promised: a change here changes every published run.
+test('a seed always gives the same run', () =>
+  expect(reportOf(example('harmonic'))).toMatchObject({ time: 2945703, messages: { total: 945703 } }));
