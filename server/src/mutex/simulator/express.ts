@@ -1,7 +1,7 @@
 // A faster way through the commonest long run: a workload on the classic algorithm, with no trace, where every message
 // takes the same time and nothing can befall it. Messages then arrive in the order sent, so they wait in a ring, and a
 // site has one timer at most. The run is the same, event for event, and its results go into the same Simulation.
-import { THINKING } from '../../protocol/trace';
+import { EATING, THINKING } from '../../protocol/trace';
 import type { Scenario } from '../../scenario/model';
 import { REQUEST, STATUS, TOKEN } from '../algorithms';
 import type { Effects, Handlers } from '../algorithms';
@@ -109,6 +109,7 @@ export class Express implements Effects, Requester {
       const after = standingAt(slots, row);
       // Most events only pass a request on, which changes no count.
       if (before === after && tokensSettled === this.tokensSent && this.sent !== this.delivered) continue;
+      if (after & ~before & EATING) this.entered(site);
       census.recount(before, after);
       census.tokens += this.tokensSent - tokensSettled;
       census.inFlight = this.sent - this.delivered;
@@ -166,7 +167,10 @@ export class Express implements Effects, Requester {
     this.tokensSent += type;
   }
 
-  enter(site: number): void {
+  /** `perform` sees it in the site's status. With nothing here, the handlers stay small enough to be inlined. */
+  enter(): void {}
+
+  private entered(site: number): void {
     const { simulation } = this;
     simulation.countEntry(site, this.now - this.askedAt[site]);
     this.request(site, simulation.hold.draw());
