@@ -40,8 +40,43 @@ test('the sizes stay where the code around a parallel loop keeps them', async ()
   expect(run(text).loop).toMatchObject({ verdict: 'parallel', iterations: 8 });
 });
 
+test('any number of private names can be declared', async () => {
+  const temporaries = Array.from({ length: 250 }, (_, k) => `int t${k} = i;`).join(' ');
+  const { loop } = run(await scenarioOf(`for (int i = 0; i < 4; i++) { ${temporaries} a[i] = t249; }`));
+  expect(loop!.matchesSequential).toBe(true);
+});
+
 test('a call in view is written out', async () => {
   expect(await scenarioOf('for (int i = 0; i < 8; i++) a[twice(i)] = i;')).toContain('a[2 * i] = i');
+});
+
+test.each([
+  [
+    'a named constant',
+    'a.f90',
+    'subroutine s(a, n); real a(n); real, parameter :: zero = 0\ndo i = 1, n; a(i) = zero; end do; end',
+    'a[i] = zero',
+  ],
+  [
+    'an accessor that returns a reference',
+    'a.cpp',
+    'struct D { double v[99]; double &p(int k) { return v[k]; } };\nvoid f(D &d) { for (int i = 0; i < 9; i++) d.p(i) = 1; }',
+    'd_v[i] = 1',
+  ],
+  [
+    'a record passed by value',
+    'a.c',
+    'struct image { float *v; }; void set(struct image m, int k) { m.v[k] = 1; }\nvoid f(struct image p) { for (int i = 0; i < 9; i++) set(p, i); }',
+    'p_v[i] = 1',
+  ],
+  [
+    'an outer index that both starts and ends loops',
+    'a.c',
+    'int a[99]; void f(int n) { for (int i = 0; i < n; i++)\nfor (int j = i; j < n; j++) for (int k = 0; k < i; k++) a[j] += k; }',
+    'loop j from 6 to 11',
+  ],
+])('%s is expressed', async (_, path, source, expected) => {
+  expect(ok((await translate(path, source, 2)).scenario).text).toContain(expected);
 });
 
 test.each([

@@ -1,12 +1,32 @@
 // A call to a routine in view is written out in its place.
-import type { Call, Expression, Routine, Variable } from '../../loops/ir';
+import type { Call, Expression, Place, Routine, Variable } from '../../loops/ir';
+import { visit } from '../../loops/ir/traverse';
 import { termOf } from './expressions';
 import { pathOf, pointerOf } from './places';
 import { writeBlock } from './statements';
 import { atom, Inexpressible, type Term } from './terms';
-import { type Binding, type Frame, type Role, shapeOf, type Translation } from './translation';
+import { type Binding, type Frame, type Pointer, type Role, shapeOf, type Translation } from './translation';
 
 export function inline(translation: Translation, call: Call, role: Role): Term | undefined {
+  return inCallee(translation, call, role, ({ result }, returned) =>
+    returned ? termOf(translation, returned, role) : result && atom(translation.spell(translation.pathOf(result))),
+  );
+}
+
+/** For an accessor that returns a reference or a pointer. */
+export function inlinePointer(translation: Translation, call: Call): Pointer {
+  return inCallee(translation, call, 'subscript', (_, returned) => {
+    if (!returned) throw new Inexpressible('it works out which array to use');
+    return pointerOf(translation, returned);
+  });
+}
+
+function inCallee<Result>(
+  translation: Translation,
+  call: Call,
+  role: Role,
+  resultOf: (routine: Routine, returned: Expression | undefined) => Result,
+): Result {
   const caller = translation.frame;
   const routine = translation.surroundings.routine(call.callee);
   if (routine?.parameters.length !== call.arguments.length)
@@ -21,7 +41,9 @@ export function inline(translation: Translation, call: Call, role: Role): Term |
   );
   translation.frame = { routine, prefix: translation.fresh(), bindings, declared: new Set(), caller };
   try {
-    return writeBody(translation, routine, role);
+    const last = routine.body.at(-1);
+    writeBlock(translation, last?.kind === 'return' ? routine.body.slice(0, -1) : routine.body);
+    return resultOf(routine, last?.kind === 'return' ? last.value : undefined);
   } catch (error) {
     if (!(error instanceof Inexpressible)) throw error;
     throw new Inexpressible(`in \`${call.name}\` ${error.message}`);
@@ -30,11 +52,18 @@ export function inline(translation: Translation, call: Call, role: Role): Term |
   }
 }
 
-function writeBody(translation: Translation, { body, result }: Routine, role: Role): Term | undefined {
-  const last = body.at(-1);
-  writeBlock(translation, last?.kind === 'return' ? body.slice(0, -1) : body);
-  if (last?.kind === 'return' && last.value) return termOf(translation, last.value, role);
-  return result && atom(translation.spell(translation.pathOf(result)));
+/** Whether the routine leaves its copy of a record as it came. */
+function onlyReads({ body }: Routine, { id }: Variable): boolean {
+  const isPart = (place: Place): boolean =>
+    place.kind === 'variable'
+      ? place.variable.id === id
+      : place.kind !== 'pointee' && isPart(place.kind === 'field' ? place.record : place.array);
+  let isChanged = false;
+  visit(body, {
+    expression: (part) =>
+      void (isChanged ||= (part.kind === 'assign' || part.kind === 'address') && isPart(part.place)),
+  });
+  return !isChanged;
 }
 
 function bind(
@@ -45,6 +74,8 @@ function bind(
   role: Role,
 ): Binding {
   const { name, type, storage } = parameter;
+  if (type.kind === 'aggregate' && argument.kind === 'read' && onlyReads(routine, parameter))
+    return { path: pathOf(translation, argument.place, true) };
   if (type.kind === 'aggregate') throw new Inexpressible(`it passes a whole array or record to \`${routine.name}\``);
   if (storage === 'reference' && argument.kind === 'address') return { path: pathOf(translation, argument.place) };
   if (type.kind === 'pointer') return { pointer: pointerOf(translation, argument) };

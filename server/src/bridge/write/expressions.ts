@@ -10,6 +10,7 @@ import { type Path, type Role, ROLES, shapeOf, type Translation } from './transl
 const ACTIONS = ['assign', 'call', 'effect', 'opaque', 'input', 'allocate', 'runtime'];
 const COMPOUND = ['+', '-', '*', '%', '&', '|', '^'];
 const DECIMAL = /^(-?)(\d*)\.?(\d*)(?:[edq]([+-]?\d{1,3}))?(?:[fld]|_\w+)?$/i;
+const NAMED_CONSTANT = /^(?:\p{L}[\w.:]*[.:])?(\p{L}\w*)$/u;
 const EXACT_FUNCTIONS: [RegExp, string][] = [
   [/^(\*\*|pow[fl]?|power)$/, 'pow'],
   [/^([dfi]?abs|fabs[fl]|ll?abs)$/, 'abs'],
@@ -39,7 +40,7 @@ export function termOf(translation: Translation, expression: Expression, role: R
     case 'integer':
       return number(expression.value);
     case 'literal':
-      return literalOf(expression.text);
+      return literalOf(translation, expression.text);
     case 'read':
       return readOf(translation, expression.place, role);
     case 'unary':
@@ -98,7 +99,13 @@ function saved(translation: Translation, value: Term, name: string): Term {
   return atom(text);
 }
 
-function literalOf(text: string): Term {
+function literalOf(translation: Translation, text: string): Term {
+  const name = NAMED_CONSTANT.exec(text)?.[1];
+  if (name) {
+    const standIn = translation.spell({ key: `=${text}`, name, subscripts: [] });
+    translation.standIns.add(standIn);
+    return atom(standIn);
+  }
   const [, sign, whole, fraction, exponent] = DECIMAL.exec(text.replace(/(?<=\d)[_'](?=\d{3})/g, '')) ?? [];
   if (!whole && !fraction) throw new Inexpressible(`it uses ${text.slice(0, 40)}, which is no plain number`);
   const decimals = fraction.replace(/0+$/, '');
@@ -129,6 +136,7 @@ function valueAt(translation: Translation, path: Path, role: Role): Term {
     translation.chosen.set(path.name, size);
     return number(size);
   }
+  if (!sizes && role === 'start') survey.starts.add(shape);
   if (
     !sizes &&
     path.subscripts.length === 0 &&

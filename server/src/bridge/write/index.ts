@@ -72,14 +72,15 @@ class Drafter {
         ? plan.findings.verdict === 'parallel'
         : verdict === 'unknown' || collides === (verdict === 'carried');
     const drafts: Draft[] = [];
-    for (const [outer, inner] of [
-      [usual, 8],
-      [usual, 3],
-      [8, 3],
-      [4, 2],
-      [0, 2],
+    for (const [outer, inner, start] of [
+      [usual, 8, 0],
+      [usual, 3, 0],
+      [usual, 3, 4],
+      [8, 3, 0],
+      [4, 2, 0],
+      [0, 2, 0],
     ]) {
-      const draft = this.attempt(BigInt(outer), BigInt(inner));
+      const draft = this.attempt(this.sizesFor(BigInt(outer), BigInt(inner), BigInt(start)));
       if (!draft) continue;
       if (draft.iterations > 1 && agrees(draft)) return draft;
       drafts.push(draft);
@@ -103,8 +104,8 @@ class Drafter {
     return loopLines(translation, node, countedForm(node));
   }
 
-  private attempt(outer: bigint, inner: bigint): Draft | undefined {
-    const translation = new Translation(this.surroundings, this.survey, this.sizesFor(outer, inner));
+  private attempt(sizes: Sizes): Draft | undefined {
+    const translation = new Translation(this.surroundings, this.survey, sizes);
     const lines = this.translate(translation);
     const plan = this.trying(() => new LoopPlan(lines.join('\n'), 0), lines);
     let first: Draft | undefined;
@@ -132,7 +133,7 @@ class Drafter {
   }
 
   /** Ends are raised to `outer`, and so is a row's length, which must keep the rows apart. The rest follow the witness. */
-  private sizesFor(outer: bigint, inner: bigint): Sizes {
+  private sizesFor(outer: bigint, inner: bigint, start: bigint): Sizes {
     const { parameters = {}, source = {}, sink = {} } = this.witness ?? {};
     const given = new Map(
       Object.entries({ ...parameters, ...source }).map(([name, value]) => [likenessOf(name), BigInt(value)]),
@@ -143,13 +144,13 @@ class Drafter {
     for (const [shape, { role, name, isOuterIndex }] of open) {
       const known = given.get(likenessOf(name));
       const usual = {
-        start: isOuterIndex ? 1n : 0n,
+        start: isOuterIndex ? 1n : start,
         step: 1n,
         subscript: isOuterIndex ? 1n : greatest(outer, 2n, ...ends),
       };
       const value =
         role === 'end'
-          ? greatest(known ?? 2n, outer)
+          ? greatest(known ?? 2n, isOuterIndex && this.survey.starts.has(shape) ? outer / 2n : outer)
           : (known ?? (role === 'test' || role === 'value' ? undefined : usual[role]));
       if (value !== undefined) values.set(shape, value);
     }
@@ -173,6 +174,6 @@ function notesOn({ translation, plan, collides }: Draft, { report }: FoundLoop, 
     here !== report.verdict && `With these sizes, and arrays that never overlap, it is ${here}.`,
     report.verdict === 'carried' && !collides && 'The contents that this seed gives do not bring the dependence about.',
     report.race !== null && 'Its parallel directive is left out: the analysis decides what takes the token.',
-    standIns.size > 0 && `Seeded functions stand in for ${[...standIns].join(', ')}.`,
+    standIns.size > 0 && `Seeded values stand in for ${[...standIns].join(', ')}.`,
   ].filter((note) => note !== false);
 }

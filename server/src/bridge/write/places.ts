@@ -1,5 +1,6 @@
 // Variables, fields and pointers as the scalars and arrays of a loop block.
 import type { Expression, Place, Subscript } from '../../loops/ir';
+import { inlinePointer } from './calls';
 import { effectsOf, termOf } from './expressions';
 import { binary, constantOf, Inexpressible, type Term } from './terms';
 import { type Path, type Pointer, shapeOf, type Translation } from './translation';
@@ -58,6 +59,7 @@ export function pointerOf(translation: Translation, expression: Expression): Poi
     effectsOf(translation, expression.expressions.slice(0, -1));
     return pointerOf(translation, expression.expressions.at(-1)!);
   }
+  if (expression.kind === 'call') return inlinePointer(translation, expression);
   if (expression.kind === 'convert') throw new Inexpressible('it casts a pointer to another type');
   if (expression.kind === 'assign') throw new Inexpressible('it moves a pointer: subscript it instead');
   if (expression.kind !== 'read') {

@@ -6,6 +6,8 @@ import { type Bounds, type CountedLoop, countedForm, narrowed } from './headers'
 import { atom, binary, constantOf, greatest, Inexpressible, least, number, type Term, unary } from './terms';
 import { type Role, shapeOf, type Translation } from './translation';
 
+const NAMES_A_LINE = 12;
+
 /** A shared loop as short as this is left as it is. */
 const SHORT = 32n;
 
@@ -97,7 +99,7 @@ export function loopLines(translation: Translation, { unreadable, span }: Loop, 
   if (privates.length > 0) survey.innerIndices.add(shapeOf(path));
   return [
     `loop ${spelled} from ${first.text} to ${last.text}${constantOf(step) === 1n ? '' : ` step ${step.text}`} {`,
-    ...(own.length > 0 ? [`  private ${own.join(', ')}`] : []),
+    ...own.flatMap((_, at) => (at % NAMES_A_LINE ? [] : `  private ${own.slice(at, at + NAMES_A_LINE).join(', ')}`)),
     ...body,
     '}',
   ];

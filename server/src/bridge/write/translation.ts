@@ -46,6 +46,8 @@ export interface Frame {
 export class Survey {
   /** By shape, as are the others. */
   readonly roles = new Map<string, { role: Role; name: string; isOuterIndex: boolean }>();
+  /** Those that a loop starts from, whatever their role. */
+  readonly starts = new Set<string>();
   readonly written = new Set<string>();
   readonly innerIndices = new Set<string>();
   /** The pointers that are given some other subscript than 0. */
@@ -64,7 +66,7 @@ export interface Sizes {
 
 export class Translation {
   readonly names = new Names();
-  /** The functions that have no exact value. */
+  /** The functions and named constants that have no exact value. */
   readonly standIns = new Set<string>();
   /** By name, the sizes that were put in. */
   readonly chosen = new Map<string, bigint>();
