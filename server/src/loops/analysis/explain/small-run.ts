@@ -31,6 +31,8 @@ export interface Scale {
 }
 
 const MAX_WORK = 30_000;
+/** Asking the solver costs about this many accesses. */
+const SOLVER_WORK = 8;
 const MAX_SECTION = 16n;
 /** Loops below the two that are drawn multiply the work, and add little. */
 const MAX_UNDRAWN = 6;
@@ -182,6 +184,7 @@ export class SmallRun {
     const key = `${unknown}:${known.join()}`;
     if (!this.defined.has(key)) {
       const decision = known.includes(undefined) ? undefined : decide(formula);
+      if (decision) this.work += SOLVER_WORK;
       this.defined.set(key, decision?.result === 'possible' ? decision.model.get(unknown) : undefined);
     }
     return this.defined.get(key);
