@@ -46,7 +46,10 @@ export function lengthOf(context: Context, operand: Operand, span: Span): Operan
   const array = context.repeatable(operand, setup);
   if (canResize(array.shape)) setup.push(read(lengthField(array.value, span)));
   const mayGrow = context.dialect.indexing === 'extending' && array.shape.kind === 'list';
-  if (mayGrow && context.loops.length > 0 && !context.inLoopTest) setup.push(read(pastTheEnd(context, array, span)));
+  // A loop that tests against a length stays within it, unless the array starts empty and an outer loop fills it.
+  const isFilled = array.shape.kind === 'list' && array.shape.form === 'growing' && context.loops.length > 1;
+  if (mayGrow && context.loops.length > 0 && (!context.inLoopTest || isFilled))
+    setup.push(read(pastTheEnd(context, array, span)));
   return whole(sequence(...setup, sizeOf(context, array, span)));
 }
 
@@ -63,13 +66,19 @@ export function boundsOf(context: Context, length: Expression, mayBeNegative: bo
   return { checked: true, extent: length, negativeFromEnd: mayBeNegative && indexing === 'from-end' };
 }
 
-export function elementOf(context: Context, operand: Operand, index: Expression | Section, span: Span): Place {
+export function elementOf(
+  context: Context,
+  operand: Operand,
+  index: Expression | Section,
+  span: Span,
+  mayBeNegative = true,
+): Place {
   const setup: Expression[] = [];
   const array = context.repeatable(operand, setup);
   const element = elementShape(array.shape);
   // A row of what may be a NumPy array stands for all its elements.
   const type = array.shape.kind === 'list' && array.shape.form === 'presumed' ? UNKNOWN : typeOf(element);
-  const bounds = boundsOf(context, sizeOf(context, array), true);
+  const bounds = boundsOf(context, sizeOf(context, array), mayBeNegative);
   return { kind: 'pointee', pointer: sequence(...setup, array.value), index, ...bounds, type, span };
 }
 

@@ -167,9 +167,9 @@ function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operan
     const { key, target } = part;
     const at = { type: 'sequence' as const, parts: [], ...spanOf(part) };
     const item =
-      typeof key === 'number'
+      typeof key === 'number' && source.shape.kind !== 'object'
         ? itemOf(context, source, key, at)
-        : key !== undefined
+        : typeof key === 'string'
           ? lowerMember(context, source, key, { type: 'member', object: at, name: key, ...spanOf(part) }).operand
           : context.opaque(
               `\`${context.textOf(part)}\` in a pattern`,

@@ -1,12 +1,13 @@
 import type { Expression } from '../../ir';
+import { contentsOf } from './arrays';
 import type { Callee, Context } from './context';
 import { lower } from './expressions';
 import { lowerComprehension } from './iteration';
 import type { Argument, Invocation } from './library';
-import type { Operand } from './operands';
-import { ANYTHING, OBJECT, typeOf } from './shapes';
+import { type Operand, sequence, unchosen } from './operands';
+import { ANYTHING, isArray, isVague, OBJECT, type Shape, typeOf } from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
-import { depthOf } from './usage';
+import { depthOf, type Usage } from './usage';
 
 export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
   const { callee } = term;
@@ -16,7 +17,7 @@ export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
   const receiver = !named && callee.type === 'member' ? lowerArgument(context, callee.object, false) : undefined;
   const target = !receiver && !named && callee.type !== 'name' ? [lower(context, callee).value] : [];
   const name = callee.type === 'member' || callee.type === 'name' ? callee.name : '';
-  const builtIn = named || (receiver && !term.isNew && functions.get(`${receiver.shape.kind}#${name}`));
+  const builtIn = named || (receiver && !term.isNew && functions.get(`${kindOf(receiver)}#${name}`));
 
   const call: Invocation = { context, term, name, values: [], keywords: new Map(), span: spanOf(term) };
   for (const argument of term.arguments) {
@@ -31,6 +32,9 @@ export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
   context.noteResize();
   return result;
 }
+
+const kindOf = ({ shape, value }: Operand): Shape['kind'] =>
+  shape.kind === 'unknown' && value.kind === 'binary' ? 'number' : shape.kind;
 
 function lowerArgument(context: Context, term: Term, isConsumed: boolean): Argument {
   const operand =
@@ -61,12 +65,18 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
       : mismatch(callee, ordered));
   if (refusal) return { ...callOutOfView(call, [], refusal), shape: callee.result };
   const name = context.textOf(term.callee);
+  const handed = ordered.map((argument, at) => {
+    if (!bulkUseOf(callee, argument, at)) return argument.value;
+    const setup: Expression[] = [];
+    const held = context.repeatable(argument, setup);
+    return sequence(...setup, contentsOf(context, held, argument.span), held.value);
+  });
   return {
     value: {
       kind: 'call',
       callee: callee.id,
       name,
-      arguments: ordered.map(({ value }) => value),
+      arguments: handed,
       type: typeOf(callee.result),
       span,
     },
@@ -74,8 +84,24 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
   };
 }
 
+/** What the callee does to an array that it takes for a scalar, as in `v * v`. Its body shows no access. */
+function bulkUseOf({ parameters, usage }: Callee, { shape }: Operand, at: number): Usage['bulk'] {
+  return parameters[at] && bulkUse(shape, parameters[at].shape, usage[at]);
+}
+
+function bulkUse(given: Shape, expected: Shape, usage: Usage | undefined): Usage['bulk'] {
+  if (!isArray(given) && given.kind !== 'map') return undefined;
+  if (isVague(expected)) return usage?.bulk;
+  if (given.kind !== 'list' || expected.kind !== 'list') return undefined;
+  // Which rows it touches is not known here.
+  return bulkUse(given.element, expected.element, usage?.element) && 'unseen';
+}
+
 /** `a[i][j]` is lowered one way for a NumPy array and another for a list, and the two must not meet. */
-function mismatch({ parameters, usage }: Callee, values: Operand[]): string | undefined {
+function mismatch(callee: Callee, values: Operand[]): string | undefined {
+  const { parameters, usage } = callee;
+  const changed = values.findIndex((value, at) => bulkUseOf(callee, value, at) === 'unseen');
+  if (changed >= 0) return `it may take an array in \`${parameters[changed].name}\` for a number; annotate it`;
   const at = values.findIndex(
     ({ shape }, position) =>
       shape.kind === 'matrix' && parameters[position]?.shape.kind !== 'matrix' && depthOf(usage[position]) > 1,
@@ -92,10 +118,13 @@ function callOutOfView(
   const handed = [...before, ...[...values, ...keywords.values()].map(({ value }) => value)];
   const name = callee.type === 'member' ? callee.name : context.textOf(callee);
   const isClass = term.isNew || /^[A-Z][a-z]/.test(name);
+  const isIterator = context.dialect.givesIterator?.test(context.libraryName(callee) ?? `.${name}`);
   const shape =
     isClass && (term.isNew || context.dialect.overloadsOperators)
       ? { kind: 'object' as const, className: name }
-      : ANYTHING;
+      : isIterator
+        ? OBJECT
+        : ANYTHING;
   const value: Expression = {
     kind: 'call',
     callee: '',
@@ -105,5 +134,6 @@ function callOutOfView(
     type: typeOf(isClass ? OBJECT : ANYTHING),
     span,
   };
-  return { value, shape };
+  // It is a function of its arguments for all we know, as `index(x, y)` is.
+  return unchosen({ value, shape }, span);
 }

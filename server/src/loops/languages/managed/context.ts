@@ -1,5 +1,6 @@
 import { type Expression, type Span, type Statement, type Type, UNBOUNDED_INT, type Variable } from '../../ir';
 import type { Dialect } from './dialect';
+import type { Indices } from './indices';
 import { assign, hasEffects, integer, NOWHERE, type Operand, placeOf, read } from './operands';
 import { type Binding, type Resolution, resolutionOf } from './scopes';
 import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from './shapes';
@@ -40,6 +41,7 @@ export interface Facts {
   dialect: Dialect;
   resolution: Resolution;
   usages: Usages;
+  indices: Indices;
   surroundings: Surroundings;
   /** The meaning of a local name, given its shape. */
   meaningOf(binding: Binding, shape: Shape): Meaning;

@@ -29,6 +29,8 @@ export interface Dialect {
   /** The word for an array's length, as witnesses print it. */
   lengthName: string;
   library: Library;
+  /** Matches the calls whose result is used up as it is read: by qualified name, or else by `.name`. */
+  givesIterator?: RegExp;
 
   translator(text: string, known: Map<string, Code>): Translator;
   /** The same text with what is not the language masked, if that may cure a syntax error. */

@@ -4,7 +4,7 @@ import { lowerAssignment } from './assignments';
 import { lowerCall } from './calls';
 import type { Context } from './context';
 import { lowerComprehension } from './iteration';
-import { allocation, hasEffects, integer, not, type Operand, pure, read, select, sequence } from './operands';
+import { allocation, hasEffects, integer, not, type Operand, pure, read, select, sequence, unchosen } from './operands';
 import { arithmetic, commonShape, compare, COMPARISONS, logical, truthOf, unary } from './operators';
 import { lowerMember, lowerName, lowerSubscript, type Reference } from './places';
 import {
@@ -35,8 +35,9 @@ export function lower(context: Context, term: Term): Operand {
     case 'name':
       return readName(context, term);
     case 'member':
-    case 'subscript':
       return referenceOf(context, term).operand;
+    case 'subscript':
+      return lookedUp(context, term, referenceOf(context, term).operand);
     case 'unary':
       if (term.operator === '!') return { value: not(lowerTest(context, term.operand)), shape: TRUTH };
       return unary(context, term.operator, lower(context, term.operand), span);
@@ -47,7 +48,7 @@ export function lower(context: Context, term: Term): Operand {
     case 'assign':
       return lowerAssignment(context, term);
     case 'call':
-      return lowerCall(context, term);
+      return lookedUp(context, term, lowerCall(context, term));
     case 'keyword':
       return lower(context, term.value);
     case 'list':
@@ -76,6 +77,12 @@ export function lower(context: Context, term: Term): Operand {
     default:
       return context.opaque(`\`${context.textOf(term)}\``, valuesOf(context, partsOf(term) as Term[]), span);
   }
+}
+
+/** Tables that lead into each other keep invariants, which a witness would break. */
+function lookedUp(context: Context, term: Term, operand: Operand): Operand {
+  const isScalar = isNumeric(operand.shape) || operand.shape.kind === 'unknown';
+  return isScalar && context.facts.indices.isChained(term) ? unchosen(operand, spanOf(term)) : operand;
 }
 
 export const valuesOf = (context: Context, terms: Term[]): Expression[] =>

@@ -25,6 +25,7 @@ import {
   read,
   select,
   sequence,
+  unchosen,
   whole,
   ZERO,
 } from './operands';
@@ -100,13 +101,14 @@ export function numbered(context: Context, source: Iteration, start: Expression,
 }
 
 /** The keys, values or entries of a dictionary or set, of which nothing is known. */
-export function overEntries(context: Context, operand: Operand, span: Span): Iteration {
+export function overEntries(context: Context, operand: Operand, span: Span, arePairs = false): Iteration {
   const setup: Expression[] = [];
   const map = { shape: ANYTHING, value: context.spill(operand.value, UNKNOWN, setup) };
-  return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => ({
-    value: read(anyElement(map, span)),
-    shape: ANYTHING,
-  }));
+  // Keys never repeat, so a witness must not choose them.
+  const entry = (): Operand => unchosen({ value: read(anyElement(map, span)), shape: ANYTHING }, span);
+  return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () =>
+    arePairs ? tupleOf([entry(), entry()], span) : entry(),
+  );
 }
 
 export function iterationOver(context: Context, source: Term): Iteration {

@@ -41,6 +41,7 @@ const everyArgument = ({ values, keywords }: Invocation): Argument[] => [...valu
 const isSimple = (call: Invocation): boolean =>
   !call.keywords.has('out') &&
   !call.keywords.has('key') &&
+  !call.keywords.has('overwrite_input') &&
   everyArgument(call).every(({ shape }) => shape.kind !== 'object');
 
 export function readsOf(call: Invocation, collections = 0): Expression[] {

@@ -34,6 +34,8 @@ export interface Operand {
   mayBeRowOf?: Term;
   /** Every element is the same row. */
   repeatsRow?: boolean;
+  /** As a subscript it never counts from the end. */
+  isPosition?: boolean;
 }
 
 export const NOWHERE: Span = { start: 0, end: 0 };
@@ -56,6 +58,11 @@ export const assign = (place: Place, value: Expression): Expression => ({ kind: 
 /** A value that the program determines in a way that is not followed, so that no witness may choose it. */
 export function unfollowed(type: Type, span: Span): Expression {
   return { kind: 'pure', name: 'unfollowed', operands: [{ kind: 'input', type: UNBOUNDED_INT, span }], type, span };
+}
+
+/** The same value, but one that no witness may choose. */
+export function unchosen({ value, shape }: Operand, span: Span): Operand {
+  return pure('unchosen', [value], shape, span);
 }
 
 export const not = (operand: Expression): Expression => ({ kind: 'unary', operator: '!', operand, type: BOOLEAN });

@@ -103,9 +103,18 @@ export function lowerSubscript(context: Context, term: TermOf<'subscript'>): Ref
   return subscript(
     context,
     object,
-    term.indices.map((index) => lower(context, index)),
+    term.indices.map((index) => lowerIndex(context, index)),
     term,
   );
+}
+
+function lowerIndex(context: Context, term: Term): Operand {
+  const operand = lower(context, term);
+  if (context.dialect.indexing !== 'from-end') return operand;
+  // `labels == k` may be a mask.
+  if (operand.shape.kind === 'boolean')
+    return { value: sequence(operand.value, unfollowed(typeOf(WHOLE), spanOf(term))), shape: WHOLE };
+  return { ...operand, isPosition: context.facts.indices.isPlainLookup(term) };
 }
 
 const isOpen = (shape: Shape): boolean =>
@@ -129,7 +138,7 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
   const isKeyed = shape.kind === 'map' || shape.kind === 'object' || indices.length !== 1 || !mayBeIndex(indices[0]);
   if (!isKeyed) {
     const index = object.repeatsRow ? sequence(values[0], ZERO) : values[0];
-    const reference = stored(elementOf(context, object, index, span), element, object);
+    const reference = stored(elementOf(context, object, index, span, !indices[0].isPosition), element, object);
     const sizes = !object.fresh && object.sizes && object.sizes.length > 1 ? object.sizes.slice(1) : undefined;
     return { ...reference, operand: { ...reference.operand, sizes } };
   }
@@ -184,11 +193,11 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
       view = sliceView(view, kept++, lowerSlice(context, index, setup));
       continue;
     }
-    const operand = context.repeatable('type' in index ? lower(context, index) : index, setup);
+    const operand = context.repeatable('type' in index ? lowerIndex(context, index) : index, setup);
     // `...`, `None`, masks and index arrays shift the dimensions that follow.
     isLost ||= !mayBeIndex(operand) || operand.value.kind === 'literal';
     if (isArray(operand.shape)) setup.push(elementsOf(context, operand, span));
-    view = isLost ? view : indexView(context, view, kept, operand.value);
+    view = isLost ? view : indexView(context, view, kept, operand);
   }
   view = { ...view, setup };
   if (isLost) return lostIn(context, view, shape.element, object, span);

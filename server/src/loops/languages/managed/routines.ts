@@ -1,6 +1,7 @@
 import { POINTER, type Routine, type Statement, type Variable } from '../../ir';
 import { type Callee, Context, type Facts, Inference, type Meaning, type Surroundings } from './context';
 import type { Dialect } from './dialect';
+import { Indices } from './indices';
 import { NOWHERE } from './operands';
 import { type Binding, type Resolution, resolutionOf } from './scopes';
 import { ANYTHING, isWhole, type Shape, typeOf } from './shapes';
@@ -47,6 +48,7 @@ export function lowerCode(code: Code, dialect: Dialect, placement: Placement): L
     dialect,
     resolution,
     usages,
+    indices: new Indices(code.body, resolution),
     meaningOf: (binding, shape) => names.meaningOf(binding, shape),
   };
   const inference = new Inference();

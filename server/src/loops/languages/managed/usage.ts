@@ -11,14 +11,17 @@ export interface Usage {
   rank?: number;
   /** It is compared by size or calculated with. */
   numeric?: boolean;
+  /** What is done with it as a whole, which for an array touches every element. `unseen`: it is changed or handed on. */
+  bulk?: 'read' | 'unseen';
   storesFields?: boolean;
   members?: Map<string, Usage>;
 }
 
 const MAX_DEPTH = 4;
-const MATRIX_MEMBERS = new Set(['shape', 'ndim', 'dtype']);
+const MATRIX_MEMBERS = new Set(['shape', 'ndim', 'dtype', 'astype']);
 const INDEX_OPERATORS = new Set(['+', '-', '*', '%', '//']);
 const TAKES_SEQUENCE = new Set(['len', 'sum', 'dot', 'sorted']);
+const READS_ARGUMENTS = new Set(['abs', 'min', 'max', 'any', 'all', 'print', 'sqrt', 'exp', 'log', 'sin', 'cos']);
 
 /** Gathers the usage of each name, and of the members and elements that are reached from it. */
 export class Usages {
@@ -62,7 +65,21 @@ export class Usages {
         this.counters.add(node.target.name);
     });
     forEachNode(body, (node) => this.note(node, parametersOf));
+    // In JavaScript `a[k + 1]` with a fraction is no error.
+    if (this.knowsMatrices) this.traceWhole(body);
     for (let round = 0; round < 2; round++) for (const [to, from] of this.copies) merge(to, from, 0);
+  }
+
+  /** A whole number that is set in just one place is made of whole numbers. */
+  private traceWhole(body: readonly Syntax[]): void {
+    const values = new Map<Usage, Term | undefined>();
+    forEachNode(body, (node) => {
+      if (!('target' in node) || node.target.type !== 'name') return;
+      const usage = this.of(node.target)!;
+      const isPlain = (node.type === 'assign' && !node.operator) || node.type === 'declare';
+      values.set(usage, isPlain && !values.has(usage) ? node.value : undefined);
+    });
+    for (const [usage, value] of [...values].reverse()) if (usage.whole && value) this.noteWhole(value);
   }
 
   private note(node: Syntax, parametersOf: (callee: Term) => Usage[] | undefined): void {
@@ -72,9 +89,18 @@ export class Usages {
         if (node.indices.length > 1) this.noteRank(node.object, node.indices.length);
         return node.indices.filter((index) => this.isArithmetic(index)).forEach((index) => this.noteWhole(index));
       case 'binary':
+        if (!['@', 'is', 'in'].includes(node.operator)) this.noteBulk([node.left, node.right], 'read');
         if (/^[-*/%<>]=?$/.test(node.operator))
           for (const side of [node.left, node.right]) Object.assign(this.of(side) ?? {}, { numeric: true });
         return;
+      case 'unary':
+        return this.noteBulk([node.operand], 'read');
+      case 'return':
+        return this.noteBulk(node.value ? [node.value] : [], 'unseen');
+      case 'conditional':
+        return this.noteBulk([node.then, node.otherwise], 'unseen');
+      case 'derived':
+        return this.noteBulk(node.parts, 'read');
       case 'member':
         if (MATRIX_MEMBERS.has(node.name)) this.noteRank(node.object, 1);
         return;
@@ -82,21 +108,36 @@ export class Usages {
       case 'declare': {
         const owner = node.target.type === 'member' && node.target.name !== 'length' && this.of(node.target.object);
         if (owner) owner.storesFields = true;
-        if (node.value && !('operator' in node && node.operator))
-          this.noteCopy(this.of(node.value), this.of(node.target));
-        return;
+        if (node.type === 'assign' && node.operator) {
+          this.noteBulk([node.value], 'read');
+          return this.noteBulk([node.target], 'unseen');
+        }
+        if (node.target.type === 'subscript' && node.value) this.noteBulk([node.value], 'read');
+        return node.value && this.noteCopy(this.of(node.value), this.of(node.target));
       }
       case 'each':
       case 'generator':
         return this.noteIteration(node.target, node.source);
       case 'call':
         if (isCallOf(node, /^p?range$/)) node.arguments.forEach((bound) => this.noteWhole(bound));
+        if (!TAKES_SEQUENCE.has(nameOf(node.callee)))
+          this.noteBulk(
+            node.arguments,
+            node.callee.type === 'name' && !READS_ARGUMENTS.has(node.callee.name) ? 'unseen' : 'read',
+          );
         for (const [at, argument] of node.arguments.entries()) {
           const usage = this.of(argument);
           if (usage && this.knowsMatrices && TAKES_SEQUENCE.has(nameOf(node.callee))) usage.element ??= {};
           const inCallee = parametersOf(node.callee)?.[at];
           if (usage && inCallee) this.copies.push([usage, inCallee]);
         }
+    }
+  }
+
+  private noteBulk(terms: Term[], bulk: Usage['bulk']): void {
+    for (const term of this.knowsMatrices ? terms : []) {
+      const usage = this.of(term.type === 'keyword' ? term.value : term);
+      if (usage && usage.bulk !== 'unseen') usage.bulk = bulk;
     }
   }
 
@@ -132,6 +173,8 @@ export class Usages {
   private noteWhole(term: Term): void {
     if (term.type === 'binary' && INDEX_OPERATORS.has(term.operator))
       [term.left, term.right].forEach((operand) => this.noteWhole(operand));
+    else if (term.type === 'call' && term.arguments.length > 1 && isCallOf(term, /^(?:min|max)$/))
+      term.arguments.forEach((argument) => this.noteWhole(argument));
     else if (term.type === 'unary' && term.operator === '-') this.noteWhole(term.operand);
     else if (term.type === 'name' || term.type === 'member') Object.assign(this.of(term) ?? {}, { whole: true });
   }
@@ -147,6 +190,7 @@ const isCallOf = (term: Term, name: RegExp): boolean => term.type === 'call' && 
 function merge(to: Usage, from: Usage, depth: number): void {
   if (to === from || depth >= MAX_DEPTH) return;
   if (from.rank) to.rank = Math.max(to.rank ?? 0, from.rank);
+  if (from.bulk && to.bulk !== 'unseen') to.bulk = from.bulk;
   if (from.storesFields) to.storesFields = true;
   if (from.element) merge((to.element ??= {}), from.element, depth + 1);
 }

@@ -93,12 +93,13 @@ function fromEnd(position: Expression, length: Expression): Expression {
   return plus(position, select(binary('<', position, ZERO), length, ZERO, UNBOUNDED_INT));
 }
 
-export function indexView(context: Context, view: View, position: number, index: Expression): View {
+export function indexView(context: Context, view: View, position: number, { value: index, isPosition }: Operand): View {
   return withAxis(view, position, (axis) => {
-    if (axis.kind === 'whole') return { kind: 'fixed', index, asWritten: true };
+    if (axis.kind === 'whole') return { kind: 'fixed', index, asWritten: !isPosition };
     if (axis.kind !== 'range')
       return { kind: 'fixed', index: sequence(index, unfollowed(UNBOUNDED_INT, NOWHERE)), asWritten: false };
-    const own = context.dialect.indexing === 'from-end' ? fromEnd(index, axisLength(view, position)) : index;
+    const own =
+      context.dialect.indexing === 'from-end' && !isPosition ? fromEnd(index, axisLength(view, position)) : index;
     return { kind: 'fixed', index: plus(axis.first, binary('*', own, integer(axis.step))), asWritten: false };
   });
 }

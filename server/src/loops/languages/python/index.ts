@@ -21,6 +21,8 @@ const PYTHON: Dialect = {
   evaluatesValueFirst: true,
   lengthName: 'len',
   library: LIBRARY,
+  givesIterator:
+    /^(?:itertools\.|csv\.reader$|os\.(?:walk|scandir)$)|\.(?:open|finditer|iter(?:rows|tuples|dir)|nditer)$/,
   classWrapper: ['class C:', ''],
   translator: (text, known) => new PythonTranslator(text, known),
   mask: maskMagics,

@@ -54,6 +54,7 @@ import { dtypeShape } from './annotations';
 
 const REAL_FUNCTIONS = 'sqrt exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh fabs cbrt degrees radians';
 const SUMMARIES = 'sum prod mean std var min max amin amax argmin argmax any all median trace count_nonzero';
+const NAN_SUMMARIES = 'nansum nanmean nanstd nanvar nanmin nanmax nanmedian';
 const ORDER_OF_DRAWS = 'the state of the random number generator';
 
 /** `np.zeros(shape)`, whose `dtype` is at this position if it is not named. */
@@ -80,7 +81,7 @@ const newArray =
 const computesArray =
   (collections: number, element = ANYTHING): BuiltIn =>
   (call) =>
-    call.keywords.has('out') || call.keywords.has('copy')
+    ['out', 'copy', 'overwrite_input'].some((keyword) => call.keywords.has(keyword))
       ? undefined
       : computedArray(matrixOf(element), readsOf(call, collections), call.span);
 
@@ -109,6 +110,11 @@ const elementwise = (count: number, shape: Shape): BuiltIn =>
 /** Gives a scalar, or an array along an axis. */
 const summarises = upTo(2, (call) =>
   (call.values.length > 1 || call.keywords.has('axis') ? computesArray(1) : computes(NUMBER, 1))(call),
+);
+
+/** `np.nonzero(mask)` gives an array of indices for each dimension. */
+const positions = ofOne((_, call) =>
+  allocation(listOf(matrixOf(WHOLE, 1, true), 'fixed'), [], true, call.span, readsOf(call, 1)),
 );
 
 const multiplies = upTo(2, (call) =>
@@ -217,6 +223,9 @@ export const LIBRARY: Library = {
       (call) => (call.keywords.size > 0 ? undefined : creates(MAP)(call)),
     ],
     ['', 'iter open map filter zip enumerate reversed collections.defaultdict collections.deque', unseenObject],
+    // Its `*` does not commute.
+    ['numpy.', 'matrix mat asmatrix', unseenObject],
+    ['numba.', 'get_thread_id', ({ span }) => whole({ kind: 'runtime', operation: 'thread-number', span })],
     ['', 'print sys.stdout.write', uses('the output stream')],
     ['', 'input', uses('the input stream', TEXT)],
     ['random.', 'random uniform gauss randint randrange', uses(ORDER_OF_DRAWS, NUMBER)],
@@ -234,6 +243,7 @@ export const LIBRARY: Library = {
     ['math.', 'gcd lcm isqrt factorial comb perm', computes(WHOLE)],
     ['math.', 'isnan isinf isfinite isclose', computes(TRUTH)],
     ['math.', 'fsum prod', computes(NUMBER, 1)],
+    ['math.', 'dist', computes(REAL, 2)],
     ['math.', 'floor', rounds('floor')],
     ['math.', 'ceil', rounds('ceil')],
     ['math.', 'trunc', rounds('trunc')],
@@ -247,19 +257,34 @@ export const LIBRARY: Library = {
       'numpy.array numpy.sort numpy.argsort numpy.cumsum numpy.diff numpy.roll numpy.tile numpy.concatenate matrix#astype matrix#flatten',
       upTo(2, computesArray(1)),
     ],
-    ['numpy.', 'outer cross convolve linalg.solve', upTo(2, computesArray(2))],
+    ['numpy.', 'outer cross convolve correlate kron linalg.solve', upTo(2, computesArray(2))],
+    [
+      'numpy.',
+      'flatnonzero argwhere stack hstack vstack linalg.inv fft.fft fft.ifft fft.rfft fft.fft2',
+      upTo(1, computesArray(1)),
+    ],
+    ['', 'numpy.nonzero matrix#nonzero', positions],
+    ['numpy.', 'percentile quantile trapz trapezoid linalg.det polyval', multiplies],
     ['numpy.', 'asarray ascontiguousarray', asArray],
     [
       '',
       'numpy.reshape numpy.ravel numpy.transpose matrix#reshape matrix#ravel matrix#transpose matrix#squeeze matrix#view',
       reshapes,
     ],
-    ['numpy.', `${REAL_FUNCTIONS} arcsin arccos arctan floor ceil rint float32 float64`, elementwise(1, REAL)],
+    ['numpy.', `${REAL_FUNCTIONS} arcsin arccos arctan floor ceil rint deg2rad rad2deg`, elementwise(1, REAL)],
+    [
+      'numpy.',
+      'float32 float64',
+      (call) => (call.values[0]?.shape.kind === 'matrix' ? asArray : elementwise(1, REAL))(call),
+    ],
     ['numpy.', 'abs absolute sign square conj isnan isinf isfinite', elementwise(1, NUMBER)],
-    ['numpy.', 'minimum maximum power arctan2 hypot mod add subtract multiply divide', elementwise(2, NUMBER)],
-    ['numpy.', 'where clip', elementwise(3, NUMBER)],
-    ['numpy.', `${SUMMARIES} linalg.norm`, summarises],
+    ['numpy.', 'round minimum maximum power arctan2 hypot mod add subtract multiply divide', elementwise(2, NUMBER)],
+    ['numpy.', 'where', either(positions, elementwise(3, NUMBER))],
+    ['numpy.', 'clip', elementwise(3, NUMBER)],
+    ['numpy.', `${SUMMARIES} ${NAN_SUMMARIES} linalg.norm`, summarises],
     ['matrix#', SUMMARIES, summarises],
+    // What was calculated, or taken from an array, may be an array all the same.
+    ['number#', SUMMARIES, summarises],
     ['', 'numpy.dot numpy.vdot numpy.inner numpy.matmul matrix#dot', multiplies],
     ['matrix#', 'fill', fills],
     ['list#', 'append insert pop remove clear', resizes],

@@ -13,29 +13,40 @@ import {
 } from '../managed/iteration';
 import { binary, constantOf, integer, ONE, ZERO } from '../managed/operands';
 import { assignedIn } from '../managed/statements';
-import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term } from '../managed/tree';
+import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term, type TermOf } from '../managed/tree';
 
 const RANGES = ['range', 'xrange', 'numba.prange', 'tqdm.trange'];
+const isWholeLiteral = (term: Term): boolean => (term.type === 'unary' ? term.operand : term).type === 'integer';
 
 export function iteration(context: Context, source: Term): Iteration | undefined {
+  if (source.type === 'subscript') return backwardsRange(context, source);
   if (source.type !== 'call' || source.arguments.some(({ type }) => type === 'spread')) return undefined;
   const { callee, arguments: given } = source;
   const span = spanOf(source);
   const name = context.libraryName(callee) ?? '';
   const valueOf = (term: Term): Expression => lower(context, term).value;
-  if (RANGES.includes(name) && given.length > 0 && given.length <= 3 && given.every(({ type }) => type !== 'keyword')) {
+  // With a fractional start or step, `arange` gives no whole numbers.
+  const isRange =
+    RANGES.includes(name) ||
+    (name === 'numpy.arange' && (given.length === 1 || given.every((term, at) => at === 1 || isWholeLiteral(term))));
+  if (isRange && given.length > 0 && given.length <= 3 && given.every(({ type }) => type !== 'keyword')) {
     const [first, limit, step = ONE] = given.length === 1 ? [ZERO, valueOf(given[0])] : given.map(valueOf);
     return { setup: [], first, limit, step };
   }
   if (given.length === 0) {
     const isOverEntries = callee.type === 'member' && ['items', 'keys', 'values'].includes(callee.name);
-    return isOverEntries ? overEntries(context, lower(context, callee.object), span) : undefined;
+    return isOverEntries
+      ? overEntries(context, lower(context, callee.object), span, callee.name === 'items')
+      : undefined;
   }
   switch (name) {
     case 'enumerate':
       return numbered(context, iterationOver(context, given[0]), given[1] ? valueOf(given[1]) : ZERO, span);
     case 'reversed':
       return reversed(context, iterationOver(context, given[0]), source);
+    case 'list':
+    case 'tuple':
+      return isRangeCall(context, given[0]) ? iteration(context, given[0]) : undefined;
     case 'zip':
       return zipped(
         context,
@@ -49,6 +60,16 @@ export function iteration(context: Context, source: Term): Iteration | undefined
     default:
       return undefined;
   }
+}
+
+const isRangeCall = (context: Context, term: Term): boolean =>
+  term.type === 'call' && context.libraryName(term.callee) === 'range';
+
+/** `range(n)[::-1]` */
+function backwardsRange(context: Context, source: TermOf<'subscript'>): Iteration | undefined {
+  const { object, indices } = source;
+  const isBackwards = isRangeCall(context, object) && indices.length === 1 && context.textOf(indices[0]) === '::-1';
+  return isBackwards ? reversed(context, iterationOver(context, object), source) : undefined;
 }
 
 function reversed(context: Context, forwards: Iteration, source: Term): Iteration {
