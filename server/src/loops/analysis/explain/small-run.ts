@@ -1,5 +1,5 @@
 import { decide } from '../../math/exact';
-import { type Formula, mapPolynomials } from '../../math/formula';
+import { type Formula, mapPolynomials, unknownsOf } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { type Guard, guardsBelow } from '../model/guards';
 import type { Access, LoopInstance, RoutineModel } from '../model/routine-model';
@@ -174,18 +174,16 @@ export class SmallRun {
   /** A definition has one solution once the symbols in it are known. */
   private solveFor(unknown: Unknown): bigint | undefined {
     const { constraint } = this.model.symbols.info(unknown);
-    const known: (bigint | undefined)[] = [];
-    const fill = (other: Unknown): Polynomial | undefined => {
-      if (other === unknown) return undefined;
-      known.push(this.valueOf(other));
-      return Polynomial.of(known.at(-1) ?? 0n);
-    };
-    const formula = mapPolynomials(constraint, (value) => value.substitute(fill));
+    const others = [...unknownsOf(constraint)].filter((other) => other !== unknown);
+    const known = others.map((other) => this.valueOf(other));
+    if (known.includes(undefined)) return undefined;
     const key = `${unknown}:${known.join()}`;
     if (!this.defined.has(key)) {
-      const decision = known.includes(undefined) ? undefined : decide(formula);
-      if (decision) this.work += SOLVER_WORK;
-      this.defined.set(key, decision?.result === 'possible' ? decision.model.get(unknown) : undefined);
+      const fill = (other: Unknown): Polynomial | undefined =>
+        other === unknown ? undefined : Polynomial.of(known[others.indexOf(other)]!);
+      const decision = decide(mapPolynomials(constraint, (value) => value.substitute(fill)));
+      this.work += SOLVER_WORK;
+      this.defined.set(key, decision.result === 'possible' ? decision.model.get(unknown) : undefined);
     }
     return this.defined.get(key);
   }
