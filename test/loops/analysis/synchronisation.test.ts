@@ -166,3 +166,88 @@ test('Fortran: names of critical sections ignore case, and shared means shared',
       end do
     end`,
   ));
+
+test('a lock is held until it is released as often as it was taken, or by an inner loop', () =>
+  inFunction(`
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race none
+      omp_set_nest_lock(&lock); omp_set_nest_lock(&lock); omp_unset_nest_lock(&lock);
+      s += a[i];
+      omp_unset_nest_lock(&lock);
+    }
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { // race proven: s
+      omp_set_lock(&lock);
+      for (int j = 0; j < 4; j++) { s++; if (j == 0) omp_unset_lock(&lock); }
+    }`));
+
+test('a ticket, or what a call out of view gives, may be new each time', () =>
+  inFunction(`
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) if (a[i] > 0) { // race unknown
+      int slot;
+      #pragma omp atomic capture
+      slot = k++;
+      b[slot] = a[i];
+    }
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) b[slot_of(i)] = a[i]; // race unknown
+    for (int i = 0; i < n; i++) b[slot_of(i)] = a[i]; // unknown
+    #pragma omp parallel
+    {
+      int mine;
+      #pragma omp critical
+      mine = k++;
+      #pragma omp for
+      for (int i = 0; i < n; i++) b[mine] += a[i]; // race unknown
+    }`));
+
+test('atomic objects do not race, and may deal out tickets or make a lock', async () => {
+  await inFunction(`
+    _Atomic int count; atomic_long total; _Atomic(int) next; volatile int flag;
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) { count++; total += i; next = count; } // race none
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) b[next++] = a[i]; // race unknown
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) if (count++ == 0) k = i; // race possible: k
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) flag++; // race proven: flag`);
+  await checkLoops(
+    'cpp',
+    `std::atomic<int> next; std::atomic_flag busy; double a[1000], s;
+    void f(int n) {
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++) a[next.fetch_add(1)] = i; // race unknown
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++) { while (busy.test_and_set()) {} s += a[i]; busy.clear(); } // race possible: s
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++) { s += a[i]; next++; } // race proven: s
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++) { static const double root = sqrt(n); a[i] = root; } // race none
+    }`,
+  );
+});
+
+test('a thread number from before the team is one for all of it', () =>
+  inFunction(`
+    int thread = omp_get_thread_num();
+    #pragma omp parallel for
+    for (int i = 0; i < n; i++) b[thread] += a[i]; // race proven: b`));
+
+test('the end of one round races with the loop of the next', () =>
+  inFunction(`
+    #pragma omp parallel
+    for (int step = 0; step < n; step++) {
+      #pragma omp for
+      for (int i = 0; i < n; i++) a[i] += s; // race proven: s
+      #pragma omp master
+      s = step;
+    }
+    #pragma omp parallel
+    for (int step = 0; step < n; step++) {
+      #pragma omp for
+      for (int i = 0; i < n; i++) a[i] += s; // race none
+      #pragma omp single
+      s = step;
+    }`));

@@ -130,3 +130,21 @@ test("a clause cannot reach a callee's use of a global", () =>
       }
     }`,
   ));
+
+test('a work array that is cleared first is private, wherever it is then used', () =>
+  checkLoops(
+    'c',
+    `int data[100][100], zeros[100];
+    void f(void) {
+      int counts[8];
+      for (int i = 0; i < 100; i++) { // parallel: private counts
+        memset(counts, 0, sizeof counts);
+        for (int j = 0; j < 100; j++) counts[data[i][j]]++;
+        zeros[i] = counts[0];
+      }
+    }
+    void g(void) {
+      int counts[8] = {0};
+      for (int i = 0; i < 100; i++) { counts[0] = 0; counts[i % 8] = i; zeros[i] = counts[1]; } // carried
+    }`,
+  ));

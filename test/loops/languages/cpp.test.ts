@@ -271,3 +271,39 @@ test('CUDA kernels are read, and a launch is not one call', () =>
     }`,
     'cu',
   ));
+
+test('a clause can list a reference or a member', () =>
+  checkLoops(
+    'cpp',
+    `struct Solver {
+      double sum, t, d[100];
+      void add(double x) { sum += x; }
+      void run(std::vector<double> &work, int &k, double &total) {
+        #pragma omp parallel for reduction(+:sum) private(t)
+        for (int i = 0; i < 100; i++) { t = d[i]; sum += t; } // race none
+        #pragma omp parallel for reduction(+:sum)
+        for (int i = 0; i < 100; i++) add(d[i]); // race proven
+        #pragma omp parallel for firstprivate(work) private(k) reduction(+:total)
+        for (int i = 0; i < 100; i++) { k = i; work[0] = d[k]; total += work[0]; } // race none
+      }
+    };`,
+  ));
+
+test('a clause does not reach what was named outside the loop', () =>
+  checkLoops(
+    'cpp',
+    `int serial; double a[100];
+    struct Item { int id = serial++; };
+    void f() {
+      double t;
+      auto square = [&](int i) { t = a[i]; a[i] = t * t; };
+      #pragma omp parallel for private(t)
+      for (int i = 0; i < 100; i++) square(i); // race proven: t
+      #pragma omp parallel for private(t)
+      for (int i = 0; i < 100; i++) { auto twice = [&] { t = a[i]; a[i] = t + t; }; twice(); } // race none
+      auto next = [count = 0]() mutable { return count++; };
+      for (int i = 0; i < 100; i++) a[i] = next(); // carried
+      for (int i = 0; i < 100; i++) a[i] = Item().id; // carried: flow serial
+      for (int i = 0; i < 100; i++) { std::vector<Item> items(2); a[i] = items[0].id; } // unknown: constructors
+    }`,
+  ));

@@ -81,7 +81,8 @@ function clauseCure(site: Site, region: RegionInstance, name: string): Item[] {
 
 /** For a private variable that the loop only reads. */
 function readOnlyCopy(site: Site, name: string): Item {
-  if (listable(site, name).uses.some(({ isWrite }) => isWrite)) refuse('No clause cures it.');
+  const isRaced = site.findings.races.some(({ kind, variable }) => kind === 'data-race' && variable === name);
+  if (isRaced || listable(site, name).uses.some(({ isWrite }) => isWrite)) refuse('No clause cures it.');
   return { clause: 'firstprivate', name };
 }
 

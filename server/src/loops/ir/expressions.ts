@@ -1,15 +1,22 @@
 import type { Span, Type, Variable } from './storage';
 
 /** Something that can be read, written or pointed at. `type` is the type of what is stored there. */
-export type Place = { type: Type; span: Span } & (
-  | { kind: 'variable'; variable: Variable }
-  /** `pointer[index]`. In C, `*p` is `p[0]`, `p->x` a field of `p[0]`, and `p + k` the address of `p[k]`. */
-  | ({ kind: 'pointee'; pointer: Expression } & Subscript)
-  /** One dimension of an array that is stored in place. The slowest-varying dimension is innermost in the tree. */
-  | ({ kind: 'element'; array: Place } & Subscript)
-  /** `union`: this field shares its storage with its siblings, as bit-fields do too. */
-  | { kind: 'field'; record: Place; name: string; union?: boolean }
-);
+export type Place = {
+  type: Type;
+  span: Span;
+  /** The language keeps this use from racing: the object is atomic, or a static that is being initialised. */
+  synchronised?: boolean;
+} &
+  /** `namedWith`: the name was looked up when that variable was declared, as a lambda's captures are. */
+  (
+    | { kind: 'variable'; variable: Variable; namedWith?: Variable }
+    /** `pointer[index]`. In C, `*p` is `p[0]`, `p->x` a field of `p[0]`, and `p + k` the address of `p[k]`. */
+    | ({ kind: 'pointee'; pointer: Expression } & Subscript)
+    /** One dimension of an array that is stored in place. The slowest-varying dimension is innermost in the tree. */
+    | ({ kind: 'element'; array: Place } & Subscript)
+    /** `union`: this field shares its storage with its siblings, as bit-fields do too. */
+    | { kind: 'field'; record: Place; name: string; union?: boolean }
+  );
 
 export interface Subscript {
   /** A `section` stands for many elements at once. */
@@ -88,7 +95,16 @@ export type Expression =
    * Reads and updates hidden state whose order matters. `resource` completes "Each iteration uses …", as in "the output
    * stream" or "the state of rand". What it stores in the program's own variables is a separate assignment.
    */
-  | { kind: 'effect'; resource: string; operands: Expression[]; threadSafe: boolean; type: Type; span: Span }
+  | {
+      kind: 'effect';
+      resource: string;
+      operands: Expression[];
+      threadSafe: boolean;
+      /** It uses an atomic object, with which threads may deal out tickets or build a lock. */
+      atomic?: boolean;
+      type: Type;
+      span: Span;
+    }
   /** Some value that the program does not determine, such as what was read from a file. No other effect. */
   | { kind: 'input'; type: Type; span: Span }
   /** The OpenMP run-time library. `operand` is the address of the lock. */

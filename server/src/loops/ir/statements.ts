@@ -1,4 +1,4 @@
-import type { Expression } from './expressions';
+import type { Expression, Place } from './expressions';
 import type { Span, Variable } from './storage';
 
 export type Statement =
@@ -78,6 +78,8 @@ export interface Clause {
   words: string[];
   /** The variables that the list names; an array section names its array. */
   variables: Variable[];
+  /** What else it gives each thread a copy of: a member, or the object that a reference names. */
+  places?: Place[];
   /** The clause's expression: of `collapse`, `safelen`, `if`, `num_threads`, a chunk size, a linear step. */
   value?: Expression;
   span: Span;

@@ -1,7 +1,8 @@
 import type { Condition } from '../../../protocol/loops';
 import { and, atom, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
-import type { Polynomial } from '../../math/polynomial';
+import type { Polynomial, Unknown } from '../../math/polynomial';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
+import type { SymbolInfo } from '../model/symbols';
 import type { StatedFacts } from '../stated-facts';
 import { conditionsAgainst } from './conditions';
 import type { Overlap } from './overlap';
@@ -69,6 +70,14 @@ export function findCollision(question: CollisionQuestion): Collision {
   return { result: 'certain', example, differences };
 }
 
+/** One of the symbols that may well differ between any two executions. */
+export function uniqueAmong(space: PairSpace, unknowns: Set<Unknown>): SymbolInfo | undefined {
+  return [...unknowns]
+    .filter(space.varies)
+    .map((unknown) => space.symbols.info(unknown))
+    .find(({ mayBeUnique }) => mayBeUnique);
+}
+
 /** Why values that satisfy the formula might not be those of any run. */
 function doubtAbout({ space, loop, source, sink }: CollisionQuestion, differences: Polynomial[]): string | undefined {
   const inSubscripts = space.determinants(differences);
@@ -77,6 +86,8 @@ function doubtAbout({ space, loop, source, sink }: CollisionQuestion, difference
     .filter(({ counter }) => inSubscripts.has(counter.asUnknown!) || inSubscripts.has(counter.asUnknown! | 1));
   if (counted.some(({ counting, index }) => counting === 'unclear' && !index?.value))
     return 'the index may wrap around';
+  const unique = uniqueAmong(space, inSubscripts);
+  if (unique) return `the value of ${unique.name ? `\`${unique.name}\`` : 'a subscript'} is not known`;
   const bounds = counted.flatMap((inner) =>
     polynomialsOf(inner === loop || inner.counting !== 'counted' ? TRUE : inner.bodyGuard.formula),
   );

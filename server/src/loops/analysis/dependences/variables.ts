@@ -1,4 +1,4 @@
-import { and, FALSE, type Formula, TRUE } from '../../math/formula';
+import { and, atLeast, FALSE, type Formula, less, TRUE } from '../../math/formula';
 import { isExposed } from '../model/aliasing';
 import { type Base, indicesOf, isPointer, objectLength } from '../model/locations';
 import type { Access, LoopInstance } from '../model/routine-model';
@@ -136,15 +136,24 @@ function reportPair(findings: Findings, source: Access, sink: Access): boolean {
   return true;
 }
 
-/** A local array or record that each iteration fills and then uses, in the same places, and that nothing reads afterwards. */
+/** No valid run reads past either end of a declared array. */
+function withinArray(access: Access): Access {
+  const [step] = access.location.path;
+  if (access.isWrite || step?.kind !== 'index' || !step.extent) return access;
+  return { ...access, constraint: and(access.constraint, atLeast(step.index, 0n), less(step.index, step.extent)) };
+}
+
+/** A local array or record that each iteration fills in the same places and then uses, and that nothing reads afterwards. */
 function privatiseWorkArray(findings: Findings, base: Base, accesses: Access[]): boolean {
   const { model, loop, space, clauses } = findings;
   const writes = accesses.filter((access) => access.isWrite);
-  const movesOn = space.symbols
-    .behind(accesses.flatMap(({ location }) => indicesOf(location)))
-    .has(loop.counter.asUnknown!);
-  if (movesOn || writes.length === accesses.length || outlivesView(model, base)) return false;
-  const exposed = exposedReads(findings, accesses);
+  if (writes.length === accesses.length || outlivesView(model, base)) return false;
+  const movesOn = ({ location }: Access): boolean =>
+    space.symbols.behind(indicesOf(location)).has(loop.counter.asUnknown!);
+  const filling = accesses.filter((access) => !access.isWrite || !movesOn(access));
+  if (!filling.some(({ isWrite }) => isWrite)) return false;
+  const exposed = exposedReads(findings, filling.map(withinArray));
+  if (exposed.length > 0 && accesses.some(movesOn)) return false;
   if (exposed.length === accesses.length - writes.length) return false;
   if (exposed.some((read) => writes.some((write) => collisionsWith(findings, write, read).length > 0))) return false;
   if (

@@ -25,7 +25,7 @@ export interface Base {
   /** By how many pointers lie between: the clock when some other pointer was first stored there. */
   mixedRowsAt?: number[];
   /** It stands for hidden state, such as the output stream. */
-  effect?: { threadSafe: boolean };
+  effect?: { threadSafe: boolean; atomic?: boolean };
 }
 
 export interface IndexStep {
@@ -56,6 +56,8 @@ export interface Location {
   restrict?: Base;
   /** The clock when the loop's own routine named the variable; absent if a callee named it. */
   namedAt?: number;
+  /** The language keeps its use from racing. */
+  synchronised?: boolean;
   /** The subscripts select an element of a section, and which one is not known. */
   approximate?: boolean;
 }
@@ -102,6 +104,12 @@ export function locationKey(location: Location): string {
     step.kind === 'index' ? step.index.key : step.kind === 'follow' ? step.version : '',
   );
   return `${shapeKey(location)}${details.join()}`;
+}
+
+/** Whether the location is the whole, or is reached by going on from it. */
+export function startsWith(location: Location, whole: Location): boolean {
+  const { length } = whole.path;
+  return location.path.length >= length && shapeKey(location, length) === shapeKey(whole);
 }
 
 /** How many steps lead to the object that holds the location; the rest lie within it. */

@@ -83,7 +83,7 @@ export interface RegionInstance {
   /** The innermost loop around it. */
   loop: LoopInstance | null;
   guard: Guard;
-  clauses: { clause: Clause; bases: Base[]; value?: Polynomial }[];
+  clauses: { clause: Clause; bases: Base[]; parts: Location[]; value?: Polynomial }[];
   inCallee: boolean;
   start: number;
   end: number;

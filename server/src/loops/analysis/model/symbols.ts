@@ -32,6 +32,8 @@ export interface SymbolInfo {
   application?: { key: string; depth: number };
   /** Part of its definition was dropped for its size, so it can take values that no run gives it. */
   isLoose?: boolean;
+  /** It may well never repeat: it comes from a call out of view, or from a counter that the threads take turns at. */
+  mayBeUnique?: boolean;
   /** It is one of two constants, or of two such choices, as a flag or a status code is. */
   choice?: { condition: Formula; then: Polynomial; otherwise: Polynomial };
   /** It counts how often its operand has wrapped round in this many bits. */

@@ -50,7 +50,10 @@ export function findRacesAround(races: RaceFindings, racesOf: RacesOf): void {
       isShared(model, access, directive, executors) || (access.isWrite && copied.includes(access.location.base)),
   );
   const work = { found: races.among(executors), executors, creator: executors.creator!, accesses };
-  if (executors.kind === 'threads') findRacesBefore(work);
+  if (executors.kind === 'threads') {
+    findRacesBefore(work);
+    findRacesFromLastRound(work);
+  }
   if (executors.kind === 'threads' && endsInBarrier(directive)) return;
   findRacesAfter(work, racesOf);
   findRacesInNextRound(work);
@@ -125,17 +128,44 @@ function findRacesAfter(work: Work, racesOf: RacesOf): void {
   }
 }
 
+/** The loop just around the work, if all the executors run through it. */
+function roundOf({ found, creator }: Work): LoopInstance | undefined {
+  const round = found.findings.loop.parent;
+  const isSharedOut = nestOf(round).some((outer) => outer.start > creator.start && directiveOn(outer));
+  return round && round.start > creator.start && !isSharedOut ? round : undefined;
+}
+
+/** A slow thread may still be at the end of one round when the others have started on the work of the next. */
+function findRacesFromLastRound(work: Work): void {
+  const { found, executors, creator, accesses } = work;
+  const round = roundOf(work);
+  if (!round) return;
+  const races = found.among(executors, round);
+  const { model, space } = races.findings;
+  const arrives = and(
+    space.secondFormula(whenNoBarrier(work, round.start, found.directive.start)),
+    equal(space.second(round.counter), round.counter.plus(1n)),
+  );
+  if (arrives === FALSE) return;
+  const cure = 'Put a `barrier` before the loop.';
+  for (const source of during(round.trace.accesses, { start: found.directive.end, end: round.end })) {
+    const rivals = accesses.filter((sink) => conflict(source, sink));
+    if (rivals.length === 0 || isInTask(source) || workOf(source, executors)) continue;
+    if (!isShared(model, source, creator, executors)) continue;
+    const open = and(arrives, whenNoBarrier(work, source.time, round.end));
+    for (const sink of rivals) {
+      const relation = and(open, whenUnprotected(races, source, sink, executors));
+      if (relation !== FALSE) races.test({ source, sink, relation, executors, loops: [], cure });
+    }
+  }
+}
+
 /** In a loop that all threads run, those that go ahead come round to its start. */
 function findRacesInNextRound(work: Work): void {
-  const { found, executors, creator } = work;
+  const { found, executors } = work;
   const { loop } = found.findings;
-  const round = loop.parent;
-  if (
-    !round ||
-    round.start < creator.start ||
-    nestOf(round).some((outer) => outer.start > creator.start && directiveOn(outer))
-  )
-    return;
+  const round = roundOf(work);
+  if (!round) return;
   const races = found.among(executors, round);
   const { space } = races.findings;
   const leaves = and(

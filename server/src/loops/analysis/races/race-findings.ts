@@ -1,11 +1,12 @@
 import type { Clauses, Race } from '../../../protocol/loops';
 import type { Span } from '../../ir';
 import { type Formula, polynomialsOf } from '../../math/formula';
-import { type Collision, findCollision } from '../dependences/collision';
+import { type Collision, findCollision, uniqueAmong } from '../dependences/collision';
 import { Findings } from '../dependences/findings';
 import { isMoving } from '../dependences/memory';
 import { overlapOf } from '../dependences/overlap';
 import type { Example } from '../dependences/witness';
+import { commonAncestor } from '../model/guards';
 import { objectLength, objectName } from '../model/locations';
 import { type Access, type LoopInstance, nestOf, type RegionInstance } from '../model/routine-model';
 import { directiveOn, type Executors, takesClauses } from './constructs';
@@ -76,6 +77,8 @@ export class RaceFindings {
     const collision = findCollision({ space, loop, facts, source, sink, overlap, relation });
     if (collision.result === 'never') return;
     if (collision.result === 'maybe' && collision.isTooHard) return this.doubt();
+    if (collision.result !== 'certain' && uniqueAmong(space, space.determinants(overlap.subscripts.flat())))
+      return this.doubt();
     // Rows that are longer than their pitch would be wrong in a serial run too, so they are not worth a mark.
     const isAboutPitch =
       collision.result === 'conditional' && collision.conditions.every(({ text }) => / >= |[-+] .* != 0$/.test(text));
@@ -102,7 +105,7 @@ export class RaceFindings {
     collision: Exclude<Collision, { result: 'never' }>,
     { source, sink, proviso }: Suspects,
   ): string | undefined | null {
-    const { space, facts, loop, obstacles } = this.findings;
+    const { space, facts, loop, obstacles, accesses } = this.findings;
     if (collision.result === 'maybe') return `as ${collision.cause}`;
     if (collision.result === 'conditional') {
       const open = collision.conditions.filter(
@@ -120,15 +123,19 @@ export class RaceFindings {
       [...space.determinants([...collision.differences, ...bounds])].some(isLoaded)
     )
       return 'if the index arrays allow it';
-    const guards = [source, sink].flatMap((access) => polynomialsOf(space.reaches(access, loop.bodyGuard)));
+    const guards = [source, sink].flatMap((access) =>
+      polynomialsOf(space.reaches(access, commonAncestor(access.guard, loop.bodyGuard))),
+    );
     const unfollowed = [...space.determinants(guards)].flatMap((unknown) =>
       space.symbols.info(unknown).origin === 'defined' ? [] : space.symbols.info(unknown).operands,
     );
-    if (space.symbols.behind(unfollowed).has(space.model.threadNumber?.asUnknown ?? -1))
+    const testsTicket = uniqueAmong(space, space.symbols.behind(guards))?.origin === 'lost';
+    if (testsTicket || space.symbols.behind(unfollowed).has(space.model.threadNumber?.asUnknown ?? -1))
       return 'if two threads pass the tests around them';
     if (source.location.base.effect) return 'unless your library guards it';
+    const lockers = [...obstacles, ...accesses.filter(({ location }) => location.base.effect?.atomic)];
     const isBetweenCalls = ({ time }: Access): boolean =>
-      obstacles.some((one) => one.time < time) && obstacles.some((one) => one.time > time);
+      lockers.some((one) => one.time < time) && lockers.some((one) => one.time > time);
     if (isBetweenCalls(source) && isBetweenCalls(sink)) return 'unless the calls around them take a lock';
     return proviso && `if ${proviso}`;
   }

@@ -1,6 +1,6 @@
 // The data-sharing rules of OpenMP 5.2, section 5.1.
 import { isOwned } from '../model/aliasing';
-import { type Base, objectLength, objectName } from '../model/locations';
+import { type Base, objectLength, objectName, startsWith } from '../model/locations';
 import { type Access, during, type Event, type RegionInstance, type RoutineModel } from '../model/routine-model';
 import { associatedLoops, clausesNamed, directiveOn, type Executors, isConstruct, regionsAround } from './constructs';
 
@@ -19,6 +19,7 @@ export function isShared(
 ): boolean {
   const { location } = access;
   const { base } = location;
+  if (location.synchronised) return false;
   const isOwn = isOwned(location, Infinity);
   if (base.variable?.threadPrivate && kind !== 'lanes' && objectLength(location) === 0) return false;
   const isAutomatic = base.variable ? base.variable.storage === 'local' : true;
@@ -49,7 +50,7 @@ function isPrivateIn(model: RoutineModel, access: Use, region: RegionInstance, i
           namesSameArray(model, access, listed),
       ),
   );
-  if (reducesTarget) return true;
+  if (reducesTarget || privatising.some((listing) => isInListedPart(model, access, listing))) return true;
   // A callee that names a global sees the original, unless the construct is in that callee.
   const isNamedInside = region.inCallee || (location.namedAt ?? -1) >= region.start;
   if (base.kind !== 'variable' || objectLength(location) > 0 || !isNamedInside) return false;
@@ -57,6 +58,26 @@ function isPrivateIn(model: RoutineModel, access: Use, region: RegionInstance, i
   const [byDefault] = clausesNamed(region, 'default');
   const isListed = region.clauses.some(({ clause, bases }) => clause.name !== 'default' && bases.includes(base));
   return !isListed && UNSEEN_OUTSIDE.includes(byDefault?.clause.words[0]?.toLowerCase());
+}
+
+/** A callee reaches the copy of a member, or of what a reference names, only if the call names it. */
+function isInListedPart(
+  model: RoutineModel,
+  { location, callee, span }: Use,
+  { clause, parts }: RegionInstance['clauses'][number],
+): boolean {
+  const isListed = parts.some(
+    (part) =>
+      startsWith(location, part) && (objectLength(location) <= part.path.length || clause.name.endsWith('reduction')),
+  );
+  return (
+    isListed &&
+    (!callee ||
+      model
+        .textOf(span)
+        .split(/\W+/)
+        .some((word) => clause.words.includes(word)))
+  );
 }
 
 function namesSameArray(model: RoutineModel, { location, span }: Use, listed: Base): boolean {

@@ -45,7 +45,7 @@ export function call(walk: Walk, expression: Call): Value {
   const cause = refusal ?? `its body is not in view${expression.note ? ` (${expression.note})` : ''}`;
   const reason = `Cannot see what \`${name}\` reads and writes: ${cause}. If it changes nothing, say so with \`tokenloop: assume pure(${name})\``;
   obstruct(walk, reason, values, span);
-  return walk.anyValue('input', type);
+  return walk.markUnique(walk.anyValue('input', type));
 }
 
 function mayPoint(walk: Walk, value: Polynomial): boolean {
@@ -160,7 +160,7 @@ export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span
 
 export function useResource(
   walk: Walk,
-  { resource, operands, threadSafe, type, span }: Expression & { kind: 'effect' },
+  { resource, operands, threadSafe, atomic, type, span }: Expression & { kind: 'effect' },
 ): Value {
   for (const operand of operands) {
     const value = evaluate(walk, operand);
@@ -170,9 +170,9 @@ export function useResource(
   }
   const id = `effect:${resource}`;
   const base = walk.baseOf({ id, name: resource, type: AGGREGATE, storage: 'static', addressable: false });
-  base.effect = { threadSafe };
+  base.effect = { threadSafe, atomic };
   record(walk, wholeOf({ base, path: [] }, { type: UNKNOWN, span }), true);
-  return walk.anyValue('input', type);
+  return atomic ? walk.markUnique(walk.anyValue('lost', type)) : walk.anyValue('input', type);
 }
 
 export function useRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {

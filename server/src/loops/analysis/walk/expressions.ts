@@ -12,6 +12,7 @@ import { Polynomial } from '../../math/polynomial';
 import { modulo } from '../model/arithmetic';
 import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
 import { call, obstruct, useResource, useRuntime } from './calls';
+import { noteTurn } from './locks';
 import { branch } from './paths';
 import { addressOf, read, resolve, write } from './places';
 import { advanceAll, identityOf, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
@@ -224,6 +225,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
         );
   }
   value = convert(walk, value, place.type);
+  noteTurn(walk, value);
   const allocation = assignment.value.kind === 'convert' ? assignment.value.operand : assignment.value;
   const isNew = !operator && allocation.kind === 'allocate';
   if (isNew && isPointer(value) && !walk.frame.caller)

@@ -30,6 +30,7 @@ export function runLoop(walk: Walk, loop: Loop): void {
   walk.store([], true);
 
   const trial = tryLoop(walk, loop);
+  if (!walk.state.locks?.every((lock) => trial.locks?.includes(lock))) walk.state.locks = trial.locks;
   const counting = range ? countRange(walk, range) : countTest(walk, trial, updatedVariable(walk, loop));
   if (walk.recording) recordLoop(walk, loop, trial, counting, obstacle);
   leave(walk, loop, trial, counting);

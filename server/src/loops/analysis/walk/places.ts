@@ -51,9 +51,16 @@ export function addressOf({ targets, sections }: Resolved): Pointer {
 function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
   const each = (targets: Pointer, change: (location: Location) => Location): Pointer =>
     targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
+  if (place.synchronised) {
+    const targets = targetsOfPlace(walk, { ...place, synchronised: false }, resolved);
+    return targets.map(({ when, location }) => ({ when, location: { ...location, synchronised: true } }));
+  }
   switch (place.kind) {
-    case 'variable':
-      return [{ when: TRUE, location: walk.locate(place.variable) }];
+    case 'variable': {
+      const location = walk.locate(place.variable);
+      if (place.namedWith && !walk.frame.caller) location.namedAt = walk.baseOf(place.namedWith).madeAt;
+      return [{ when: TRUE, location }];
+    }
     case 'field':
       return each(targetsOfPlace(walk, place.record, resolved), (location) =>
         extend(location, { kind: 'field', name: place.name, union: place.union }),

@@ -2,11 +2,11 @@ import type { Assignment, Statement } from '../../ir';
 import { TRUE } from '../../math/formula';
 import { reentryGuard } from '../model/guards';
 import { isRegister } from '../model/locations';
-import type { RegionInstance } from '../model/routine-model';
-import { assign, convert, evaluate, evaluateCondition, evaluateNumber, perform, withUpdate } from './expressions';
+import { assign, convert, evaluate, evaluateCondition, perform, withUpdate } from './expressions';
 import { runLoop } from './loops';
 import { outlineOf } from './outline';
 import { arrive, branch, jump } from './paths';
+import { executeRegion } from './regions';
 import { conditionalUpdateIn } from './updates';
 import type { Walk } from './walk';
 
@@ -79,39 +79,4 @@ function reenter(walk: Walk, label: string): void {
     (base) => base.depth >= walk.depth && base.madeAt > walk.frame.startedAt,
   );
   for (const base of new Set([...changing.map((location) => location.base), ...others])) walk.forget(base);
-}
-
-function executeRegion(walk: Walk, { directive, body }: Statement & { kind: 'region' }): void {
-  const { region: parent, loop, state, written } = walk;
-  const start = walk.clock++;
-  const clauses = directive.clauses.map((clause) => ({
-    clause,
-    bases: clause.variables.map((variable) => walk.locate(variable).base),
-    value: clause.value && state.live ? evaluateNumber(walk, clause.value) : undefined,
-  }));
-  const inCallee = walk.frame.caller !== undefined;
-  const region: RegionInstance = {
-    directive,
-    parent,
-    loop,
-    guard: walk.state.guard,
-    clauses,
-    inCallee,
-    start,
-    end: Infinity,
-  };
-  if (walk.recording) walk.trace.regions.push(region);
-  walk.region = region;
-  walk.written = new Set();
-  execute(walk, body);
-  // Several threads, or private copies, leave other values behind than one run does.
-  const inside = walk.written;
-  walk.written = written;
-  const isExclusive = ['atomic', 'critical', 'ordered'].includes(directive.constructs[0]);
-  walk.region = parent;
-  for (const base of inside) {
-    if (isExclusive || base.madeAt > start) written.add(base);
-    else walk.forget(base);
-  }
-  region.end = walk.clock++;
 }

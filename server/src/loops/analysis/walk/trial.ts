@@ -8,7 +8,7 @@ import { type IterationResult, runIteration } from './iteration';
 import type { Store } from './memory';
 import { outlineOf } from './outline';
 import { advanceAll, rowAndOffset } from './pointers';
-import type { Walk } from './walk';
+import type { State, Walk } from './walk';
 
 /** How a loop changes a scalar. For a pointer that stays within its row, the numbers are offsets from `initial`. */
 export interface Change {
@@ -29,6 +29,8 @@ export interface Trial extends Pick<IterationResult, 'afterTest' | 'exits'> {
   stores: Store[];
   /** The loop's test, in terms of the heads. */
   condition: Formula;
+  /** The locks that are held on entry, and still when an iteration ends. */
+  locks: State['locks'];
 }
 
 /**
@@ -77,7 +79,9 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
     if (!isSettled) continue;
     walk.recording = recording;
     if (depth === 1) walk.memory.watched.length = 0;
-    return { changes, stores: [...stores.values()], condition, afterTest: result.afterTest, exits: result.exits };
+    const { afterTest, exits, end } = result;
+    const locks = walk.state.locks?.filter((lock) => !end.live || end.locks?.includes(lock));
+    return { changes, stores: [...stores.values()], condition, afterTest, exits, locks };
   }
 }
 

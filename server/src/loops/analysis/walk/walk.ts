@@ -131,6 +131,12 @@ export class Walk {
     return this.symbols.fresh(type.kind === 'real' ? 'data' : origin, { type, name, depth: this.depth, threaded });
   }
 
+  /** Notes that the value's symbols may be new each time. */
+  markUnique(value: Polynomial): Polynomial {
+    for (const unknown of value.unknowns()) this.symbols.info(unknown).mayBeUnique = true;
+    return value;
+  }
+
   /** Threads that share a variable see the same value in it. */
   anyValueOf(base: Base, origin: Origin = 'lost'): Polynomial {
     let isPrivate = base.variable!.threadPrivate ?? false;

@@ -40,6 +40,7 @@ function qualified(type: CType, node: Node): CType {
     if (kind !== 'type_qualifier') continue;
     if (text === 'const' || text === 'constexpr') qualifiers.const = true;
     if (text === 'volatile' || text === '_Atomic') qualifiers.volatile = true;
+    if (text === '_Atomic') qualifiers.atomic = true;
     if (text.includes('restrict')) qualifiers.restrict = true;
   }
   return Object.keys(qualifiers).length > 0 ? withQualifiers(type, qualifiers) : type;

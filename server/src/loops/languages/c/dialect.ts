@@ -11,7 +11,7 @@ const COMMON = `
   __func__=""; __FUNCTION__=""; __PRETTY_FUNCTION__=""; PRId32="d"; PRIu32="u"; PRId64="d"; PRIu64="u"; PRIx64="x"
   __attribute__(x)=; __declspec(x)=; __extension__=; _Alignas(...)=; alignas(...)=; _Noreturn=; __cdecl=; __stdcall=
   __inline=inline; __inline__=inline; __forceinline=inline; __restrict=__restrict__; __const=const; __volatile__=volatile
-  __asm=asm; __asm__=asm; _Thread_local=thread_local; __thread=thread_local; _Bool=bool; _Atomic(type)=volatile type
+  __asm=asm; __asm__=asm; _Thread_local=thread_local; __thread=thread_local; _Bool=bool; _Atomic(type)=_Atomic type
   _Static_assert(...)=; static_assert(...)=; __builtin_expect(value,expected)=(value)
   NULL=0; EOF=(-1); EXIT_SUCCESS=0; EXIT_FAILURE=1; RAND_MAX=2147483647; CHAR_BIT=8; CLOCKS_PER_SEC=1000000L
   CHAR_MIN=(-128); CHAR_MAX=127; SCHAR_MIN=(-128); SCHAR_MAX=127; UCHAR_MAX=255

@@ -1,4 +1,4 @@
-import type { BinaryOperator, Expression, Span } from '../../ir';
+import type { Assignment, BinaryOperator, Expression, Span } from '../../ir';
 import { readCharacter, readInteger } from '../preprocessor/literals';
 import { builtInBinary, builtInUnary, converted, isComparison, operate, operationType } from './arithmetic';
 import { lowerCall, overloadedOperator } from './calls';
@@ -12,9 +12,9 @@ import {
   action,
   address,
   constant,
-  effect,
   handedOver,
   lvalue,
+  observed,
   opaque,
   opaqueNode,
   placeOf,
@@ -286,12 +286,8 @@ export function compoundAssignment(
   return stored(target, { kind: 'assign', place, operator, value, ...wider }, span);
 }
 
-function stored({ type }: Operand, assignment: Expression, span: Span): Operand {
-  return rvalue(
-    type.volatile ? effect('a volatile object', [assignment], type, span) : assignment,
-    decayed(type),
-    span,
-  );
+function stored({ type }: Operand, assignment: Assignment, span: Span): Operand {
+  return rvalue(observed(assignment, type, span), decayed(type), span);
 }
 
 function lowerUpdate(context: Context, operator: string, target: Operand, isPostfix: boolean, span: Span): Operand {

@@ -11,7 +11,6 @@ import {
   rvalue,
   sequence,
   variableOperand,
-  variablePlace,
   ZERO,
   type Operand,
 } from './operands';
@@ -20,7 +19,7 @@ import { declareParameters } from './routines';
 import { Scope, type VariableEntity } from './scope';
 import { lowerReturn, lowerStatement } from './statements';
 import { child, childOfType, namedChildren, type Node } from './syntax';
-import { decayed, irType, isArithmetic, VOID, withoutReference, type CType } from './types';
+import { BOOL, decayed, irType, isArithmetic, VOID, withoutReference, type CType } from './types';
 
 /** A lambda is a routine that takes each variable that it captures as a further parameter, by reference. */
 export interface Closure {
@@ -31,6 +30,8 @@ export interface Closure {
   captured: VariableEntity[];
   /** The routine that made it. */
   maker: Context;
+  /** Declared where it is made, which is where its captures are named. */
+  birthmark?: Variable;
   /** Says that code out of view may call it. */
   escape(): void;
 }
@@ -168,6 +169,7 @@ export function lowerLambda(context: Context, node: Node): Operand {
     return declared.map(({ variable }) => variable);
   });
   closure.parameters = parameters;
+  closure.birthmark = context.temporary(BOOL, span).variable;
   return rvalue(sequence([...steps, ZERO]), { kind: 'closure', closure }, span);
 }
 
@@ -192,7 +194,11 @@ export function callClosure(context: Context, closure: Closure, operands: Operan
   }
   if (!reacher) closure.escape();
   const passed = operands.map((operand, at) => argumentFor(context, operand, parameters[at]));
-  const shared = captured.map((entity) => address(context, variablePlace(context.reach(entity).variable, span)));
+  const namedWith = context === closure.maker ? closure.birthmark : undefined;
+  const shared = captured.map((entity) => {
+    const { variable } = context.reach(entity);
+    return address(context, { kind: 'variable', variable, namedWith, type: variable.type, span });
+  });
   return referred(
     rvalue(
       {
@@ -228,5 +234,6 @@ export function lowerStatementExpression(context: Context, block: Node): Operand
       return [];
     },
   );
+  closure.routine.name = '({ … })';
   return callClosure(context, closure, [], context.span(block));
 }

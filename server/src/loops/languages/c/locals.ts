@@ -85,8 +85,8 @@ function declareStaticLocal(context: Context, node: Node, declarator: Declarator
   if (!entity || !context.env.cpp || !initialiser || !isRunning(initialiser)) return;
   delete entity.variable.constant;
   const then = context.collect(() => {
-    for (const step of initialise(context, variablePlace(entity.variable, span), entity.type, initialiser))
-      context.evaluate(step, span);
+    const place = { ...variablePlace(entity.variable, span), synchronised: true };
+    for (const step of initialise(context, place, entity.type, initialiser)) context.evaluate(step, span);
   });
   context.emit({ kind: 'if', condition: input(BOOL, span), then, otherwise: [], span });
 }

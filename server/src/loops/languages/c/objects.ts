@@ -78,8 +78,19 @@ export function copiesAsBytes(type: CType, by: typeof CONSTRUCTOR | 'operator=')
   });
 }
 
+/** Whether an initialiser changes something, or calls a function that is not the library's. */
+const runsCode = (node: Node): boolean =>
+  /^(?:update|assignment)_expression$/.test(node.type) ||
+  (node.type === 'call_expression' && node.children[0].text !== 'std') ||
+  node.children.some(runsCode);
+
 export const needsNoConstructor = (type: CType): boolean =>
-  everyPart(type, (record) => userDefined(record, CONSTRUCTOR).length === 0);
+  everyPart(
+    type,
+    (record) =>
+      userDefined(record, CONSTRUCTOR).length === 0 &&
+      !record.fields.some(({ initialiser }) => initialiser && runsCode(initialiser)),
+  );
 export const needsNoDestructor = (type: CType): boolean =>
   everyPart(type, (record) => userDefined(record, DESTRUCTOR).length === 0);
 

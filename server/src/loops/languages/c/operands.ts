@@ -51,7 +51,7 @@ export const effect = (
   type: CType,
   span: Span,
   threadSafe = true,
-): Expression => ({
+): Expression & { kind: 'effect' } => ({
   kind: 'effect',
   resource,
   operands,
@@ -102,7 +102,9 @@ export function elementPlace(
 /** A variable, or what a reference names. */
 export function variableOperand(context: Context, entity: VariableEntity, span: Span): Operand {
   const { variable, type } = context.reach(entity);
-  return referred(lvalue(variablePlace(variable, span), type));
+  // A default argument or a member's initialiser names its globals where it is written.
+  const named = !context.readsOwnTokens && variable.storage === 'static' && { namedWith: variable };
+  return referred(lvalue({ ...variablePlace(variable, span), ...named }, type));
 }
 
 /** A value of reference type stands for the object that it points to. */
@@ -131,7 +133,20 @@ export function valueOf(context: Context, operand: Operand): Expression {
   if (!place) return operand.value;
   if (type.kind === 'array') return address(context, elementPlace(place, type, ZERO, span));
   if (type.kind === 'function') return address(context, place);
-  return type.volatile ? effect('a volatile object', [read(place)], type, span) : read(place);
+  return observed({ kind: 'read', place }, type, span);
+}
+
+export const atomicEffect = (operands: Expression[], type: CType, span: Span): Expression => ({
+  ...effect('an atomic variable', operands, type, span),
+  atomic: true,
+});
+
+/** A read or a store of an object of this type, with what its qualifiers add. */
+export function observed(use: Expression & { kind: 'read' | 'assign' }, type: CType, span: Span): Expression {
+  if (!type.volatile) return use;
+  return type.atomic
+    ? atomicEffect([{ ...use, place: { ...use.place, synchronised: true } }], type, span)
+    : effect('a volatile object', [use], type, span);
 }
 
 /** Where the operand is; a value is first put in a temporary. */

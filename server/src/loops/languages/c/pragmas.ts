@@ -1,10 +1,11 @@
-import type { Directive, Span, Variable } from '../../ir';
+import type { Clause, Directive, Span, Variable } from '../../ir';
 import { associationOf, parseDirective } from '../openmp/directive';
 import { spanOver, type Token } from '../preprocessor/tokens';
 import type { Context } from './context';
 import { lowerExpression } from './expressions';
 import { scopeOf } from './names';
-import { valueOf } from './operands';
+import { valueOf, variableOperand } from './operands';
+import { fieldOperand, thisObject } from './places';
 import type { Entity } from './scope';
 import type { Node } from './syntax';
 
@@ -18,7 +19,7 @@ function readDirective(context: Context, pragma: Token): Directive | undefined {
     const inside = wordsIn(range);
     return context.relative(inside.length > 0 ? spanOver(inside[0], inside[inside.length - 1]) : pragma);
   };
-  return parseDirective(text, {
+  const directive = parseDirective(text, {
     span: context.relative(pragma),
     locate,
     variables: (name) => variablesNamed(context, name),
@@ -28,6 +29,22 @@ function readDirective(context: Context, pragma: Token): Directive | undefined {
         node && context.borrow(context.scope, locate(range), () => valueOf(context, lowerExpression(context, node)))
       );
     },
+  });
+  for (const clause of directive?.clauses ?? [])
+    if (/^(?:first|last)?private$|reduction$|^linear$/.test(clause.name)) listPlaces(context, clause);
+  return directive;
+}
+
+/** The copy is of the member, or of the object that a reference names: neither is a variable. */
+function listPlaces(context: Context, clause: Clause): void {
+  const { span } = clause;
+  clause.places = clause.words.flatMap((word) => {
+    const entity = context.scope.lookup(word.replace(/\[.*/, ''));
+    const self = entity?.kind === 'field' && thisObject(context, span);
+    if (self) return fieldOperand(context, self, entity, span).place ?? [];
+    if (entity?.kind !== 'variable' || entity.type.kind !== 'reference') return [];
+    clause.variables = clause.variables.filter((variable) => variable !== context.reach(entity).variable);
+    return variableOperand(context, entity, span).place ?? [];
   });
 }
 

@@ -6,6 +6,8 @@ import type { Node } from './syntax';
 export interface Qualifiers {
   const?: boolean;
   volatile?: boolean;
+  /** `_Atomic`, which is `volatile` too. */
+  atomic?: boolean;
   restrict?: boolean;
 }
 

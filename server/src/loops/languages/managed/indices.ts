@@ -31,10 +31,11 @@ export class Indices {
     return term.callee.name === 'at' || term.callee.name === 'get';
   }
 
-  /** Whether it is an element of an array, of whose sign nothing in view speaks. */
+  /** Whether it is an element of an array, or a field of one, of whose sign nothing in view speaks. */
   isPlainLookup(term: Term, depth = 0): boolean {
     if (term.type === 'call' && calleeName(term) === 'int' && term.arguments.length === 1)
       return this.isPlainLookup(term.arguments[0], depth);
+    if (term.type === 'member') return this.isPlainLookup(term.object, depth);
     const subject = this.subjectOf(term);
     if (!subject || this.examined.has(subject) || depth > 2) return false;
     if (typeof subject === 'string') return true;
@@ -51,7 +52,7 @@ export class Indices {
     const sides = node.type === 'binary' && /^[<>]=?$/.test(node.operator) ? [node.left, node.right] : [];
     if (sides.some((side) => side.type === 'unary' || (side.type === 'integer' && side.value <= 1n)))
       sides.forEach(this.examine);
-    if (node.type === 'assign' && node.target.type === 'subscript') this.examine(node.target);
+    if (node.type === 'assign' && node.target.type !== 'name') this.examine(node.target);
     if (node.type !== 'each' && node.type !== 'generator') return;
     const items = itemsOf(node.target, node.source);
     for (const name of namesIn(node.target)) {
@@ -66,6 +67,7 @@ export class Indices {
   };
 
   private subjectOf(term: Term): Binding | string | undefined {
+    if (term.type === 'member') return this.subjectOf(term.object);
     if (term.type !== 'subscript') return this.resolution.bindingOf(term);
     let array: Term = term;
     while (array.type === 'subscript') array = array.object;

@@ -8,6 +8,7 @@ import {
   action,
   address,
   assign,
+  atomicEffect,
   constant,
   effect,
   input,
@@ -52,7 +53,7 @@ export function libraryObject(
 }
 
 const atomicUse = (context: Context, operands: Operand[], span: Span): Operand =>
-  rvalue(effect('an atomic variable', valuesOf(context, operands), SOME_NUMBER, span), SOME_NUMBER, span);
+  rvalue(atomicEffect(valuesOf(context, operands), SOME_NUMBER, span), SOME_NUMBER, span);
 
 /** Runs on the state of an object that the program owns, and gives a value that depends on it. */
 function changeState(context: Context, object: Operand, name: string, parts: Expression[], steps: Expression[]): Place {

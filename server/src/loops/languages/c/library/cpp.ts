@@ -100,8 +100,8 @@ const fold = overRange(3, ({ context, name, operands, span }, { place }) => {
   return rvalue(pure(name, [read(place), valueOf(context, operands[2])], type, span), type, span);
 });
 
-const innerProduct = overRange(4, ({ context, name, operands, span }, { place, count }) => {
-  const other = section(valueOf(context, operands[2]), count, targetOf(operands[2]), operands[2].span);
+const innerProduct = overRange(4, ({ context, name, operands, span }, { place, count }, steps) => {
+  const other = section(pointerIn(context, operands[2], steps), count, targetOf(operands[2]), operands[2].span);
   const type = decayed(operands[3].type);
   return rvalue(pure(name, [read(place), read(other), valueOf(context, operands[3])], type, span), type, span);
 });

@@ -51,7 +51,10 @@ const C_TYPES = table([
   ['__complex_float_t', complexOf(FLOAT)],
   ['__complex_double_t', complexOf(DOUBLE)],
   ['__complex_long_t', complexOf(LONG_DOUBLE)],
-  ['atomic_int atomic_uint atomic_long atomic_bool', { ...LONG, volatile: true }],
+  [
+    'atomic_bool atomic_char atomic_int atomic_uint atomic_long atomic_ulong atomic_llong atomic_ullong atomic_size_t',
+    { ...LONG, volatile: true, atomic: true },
+  ],
   ['FILE va_list omp_lock_t omp_nest_lock_t pthread_t pthread_mutex_t timeval timespec dim3', INERT],
 ]);
 
