@@ -30,3 +30,15 @@ test('a file past the size limit is refused with its cause', async () => {
     { kind: 'limit', line: 1, message: expect.stringContaining('10 million characters') },
   ]);
 });
+
+test.each([
+  ['py', 'def f(a, n):\n    # shift\n    for i in range(n):\n        a[i + 1] = a[i]\n'],
+  ['js', 'function f(a, n) {\n  // shift\n  for (let i = 0; i < n; i++) a[i + 1] = a[i]\n}\n'],
+  ['java', 'class A { void f(int[] a, int n) {\n  // shift\n  for (int i = 0; i < n; i++) a[i + 1] = a[i];\n} }\n'],
+  ['c', '#define N 9\nint a[10]; // shift\nvoid f() { for (int i = 0; i < N; i++) a[i + 1] = a[i]; }\n'],
+  ['f90', 'real a(10)\n! shift\ndo i = 1, 9\n  a(i + 1) = a(i)\nend do\nend\n'],
+])('a lone carriage return ends a line in .%s', async (extension, text) => {
+  const report = await analyse(extension, text.replaceAll('\n', '\r'));
+  expect(report.loops).toMatchObject([{ line: 3, verdict: 'carried' }]);
+  expect(report).toEqual(await analyse(extension, text));
+});

@@ -12,6 +12,7 @@ interface Comment {
 }
 
 const MARKER = /(?:\/\/|\/\*|#|!|^[Cc*])[ \t*]*tokenloop:[ \t]*(.*?)[ \t]*(?:\*\/.*)?$/gim;
+const QUOTED = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
 const NO_CODE = /^\s*(?:$|\/\/|\/\*|\*|#|!|@)|^[Cc](?:\s+[^=\s]|\$|\s*$)/;
 const USAGE =
   'Expected `ignore`, `ignore-file`, or `assume` with no-overlap(a, b), distinct(idx), sorted(starts), pure(f), no-wrap, or a range such as `inc != 0`';
@@ -25,7 +26,15 @@ export class Comments {
   constructor(private readonly lines: LineMap) {
     if (!/tokenloop:/i.test(lines.text)) return;
     for (const match of lines.text.matchAll(MARKER))
-      this.read(match[1], { start: match.index, end: match.index + match[0].length });
+      if (!this.isQuoted(match.index)) this.read(match[1], { start: match.index, end: match.index + match[0].length });
+  }
+
+  private isQuoted(offset: number): boolean {
+    const { lines } = this;
+    const line = lines.lineAt(offset);
+    const column = offset - lines.startOf(line);
+    const strings = lines.text.slice(lines.startOf(line), lines.startOf(line + 1)).matchAll(QUOTED);
+    return [...strings].some(({ 0: text, index }) => index < column && column < index + text.length);
   }
 
   private read(content: string, span: Span): void {

@@ -123,8 +123,11 @@ export class LoopDocument {
 
   private *programOf(file: SourceFile, options: LoopOptions): Steps<Program> {
     const { reader } = this;
-    if (file.text.length <= MAX_CHARACTERS)
-      return reader.readInSteps ? yield* reader.readInSteps(file, options) : reader.read(file, options);
+    if (file.text.length <= MAX_CHARACTERS) {
+      // An editor ends a line at a lone carriage return, and the grammars do not.
+      const source = { ...file, text: file.text.replace(/\r(?!\n)/g, '\n') };
+      return reader.readInSteps ? yield* reader.readInSteps(source, options) : reader.read(source, options);
+    }
     const message = `This file has more than ${MAX_CHARACTERS / 1e6} million characters, and is not analysed.`;
     return {
       ...reader.read({ ...file, text: '' }, options),

@@ -109,6 +109,19 @@ test('a comment that states nothing is reported where it stands', async () => {
   expect(problems).toMatchObject([{ kind: 'comment', line: 2, column: 3 }]);
 });
 
+test('a string that looks like a comment states nothing', async () => {
+  const { problems } = await checkLoops(
+    'c',
+    `void f(int n, int inc, double *a) {
+      const char *usage = "say \\"// tokenloop: assume inc != 0; inc > 0", *typo = "# tokenloop: asume";
+      for (int i = 0; i < n; i++) a[i * inc] = i; // conditional
+      const char *quote = "'"; // tokenloop: assume inc != 0
+      for (int i = 0; i < n; i++) a[i * inc] = i; // parallel
+    }`,
+  );
+  expect(problems).toEqual([]);
+});
+
 test('ignore covers its loop and those inside, and no other', async () => {
   const { loops } = await analyse(
     'c',

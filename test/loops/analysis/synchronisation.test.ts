@@ -251,3 +251,17 @@ test('the end of one round races with the loop of the next', () =>
       #pragma omp single
       s = step;
     }`));
+
+test('a lookup in a map races only if it inserts', () =>
+  checkLoops(
+    'cpp',
+    `void f(std::map<int, double> &m) {
+      double local[100];
+      #pragma omp parallel for
+      for (int i = 0; i < 100; i++) local[i] = m[i]; // race possible: m
+      #pragma omp parallel for
+      for (int i = 0; i < 100; i++) local[i] = m.at(i); // race none
+      #pragma omp parallel for
+      for (int i = 0; i < 100; i++) { local[i] = m[i]; m.erase(i); } // race proven: m
+    }`,
+  ));

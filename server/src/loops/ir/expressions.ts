@@ -6,6 +6,8 @@ export type Place = {
   span: Span;
   /** The language keeps this use from racing: the object is atomic, or a static that is being initialised. */
   synchronised?: boolean;
+  /** Completes "… unless": when a write here stores nothing, as in "every key is already in the map". */
+  unwrittenIf?: string;
 } &
   /** `namedWith`: the name was looked up when that variable was declared, as a lambda's captures are. */
   (

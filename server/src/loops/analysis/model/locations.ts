@@ -58,6 +58,8 @@ export interface Location {
   namedAt?: number;
   /** The language keeps its use from racing. */
   synchronised?: boolean;
+  /** When a write here stores nothing, in words. */
+  unwrittenIf?: string;
   /** The subscripts select an element of a section, and which one is not known. */
   approximate?: boolean;
 }

@@ -132,6 +132,8 @@ export class RaceFindings {
     const testsTicket = uniqueAmong(space, space.symbols.behind(guards))?.origin === 'lost';
     if (testsTicket || space.symbols.behind(unfollowed).has(space.model.threadNumber?.asUnknown ?? -1))
       return 'if two threads pass the tests around them';
+    const idleWrite = [source, sink].find(({ isWrite, location }) => isWrite && location.unwrittenIf);
+    if (idleWrite) return `unless ${idleWrite.location.unwrittenIf}`;
     if (source.location.base.effect) return 'unless your library guards it';
     const lockers = [...obstacles, ...accesses.filter(({ location }) => location.base.effect?.atomic)];
     const isBetweenCalls = ({ time }: Access): boolean =>
@@ -169,6 +171,8 @@ export class RaceFindings {
 
   private cureFor({ source, sink, executors }: Suspects, name: string): string {
     const { serial } = this;
+    if (source.location.unwrittenIf ?? sink.location.unwrittenIf)
+      return 'Insert the keys before the loop, and use `at` in it.';
     const reduction = serial.reduction.find(({ variable }) => variable === name);
     const areUpdates = source.update !== undefined && source.update === sink.update;
     if (!takesClauses(this.directive.directive)) {

@@ -51,9 +51,10 @@ export function addressOf({ targets, sections }: Resolved): Pointer {
 function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
   const each = (targets: Pointer, change: (location: Location) => Location): Pointer =>
     targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
-  if (place.synchronised) {
-    const targets = targetsOfPlace(walk, { ...place, synchronised: false }, resolved);
-    return targets.map(({ when, location }) => ({ when, location: { ...location, synchronised: true } }));
+  if (place.synchronised || place.unwrittenIf) {
+    const { synchronised, unwrittenIf, ...plain } = place;
+    const targets = targetsOfPlace(walk, plain, resolved);
+    return targets.map(({ when, location }) => ({ when, location: { ...location, synchronised, unwrittenIf } }));
   }
   switch (place.kind) {
     case 'variable': {

@@ -115,7 +115,8 @@ function mapValue(context: Context, container: Operand, key: Operand, span: Span
   const object = repeatablePlace(context, container, steps);
   const size = sizePlace(object, span);
   const slot = pure('slot', [read(size), valueOf(context, key)], LONG, span);
-  const index = sequence([...steps, ...(inserts ? [update(size, 'insert', [], SIZE)] : []), slot]);
+  const insertion = update({ ...size, unwrittenIf: 'every key is already in the map' }, 'insert', [], SIZE);
+  const index = sequence([...steps, ...(inserts ? [insertion] : []), slot]);
   return memberOperand(context, lvalue(elementOf(object, type, index, span), elementTypeOf(type)), 'second', span);
 }
 
