@@ -146,3 +146,43 @@ test('an inner loop sees an array grow', () =>
 test('a parameter may be named after a type', async () => {
   expect((await analyse('ts', 'interface A { test?: (unknown: B) => boolean }')).problems).toEqual([]);
 });
+
+test('a condition on an array of records names the member', async () => {
+  await python(`
+def f(cells, n):
+    a = np.zeros(n)
+    for i in range(n):  # conditional: cells[].id repeats no value
+        a[cells[i].id] = i
+    for cell in cells:  # conditional: cells[].id repeats no value
+        a[cell.id] = 1
+def g(cells, n):
+    a = np.zeros(n)
+    for cell in cells:  # carried: output a
+        if cell.id < 0: a[cell.id] = 1
+`);
+  await checkLoops(
+    'cpp',
+    `struct Cell { int id, owner; };
+    void f(std::vector<Cell> &cells, int n) {
+      double a[99];
+      // tokenloop: assume distinct(cells[].id)
+      double unused;
+      for (int i = 0; i < n; i++) a[cells[i].id] = i; // parallel
+      for (auto &cell : cells) a[cell.id] = 1; // parallel
+      for (int i = 0; i < n; i++) a[cells[i].owner] = i; // conditional: cells[].owner repeats no value
+    }`,
+  );
+  await checkLoops(
+    'f90',
+    `type cell
+      integer id
+    end type
+    type(cell) cells(9)
+    real a(9)
+    read *, cells
+    do i = 1, 9 ! conditional: cells%id repeats no value
+      a(cells(i) % id) = i
+    end do
+    end`,
+  );
+});

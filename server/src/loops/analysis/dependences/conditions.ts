@@ -15,7 +15,7 @@ import {
 import { gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { hasHugeFactor } from '../model/arithmetic';
-import { objectLength, objectName } from '../model/locations';
+import { type Location, objectLength, objectName } from '../model/locations';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import { greatest } from './overlap';
 import type { PairSpace } from './pair-space';
@@ -132,6 +132,17 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
   return [...candidates.values()];
 }
 
+/** Names the values that `text` reads. Of an array of records that is one member: `cells[].id`, or `cells%id`. */
+function indexArrayName(text: string, location: Location): string {
+  const [first, last] = [location.path[0], location.path.at(-1)];
+  const holder =
+    objectLength(location) === 0 && first?.kind === 'field' && first.name !== 'data' ? `.${first.name}` : '';
+  const array = /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? objectName(location) + holder;
+  if (last?.kind !== 'field') return array;
+  const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
+  return members.startsWith('%') ? array + members : `${array}[]${members}`;
+}
+
 /** An array of indices repeats no value; an array of row starts never falls. */
 function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem): Candidate[] {
   const inSubscripts = space.determinants(subscripts.flatMap(([own, other]) => [own, space.second(other)]));
@@ -143,14 +154,8 @@ function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem):
   }
   return [...arrays.values()].flatMap((loads): Candidate[] => {
     if (!loads.some(space.varies)) return [];
-    const { name: text, loadedFrom } = space.symbols.info(loads[0]);
-    const member = loadedFrom!.location.path.find((step) => step.kind === 'field');
-    const name =
-      text?.match(/^[^[(*]+(?=[[(])/)?.[0].trim() ??
-      [
-        objectName(loadedFrom!.location),
-        ...(member && objectLength(loadedFrom!.location) === 0 ? [member.name] : []),
-      ].join('.');
+    const { name: text = '', loadedFrom } = space.symbols.info(loads[0]);
+    const name = indexArrayName(text, loadedFrom!.location);
     const forAllPairs =
       (law: (first: Unknown, second: Unknown) => Formula) =>
       (known: Formula): Formula =>
