@@ -307,3 +307,16 @@ test('a clause does not reach what was named outside the loop', () =>
       for (int i = 0; i < 100; i++) { std::vector<Item> items(2); a[i] = items[0].id; } // unknown: constructors
     }`,
   ));
+
+test("a member's initialiser may call the library for its effects", () =>
+  checkLoops(
+    'cpp',
+    `double a[100];
+    struct Draw { int id = std::rand(); };
+    struct Plain { int id = 7; };
+    void f() {
+      for (int i = 0; i < 100; i++) { std::vector<Draw> v(2); a[i] = v[0].id; } // unknown: constructors
+      for (int i = 0; i < 100; i++) { Draw v[2]; a[i] = v[0].id; } // unknown
+      for (int i = 0; i < 100; i++) { std::vector<Plain> v(2); a[i] = v[0].id; } // parallel
+    }`,
+  ));

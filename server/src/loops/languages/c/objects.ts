@@ -78,11 +78,9 @@ export function copiesAsBytes(type: CType, by: typeof CONSTRUCTOR | 'operator=')
   });
 }
 
-/** Whether an initialiser changes something, or calls a function that is not the library's. */
+/** Whether an initialiser changes something or makes a call. Even the library's may have effects, as `std::rand` does. */
 const runsCode = (node: Node): boolean =>
-  /^(?:update|assignment)_expression$/.test(node.type) ||
-  (node.type === 'call_expression' && node.children[0].text !== 'std') ||
-  node.children.some(runsCode);
+  /^(?:update|assignment|call|new)_expression$/.test(node.type) || node.children.some(runsCode);
 
 export const needsNoConstructor = (type: CType): boolean =>
   everyPart(
