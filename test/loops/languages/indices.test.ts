@@ -164,9 +164,8 @@ def g(cells, n):
     'cpp',
     `struct Cell { int id, owner; };
     void f(std::vector<Cell> &cells, int n) {
-      double a[99];
       // tokenloop: assume distinct(cells[].id)
-      double unused;
+      double a[99];
       for (int i = 0; i < n; i++) a[cells[i].id] = i; // parallel
       for (auto &cell : cells) a[cell.id] = 1; // parallel
       for (int i = 0; i < n; i++) a[cells[i].owner] = i; // conditional: cells[].owner repeats no value
@@ -186,3 +185,15 @@ def g(cells, n):
     end`,
   );
 });
+
+test('a condition names the member that holds the indices', () =>
+  checkLoops(
+    'cpp',
+    `struct Mesh { std::vector<int> data, ids; int few[9]; } global;
+    void f(Mesh &mesh) {
+      double a[99];
+      for (int k : mesh.data) a[k] = 1; // conditional: mesh.data repeats no value
+      for (int k : mesh.ids) a[k] = 1; // conditional: mesh.ids repeats no value
+      for (int k : global.few) a[k] = 1; // conditional: global.few repeats no value
+    }`,
+  ));

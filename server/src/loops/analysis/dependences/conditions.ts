@@ -134,10 +134,15 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
 
 /** Names the values that `text` reads. Of an array of records that is one member: `cells[].id`, or `cells%id`. */
 function indexArrayName(text: string, location: Location): string {
-  const [first, last] = [location.path[0], location.path.at(-1)];
-  const holder =
-    objectLength(location) === 0 && first?.kind === 'field' && first.name !== 'data' ? `.${first.name}` : '';
-  const array = /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? objectName(location) + holder;
+  const path = location.path.slice(objectLength(location));
+  const row = path.findLast((step) => step.kind === 'index');
+  // The field just before a checked index is a container's own storage, which has no name in the source.
+  const outer = row ? path.slice(0, path.indexOf(row)) : [];
+  const fields = outer
+    .flatMap((step) => (step.kind === 'field' ? step.name : []))
+    .slice(0, row?.checked ? -1 : undefined);
+  const array = /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? [objectName(location), ...fields].join('.');
+  const last = path.at(-1);
   if (last?.kind !== 'field') return array;
   const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
   return members.startsWith('%') ? array + members : `${array}[]${members}`;
