@@ -57,8 +57,7 @@ export function summariseCalls(model: RoutineModel): CallSummary[] {
 
 function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | undefined)[]): boolean[] | undefined {
   const creator = regionsAround(call).find((region) => isConstruct(region, 'parallel', 'teams'));
-  const isThreaded = (value: Polynomial | undefined): boolean =>
-    value?.mentions((unknown) => model.symbols.info(unknown).threaded) ?? false;
+  const isThreaded = (value: Polynomial | undefined): boolean => value !== undefined && model.symbols.isThreaded(value);
   const isSame = (location: Location): boolean =>
     isShared(model, { ...call, location }, creator!, { kind: 'threads', creator }) &&
     ![location.base.pointer, ...indicesOf(location)].some(isThreaded);

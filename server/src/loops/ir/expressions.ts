@@ -1,17 +1,23 @@
 import type { Span, Type, Variable } from './storage';
 
-/** Something that can be read, written or pointed at. `type` is the type of what is stored there. */
-export type Place = {
+interface PlaceUse {
   type: Type;
   span: Span;
   /** The language keeps this use from racing: the object is atomic, or a static that is being initialised. */
   synchronised?: boolean;
   /** Completes "… unless": when a write here stores nothing, as in "every key is already in the map". */
   unwrittenIf?: string;
-} &
-  /** `namedWith`: the name was looked up when that variable was declared, as a lambda's captures are. */
+}
+
+/** Something that can be read, written or pointed at. `type` is the type of what is stored there. */
+export type Place = PlaceUse &
   (
-    | { kind: 'variable'; variable: Variable; namedWith?: Variable }
+    | {
+        kind: 'variable';
+        variable: Variable;
+        /** The name was looked up when that variable was declared, as a lambda's captures are. */
+        namedWith?: Variable;
+      }
     /** `pointer[index]`. In C, `*p` is `p[0]`, `p->x` a field of `p[0]`, and `p + k` the address of `p[k]`. */
     | ({ kind: 'pointee'; pointer: Expression } & Subscript)
     /** One dimension of an array that is stored in place. The slowest-varying dimension is innermost in the tree. */

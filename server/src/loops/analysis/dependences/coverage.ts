@@ -2,7 +2,7 @@ import { and, equal, FALSE, type Formula, less, mapPolynomials, not, or, TRUE, u
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isExposed, isShapeless } from '../model/aliasing';
 import { ALWAYS, commonAncestor, encloses } from '../model/guards';
-import { type Base, indicesOf, shapeKey } from '../model/locations';
+import { type Base, indicesOf, startsWith } from '../model/locations';
 import {
   type Access,
   commonLoops,
@@ -55,12 +55,7 @@ function lastSetting(read: Access, accesses: readonly Access[]): Access | undefi
 
 function coversShape(write: Access, read: Access): boolean {
   const { path, approximate } = write.location;
-  if (
-    approximate ||
-    path.length > read.location.path.length ||
-    shapeKey(write.location) !== shapeKey(read.location, path.length)
-  )
-    return false;
+  if (approximate || !startsWith(read.location, write.location)) return false;
   const isComparable = path.every((step, at) => {
     const other = read.location.path[at];
     return step.kind !== 'index' || other.kind !== 'index' || (!step.word && step.extent?.key === other.extent?.key);

@@ -103,6 +103,10 @@ export class Symbols {
     return depth;
   }
 
+  isThreaded(value: Polynomial): boolean {
+    return value.mentions((unknown) => this.info(unknown).threaded);
+  }
+
   depthOfFormula(formula: Formula): number {
     return polynomialsOf(formula).reduce((depth, value) => Math.max(depth, this.depthOf(value)), 0);
   }

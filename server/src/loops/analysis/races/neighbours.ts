@@ -128,24 +128,27 @@ function findRacesAfter(work: Work, racesOf: RacesOf): void {
   }
 }
 
-/** The loop just around the work, if all the executors run through it. */
-function roundOf({ found, creator }: Work): LoopInstance | undefined {
+/** The loop just around the work, if all the executors run through it, and the races from one of its rounds to the next. */
+function roundsOf({
+  found,
+  executors,
+  creator,
+}: Work): { round: LoopInstance; races: RaceFindings; isNext: Formula } | undefined {
   const round = found.findings.loop.parent;
   const isSharedOut = nestOf(round).some((outer) => outer.start > creator.start && directiveOn(outer));
-  return round && round.start > creator.start && !isSharedOut ? round : undefined;
+  if (!round || round.start <= creator.start || isSharedOut) return undefined;
+  const races = found.among(executors, round);
+  return { round, races, isNext: equal(races.findings.space.second(round.counter), round.counter.plus(1n)) };
 }
 
 /** A slow thread may still be at the end of one round when the others have started on the work of the next. */
 function findRacesFromLastRound(work: Work): void {
   const { found, executors, creator, accesses } = work;
-  const round = roundOf(work);
-  if (!round) return;
-  const races = found.among(executors, round);
+  const rounds = roundsOf(work);
+  if (!rounds) return;
+  const { round, races, isNext } = rounds;
   const { model, space } = races.findings;
-  const arrives = and(
-    space.secondFormula(whenNoBarrier(work, round.start, found.directive.start)),
-    equal(space.second(round.counter), round.counter.plus(1n)),
-  );
+  const arrives = and(space.secondFormula(whenNoBarrier(work, round.start, found.directive.start)), isNext);
   if (arrives === FALSE) return;
   const cure = 'Put a `barrier` before the loop.';
   for (const source of during(round.trace.accesses, { start: found.directive.end, end: round.end })) {
@@ -162,16 +165,13 @@ function findRacesFromLastRound(work: Work): void {
 
 /** In a loop that all threads run, those that go ahead come round to its start. */
 function findRacesInNextRound(work: Work): void {
-  const { found, executors } = work;
+  const { found } = work;
   const { loop } = found.findings;
-  const round = roundOf(work);
-  if (!round) return;
-  const races = found.among(executors, round);
+  const rounds = roundsOf(work);
+  if (!rounds) return;
+  const { round, races, isNext } = rounds;
   const { space } = races.findings;
-  const leaves = and(
-    whenNoBarrier(work, found.directive.end, round.end),
-    equal(space.second(round.counter), round.counter.plus(1n)),
-  );
+  const leaves = and(whenNoBarrier(work, found.directive.end, round.end), isNext);
   if (leaves === FALSE) return;
   for (const sink of during(loop.trace.accesses, { start: round.start, end: loop.end })) {
     if (!work.accesses.some((source) => conflict(source, sink))) continue;

@@ -8,6 +8,7 @@ import type { Walk } from './walk';
 type Locks = readonly Alternative[] | undefined;
 
 export function takeLock({ state }: Walk, targets: Pointer): void {
+  // Each taking is an object of its own, so that a nested lock is released once at a time.
   state.locks = [...(state.locks ?? []), ...targets.map((target) => ({ ...target }))];
 }
 

@@ -46,7 +46,7 @@ export function executeRegion(walk: Walk, { directive, body }: Statement & { kin
 
 function isThreaded({ symbols }: Walk, value: Value): boolean {
   const numbers = isPointer(value) ? value.flatMap(({ location }) => indicesOf(location)) : [value];
-  return numbers.some((number) => number.mentions((unknown) => symbols.info(unknown).threaded));
+  return numbers.some((number) => symbols.isThreaded(number));
 }
 
 /** A thread number from before a team starts is the same for all the team. */

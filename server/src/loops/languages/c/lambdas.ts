@@ -11,6 +11,7 @@ import {
   rvalue,
   sequence,
   variableOperand,
+  variablePlace,
   ZERO,
   type Operand,
 } from './operands';
@@ -195,10 +196,9 @@ export function callClosure(context: Context, closure: Closure, operands: Operan
   if (!reacher) closure.escape();
   const passed = operands.map((operand, at) => argumentFor(context, operand, parameters[at]));
   const namedWith = context === closure.maker ? closure.birthmark : undefined;
-  const shared = captured.map((entity) => {
-    const { variable } = context.reach(entity);
-    return address(context, { kind: 'variable', variable, namedWith, type: variable.type, span });
-  });
+  const shared = captured.map((entity) =>
+    address(context, variablePlace(context.reach(entity).variable, span, namedWith)),
+  );
   return referred(
     rvalue(
       {

@@ -60,9 +60,10 @@ export const effect = (
   span,
 });
 
-export const variablePlace = (variable: Variable, span: Span): Place => ({
+export const variablePlace = (variable: Variable, span: Span, namedWith?: Variable): Place => ({
   kind: 'variable',
   variable,
+  ...(namedWith && { namedWith }),
   type: variable.type,
   span,
 });
@@ -103,8 +104,8 @@ export function elementPlace(
 export function variableOperand(context: Context, entity: VariableEntity, span: Span): Operand {
   const { variable, type } = context.reach(entity);
   // A default argument or a member's initialiser names its globals where it is written.
-  const named = !context.readsOwnTokens && variable.storage === 'static' && { namedWith: variable };
-  return referred(lvalue({ ...variablePlace(variable, span), ...named }, type));
+  const namedWith = !context.readsOwnTokens && variable.storage === 'static' ? variable : undefined;
+  return referred(lvalue(variablePlace(variable, span, namedWith), type));
 }
 
 /** A value of reference type stands for the object that it points to. */
