@@ -36,7 +36,7 @@ describe('COMMON and EQUIVALENCE', () => {
   test('units that lay a block out differently still share it', () =>
     checkFortran(`
       subroutine outer
-        common /work/ t, x(10), y(10)
+        common /block/ t, x(10), y(10)
         do i = 1, 10 ! carried: flow, distance 1
           call set(i + 11)
           x(i) = y(i)
@@ -51,7 +51,7 @@ describe('COMMON and EQUIVALENCE', () => {
         end do
       end
       subroutine set(k)
-        common /work/ u, z(20)
+        common /block/ u, z(20)
         z(k) = 0
       end`));
 
