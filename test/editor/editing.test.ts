@@ -27,12 +27,6 @@ const editorText = async () =>
   (await workbench.page.locator('.editor-instance .view-lines').first().innerText()).replace(/\s+/g, ' ');
 const problems = async () => (await workbench.problems()).join('\n');
 
-async function hoverAt(line: number, column: number) {
-  await workbench.goTo(line, column);
-  await workbench.runCommand('Show or Focus Hover');
-  return workbench.page.locator('.monaco-hover:visible');
-}
-
 test('a[i + 9] is marked for 10 iterations, and Banerjee clears it for 9', async () => {
   const { page } = workbench;
   await workbench.openFile('dependences.c');
@@ -41,8 +35,8 @@ test('a[i + 9] is marked for 10 iterations, and Banerjee clears it for 9', async
   await expect.poll(editorText).toContain('carried: flow on a, distance 9');
   for (const theme of ['dark', 'light'] as const) {
     await workbench.setTheme(theme);
-    const hover = await hoverAt(10, 13);
-    await expect.poll(() => hover.innerText()).toContain('Settled by the exact test');
+    await workbench.goTo(10, 13);
+    await workbench.showHover('Settled by the exact test');
     await workbench.screenshot(`loop-carried-${theme}`);
   }
   await expect.poll(problems).toContain('distance 9: iteration 10 reads the element that iteration 1 wrote');
@@ -52,8 +46,8 @@ test('a[i + 9] is marked for 10 iterations, and Banerjee clears it for 9', async
   await expect.poll(problems).not.toContain('distance 9');
   await expect.poll(editorText).not.toContain('distance 9');
   await workbench.runCommand('View: Toggle Panel Visibility');
-  const hover = await hoverAt(8, 4);
-  await expect.poll(() => hover.innerText()).toContain('No flow dependence: Banerjee rules it out');
+  await workbench.goTo(8, 4);
+  const hover = await workbench.showHover('No flow dependence: Banerjee rules it out');
   expect(await hover.innerText()).toContain('No anti dependence: Banerjee rules it out');
   await workbench.screenshot('loop-parallel');
 });
@@ -62,7 +56,8 @@ test('a misspelt statement is located, and its quick fix mends it', async () => 
   await workbench.openFile('typo.nt');
   await expect.poll(problems).toMatch(/latncy[^]*Ln 2, Col 1/);
   await workbench.goTo(2, 2);
-  await workbench.runCommand('Auto Fix...');
+  await workbench.selectCodeAction('latency');
+  await workbench.page.keyboard.press('Enter');
   await expect.poll(editorText).toContain('latency 2ms');
   await expect.poll(problems).not.toContain('latncy');
 });

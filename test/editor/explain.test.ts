@@ -131,8 +131,7 @@ test('the panel follows edits, and says when its loop is gone', async () => {
 test('a nest opens from the context menu, and is drawn in each theme', async () => {
   await workbench.openFile('dependences.c');
   await workbench.goTo(22, 4);
-  await workbench.page.keyboard.press('Shift+F10');
-  await workbench.page.getByRole('menuitem', { name: 'Explain Loop' }).click({ delay: 200 });
+  await workbench.runFromContextMenu('Explain Loop');
   await expect.poll(compared).toEqual(['i = 1, j = 0', 'i = 2, j = 0']);
   expect(await arrows()).toContain('flow on grid[1][1], from i = 1, j = 1 to i = 2, j = 0: carried');
   await button('Whole columns').click();
@@ -148,18 +147,15 @@ test("the hover's link and the code action open it, and the user's text stays te
   const name = 'é 100% (1).js';
   await workbench.openFile(name);
   await workbench.page.getByText('carried: flow').waitFor();
-  await workbench.runCommand('Show or Focus Hover');
-  await workbench.page.locator('.monaco-hover').getByRole('link', { name: 'Explain' }).click();
+  const hover = await workbench.showHover('Explain');
+  await hover.getByRole('link', { name: 'Explain' }).click();
   await expect.poll(() => card('Statement graph').innerText()).toContain('"<img src=x>"');
   expect(await workbench.webview().locator('img').count()).toBe(0);
 
   await workbench.runCommand('View: Close All Editor Groups');
   await workbench.openFile(name);
-  await workbench.page.keyboard.press('Control+.');
-  await workbench.page
-    .locator('.action-widget')
-    .getByText('Explain the loop over i')
-    .click({ force: true, clickCount: 2 });
+  await workbench.selectCodeAction('Explain the loop over i');
+  await workbench.page.keyboard.press('Enter');
   await expect.poll(verdict).toContain('Loop over i: carried');
 });
 

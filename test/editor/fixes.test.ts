@@ -13,8 +13,7 @@ test('a quick fix adds the missing clauses, and the race goes', async () => {
   await workbench.openFile('races.c');
   await warnings.first().waitFor({ state: 'attached' });
   await workbench.goTo(9, 5);
-  await page.keyboard.press('Control+.');
-  await page.locator('.action-widget .monaco-list-row', { hasText: 'Add private(t) reduction(+:total)' }).waitFor();
+  await workbench.selectCodeAction('Add private(t) reduction(+:total)');
   await workbench.screenshot('quick-fix');
   await page.keyboard.press('Enter');
 

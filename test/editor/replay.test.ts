@@ -128,11 +128,8 @@ test('exports keep markup as text, and a saved trace opens again', async () => {
   expect(await view.summary()).toContain(order);
 });
 
-async function openTrace(name: string) {
-  await workbench.page.getByRole('treeitem', { name }).click({ button: 'right' });
-  const item = workbench.page.getByRole('menuitem', { name: 'Open Trace' });
-  await item.hover();
-  await workbench.page.keyboard.press('Enter');
+function openTrace(name: string) {
+  return workbench.runFromContextMenu('Open Trace', workbench.page.getByRole('treeitem', { name }));
 }
 
 test('a trace of another version is refused by name', async () => {

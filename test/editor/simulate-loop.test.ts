@@ -29,10 +29,7 @@ test('the code action runs a recurrence on sites, and the replay shows what went
   const { page } = workbench;
   await workbench.openFile('prefix.c');
   await workbench.goTo(3, 4);
-  await page.keyboard.press('Control+.');
-  const action = page.locator('.action-widget .monaco-list-row', { hasText: 'Simulate Loop on Sites' });
-  await action.waitFor();
-  while (!(await action.evaluate((row) => row.classList.contains('focused')))) await page.keyboard.press('ArrowDown');
+  await workbench.selectCodeAction('Simulate Loop on Sites');
   await page.keyboard.press('Enter');
 
   const view = new ReplayView(workbench.webview());

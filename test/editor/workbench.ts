@@ -1,11 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Browser, FrameLocator, Page } from 'playwright-core';
+import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
 import { type CodeServer, type CodeServerOptions, launchChromium, startCodeServer } from './code-server';
 import { packageExtension, ROOT } from './packaging';
 
 const STEP_TIMEOUT = 120_000;
+const POPUP_TIMEOUT = 10_000;
 
 const THEMES = {
   light: { name: 'Light Modern', selector: '.monaco-workbench.vs' },
@@ -62,6 +63,37 @@ export class Workbench {
     await this.pick(`:${line}:${column}`, `line ${line}`);
   }
 
+  /** Opens the code actions at the cursor with `title` selected; Enter then applies it. */
+  async selectCodeAction(title: string) {
+    const { keyboard } = this.page;
+    const action = this.page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await this.withPopup(async (patience) => {
+      await keyboard.press('Control+.');
+      while (!(await action.evaluate((row) => row.classList.contains('focused'), undefined, patience)))
+        await keyboard.press('ArrowDown');
+    });
+  }
+
+  /** Opens the hover at the cursor, and returns it once it holds `text`. */
+  async showHover(text: string) {
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: text });
+    await this.withPopup(async (patience) => {
+      await this.runCommand('Show or Focus Hover');
+      await hover.waitFor(patience);
+    });
+    return hover;
+  }
+
+  /** From the menu of `target`, or else of the cursor. */
+  async runFromContextMenu(name: string, target?: Locator) {
+    const { keyboard } = this.page;
+    await this.withPopup(async (patience) => {
+      await (target ? target.click({ button: 'right', ...patience }) : keyboard.press('Shift+F10'));
+      await this.page.getByRole('menuitem', { name }).hover(patience);
+      await keyboard.press('Enter');
+    });
+  }
+
   async setTheme(theme: keyof typeof THEMES) {
     const { name, selector } = THEMES[theme];
     await this.runCommand('Preferences: Color Theme');
@@ -95,15 +127,22 @@ export class Workbench {
     rmSync(dirname(this.folder), { recursive: true, force: true, maxRetries: 3 });
   }
 
-  /** The palette lists what exists when it opens, and closes when a late view takes the focus, so this tries again. */
-  private async pick(query: string, label: string) {
+  /** The palette lists only what exists when it opens. */
+  private pick(query: string, label: string) {
+    return this.withPopup(async (patience) => {
+      // A click works wherever the focus is; a key pressed in a webview may not reach the workbench.
+      await this.page.locator('.command-center-quick-pick').click(patience);
+      await this.page.locator('.quick-input-widget input[type=text]').fill(query, patience);
+      await this.row(label).click(patience);
+    });
+  }
+
+  /** VS Code drops a popup when a late view takes the focus or diagnostics arrive, so this asks again, as people do. */
+  private async withPopup(attempt: (patience: { timeout: number }) => Promise<void>) {
     const deadline = Date.now() + STEP_TIMEOUT;
     for (;;) {
       try {
-        // A click works wherever the focus is; a key pressed in a webview may not reach the workbench.
-        await this.page.locator('.command-center-quick-pick').click({ timeout: 10_000 });
-        await this.page.locator('.quick-input-widget input[type=text]').fill(query, { timeout: 10_000 });
-        return await this.row(label).click({ timeout: 10_000 });
+        return await attempt({ timeout: POPUP_TIMEOUT });
       } catch (error) {
         if (Date.now() > deadline) throw error;
         await this.page.keyboard.press('Escape');

@@ -21,6 +21,7 @@ test('each bad line gets a located message, and "did you mean" is a quick fix', 
   const range = { start: file.at('Zoe'), end: file.at('Zoe') };
   const [fix] = await file.request<CodeAction[]>('codeAction', { range, context: { diagnostics: [] } });
   expect(file.textAfter(fix.edit!.changes![file.model.uri])).toContain('father 😀 is Zoë');
+  expect(fix.isPreferred).toBe(true);
   expect(await file.request('codeAction', { range, context: { diagnostics: [], only: ['refactor'] } })).toEqual([]);
 });
 
