@@ -23,10 +23,15 @@ export class Comments {
   private readonly comments: Comment[] = [];
   private readonly ignoredInFile: string[] = [];
 
-  constructor(private readonly lines: LineMap) {
+  constructor(
+    private readonly lines: LineMap,
+    inertText: Span[],
+  ) {
     if (!/tokenloop:/i.test(lines.text)) return;
-    for (const match of lines.text.matchAll(MARKER))
-      if (!this.isQuoted(match.index)) this.read(match[1], { start: match.index, end: match.index + match[0].length });
+    for (const { 0: text, 1: content, index } of lines.text.matchAll(MARKER)) {
+      const isInert = inertText.some(({ start, end }) => start <= index && index < end) || this.isQuoted(index);
+      if (!isInert) this.read(content, { start: index, end: index + text.length });
+    }
   }
 
   private isQuoted(offset: number): boolean {

@@ -141,7 +141,7 @@ export class LoopDocument {
     options: LoopOptions,
   ): { lines: LineMap; comments: Comments; analysis: ProgramAnalysis } {
     const lines = new LineMap(file.text);
-    const comments = new Comments(lines);
+    const comments = new Comments(lines, program.inertText ?? []);
     const premises = {
       text: file.text,
       assumeNoOverlap: options.assumeNoOverlap ?? false,

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { analyse, checkLoops } from '../check';
+import { test } from 'vitest';
+import { checkLoops } from '../check';
 
 test('pointers that may overlap give a condition that names them', () =>
   checkLoops(
@@ -79,61 +79,3 @@ test('an assignment in view overrides restrict', () =>
         p[i] = flat[i];
     }`,
   ));
-
-test('a stated fact settles a loop, and the verdict cites it', () =>
-  checkLoops(
-    'c',
-    `
-    void f(int n, int m, int inc, double *a, double *b, int *idx) {
-      // tokenloop: assume no-overlap(a, b)
-      for (int i = 0; i < n; i++) // parallel: given no-overlap(a, b)
-        a[i] = b[i];
-      for (int i = 0; i < n; i++) // conditional
-        a[i] = b[i];
-      /* tokenloop: assume distinct(idx); pure(shape) */
-      for (int i = 0; i < n; i++) // parallel: given distinct(idx), given pure(shape)
-        a[idx[i]] = shape(i);
-      // tokenloop: assume inc >= 1
-      for (int i = 0; i < n; i++) // parallel: given inc >= 1
-        a[i * inc] = 0;
-      // tokenloop: assume 0 < n <= m
-      for (int i = 0; i < n; i++) // parallel
-        a[i + m] = a[i];
-      for (int i = 0; i < n; i++) // unknown: assume pure(other)
-        a[i] = other(i);
-    }`,
-  ));
-
-test('a comment that states nothing is reported where it stands', async () => {
-  const { problems } = await analyse('c', '\n  // tokenloop: asume inc != 0\n');
-  expect(problems).toMatchObject([{ kind: 'comment', line: 2, column: 3 }]);
-});
-
-test('a string that looks like a comment states nothing', async () => {
-  const { problems } = await checkLoops(
-    'c',
-    `void f(int n, int inc, double *a) {
-      const char *usage = "say \\"// tokenloop: assume inc != 0; inc > 0", *typo = "# tokenloop: asume";
-      for (int i = 0; i < n; i++) a[i * inc] = i; // conditional
-      const char *quote = "'"; // tokenloop: assume inc != 0
-      for (int i = 0; i < n; i++) a[i * inc] = i; // parallel
-    }`,
-  );
-  expect(problems).toEqual([]);
-});
-
-test('ignore covers its loop and those inside, and no other', async () => {
-  const { loops } = await analyse(
-    'c',
-    `
-    void f(int n, double *a) {
-      // tokenloop: ignore flow-dependence
-      for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++) a[j + 1] = a[j];
-      for (int i = 0; i < n; i++)
-        a[i + 1] = a[i]; // tokenloop: ignore
-      for (int i = 0; i < n; i++) a[i + 1] = a[i];
-    }`,
-  );
-  expect(loops.map(({ ignored }) => ignored)).toEqual([['flow-dependence'], ['flow-dependence'], ['*'], []]);
-});

@@ -46,6 +46,8 @@ export interface Program {
   problems: Problem[];
   /** The other files that were read or looked for. */
   dependencies: string[];
+  /** Where what looks like a `tokenloop:` comment is none: in a string, or in a branch that the preprocessor skips. */
+  inertText?: Span[];
 }
 
 export interface Problem {

@@ -55,7 +55,7 @@ export class CReader implements Reader {
 
   /** Yields after each declaration that took work. It may be abandoned, but not resumed once another read has begun. */
   *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {
-    const { pieces, problems, dependencies, missingHeaders } = this.translator.translate(file, options);
+    const { pieces, problems, dependencies, missingHeaders, inertText } = this.translator.translate(file, options);
     const entries = yield* this.units.entriesOf(splitDeclarations(pieces), file.text);
     if (!this.declared || !updateBodies(this.declared, entries, missingHeaders)) {
       const { syntax } = this;
@@ -78,7 +78,7 @@ export class CReader implements Reader {
       closedFunctions(entries, this.declared.definitions),
     );
     const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
-    return { semantics: SEMANTICS, routines, problems: located, dependencies };
+    return { semantics: SEMANTICS, routines, problems: located, dependencies, inertText };
   }
 
   /** Gives back last time's object for each routine that is the same, since the analysis keeps its results by object. */

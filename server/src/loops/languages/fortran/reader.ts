@@ -63,7 +63,7 @@ export class FortranReader implements Reader {
   }
 
   *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {
-    const { statements, problems, probed } = readSource(
+    const { statements, problems, probed, skipped } = readSource(
       this.moduleFiles.host,
       file.path,
       file.text,
@@ -83,6 +83,7 @@ export class FortranReader implements Reader {
         .concat(inModules, missingModules(workspace, statements))
         .sort((a, b) => a.span.start - b.span.start),
       dependencies: [...new Set([...probed.keys(), ...workspace.probed.keys()])],
+      inertText: skipped,
     };
   }
 

@@ -7,6 +7,7 @@ export interface Parsed {
   root: Node;
   /** Declarations that were blanked out, because their error would have swallowed their neighbours. */
   setAside: { span: Span; error: Span }[];
+  inertText: Span[];
 }
 
 const CONTINUES = /^(?:[)\]}{.?:|&+*,=>#/-]|(?:else|elif|except|finally|catch|extends|implements|throws)\b)/;
@@ -72,6 +73,14 @@ export function firstError(root: Node, skips: (node: Node) => boolean = () => fa
   return { start, end: start + (/^.*/.exec(text)?.[0].length ?? 0) };
 }
 
+/** Only the strings that could pass for a comment of ours: to list them all would walk the tree at each keystroke. */
+function quotedMarkers(root: Node, text: string): Span[] {
+  return [...text.matchAll(/tokenloop:/gi)].flatMap(({ index }) => {
+    const node = root.descendantForIndex(index, index + 1);
+    return node && /string|jsx_text/.test(node.type) ? [{ start: node.startIndex, end: node.endIndex }] : [];
+  });
+}
+
 export class Parsing {
   private readonly asWritten: Reparser;
   private readonly repaired: Reparser;
@@ -88,15 +97,16 @@ export class Parsing {
   parse(written: string): Parsed {
     let text = written;
     let root = this.asWritten.parse(text);
+    const inertText = quotedMarkers(root, text);
     if (root.hasError && (text = this.dialect.mask?.(text) ?? text) !== written) root = this.repaired.parse(text);
-    if (!root.hasError) return { root, setAside: [] };
+    if (!root.hasError) return { root, setAside: [], inertText };
     const known = this.verdicts;
     this.verdicts = new Map();
     const setAside = this.brokenIn(text, { start: 0, end: text.length }, root, known, false);
     for (const { span } of setAside)
       text =
         text.slice(0, span.start) + text.slice(span.start, span.end).replace(/[^\r\n]/g, ' ') + text.slice(span.end);
-    return { root: setAside.length > 0 ? this.repaired.parse(text) : root, setAside };
+    return { root: setAside.length > 0 ? this.repaired.parse(text) : root, setAside, inertText };
   }
 
   /** Indentation shows where a declaration ends even when its brackets do not. */

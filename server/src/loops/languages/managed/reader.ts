@@ -57,7 +57,8 @@ class ManagedReader implements Reader {
       const message = `This file has more than ${MAX_CHARACTERS.toLocaleString('en')} characters, so its loops are not analysed.`;
       return { ...program, problems: [{ kind: 'limit', message, span: { start: 0, end: 0 } }] };
     }
-    const { root, setAside } = this.parsing.parse(file.text);
+    const { root, setAside, inertText } = this.parsing.parse(file.text);
+    program.inertText = inertText;
     const translator = dialect.translator(file.text, this.codes);
     const code = translator.file(root);
     const version: Version = { program, lowered: new Map() };

@@ -40,6 +40,8 @@ export class Preprocessor {
   expander: MacroExpander;
   /** Every path that was tried, with what it held. */
   readonly probed = new Map<string, string | undefined>();
+  /** The branches of the file itself that are not compiled. */
+  readonly skipped: Span[] = [];
   private readonly conditionals: Conditional[] = [];
 
   constructor(
@@ -84,6 +86,14 @@ export class Preprocessor {
       return include;
     }
     return undefined;
+  }
+
+  /** Keeps `skipped` up to date, after a directive of the file itself. */
+  passed(directive: Span): void {
+    const last = this.skipped.at(-1);
+    const isSkipping = last?.end === Infinity;
+    if (isSkipping && this.active) last.end = directive.start;
+    else if (!isSkipping && !this.active) this.skipped.push({ start: directive.end, end: Infinity });
   }
 
   /** At the end of a file: closes the conditionals beyond the `kept` that were open at its start. */

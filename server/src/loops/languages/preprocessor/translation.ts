@@ -22,6 +22,7 @@ export interface Translation {
   problems: Problem[];
   dependencies: string[];
   missingHeaders: string[];
+  inertText: Span[];
 }
 
 export interface Dialect {
@@ -87,12 +88,14 @@ class Run {
   translate(tokens: Token[], path: string): Translation {
     this.walk(tokens, path, 0);
     this.pieces.push({ tokens: this.output });
-    const { problems, probed } = this.preprocessor;
+    const { problems, probed, skipped } = this.preprocessor;
+    const strings = tokens.filter(({ kind }) => kind === 'string').map(({ start, end }) => ({ start, end }));
     return {
       pieces: this.pieces,
       problems,
       dependencies: [...probed.keys()],
       missingHeaders: [...this.missingHeaders],
+      inertText: [...strings, ...skipped],
     };
   }
 
@@ -160,6 +163,7 @@ class Run {
     }
     if (depth === 0) this.directives += `${spell(line)}\n`;
     const include = this.preprocessor.directive(line, path);
+    if (depth === 0) this.preprocessor.passed(span);
     if (include && depth === 0) this.includeInFile(include, path, span);
     else if (include) this.follow(include, path, span, depth);
   }

@@ -13,6 +13,8 @@ export interface Source {
   problems: Problem[];
   /** Every path that was tried for an included file, with what it held. */
   probed: Map<string, string | undefined>;
+  /** The branches that cpp leaves out. */
+  skipped: Span[];
 }
 
 /** As in a build with OpenMP 4.5, which is also why `!$` lines are code. */
@@ -59,7 +61,8 @@ class SourceReader {
   read(path: string): Source {
     this.walk(this.text, path, 0);
     this.joiner.flush();
-    return { statements: this.statements, problems: this.preprocessor.problems, probed: this.preprocessor.probed };
+    const { problems, probed, skipped } = this.preprocessor;
+    return { statements: this.statements, problems, probed, skipped };
   }
 
   private walk(written: string, path: string, depth: number): void {
@@ -74,6 +77,7 @@ class SourceReader {
       if (line === '') continue;
       const isDirective = /^\s*#/.test(line) && !(this.form === 'fixed' && line.startsWith('     #'));
       const include = isDirective ? this.directive(line, start, path) : this.includeIn(line);
+      if (isDirective && depth === 0) preprocessor.passed({ start, end: lines.lastIndex });
       if (include) this.include(include, path, joiner.inclusion ?? { start, end: lines.lastIndex }, depth);
       else if (!isDirective && preprocessor.active) joiner.add(line, start);
     }
