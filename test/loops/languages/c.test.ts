@@ -385,3 +385,48 @@ test('line ends, a byte-order mark and splices change nothing', async () => {
   expect(plain.loops[0].dependences[0].distance).toEqual(['2']);
   expect((await analyse('c', `\ufeff${text.replaceAll('\n', '\r\n')}`)).loops).toEqual(plain.loops);
 });
+
+test.each(['c', 'cpp'])('attributes that join variables or run code are not lost in a .%s file', async (extension) => {
+  const { problems } = await checkLoops(
+    extension,
+    `
+    #define RELEASED __attribute__((unused, __cleanup__(release)))
+    struct __attribute__((packed)) Pair { int x, y; } pair;
+    double a[100] __attribute__((aligned(64))), b[100];
+    extern double after[100] __attribute__((alias("a")));
+    __attribute__((alias("a"))) extern double before[100];
+    extern double labelled[100] __asm__("a");
+    extern double labelled[100];
+    int count;
+    void release(int *p) { count++; }
+    void f(void) {
+      for (int i = 1; i < 99; i++) a[i] = b[i - 1] + pair.x; // parallel
+      for (int i = 1; i < 99; i++) a[i] = after[i - 1]; // unknown: linker
+      for (int i = 1; i < 99; i++) before[i] = a[i - 1]; // unknown: linker
+      for (int i = 1; i < 99; i++) a[i] = labelled[i - 1]; // unknown: linker
+      for (int i = 1; i < 99; i++) { RELEASED int t = 0; a[i] = count; } // unknown: cleanup
+      for (int i = 1; i < 99; i++) { int t RELEASED; a[i] = count; continue; } // unknown: cleanup
+      for (int i = 1; i < 99; i++) { [[gnu::cleanup(release)]] int t; a[i] = count; } // unknown: cleanup
+    }
+    void g(void) {
+      RELEASED int t = 0;
+      for (int i = 1; i < 99; i++) a[i] = t; // parallel
+      double *p = after;
+      for (int i = 1; i < 99; i++) a[i] = p[i - 1]; // conditional
+    }`,
+  );
+  expect(problems).toEqual([]);
+});
+
+test('a loop that looks at what the library sets on the side is not parallel', () =>
+  checkLoops(
+    'c',
+    `
+    #include <math.h>
+    void f(int n, double *restrict a, double *restrict b) {
+      for (int i = 0; i < n; i++) a[i] = log(b[i]) + lgamma(b[i]); // parallel
+      for (int i = 0; i < n; i++) a[i] = lgamma(b[i]) * signgam; // unknown: signgam
+      for (int i = 0; i < n; i++) { a[i] = log(b[i]); if (errno) a[i] = 0; } // unknown: errno
+      for (int i = 0; i < n; i++) { errno = 0; a[i] = log(b[i]); if (errno) a[i] = 0; } // unknown: errno
+    }`,
+  ));

@@ -29,6 +29,7 @@ describe('macros', () => {
     ['#define P(f,...) p(f __VA_OPT__(,) __VA_ARGS__)\nP(1) P(1,2)', 'p ( 1 ) p ( 1 , 2 )'],
     ['#define P(rest...) rest\nP(1,2)', '1 , 2'],
     ['#define N 1\n#undef N\nN', 'N'],
+    ['a __attribute__((aligned(8), unused)) b __attribute__((c', 'a b ( ( c'],
     ['#define N /* a\nb */ 1 \\\r\n + 2 // c\nN', '1 + 2'],
     ['#define DO(x) _Pragma(#x)\n#define T 4\nDO(omp for collapse(T)) f', '#pragma omp for collapse(4) f'],
   ])('%j expands to %j', (text, expected) => expect(translate(text)).toMatchObject({ text: expected, problems: [] }));
@@ -40,6 +41,20 @@ describe('macros', () => {
         .tokens.map(({ start, end }) => text.slice(start, end))
         .join('|'),
     ).toBe('x|=|AT(k + 1)|AT(k + 1)|k|+|1|AT(k + 1)|;');
+  });
+
+  test('push_macro and pop_macro nest, also across headers that are not read again', () => {
+    const files = { '/p/push.h': '#pragma push_macro("N")\n', '/p/pop.h': '#pragma pop_macro("N")\n' };
+    const translator = new Translator(hostOver(files), { predefined: [], isBuiltIn: () => false });
+    const values = (text: string) =>
+      translator
+        .translate({ path: '/p/main.c', language: 'c', text }, {})
+        .pieces.flatMap(({ tokens }) => tokens.flatMap(({ kind, text }) => (kind === 'pragma' ? [] : [text])));
+    const [push, pop] = ['#pragma push_macro("N")\n', '#include "pop.h"\nN\n'];
+    const text = `#include "push.h"\n#define N 1\n${push}#define N 2\nN\n${pop}${pop}${pop}`;
+    expect(values(text)).toEqual(['2', '1', 'N', 'N']);
+    expect(values(text)).toEqual(['2', '1', 'N', 'N']);
+    expect(values(text.replace(push, ''))).toEqual(['2', 'N', 'N', 'N']);
   });
 
   test('runaway expansion is refused, and the rest goes on', () => {

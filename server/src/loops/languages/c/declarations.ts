@@ -1,4 +1,5 @@
 import type { Variable } from '../../ir';
+import { isLinkerAlias } from './attributes';
 import type { Context } from './context';
 import {
   declaredName,
@@ -210,6 +211,7 @@ export function declareStatic(
   if (hasSpecifier(node, 'thread_local')) variable.threadPrivate = true;
   const keepsExtent = known?.kind === 'variable' && type.kind === 'array' && !type.extent;
   const entity: VariableEntity = keepsExtent ? known : { kind: 'variable', variable, type };
+  if (isLinkerAlias(context, node) || (known?.kind === 'variable' && known.isLinkerAlias)) entity.isLinkerAlias = true;
   scope.names.set(name, entity);
   return entity;
 }

@@ -1,6 +1,7 @@
 import type { LoopLanguage } from '../../../protocol/loops';
 import { macrosOf } from '../preprocessor/preprocessor';
 import type { Dialect } from '../preprocessor/translation';
+import { attributeAmong } from './attributes';
 
 export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 const lines = (list: string): string[] => list.trim().split(/\s*[;\n]\s*/);
@@ -9,7 +10,7 @@ const lines = (list: string): string[] => list.trim().split(/\s*[;\n]\s*/);
 const COMMON = `
   _OPENMP=202111; __STDC__; __STDC_HOSTED__; __LP64__; __FILE__=""; __DATE__=""; __TIME__=""
   __func__=""; __FUNCTION__=""; __PRETTY_FUNCTION__=""; PRId32="d"; PRIu32="u"; PRId64="d"; PRIu64="u"; PRIx64="x"
-  __attribute__(x)=; __declspec(x)=; __extension__=; _Alignas(...)=; alignas(...)=; _Noreturn=; __cdecl=; __stdcall=
+  __attribute=__attribute__; __declspec(x)=; __extension__=; _Alignas(...)=; alignas(...)=; _Noreturn=; __cdecl=; __stdcall=
   __inline=inline; __inline__=inline; __forceinline=inline; __restrict=__restrict__; __const=const; __volatile__=volatile
   __asm=asm; __asm__=asm; _Thread_local=thread_local; __thread=thread_local; _Bool=bool; _Atomic(type)=_Atomic type
   _Static_assert(...)=; static_assert(...)=; __builtin_expect(value,expected)=(value)
@@ -47,7 +48,7 @@ const isBuiltIn = (header: string): boolean =>
 
 export function dialectOf(language: LoopLanguage): Dialect {
   const lists = [COMMON, language === 'c' ? C_ONLY : CPP_ONLY, ...(language === 'cuda' ? [CUDA_ONLY] : [])];
-  return { predefined: macrosOf(lists.flatMap(lines)), isBuiltIn };
+  return { predefined: macrosOf(lists.flatMap(lines)), isBuiltIn, attributeAmong };
 }
 
 export const TYPE_KEYWORDS = words('void bool char short int long float double signed unsigned');

@@ -1,4 +1,5 @@
 import type { Span } from '../../ir';
+import { hasAttribute } from './attributes';
 import type { Context } from './context';
 import { completed, constantEntity, declareFunction, declareStatic, passesValues } from './declarations';
 import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from './declarators';
@@ -55,6 +56,10 @@ export function lowerDeclaration(context: Context, node: Node): VariableEntity |
     else if (hasSpecifier(node, 'static') || hasSpecifier(node, 'thread_local'))
       declareStaticLocal(context, node, declarator, span);
     else last = declareLocal(context, declarator, span);
+  }
+  if (hasAttribute(context, node, 'cleanup')) {
+    const { value } = opaqueNode(context, 'the function that a `cleanup` attribute calls', node);
+    context.cleanups.push(value!);
   }
   return last;
 }

@@ -54,14 +54,28 @@ export function thisObject(context: Context, span: Span): Operand | undefined {
   return pointer && dereference(context, pointer, span);
 }
 
+/** The library's writes to these are not recorded, which is harmless only in a loop that leaves them alone. */
+const SET_BY_LIBRARY = new Set(['errno', 'signgam']);
+
 export function lowerName(context: Context, node: Node): Operand {
   const span = context.span(node);
   const resolved = resolveName(context, node);
   const { entity } = resolved;
   if (resolved.arguments && entity?.kind !== 'functions') return opaqueNode(context, context.quote(node), node);
+  const isGlobal = !entity || (entity.kind === 'variable' && entity.variable.storage === 'static');
+  if (isGlobal && SET_BY_LIBRARY.has(resolved.name))
+    return opaque(context, `${context.quote(node)}, which library functions set`, [], span, C_INT);
   switch (entity?.kind) {
     case 'variable':
-      return variableOperand(context, entity, span);
+      return entity.isLinkerAlias
+        ? opaque(
+            context,
+            `${context.quote(node)}, which the linker may make another name for a variable`,
+            [],
+            span,
+            decayed(entity.type),
+          )
+        : variableOperand(context, entity, span);
     case 'constant':
       return constant(entity.value, span, entity.type);
     case 'field': {

@@ -1,4 +1,5 @@
 import { closerOf, spanOver, type Token } from '../preprocessor/tokens';
+import { attributeAmong } from './attributes';
 import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
 import { angleCloser } from './split';
 
@@ -6,6 +7,8 @@ export interface CleanTokens {
   tokens: Token[];
   /** The pragmas that stood before the token of each index. */
   pragmas: Map<number, Token[]>;
+  /** The attributes that matter, and each `asm`, with the index of the token that they stood before. */
+  attributes: { name: string; at: number }[];
 }
 
 /** Stands for the `<<<…>>>` of a CUDA launch, as if it were a member of the kernel. */
@@ -20,13 +23,20 @@ const STARTS_DECLARATION = new Set([...TYPE_KEYWORDS, ...words('static inline ex
 export function clean(written: Token[], cpp: boolean): CleanTokens {
   const tokens: Token[] = [];
   const pragmas = new Map<number, Token[]>();
+  const attributes: CleanTokens['attributes'] = [];
   for (let at = 0; at < written.length; at++) {
     const token = written[at];
     const next = written[at + 1] as Token | undefined;
     const previous = tokens.at(-1);
+    if (token.text === 'asm') attributes.push({ name: 'asm', at: tokens.length });
     if (token.kind === 'pragma') pragmas.set(tokens.length, [...(pragmas.get(tokens.length) ?? []), token]);
-    else if (token.text === '[' && next?.text === '[') at = closerOf(written, at);
-    else if (token.text === 'extern' && next?.kind === 'string') tokens.push(written[at++]);
+    else if (token.kind === 'attribute') attributes.push({ name: token.text, at: tokens.length });
+    else if (token.text === '[' && next?.text === '[') {
+      const end = closerOf(written, at);
+      const name = attributeAmong(written.slice(at, end));
+      if (name) attributes.push({ name, at: tokens.length });
+      at = end;
+    } else if (token.text === 'extern' && next?.kind === 'string') tokens.push(written[at++]);
     else if (token.text === '<<' && next?.text === '<' && previous?.text !== 'operator') {
       while (at < written.length - 1 && !(written[at].text === '>' && written[at - 1].text === '>>')) at++;
       tokens.push({ ...token, text: '.' }, { ...token, kind: 'name', text: KERNEL_LAUNCH });
@@ -39,7 +49,7 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
       tokens[tokens.length - 1] = { ...previous, ...spanOver(previous, token), text: `__complex_${precision}_t` };
     } else if (!isUnknownAnnotation(written, at)) tokens.push(token);
   }
-  return { tokens, pragmas };
+  return { tokens, pragmas, attributes };
 }
 
 /** The grammar has no `new T*[n]`, so each `*` becomes a template. Gives the index of the last token taken. */

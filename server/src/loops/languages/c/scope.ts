@@ -17,6 +17,8 @@ export interface VariableEntity {
   kind: 'variable';
   variable: Variable;
   type: CType;
+  /** It may be another name for any other variable. */
+  isLinkerAlias?: boolean;
 }
 
 export interface Field {

@@ -64,7 +64,7 @@ export class UnitCache {
 
   private parse(chunk: Chunk): Unit {
     const { cpp } = this.syntax;
-    const { tokens, pragmas } = clean(chunk.tokens, cpp);
+    const { tokens, pragmas, attributes } = clean(chunk.tokens, cpp);
     const { exported, local } = typeNamesIn(tokens, cpp);
     const assumedTypes = new Map<string, boolean>();
     const isType = (name: string): boolean => {
@@ -74,7 +74,7 @@ export class UnitCache {
     const root = chunk.own ? this.syntax.parse(tokens, isType) : this.syntax.parseShared(tokens, isType);
     const body = plainFunctionBody(root, tokens);
     const outline = (body ? tokens.slice(0, body.first + 1) : chunk.tokens).map(({ text }) => text).join(' ');
-    return { chunk, tokens, pragmas, root, outline, typeNames: exported, assumedTypes };
+    return { chunk, tokens, pragmas, attributes, root, outline, typeNames: exported, assumedTypes };
   }
 }
 

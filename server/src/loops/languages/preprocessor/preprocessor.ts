@@ -24,6 +24,8 @@ interface Conditional {
   active: boolean;
 }
 
+const NOT_DEFINED: Macro = { name: '', variadic: false, body: [] };
+
 /** The macros for `NAME`, `NAME=VALUE` and `NAME(x)=VALUE`. */
 export function macrosOf(defines: string[]): Macro[] {
   const withValue = (define: string): string => (define.includes('=') ? define.replace('=', ' ') : `${define} 1`);
@@ -86,6 +88,24 @@ export class Preprocessor {
       return include;
     }
     return undefined;
+  }
+
+  /** Obeys a pragma's words if they are `push_macro("NAME")` or `pop_macro("NAME")`, and says whether they were. */
+  stackMacro([verb, , operand]: Token[]): boolean {
+    if (!/^(?:push|pop)_macro$/.test(verb?.text) || operand?.kind !== 'string') return false;
+    const { macros } = this;
+    const name = operand.text.slice(1, -1);
+    // The stack lies among the macros, under keys that are no names, so that whoever saves those saves it too.
+    let depth = 0;
+    while (macros.has(`${name} ${depth}`)) depth++;
+    const top = macros.get(`${name} ${depth - 1}`);
+    if (verb.text === 'push_macro') macros.set(`${name} ${depth}`, macros.get(name) ?? NOT_DEFINED);
+    else if (top) {
+      macros.delete(`${name} ${depth - 1}`);
+      if (top === NOT_DEFINED) macros.delete(name);
+      else macros.set(name, top);
+    }
+    return true;
   }
 
   /** Keeps `skipped` up to date, after a directive of the file itself. */

@@ -2,7 +2,7 @@ import type { Span } from '../../ir';
 
 /** A token that a macro made has the span of the macro's use. One that came through an argument keeps its own. */
 export interface Token extends Span {
-  kind: 'name' | 'number' | 'string' | 'character' | 'punctuator' | 'pragma' | 'unclosed-comment';
+  kind: 'name' | 'number' | 'string' | 'character' | 'punctuator' | 'pragma' | 'attribute' | 'unclosed-comment';
   text: string;
   /** Whether blank space or a comment stands before it. */
   spaced: boolean;

@@ -5,7 +5,7 @@ import { Lexer } from './lexer';
 import { LIMITS } from './limits';
 import type { Macro } from './macros';
 import { Preprocessor, type IncludeName } from './preprocessor';
-import { movedTo, spanOver, spell, tokenize, type Token } from './tokens';
+import { closerOf, movedTo, spanOver, spell, tokenize, type Token } from './tokens';
 
 /** A run of expanded tokens: of the file itself, or of all that one of its `#include`s brings in. */
 export interface Piece {
@@ -29,6 +29,8 @@ export interface Dialect {
   predefined: Macro[];
   /** Whether the reader knows this header's contents without reading it. */
   isBuiltIn(header: string): boolean;
+  /** The one word that is kept of an `__attribute__`'s list, as a token of kind `attribute`. */
+  attributeAmong?(list: Token[]): string | undefined;
 }
 
 /** All that following one `#include` of the file itself did. */
@@ -143,12 +145,18 @@ class Run {
         while (output[end] && output[end].via && output[end].end <= hash.end) end++;
         output[kept++] = this.pragma(output.slice(at + 2, end), hash);
         at = end - 1;
+      } else if (output[at].text === '__attribute__' && output[at + 1]?.text === '(') {
+        const end = attributeEnd(output, at);
+        const text = this.dialect.attributeAmong?.(output.slice(at, end));
+        if (text) output[kept++] = { ...output[at], kind: 'attribute', text };
+        at = end;
       } else output[kept++] = output[at];
     }
     output.length = kept;
   }
 
   private pragma(written: Token[], position: Token): Token {
+    if (this.preprocessor.stackMacro(written)) this.directives += `${spell(written)}\n`;
     const words = written[0]?.text === 'omp' ? this.preprocessor.expander.expand(written, [written[0]], 1) : written;
     return { ...position, kind: 'pragma', text: `#pragma ${spell(words)}`, words };
   }
@@ -251,6 +259,13 @@ class Run {
     if (++this.includeCount > LIMITS.includes) return `the file has more than ${LIMITS.includes} includes`;
     return this.preprocessor.expander.budget < 0 ? `the file grows past ${LIMITS.tokensPerFile} tokens` : undefined;
   }
+}
+
+/** The index of an `__attribute__`'s last token. One that is still being typed must not swallow the file. */
+function attributeEnd(tokens: Token[], start: number): number {
+  const limit = Math.min(tokens.length, start + 200);
+  const end = closerOf(tokens, start + 1, limit);
+  return end < limit ? end : start;
 }
 
 /** The macro of an `#ifndef` that encloses the whole file. */

@@ -1,0 +1,21 @@
+// GNU attributes are dropped, but for the few that change what a variable is or does.
+import type { Token } from '../preprocessor/tokens';
+import type { Context } from './context';
+import type { Node } from './syntax';
+
+/** The attribute that matters among these tokens of an attribute list, if one does. */
+export function attributeAmong(list: Token[]): string | undefined {
+  const names = list.map(({ text }) => text.replace(/^__(\w+)__$/, '$1'));
+  return names.find((name, at) => /^(?:cleanup|alias|weakref)$/.test(name) && names[at + 1] === '(');
+}
+
+export function hasAttribute({ readsOwnTokens, unit }: Context, declaration: Node, ...names: string[]): boolean {
+  return (
+    readsOwnTokens &&
+    unit.attributes.some(({ name, at }) => names.includes(name) && declaration.first <= at && at <= declaration.last)
+  );
+}
+
+/** Whether the linker may give a declared variable the storage of another, by an attribute or an `asm` label. */
+export const isLinkerAlias = (context: Context, declaration: Node): boolean =>
+  hasAttribute(context, declaration, 'alias', 'weakref', 'asm');
