@@ -320,3 +320,26 @@ test("a member's initialiser may call the library for its effects", () =>
       for (int i = 0; i < 100; i++) { std::vector<Plain> v(2); a[i] = v[0].id; } // parallel
     }`,
   ));
+
+test("a class's allocator and a literal operator are code that runs", () =>
+  checkLoops(
+    'cpp',
+    `
+    double operator""_km(long double);
+    struct Plain { int v; };
+    struct Pooled { int v; static void *operator new(size_t); static void operator delete(void *); };
+    struct Derived : Pooled {};
+    struct Many { int v; static void *operator new[](size_t); };
+    void f(int n, double *a) {
+      for (int i = 0; i < n; i++) { Plain *p = new Plain; p->v = i; delete p; } // parallel
+      for (int i = 0; i < n; i++) { Pooled *p = new Pooled; p->v = i; } // unknown: operator new
+      for (int i = 0; i < n; i++) { auto p = new Derived; p->v = i; } // unknown: operator new
+      for (int i = 0; i < n; i++) { auto p = new Many[2]; p->v = i; } // unknown: operator new
+      for (int i = 0; i < n; i++) { auto p = std::make_unique<Pooled>(); p->v = i; } // unknown: operator new
+      for (int i = 0; i < n; i++) a[i] = 1'000.0; // parallel
+      for (int i = 0; i < n; i++) a[i] = 1.0_km; // unknown: literal operator
+    }
+    void g(int n, Pooled *all) {
+      for (int i = 0; i < n; i++) delete &all[i]; // unknown: operator delete
+    }`,
+  ));

@@ -90,7 +90,9 @@ export function lowerExpression(context: Context, node: Node): Operand {
     case 'template_function':
       return lowerName(context, node);
     case 'number_literal':
-      return numberOf(node.text, span);
+      return context.env.cpp && node.text.includes('_')
+        ? opaqueNode(context, `the literal operator that ${context.quote(node)} calls`, node)
+        : numberOf(node.text, span);
     case 'char_literal': {
       const value = readCharacter(node.text);
       return value === undefined

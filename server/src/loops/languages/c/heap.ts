@@ -47,7 +47,9 @@ export function allocateObjects(
   span: Span,
   fill: (first: Place) => Expression[],
 ): Operand {
-  const allocation: Expression = { kind: 'allocate', operands: count, span };
+  const allocation: Expression = overloads(type, 'new')
+    ? { kind: 'opaque', reason: 'the `operator new` of the class', operands: count, variables: [], span }
+    : { kind: 'allocate', operands: count, span };
   const pointer = context.temporary(pointerTo(type), span);
   const steps = fill(pointee(read(pointer), ZERO, type, span));
   return rvalue(
@@ -63,7 +65,14 @@ export function lowerDelete(context: Context, node: Node): Operand {
   const type = decayed(operand.type);
   if (type.kind !== 'pointer' || !needsNoDestructor(type.target))
     return opaque(context, context.withNote('the destructor that `delete` runs'), [operand], span);
+  if (overloads(type.target, 'delete')) return opaque(context, 'the `operator delete` of the class', [operand], span);
   return action(release(context, operand, span), span);
+}
+
+/** A class's own allocator, such as a pool, need not be safe on threads. */
+function overloads(type: CType, operator: 'new' | 'delete'): boolean {
+  if (type.kind === 'array') return overloads(type.element, operator);
+  return type.kind === 'record' && type.record.scope.member(`operator${operator}`) !== undefined;
 }
 
 /** Freeing an object conflicts with every other use of it, as a write does. */
