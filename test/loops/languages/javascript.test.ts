@@ -171,3 +171,17 @@ const List = ({ rows }: Props) => (
   }}>{rows.length}</ul>
 );`,
   ));
+
+test('converting an object runs its code', () =>
+  checkLoops(
+    'js',
+    `function f(n) {
+      let k = 0;
+      const counter = { valueOf: () => k++ };
+      const a = new Float64Array(n);
+      for (let i = 0; i < n; i++) a[i] = counter + 1; // unknown: convert an object
+      for (let i = 0; i < n; i++) a[i] = -counter; // unknown: convert an object
+      for (let i = 0; i < n; i++) a[i] = counter < 3 ? 1 : 0; // unknown: convert an object
+      for (let i = 0; i < n; i++) a[i] = counter === null ? 1 : 0; // parallel
+    }`,
+  ));

@@ -429,3 +429,19 @@ describe('prange', () => {
 
 test('the example says what the analysis says', () =>
   checkLoops('py', readFileSync('examples/dependences.py', 'utf8')));
+
+test('a view whose elements overlap is not taken for an array', () =>
+  checkLoops(
+    'py',
+    `
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+def f(n, x):
+    same = np.lib.stride_tricks.as_strided(x, (n,), (0,))
+    for i in range(n):  # unknown
+        same[i] = i
+    windows = sliding_window_view(x, 3, writeable=True)
+    for i in range(n):  # unknown
+        windows[i, 0] = windows[i, 1]
+`,
+  ));

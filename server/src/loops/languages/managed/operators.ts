@@ -62,6 +62,15 @@ function operatorFor(context: Context, operator: string): BinaryOperator | undef
     : undefined;
 }
 
+/** In JavaScript, an object that is used as a number or a string runs its `valueOf` or `toString`. */
+function coercion(context: Context, operands: Operand[], span: Span): Operand | undefined {
+  const { overloadsOperators, machineArithmetic } = context.dialect;
+  if (overloadsOperators || machineArithmetic) return undefined;
+  if (!operands.some(({ shape }) => shape.kind === 'object' || shape.kind === 'map')) return undefined;
+  const values = operands.map(({ value }) => value);
+  return context.opaque(`\`${context.textOf(span)}\`, which runs a method to convert an object`, values, span);
+}
+
 export function arithmetic(
   context: Context,
   operator: string,
@@ -71,6 +80,8 @@ export function arithmetic(
 ): Operand {
   const [span, leftSpan, rightSpan] = spans;
   const shapes = [left.shape, right.shape];
+  const coerced = coercion(context, [left, right], span);
+  if (coerced) return coerced;
   const isText = context.dialect.overloadsOperators
     ? shapes.some(({ kind }) => kind === 'text')
     : operator === '+' && shapes.some((shape) => shape.kind === 'text' || isArray(shape));
@@ -219,6 +230,8 @@ export function compare(
 ): Operand {
   const [span, leftSpan, rightSpan] = spans;
   const shapes = [left.shape, right.shape];
+  const coerced = /^[<>]/.test(operator) && coercion(context, [left, right], span);
+  if (coerced) return coerced;
   if (context.dialect.overloadsOperators && shapes.some((shape) => !isPlain(shape) && !isVague(shape))) {
     const reads = [contentsOf(context, left, leftSpan), contentsOf(context, right, rightSpan)];
     return shapes.some(({ kind }) => kind === 'matrix')
@@ -259,6 +272,8 @@ export function truthOf(context: Context, operand: Operand, span: Span): Express
 
 export function unary(context: Context, operator: string, operand: Operand, span: Span): Operand {
   if (operator === '!') return { value: not(truthOf(context, operand, span)), shape: TRUTH };
+  const coerced = coercion(context, [operand], span);
+  if (coerced) return coerced;
   const { overloadsOperators, machineArithmetic } = context.dialect;
   if (overloadsOperators && !isPlain(operand.shape) && !isVague(operand.shape))
     return computedArray(operand.shape, [contentsOf(context, operand, span)], span);

@@ -225,6 +225,9 @@ export const LIBRARY: Library = {
     ['', 'iter open map filter zip enumerate reversed collections.defaultdict collections.deque', unseenObject],
     // Its `*` does not commute.
     ['numpy.', 'matrix mat asmatrix', unseenObject],
+    // Several elements of these views may be one.
+    ['numpy.', 'broadcast_to broadcast_arrays ndarray', unseenObject],
+    ['numpy.lib.stride_tricks.', 'as_strided sliding_window_view', unseenObject],
     ['numba.', 'get_thread_id', ({ span }) => whole({ kind: 'runtime', operation: 'thread-number', span })],
     ['', 'print sys.stdout.write', uses('the output stream')],
     ['', 'input', uses('the input stream', TEXT)],
