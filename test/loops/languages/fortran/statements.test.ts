@@ -174,6 +174,29 @@ describe('arrays', () => {
       'real :: u(9), v(9), w(9)',
     ));
 
+  test.each([
+    ['parallel: private t', 't = c(1:8, j); c(1:8, j) = sqrt(abs(t)) + (t * 2)', ''],
+    ['carried: flow t', 't = c(1:8, j); c(1:8, j) = t / sum(t)', ''],
+    ['carried: flow t', 't = c(1:8, j); c(1:8, j) = t(8:1:-1)', ''],
+    ['carried: flow t', 't = c(1:8, j); c(1:8, j) = reversed', ''],
+    ['carried: flow t', 't(1:8) = c(1:8, j); c(1:8, j) = t(1)', ''],
+    ['carried: flow t', 't = c(1:8, j); where (t > maxval(t) / 2) c(1:8, j) = 0', ''],
+    ['parallel: private t', 't = 1; elsewhere; t = 2', 'c(1:8, j) = t'],
+    ['carried: flow t', 't(1:8) = 1; elsewhere; t(8:1:-1) = 2', 'c(1:8, j) = t'],
+  ])('a masked store supplies only the elements under its mask: %s for %s', (verdict, masked, afterwards) =>
+    checkBody(
+      `do j = 1, n ! ${verdict}
+         associate (reversed => t(8:1:-1))
+           where (c(1:8, j) > 0)
+             ${masked}
+           end where
+         end associate
+         ${afterwards}
+       end do`,
+      'real :: t(8)',
+    ),
+  );
+
   test('vector subscripts may repeat', async () => {
     const { loops } = await checkBody(
       `do i = 1, n

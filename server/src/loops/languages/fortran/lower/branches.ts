@@ -1,4 +1,5 @@
-import { BOOLEAN, type Statement } from '../../../ir';
+import { BOOLEAN, type Statement, UNKNOWN } from '../../../ir';
+import { visit } from '../../../ir/traverse';
 import { Unsupported } from '../limits';
 import type { SourceStatement } from '../source/statement';
 import type { Kind } from '../syntax/classify';
@@ -7,9 +8,10 @@ import { type Control, type Node, parseConcurrentHeader, parseCondition } from '
 import { lowerArithmeticIf } from './actions';
 import { lowerAssignment, type Phase } from './assignments';
 import { afterCondition, close, lowerBlock, lowerStatement, takeBranch } from './blocks';
-import { when } from './build';
+import { untracked, when, ZERO } from './build';
 import { hiddenLoop, lowerCondition } from './expressions';
 import { type Branch, emitBranches, type Flow } from './flow';
+import { areInStep } from './masks';
 
 /** The head of a branch: with the condition in the statement's parentheses, if it has any. */
 function branchAt({ context }: Flow, statement: SourceStatement): Branch {
@@ -24,14 +26,34 @@ function branchAt({ context }: Flow, statement: SourceStatement): Branch {
   return branch;
 }
 
+/** Gives each assignment a test of its own, so that none is taken to supply another. */
+function maskEachStatement({ body, span }: Branch): void {
+  visit(body, {
+    statement: (statement) => {
+      if (statement.kind !== 'evaluate') return;
+      const { expression: then } = statement;
+      statement.expression = {
+        kind: 'select',
+        condition: untracked(BOOLEAN, span),
+        then,
+        otherwise: ZERO,
+        type: UNKNOWN,
+      };
+    },
+  });
+}
+
 function lowerBranches(flow: Flow, opener: SourceStatement, kinds: Kind[], end: Kind): void {
   flow.inside({ opener, closes: ({ kind }) => kind === end || kinds.includes(kind) }, () => {
     const branches: Branch[] = [];
+    const first = flow.at;
     for (let head: SourceStatement | undefined = opener; head; head = takeBranch(flow, kinds)) {
       if (branches.length > 0 && !branches.at(-1)!.condition) flow.fault('No branch can follow ELSE.', head);
       const branch = branchAt(flow, head);
       branches.push({ ...branch, body: lowerBlock(flow) });
     }
+    if (opener.kind === 'where' && !areInStep(flow.context, flow.statements.slice(first, flow.at)))
+      branches.forEach(maskEachStatement);
     emitBranches(flow, branches);
     close(flow, end, opener, opener.kind.toUpperCase());
   });

@@ -100,6 +100,9 @@ export function intrinsicFunction(context: Context, name: string, actuals: Actua
   return elemental(name, actuals, span) ?? transformational(name, actuals);
 }
 
+export const isElementalIntrinsic = ({ scope }: Context, name: string): boolean =>
+  (ELEMENTAL.has(name) || OPERATORS.has(name)) && !scope.lookup(name);
+
 function elemental(name: string, actuals: Actual[], span: Span): Value | undefined {
   const [first] = actuals;
   checkDepth(actuals.length);
