@@ -146,7 +146,7 @@ export interface Call {
   callee: string;
   name: string;
   arguments: Expression[];
-  /** For a callee out of view that is declared pure: it touches only what its arguments point to, and writes only these. */
+  /** For a callee that is declared pure: it writes only what these arguments point to, but may read any global. */
   reach?: { writtenArguments: number[] };
   /** Added to the reason when the callee is out of view, as in "solver.h was not found". */
   note?: string;

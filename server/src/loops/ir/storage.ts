@@ -47,6 +47,8 @@ export interface Variable {
    * only if the routine takes its address. Say `true` for a TARGET or a captured variable, `false` where no pointer can.
    */
   addressable?: boolean;
+  /** On a `static` variable: no other routine can name it. */
+  unshared?: boolean;
   /** Never written after it is initialised. */
   constant?: boolean;
   threadPrivate?: boolean;

@@ -179,6 +179,58 @@ describe('calls', () => {
         end subroutine
       end module`));
 
+  test('PURE out of view may read any shared variable, however the loop comes to write it', () =>
+    checkFortran(`
+      module m
+        real :: table(9) = 0, plain(9)
+        integer :: step
+        interface
+          pure real function f(x)
+            real, intent(in) :: x
+          end function
+          elemental subroutine g(x, y)
+            real, intent(in) :: x
+            real, intent(out) :: y
+          end subroutine
+        end interface
+      contains
+        pure real function wrapped(x)
+          real, intent(in) :: x
+          wrapped = f(x)
+        end function
+        pure subroutine put(x, y)
+          real, intent(in) :: x
+          real, intent(out) :: y
+          y = x
+        end subroutine
+        subroutine s(a, p)
+          real :: a(9)
+          real, pointer :: p(:)
+          real, save :: own(9)
+          real, allocatable :: heap(:)
+          allocate (heap(9))
+          do i = 1, 9 ! unknown: may read the module
+            table(i) = f(a(i))
+          end do
+          do step = 1, 9 ! unknown: may read the module
+            a(step) = f(a(step))
+          end do
+          do i = 1, 9 ! unknown: may read the module
+            plain(i) = wrapped(a(i))
+          end do
+          do i = 1, 9 ! unknown: may read the module
+            call put(f(a(i)), plain(i))
+          end do
+          do i = 1, 9 ! unknown: may read the module
+            p(i) = f(a(i))
+          end do
+          do i = 1, 9 ! parallel
+            own(i) = wrapped(table(i))
+            heap(i) = f(own(i))
+          end do
+        end subroutine
+      end module`));
+
   test('generic names, operators and bindings select their procedure', () =>
     checkFortran(`
       module m

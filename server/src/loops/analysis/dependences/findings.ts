@@ -1,9 +1,9 @@
 import type { Clauses, Condition, Dependence, DependenceKind, Independence, Working } from '../../../protocol/loops';
 import type { Span } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
-import type { Viewpoint } from '../model/aliasing';
+import { isExposed, isOwned, type Viewpoint } from '../model/aliasing';
 import { ALWAYS } from '../model/guards';
-import { objectName } from '../model/locations';
+import { type Location, objectName } from '../model/locations';
 import {
   type Access,
   during,
@@ -73,6 +73,19 @@ export class Findings {
     this.view = { semantics: model.semantics, depth: loop.depth, horizon };
     this.accesses = during(loop.trace.accesses, loop);
     this.obstacles = during(loop.trace.obstacles, loop);
+    const unseenReads = during(loop.trace.unseenReads, loop);
+    if (unseenReads.length > 0 && this.writesWhatOthersSee()) this.obstacles.push(...unseenReads);
+  }
+
+  private writesWhatOthersSee(): boolean {
+    const { loop, accesses, view } = this;
+    const written: Location[] = accesses.filter(({ isWrite }) => isWrite).map(({ location }) => location);
+    if (loop.index) written.push({ base: loop.index.base, path: [] });
+    return written.some((location) => {
+      const { base } = location;
+      const isShared = isExposed(base, view.horizon) && !base.effect && !base.variable?.unshared;
+      return isShared || !isOwned(location, view.horizon);
+    });
   }
 
   get isCarried(): boolean {

@@ -93,6 +93,8 @@ export interface RegionInstance {
 export interface Trace {
   accesses: Access[];
   obstacles: Obstacle[];
+  /** Calls out of view that only read what is exposed, and so are obstacles only in a loop that writes some of that. */
+  unseenReads: Obstacle[];
   regions: RegionInstance[];
   /** Functions taken to be pure because a comment says so. */
   trustedCalls: { time: number; name: string }[];

@@ -40,6 +40,10 @@ export function call(walk: Walk, expression: Call): Value {
   const isStatedPure = walk.surroundings.isStatedPure(name);
   if (expression.reach || isStatedPure) {
     if (isStatedPure && walk.recording) walk.trace.trustedCalls.push({ time: walk.clock++, name });
+    if (!isStatedPure && walk.recording) {
+      const reason = `\`${name}\` is PURE, but may read the module or COMMON variables that this loop writes`;
+      walk.trace.unseenReads.push({ ...walk.event(span), reason, touches: [] });
+    }
     return callPure(walk, expression, values, expression.reach?.writtenArguments ?? []);
   }
   const cause = refusal ?? `its body is not in view${expression.note ? ` (${expression.note})` : ''}`;

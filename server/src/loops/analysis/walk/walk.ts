@@ -51,7 +51,7 @@ export interface Surroundings {
   textOf(span: Span): string;
 }
 
-export const newTrace = (): Trace => ({ accesses: [], obstacles: [], regions: [], trustedCalls: [] });
+export const newTrace = (): Trace => ({ accesses: [], obstacles: [], unseenReads: [], regions: [], trustedCalls: [] });
 
 /** A symbolic run through one routine: all paths at once, each loop as one general iteration. */
 export class Walk {

@@ -18,7 +18,7 @@ import { callDefined, definedBy } from './calls';
 import type { Context, Value } from './context';
 import type { Data } from './data';
 import { converted, lowerInteger, lowerTarget, lowerValue, valueIn } from './expressions';
-import { inputTo, store } from './intrinsic-subroutines';
+import { inputTo } from './intrinsic-subroutines';
 
 /** FORALL reads all its right sides before it writes any left side, so it is lowered once for each. */
 export type Phase = 'both' | 'read' | 'write';
@@ -61,7 +61,7 @@ function assignValue(context: Context, target: Designator, value: Value, span: S
   if (parts.length > 1 && (name === 're' || name === 'im')) {
     const number = lowerTarget(context, { ...target, parts: parts.slice(0, -1) });
     const updated = pure(`with ${name}`, [read(number.place), value.expression], irType(number.type), span);
-    if (number.type.base === 'complex') return store(context, number, updated);
+    if (number.type.base === 'complex') return assign(number.place, updated);
   }
   const data = lowerTarget(context, target);
   if (data.type.base === 'derived' || value.type.base === 'derived') {
@@ -70,7 +70,7 @@ function assignValue(context: Context, target: Designator, value: Value, span: S
       return callDefined(context, 'assignment(=)', operands).expression;
     checkPlain(data.type, 'an assignment');
   }
-  const assignment = store(context, data, converted(value, data.type));
+  const assignment = assign(data.place, converted(value, data.type));
   if (!data.holder || !data.entity.attributes.has('allocatable') || value.rank === 0) return assignment;
   context.shapes.reshape(data.entity, value.data !== undefined && startsAtOne(value.data), [], span);
   return sequence([assignment, ...changeShape(context, data)]);
@@ -132,7 +132,7 @@ export function lowerAllocation(context: Context, statement: SourceStatement): v
     if (keyword === 'source') context.emit(lowerValue(context, node).expression, span);
     else if (keyword === 'mold') continue;
     else if (node.kind !== 'designator') cursor.fail('a variable');
-    else if (keyword) context.emit(inputTo(context, lowerTarget(context, node), span), span);
+    else if (keyword) context.emit(inputTo(lowerTarget(context, node), span), span);
     else context.emit(allocation(context, node, statement.kind === 'allocate', hasModel, span), span);
   }
 }

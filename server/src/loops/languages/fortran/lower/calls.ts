@@ -168,8 +168,7 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
     span,
   };
   if (!note) context.notes.callees.add(signature.unit);
-  if (isPure(signature)) trustAsPure(context, node, signature);
-  else context.sharedWrites++;
+  if (isPure(signature)) trustAsPure(node, signature);
   if (!result) return scalar(after.length > 0 ? sequence([node, ...after]) : node, type);
   const rank = isElemental(signature) ? Math.max(0, ...actuals.map(({ rank }) => rank)) : rankOf(result);
   const target =
@@ -178,10 +177,9 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
   return rank > 0 ? combined([scalar(node, type)], type, rank) : scalar(node, type);
 }
 
-/** A PURE procedure writes only through its arguments. It may read other variables: see `closeLoop`. */
-function trustAsPure(context: Context, node: Call, { dummies, result }: Scope): void {
+/** A PURE procedure writes only through its arguments. */
+function trustAsPure(node: Call, { dummies, result }: Scope): void {
   if (dummies.some((dummy) => dummy && (isProcedure(dummy) || dummy.attributes.has('pointer')))) return;
   const isWritten = ({ attributes }: Entity): boolean => !result && !attributes.has('in') && !attributes.has('value');
   node.reach = { writtenArguments: dummies.flatMap((dummy, at) => (dummy && isWritten(dummy) ? [at] : [])) };
-  context.pureCalls.push(node);
 }

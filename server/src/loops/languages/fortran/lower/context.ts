@@ -1,4 +1,4 @@
-import type { Call, Expression, Place, Problem, Span, Statement, Type, Variable } from '../../../ir';
+import type { Expression, Place, Problem, Span, Statement, Type, Variable } from '../../../ir';
 import { Unreadable, Unsupported } from '../limits';
 import { type Entity, isProcedure, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
@@ -46,13 +46,10 @@ export class Context {
   expansions = 0;
   /** The arrays whose shapes may have changed, in order; `undefined` stands for any. */
   readonly reshaped: (Entity | undefined)[] = [];
-  /** Counts what may write a variable that other procedures see. */
-  sharedWrites = 0;
   regions = 0;
   /** How many loops and OpenMP regions are open. */
   repetitions = 0;
   readonly inquiries: { node: Expression & { kind: 'pure' }; entity: Entity; holder: Place }[] = [];
-  readonly pureCalls: Call[] = [];
   private count = 0;
 
   constructor(

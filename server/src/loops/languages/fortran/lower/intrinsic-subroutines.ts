@@ -31,14 +31,8 @@ const SUBROUTINES = new Map<string, { resource?: string; inputs: number }>(
 
 const INPUT_KEYWORDS = /^(?:put|number|name|trim_name|command|wait)$/;
 
-export const inputTo = (context: Context, data: Data, span: Span): Expression =>
-  store(context, data, { kind: 'input', type: irType(data.type), span });
-
-export function store(context: Context, data: Data, value: Expression): Expression {
-  const { variable, attributes } = data.root;
-  if ((variable?.storage === 'static' && !attributes.has('save')) || attributes.has('pointer')) context.sharedWrites++;
-  return assign(data.place, value);
-}
+export const inputTo = (data: Data, span: Span): Expression =>
+  assign(data.place, { kind: 'input', type: irType(data.type), span });
 
 export const effect = (resource: string, operands: Expression[], span: Span): Expression => ({
   kind: 'effect',
@@ -69,13 +63,13 @@ export function intrinsicSubroutine(context: Context, name: string, actuals: Act
   }
   const operands = actuals.map(({ expression }) => expression);
   if (name === 'mvbits' && actuals[3]?.data)
-    return done(store(context, actuals[3].data, pure(name, operands, WHOLE, span)));
+    return done(assign(actuals[3].data.place, pure(name, operands, WHOLE, span)));
   const subroutine = SUBROUTINES.get(name);
   if (!subroutine) return undefined;
   const isInput = ({ keyword, data }: Actual, at: number): boolean =>
     !data || (keyword ? INPUT_KEYWORDS.test(keyword) : at < subroutine.inputs);
   const inputs = actuals.filter(isInput).map(({ expression }) => expression);
-  const outputs = actuals.filter((actual, at) => !isInput(actual, at)).map(({ data }) => inputTo(context, data!, span));
+  const outputs = actuals.filter((actual, at) => !isInput(actual, at)).map(({ data }) => inputTo(data!, span));
   return done(subroutine.resource ? effect(subroutine.resource, inputs, span) : sequence(inputs), ...outputs);
 }
 
@@ -97,6 +91,6 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   if (/^omp_(?:get|in|is)_/.test(name))
     return scalar(pure(`${name} ${context.regions}`, operands, WHOLE, span), INTEGER);
   if (/^omp_(?:init|destroy)_(?:nest_)?lock/.test(name) && actuals[0]?.data)
-    return scalar(inputTo(context, actuals[0].data, span), ANY);
+    return scalar(inputTo(actuals[0].data, span), ANY);
   return name.startsWith('omp_set_') ? scalar(effect('the settings of OpenMP', operands, span), ANY) : undefined;
 }

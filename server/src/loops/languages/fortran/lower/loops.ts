@@ -249,10 +249,10 @@ function planConcurrent(context: Context, cursor: Cursor): Plan {
   return { ...plan, directive: { dialect: 'do-concurrent', constructs: ['parallel', 'for'], clauses, span } };
 }
 
-type Marks = Record<'reshaped' | 'sharedWrites' | 'inquiries' | 'pureCalls', number>;
+type Marks = Record<'reshaped' | 'inquiries', number>;
 
-function marksOf({ reshaped, sharedWrites, inquiries, pureCalls }: Context): Marks {
-  return { reshaped: reshaped.length, sharedWrites, inquiries: inquiries.length, pureCalls: pureCalls.length };
+function marksOf({ reshaped, inquiries }: Context): Marks {
+  return { reshaped: reshaped.length, inquiries: inquiries.length };
 }
 
 /** Takes back what was assumed of the loop's earlier statements, now that its later ones are known. */
@@ -262,10 +262,5 @@ function closeLoop(context: Context, marks: Marks): void {
     const mayChange = reshaped.has(entity) || reshaped.has(undefined);
     if (mayChange)
       node.operands[1] = sequence([...(reshaped.has(entity) ? [read(holder)] : []), untracked(WHOLE, node.span)]);
-  }
-  if (context.sharedWrites === marks.sharedWrites) return;
-  for (const call of context.pureCalls.splice(marks.pureCalls)) {
-    call.reach = undefined;
-    call.note = 'it is PURE, but may read the module or COMMON variables that this loop writes';
   }
 }

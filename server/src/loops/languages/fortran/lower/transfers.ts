@@ -1,6 +1,5 @@
 import { type Span } from '../../../ir';
 import type { SourceStatement } from '../source/statement';
-
 import { Cursor } from '../syntax/cursor';
 import {
   type Argument,
@@ -10,11 +9,11 @@ import {
   parseExpression,
   plainName,
 } from '../syntax/expressions';
-import { irType, sequence, untracked } from './build';
+import { assign, irType, sequence, untracked } from './build';
 import type { Context } from './context';
 import { variableData } from './data';
 import { hiddenLoop, lowerTarget, lowerValue, valueIn } from './expressions';
-import { effect, inputTo, store } from './intrinsic-subroutines';
+import { effect, inputTo } from './intrinsic-subroutines';
 
 const RESULTS = /^(?:iostat|iomsg|size|newunit)$/;
 const JUMPS = /^(?:err|end|eor)$/;
@@ -38,8 +37,7 @@ export function lowerTransfer(context: Context, statement: SourceStatement): str
     else transfer(context, node, isResult, word === 'read', span);
   }
   for (const item of items) transfer(context, item, word === 'read', word === 'read', span);
-  if (internal && word === 'write')
-    context.emit(store(context, internal, untracked(irType(internal.type), span)), span);
+  if (internal && word === 'write') context.emit(assign(internal.place, untracked(irType(internal.type), span)), span);
   return jumps;
 }
 
@@ -65,13 +63,12 @@ function transfer(context: Context, node: Node, isSet: boolean, isRead: boolean,
         namelist.scope.lookup(name) ?? context.entityOf({ name, spelling: name }),
         span,
       );
-      context.emit(sequence([valueIn(data).expression, ...(isRead ? [inputTo(context, data, span)] : [])]), span);
+      context.emit(sequence([valueIn(data).expression, ...(isRead ? [inputTo(data, span)] : [])]), span);
     }
   } else if (node.kind === 'implied-do') {
     hiddenLoop(context, node.control, false, () =>
       node.items.forEach((item) => transfer(context, item, isSet, isRead, span)),
     );
-  } else if (isSet && node.kind === 'designator')
-    context.emit(inputTo(context, lowerTarget(context, node), span), span);
+  } else if (isSet && node.kind === 'designator') context.emit(inputTo(lowerTarget(context, node), span), span);
   else context.emit(lowerValue(context, node).expression, span);
 }

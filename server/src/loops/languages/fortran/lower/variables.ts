@@ -15,7 +15,7 @@ export function storageOf(context: Context, entity: Entity): Variable {
   const { scope, attributes } = entity;
   // An internal procedure shares its host's variable. Routines are immutable only once the whole host is lowered.
   const isCaptured = scope.unit !== context.unitScope.unit && !isModule(scope.unit);
-  if (isCaptured && !attributes.has('parameter')) variable.storage = 'static';
+  if (isCaptured && !attributes.has('parameter')) Object.assign(variable, { storage: 'static', unshared: false });
   return variable;
 }
 
@@ -30,6 +30,7 @@ function newVariable({ workspace }: Context, entity: Entity): Variable {
   };
   if (attributes.has('parameter') || (attributes.has('in') && !isAliasingDummy(entity))) variable.constant = true;
   if (attributes.has('threadprivate')) variable.threadPrivate = true;
+  if (isSaved(entity) && !isModule(scope.unit) && !cell && !variable.addressable) variable.unshared = true;
   const clauseObstacle = clauseObstacleOf(entity);
   if (clauseObstacle) variable.clauseObstacle = clauseObstacle;
   if (entity.doubt) variable.id = `?${entity.name}`;
