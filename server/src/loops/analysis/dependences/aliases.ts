@@ -76,7 +76,7 @@ function isOneFixedRow({ space }: Findings, first: Location, second: Location): 
  * A pointer that every iteration indexes differently points into an array, and so not at a lone real. (It might at an
  * integer: the first store could then change the bound or the subscript.)
  */
-function cannotBeScalar({ loop, space }: Findings, walker: Access, scalar: Access): boolean {
+function cannotBeScalar({ loop, space, facts }: Findings, walker: Access, scalar: Access): boolean {
   const last = walker.location.path.at(-1);
   if (
     scalar.type.kind !== 'real' ||
@@ -85,10 +85,9 @@ function cannotBeScalar({ loop, space }: Findings, walker: Access, scalar: Acces
     (walker.type.kind === 'integer' && walker.type.bits === 8)
   )
     return false;
-  const moves = last.index.mentions(
-    (unknown) => space.varies(unknown) && space.symbols.info(unknown).origin === 'counter',
-  );
-  return moves && guardsBelow(loop.bodyGuard, walker.guard).every(({ isBranch }) => !isBranch);
+  if (guardsBelow(loop.bodyGuard, walker.guard).some(({ isBranch }) => isBranch)) return false;
+  const overlap = overlapOf(space, walker, walker, objectLength(walker.location), objectLength(walker.location))!;
+  return space.isImpossible(collisionFormula({ space, loop, facts, source: walker, sink: walker, overlap }));
 }
 
 /** From this step on, the path starts at the start of an array, so another such array is the same one or shares nothing. */

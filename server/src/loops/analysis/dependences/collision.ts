@@ -1,5 +1,5 @@
 import type { Condition } from '../../../protocol/loops';
-import { and, atom, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
+import { and, atom, equal, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
 import type { Polynomial, Unknown } from '../../math/polynomial';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { SymbolInfo } from '../model/symbols';
@@ -64,10 +64,26 @@ export function findCollision(question: CollisionQuestion): Collision {
   if (restsOnLooseDefinition(question, differences)) return tooHard;
   const cause = overlap.isExact ? doubtAbout(question, differences) : 'which part of it they touch is not known';
   if (cause) return { result: 'maybe', cause };
+  const atStarts = startsOfUnsureSections(question);
+  if (atStarts !== TRUE && space.isImpossible((formula = and(formula, atStarts))))
+    return { result: 'maybe', cause: 'how many elements they cover is not known' };
   const example = Example.find(space, loop, formula, source, sink);
   if (!example) return tooHard;
   if (example.isCutShort()) return { result: 'maybe', cause: 'a jump may end a loop before they meet' };
   return { result: 'certain', example, differences };
+}
+
+/** Of a section whose length is computed anew in each iteration, such as a string, only the first element is sure. */
+function startsOfUnsureSections({ space, source, sink }: CollisionQuestion): Formula {
+  const isUnsure = (unknown: Unknown): boolean =>
+    space.varies(unknown) && /computed|lost/.test(space.symbols.info(unknown).origin);
+  const starts = ({ sections }: Access): Formula =>
+    and(
+      ...sections.flatMap(({ counter, first, last }) =>
+        first && last && [...space.determinants([last.minus(first)])].some(isUnsure) ? [equal(counter, first)] : [],
+      ),
+    );
+  return and(starts(source), space.secondFormula(starts(sink)));
 }
 
 /** One of the symbols that may well differ between any two executions. */

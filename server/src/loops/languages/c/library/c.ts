@@ -1,4 +1,4 @@
-import type { Expression, Place, Span } from '../../../ir';
+import type { Expression, Span } from '../../../ir';
 import { converted, operate } from '../arithmetic';
 import type { Context } from '../context';
 import { words } from '../dialect';
@@ -7,20 +7,17 @@ import { release } from '../heap';
 import { conditionOf } from '../objects';
 import {
   action,
-  address,
   assign,
   effect,
   input,
   lvalue,
   ONE,
-  pointee,
   pure,
   read,
   repeatableValue,
   rvalue,
   sequence,
   valueOf,
-  ZERO,
   type Operand,
 } from '../operands';
 import {
@@ -35,36 +32,13 @@ import {
   LONG_DOUBLE,
   pointerTo,
   promoted,
-  SIZE,
-  SOME_NUMBER,
   VOID,
   type CType,
 } from '../types';
-import { elementCount, pointerIn, section, targetOf, update } from './sections';
+import { contents, handlerTable, target, withoutCast, type Handler, type LibraryCall } from './handlers';
+import { targetOf, update } from './sections';
+import { STRING_FUNCTIONS } from './strings';
 import { INERT } from './types';
-
-export interface LibraryCall {
-  context: Context;
-  name: string;
-  operands: Operand[];
-  span: Span;
-}
-
-/** Gives `undefined` for a call that is not of the form that it knows. */
-export type Handler = (call: LibraryCall) => Operand | undefined;
-
-/** Each row is names, the fewest operands that they take, and what they do. */
-export function handlerTable(rows: [string, number, Handler][]): Map<string, Handler> {
-  const guarded =
-    (fewest: number, handler: Handler): Handler =>
-    (call) =>
-      call.operands.length >= fewest ? handler(call) : undefined;
-  return new Map(
-    rows.flatMap(([names, fewest, handler]) =>
-      [...words(names)].map((name): [string, Handler] => [name, guarded(fewest, handler)]),
-    ),
-  );
-}
 
 /** Functions that never return. */
 export const STOPS = words('exit _Exit _exit quick_exit abort terminate longjmp __builtin_trap __builtin_unreachable');
@@ -78,7 +52,8 @@ const REAL_FUNCTIONS = `
 const COMPLEX_FUNCTIONS = 'conj cexp clog cpow csqrt csin ccos ctan csinh ccosh ctanh cproj';
 const INTEGER_FUNCTIONS = `
   isnan isinf isfinite isnormal signbit fpclassify ilogb isalpha isdigit isalnum isspace isupper islower ispunct isprint
-  isxdigit toupper tolower ffs popcount clz ctz popcountl popcountll clzl clzll ctzl ctzll __popc __clz __ffs`;
+  isxdigit toupper tolower ffs __popc __clz __ffs`;
+const BIT_COUNTS = 'popcount clz ctz'.replace(/\w+/g, '__builtin_$& __builtin_$&l __builtin_$&ll');
 
 /** `sinf` gives a float, and C++'s `sin` what it is given. */
 function realResult({ context, name, operands }: LibraryCall): CType {
@@ -122,33 +97,6 @@ export function extreme(call: LibraryCall, type: CType): Operand | undefined {
   );
 }
 
-/** What a pointer operand points at: one element, or all to the end of its array. */
-function target({ context, operands }: LibraryCall, at: number, steps: Expression[], count?: Expression): Place {
-  const operand = operands[at];
-  return section(pointerIn(context, operand, steps), count, targetOf(operand), operand.span);
-}
-
-/** The operands' values, with the text or array that each pointer leads to. */
-const contents = ({ context }: LibraryCall, operands: Operand[]): Expression[] =>
-  operands.map((operand) => {
-    const value = valueOf(context, operand);
-    const isData =
-      decayed(operand.type).kind === 'pointer' &&
-      value.kind !== 'literal' &&
-      value.kind !== 'integer' &&
-      targetOf(operand).kind !== 'library';
-    return isData ? read(section(value, undefined, targetOf(operand), operand.span)) : value;
-  });
-
-const reader =
-  (type: CType): Handler =>
-  (call) =>
-    rvalue(
-      { ...pure(call.name, contents(call, call.operands), type, call.span), nonNegative: type === SIZE },
-      type,
-      call.span,
-    );
-
 /** Stores through each operand from `first` on, as `sincos` and `strtod` do. */
 const storesFrom =
   (first: number, result: (call: LibraryCall) => CType): Handler =>
@@ -191,73 +139,6 @@ const usesState =
         : valuesOf(context, others);
     return rvalue(sequence([...steps, effect(resource, used, type, span, threadSafe)]), type, span);
   };
-
-/** `memcpy`, `memmove` and `memset`. */
-const blockStore: Handler = (call) => {
-  const { context, name, operands, span } = call;
-  const [destination, source] = operands.map((each) => withoutCast(each));
-  const steps: Expression[] = [];
-  const bytes = valueOf(context, operands[2]);
-  const extent = (operand: Operand): Expression | undefined => {
-    const count = elementCount(bytes, targetOf(operand), span);
-    return count && repeatableValue(context, count, LONG, span, steps);
-  };
-  const pointer = pointerIn(context, destination, steps);
-  // Without a count, the block may run on into the next row.
-  const block = (start: Expression, operand: Operand, count: Expression | undefined): Place =>
-    section(
-      start,
-      count ?? { ...pure('count', [bytes], LONG, span), nonNegative: true },
-      targetOf(operand),
-      operand.span,
-    );
-  const count = extent(destination);
-  const place = block(pointer, destination, count);
-  const stored =
-    name === 'memset'
-      ? valueOf(context, source)
-      : read(block(pointerIn(context, source, steps), source, extent(source)));
-  const type = targetOf(destination);
-  const store = count ? assign(place, pure(name, [stored], type, span)) : update(place, name, [stored], type);
-  return rvalue(sequence([...steps, store, pointer]), decayed(destination.type), span);
-};
-
-const withoutCast = (operand: Operand): Operand =>
-  operand.beforeCast && decayed(operand.beforeCast.type).kind === 'pointer' ? withoutCast(operand.beforeCast) : operand;
-
-/** Writes text of unknown length through its first operand. */
-const textStore: Handler = (call) => {
-  const { name, operands, span } = call;
-  const steps: Expression[] = [];
-  const place = target(call, 0, steps);
-  const type = targetOf(operands[0]);
-  const parts = contents(call, operands.slice(1));
-  // Nothing past the terminator matters, so all but `strcat` count as writing the whole array.
-  const store = name.endsWith('cat') ? update(place, name, parts, type) : assign(place, pure(name, parts, type, span));
-  return rvalue(sequence([...steps, store, input(SOME_NUMBER, span)]), SOME_NUMBER, span);
-};
-
-const search: Handler = (call) => {
-  const { context, name, operands, span } = call;
-  const steps: Expression[] = [];
-  const type = decayed(operands[0].type);
-  const pointer = pointerIn(context, operands[0], steps);
-  const offset = pure(
-    name,
-    contents(call, [rvalue(pointer, type, operands[0].span), ...operands.slice(1)]),
-    LONG,
-    span,
-  );
-  const found = address(context, pointee(pointer, offset, targetOf(operands[0]), span));
-  return rvalue(
-    sequence([
-      ...steps,
-      { kind: 'select', condition: input(C_INT, span), then: found, otherwise: ZERO, type: irType(type) },
-    ]),
-    type,
-    span,
-  );
-};
 
 const allocation = ({ context, operands, span }: LibraryCall, from = 0): Expression => ({
   kind: 'allocate',
@@ -303,21 +184,14 @@ const cudaAtomic: Handler = (call) => {
 const HANDLERS = handlerTable([
   [`${withSuffixes(REAL_FUNCTIONS)} __expf __logf __sinf __cosf __powf __fdividef`, 1, pureCall(realResult)],
   [withSuffixes(COMPLEX_FUNCTIONS), 1, pureCall(({ operands }) => decayed(operands[0].type))],
-  [INTEGER_FUNCTIONS, 1, pureCall(C_INT)],
+  [`${INTEGER_FUNCTIONS} ${BIT_COUNTS}`, 1, pureCall(C_INT)],
   [withSuffixes('lround llround lrint llrint'), 1, pureCall(LONG)],
   [`abs labs llabs ${withSuffixes('fabs')}`, 1, absolute],
   [withSuffixes('fmin fmax'), 2, (call) => extreme(call, realResult(call))],
   [withSuffixes('modf frexp sincos'), 2, storesFrom(1, realResult)],
   ['strtod strtof', 1, storesFrom(1, () => DOUBLE)],
   ['strtol strtoll strtoul strtoull', 1, storesFrom(1, () => LONG)],
-  ['sscanf', 2, storesFrom(2, () => C_INT)],
-  ['strlen strnlen strspn strcspn', 1, reader(SIZE)],
-  ['strcmp strncmp strcasecmp strncasecmp memcmp atoi', 1, reader(C_INT)],
-  ['atol atoll', 1, reader(LONG)],
-  ['atof', 1, reader(DOUBLE)],
-  ['strchr strrchr strstr strpbrk memchr', 2, search],
-  ['memcpy memmove memset', 3, blockStore],
-  ['strcpy strncpy strcat strncat sprintf snprintf', 2, textStore],
+  ...STRING_FUNCTIONS,
   [
     'malloc calloc alloca aligned_alloc memalign valloc _mm_malloc',
     1,
@@ -350,8 +224,8 @@ const HANDLERS = handlerTable([
     ({ context, operands, span }) => action(release(context, withoutCast(operands[0]), span), span),
   ],
   ['assert', 1, ({ context, operands, span }) => action([conditionOf(context, operands[0])], span)],
-  ['assume_aligned', 1, ({ operands }) => operands[0]],
-  ['prefetch', 1, ({ context, operands, span }) => action(valuesOf(context, operands), span)],
+  ['__builtin_assume_aligned', 1, ({ operands }) => operands[0]],
+  ['__builtin_prefetch', 1, ({ context, operands, span }) => action(valuesOf(context, operands), span)],
   [
     'printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite fflush perror',
     0,
@@ -395,6 +269,6 @@ const HANDLERS = handlerTable([
 
 /** A call of the C library, of OpenMP's or of CUDA's, if that is what it is. */
 export function callCLibrary(context: Context, written: string, operands: Operand[], span: Span): Operand | undefined {
-  const name = STOPS.has(written) ? written : written.replace(/^__builtin_/, '');
+  const name = HANDLERS.has(written) ? written : written.replace(/^__builtin_/, '');
   return HANDLERS.get(name)?.({ context, name, operands, span });
 }

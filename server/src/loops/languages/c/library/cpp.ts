@@ -27,6 +27,7 @@ import { namedChildren, type Node } from '../syntax';
 import { templateArguments } from '../templates';
 import {
   commonType,
+  C_INT,
   decayed,
   DOUBLE,
   isArithmetic,
@@ -37,8 +38,9 @@ import {
   unqualified,
   type CType,
 } from '../types';
-import { extreme, handlerTable, pureCall, type Handler, type LibraryCall } from './c';
+import { extreme, pureCall } from './c';
 import { swap } from './containers';
+import { handlerTable, type Handler, type LibraryCall } from './handlers';
 import { pointerIn, section, signed, targetOf, update } from './sections';
 import { INERT, pairOf, STRING } from './types';
 
@@ -212,6 +214,7 @@ const HANDLERS = handlerTable([
   ['make_pair', 2, makePair],
   ['real imag norm arg', 1, pureCall(DOUBLE)],
   ['gcd lcm midpoint lerp polar', 1, pureCall(({ operands }) => decayed(operands[0].type))],
+  ['popcount countl_zero countr_zero bit_width', 1, pureCall(C_INT)],
   ['to_string', 1, pureCall(STRING)],
   ['setw setprecision setfill duration_cast', 1, inert],
   ['now', 0, ({ span }) => rvalue(effect('the clock', [], INERT, span), INERT, span)],

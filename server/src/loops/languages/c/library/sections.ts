@@ -14,7 +14,7 @@ import {
   ZERO,
   type Operand,
 } from '../operands';
-import { CHAR, decayed, LONG, type CType } from '../types';
+import { CHAR, decayed, LONG, sizeOf, type CType } from '../types';
 
 export function targetOf({ type }: Operand): CType {
   const pointer = decayed(type);
@@ -55,6 +55,13 @@ export function section(pointer: Expression, count: Expression | undefined, type
 /** How many elements of `type` fill `bytes`, where that can be read off the expression. */
 export function elementCount(bytes: Expression, type: CType, span: Span): Expression | undefined {
   return dividedBy(bytes, sizeExpression(type, span));
+}
+
+/** Whether that count is rounded up, so that the last element keeps some of its bytes. */
+export function endsInsideElement(bytes: Expression, type: CType): boolean {
+  if (bytes.kind === 'convert') return endsInsideElement(bytes.operand, type);
+  const size = sizeOf(type);
+  return bytes.kind === 'integer' && Boolean(size && bytes.value % size);
 }
 
 function dividedBy(product: Expression, factor: Expression): Expression | undefined {
