@@ -343,3 +343,105 @@ test("a class's allocator and a literal operator are code that runs", () =>
       for (int i = 0; i < n; i++) delete &all[i]; // unknown: operator delete
     }`,
   ));
+
+test.each([
+  ['unknown: destructor', 'make(i);'],
+  ['unknown: destructor', 'a[i] = make(i).v;'],
+  ['unknown: destructor', 'a[i] = take(all[i]);'],
+  ['unknown: destructor', 'a[i] = look(i);'],
+  ['unknown: constructor', 'a[i] = look({i});'],
+  ['unknown: destructor', 'Leave &l = all[i]; a[i] = [l] { return l.v; }();'],
+  ['unknown: destructor', 'auto p = std::make_unique<Leave>(i);'],
+  ['unknown: destructor', 'std::unique_ptr<Leave> p(&all[i]);'],
+  ['unknown: destructor', 'owners[i].reset();'],
+  ['unknown: destructor', 'owners[i] = nullptr;'],
+  ['unknown: destructor', 'lists[i].clear();'],
+  ['unknown: destructor', 'lists[i].pop_back();'],
+  ['unknown: destructor', 'lists[i] = {};'],
+  ['unknown: destructor', 'delete &shapes[i];'],
+  ['unknown: destructor', '{ Leave l(i); goto next; } next:;'],
+  ['unknown: destructor', 'a[i] = static_cast<Leave>(all[i]).v;'],
+  ['unknown: swap', 'std::swap(all[2 * i], all[2 * i + 1]);'],
+  ['unknown: make_pair', 'a[i] = std::make_pair(all[i], 1).second;'],
+  ['parallel', 'std::swap(owners[2 * i], owners[2 * i + 1]);'],
+  ['parallel', 'a[i] = look(all[i]);'],
+  ['parallel', 'a[i] = owners[i]->v;'],
+  ['parallel', 'a[i] = lists[i].size();'],
+  ['parallel', 'all[i] = one;'],
+  ['parallel', 'Quiet q = twice(Quiet{a[i]}); a[i] = twice(q).v;'],
+])('a destructor runs where none is written: %s for %s', (verdict, body) =>
+  check(`
+    int state;
+    struct Leave { int v; Leave(int v) : v(v) {} ~Leave() { state = 2 * state + 1; } };
+    struct Quiet { double v; ~Quiet() {} };
+    struct Shape { virtual ~Shape() = default; };
+    Leave make(int i) { return {i}; }
+    int take(Leave l) { return l.v; }
+    int look(const Leave &l) { return l.v; }
+    Quiet twice(Quiet q) { return {2 * q.v}; }
+    void f(int n, double *__restrict a, Leave *__restrict all, std::unique_ptr<Leave> *__restrict owners,
+           std::vector<Leave> *__restrict lists, Shape *shapes, Leave one) {
+      for (int i = 0; i < n; i++) { ${body} }  // ${verdict}
+    }`),
+);
+
+test('a member may be virtual if a base class is out of view', () =>
+  check(`
+    struct Said : Base { double at(int i) override { return i; } };
+    struct Unsaid : Said { double other(int i) { return i; } };
+    void f(int n, double *__restrict a, Said &said, Unsaid *unsaid) {
+      for (int i = 0; i < n; i++) a[i] = said.at(i);  // unknown: virtual
+      for (int i = 0; i < n; i++) a[i] = unsaid->other(i);  // unknown: virtual
+    }`));
+
+test('operators that need no declaration may still have one', () =>
+  check(`
+    int state;
+    enum Colour { RED, GREEN };
+    enum Size { SMALL, LARGE };
+    Colour operator+(Colour c, int) { state = 2 * state + 1; return c; }
+    Colour &operator++(Colour &c) { state = 2 * state + 1; return c; }
+    Colour &operator|=(Colour &c, Colour);
+    struct Odd {
+      operator bool() const { return true; }
+      int operator,(int) { return state = 2 * state + 1; }
+      int operator&() { return state = 2 * state + 1; }
+      bool operator&&(bool) { return state = 2 * state + 1; }
+    };
+    struct Plain { int v; };
+    void f(int n, int *__restrict a, Colour *__restrict c, Size s, Odd odd, Plain p) {
+      for (int i = 0; i < n; i++) a[i] = c[i] + 1;  // unknown: +
+      for (int i = 0; i < n; i++) ++c[i];  // unknown: ++
+      for (int i = 0; i < n; i++) c[i] |= GREEN;  // unknown: |=
+      for (int i = 0; i < n; i++) a[i + LARGE] = (s + 1) + (c[i] * 2 + 1) + (c[i] == RED);  // parallel
+      for (int i = 0; i < n; i++) a[i] = (odd, i);  // carried: flow state
+      for (int i = 0; i < n; i++) odd, i;  // carried: flow state
+      for (int i = 0; i < n; i++) a[i] = &odd;  // carried: flow state
+      for (int i = 0; i < n; i++) a[i] = odd && i;  // carried: flow state
+      for (int i = 0, j = 1; i < n; i++, j++) a[j] = (&p)->v;  // parallel
+    }`));
+
+test('an exception that the loop catches does not end it', () =>
+  check(`
+    double checked(double x) { if (x < 0) throw 1; return x; }
+    void f(int n, double *a) {
+      for (int i = 0; i < n; i++) {  // unknown: exception
+        try { a[i] = checked(a[i]); } catch (...) { a[i] = 0; }
+      }
+      for (int i = 0; i < n; i++) {  // unknown: exception
+        try { if (a[i] < 0) throw 1; } catch (int) { a[i] = 0; }
+      }
+      try {
+        for (int i = 0; i < n; i++)  // carried: control
+          if (a[i] < 0) throw 1;
+      } catch (int) {}
+    }`));
+
+test('a lambda that is called on the spot still makes its copies', () =>
+  check(`
+    int state;
+    void f(int n, int *__restrict a) {
+      for (int i = 0; i < n; i++) a[i] = [k = state = 2 * state + 1] { return k; }();  // carried: flow state
+      for (int i = 1; i < n; i++) a[i] = [k = a[i - 1]] { return k; }();  // carried: flow a
+      for (int i = 0; i < n; i++) [=] { a[i] = 0; }();  // parallel
+    }`));

@@ -445,3 +445,19 @@ def f(n, x):
         windows[i, 0] = windows[i, 1]
 `,
   ));
+
+test("a callee's exception that the loop catches does not end it", () =>
+  check(`
+def checked(x):
+    if x < 0:
+        raise ValueError
+    return x
+
+def f(n):
+    a = np.zeros(n)
+    for i in range(n):  # unknown: try
+        try:
+            a[i] = checked(i - 5)
+        except ValueError:
+            a[i] = 0
+`));

@@ -163,5 +163,7 @@ export interface Opaque {
   reason: string;
   operands: Expression[];
   variables: Variable[];
+  /** It stands for a handler, so a `stop` near it, in a callee too, need not leave the loops around it. */
+  catches?: boolean;
   span: Span;
 }

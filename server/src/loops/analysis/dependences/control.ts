@@ -13,7 +13,9 @@ export function judgeControl(findings: Findings): void {
     region: loop.region,
     span: loop.node.headerSpan,
   };
-  for (const { guard, span } of loop.exits) {
+  const mayCatch = obstacles.some(({ catches }) => catches);
+  for (const { guard, span, isStop } of loop.exits) {
+    if (isStop && mayCatch) continue;
     const exit = { ...next, guard, span };
     const formula = and(
       space.reachBoth(exit, next, loop.entryGuard),

@@ -37,9 +37,12 @@ export interface Obstacle extends Event {
   reason: string;
   /** The objects that it is handed, beyond those that anything can reach. */
   touches: readonly Base[];
+  catches?: boolean;
 }
 
 export interface Exit {
+  /** It leaves for somewhere out of view, as `throw` does. */
+  isStop: boolean;
   guard: Guard;
   span: Span;
 }

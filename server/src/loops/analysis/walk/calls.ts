@@ -149,11 +149,11 @@ function callPure(walk: Walk, { name, span, type }: Call, values: Value[], writt
 }
 
 /** Something that may read and write whatever it is handed, and whatever else is exposed. */
-export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span): void {
+export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span, catches?: boolean): void {
   const locations = handed.flatMap((value) => targetsHanded(walk, value));
   handed.forEach((value) => walk.escape(value));
   if (walk.recording)
-    walk.trace.obstacles.push({ ...walk.event(span), reason, touches: locations.map(({ base }) => base) });
+    walk.trace.obstacles.push({ ...walk.event(span), reason, catches, touches: locations.map(({ base }) => base) });
   walk.store([{ kind: 'exposed' }]);
   for (const location of locations) {
     if (location.base.variable?.constant) continue;

@@ -110,6 +110,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
         `Cannot see through ${expression.reason}`,
         [...handed, ...expression.variables.map((variable) => only(walk.locate(variable)))],
         expression.span,
+        expression.catches,
       );
       return walk.anyValue('lost', UNKNOWN);
     }

@@ -196,7 +196,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     },
     tested: (condition) => (walk.iteration.formula = counting.domain(condition)),
   });
-  instance.exits = exits.map(({ state: { guard }, span }) => ({ guard, span }));
+  instance.exits = exits.map(({ state: { guard }, span, frame }) => ({ guard, span, isStop: frame === null }));
   instance.fixedValues = new Map([...end.values].filter(([base]) => !trial.changes.has(base)));
   instance.end = walk.clock++;
   walk.loop = parent;

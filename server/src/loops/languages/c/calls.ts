@@ -3,6 +3,7 @@ import { builtInBinary, builtInUnary } from './arithmetic';
 import { foldCall } from './constexpr';
 import type { Context } from './context';
 import { readTypeName } from './declarators';
+import { endOfTemporary } from './destructors';
 import { isMacroLike } from './dialect';
 import { after, lowerArguments, lowerExpression, valuesOf } from './expressions';
 import { callClosure } from './lambdas';
@@ -10,7 +11,7 @@ import { callCLibrary } from './library/c';
 import { libraryMethod, libraryOperator } from './library/classes';
 import { callCppLibrary } from './library/cpp';
 import { fullName, resolveName, simpleName, USES_STANDARD, type Resolved } from './names';
-import { argumentFor, castTo, conditionOf, constructTemporary, scalarOf, valueFor } from './objects';
+import { castTo, conditionOf, constructTemporary, passedAs, scalarOf, valueFor } from './objects';
 import {
   address,
   handedOver,
@@ -188,7 +189,8 @@ export function callMethod(
 
 function callValue(context: Context, callee: Operand, operands: Operand[], span: Span): Operand {
   const { type } = callee;
-  if (type.kind === 'closure') return callClosure(context, type.closure, operands, span);
+  if (type.kind === 'closure')
+    return callClosure(context, type.closure, operands, span, callee.value ? [callee.value] : []);
   if (isClass(type)) return overloadedOperator(context, '()', [callee, ...operands], span);
   const result = type.kind === 'pointer' && type.target.kind === 'function' ? type.target.result : undefined;
   const reason = isTemplateParameter(type)
@@ -217,7 +219,7 @@ export function callChosen(
   const operands = operandsFor(chosen, given);
   const passed: Expression[] = chosen.record ? [address(context, placeOf(context, self!))] : [];
   chosen.type.parameters.forEach(({ type, fallback }, at) => {
-    if (operands[at]) passed.push(argumentFor(context, operands[at], type));
+    if (operands[at]) passed.push(passedAs(context, operands[at], type));
     else if (fallback) passed.push(context.borrow(chosen.scope, span, () => valueFor(context, fallback, type)));
   });
   passed.push(...valuesOf(context, operands.slice(chosen.type.parameters.length)));
@@ -233,7 +235,12 @@ export function callChosen(
     span,
   };
   const unused = self && !chosen.record && !given.isOperator && !self.place ? [self.value] : [];
-  return after(context, unused, referred(rvalue(call, result, span)), span);
+  return after(
+    context,
+    [...unused, ...endOfTemporary(context, result, span)],
+    referred(rvalue(call, result, span)),
+    span,
+  );
 }
 
 /** An operator that is not the built-in one, or may not be. */

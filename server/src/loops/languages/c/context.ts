@@ -14,6 +14,8 @@ export interface Environment {
   missingHeaders: string[];
   /** The operators that the file itself overloads, which a template's parameter may therefore have. */
   overloadedOperators: Set<string>;
+  /** All the operator functions in view, by name. */
+  declaredOperators: Map<string, FunctionEntity[]>;
   /** How many templates are being instantiated, one inside another, and how many have been in all. */
   instantiation: { depth: number; count: number };
   /** How many functions are being read for their `auto` results. */

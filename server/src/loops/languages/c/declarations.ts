@@ -16,7 +16,16 @@ import { convertValue } from './arithmetic';
 import { integer } from './operands';
 import { addAnonymousMember, addField } from './records';
 import { resultTypeOf } from './routines';
-import { CONSTRUCTOR, overloadsOf, Scope, type Entity, type FunctionEntity, type VariableEntity } from './scope';
+import {
+  CONSTRUCTOR,
+  DESTRUCTOR,
+  overloadsOf,
+  Scope,
+  type Entity,
+  type FunctionEntity,
+  type RecordType,
+  type VariableEntity,
+} from './scope';
 import { child, childOfType, childrenIn, namedChildren, type Node } from './syntax';
 import { declareTemplate } from './templates';
 import { decayed, irType, pointerTo, typeKey, unknownType, type CType, type TypeOf } from './types';
@@ -260,11 +269,14 @@ export function declareFunction(
   const isStatic = hasSpecifier(node, 'static');
   const fresh: FunctionEntity = {
     id: home.prefix + name + (context.env.cpp ? signature(type, name, options) : ''),
-    name: isConstructor ? simpleName(nameNode) : name,
+    name: isConstructor ? simpleName(nameNode) : name === DESTRUCTOR ? `~${home.record?.name}` : name,
     type,
     scope,
     record: isStatic ? undefined : home.record,
-    virtual: hasSpecifier(node, 'virtual') || overloadsOf(home.member(name)).some((each) => each.virtual),
+    virtual:
+      hasSpecifier(node, 'virtual') ||
+      overloadsOf(home.member(name)).some((each) => each.virtual) ||
+      (!isConstructor && home.record !== undefined && hasUnseenBase(home.record)),
     internal: isStatic && !home.record,
     defaulted: node.children.some((each) => /^(?:default|delete)_method_clause$/.test(each.type)),
     template: options.template,
@@ -275,6 +287,10 @@ export function declareFunction(
   const entity = instance
     ? { ...fresh, id: `${instance.of.id}<${instance.key}>`, record: instance.of.record }
     : register(home, name, fresh, isDefinition);
+  if (name.startsWith('operator') && entity === fresh) {
+    const { declaredOperators } = context.env;
+    declaredOperators.set(name, [...(declaredOperators.get(name) ?? []), entity]);
+  }
   if (isDefinition) {
     const isOwn = context.listed && context.unit.tokens[node.first]?.via !== 'include';
     entity.definition = { node, unit: context.unit, scope, entity, listed: isOwn };
@@ -283,6 +299,10 @@ export function declareFunction(
   }
   return entity;
 }
+
+/** Any member of such a class may override a virtual one, whether or not it says so. */
+const hasUnseenBase = ({ bases }: RecordType): boolean =>
+  bases.some((base) => (base.kind === 'record' ? hasUnseenBase(base.record) : base.kind === 'unknown'));
 
 function signature(type: TypeOf<'function'>, name: string, { template }: FunctionOptions): string {
   return (

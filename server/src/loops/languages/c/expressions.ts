@@ -4,6 +4,7 @@ import { builtInBinary, builtInUnary, converted, isComparison, operate, operatio
 import { lowerCall, overloadedOperator } from './calls';
 import type { Context } from './context';
 import { readTypeDescriptor, readTypeName } from './declarators';
+import { droppedObjects, dropsObjects } from './destructors';
 import { lowerLambda, lowerStatementExpression } from './lambdas';
 import { lowerMember, lowerName, lowerSubscript, dereference, takeAddress, thisPointer } from './places';
 import { lowerDelete, lowerNew } from './heap';
@@ -26,6 +27,7 @@ import {
   ZERO,
   type Operand,
 } from './operands';
+import { isRedefined, mayBeOverloaded } from './overloads';
 import { child, namedChildren, unparenthesised, type Node } from './syntax';
 import {
   BOOL,
@@ -70,7 +72,8 @@ export const lowerCondition = (context: Context, node: Node): Expression =>
 
 /** What an expression does, when its value is not used. */
 export function lowerEffects(context: Context, node: Node): Expression[] {
-  if (node.type === 'comma_expression') return namedChildren(node).flatMap((each) => lowerEffects(context, each));
+  if (node.type === 'comma_expression' && !context.env.declaredOperators.has('operator,'))
+    return namedChildren(node).flatMap((each) => lowerEffects(context, each));
   return [discarded(context, lowerExpression(context, node))];
 }
 
@@ -123,10 +126,13 @@ export function lowerExpression(context: Context, node: Node): Operand {
       return lowerSubscript(context, node);
     case 'field_expression':
       return lowerMember(context, node);
-    case 'pointer_expression':
-      return operator === '*'
-        ? dereference(context, part('argument'), span)
-        : takeAddress(context, part('argument'), span);
+    case 'pointer_expression': {
+      const operand = part('argument');
+      if (operator === '*') return dereference(context, operand, span);
+      return isRedefined(context, operator, [operand])
+        ? overloadedOperator(context, operator, [operand], span)
+        : takeAddress(context, operand, span);
+    }
     case 'unary_expression':
       return lowerUnary(context, operator, part('argument'), span);
     case 'binary_expression':
@@ -137,8 +143,12 @@ export function lowerExpression(context: Context, node: Node): Operand {
       return lowerUpdate(context, operator, part('argument'), node.children[0].named, span);
     case 'conditional_expression':
       return lowerConditional(context, node);
-    case 'comma_expression':
-      return after(context, lowerEffects(context, child(node, 'left')!), part('right'), span);
+    case 'comma_expression': {
+      const [left, right] = [part('left'), part('right')];
+      return isRedefined(context, ',', [left, right])
+        ? overloadedOperator(context, ',', [left, right], span)
+        : after(context, [discarded(context, left)], right, span);
+    }
     case 'cast_expression':
       return lowerCast(context, node);
     case 'call_expression':
@@ -206,13 +216,6 @@ export function after(context: Context, steps: Expression[], operand: Operand, s
   return { place: pointee(sequence([...steps, address(context, place)]), ZERO, type, span), type, span };
 }
 
-/** Whether `operator` may be something other than the built-in one on these operands. */
-function mayBeOverloaded(context: Context, operator: string, operands: Operand[]): boolean {
-  const isOverloadedHere = ({ type }: Operand): boolean =>
-    type.kind === 'unknown' && type.parameter === true && context.env.overloadedOperators.has(`operator${operator}`);
-  return operands.some((each) => isClass(each.type) || isOverloadedHere(each));
-}
-
 function lowerUnary(context: Context, operator: string, operand: Operand, span: Span): Operand {
   return mayBeOverloaded(context, operator, [operand])
     ? overloadedOperator(context, operator, [operand], span)
@@ -225,7 +228,7 @@ function lowerBinary(context: Context, node: Node, operator: string): Operand {
     lowerExpression(context, child(node, 'left')!),
     lowerExpression(context, child(node, 'right')!),
   ];
-  if (operator === '&&' || operator === '||') {
+  if ((operator === '&&' || operator === '||') && !isRedefined(context, operator, [left, right])) {
     const [first, second] = [conditionOf(context, left), conditionOf(context, right)];
     const isSettled = first.kind === 'integer' && (first.value !== 0n) === (operator === '||');
     return rvalue(isSettled ? first : operate(operator, first, second, BOOL), BOOL, span);
@@ -258,6 +261,7 @@ function lowerAssignment(context: Context, node: Node, written: string): Operand
   if (written === '=' && target.place && copiesAsBytes(type, 'operator=')) {
     if (type.kind === 'pointer' && type.wrapper === 'span')
       return opaque(context, 'an assignment to a span', [target, lowerExpression(context, source)], span);
+    if (dropsObjects(type)) return droppedObjects(context, [target, lowerExpression(context, source)], span);
     return stored(target, { kind: 'assign', place: target.place, value: valueFor(context, source, type) }, span);
   }
   return compoundAssignment(context, written, target, lowerExpression(context, source), span);
@@ -273,6 +277,7 @@ export function compoundAssignment(
   if (
     written === '=' ||
     mayBeOverloaded(context, written, [target]) ||
+    isRedefined(context, written, [target, source]) ||
     (source.type.kind === 'unknown' && isClass(source.type))
   ) {
     return overloadedOperator(context, written, [target, source], span);
@@ -293,8 +298,9 @@ function stored({ type }: Operand, assignment: Assignment, span: Span): Operand 
 }
 
 function lowerUpdate(context: Context, operator: string, target: Operand, isPostfix: boolean, span: Span): Operand {
-  if (isClass(target.type))
-    return overloadedOperator(context, operator, isPostfix ? [target, constant(0, span)] : [target], span);
+  const operands = isPostfix ? [target, constant(0, span)] : [target];
+  if (isClass(target.type) || isRedefined(context, operator, operands))
+    return overloadedOperator(context, operator, operands, span);
   const result = compoundAssignment(context, `${operator[0]}=`, target, constant(1, span), span);
   const assignment = result.value?.kind === 'effect' ? result.value.operands[0] : result.value;
   if (isPostfix && assignment?.kind === 'assign') assignment.yieldsOld = true;

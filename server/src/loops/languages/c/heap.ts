@@ -1,6 +1,7 @@
 import type { Expression, Place, Span } from '../../ir';
 import type { Context } from './context';
 import { extentOf, readSpecifiers } from './declarators';
+import { mayRunOnDelete } from './destructors';
 import { discarded, lowerArguments, lowerExpression } from './expressions';
 import {
   action,
@@ -20,7 +21,7 @@ import {
 } from './operands';
 import { child, childOfType, namedChildren, type Node } from './syntax';
 import { decayed, pointerTo, type CType } from './types';
-import { construct, initialise, needsNoConstructor, needsNoDestructor } from './objects';
+import { construct, initialise, needsNoConstructor } from './objects';
 
 export function lowerNew(context: Context, node: Node): Operand {
   if (child(node, 'placement')) return opaqueNode(context, 'placement `new`', node);
@@ -63,7 +64,7 @@ export function lowerDelete(context: Context, node: Node): Operand {
   const span = context.span(node);
   const operand = lowerExpression(context, namedChildren(node)[0]);
   const type = decayed(operand.type);
-  if (type.kind !== 'pointer' || !needsNoDestructor(type.target))
+  if (type.kind !== 'pointer' || mayRunOnDelete(type.target))
     return opaque(context, context.withNote('the destructor that `delete` runs'), [operand], span);
   if (overloads(type.target, 'delete')) return opaque(context, 'the `operator delete` of the class', [operand], span);
   return action(release(context, operand, span), span);

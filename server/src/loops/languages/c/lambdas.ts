@@ -1,8 +1,9 @@
 import type { Expression, Routine, Span, Variable } from '../../ir';
 import { Context } from './context';
 import { readDeclarator } from './declarators';
+import { endOfTemporary } from './destructors';
 import { lowerExpression } from './expressions';
-import { argumentFor, construct } from './objects';
+import { construct, passedAs } from './objects';
 import {
   address,
   opaque,
@@ -120,7 +121,7 @@ export function lowerLambda(context: Context, node: Node): Operand {
   const steps: Expression[] = [];
   const copyOf = (name: string, operand: Operand, type: CType): VariableEntity => {
     const copy = context.temporary(type, span, name);
-    steps.push(...construct(context, copy, type, [operand], span));
+    steps.push(...construct(context, copy, type, [operand], span), ...endOfTemporary(context, type, span));
     return { kind: 'variable', variable: copy.variable, type };
   };
 
@@ -174,7 +175,14 @@ export function lowerLambda(context: Context, node: Node): Operand {
   return rvalue(sequence([...steps, ZERO]), { kind: 'closure', closure }, span);
 }
 
-export function callClosure(context: Context, closure: Closure, operands: Operand[], span: Span): Operand {
+/** `before` makes the closure, and its copies, if it is called on the spot. */
+export function callClosure(
+  context: Context,
+  closure: Closure,
+  operands: Operand[],
+  span: Span,
+  before: Expression[] = [],
+): Operand {
   const { routine, parameters, result, captured } = closure;
   let reacher: Context | undefined = context;
   while (reacher && reacher !== closure.maker) reacher = reacher.maker;
@@ -194,25 +202,20 @@ export function callClosure(context: Context, closure: Closure, operands: Operan
     );
   }
   if (!reacher) closure.escape();
-  const passed = operands.map((operand, at) => argumentFor(context, operand, parameters[at]));
+  const passed = operands.map((operand, at) => passedAs(context, operand, parameters[at]));
   const namedWith = context === closure.maker ? closure.birthmark : undefined;
   const shared = captured.map((entity) =>
     address(context, variablePlace(context.reach(entity).variable, span, namedWith)),
   );
-  return referred(
-    rvalue(
-      {
-        kind: 'call',
-        callee: routine.id,
-        name: routine.name,
-        arguments: [...passed, ...shared],
-        type: irType(result),
-        span,
-      },
-      result,
-      span,
-    ),
-  );
+  const call: Expression = {
+    kind: 'call',
+    callee: routine.id,
+    name: routine.name,
+    arguments: [...passed, ...shared],
+    type: irType(result),
+    span,
+  };
+  return referred(rvalue(sequence([...before, ...endOfTemporary(context, result, span), call]), result, span));
 }
 
 /** GNU's `({ …; value; })` is a lambda that is called on the spot, unless it may jump out. */

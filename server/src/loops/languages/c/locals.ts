@@ -3,9 +3,10 @@ import { hasAttribute } from './attributes';
 import type { Context } from './context';
 import { completed, constantEntity, declareFunction, declareStatic, passesValues } from './declarations';
 import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from './declarators';
+import { destroy } from './destructors';
 import { constantOf, lowerEffects, lowerExpression } from './expressions';
 import { elementOf } from './library/containers';
-import { construct, destroy, initialise } from './objects';
+import { construct, initialise } from './objects';
 import {
   address,
   assign,

@@ -2,6 +2,7 @@ import type { Expression, Place, Span } from '../../ir';
 import { converted, truthOf } from './arithmetic';
 import { callChosen } from './calls';
 import type { Context } from './context';
+import { endOfTemporary } from './destructors';
 import { discarded, lowerArguments, lowerExpression, probe, valuesOf } from './expressions';
 import { constructContainer, firstElement } from './library/containers';
 import { constructLibraryObject, libraryScalar } from './library/classes';
@@ -25,16 +26,7 @@ import {
 } from './operands';
 import { chooseOverload } from './overloads';
 import { storageOf } from './places';
-import {
-  CONSTRUCTOR,
-  CONVERSION,
-  DESTRUCTOR,
-  overloadsOf,
-  Scope,
-  type Field,
-  type FunctionEntity,
-  type RecordType,
-} from './scope';
+import { CONSTRUCTOR, CONVERSION, overloadsOf, Scope, type Field, type FunctionEntity, type RecordType } from './scope';
 import { namedChildren, type Node } from './syntax';
 import {
   BOOL,
@@ -52,7 +44,7 @@ import {
 /** Longer lists initialise their array as a whole. */
 const MAX_LISTED_ELEMENTS = 32;
 
-const userDefined = (record: RecordType, name: string): FunctionEntity[] =>
+export const userDefined = (record: RecordType, name: string): FunctionEntity[] =>
   overloadsOf(record.scope.names.get(name)).filter(({ defaulted }) => !defaulted);
 
 /** Whether `test` holds for each record that an object of this type is or holds. A class out of view fails. */
@@ -89,8 +81,8 @@ export const needsNoConstructor = (type: CType): boolean =>
       userDefined(record, CONSTRUCTOR).length === 0 &&
       !record.fields.some(({ initialiser }) => initialiser && runsCode(initialiser)),
   );
-export const needsNoDestructor = (type: CType): boolean =>
-  everyPart(type, (record) => userDefined(record, DESTRUCTOR).length === 0);
+
+export const isBracedList = ({ type }: Operand): boolean => type.kind === 'unknown' && type.name === '{}';
 
 const isSameClass = (from: CType, to: CType): boolean => typeKey(from) === typeKey(to) || derivesFrom(from, to);
 
@@ -123,7 +115,7 @@ export function argumentFor(context: Context, operand: Operand, type: CType): Ex
       isSameClass(operand.type, target) ||
       [operand.type, target].some(({ kind }) => /unknown|array|library/.test(kind));
     if (operand.type.kind === 'closure') operand.type.closure.escape();
-    const binds = isAlike || (operand.place && !target.const);
+    const binds = (isAlike && !(isBracedList(operand) && target.kind === 'record')) || (operand.place && !target.const);
     return address(
       context,
       placeOf(context, binds ? operand : rvalue(argumentFor(context, operand, target), target, span)),
@@ -140,14 +132,20 @@ export function argumentFor(context: Context, operand: Operand, type: CType): Ex
   const isCopy = isSameClass(operand.type, type) || !context.env.cpp;
   if (isCopy && (!operand.place || copiesAsBytes(type, CONSTRUCTOR))) return valueOf(context, operand);
   const temporary = context.temporary(type, span);
-  return sequence([...construct(context, temporary, type, [operand], span), read(temporary)]);
+  const steps = construct(context, temporary, type, [operand], span);
+  return sequence([...steps, ...endOfTemporary(context, type, span), read(temporary)]);
 }
+
+/** As `argumentFor`, for a copy that then ends: a parameter, or the result of a cast. */
+export const passedAs = (context: Context, operand: Operand, type: CType): Expression =>
+  sequence([...endOfTemporary(context, type, operand.span), argumentFor(context, operand, type)]);
 
 /** As `argumentFor`, from an expression or a braced list. */
 export function valueFor(context: Context, node: Node, type: CType): Expression {
   if (node.type !== 'initializer_list') return argumentFor(context, lowerExpression(context, node), type);
   const temporary = context.temporary(withoutReference(type), context.span(node));
   const steps = initialise(context, temporary, withoutReference(type), node);
+  steps.push(...endOfTemporary(context, withoutReference(type), temporary.span));
   return sequence([...steps, type.kind === 'reference' ? address(context, temporary) : read(temporary)]);
 }
 
@@ -160,9 +158,7 @@ export function castTo(context: Context, operand: Operand, type: CType, span: Sp
     return { ...rvalue(converted(context, operand, type), type, span), beforeCast: operand };
   const isUnknownCast = type.kind === 'unknown' && type.plain && !type.parameter;
   return rvalue(
-    isUnknownCast
-      ? pure(`(${type.name})`, [valueOf(context, operand)], type, span)
-      : argumentFor(context, operand, type),
+    isUnknownCast ? pure(`(${type.name})`, [valueOf(context, operand)], type, span) : passedAs(context, operand, type),
     type,
     span,
   );
@@ -178,11 +174,7 @@ export function constructTemporary(context: Context, type: CType, list: Node, sp
     return castTo(context, lowerExpression(context, elements[0]), type, span);
   const temporary = context.temporary(type, span);
   const steps = initialise(context, temporary, type, list);
-  if (type.kind === 'record' && !needsNoDestructor(type)) {
-    steps.push(
-      opaque(context, `the destructor of a temporary ${describeType(type)}`, [lvalue(temporary, type)], span).value!,
-    );
-  }
+  steps.push(...endOfTemporary(context, type, span));
   return context.env.cpp
     ? rvalue(sequence([...steps, read(temporary)]), type, span)
     : lvalue(placeAfter(context, steps, temporary), type);
@@ -322,6 +314,8 @@ export function construct(context: Context, place: Place, type: CType, operands:
   if (type.kind !== 'record' || !type.record.complete) return unknownConstructor();
 
   const constructors = userDefined(type.record, CONSTRUCTOR);
+  // The elements of a list that is an argument are no longer told apart, so they cannot choose a constructor.
+  if (constructors.length > 0 && operands.length === 1 && isBracedList(first)) return unknownConstructor();
   const given = { self: lvalue(place, { ...type, const: false }), operands };
   const chosen = constructors.length > 0 ? chooseOverload(context, constructors, given) : undefined;
   if (chosen) return [discarded(context, callChosen(context, chosen, type.record.name, given, span, true))];
@@ -344,21 +338,4 @@ export function construct(context: Context, place: Place, type: CType, operands:
     ...bases.flatMap((base) => construct(context, place, base, [], span)),
     ...(isUnion ? [] : fields.flatMap((field) => initialiseField(context, place, field))),
   ];
-}
-
-/** What runs when the object at `place` ends. */
-export function destroy(context: Context, place: Place, type: CType): Expression[] {
-  const { span } = place;
-  if (!context.env.cpp || type.kind === 'unknown' || needsNoDestructor(type)) return [];
-  const self = lvalue(place, type);
-  if (type.kind !== 'record')
-    return [
-      opaque(context, context.withNote(`the destructors of the elements of ${describeType(type)}`), [self], span)
-        .value!,
-    ];
-  const own = userDefined(type.record, DESTRUCTOR).map(
-    (each) => callChosen(context, each, `~${type.record.name}`, { self, operands: [] }, span).value!,
-  );
-  const fields = type.record.fields.flatMap((field) => destroy(context, storageOf(place, field, span), field.type));
-  return [...own, ...fields, ...type.record.bases.flatMap((base) => destroy(context, place, base))];
 }

@@ -2,7 +2,17 @@ import type { Context } from './context';
 import type { Operand } from './operands';
 import { CONSTRUCTOR, CONVERSION, overloadsOf, type Entity, type FunctionEntity } from './scope';
 import { instantiateFunction } from './templates';
-import { decayed, derivesFrom, isArithmetic, promoted, typeKey, type CType } from './types';
+import {
+  decayed,
+  derivesFrom,
+  isArithmetic,
+  isClass,
+  isTemplateParameter,
+  promoted,
+  typeKey,
+  withoutReference,
+  type CType,
+} from './types';
 
 /** How well an argument fits a parameter; lower is better. */
 const EXACT = 0;
@@ -113,4 +123,34 @@ function rankTargets(from: CType, to: CType): number {
   if (from.kind === 'pointer' && to.kind === 'pointer') return Math.max(ADJUSTED, rankTargets(from.target, to.target));
   if (from.kind === 'void' || to.kind === 'void' || derivesFrom(from, to)) return CONVERTED;
   return isArithmetic(from) && isArithmetic(to) && from.kind !== 'unknown' && to.kind !== 'unknown' ? UNFIT : UNSURE;
+}
+
+/** Whether `operator` may be something other than the built-in one on these operands. */
+export function mayBeOverloaded(context: Context, operator: string, operands: Operand[]): boolean {
+  const isOverloadedHere = ({ type }: Operand): boolean =>
+    type.kind === 'unknown' && type.parameter === true && context.env.overloadedOperators.has(`operator${operator}`);
+  return (
+    operands.some((each) => isClass(each.type) || isOverloadedHere(each)) || isRedefined(context, operator, operands)
+  );
+}
+
+/**
+ * Whether a declaration in view may replace an operator that these operands have built in: any on an enumeration, and
+ * `,`, `&&`, `||` and unary `&` on a class.
+ */
+export function isRedefined({ env }: Context, operator: string, operands: Operand[]): boolean {
+  const takes = (declared: FunctionEntity): boolean => {
+    const { record, type } = declared;
+    const own: CType[] = record ? [{ kind: 'record', record }] : [];
+    const wanted = [...own, ...type.parameters.map((parameter) => withoutReference(parameter.type))];
+    if (wanted.length !== operands.length) return false;
+    const isOwnType = (given: CType, at: number): boolean =>
+      given.enumeration !== undefined
+        ? given.enumeration === wanted[at].enumeration || isTemplateParameter(wanted[at])
+        : isClass(given) && rankTypes(operands[at], wanted[at]) !== UNFIT;
+    const needsClass = (parameter: CType, at: number): boolean =>
+      isClass(parameter) && rankTypes(operands[at], parameter) === UNFIT;
+    return operands.some((each, at) => isOwnType(each.type, at)) && !wanted.some(needsClass);
+  };
+  return env.declaredOperators.get(`operator${operator}`)?.some(takes) ?? false;
 }

@@ -68,6 +68,7 @@ export class CReader implements Reader {
         global: new Scope(undefined),
         missingHeaders,
         overloadedOperators: new Set(),
+        declaredOperators: new Map(),
         instantiation,
         deductions: 0,
       };

@@ -97,7 +97,9 @@ export function readEnum(context: Context, node: Node): CType {
   const body = child(node, 'body');
   const base = child(node, 'base');
   const name = nameNode && simpleName(nameNode);
-  let type = base ? readTypeName(context, base) : C_INT;
+  const named = (underlying: CType): CType =>
+    name && context.env.cpp ? { ...underlying, enumeration: name } : underlying;
+  let type = named(base ? readTypeName(context, base) : C_INT);
   let { home } = context.scope;
   while (home.record && !context.env.cpp) home = home.parent!.home;
   const isScoped = node.children.some((each) => each.type === 'class' || each.type === 'struct');
@@ -105,7 +107,7 @@ export function readEnum(context: Context, node: Node): CType {
   for (const enumerator of namedChildren(body)) {
     const written = child(enumerator, 'value');
     const value: bigint | undefined = written ? constantOf(context, written) : next;
-    if (!base && value !== undefined && value !== BigInt.asIntN(32, value)) type = LONG;
+    if (!base && value !== undefined && value !== BigInt.asIntN(32, value)) type = named(LONG);
     const variable = {
       id: home.prefix + enumerator.text,
       name: enumerator.text,

@@ -63,6 +63,8 @@ function lowerPlain(context: Context, node: Node): void {
     case 'continue_statement':
       return jump(context, context.continueTarget, node);
     case 'goto_statement':
+      if (context.cleanups.length > 0)
+        context.evaluate(opaque(context, 'the destructors that this `goto` may run', [], span).value!, span);
       return context.emit({ kind: 'goto', label: parts[0].text, span });
     case 'labeled_statement':
       context.emit({ kind: 'label', label: node.text });
@@ -212,7 +214,8 @@ function lowerTry(context: Context, node: Node): void {
   const handlers = namedChildren(node).filter(({ type }) => type === 'catch_clause');
   const span = context.span(handlers[0] ?? node);
   const caught = context.collect(() => {
-    context.evaluate({ kind: 'opaque', reason: 'an exception that is caught', operands: [], variables, span }, span);
+    const reason = 'an exception that is caught';
+    context.evaluate({ kind: 'opaque', reason, operands: [], variables, catches: true, span }, span);
     for (const handler of handlers) {
       const then = context.collect(() => context.block(() => lowerHandler(context, handler), span));
       context.emit({ kind: 'if', condition: input(BOOL, span), then, otherwise: [], span });

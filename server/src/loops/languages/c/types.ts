@@ -9,6 +9,8 @@ export interface Qualifiers {
   /** `_Atomic`, which is `volatile` too. */
   atomic?: boolean;
   restrict?: boolean;
+  /** The name of the C++ enumeration that this integer type stands for, which operators may be overloaded on. */
+  enumeration?: string;
 }
 
 export interface Parameter {
@@ -114,7 +116,9 @@ export function irType(type: CType): Type {
 }
 
 export const promoted = (type: CType): CType =>
-  type.kind === 'bool' || (type.kind === 'integer' && type.bits < 32) ? C_INT : unqualified(type);
+  type.kind === 'bool' || (type.kind === 'integer' && type.bits < 32)
+    ? C_INT
+    : unqualified(type.enumeration ? { ...type, enumeration: undefined } : type);
 
 /** The usual arithmetic conversions. */
 export function commonType(left: CType, right: CType): CType {

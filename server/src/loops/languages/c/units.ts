@@ -89,7 +89,7 @@ export function plainFunctionBody(root: Node, tokens: Token[]): Node | undefined
   const [definition] = root.children;
   if (root.children.length !== 1 || definition.type !== 'function_definition') return undefined;
   const body = child(definition, 'body');
-  return body && !tokens.slice(0, body.first).some(({ text }) => /^(?:auto|constexpr|\{)$/.test(text))
+  return body && !tokens.slice(0, body.first).some(({ text }) => /^(?:auto|constexpr|\{|~)$/.test(text))
     ? body
     : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Expression, Loop, Span, Statement, Variable } from '../../ir';
+import type { Expression, Loop, Opaque, Span, Statement, Variable } from '../../ir';
 import { visit } from '../../ir/traverse';
 import { assignTo, lowerAssignment } from './assignments';
 import type { Context, JumpTarget } from './context';
@@ -231,11 +231,10 @@ export function assignedIn(statements: Statement[]): Variable[] {
 /** A handler may start after any part of the body, so it starts with all that the body sets unknown. */
 function lowerTry(context: Context, step: StepOf<'try'>): Statement[] {
   const keyword = { start: step.start, end: step.start + 'try'.length };
+  const reason = '`try`: an exception may cut its body short anywhere';
+  const catches = step.handlers.length > 0;
   const unseen = (statements: Statement[]): Statement =>
-    evaluate(
-      context.opaque('`try`: an exception may cut its body short anywhere', [], keyword, assignedIn(statements)).value,
-      keyword,
-    );
+    evaluate({ ...(context.opaque(reason, [], keyword, assignedIn(statements)).value as Opaque), catches }, keyword);
   const body = lowerSteps(context, step.body);
   const otherwise = lowerSteps(context, step.otherwise);
   const [caught, done] = [context.label(), context.label()];

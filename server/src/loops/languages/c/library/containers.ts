@@ -1,9 +1,10 @@
 import { AGGREGATE, type Expression, type Place, type Section, type Span } from '../../../ir';
 import { converted, operate } from '../arithmetic';
 import type { Context } from '../context';
+import { droppedObjects, runsDestructor } from '../destructors';
 import { words } from '../dialect';
 import { after, discarded } from '../expressions';
-import { argumentFor, castTo, copiesAsBytes, needsNoConstructor } from '../objects';
+import { argumentFor, castTo, copiesAsBytes, isBracedList, needsNoConstructor } from '../objects';
 import {
   action,
   address,
@@ -147,7 +148,7 @@ export function constructContainer(
 ): Expression[] {
   const { span } = object;
   if (operands.length === 0 && !type.extent) return [assign(sizePlace(object, span), ZERO)];
-  const isList = operands[0]?.type.kind === 'unknown' && operands[0].type.name === '{}';
+  const isList = operands.length > 0 && isBracedList(operands[0]);
   if (
     !hasPlainElements(type, operands) &&
     !(isList && copiesAsBytes(type, CONSTRUCTOR) && type.element.kind !== 'record')
@@ -217,6 +218,8 @@ export function containerMethod(
   if (SEARCHES.has(name)) return searched(name === 'compare' ? LONG : SIZE);
   if (!GROWS.has(name) && !CHANGES.has(name)) return undefined;
 
+  // Growing may move the elements, and end the old ones.
+  if (runsDestructor(type.element)) return droppedObjects(context, [container, ...operands], span);
   const makesElements = GROWS.has(name) || /resize|assign|fill/.test(name);
   if (
     makesElements &&
@@ -262,6 +265,7 @@ export function wrapperMethod(
   const raw = pointerTo(type.target);
   const at = (index: Expression): Place => pointee(valueOf(context, wrapper), index, type.target, span);
   if (/^(?:get|data|c?begin)$/.test(name)) return rvalue(valueOf(context, wrapper), raw, span);
+  if (name === 'reset' && runsDestructor(type)) return droppedObjects(context, [wrapper, ...operands], span);
   if (name === 'reset' && wrapper.place)
     return action([assign(wrapper.place, operands[0] ? argumentFor(context, operands[0], raw) : ZERO)], span);
   if (name === 'front') return lvalue(at(ZERO), type.target);

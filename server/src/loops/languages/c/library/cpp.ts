@@ -2,6 +2,7 @@ import { POINTER, type Expression, type Place, type Span } from '../../../ir';
 import { builtInBinary, operate } from '../arithmetic';
 import { callMethod } from '../calls';
 import type { Context } from '../context';
+import { endOfTemporary, runsDestructor } from '../destructors';
 import { lowerArguments, valuesOf } from '../expressions';
 import type { Resolved } from '../names';
 import { allocateObjects } from '../heap';
@@ -138,10 +139,14 @@ const asMethod: Handler = ({ context, name, operands: [self], span }) => {
   );
 };
 
+/** Some hand over what they own; the rest go through a temporary. */
+const swapsAsBytes = (type: CType): boolean =>
+  type.kind === 'pointer' ||
+  (type.kind === 'container' && !type.extent) ||
+  (copiesAsBytes(type, CONSTRUCTOR) && copiesAsBytes(type, 'operator=') && !runsDestructor(type));
+
 const exchange: Handler = ({ context, operands: [left, right], span }) =>
-  left.type.kind === 'container' || (copiesAsBytes(left.type, CONSTRUCTOR) && copiesAsBytes(left.type, 'operator='))
-    ? action(swap(context, left, right, span), span)
-    : undefined;
+  swapsAsBytes(left.type) ? action(swap(context, left, right, span), span) : undefined;
 
 /** Moving from an object changes it. */
 const move: Handler = ({ context, operands, span }) => {
@@ -170,7 +175,7 @@ const clamp: Handler = (call) => {
 
 const makePair: Handler = ({ context, operands, span }) => {
   const type = pairOf(decayed(operands[0].type), decayed(operands[1].type));
-  return copiesAsBytes(type, CONSTRUCTOR)
+  return copiesAsBytes(type, CONSTRUCTOR) && !runsDestructor(type)
     ? rvalue(
         pure(
           'pair',
@@ -260,7 +265,8 @@ function makeOwned(context: Context, stated: CType, operands: Operand[], span: S
     stated.kind === 'array'
       ? allocateObjects(context, target, valuesOf(context, operands), span, () => [])
       : allocateObjects(context, target, [], span, (place) => construct(context, place, target, operands, span));
-  return { ...made, type: { kind: 'pointer', target, wrapper: 'smart' } };
+  const type: CType = { kind: 'pointer', target, wrapper: 'smart' };
+  return rvalue(sequence([...endOfTemporary(context, type, span), valueOf(context, made)]), type, span);
 }
 
 function numericLimit(context: Context, limits: Resolved, name: string, span: Span): Operand {
