@@ -34,6 +34,6 @@ export function namedSource(path: string): Source {
   const language = languageOfPath(path);
   if (language) return { path, language, bytes: stats.size };
   throw new InputError(
-    `${path}: the extension is not that of C, C++, CUDA, Fortran, Python, JavaScript, TypeScript or Java.`,
+    `${path}: the extension is not that of C, C++, CUDA, Fortran, Python, JavaScript, TypeScript, Java or a scenario (.nt).`,
   );
 }

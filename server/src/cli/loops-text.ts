@@ -1,7 +1,8 @@
 import { readText } from '../host';
 import type { FixNote } from '../loops';
 import { LOOP_CODES, type Mark, marksOf } from '../protocol/loop-marks';
-import type { Clauses, FileReport, LoopReport, RaceVerdict, SourceRange, Verdict } from '../protocol/loops';
+import { clauseTexts } from '../protocol/loop-working';
+import type { FileReport, LoopReport, RaceVerdict, SourceRange, Verdict } from '../protocol/loops';
 
 const VERDICTS: Verdict[] = ['parallel', 'conditional', 'carried', 'unknown'];
 const RACES: Record<RaceVerdict, string> = {
@@ -43,7 +44,7 @@ function describeFile(report: FileReport): string {
 }
 
 function describeVerdict({ verdict, reason, conditions, assumptions, clauses, race }: LoopReport): string[] {
-  const needed = verdict === 'parallel' || verdict === 'conditional' ? describeClauses(clauses) : '';
+  const needed = verdict === 'parallel' || verdict === 'conditional' ? clauseTexts(clauses).join(' ') : '';
   const unsaid = (text: string): boolean => !reason.includes(text);
   return [
     reason,
@@ -52,15 +53,6 @@ function describeVerdict({ verdict, reason, conditions, assumptions, clauses, ra
     ...(needed ? [`Clauses: ${needed}`] : []),
     ...(race ? [`Under its directive: ${RACES[race]}.`] : []),
   ];
-}
-
-function describeClauses(clauses: Clauses): string {
-  const sharing = (['private', 'firstprivate', 'lastprivate'] as const).filter((kind) => clauses[kind].length > 0);
-  return [
-    ...sharing.map((kind) => `${kind}(${clauses[kind].join(', ')})`),
-    ...clauses.linear.map((name) => `linear(${name}: ${clauses.linearSteps[name] || '…'})`),
-    ...clauses.reduction.map(({ operator, variable, element }) => `reduction(${operator}: ${element ?? variable})`),
-  ].join(' ');
 }
 
 function describeMarks(report: FileReport, marks: Mark[], source: string[]): string[] {

@@ -8,6 +8,9 @@ import { FRONT_ENDS } from './languages';
 import type { Host, Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
 import { placeExplanation, placeLoop } from './report';
+import { finish } from './steps';
+
+export { finish };
 
 export type { Adviser, Fix, FixNote } from './advice';
 export { languageOfPath } from './languages';
@@ -172,12 +175,5 @@ function* judge(analysis: ProgramAnalysis, placed: PlacedRoutine): Generator<voi
     return yield* analysis.loopsOf(placed);
   } catch (error) {
     return everyLoop(placed.routine, new Map(), `The analysis of this function failed (${String(error)}).`);
-  }
-}
-
-export function finish<T>(steps: Generator<void, T>): T {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
   }
 }

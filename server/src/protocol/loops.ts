@@ -12,6 +12,9 @@ export interface LoopOptions {
   fortranForm?: 'fixed' | 'free';
 }
 
+/** How many a loop lists: more than anyone reads. The verdict does not depend on the rest. */
+export const MAX_DEPENDENCES = 48;
+
 /** Lines and columns count from 1, in UTF-16 units; the end is exclusive. */
 export interface SourceRange {
   line: number;

@@ -4,12 +4,9 @@ import type { Loop, Place, RangeHeader, Span, Statement, Variable } from '../../
 import { visit } from '../../loops/ir/traverse';
 import { ntReader } from '../../loops/languages/nt';
 import { LineMap } from '../../loops/line-map';
-import type { LoopFindings } from '../../protocol/loops';
+import { type LoopFindings, MAX_DEPENDENCES } from '../../protocol/loops';
 import { type Access, accessesIn, ownAccesses, subscriptsOf } from './accesses';
 import { LoopFault } from './limits';
-
-/** The analysis stops listing dependences here. */
-const FULL_LIST = 48;
 
 /** One statement that runs freely, or neighbours that share one entry into the critical section. */
 export interface Part {
@@ -113,7 +110,7 @@ export class LoopPlan {
     const listed = new Set(dependences.flatMap(({ source, sink }) => [source.start, sink.start]));
     const cleared = new Set(independent.map(({ source, sink }) => `${source.start} ${sink.start}`));
     const dependent = new Set(dependences.map(({ variable }) => variable));
-    const isIncomplete = verdict === 'unknown' || dependences.length >= FULL_LIST;
+    const isIncomplete = verdict === 'unknown' || dependences.length >= MAX_DEPENDENCES;
     const indices = new Set([this.loop, ...this.statements].flatMap(indexOf));
     const hangsOnData = ({ place }: Access): boolean =>
       subscriptsOf(place).some((index) => accessesIn(index).some(({ variable }) => !indices.has(variable)));

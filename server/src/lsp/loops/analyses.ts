@@ -131,7 +131,7 @@ export class Analyses {
     const language = languageOf(document);
     const settings = await this.server.settings.of(document.uri);
     if (!language || settings.disabledLanguages.includes(language) || !isCurrent()) return undefined;
-    if (language === 'nt' && !/^\s*loop\b/im.test(document.getText())) return undefined;
+    if (language === 'nt' && !/^[^\S\r\n]*loop\b/im.test(document.getText())) return undefined;
     const loops = await (open.loops ??= this.analyser.open(language));
     if (!isCurrent()) return undefined;
 

@@ -1,4 +1,12 @@
-import type { Clauses, Condition, Dependence, DependenceKind, Independence, Working } from '../../../protocol/loops';
+import {
+  type Clauses,
+  type Condition,
+  type Dependence,
+  type DependenceKind,
+  type Independence,
+  MAX_DEPENDENCES,
+  type Working,
+} from '../../../protocol/loops';
 import type { Span } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import { isExposed, isOwned, type Viewpoint } from '../model/aliasing';
@@ -17,8 +25,6 @@ import type { StatedFacts } from '../stated-facts';
 import { PairSpace, type Runners } from './pair-space';
 import type { Example } from './witness';
 
-/** More than anyone reads; the verdict does not depend on the rest. */
-const MAX_DEPENDENCES = 48;
 const MAX_INDEPENDENCES = 200;
 const MAX_WORK_FOR_DETAIL = 12_000;
 

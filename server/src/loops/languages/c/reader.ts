@@ -1,5 +1,6 @@
 import type { LoopOptions } from '../../../protocol/loops';
 import type { PlacedRoutine, Program, Routine, Semantics } from '../../ir';
+import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
 import { closedFunctions } from './callers';
@@ -46,11 +47,7 @@ export class CReader implements Reader {
   }
 
   read(file: SourceFile, options: LoopOptions): Program {
-    const steps = this.readInSteps(file, options);
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
+    return finish(this.readInSteps(file, options));
   }
 
   /** Yields after each declaration that took work. It may be abandoned, but not resumed once another read has begun. */

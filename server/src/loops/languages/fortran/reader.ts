@@ -1,5 +1,6 @@
 import type { LoopOptions } from '../../../protocol/loops';
 import type { PlacedRoutine, Problem, Program, Routine, Semantics } from '../../ir';
+import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Notes } from './lower/context';
 import { lowerRoutine, originOf } from './lower/routine';
@@ -55,11 +56,7 @@ export class FortranReader implements Reader {
   constructor(private readonly moduleFiles: ModuleFiles) {}
 
   read(file: SourceFile, options: LoopOptions): Program {
-    const steps = this.readInSteps(file, options);
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
+    return finish(this.readInSteps(file, options));
   }
 
   *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {

@@ -1,4 +1,5 @@
 import { type Problem, type Program, UNKNOWN, type Variable } from '../../ir';
+import { finish } from '../../steps';
 import type { FrontEnd, Reader, SourceFile } from '../front-end';
 import { loadParser } from '../tree-sitter';
 import type { Meaning, Surroundings } from './context';
@@ -43,11 +44,7 @@ class ManagedReader implements Reader {
   ) {}
 
   read(file: SourceFile): Program {
-    const steps = this.readInSteps(file);
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
+    return finish(this.readInSteps(file));
   }
 
   *readInSteps(file: SourceFile): Generator<void, Program> {
