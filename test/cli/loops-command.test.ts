@@ -79,6 +79,23 @@ test('-I and -D add to compile_commands.json, and win over it', () => {
   expect(verdictsOf(reportsOf(files, 'a.c', '-Iinclude', '-DHALF=0'))).toEqual(['a.c parallel']);
 });
 
+test.each([
+  '-include ../gap.h',
+  '-I.. -include gap.h',
+  '-Xclang -include-pch -Xclang x.pch -Xclang -include -Xclang ../gap.h',
+])('a header that the build forces in is read: %s', (flags) => {
+  const files = {
+    'src/a.c': `#ifndef GAP\n#define GAP 0\n#endif\n${shift('GAP')}`,
+    'gap.h': '#define GAP 6\n',
+    'build/compile_commands.json': JSON.stringify([
+      { directory: '.', file: '../src/a.c', command: `cc ${flags} -c ../src/a.c` },
+    ]),
+  };
+  const [{ loops, problems }] = reportsOf(files, 'src/a.c');
+  expect(problems).toEqual([]);
+  expect(loops[0].dependences[0].distance).toEqual(['6']);
+});
+
 test('--assume-no-overlap settles a loop over two pointers', () => {
   const files = { 'a.c': 'void copy(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[i] = b[i]; }' };
   expect(verdictsOf(reportsOf(files, 'a.c'))).toEqual(['a.c conditional']);

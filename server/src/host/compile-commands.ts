@@ -20,7 +20,7 @@ export interface BuildOptions {
 
 const FILE_NAME = 'compile_commands.json';
 
-/** Takes each file's `-I` and `-D` from a compilation database. */
+/** Takes each file's `-I`, `-D` and `-include` from a compilation database. */
 export class CompileCommands {
   private readonly cache = new Map<string, { modified: number; entries: Map<string, Entry> }>();
 
@@ -71,21 +71,31 @@ function findDatabase(path: string): string | undefined {
 }
 
 function withFlags(given: LoopOptions, entry: Entry): LoopOptions {
-  const words = entry.arguments ?? splitCommand(entry.command ?? '');
-  const flagPattern = /(^|[\\/-])cl(\.exe)?$/i.test(words[0]) ? /^[-/]([IDU])(.*)/s : /^-(I|D|U|iquote)(.*)/s;
+  const words = (entry.arguments ?? splitCommand(entry.command ?? '')).filter((word) => word !== '-Xclang');
+  const flagPattern = /(^|[\\/-])cl(\.exe)?$/i.test(words[0])
+    ? /^[-/](I|D|U|FI)(.*)/s
+    : /^-(I|D|U|iquote|include$)(.*)/s;
   const includePaths = [...(given.includePaths ?? [])];
   const defines = new Map<string, string>();
+  const forcedIncludes: string[] = [];
   const nameOf = (define: string): string => define.split(/[=(]/)[0];
   for (let i = 1; i < words.length; i++) {
     const [, flag, attached] = flagPattern.exec(words[i]) ?? [];
     if (!flag) continue;
     const value = attached || (words[++i] ?? '');
+    const path = absolutePath(entry.directory, value);
     if (flag === 'D') defines.set(nameOf(value), value);
     else if (flag === 'U') defines.delete(value);
-    else includePaths.push(absolutePath(entry.directory, value));
+    else if (flag === 'include' || flag === 'FI') forcedIncludes.push(existsSync(path) ? path : value);
+    else includePaths.push(path);
   }
   for (const define of given.defines ?? []) defines.set(nameOf(define), define);
-  return { ...given, includePaths, defines: [...defines.values()] };
+  return {
+    ...given,
+    includePaths,
+    defines: [...defines.values()],
+    ...(forcedIncludes.length > 0 && { forcedIncludes }),
+  };
 }
 
 /** Splits as a shell does, except that a backslash in a Windows path stays. */

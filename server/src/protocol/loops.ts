@@ -7,6 +7,8 @@ export interface LoopOptions {
   includePaths?: string[];
   /** `NAME` or `NAME=VALUE`. */
   defines?: string[];
+  /** Headers that a C or C++ file is read after, as with `-include`. */
+  forcedIncludes?: string[];
   assumeNoOverlap?: boolean;
   /** Overrides what the file name suggests. */
   fortranForm?: 'fixed' | 'free';

@@ -58,9 +58,9 @@ export class Translator {
   ) {}
 
   translate(file: SourceFile, options: LoopOptions): Translation {
-    const settings = JSON.stringify([file.path, options.includePaths, options.defines]);
+    const settings = JSON.stringify([file.path, options.includePaths, options.defines, options.forcedIncludes]);
     const run = new Run(this.host, this.dialect, options, settings === this.settings ? this.inclusions : []);
-    const translation = run.translate(this.lexer.tokenize(file.text), file.path);
+    const translation = run.translate(this.lexer.tokenize(file.text), file.path, options.forcedIncludes);
     this.settings = settings;
     this.inclusions = run.inclusions;
     return translation;
@@ -87,7 +87,8 @@ class Run {
     this.preprocessor = new Preprocessor(host, options, dialect.predefined);
   }
 
-  translate(tokens: Token[], path: string): Translation {
+  translate(tokens: Token[], path: string, forcedIncludes: string[] = []): Translation {
+    for (const name of forcedIncludes) this.includeInFile({ name, system: false }, path, { start: 0, end: 0 });
     this.walk(tokens, path, 0);
     this.pieces.push({ tokens: this.output });
     const { problems, probed, skipped } = this.preprocessor;
