@@ -79,3 +79,89 @@ test('an assignment in view overrides restrict', () =>
         p[i] = flat[i];
     }`,
   ));
+
+test('a store elsewhere in the nest is a condition where the verdict needs a value that it may change', () =>
+  checkLoops(
+    'c',
+    `
+    struct Shift { int by; };
+    int gap, b[100];
+    void known(int m, int *p) {
+      for (int t = 0; t < 2; t++) {
+        gap = 0;
+        for (int j = 0; j < m; j++) p[j] = 1;
+        for (int i = 0; i < 50; i++) // conditional: p and gap do not overlap
+          b[i + gap] = b[i] + 1;
+        for (int i = 0; i < 50; i++) // parallel
+          b[i + gap] = 1;
+      }
+    }
+    void copied(int m, int *p, struct Shift *s) {
+      for (int t = 0; t < m; t++) {
+        int before = s->by;
+        p[t] = 1;
+        int after = s->by;
+        for (int i = 0; i < 50; i++) // conditional: p and s do not overlap
+          b[i + after] = b[i + before];
+      }
+    }
+    void unstrided(int m, int *p) {
+      for (int t = 0; t < m; t++) {
+        gap = 0;
+        *p = 1;
+        int copy = gap;
+        for (int i = 0; i < 50; i++) // conditional: p and gap do not overlap
+          b[i + copy] = b[i] + 1;
+      }
+    }
+    void element(int m, int *p, int *shifts) {
+      for (int t = 0; t < m; t++) {
+        int before = shifts[t];
+        p[t] = 1;
+        int after = shifts[t];
+        for (int i = 0; i < 50; i++) // conditional: p and shifts do not overlap
+          b[i + after] = b[i + before];
+      }
+    }
+    void real(int m, double *p, double *scale) {
+      for (int t = 0; t < m; t++) {
+        int before = *scale > 0;
+        p[t] = 1;
+        int after = *scale > 0;
+        for (int i = 0; i < 50; i++) // conditional: p and scale do not overlap
+          b[i + after] = b[i + before];
+      }
+    }
+    void bounded(int m, int *p) {
+      if (gap > 50) return;
+      for (int t = 0; t < 2; t++) {
+        for (int i = 0; i < gap; i++) // conditional: p and gap do not overlap
+          b[i + 50] = b[i];
+        for (int j = 0; j < m; j++) p[j] = 60;
+      }
+    }
+    void stated(int m, int *p) {
+      gap = 0;
+      // tokenloop: assume no-overlap(p, gap)
+      for (int t = 0; t < m; t++) {
+        p[t] = 1;
+        for (int i = 0; i < 50; i++) // parallel
+          b[i + gap] = b[i] + 1;
+      }
+    }`,
+  ));
+
+test('a loop that may overwrite the pointer that it stores through is judged', () =>
+  checkLoops(
+    'c',
+    `
+    int *row, b[100];
+    void f(int **rows, int m) {
+      for (int t = 0; t < m; t++) { // carried
+        *rows = 0;
+        for (int j = 0; j < m; j++) // parallel
+          b[j] = 0;
+        row[0]++;
+      }
+    }`,
+  ));

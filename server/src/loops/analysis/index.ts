@@ -137,7 +137,7 @@ export class ProgramAnalysis {
     memory: WeakMap<Routine, Remembered<T>>,
     { routine, origin }: PlacedRoutine,
     key: string,
-  ): { walk(shared: SharedArgument[]): RoutineModel; remember(value: T): T } {
+  ): { walk(shared: SharedArgument[], isWary?: boolean): RoutineModel; remember(value: T): T } {
     const { text, pureFunctions } = this.premises;
     const { semantics } = this.program;
     const callees = new Map<string, Routine | undefined>();
@@ -153,7 +153,7 @@ export class ProgramAnalysis {
       textOf: ({ start, end }: Span) => detached(text.slice(origin! + start, origin! + end).replace(/\s+/g, ' ')),
     };
     return {
-      walk: (shared) => modelOf(routine, surroundings, shared),
+      walk: (shared, isWary) => modelOf(routine, surroundings, shared, isWary),
       remember: (value) => memory.set(routine, { value, key: this.keyWith(key), callees }).get(routine)!.value,
     };
   }

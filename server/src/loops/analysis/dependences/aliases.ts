@@ -10,7 +10,7 @@ import {
   objectName,
   shapeKey,
 } from '../model/locations';
-import type { Access } from '../model/routine-model';
+import type { Access, Spared } from '../model/routine-model';
 import { collisionFormula } from './collision';
 import type { Findings } from './findings';
 import { overlapOf } from './overlap';
@@ -131,6 +131,28 @@ function askForNoOverlap(findings: Findings, write: Access, other: Access): void
   }
   if (names[0] === names[1])
     return findings.addPossibleCollision(write, other, `\`${names[0]}\` names it in two ways that may overlap`);
+  requireApart(findings, names);
+}
+
+/** What the nest's stores spared, and the loop's own accesses would not ask a condition for. */
+export function sparedElsewhere({ loop, accesses }: Findings, areApart: KnownApart): Spared[] {
+  return [...loop.spared.values()].filter(
+    ({ store, read }) =>
+      !areApart(store, read) &&
+      !(
+        accesses.some(({ location, isWrite }) => isWrite && inSameObject(location, store)) &&
+        accesses.some(({ location }) => shapeKey(location) === shapeKey(read))
+      ),
+  );
+}
+
+export function askToSpare(findings: Findings, { store, read }: Spared): void {
+  const names = [store, read].map(objectName);
+  if (names[0] !== names[1]) requireApart(findings, names);
+  else findings.doubts.push(`Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`);
+}
+
+function requireApart(findings: Findings, names: string[]): void {
   const [first, second] = findings.conditions.has(`${names[1]} and ${names[0]} do not overlap`)
     ? names.toReversed()
     : names;

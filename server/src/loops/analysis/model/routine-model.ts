@@ -47,6 +47,12 @@ export interface Exit {
   span: Span;
 }
 
+/** A store that might be to what is read, and that the walk took to leave it alone. */
+export interface Spared {
+  store: Location;
+  read: Location;
+}
+
 /** One run of a loop. A loop in a callee has an instance for each call. */
 export interface LoopInstance {
   node: Loop;
@@ -75,6 +81,8 @@ export interface LoopInstance {
   initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */
   fixedValues: ReadonlyMap<Base, Value>;
+  /** Those of the whole nest. */
+  spared: ReadonlyMap<string, Spared>;
   exits: Exit[];
   start: number;
   end: number;

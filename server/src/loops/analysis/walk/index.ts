@@ -19,8 +19,9 @@ export function modelOf(
   routine: Routine,
   surroundings: Surroundings,
   shared: readonly SharedArgument[] = [],
+  isWary = false,
 ): RoutineModel {
-  const walk = new Walk(routine, surroundings);
+  const walk = new Walk(routine, surroundings, isWary);
   for (const { position, sameAs, offset } of shared) {
     const [parameter, other] = [routine.parameters[position], routine.parameters[sameAs]];
     if (parameter.storage === 'reference') walk.frame.references.set(parameter.id, walk.locate(other));

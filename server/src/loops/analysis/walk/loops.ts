@@ -170,6 +170,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     bodyGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
     fixedValues: state.values,
+    spared: walk.memory.spared,
     exits: [],
     start: walk.clock++,
     end: Infinity,

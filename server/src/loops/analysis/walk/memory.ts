@@ -17,9 +17,11 @@ import {
   type Location,
   locationKey,
   objectLength,
+  objectName,
   shapeKey,
   type Value,
 } from '../model/locations';
+import type { Spared } from '../model/routine-model';
 import type { Symbols } from '../model/symbols';
 
 export type Store =
@@ -34,6 +36,9 @@ type Entry = Store & { id: number; depth: number };
  *
  * A store that only *might* alias a load gives every loop around both a no-overlap condition, under which it changes
  * nothing. So it takes effect ("settles") only at the next loop boundary, beyond which that condition is not given.
+ * A strided store spares lone scalars until the nest ends, so that inner bounds stay known.
+ *
+ * The nest's other loops get no such condition, so each sparing is noted. A wary walk spares nothing.
  */
 export class Memory {
   private readonly log: Entry[] = [];
@@ -43,10 +48,13 @@ export class Memory {
   private readonly view: Viewpoint;
   /** Loads that could be, or decide, the step or bound of a loop. */
   readonly watched: Reference[] = [];
+  /** In the present nest. */
+  spared = new Map<string, Spared>();
 
   constructor(
     private readonly symbols: Symbols,
     semantics: Semantics,
+    private readonly isWary: boolean,
   ) {
     this.view = { semantics, depth: Infinity, horizon: Infinity };
   }
@@ -70,6 +78,7 @@ export class Memory {
     const from = depth === 0 ? Math.min(this.settled, this.nestStart) : this.settled;
     this.nestStart = depth === 0 ? Infinity : Math.min(this.nestStart, from);
     this.settled = this.log.length;
+    if (depth === 0) this.spared = new Map();
     return this.log.slice(from);
   }
 
@@ -84,8 +93,23 @@ export class Memory {
     }
     if (store.location.base === location.base && !provablyApart(store, reference)) return 'direct';
     if (inSameObject(store.location, location) && objectLength(location) === 0) return 'none';
-    if (depth > 0 && store.strided && isLoneScalar(reference)) return 'none';
-    return mayAlias(store, reference, this.view) ? 'possible' : 'none';
+    if (!mayAlias(store, reference, this.view)) return 'none';
+    if (this.isWary || depth === 0 || !store.strided || !isLoneScalar(reference)) return 'possible';
+    this.spare(reference, store);
+    return 'none';
+  }
+
+  /** Whether a store that has not settled changes what is known of the reference. */
+  changesAtOnce(reference: Reference, store: Store, depth: number): boolean {
+    const effect = this.effectOn(reference, store, depth);
+    return effect === 'direct' || (effect === 'possible' && !this.spare(reference, store));
+  }
+
+  /** Gives whether it could. */
+  private spare({ location }: Reference, store: Store): boolean {
+    if (this.isWary || store.kind !== 'store') return false;
+    this.spared.set(`${objectName(store.location)} ${shapeKey(location)}`, { store: store.location, read: location });
+    return true;
   }
 
   load(reference: Reference, guard: Guard, name: string, depth: number): Value {
@@ -99,7 +123,7 @@ export class Memory {
       if (effect === 'direct') last = this.log[at];
       if (effect !== 'possible') continue;
       isUndisturbed = false;
-      if (at < this.settled) possible ||= this.log[at].id;
+      if (at < this.settled || !this.spare(reference, this.log[at])) possible ||= this.log[at].id;
     }
     if (type.kind !== 'real' && !isOutOfReach && depth > 0) this.watched.push(reference);
     if (last?.kind === 'store' && last.value && last.guard && isUndisturbed && encloses(last.guard, guard)) {

@@ -33,6 +33,9 @@ export interface Trial extends Pick<IterationResult, 'afterTest' | 'exits'> {
   locks: State['locks'];
 }
 
+/** A pointer that the loop may overwrite has a new target in each run, so its stores would be new for ever. */
+const MOST_DISTURBED_RUNS = 3;
+
 /**
  * Finds what a loop changes by running it with each changing scalar as a symbol of its own. A run can rest on the belief
  * that something stays fixed, so it is repeated until it changes nothing that it believed in.
@@ -49,6 +52,7 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
   );
   const wandering = new Set<Base>();
   const stores = new Map<string, Store>();
+  let disturbedRuns = 0;
   walk.recording = false;
   for (;;) {
     const changes = new Map([...changing].map((base) => [base, beginChange(walk, base, wandering)]));
@@ -72,10 +76,12 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
       if (change.isOffset && !change.end && result.end.live) wandering.add(base);
     }
     const newStores = result.stores.filter((store) => addStore(walk, stores, store, depth));
+    const isDisturbed = disturbedRuns < MOST_DISTURBED_RUNS && disturbs(walk, newStores, changing, watchedCount);
+    if (isDisturbed && ++disturbedRuns === MOST_DISTURBED_RUNS) addStore(walk, stores, { kind: 'everything' }, depth);
     const isSettled =
+      !isDisturbed &&
       changing.size + wandering.size === known &&
-      !walk.escapes.slice(escapeCount).some((base) => base.madeAt < clock && base.kind !== 'target') &&
-      !disturbs(walk, newStores, changing, watchedCount);
+      !walk.escapes.slice(escapeCount).some((base) => base.madeAt < clock && base.kind !== 'target');
     if (!isSettled) continue;
     walk.recording = recording;
     if (depth === 1) walk.memory.watched.length = 0;

@@ -87,8 +87,9 @@ export class Walk {
   constructor(
     routine: Routine,
     readonly surroundings: Surroundings,
+    isWary: boolean,
   ) {
-    this.memory = new Memory(this.symbols, surroundings.semantics);
+    this.memory = new Memory(this.symbols, surroundings.semantics, isWary);
     this.frame = { routine, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
   }
 
@@ -223,8 +224,8 @@ export class Walk {
         continue;
       const scalar = { location: { base, path: [] }, type: base.variable!.type };
       const isChanged =
-        direct.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'direct') ||
-        settled.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'possible');
+        settled.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'possible') ||
+        direct.some((store) => this.memory.changesAtOnce(scalar, store, this.depth));
       if (isChanged) dropped.push(base);
     }
     for (const base of dropped) {
