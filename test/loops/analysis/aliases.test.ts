@@ -165,3 +165,33 @@ test('a loop that may overwrite the pointer that it stores through is judged', (
       }
     }`,
   ));
+
+test('an assignment to a global may change what a pointer reads', () =>
+  checkLoops(
+    'c',
+    `
+    int gap, b[100];
+    void f(int *p) {
+      int before = *p;
+      gap = 1;
+      int after = *p;
+      for (int i = 0; i < 50; i++) // carried
+        b[i + after] = b[i + before];
+    }`,
+  ));
+
+test('a global that a loop counts with is not known after it, if the loop may store to it', () =>
+  checkLoops(
+    'c',
+    `
+    int count, b[100];
+    void f(int *p) {
+      count = 0;
+      for (int t = 0; t < 1; t++) {
+        count++;
+        p[t] = 2;
+      }
+      for (int i = 0; i < 50; i++) // unknown: the value of \`count\` is not known
+        b[i + count] = b[i + 1];
+    }`,
+  ));

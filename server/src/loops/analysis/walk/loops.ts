@@ -1,6 +1,7 @@
 import { type Loop, type RangeHeader, UNBOUNDED_INT } from '../../ir';
 import { atLeast, equal } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
+import { isExposed } from '../model/aliasing';
 import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
@@ -210,7 +211,8 @@ function leave(walk: Walk, loop: Loop, trial: Trial, counting: Counting): void {
   const iterations = count && walk.arithmetic.select(atLeast(count, 0n), count, Polynomial.ZERO);
   for (const [base, change] of trial.changes) {
     const isRangeIndex = loop.header.kind === 'range' && base === counting.index?.base;
-    const value = iterations && !isRangeIndex && finalValue(walk, base, change, trial, iterations, counting);
+    const isKnown = iterations && !isRangeIndex && !mayBeStoredTo(walk, base, trial);
+    const value = isKnown && finalValue(walk, base, change, trial, iterations, counting);
     walk.state.values.set(base, value || unknownValueOf(walk, base, change));
     walk.written.add(base);
   }
@@ -236,6 +238,12 @@ function leave(walk: Walk, loop: Loop, trial: Trial, counting: Counting): void {
     for (const exit of trial.exits)
       for (const base of trial.changes.keys()) loseAtExit(walk, base, trial, exit.state.values.get(base));
   walk.state.live = endsByItself;
+}
+
+/** A closed form holds only if no store through a pointer hit the scalar, which nothing asks for after the loop. */
+function mayBeStoredTo({ memory, depth }: Walk, base: Base, { stores }: Trial): boolean {
+  const scalar = { location: { base, path: [] }, type: base.variable!.type };
+  return isExposed(base) && stores.some((store) => memory.effectOn(scalar, store, depth) === 'possible');
 }
 
 /** A pointer that a jump carries out of the loop may have left its row just before. */

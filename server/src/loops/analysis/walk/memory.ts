@@ -123,7 +123,7 @@ export class Memory {
       if (effect === 'direct') last = this.log[at];
       if (effect !== 'possible') continue;
       isUndisturbed = false;
-      if (at < this.settled || !this.spare(reference, this.log[at])) possible ||= this.log[at].id;
+      if (at < this.settled || depth === 0 || !this.spare(reference, this.log[at])) possible ||= this.log[at].id;
     }
     if (type.kind !== 'real' && !isOutOfReach && depth > 0) this.watched.push(reference);
     if (last?.kind === 'store' && last.value && last.guard && isUndisturbed && encloses(last.guard, guard)) {
