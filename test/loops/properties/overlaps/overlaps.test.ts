@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Random } from '../../../../server/src/mutex/random';
 import { runs } from '../../runs';
 import { analyse } from '../analyse';
 import { failOn } from '../listing';
@@ -14,10 +15,9 @@ test('a parallel loop has no collision, wherever the pointers are aimed', async 
     const parallel = [...places]
       .map(([loop, { line }]) => ({ loop, line, found: loops.find((found) => found.line === line)! }))
       .filter(({ found }) => found.verdict === 'parallel');
-    let state = 1;
-    const below = (limit: number) => (state = (state * 48271) % 0x7fffffff) % limit;
+    const random = new Random(1, 'workload');
     for (let start = 0; start < 200 && parallel.length > 0; start++) {
-      const collisions = collisionsOf(program, below);
+      const collisions = collisionsOf(program, random);
       if (!collisions) continue;
       checked += parallel.length;
       const faults = parallel.flatMap(({ loop, line, found }) => {

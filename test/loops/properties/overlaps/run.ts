@@ -1,3 +1,4 @@
+import type { Random } from '../../../../server/src/mutex/random';
 import type { Loop, Place, Statement, Term } from './generate';
 
 type Cell = { name: string; value: number | Pointer };
@@ -6,10 +7,10 @@ type Pointer = { cells: Cell[]; at: number };
 class Undefined extends Error {}
 
 /** Runs a program from one random start. Gives the cells on which each loop's iterations collide, if the run is valid C. */
-export function collisionsOf(program: Statement[], below: (limit: number) => number) {
-  const pick = <T>(choices: T[]) => choices[below(choices.length)];
+export function collisionsOf(program: Statement[], random: Random) {
+  const pick = <T>(choices: T[]) => choices[random.below(choices.length)];
   const object = (name: string, length = 1): Pointer => ({
-    cells: Array.from({ length }, () => ({ name, value: below(3) })),
+    cells: Array.from({ length }, () => ({ name, value: random.below(3) })),
     at: 0,
   });
   const [a, b, other] = ['a', 'b', 'other'].map((name) => object(name, 32));

@@ -6,6 +6,8 @@ export interface Reference {
   type: Type;
 }
 
+export const scalarOf = (base: Base): Reference => ({ location: { base, path: [] }, type: base.variable!.type });
+
 /** The point of view from which two references are compared. */
 export interface Viewpoint {
   semantics: Semantics;

@@ -81,7 +81,7 @@ export interface LoopInstance {
   initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */
   fixedValues: ReadonlyMap<Base, Value>;
-  /** Those of the whole nest. */
+  /** What was spared anywhere in its nest. */
   spared: ReadonlyMap<string, Spared>;
   exits: Exit[];
   start: number;

@@ -1,7 +1,7 @@
 import { type Loop, type RangeHeader, UNBOUNDED_INT } from '../../ir';
 import { atLeast, equal } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed } from '../model/aliasing';
+import { isExposed, scalarOf } from '../model/aliasing';
 import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
@@ -242,7 +242,7 @@ function leave(walk: Walk, loop: Loop, trial: Trial, counting: Counting): void {
 
 /** A closed form holds only if no store through a pointer hit the scalar, which nothing asks for after the loop. */
 function mayBeStoredTo({ memory, depth }: Walk, base: Base, { stores }: Trial): boolean {
-  const scalar = { location: { base, path: [] }, type: base.variable!.type };
+  const scalar = scalarOf(base);
   return isExposed(base) && stores.some((store) => memory.effectOn(scalar, store, depth) === 'possible');
 }
 

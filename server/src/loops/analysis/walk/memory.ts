@@ -94,9 +94,8 @@ export class Memory {
     if (store.location.base === location.base && !provablyApart(store, reference)) return 'direct';
     if (inSameObject(store.location, location) && objectLength(location) === 0) return 'none';
     if (!mayAlias(store, reference, this.view)) return 'none';
-    if (this.isWary || depth === 0 || !store.strided || !isLoneScalar(reference)) return 'possible';
-    this.spare(reference, store);
-    return 'none';
+    const canWait = depth > 0 && store.strided && isLoneScalar(reference);
+    return canWait && this.spare(reference, store) ? 'none' : 'possible';
   }
 
   /** Whether a store that has not settled changes what is known of the reference. */
@@ -105,7 +104,7 @@ export class Memory {
     return effect === 'direct' || (effect === 'possible' && !this.spare(reference, store));
   }
 
-  /** Gives whether it could. */
+  /** Notes that the store is taken to leave the reference alone; false if the walk may not take it so. */
   private spare({ location }: Reference, store: Store): boolean {
     if (this.isWary || store.kind !== 'store') return false;
     this.spared.set(`${objectName(store.location)} ${shapeKey(location)}`, { store: store.location, read: location });

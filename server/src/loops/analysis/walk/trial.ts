@@ -1,7 +1,7 @@
 import { type Loop, UNBOUNDED_INT } from '../../ir';
 import { type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed } from '../model/aliasing';
+import { isExposed, scalarOf } from '../model/aliasing';
 import { modulo } from '../model/arithmetic';
 import { type Base, indicesOf, isPointer, isRegister, locationKey, shapeKey, type Value } from '../model/locations';
 import { type IterationResult, runIteration } from './iteration';
@@ -165,10 +165,7 @@ function disturbs(walk: Walk, stores: Store[], changing: Set<Base>, watchedCount
   const depth = walk.depth + 1;
   const scalars = [...walk.state.values.keys()].filter((base) => isExposed(base) && !changing.has(base));
   const isScalarHit = scalars.some((base) =>
-    stores.some(
-      (store) =>
-        walk.memory.effectOn({ location: { base, path: [] }, type: base.variable!.type }, store, depth) !== 'none',
-    ),
+    stores.some((store) => walk.memory.effectOn(scalarOf(base), store, depth) !== 'none'),
   );
   const isFixed = (index: Polynomial): boolean => walk.symbols.depthOf(index) < depth;
   const cells = walk.memory.watched.slice(watchedCount).filter(({ location }) => indicesOf(location).every(isFixed));

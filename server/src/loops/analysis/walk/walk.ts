@@ -1,7 +1,7 @@
 import type { Loop, Routine, Semantics, Span, Type, Variable } from '../../ir';
 import { atLeast, type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed } from '../model/aliasing';
+import { isExposed, scalarOf } from '../model/aliasing';
 import { Arithmetic } from '../model/arithmetic';
 import { ALWAYS, type Guard } from '../model/guards';
 import { type Alternative, type Base, isPointer, type Location, type Value } from '../model/locations';
@@ -156,12 +156,7 @@ export class Walk {
   valueOf(base: Base, state = this.state): Value {
     let value = state.values.get(base);
     if (!value) {
-      value = this.memory.load(
-        { location: { base, path: [] }, type: base.variable!.type },
-        state.guard,
-        base.name,
-        this.depth,
-      );
+      value = this.memory.load(scalarOf(base), state.guard, base.name, this.depth);
       state.values.set(base, value);
     }
     return value;
@@ -174,10 +169,7 @@ export class Walk {
       this.aimed.add(base);
     if (!isExposed(base)) return;
     this.escape(value);
-    this.memory.add(
-      { kind: 'store', location: { base, path: [] }, type: base.variable!.type, strided: false },
-      this.depth,
-    );
+    this.memory.add({ kind: 'store', ...scalarOf(base), strided: false }, this.depth);
   }
 
   /** Gives a scalar a value of which nothing is known. */
@@ -222,7 +214,7 @@ export class Walk {
           !stores.some((store) => store.kind === 'store' && store.location.base === base))
       )
         continue;
-      const scalar = { location: { base, path: [] }, type: base.variable!.type };
+      const scalar = scalarOf(base);
       const isChanged =
         settled.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'possible') ||
         direct.some((store) => this.memory.changesAtOnce(scalar, store, this.depth));
