@@ -195,3 +195,19 @@ test('a global that a loop counts with is not known after it, if the loop may st
         b[i + count] = b[i + 1];
     }`,
   ));
+
+test('a pointer may be at a lone real unless each iteration indexes it differently', () =>
+  checkLoops(
+    'c',
+    `
+    double s;
+    void f(int n, int m, int step, double *b) {
+      for (int i = 0; i < n; i++) s += b[i];  // parallel: reduction + s
+      for (int i = 0; i < n; i++) s += b[i * step];  // conditional: s and b do not overlap
+      for (int i = 0; i < n; i++) s += b[i / 2];  // conditional: s and b do not overlap
+      for (int i = 0; i < n; i++)  // conditional: s and b do not overlap
+        for (int j = 0; j < m; j++) s += b[j];
+      for (int i = 0; i < n; i++)  // parallel
+        for (int j = 0; j < m; j++) b[i * m + j] *= s;
+    }`,
+  ));
