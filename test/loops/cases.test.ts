@@ -1,25 +1,21 @@
-// Each file in cases/ stands for a kind of fault. Its expectations are model-labelled, and were checked by tracing runs.
+// Each file in cases/ stands for a kind of fault. Its expectations are model-labelled.
 import { readdirSync, readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { analyse } from './check';
+import { expectAsCommented } from './expectations';
 
 const FOLDER = join(import.meta.dirname, 'cases');
-const RACES = { proven: 'race', possible: 'race', none: 'no-race', unknown: 'unknown' };
+const read = (name: string) => readFileSync(join(FOLDER, name), 'utf8');
+const names = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((name) => extname(name) !== '');
 
-test.each(readdirSync(FOLDER))('%s', async (name) => {
-  const text = readFileSync(join(FOLDER, name), 'utf8');
-  const { loops, problems } = await analyse(extname(name).slice(1), text);
-  const expectations = text.split('\n').flatMap((line, at) => {
-    const expected = /expect: (\S+)/.exec(line)?.[1];
-    return expected ? [{ line: at + 1, expected }] : [];
-  });
-  expect(problems).toEqual([]);
-  expect(expectations).not.toEqual([]);
-  for (const { line, expected } of expectations) {
-    const loop = loops.find((candidate) => candidate.line === line)!;
-    expect
-      .soft(expected.endsWith('race') ? RACES[loop.race!] : loop.verdict, `line ${line}: ${loop.reason}`)
-      .toBe(expected);
-  }
+// Projects, and the programs in fixes/, have tests of their own.
+const cases = names.filter((name) => !/^(project|fixes)\b/.test(name) && read(name).includes('expect: '));
+
+test.each(cases)('%s', async (name) => {
+  const headers = names.filter((other) => dirname(other) === dirname(name) && extname(other) === '.h');
+  const files = Object.fromEntries(headers.map((header) => [`/project/${basename(header)}`, read(header)]));
+  const report = await analyse(extname(name).slice(1), read(name), { files });
+  expect(report.problems).toEqual([]);
+  expectAsCommented(read(name), report);
 });

@@ -8,6 +8,7 @@ import { FortranModules } from './fortran-modules';
 export { CompileCommands } from './compile-commands';
 export { deferOptimisation } from './tuning';
 export { absolutePath, filesUnder, readText } from './files';
+export { isSameFile, writeWhole } from './write';
 
 export interface NodeHostOptions {
   /** Folders to search for Fortran modules, besides that of the file that uses one. */
