@@ -1,7 +1,6 @@
 // The simulator beside a plain heap written for the classic algorithm alone; then its memory, traces and size.
 import { simulate } from '../../server/src/mutex';
-import { readTrace } from '../../server/src/protocol/trace-file';
-import { stateAt } from '../../server/src/protocol/trace-seek';
+import { readTrace, stateAt } from '../../server/src/trace';
 import { simulatePlainly } from './plain-simulator';
 
 function run(text: string, trace = false, monitor?: () => boolean) {

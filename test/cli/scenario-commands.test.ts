@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { SweepReport } from '../../server/src/protocol/sweep';
-import { readTrace } from '../../server/src/protocol/trace-file';
+import { readTrace } from '../../server/src/trace';
 import { example, lines, ok } from '../mutex/helpers';
 import { temporaryFolder } from '../temporary';
 

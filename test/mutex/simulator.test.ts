@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { simulate } from '../../server/src/mutex';
 import type { WorkloadFactory } from '../../server/src/mutex';
-import { describeEvent } from '../../server/src/protocol/trace-events';
+import { describeEvent } from '../../server/src/trace';
 import { example, ok, problemsOf, reportOf, traceOf } from './helpers';
 
 const reasons = (text: string) => reportOf(text).stuck.map(({ reason }) => reason);

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { enabledSteps, simulate, stepsScenario } from '../../server/src/mutex';
-import { withBranch } from '../../server/src/protocol/simulation';
+import { describeEvent, eventCount, withBranch } from '../../server/src/trace';
 import type { Trace } from '../../server/src/protocol/trace';
-import { describeEvent, eventCount } from '../../server/src/protocol/trace-events';
 import { eventfulScenarios, example, lines, ok, problemsOf, reportOf, seeded, traceOf } from './helpers';
 
 const story = (trace: Trace) => trace.events.time.map((_, event) => describeEvent(trace, event));

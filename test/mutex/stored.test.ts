@@ -1,7 +1,7 @@
 // What users saved with a release must open in every later one. Add files to stored/, and never rewrite one.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readTrace } from '../../server/src/protocol/trace-file';
+import { readTrace } from '../../server/src/trace';
 import { run } from '../bridge/helpers';
 import { ok } from './helpers';
 

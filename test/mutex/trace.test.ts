@@ -1,17 +1,21 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Trace } from '../../server/src/protocol/trace';
-import { describeEvent, eventAt, eventCount, formatValue, messageAt } from '../../server/src/protocol/trace-events';
-import { readTrace } from '../../server/src/protocol/trace-file';
 import {
   advance,
   cursorAtTime,
+  describeEvent,
+  eventAt,
+  eventCount,
+  formatValue,
   linksAt,
+  messageAt,
   positionAt,
+  readTrace,
   stateAt,
   valueOf,
   waitsFor,
-} from '../../server/src/protocol/trace-seek';
+} from '../../server/src/trace';
 import { eventfulScenarios, example, ok, problemsOf, reportOf, seeded, traceOf } from './helpers';
 
 const textbook = traceOf(example('textbook'));

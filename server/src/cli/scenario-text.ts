@@ -1,8 +1,7 @@
 // The results of the scenario commands, for people.
-import type { CheckReport, PropertyVerdict } from '../protocol/check';
 import type { ExpectationResult, LoopReport, SimulationReport } from '../protocol/simulation';
 import type { Estimate, SweepReport, SweepRow } from '../protocol/sweep';
-import { formatCount } from '../scenario/limits';
+import { formatCount } from '../scenario';
 
 const NAMES_SHOWN = 20;
 const STUCK_SHOWN = 10;
@@ -12,10 +11,12 @@ const ENDINGS = {
   limit: 'and was cut off by a limit',
 };
 
-const figure = (value: number): string =>
+export const asJson = (value: unknown): string => JSON.stringify(value, null, 2);
+
+export const figure = (value: number): string =>
   String(Math.abs(value) >= 1 ? Number(value.toFixed(3)) : Number(value.toPrecision(3)));
 
-function table(rows: string[][]): string[] {
+export function table(rows: string[][]): string[] {
   const widths = rows[0].map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column].length), 0));
   return rows.map((row) =>
     row
@@ -25,14 +26,14 @@ function table(rows: string[][]): string[] {
   );
 }
 
-function expectationLines(path: string, expectations: ExpectationResult[]): string[] {
+export function expectationLines(path: string, expectations: ExpectationResult[]): string[] {
   return expectations.map(
     ({ line, passed, text, actual }) =>
       `${path}:${line}: ${passed ? `passed: ${text}` : `FAILED: ${text} (actual: ${actual})`}`,
   );
 }
 
-function paragraphs(...parts: string[][]): string {
+export function paragraphs(...parts: string[][]): string {
   return parts
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
@@ -115,23 +116,5 @@ export function sweepText({ parameters, rows }: SweepReport): string {
   return paragraphs(
     table([columns.map(([heading]) => heading), ...rows.map((row) => columns.map(([, cell]) => cell(row)))]),
     notes,
-  );
-}
-
-function counterexampleLines({ name, message, steps, cycleStart }: PropertyVerdict): string[] {
-  const lines = steps.map((step, index) => `  ${String(index + 1).padStart(String(steps.length).length)}. ${step}`);
-  if (cycleStart !== null && cycleStart < steps.length) lines.splice(cycleStart, 0, '  and then, for ever:');
-  return [`${name}: ${message}`, ...lines];
-}
-
-export function checkText(path: string, report: CheckReport, summary: string): string {
-  const violated = report.properties.filter(({ result }) => result === 'violated');
-  const length = ({ result, steps }: PropertyVerdict): string =>
-    result === 'violated' ? ` in ${steps.length} steps` : '';
-  return paragraphs(
-    [summary],
-    table(report.properties.map((property) => [property.name, property.result + length(property)])),
-    ...violated.map(counterexampleLines),
-    expectationLines(path, report.expectations),
   );
 }

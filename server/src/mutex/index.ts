@@ -17,6 +17,7 @@ import { runAsSteps, simulateScenario, stepsEnabledAt } from './simulator';
 import type { RunContext } from './simulator';
 
 export type { Monitor } from './monitor';
+export { NS_PER_MS, Random, Sampler, scramble } from './random';
 export type { RunContext } from './simulator';
 export type { Workload, WorkloadFactory, WorkloadHost } from './simulator/workload';
 export { planSweep, runBatch, summarisePoint, sweepCsv } from './sweep';

@@ -1,7 +1,7 @@
 // Seeded randomness that gives the same numbers on every machine: only integer and basic IEEE arithmetic.
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
-import type { Distribution } from '../scenario/syntax';
+import type { Distribution } from '../scenario';
 
 /** Simulated time is whole nanoseconds, so that sums are exact and ties are real. */
 export const NS_PER_MS = 1e6;

@@ -1,9 +1,8 @@
 // Steps as a `steps` block spells them, and scenarios made of them.
-import { messageLabel } from '../protocol/trace-events';
+import { messageLabel } from '../trace';
 import type { PropertyName } from '../protocol/trace';
-import { spellSite } from '../scenario/lexer';
-import type { Scenario, StepAction } from '../scenario/model';
-import type { Statement } from '../scenario/syntax';
+import { spellSite } from '../scenario';
+import type { Scenario, Statement, StepAction } from '../scenario';
 
 /** The statements that say what the system is, as opposed to what happens in one run of it. */
 const SETTING: Statement['kind'][] = [

@@ -33,10 +33,7 @@ export interface RunRecipe {
   branches?: Branch[];
 }
 
-export function withBranch(recipe: RunRecipe, branch: Branch): RunRecipe {
-  const earlier = (recipe.branches ?? []).filter(({ cursor }) => cursor < branch.cursor);
-  return { ...recipe, branches: [...earlier, branch] };
-}
+export { withBranch } from '../trace/branches';
 
 export interface ExpectationResult {
   line: number;

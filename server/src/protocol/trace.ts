@@ -1,6 +1,6 @@
 // The trace format. It is plain JSON, stored by column so that a long run stays small and opens quickly.
 // Sites are indices into `sites`, times are milliseconds, and cursor k is the state after the first k events.
-// Read it through trace-events.ts and trace-seek.ts.
+// Read it through ../trace.
 import type { LoopDifference, RunRecipe, SimulationReport } from './simulation';
 
 export const TRACE_FORMAT = 'tokenloop-trace';

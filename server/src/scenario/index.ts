@@ -8,12 +8,13 @@ import type { Problem, ScenarioSyntax } from './syntax';
 
 export { ALGORITHM_NAMES, MESSAGE_NAMES, MUTATION_NAMES } from '../mutex/algorithms';
 export { spellSite } from './lexer';
-export { SCENARIO_LIMITS } from './limits';
-export type { Scenario } from './model';
+export { formatCount, SCENARIO_LIMITS } from './limits';
+export { numberedSites } from './model';
+export type * from './model';
 export { parseScenario } from './parser';
-export { locate, locateErrors, ScenarioError } from './problems';
+export { errorAt, FILE_START, locate, locateErrors, ScenarioError } from './problems';
 export type * from './syntax';
-export { STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
+export { closest, listOf, STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
 
 export interface ScenarioAnalysis {
   syntax: ScenarioSyntax;

@@ -1,6 +1,6 @@
 // The network at the start of a scenario.
 import type { SitePair } from '../../protocol/trace';
-import type { Radio, Scenario } from '../../scenario/model';
+import type { Radio, Scenario } from '../../scenario';
 import { Random } from '../random';
 import { Network } from './network';
 

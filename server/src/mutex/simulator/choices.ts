@@ -1,7 +1,7 @@
 // The steps that could be taken next, whatever the clock says.
 import type { Choice, EnabledStep } from '../../protocol/simulation';
 import { THINKING } from '../../protocol/trace';
-import type { MessageStep } from '../../scenario/model';
+import type { MessageStep } from '../../scenario';
 import { spellStep } from '../step-text';
 import { isMessage, Kind } from './agenda';
 import type { Occurrence } from './agenda';

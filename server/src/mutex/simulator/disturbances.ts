@@ -1,6 +1,6 @@
 // All that happens to a run besides requests, deliveries and releases: faults, movement and outside work.
 import { HUNGRY, NIL, NONE } from '../../protocol/trace';
-import type { SiteFault, TimedAction } from '../../scenario/model';
+import type { SiteFault, TimedAction } from '../../scenario';
 import { FATHER, TOKEN } from '../algorithms';
 import { sitesWhere } from '../properties/census';
 import { NS_PER_MS } from '../random';

@@ -2,7 +2,7 @@
 // takes the same time and nothing can befall it. Messages then arrive in the order sent, so they wait in a ring, and a
 // site has one timer at most. The run is the same, event for event, and its results go into the same Simulation.
 import { EATING, THINKING } from '../../protocol/trace';
-import type { Scenario } from '../../scenario/model';
+import type { Scenario } from '../../scenario';
 import { REQUEST, STATUS, TOKEN } from '../algorithms';
 import type { Effects, Handlers } from '../algorithms';
 import { standingAt } from '../properties/census';

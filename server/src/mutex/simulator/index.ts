@@ -1,10 +1,8 @@
 // One run of a scenario, and what can be asked about it.
 import type { EnabledStep, RunRecipe, SimulationReport } from '../../protocol/simulation';
 import type { Trace } from '../../protocol/trace';
-import { analyseScenario } from '../../scenario';
-import { formatCount } from '../../scenario/limits';
-import type { Scenario } from '../../scenario/model';
-import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
+import { analyseScenario, errorAt, FILE_START, formatCount, ScenarioError } from '../../scenario';
+import type { Scenario } from '../../scenario';
 import { stepsScenario } from '../step-text';
 import { enabledSteps } from './choices';
 import { reportOf } from './report';

@@ -1,5 +1,5 @@
 // Random waypoint: each site walks straight to a random point, pauses, and walks on.
-import type { Radio } from '../../scenario/model';
+import type { Radio } from '../../scenario';
 import type { SitePair } from '../../protocol/trace';
 import type { Network } from '../network/network';
 import { anywhere, squaredDistance } from '../network/topology';

@@ -2,8 +2,8 @@
 import type { RunRecipe, SimulationReport } from '../../protocol/simulation';
 import { NIL, TRACE_FORMAT, TRACE_VERSION } from '../../protocol/trace';
 import type { FieldValue, Trace, TraceNetwork } from '../../protocol/trace';
-import { advance, snapshotOf, stateAt } from '../../protocol/trace-seek';
-import type { TraceState } from '../../protocol/trace-seek';
+import { advance, snapshotOf, stateAt } from '../../trace';
+import type { TraceState } from '../../trace';
 import { listAt } from '../algorithms';
 import { gridColumns } from '../network/topology';
 import { describeProperty } from '../properties/catalogue';

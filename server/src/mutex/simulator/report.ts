@@ -2,9 +2,8 @@
 import type { ExpectationResult, LoopReport, SimulationReport } from '../../protocol/simulation';
 import { NIL, STATUSES } from '../../protocol/trace';
 import type { FieldDeclaration, FieldValue } from '../../protocol/trace';
-import { siteLabel } from '../../protocol/trace-events';
-import type { Expected } from '../../scenario/model';
-import type { Comparison } from '../../scenario/syntax';
+import { siteLabel } from '../../trace';
+import type { Comparison, Expected } from '../../scenario';
 import { nameSites } from '../properties/catalogue';
 import { NS_PER_MS } from '../random';
 import { fieldValue } from './recorder';

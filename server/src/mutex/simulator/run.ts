@@ -1,8 +1,7 @@
 // Drives one simulation: its script or its agenda, any what-if branches, and the limits.
 import type { Branch, RunRecipe, SimulationReport } from '../../protocol/simulation';
-import { formatCount } from '../../scenario/limits';
-import type { Scenario } from '../../scenario/model';
-import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
+import { errorAt, FILE_START, formatCount, ScenarioError } from '../../scenario';
+import type { Scenario } from '../../scenario';
 import { UNMONITORED } from '../monitor';
 import type { Monitor } from '../monitor';
 import { takeChoice } from './choices';

@@ -1,9 +1,7 @@
 // Follows a `steps` block, and judges the cycle that it may end in.
 import { HUNGRY, STATUSES } from '../../protocol/trace';
-import { spellSite } from '../../scenario/lexer';
-import type { MessageStep, ScriptStep } from '../../scenario/model';
-import { errorAt, FILE_START, ScenarioError } from '../../scenario/problems';
-import type { Span } from '../../scenario/syntax';
+import { errorAt, FILE_START, ScenarioError, spellSite } from '../../scenario';
+import type { MessageStep, ScriptStep, Span } from '../../scenario';
 import { STATUS } from '../algorithms';
 import { nameSites } from '../properties/catalogue';
 import { sitesWhere } from '../properties/census';

@@ -1,6 +1,6 @@
 // The discrete-event core: it performs one occurrence after another.
 import { NIL, THINKING } from '../../protocol/trace';
-import type { Scenario } from '../../scenario/model';
+import type { Scenario } from '../../scenario';
 import { ALGORITHMS, STATUS } from '../algorithms';
 import type { Algorithm, Effects, Handlers, SiteRows } from '../algorithms';
 import { initialRows } from '../initial-rows';

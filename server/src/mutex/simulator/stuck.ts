@@ -1,6 +1,6 @@
 // Says why a site has not been served.
 import { EATING, HUNGRY, NIL, NONE } from '../../protocol/trace';
-import { messageLabel } from '../../protocol/trace-events';
+import { messageLabel } from '../../trace';
 import { FATHER, NEXT, TOKEN } from '../algorithms';
 import { NS_PER_MS } from '../random';
 import { isMessage } from './agenda';

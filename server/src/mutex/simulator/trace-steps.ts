@@ -1,9 +1,8 @@
 // A recorded run as the lines of a `steps` block.
 import type { Trace } from '../../protocol/trace';
-import { eventAt, messageAt } from '../../protocol/trace-events';
-import { advance, stateAt } from '../../protocol/trace-seek';
-import type { TraceState } from '../../protocol/trace-seek';
-import type { StepAction } from '../../scenario/model';
+import { advance, eventAt, messageAt, stateAt } from '../../trace';
+import type { TraceState } from '../../trace';
+import type { StepAction } from '../../scenario';
 import { spellStep } from '../step-text';
 import type { Recorder } from './recorder';
 

@@ -1,5 +1,5 @@
 // Carries messages. A message's route and delay are settled when it leaves; with no route, it waits for one.
-import type { Scenario } from '../../scenario/model';
+import type { Scenario } from '../../scenario';
 import { ALGORITHMS, TOKEN } from '../algorithms';
 import { NO_ROUTE } from '../network/network';
 import type { Network } from '../network/network';

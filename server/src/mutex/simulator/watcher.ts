@@ -1,6 +1,6 @@
 // Watches the properties during a run, and keeps the first failure of each.
 import type { PropertyName, Trace, TraceViolation } from '../../protocol/trace';
-import type { TraceState } from '../../protocol/trace-seek';
+import type { TraceState } from '../../trace';
 import { bitOf } from '../properties/catalogue';
 import type { Breach } from '../properties/catalogue';
 import { DEADLOCK, MUTUAL_EXCLUSION, TOKEN_COUNT } from '../properties/census';

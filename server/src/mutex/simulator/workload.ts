@@ -1,7 +1,7 @@
 // Who asks for the token, and when.
 import type { LoopReport } from '../../protocol/simulation';
 import type { LoopTrace } from '../../protocol/trace';
-import type { Scenario } from '../../scenario/model';
+import type { Scenario } from '../../scenario';
 import { Random, Sampler } from '../random';
 
 /** What a workload may do. Times are in nanoseconds. */

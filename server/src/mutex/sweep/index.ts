@@ -1,7 +1,7 @@
 // A sweep as batches of runs that any thread may do. Run r of every point has the scenario's seed plus r, and the
 // results are folded in that order, so the figures do not depend on who ran what.
 import type { SweepReport, SweepRow } from '../../protocol/sweep';
-import type { Scenario } from '../../scenario/model';
+import type { Scenario } from '../../scenario';
 import type { RunContext } from '../simulator';
 import { Run } from '../simulator/run';
 import { unservedSites } from '../simulator/stuck';

@@ -1,8 +1,7 @@
 // The points of a sweep, and the scenario at each.
 import type { SweepParameter, SweepRow } from '../../protocol/sweep';
-import { numberedSites } from '../../scenario/model';
-import type { Scenario, SweepValue } from '../../scenario/model';
-import type { Distribution } from '../../scenario/syntax';
+import { numberedSites } from '../../scenario';
+import type { Distribution, Scenario, SweepValue } from '../../scenario';
 import type { AlgorithmName } from '../algorithms';
 
 export type SweepPoint = [SweepParameter, SweepValue][];

@@ -1,7 +1,7 @@
-// The shape of a trace file. Whether its indices agree is checked in trace-file.ts.
+// The shape of a trace file. Whether its indices agree is checked in file.ts.
 import * as v from 'valibot';
-import { PROPERTY_NAMES, TRACE_FORMAT, TRACE_VERSION } from './trace';
-import type { FieldValue, Trace } from './trace';
+import { PROPERTY_NAMES, TRACE_FORMAT, TRACE_VERSION } from '../protocol/trace';
+import type { FieldValue, Trace } from '../protocol/trace';
 
 const number = v.pipe(v.number(), v.finite());
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

@@ -1,0 +1,94 @@
+// tokenloop check.
+import { InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { runJob } from '../lsp/runs/thread';
+import type { CheckReport, PropertyVerdict } from '../protocol/check';
+import { PROPERTY_NAMES } from '../protocol/trace';
+import type { PropertyName } from '../protocol/trace';
+import { closest, listOf } from '../scenario';
+import { EXIT } from './exit';
+import { ProgressLine } from './progress';
+import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-io';
+import { scenarioCommand, wholeNumber } from './scenario-options';
+import { asJson, expectationLines, paragraphs, table } from './scenario-text';
+
+interface CheckFlags {
+  properties?: PropertyName[];
+  reduction: boolean;
+  maxStates?: number;
+  maxMemory?: number;
+  format: 'text' | 'json';
+  counterexample?: string;
+}
+
+export function registerCheckCommand(program: Command): void {
+  scenarioCommand(program, 'check', 'check every interleaving of a scenario', 'text', 'json')
+    .option('--properties <a,b>', `check only these: ${PROPERTY_NAMES.join(', ')}`, parseProperties)
+    .option('--no-reduction', 'count states apart that differ only in the names of sites')
+    .option('--max-states <n>', 'stop after this many states', wholeNumber(1))
+    .option(
+      '--max-memory <mb>',
+      'stop at this much memory (default: a quarter of the machine, at most 4096)',
+      wholeNumber(1),
+    )
+    .option('--counterexample <out.nt>', 'save a counterexample as a steps scenario')
+    .action(checkCommand);
+}
+
+function parseProperties(text: string): PropertyName[] {
+  return text.split(',').map((word) => {
+    const property = PROPERTY_NAMES.find((name) => name === word.trim().toLowerCase());
+    if (property) return property;
+    const near = closest(word, PROPERTY_NAMES);
+    throw new InvalidArgumentError(
+      `There is no property '${word}'. ${near ? `Did you mean '${near}'?` : `Choose ${listOf(PROPERTY_NAMES)}.`}`,
+    );
+  });
+}
+
+async function checkCommand(path: string, flags: CheckFlags): Promise<void> {
+  const text = readScenario(path);
+  protectScenario(path, [flags.counterexample]);
+  const progress = new ProgressLine();
+  // The first Ctrl+C gives what is known so far; a second ends the process as usual.
+  const interrupted = new AbortController();
+  process.once('SIGINT', () => interrupted.abort());
+  const { properties, reduction, maxStates, maxMemory } = flags;
+  const params = { text, properties, reduction, maxStates, maxMegabytes: maxMemory };
+  const outcome = await runJob('check', params, {
+    signal: interrupted.signal,
+    onProgress: ({ message }) => progress.show(message),
+  });
+  progress.clear();
+  const { report, summary, counterexamples } = unwrap(path, outcome);
+  process.exitCode = checkStatus(report);
+  console.log(flags.format === 'json' ? asJson(report) : checkText(path, report, summary));
+  if (flags.counterexample === undefined) return;
+  if (counterexamples.length > 0) writeOutput(flags.counterexample, counterexamples[0].scenario);
+  else console.error(`No counterexample was found, so ${flags.counterexample} was not written.`);
+}
+
+function checkStatus({ result, expectations }: CheckReport): number {
+  if (expectations.length === 0) return { holds: EXIT.ok, violated: EXIT.finding, incomplete: EXIT.incomplete }[result];
+  const failed = expectations.filter(({ passed }) => !passed);
+  if (failed.length === 0) return EXIT.ok;
+  return failed.every(({ actual }) => actual === 'incomplete') ? EXIT.incomplete : EXIT.finding;
+}
+
+function counterexampleLines({ name, message, steps, cycleStart }: PropertyVerdict): string[] {
+  const lines = steps.map((step, index) => `  ${String(index + 1).padStart(String(steps.length).length)}. ${step}`);
+  if (cycleStart !== null && cycleStart < steps.length) lines.splice(cycleStart, 0, '  and then, for ever:');
+  return [`${name}: ${message}`, ...lines];
+}
+
+export function checkText(path: string, report: CheckReport, summary: string): string {
+  const violated = report.properties.filter(({ result }) => result === 'violated');
+  const length = ({ result, steps }: PropertyVerdict): string =>
+    result === 'violated' ? ` in ${steps.length} steps` : '';
+  return paragraphs(
+    [summary],
+    table(report.properties.map((property) => [property.name, property.result + length(property)])),
+    ...violated.map(counterexampleLines),
+    expectationLines(path, report.expectations),
+  );
+}
