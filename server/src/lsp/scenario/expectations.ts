@@ -16,10 +16,13 @@ const BACKGROUND_MS = 5000;
 
 /** Judges scenarios on request, and in the background as they are edited. */
 export function scenarioExpectations({ connection, settings }: Server): Feature {
-  connection.onRequest(JUDGE, async ({ text }: JudgeParams, token: CancellationToken): Promise<JudgeResult> => {
-    const { scenario, problems } = analyseScenario(text);
-    return scenario ? judge(text, scenario, token) : { ok: false, problems: locateErrors(text, problems) };
-  });
+  connection.onRequest<JudgeResult, never>(
+    JUDGE,
+    async ({ text }: JudgeParams, token: CancellationToken): Promise<JudgeResult> => {
+      const { scenario, problems } = analyseScenario(text);
+      return scenario ? judge(text, scenario, token) : { ok: false, problems: locateErrors(text, problems) };
+    },
+  );
   return {
     async slowDiagnostics(document, token) {
       const open = scenarioOf(document);
