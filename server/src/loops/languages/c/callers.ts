@@ -1,6 +1,6 @@
-import type { Lowered } from './context';
-import type { Definition } from './scope';
-import type { Entry, Unit } from './units';
+import type { Lowered } from './lower/context';
+import type { Definition } from './names/scope';
+import type { Entry, Unit } from './syntax/units';
 
 /** The ids of the `static` functions that are only ever called, and only by code that is read. */
 export function closedFunctions(entries: Entry[], definitions: Definition[][]): Set<string> {

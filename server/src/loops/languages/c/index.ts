@@ -1,9 +1,9 @@
 import type { FrontEnd } from '../front-end';
 import { Translator } from '../preprocessor/translation';
 import { loadParser } from '../tree-sitter';
-import { dialectOf } from './dialect';
+import { dialectOf } from './syntax/dialect';
 import { CReader } from './reader';
-import { Syntax } from './syntax';
+import { Syntax } from './syntax/tree';
 
 /** C, C++ and CUDA. */
 export const cFrontEnd: FrontEnd = async (host, language) => {

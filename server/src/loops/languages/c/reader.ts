@@ -4,16 +4,16 @@ import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
 import { closedFunctions } from './callers';
-import { Context, emptyLowered, type Environment, type Lowered } from './context';
-import { declareFile } from './file-scope';
-import { syntaxProblems } from './problems';
-import { lowerDefinition } from './routines';
+import { Context, emptyLowered, type Environment, type Lowered } from './lower/context';
+import { declareFile } from './names/file-scope';
+import { syntaxProblems } from './syntax/problems';
+import { lowerDefinition } from './lower/routines';
 import { same } from './same';
-import { Scope, type Definition } from './scope';
-import { splitDeclarations } from './split';
-import type { Syntax } from './syntax';
-import { unreadLoops } from './unreadable';
-import { plainFunctionBody, UnitCache, type Entry, type Unit } from './units';
+import { Scope, type Definition } from './names/scope';
+import { splitDeclarations } from './syntax/split';
+import type { Syntax } from './syntax/tree';
+import { unreadLoops } from './lower/unreadable';
+import { plainFunctionBody, UnitCache, type Entry, type Unit } from './syntax/units';
 
 const SEMANTICS: Semantics = {
   wholeObjectReferences: false,

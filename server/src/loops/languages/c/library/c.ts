@@ -1,10 +1,10 @@
 import type { Expression, Span } from '../../../ir';
-import { converted, operate } from '../arithmetic';
-import type { Context } from '../context';
-import { words } from '../dialect';
-import { after, compoundAssignment, valuesOf } from '../expressions';
-import { release } from '../heap';
-import { conditionOf } from '../objects';
+import { converted, operate } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { words } from '../syntax/dialect';
+import { after, compoundAssignment, valuesOf } from '../lower/expressions';
+import { release } from '../lower/heap';
+import { conditionOf } from '../lower/objects';
 import {
   action,
   assign,
@@ -19,7 +19,7 @@ import {
   sequence,
   valueOf,
   type Operand,
-} from '../operands';
+} from '../lower/operands';
 import {
   commonType,
   C_INT,
@@ -34,7 +34,7 @@ import {
   promoted,
   VOID,
   type CType,
-} from '../types';
+} from '../names/types';
 import { contents, handlerTable, target, withoutCast, type Handler, type LibraryCall } from './handlers';
 import { targetOf, update } from './sections';
 import { STRING_FUNCTIONS } from './strings';

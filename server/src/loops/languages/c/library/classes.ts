@@ -1,9 +1,9 @@
 import { type Expression, type Place, type Span } from '../../../ir';
-import { isComparison } from '../arithmetic';
-import type { Context } from '../context';
-import { words } from '../dialect';
-import { discarded, valuesOf } from '../expressions';
-import type { Resolved } from '../names';
+import { isComparison } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { words } from '../syntax/dialect';
+import { discarded, valuesOf } from '../lower/expressions';
+import type { Resolved } from '../names/lookup';
 import {
   action,
   address,
@@ -23,8 +23,8 @@ import {
   sequence,
   valueOf,
   type Operand,
-} from '../operands';
-import { BOOL, C_INT, decayed, DOUBLE, SIZE, SOME_NUMBER, type CType, type TypeOf } from '../types';
+} from '../lower/operands';
+import { BOOL, C_INT, decayed, DOUBLE, SIZE, SOME_NUMBER, type CType, type TypeOf } from '../names/types';
 import { containerMethod, wrapperMethod } from './containers';
 import { update } from './sections';
 import { INERT, STREAM, STRING } from './types';

@@ -1,10 +1,10 @@
 import { AGGREGATE, type Expression, type Place, type Section, type Span } from '../../../ir';
-import { converted, operate } from '../arithmetic';
-import type { Context } from '../context';
-import { droppedObjects, runsDestructor } from '../destructors';
-import { words } from '../dialect';
-import { after, discarded } from '../expressions';
-import { argumentFor, castTo, copiesAsBytes, isBracedList, needsNoConstructor } from '../objects';
+import { converted, operate } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { droppedObjects, runsDestructor } from '../lower/destructors';
+import { words } from '../syntax/dialect';
+import { after, discarded } from '../lower/expressions';
+import { argumentFor, castTo, copiesAsBytes, isBracedList, needsNoConstructor } from '../lower/objects';
 import {
   action,
   address,
@@ -25,9 +25,9 @@ import {
   valueOf,
   ZERO,
   type Operand,
-} from '../operands';
-import { memberOperand } from '../places';
-import { CONSTRUCTOR } from '../scope';
+} from '../lower/operands';
+import { memberOperand } from '../lower/places';
+import { CONSTRUCTOR } from '../names/scope';
 import {
   BOOL,
   decayed,
@@ -43,7 +43,7 @@ import {
   unknownType,
   type CType,
   type TypeOf,
-} from '../types';
+} from '../names/types';
 import { LOOSE_POINTER, section, update } from './sections';
 
 type Container = TypeOf<'container'>;

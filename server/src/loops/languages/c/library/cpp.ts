@@ -1,12 +1,12 @@
 import { POINTER, type Expression, type Place, type Span } from '../../../ir';
-import { builtInBinary, operate } from '../arithmetic';
-import { callMethod } from '../calls';
-import type { Context } from '../context';
-import { endOfTemporary, runsDestructor } from '../destructors';
-import { lowerArguments, valuesOf } from '../expressions';
-import type { Resolved } from '../names';
-import { allocateObjects } from '../heap';
-import { construct, copiesAsBytes, needsNoConstructor } from '../objects';
+import { builtInBinary, operate } from '../lower/arithmetic';
+import { callMethod } from '../lower/calls';
+import type { Context } from '../lower/context';
+import { endOfTemporary, runsDestructor } from '../lower/destructors';
+import { lowerArguments, valuesOf } from '../lower/expressions';
+import type { Resolved } from '../names/lookup';
+import { allocateObjects } from '../lower/heap';
+import { construct, copiesAsBytes, needsNoConstructor } from '../lower/objects';
 import {
   action,
   address,
@@ -21,11 +21,11 @@ import {
   sequence,
   valueOf,
   type Operand,
-} from '../operands';
-import { memberOperand } from '../places';
-import { CONSTRUCTOR } from '../scope';
-import { namedChildren, type Node } from '../syntax';
-import { templateArguments } from '../templates';
+} from '../lower/operands';
+import { memberOperand } from '../lower/places';
+import { CONSTRUCTOR } from '../names/scope';
+import { namedChildren, type Node } from '../syntax/tree';
+import { templateArguments } from '../names/templates';
 import {
   commonType,
   C_INT,
@@ -38,7 +38,7 @@ import {
   SOME_NUMBER,
   unqualified,
   type CType,
-} from '../types';
+} from '../names/types';
 import { extreme, pureCall } from './c';
 import { swap } from './containers';
 import { handlerTable, type Handler, type LibraryCall } from './handlers';

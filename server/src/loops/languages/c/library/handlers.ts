@@ -1,8 +1,8 @@
 import type { Expression, Place, Span } from '../../../ir';
-import type { Context } from '../context';
-import { words } from '../dialect';
-import { read, valueOf, type Operand } from '../operands';
-import { decayed } from '../types';
+import type { Context } from '../lower/context';
+import { words } from '../syntax/dialect';
+import { read, valueOf, type Operand } from '../lower/operands';
+import { decayed } from '../names/types';
 import { pointerIn, section, targetOf } from './sections';
 
 export interface LibraryCall {

@@ -1,7 +1,7 @@
 import type { Expression, Place, Span } from '../../../ir';
-import { operate } from '../arithmetic';
-import type { Context } from '../context';
-import { sizeExpression } from '../expressions';
+import { operate } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { sizeExpression } from '../lower/expressions';
 import {
   assign,
   EVERY_INDEX,
@@ -13,8 +13,8 @@ import {
   valueOf,
   ZERO,
   type Operand,
-} from '../operands';
-import { CHAR, decayed, LONG, sizeOf, type CType } from '../types';
+} from '../lower/operands';
+import { CHAR, decayed, LONG, sizeOf, type CType } from '../names/types';
 
 export function targetOf({ type }: Operand): CType {
   const pointer = decayed(type);

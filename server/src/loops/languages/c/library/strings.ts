@@ -1,7 +1,7 @@
 import type { Expression, Place } from '../../../ir';
-import { operate } from '../arithmetic';
-import type { Context } from '../context';
-import { words } from '../dialect';
+import { operate } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { words } from '../syntax/dialect';
 import {
   address,
   assign,
@@ -17,8 +17,8 @@ import {
   valueOf,
   ZERO,
   type Operand,
-} from '../operands';
-import { BOOL, C_INT, decayed, DOUBLE, irType, LONG, SIZE, SOME_NUMBER, type CType } from '../types';
+} from '../lower/operands';
+import { BOOL, C_INT, decayed, DOUBLE, irType, LONG, SIZE, SOME_NUMBER, type CType } from '../names/types';
 import { contents, target, withoutCast, type Handler, type HandlerRow, type LibraryCall } from './handlers';
 import { elementCount, endsInsideElement, pointerIn, section, signed, targetOf, update } from './sections';
 

@@ -1,9 +1,9 @@
-import { words } from '../dialect';
-import type { Resolved } from '../names';
-import { integer, read, variablePlace } from '../operands';
-import { addField, newRecord } from '../records';
-import { POINTER_TO } from '../render';
-import { Scope, type Entity } from '../scope';
+import { words } from '../syntax/dialect';
+import type { Resolved } from '../names/lookup';
+import { integer, read, variablePlace } from '../lower/operands';
+import { addField, newRecord } from '../names/records';
+import { POINTER_TO } from '../syntax/render';
+import { Scope, type Entity } from '../names/scope';
 import {
   BOOL,
   CHAR,
@@ -22,7 +22,7 @@ import {
   type ContainerShape,
   type CType,
   type LibraryClass,
-} from '../types';
+} from '../names/types';
 
 const libraryClass = (name: LibraryClass): CType => ({ kind: 'library', name });
 const table = (rows: [string, CType][]): Map<string, CType> =>

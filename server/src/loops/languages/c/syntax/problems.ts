@@ -1,5 +1,5 @@
-import type { Problem, Span } from '../../ir';
-import { firstError, MAX_NESTING, TOO_DEEP } from './syntax';
+import type { Problem, Span } from '../../../ir';
+import { firstError, MAX_NESTING, TOO_DEEP } from './tree';
 import type { Entry, Unit } from './units';
 
 /** What did not parse in the file itself: the first error of each declaration. */

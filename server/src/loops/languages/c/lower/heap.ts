@@ -1,6 +1,6 @@
-import type { Expression, Place, Span } from '../../ir';
+import type { Expression, Place, Span } from '../../../ir';
 import type { Context } from './context';
-import { extentOf, readSpecifiers } from './declarators';
+import { extentOf, readSpecifiers } from '../names/declarators';
 import { mayRunOnDelete } from './destructors';
 import { discarded, lowerArguments, lowerExpression } from './expressions';
 import {
@@ -19,8 +19,8 @@ import {
   ZERO,
   type Operand,
 } from './operands';
-import { child, childOfType, namedChildren, type Node } from './syntax';
-import { decayed, pointerTo, type CType } from './types';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { decayed, pointerTo, type CType } from '../names/types';
 import { construct, initialise, needsNoConstructor } from './objects';
 
 export function lowerNew(context: Context, node: Node): Operand {

@@ -1,11 +1,11 @@
-import type { Expression, Loop, RangeHeader, Statement, TestHeader, Variable } from '../../ir';
-import { closerOf } from '../preprocessor/tokens';
+import type { Expression, Loop, RangeHeader, Statement, TestHeader, Variable } from '../../../ir';
+import { closerOf } from '../../preprocessor/tokens';
 import { builtInBinary, not } from './arithmetic';
 import { callMethod } from './calls';
 import type { Context } from './context';
-import { declaredName, readDeclarator, readSpecifiers } from './declarators';
+import { declaredName, readDeclarator, readSpecifiers } from '../names/declarators';
 import { constantOf, lowerCondition, lowerEffects, lowerExpression } from './expressions';
-import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan } from './library/containers';
+import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan } from '../library/containers';
 import { bindLocal, lowerDeclaration } from './locals';
 import { conditionOf } from './objects';
 import {
@@ -26,8 +26,8 @@ import {
   type Operand,
 } from './operands';
 import { lowerStatement, lowerSubject } from './statements';
-import { child, childrenIn, namedChildren, unparenthesised, type Node } from './syntax';
-import { describeType, LONG, pointerTo, SOME_NUMBER, unknownType, type CType } from './types';
+import { child, childrenIn, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { describeType, LONG, pointerTo, SOME_NUMBER, unknownType, type CType } from '../names/types';
 
 interface Parts {
   header: RangeHeader | TestHeader;

@@ -1,11 +1,11 @@
-import type { Context } from './context';
+import type { Context } from '../lower/context';
 import { declare } from './declarations';
 import { readTypeName } from './declarators';
-import { constantOf } from './expressions';
-import { resolveName, scopeOf, simpleName } from './names';
-import { markThreadPrivate } from './pragmas';
+import { constantOf } from '../lower/expressions';
+import { resolveName, scopeOf, simpleName } from './lookup';
+import { markThreadPrivate } from '../pragmas';
 import { Scope, type Entity, type Field, type RecordType } from './scope';
-import { child, childOfType, namedChildren, type Node } from './syntax';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { C_INT, irType, LONG, unknownType, type CType } from './types';
 
 export function newRecord(parent: Scope, name: string, id: string): RecordType {

@@ -1,10 +1,10 @@
-import type { Expression } from '../../ir';
-import type { Context } from './context';
-import { lowerExpression, probe } from './expressions';
-import { fullName, resolveName, type Resolved } from './names';
-import { assign, read, valueOf } from './operands';
+import type { Expression } from '../../../ir';
+import type { Context } from '../lower/context';
+import { lowerExpression, probe } from '../lower/expressions';
+import { fullName, resolveName, type Resolved } from './lookup';
+import { assign, read, valueOf } from '../lower/operands';
 import { readEnum, readRecord } from './records';
-import { child, childOfType, namedChildren, type Node } from './syntax';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import {
   C_INT,
   decayed,

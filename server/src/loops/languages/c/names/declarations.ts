@@ -1,6 +1,6 @@
-import type { Variable } from '../../ir';
-import { isLinkerAlias } from './attributes';
-import type { Context } from './context';
+import type { Variable } from '../../../ir';
+import { isLinkerAlias } from '../syntax/attributes';
+import type { Context } from '../lower/context';
 import {
   declaredName,
   hasSpecifier,
@@ -10,12 +10,12 @@ import {
   readTypeName,
   type Declarator,
 } from './declarators';
-import { constantOf, holdsStatements, lowerExpression, probe } from './expressions';
-import { resolveName, scopeOf, simpleName, USES_STANDARD } from './names';
-import { convertValue } from './arithmetic';
-import { integer } from './operands';
+import { constantOf, holdsStatements, lowerExpression, probe } from '../lower/expressions';
+import { resolveName, scopeOf, simpleName, USES_STANDARD } from './lookup';
+import { convertValue } from '../lower/arithmetic';
+import { integer } from '../lower/operands';
 import { addAnonymousMember, addField } from './records';
-import { resultTypeOf } from './routines';
+import { resultTypeOf } from '../lower/routines';
 import {
   CONSTRUCTOR,
   DESTRUCTOR,
@@ -26,7 +26,7 @@ import {
   type RecordType,
   type VariableEntity,
 } from './scope';
-import { child, childOfType, childrenIn, namedChildren, type Node } from './syntax';
+import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
 import { declareTemplate } from './templates';
 import { decayed, irType, pointerTo, typeKey, unknownType, type CType, type TypeOf } from './types';
 

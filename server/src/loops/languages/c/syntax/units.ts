@@ -1,7 +1,7 @@
-import type { Token } from '../preprocessor/tokens';
+import type { Token } from '../../preprocessor/tokens';
 import { clean, typeNamesIn, type CleanTokens } from './render';
 import type { Chunk, Item } from './split';
-import { child, type Node, type Syntax } from './syntax';
+import { child, type Node, type Syntax } from './tree';
 
 /** A parsed top-level declaration. It outlives edits elsewhere, so its tokens keep the offsets of when it was made. */
 export interface Unit extends CleanTokens {

@@ -1,5 +1,5 @@
-import type { Context } from './context';
-import type { Operand } from './operands';
+import type { Context } from '../lower/context';
+import type { Operand } from '../lower/operands';
 import { CONSTRUCTOR, CONVERSION, overloadsOf, type Entity, type FunctionEntity } from './scope';
 import { instantiateFunction } from './templates';
 import {

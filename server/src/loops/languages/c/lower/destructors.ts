@@ -1,12 +1,12 @@
-import type { Expression, Place, Span } from '../../ir';
+import type { Expression, Place, Span } from '../../../ir';
 import { callChosen } from './calls';
 import type { Context } from './context';
 import { userDefined } from './objects';
 import { lvalue, opaque, type Operand } from './operands';
 import { storageOf } from './places';
-import { DESTRUCTOR, overloadsOf, type FunctionEntity, type RecordType } from './scope';
-import { child, namedChildren } from './syntax';
-import { describeType, type CType } from './types';
+import { DESTRUCTOR, overloadsOf, type FunctionEntity, type RecordType } from '../names/scope';
+import { child, namedChildren } from '../syntax/tree';
+import { describeType, type CType } from '../names/types';
 
 const isEmpty = ({ definition }: FunctionEntity): boolean =>
   definition !== undefined && !definition.node.broken && namedChildren(child(definition.node, 'body')).length === 0;

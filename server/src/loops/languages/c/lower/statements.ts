@@ -1,19 +1,19 @@
-import type { Expression, Statement } from '../../ir';
+import type { Expression, Statement } from '../../../ir';
 import { converted, operate } from './arithmetic';
 import { lowerCall } from './calls';
 import type { Context, JumpTarget } from './context';
-import { completed, declare } from './declarations';
-import { readParameter, parameterNodes } from './declarators';
+import { completed, declare } from '../names/declarations';
+import { readParameter, parameterNodes } from '../names/declarators';
 import { discarded, lowerArguments, lowerEffects, lowerExpression, valuesOf } from './expressions';
-import { STOPS } from './library/c';
+import { STOPS } from '../library/c';
 import { addLocal, lowerDeclaration } from './locals';
 import { lowerLoop } from './loops';
-import { resolveName } from './names';
+import { resolveName } from '../names/lookup';
 import { argumentFor, castTo, conditionOf, valueFor } from './objects';
 import { assign, input, opaque, read, variableOperand, variablesNamedIn, type Operand } from './operands';
-import { withDirectives } from './pragmas';
-import { child, childOfType, namedChildren, unparenthesised, type Node } from './syntax';
-import { BOOL, decayed, isClass, LONG, promoted } from './types';
+import { withDirectives } from '../pragmas';
+import { child, childOfType, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { BOOL, decayed, isClass, LONG, promoted } from '../names/types';
 import { lowerUnreadable } from './unreadable';
 
 export function lowerStatement(context: Context, node: Node): void {

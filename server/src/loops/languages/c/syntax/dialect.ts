@@ -1,6 +1,6 @@
-import type { LoopLanguage } from '../../../protocol/loops';
-import { macrosOf } from '../preprocessor/preprocessor';
-import type { Dialect } from '../preprocessor/translation';
+import type { LoopLanguage } from '../../../../protocol/loops';
+import { macrosOf } from '../../preprocessor/preprocessor';
+import type { Dialect } from '../../preprocessor/translation';
 import { attributeAmong } from './attributes';
 
 export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));

@@ -1,5 +1,5 @@
-import { POINTER, type BinaryOperator, type Expression, type Span } from '../../ir';
-import { applyOperator } from '../preprocessor/literals';
+import { POINTER, type BinaryOperator, type Expression, type Span } from '../../../ir';
+import { applyOperator } from '../../preprocessor/literals';
 import type { Context } from './context';
 import { address, integer, opaque, pointee, rvalue, valueOf, ZERO, type Operand } from './operands';
 import {
@@ -14,7 +14,7 @@ import {
   sizeOf,
   typeKey,
   type CType,
-} from './types';
+} from '../names/types';
 
 const COMPARISONS = new Set(['<', '<=', '==', '!=', '>', '>=']);
 export const isComparison = (operator: string): boolean => COMPARISONS.has(operator);

@@ -1,7 +1,7 @@
-import { AGGREGATE, BOOLEAN, INT, POINTER, UNKNOWN, type Expression, type Type } from '../../ir';
-import type { Closure } from './lambdas';
+import { AGGREGATE, BOOLEAN, INT, POINTER, UNKNOWN, type Expression, type Type } from '../../../ir';
+import type { Closure } from '../lower/lambdas';
 import type { RecordType } from './scope';
-import type { Node } from './syntax';
+import type { Node } from '../syntax/tree';
 
 export interface Qualifiers {
   const?: boolean;

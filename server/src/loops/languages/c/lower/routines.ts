@@ -1,14 +1,14 @@
 import { Context, emptyLowered, type Environment, type Lowered } from './context';
-import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from './declarators';
+import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from '../names/declarators';
 import { lowerExpression, probe } from './expressions';
-import { simpleName } from './names';
+import { simpleName } from '../names/lookup';
 import { construct, initialise, initialiseField } from './objects';
 import { opaqueNode, valueOf } from './operands';
 import { storageOf, thisObject } from './places';
-import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from './scope';
+import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../names/scope';
 import { lowerStatement } from './statements';
-import { child, childOfType, childrenIn, namedChildren, type Node } from './syntax';
-import { C_INT, holdsAuto, pointerTo, typeKey, typeNameFor, unknownType, VOID, type CType } from './types';
+import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
+import { C_INT, holdsAuto, pointerTo, typeKey, typeNameFor, unknownType, VOID, type CType } from '../names/types';
 import { lowerUnreadable } from './unreadable';
 
 /** How many functions may wait on one another's `auto` results. */

@@ -1,10 +1,10 @@
-import type { Expression, Span } from '../../ir';
-import type { Context } from './context';
+import type { Expression, Span } from '../../../ir';
+import type { Context } from '../lower/context';
 import { hasSpecifier } from './declarators';
-import { probe } from './expressions';
-import { valueFor } from './objects';
+import { probe } from '../lower/expressions';
+import { valueFor } from '../lower/objects';
 import { Scope, type FunctionEntity } from './scope';
-import { child, namedChildren } from './syntax';
+import { child, namedChildren } from '../syntax/tree';
 
 /** How many calls one constant may take to work out. */
 const MAX_CALLS = 200;

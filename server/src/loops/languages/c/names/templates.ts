@@ -1,9 +1,9 @@
-import { Context } from './context';
+import { Context } from '../lower/context';
 import { declare, declareFunction, ownerOf } from './declarations';
 import { declaredName, lastPart, readDeclarator, readSpecifiers, readTypeDescriptor } from './declarators';
-import { constantOf } from './expressions';
-import { resolveName, simpleName } from './names';
-import type { Operand } from './operands';
+import { constantOf } from '../lower/expressions';
+import { resolveName, simpleName } from './lookup';
+import type { Operand } from '../lower/operands';
 import { newRecord, readMembers } from './records';
 import {
   overloadsOf,
@@ -15,7 +15,7 @@ import {
   type TemplateParameter,
   type TypeTemplate,
 } from './scope';
-import { child, childOfType, namedChildren, type Node } from './syntax';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { C_INT, decayed, irType, typeKey, unknownType, unqualified, type CType } from './types';
 
 /** Past these, a class template's instance is an unknown type, and a call of a function template is opaque. */

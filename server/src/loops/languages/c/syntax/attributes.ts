@@ -1,7 +1,7 @@
 // GNU attributes are dropped, but for the few that change what a variable is or does.
-import type { Token } from '../preprocessor/tokens';
-import type { Context } from './context';
-import type { Node } from './syntax';
+import type { Token } from '../../preprocessor/tokens';
+import type { Context } from '../lower/context';
+import type { Node } from './tree';
 
 /** The attribute that matters among these tokens of an attribute list, if one does. */
 export function attributeAmong(list: Token[]): string | undefined {

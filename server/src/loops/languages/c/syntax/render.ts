@@ -1,4 +1,4 @@
-import { closerOf, spanOver, type Token } from '../preprocessor/tokens';
+import { closerOf, spanOver, type Token } from '../../preprocessor/tokens';
 import { attributeAmong } from './attributes';
 import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
 import { angleCloser } from './split';

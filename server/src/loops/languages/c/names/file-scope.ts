@@ -1,8 +1,8 @@
-import { Context, emptyLowered, type Environment } from './context';
+import { Context, emptyLowered, type Environment } from '../lower/context';
 import { declare } from './declarations';
-import { markThreadPrivate } from './pragmas';
+import { markThreadPrivate } from '../pragmas';
 import { Scope, type Definition } from './scope';
-import type { Entry } from './units';
+import type { Entry } from '../syntax/units';
 
 /** Declares all that a file and its headers hold. Gives, for each entry, the functions that it defines. */
 export function declareFile(env: Environment, entries: Entry[]): Definition[][] {

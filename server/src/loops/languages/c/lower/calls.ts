@@ -1,16 +1,16 @@
-import type { Expression, Span } from '../../ir';
+import type { Expression, Span } from '../../../ir';
 import { builtInBinary, builtInUnary } from './arithmetic';
-import { foldCall } from './constexpr';
+import { foldCall } from '../names/constexpr';
 import type { Context } from './context';
-import { readTypeName } from './declarators';
+import { readTypeName } from '../names/declarators';
 import { endOfTemporary } from './destructors';
-import { isMacroLike } from './dialect';
+import { isMacroLike } from '../syntax/dialect';
 import { after, lowerArguments, lowerExpression, valuesOf } from './expressions';
 import { callClosure } from './lambdas';
-import { callCLibrary } from './library/c';
-import { libraryMethod, libraryOperator } from './library/classes';
-import { callCppLibrary } from './library/cpp';
-import { fullName, resolveName, simpleName, USES_STANDARD, type Resolved } from './names';
+import { callCLibrary } from '../library/c';
+import { libraryMethod, libraryOperator } from '../library/classes';
+import { callCppLibrary } from '../library/cpp';
+import { fullName, resolveName, simpleName, USES_STANDARD, type Resolved } from '../names/lookup';
 import { castTo, conditionOf, constructTemporary, passedAs, scalarOf, valueFor } from './objects';
 import {
   address,
@@ -23,13 +23,13 @@ import {
   rvalue,
   type Operand,
 } from './operands';
-import { chooseOverload, operandsFor, type Arguments } from './overloads';
+import { chooseOverload, operandsFor, type Arguments } from '../names/overloads';
 import { memberOperand, objectOf, thisObject } from './places';
-import { KERNEL_LAUNCH } from './render';
+import { KERNEL_LAUNCH } from '../syntax/render';
 import { resultTypeOf } from './routines';
-import { overloadsOf, type FunctionEntity, type Scope } from './scope';
-import { child, namedChildren, unparenthesised, type Node } from './syntax';
-import { templateArguments } from './templates';
+import { overloadsOf, type FunctionEntity, type Scope } from '../names/scope';
+import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { templateArguments } from '../names/templates';
 import {
   BOOL,
   describeType,
@@ -39,7 +39,7 @@ import {
   typeNameFor,
   SOME_NUMBER,
   unknownType,
-} from './types';
+} from '../names/types';
 
 const CASTS = /^(?:static|reinterpret|const|dynamic)_cast$/;
 const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_type)$/;

@@ -1,11 +1,11 @@
-import type { Expression, Place, Span } from '../../ir';
+import type { Expression, Place, Span } from '../../../ir';
 import { converted, truthOf } from './arithmetic';
 import { callChosen } from './calls';
 import type { Context } from './context';
 import { endOfTemporary } from './destructors';
 import { discarded, lowerArguments, lowerExpression, probe, valuesOf } from './expressions';
-import { constructContainer, firstElement } from './library/containers';
-import { constructLibraryObject, libraryScalar } from './library/classes';
+import { constructContainer, firstElement } from '../library/containers';
+import { constructLibraryObject, libraryScalar } from '../library/classes';
 import {
   address,
   assign,
@@ -24,10 +24,18 @@ import {
   ZERO,
   type Operand,
 } from './operands';
-import { chooseOverload } from './overloads';
+import { chooseOverload } from '../names/overloads';
 import { storageOf } from './places';
-import { CONSTRUCTOR, CONVERSION, overloadsOf, Scope, type Field, type FunctionEntity, type RecordType } from './scope';
-import { namedChildren, type Node } from './syntax';
+import {
+  CONSTRUCTOR,
+  CONVERSION,
+  overloadsOf,
+  Scope,
+  type Field,
+  type FunctionEntity,
+  type RecordType,
+} from '../names/scope';
+import { namedChildren, type Node } from '../syntax/tree';
 import {
   BOOL,
   decayed,
@@ -39,7 +47,7 @@ import {
   typeKey,
   withoutReference,
   type CType,
-} from './types';
+} from '../names/types';
 
 /** Longer lists initialise their array as a whole. */
 const MAX_LISTED_ELEMENTS = 32;

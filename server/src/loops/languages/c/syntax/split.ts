@@ -1,5 +1,5 @@
-import { closerOf, movedTo, type Token } from '../preprocessor/tokens';
-import type { Piece } from '../preprocessor/translation';
+import { closerOf, movedTo, type Token } from '../../preprocessor/tokens';
+import type { Piece } from '../../preprocessor/translation';
 import { STATEMENT_KEYWORDS, TYPE_KEYWORDS } from './dialect';
 
 /** The tokens of one top-level declaration. */

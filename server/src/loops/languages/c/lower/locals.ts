@@ -1,11 +1,11 @@
-import type { Span } from '../../ir';
-import { hasAttribute } from './attributes';
+import type { Span } from '../../../ir';
+import { hasAttribute } from '../syntax/attributes';
 import type { Context } from './context';
-import { completed, constantEntity, declareFunction, declareStatic, passesValues } from './declarations';
-import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from './declarators';
+import { completed, constantEntity, declareFunction, declareStatic, passesValues } from '../names/declarations';
+import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from '../names/declarators';
 import { destroy } from './destructors';
 import { constantOf, lowerEffects, lowerExpression } from './expressions';
-import { elementOf } from './library/containers';
+import { elementOf } from '../library/containers';
 import { construct, initialise } from './objects';
 import {
   address,
@@ -22,9 +22,9 @@ import {
   type Operand,
 } from './operands';
 import { fieldOperand } from './places';
-import type { VariableEntity } from './scope';
-import { child, childrenIn, namedChildren, type Node } from './syntax';
-import { BOOL, holdsAuto, isClass, unknownType, withoutReference, type CType } from './types';
+import type { VariableEntity } from '../names/scope';
+import { child, childrenIn, namedChildren, type Node } from '../syntax/tree';
+import { BOOL, holdsAuto, isClass, unknownType, withoutReference, type CType } from '../names/types';
 
 /** A declaration inside a function. Gives the last variable that it declares. */
 export function lowerDeclaration(context: Context, node: Node): VariableEntity | undefined {

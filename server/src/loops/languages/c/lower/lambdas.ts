@@ -1,6 +1,6 @@
-import type { Expression, Routine, Span, Variable } from '../../ir';
+import type { Expression, Routine, Span, Variable } from '../../../ir';
 import { Context } from './context';
-import { readDeclarator } from './declarators';
+import { readDeclarator } from '../names/declarators';
 import { endOfTemporary } from './destructors';
 import { lowerExpression } from './expressions';
 import { construct, passedAs } from './objects';
@@ -16,12 +16,12 @@ import {
   ZERO,
   type Operand,
 } from './operands';
-import { withDirectives } from './pragmas';
+import { withDirectives } from '../pragmas';
 import { declareParameters } from './routines';
-import { Scope, type VariableEntity } from './scope';
+import { Scope, type VariableEntity } from '../names/scope';
 import { lowerReturn, lowerStatement } from './statements';
-import { child, childOfType, namedChildren, type Node } from './syntax';
-import { BOOL, decayed, irType, isArithmetic, VOID, withoutReference, type CType } from './types';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { BOOL, decayed, irType, isArithmetic, VOID, withoutReference, type CType } from '../names/types';
 
 /** A lambda is a routine that takes each variable that it captures as a further parameter, by reference. */
 export interface Closure {

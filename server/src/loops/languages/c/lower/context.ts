@@ -1,0 +1,221 @@
+import type { Expression, Place, Routine, Span, Statement, Variable } from '../../../ir';
+import { spanOver, spell } from '../../preprocessor/tokens';
+import { Scope, type Definition, type FunctionEntity, type VariableEntity } from '../names/scope';
+import type { Node, Syntax } from '../syntax/tree';
+import { irType, isTemplateParameter, type CType } from '../names/types';
+import type { Unit } from '../syntax/units';
+
+/** What the declarations of a file and its headers amount to. It lasts as long as only function bodies change. */
+export interface Environment {
+  syntax: Syntax;
+  cpp: boolean;
+  cuda: boolean;
+  global: Scope;
+  missingHeaders: string[];
+  /** The operators that the file itself overloads, which a template's parameter may therefore have. */
+  overloadedOperators: Set<string>;
+  /** All the operator functions in view, by name. */
+  declaredOperators: Map<string, FunctionEntity[]>;
+  /** How many templates are being instantiated, one inside another, and how many have been in all. */
+  instantiation: { depth: number; count: number };
+  /** How many functions are being read for their `auto` results. */
+  deductions: number;
+}
+
+/** What reading one function, or one declaration, gave. */
+export interface Lowered {
+  /** Its own routine and those of its lambdas. */
+  routines: Routine[];
+  /** The offset, among its unit's tokens, that their spans count from. */
+  origin: number;
+  length: number;
+  callees: Set<FunctionEntity>;
+  /** For each name, the token indices at which it is called as a function in view. */
+  calls: Map<string, Set<number>>;
+  /** The functions that it defines. */
+  definitions: Definition[];
+  /** The token indices of the loop keywords that are accounted for. */
+  loops: Set<number>;
+}
+
+/** Where `break` or `continue` goes. */
+export interface JumpTarget {
+  label: string;
+  used: boolean;
+  /** How many cleanups are pending there. */
+  cleanups: number;
+}
+
+export const emptyLowered = (origin = 0, length = 0): Lowered => ({
+  routines: [],
+  origin,
+  length,
+  callees: new Set(),
+  calls: new Map(),
+  definitions: [],
+  loops: new Set(),
+});
+
+/** The state of reading one routine. Types and constants outside any function are read with one too. */
+export class Context {
+  output: Statement[] = [];
+  /** Destructor calls, in order of construction. */
+  readonly cleanups: Expression[] = [];
+  breakTarget?: JumpTarget;
+  continueTarget?: JumpTarget;
+  /** The labels of the enclosing `switch`. */
+  cases?: { value: Node | undefined; label: string }[];
+  /** The indices of the enclosing `for` loops. */
+  readonly loopIndices: Variable[] = [];
+  /** `auto` until a `return` settles it. */
+  resultType: CType = { kind: 'void' };
+  /** In a lambda: gives what stands here for a local variable of the enclosing function. */
+  capture?: (outer: VariableEntity) => VariableEntity;
+  readonly locals = new Set<Variable>();
+  /** The variables whose address has been taken so far. */
+  readonly addressed = new Set<Variable>();
+  /** Whether a pointer to an element may follow it from one container into another. */
+  hasLoosePointers = false;
+  /** How many reads for a type or a constant alone are under way. They leave lambdas unread. */
+  probes = 0;
+  /** While a `constexpr` call is being worked out: how many calls that has taken. */
+  foldedCalls?: { count: number };
+  private borrowedSpan?: Span;
+  private serial = 0;
+
+  constructor(
+    readonly env: Environment,
+    readonly unit: Unit,
+    public scope: Scope,
+    /** Whether the loops met here are reported. */
+    readonly listed: boolean,
+    /** The routine's id; empty outside functions. */
+    readonly id = '',
+    readonly lowered = emptyLowered(),
+    /** For a lambda: the routine that it is written in. */
+    readonly maker?: Context,
+  ) {}
+
+  span(first: Pick<Node, 'first' | 'last'>, last = first): Span {
+    if (this.borrowedSpan) return this.borrowedSpan;
+    return this.relative(spanOver(this.unit.tokens[first.first], this.unit.tokens[last.last]));
+  }
+
+  relative({ start, end }: Span): Span {
+    return { start: start - this.lowered.origin, end: end - this.lowered.origin };
+  }
+
+  /** The node's text, for a message. */
+  quote(node: Node): string {
+    const text = this.borrowedSpan
+      ? node.text
+      : spell(this.unit.tokens.slice(node.first, Math.min(node.last + 1, node.first + 30)));
+    return `\`${text.length > 40 ? `${text.slice(0, 39)}…` : text}\``;
+  }
+
+  /** Whether the nodes being read count in the tokens of `unit`. */
+  get readsOwnTokens(): boolean {
+    return !this.borrowedSpan;
+  }
+
+  /** Reads a node of another declaration, such as a default argument, as if it stood at `span`. */
+  borrow<T>(scope: Scope, span: Span, read: () => T): T {
+    const outer = this.borrowedSpan;
+    this.borrowedSpan = span;
+    const result = this.within(scope, read);
+    this.borrowedSpan = outer;
+    return result;
+  }
+
+  within<T>(scope: Scope, read: () => T): T {
+    const outer = this.scope;
+    this.scope = scope;
+    const result = read();
+    this.scope = outer;
+    return result;
+  }
+
+  /** Runs `lower` in a new block, whose objects are destroyed at its end. */
+  block(lower: () => void, span: Span): void {
+    const outer = this.cleanups.length;
+    this.within(new Scope(this.scope), lower);
+    this.cleanUpTo(outer, span);
+    this.cleanups.length = outer;
+  }
+
+  cleanUpTo(kept: number, span: Span): void {
+    for (let at = this.cleanups.length - 1; at >= kept; at--) this.evaluate(this.cleanups[at], span);
+  }
+
+  /** The statements that `lower` emits, kept apart. */
+  collect(lower: () => void): Statement[] {
+    const outer = this.output;
+    const statements: Statement[] = (this.output = []);
+    lower();
+    this.output = outer;
+    return statements;
+  }
+
+  emit(statement: Statement): void {
+    this.output.push(statement);
+  }
+
+  evaluate(expression: Expression, span: Span): void {
+    if (expression.kind === 'sequence') for (const part of expression.expressions) this.evaluate(part, span);
+    else if (expression.kind !== 'integer') this.emit({ kind: 'evaluate', expression, span });
+  }
+
+  /** `name` made unique in the routine. */
+  unique(name: string): string {
+    return `${name}#${++this.serial}`;
+  }
+
+  jumpTarget(name: string): JumpTarget {
+    return { label: this.unique(name), used: false, cleanups: this.cleanups.length };
+  }
+
+  land(target: JumpTarget): void {
+    if (target.used) this.emit({ kind: 'label', label: target.label });
+  }
+
+  local(name: string, type: CType): Variable {
+    const variable: Variable = { id: this.unique(name), name, type: irType(type), storage: 'local' };
+    if (type.restrict) variable.restrict = true;
+    this.locals.add(variable);
+    return variable;
+  }
+
+  /** A new unnamed object, declared before the statement being read. */
+  temporary(type: CType, span: Span, name = 'temporary'): Place & { kind: 'variable' } {
+    const variable = this.local(name, type);
+    variable.synthetic = true;
+    this.emit({ kind: 'declare', variable });
+    return { kind: 'variable', variable, type: variable.type, span };
+  }
+
+  /** A variable as this routine sees it. */
+  reach(entity: VariableEntity): VariableEntity {
+    const { variable } = entity;
+    return variable.storage === 'static' || this.locals.has(variable) ? entity : (this.capture?.(entity) ?? entity);
+  }
+
+  /** Completes a reason that a missing header may be behind. */
+  get missingHeaderNote(): string | undefined {
+    const { missingHeaders } = this.env;
+    if (missingHeaders.length === 0) return undefined;
+    const more = missingHeaders.length > 3 ? ` and ${missingHeaders.length - 3} more` : '';
+    return `${missingHeaders.slice(0, 3).join(', ')}${more} ${missingHeaders.length > 1 ? 'were' : 'was'} not found`;
+  }
+
+  /** `culprit` is the type in the way. No header would settle one that is in view, or is a template's parameter. */
+  withNote(reason: string, culprit?: CType): string {
+    const isInView =
+      culprit &&
+      (isTemplateParameter(culprit) ||
+        (culprit.kind === 'record'
+          ? culprit.record.complete && culprit.record.bases.length === 0
+          : culprit.kind !== 'unknown'));
+    const note = isInView ? undefined : this.missingHeaderNote;
+    return note ? `${reason} (${note}; set the include paths)` : reason;
+  }
+}

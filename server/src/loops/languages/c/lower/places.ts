@@ -1,0 +1,213 @@
+import { AGGREGATE, POINTER, type Place, type Span, type Variable } from '../../../ir';
+import { operate } from './arithmetic';
+import { overloadedOperator } from './calls';
+import type { Context } from './context';
+import { isMacroLike } from '../syntax/dialect';
+import { lowerArguments, lowerExpression } from './expressions';
+import { containerElement, elementAddress } from '../library/containers';
+import { libraryObject } from '../library/classes';
+import { fullName, resolveName, simpleName, type Resolved } from '../names/lookup';
+import { castTo } from './objects';
+import {
+  constant,
+  elementPlace,
+  fieldPlace,
+  lvalue,
+  ONE,
+  opaque,
+  opaqueNode,
+  placeOf,
+  pointee,
+  pure,
+  referred,
+  rvalue,
+  valueOf,
+  variableOperand,
+  variablePlace,
+  ZERO,
+  type Operand,
+} from './operands';
+import type { Field } from '../names/scope';
+import { child, type Node } from '../syntax/tree';
+import {
+  C_INT,
+  decayed,
+  dependentType,
+  describeType,
+  isTemplateParameter,
+  irType,
+  isClass,
+  LONG,
+  pointerTo,
+  SOME_NUMBER,
+  typeNameFor,
+  unknownType,
+} from '../names/types';
+
+export function thisPointer(context: Context, span: Span): Operand | undefined {
+  const entity = context.scope.lookup('this');
+  return entity?.kind === 'variable' ? variableOperand(context, entity, span) : undefined;
+}
+
+export function thisObject(context: Context, span: Span): Operand | undefined {
+  const pointer = thisPointer(context, span);
+  return pointer && dereference(context, pointer, span);
+}
+
+/** The library's writes to these are not recorded, which is harmless only in a loop that leaves them alone. */
+const SET_BY_LIBRARY = new Set(['errno', 'signgam']);
+
+export function lowerName(context: Context, node: Node): Operand {
+  const span = context.span(node);
+  const resolved = resolveName(context, node);
+  const { entity } = resolved;
+  if (resolved.arguments && entity?.kind !== 'functions') return opaqueNode(context, context.quote(node), node);
+  const isGlobal = !entity || (entity.kind === 'variable' && entity.variable.storage === 'static');
+  if (isGlobal && SET_BY_LIBRARY.has(resolved.name))
+    return opaque(context, `${context.quote(node)}, which library functions set`, [], span, C_INT);
+  switch (entity?.kind) {
+    case 'variable':
+      return entity.isLinkerAlias
+        ? opaque(
+            context,
+            `${context.quote(node)}, which the linker may make another name for a variable`,
+            [],
+            span,
+            decayed(entity.type),
+          )
+        : variableOperand(context, entity, span);
+    case 'constant':
+      return constant(entity.value, span, entity.type);
+    case 'field': {
+      const self = thisObject(context, span);
+      return self
+        ? fieldOperand(context, self, entity, span)
+        : opaque(context, `the member ${context.quote(node)}`, [], span, entity.type);
+    }
+    case 'functions':
+      return rvalue({ kind: 'literal', text: entity.overloads[0].id }, pointerTo(entity.overloads[0].type), span);
+    case undefined:
+      return libraryObject(context, resolved, span) ?? undeclared(context, resolved, span);
+    default:
+      return opaque(context, context.withNote(`${context.quote(node)} as an operand`), [], span);
+  }
+}
+
+/** A name from a header that is out of view is taken for a global variable. */
+function undeclared(context: Context, resolved: Resolved, span: Span): Operand {
+  const name = fullName(resolved);
+  const isConstant = isMacroLike(resolved.name);
+  const type = unknownType(typeNameFor(name), isConstant || !context.env.cpp);
+  const variable: Variable = {
+    id: name,
+    name,
+    type: irType(type),
+    storage: 'static',
+    ...(isConstant && { addressable: false }),
+  };
+  return lvalue(variablePlace(variable, span), type);
+}
+
+/** In C, a value of unknown type that is subscripted or dereferenced is a pointer. */
+function asPointer(context: Context, operand: Operand): Operand {
+  const { type, place, span } = operand;
+  if (type.kind !== 'unknown' || !type.plain || context.env.cpp) return operand;
+  const pointer = pointerTo(SOME_NUMBER);
+  if (!place) return rvalue({ kind: 'convert', operand: operand.value, type: POINTER }, pointer, span);
+  return lvalue({ ...place, type: POINTER }, pointer);
+}
+
+export function dereference(context: Context, operand: Operand, span: Span): Operand {
+  const pointer = asPointer(context, operand);
+  const type = decayed(pointer.type);
+  if (type.kind !== 'pointer') return overloadedOperator(context, '*', [operand], span);
+  if (type.target.kind === 'function') return rvalue(valueOf(context, pointer), type, span);
+  return lvalue(pointee(valueOf(context, pointer), ZERO, type.target, span), type.target);
+}
+
+export function takeAddress(context: Context, operand: Operand, span: Span): Operand {
+  if (!operand.place && operand.type.kind === 'pointer' && operand.type.target.kind === 'function') return operand;
+  if (operand.type.kind === 'closure') operand.type.closure.escape();
+  return rvalue(elementAddress(context, placeOf(context, operand)), pointerTo(operand.type), span);
+}
+
+export function lowerSubscript(context: Context, node: Node): Operand {
+  const span = context.span(node);
+  const written = child(node, 'index');
+  let base = lowerExpression(context, child(node, 'argument')!);
+  const indices = written ? [lowerExpression(context, written)] : lowerArguments(context, child(node, 'indices'));
+  if (indices.length !== 1) return overloadedOperator(context, '[]', [base, ...indices], span);
+  let [index] = indices;
+  if (base.type.kind === 'integer') [base, index] = [index, base];
+  base = asPointer(context, base);
+  const { type } = base;
+  if (type.kind === 'container') return containerElement(context, base, index, span);
+  if (type.kind !== 'array' && type.kind !== 'pointer') return overloadedOperator(context, '[]', [base, index], span);
+  const position = valueOf(context, isClass(index.type) ? castTo(context, index, LONG, span) : index);
+  if (type.kind === 'array') return lvalue(elementPlace(placeOf(context, base), type, position, span), type.element);
+  return lvalue(pointee(valueOf(context, base), position, type.target, span), type.target);
+}
+
+/** The object whose member a `field_expression` names. */
+export function objectOf(context: Context, node: Node): Operand {
+  let object = lowerExpression(context, child(node, 'argument')!);
+  if (child(node, 'operator')?.text !== '->') return object;
+  if (isClass(object.type)) object = overloadedOperator(context, '->', [object], object.span);
+  return object.type.kind === 'unknown' && !object.type.plain ? object : dereference(context, object, object.span);
+}
+
+export function lowerMember(context: Context, node: Node): Operand {
+  const operator = child(node, 'operator')?.text;
+  if (operator !== '.' && operator !== '->') return opaqueNode(context, 'a pointer to a member', node);
+  const span = context.span(node);
+  const name = simpleName(child(node, 'field')!);
+  const builtIn = context.env.cuda ? cudaCoordinate(context, child(node, 'argument')!, name, span) : undefined;
+  return builtIn ?? memberOperand(context, objectOf(context, node), name, span);
+}
+
+/** A thread's coordinates never change, and no dimension of the grid is empty. */
+function cudaCoordinate(context: Context, { type, text }: Node, axis: string, span: Span): Operand | undefined {
+  if (type !== 'identifier' || !/^(?:threadIdx|blockIdx|blockDim|gridDim)$/.test(text) || context.scope.lookup(text))
+    return undefined;
+  const isSize = text.endsWith('Dim');
+  const value = { ...pure(isSize ? `${text}.${axis} - 1` : `${text}.${axis}`, [], C_INT, span), nonNegative: true };
+  return rvalue(isSize ? operate('+', value, ONE, C_INT) : value, C_INT, span);
+}
+
+export function memberOperand(context: Context, object: Operand, name: string, span: Span): Operand {
+  const { type } = object;
+  const entity = type.kind === 'record' ? type.record.scope.member(name) : undefined;
+  if (entity?.kind === 'field') return fieldOperand(context, object, entity, span);
+  if (entity?.kind === 'variable') return variableOperand(context, entity, span);
+  if (entity?.kind === 'constant') return constant(entity.value, span, entity.type);
+  if (entity || !(type.kind === 'record' || type.kind === 'unknown' || type.kind === 'library')) {
+    return opaque(context, `the member \`${name}\` of ${describeType(type)}`, [object], span);
+  }
+  let member = type.kind === 'library' || !context.env.cpp ? SOME_NUMBER : unknownType(typeNameFor(name), false);
+  if (isTemplateParameter(type)) member = dependentType(typeNameFor(name), true);
+  return lvalue(fieldPlace(placeOf(context, object), name, member, span), member);
+}
+
+/** Where a field is stored; for a reference, that is where its pointer is. */
+export function storageOf(record: Place, { path, type }: Field, span: Span): Place {
+  return path.reduce<Place>(
+    (outer, { name, union }, at) => ({
+      kind: 'field',
+      record: outer,
+      name,
+      type: at === path.length - 1 ? irType(type) : AGGREGATE,
+      span,
+      ...(union && { union }),
+    }),
+    record,
+  );
+}
+
+export function fieldOperand(context: Context, object: Operand, field: Field, span: Span): Operand {
+  const { const: isConst, volatile } = object.type;
+  const type =
+    isConst || volatile
+      ? { ...field.type, const: isConst || field.type.const, volatile: volatile || field.type.volatile }
+      : field.type;
+  return referred(lvalue(storageOf(placeOf(context, object), field, span), type));
+}

@@ -1,0 +1,140 @@
+import type { Variable } from '../../../ir';
+import type { Lowered } from '../lower/context';
+import type { Node } from '../syntax/tree';
+import type { CType, TypeOf } from './types';
+import type { Unit } from '../syntax/units';
+
+export type Entity =
+  | VariableEntity
+  | Field
+  | { kind: 'constant'; value: bigint; type: CType }
+  | { kind: 'type'; type: CType }
+  | { kind: 'functions'; overloads: FunctionEntity[] }
+  | { kind: 'namespace'; scope: Scope }
+  | TypeTemplate;
+
+export interface VariableEntity {
+  kind: 'variable';
+  variable: Variable;
+  type: CType;
+  /** It may be another name for any other variable. */
+  isLinkerAlias?: boolean;
+}
+
+export interface Field {
+  kind: 'field';
+  name: string;
+  type: CType;
+  /** From the record inwards, through anonymous structs and unions. */
+  path: { name: string; union: boolean }[];
+  owner: RecordType;
+  initialiser?: Node;
+}
+
+export interface RecordType {
+  id: string;
+  name: string;
+  scope: Scope;
+  fields: Field[];
+  bases: CType[];
+  isUnion: boolean;
+  /** Whether all its members are known. */
+  complete: boolean;
+  instanceOf?: { template: TypeTemplate; arguments: Entity[] };
+}
+
+/** A declaration, with what it takes to read it later. */
+export interface Source {
+  node: Node;
+  unit: Unit;
+  scope: Scope;
+}
+
+export interface Definition extends Source {
+  entity: FunctionEntity;
+  /** Whether its loops are reported: it is in the file, and is no instance of a template. */
+  listed: boolean;
+  lowered?: Lowered | 'in progress';
+}
+
+export interface FunctionEntity {
+  id: string;
+  name: string;
+  type: TypeOf<'function'>;
+  /** Where default arguments are looked up. */
+  scope: Scope;
+  /** The class of `this`. */
+  record?: RecordType;
+  virtual: boolean;
+  /** Declared `static` outside a class. */
+  internal: boolean;
+  /** `= default`. */
+  defaulted: boolean;
+  definition?: Definition;
+  template?: {
+    parameters: TemplateParameter[];
+    source: Source;
+    instances: Map<string, FunctionEntity | undefined>;
+    specialised?: boolean;
+  };
+}
+
+export interface TemplateParameter {
+  name: string;
+  /** What the name means when the template is read as it is written. */
+  generic: Entity;
+  fallback?: Node;
+  pack: boolean;
+}
+
+/** A class or alias template. */
+export interface TypeTemplate extends Source {
+  kind: 'template';
+  name: string;
+  parameters: TemplateParameter[];
+  instances: Map<string, CType>;
+  /** Members that are defined outside the class, each a `template_declaration`. */
+  laterMembers: Source[];
+  specialised: boolean;
+}
+
+export class Scope {
+  readonly names = new Map<string, Entity>();
+  /** Base classes, and namespaces named by `using namespace`. */
+  readonly inherited: Scope[] = [];
+  record?: RecordType;
+
+  /** `prefix` makes the ids of what it declares unique. A `transparent` scope holds only a template's parameters. */
+  constructor(
+    readonly parent: Scope | undefined,
+    readonly prefix: string = parent?.prefix ?? '',
+    readonly transparent = false,
+  ) {}
+
+  /** The scope that takes the declarations made in this one. */
+  get home(): Scope {
+    return this.transparent ? this.parent!.home : this;
+  }
+
+  lookup(name: string): Entity | undefined {
+    return this.member(name) ?? this.parent?.lookup(name);
+  }
+
+  member(name: string, visited?: Set<Scope>): Entity | undefined {
+    const own = this.names.get(name);
+    if (own || this.inherited.length === 0 || visited?.has(this)) return own;
+    const seen = (visited ?? new Set<Scope>()).add(this);
+    for (const scope of this.inherited) {
+      const found = scope.member(name, seen);
+      if (found) return found;
+    }
+    return undefined;
+  }
+}
+
+export const CONSTRUCTOR = '(constructor)';
+export const DESTRUCTOR = '(destructor)';
+export const CONVERSION = '(conversion)';
+
+export const overloadsOf = (entity: Entity | undefined): FunctionEntity[] =>
+  entity?.kind === 'functions' ? entity.overloads : [];
