@@ -1,9 +1,11 @@
 // The requests that simulate, sweep and check. Each runs off the server's thread, and stops when it is cancelled.
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
-import { CHECK } from '../../protocol/check';
-import type { CheckParams, CheckResult } from '../../protocol/check';
-import { ENABLED_STEPS, RUN_PROGRESS, SIMULATE, STEPS_SCENARIO } from '../../protocol/simulation';
+import { runJob, type RunSupervision } from '../jobs/runs';
+import { runSweep } from '../jobs/sweep';
+import { CHECK } from '../protocol/check';
+import type { CheckParams, CheckResult } from '../protocol/check';
+import { ENABLED_STEPS, RUN_PROGRESS, SIMULATE, STEPS_SCENARIO } from '../protocol/simulation';
 import type {
   EnabledStepsParams,
   RunParams,
@@ -11,12 +13,9 @@ import type {
   SimulateParams,
   SimulateResult,
   StepsScenarioParams,
-} from '../../protocol/simulation';
-import { SWEEP } from '../../protocol/sweep';
-import type { SweepParams } from '../../protocol/sweep';
-import { runSweep } from './sweep';
-import { runJob } from './thread';
-import type { Supervision } from './thread';
+} from '../protocol/simulation';
+import { SWEEP } from '../protocol/sweep';
+import type { SweepParams } from '../protocol/sweep';
 
 async function cancellable<Result>(
   token: CancellationToken,
@@ -47,11 +46,11 @@ export function check(params: CheckParams, token: CancellationToken): Promise<Ch
 export function registerRuns(connection: Connection): void {
   function serve<Params extends RunParams>(
     method: string,
-    work: (params: Params, supervision: Supervision) => Promise<unknown>,
+    work: (params: Params, supervision: RunSupervision) => Promise<unknown>,
   ): void {
     connection.onRequest(method, (params: Params, token: CancellationToken) => {
       const { runId } = params;
-      const onProgress: Supervision['onProgress'] = (progress) => {
+      const onProgress: RunSupervision['onProgress'] = (progress) => {
         if (runId !== undefined)
           void connection.sendNotification(RUN_PROGRESS, { runId, ...progress } satisfies RunProgress);
       };

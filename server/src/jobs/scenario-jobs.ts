@@ -1,0 +1,28 @@
+// Simulations, sweeps and checks. The command line does the short ones on its own thread.
+import { totalmem } from 'node:os';
+import { loopWorkload } from '../bridge';
+import { check, enabledSteps, runBatch, simulate, stepsScenario, withScenario } from '../mutex';
+import type { Batch, Monitor, RunContext } from '../mutex';
+import type { CheckParams } from '../protocol/check';
+import type { EnabledStepsParams, SimulateParams, StepsScenarioParams } from '../protocol/simulation';
+
+const MOST_SEARCH_BYTES = 4 * 2 ** 30;
+
+/** A search that outgrew the machine would take the whole process with it, so it stops well short. */
+function searchMegabytes(): number {
+  return Math.min(MOST_SEARCH_BYTES, totalmem() / 4, (process.constrainedMemory() || Infinity) / 2) / 2 ** 20;
+}
+
+function contextOf(monitor: Monitor): RunContext {
+  return { monitor, loopWorkload };
+}
+
+export const JOBS = {
+  simulate: (params: SimulateParams, monitor: Monitor) => simulate(params, contextOf(monitor)),
+  enabledSteps: (params: EnabledStepsParams, monitor: Monitor) => enabledSteps(params, contextOf(monitor)),
+  stepsScenario: (params: StepsScenarioParams, monitor: Monitor) => stepsScenario(params, contextOf(monitor)),
+  check: (params: CheckParams, monitor: Monitor) =>
+    check({ ...params, maxMegabytes: params.maxMegabytes ?? searchMegabytes() }, monitor),
+  batch: ({ text, batch }: { text: string; batch: Batch }, monitor: Monitor) =>
+    withScenario(text, (scenario) => ({ samples: runBatch(scenario, batch, contextOf(monitor)) })),
+};

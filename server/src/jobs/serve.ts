@@ -1,0 +1,33 @@
+// The worker's side of a `WorkerPool`.
+import { worker, workerEmit } from 'workerpool';
+
+const MS_BETWEEN_REPORTS = 100;
+
+/** A running job's link to whoever started it. */
+export interface Job<Progress> {
+  isStopped(): boolean;
+  /** May be called often: `describe` runs, and is passed on, at most ten times a second. */
+  report(describe: () => Progress): void;
+}
+
+export type JobTable = Record<string, (params: never, job: never) => unknown>;
+
+export function serveJobs(jobs: JobTable): void {
+  const methods = Object.entries(jobs).map(([name, work]) => [
+    name,
+    (params: never, stopFlag: Int32Array) => work(params, jobWith(stopFlag) as never),
+  ]);
+  worker(Object.fromEntries(methods));
+}
+
+function jobWith(stopFlag: Int32Array): Job<unknown> {
+  let nextReport = performance.now() + MS_BETWEEN_REPORTS;
+  return {
+    isStopped: () => Atomics.load(stopFlag, 0) !== 0,
+    report(describe) {
+      if (performance.now() < nextReport) return;
+      workerEmit(describe());
+      nextReport = performance.now() + MS_BETWEEN_REPORTS;
+    },
+  };
+}
