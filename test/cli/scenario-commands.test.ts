@@ -45,7 +45,10 @@ describe('simulate', () => {
     const { cwd, run, read } = project('sites 2', { 'bad.nt': 'sites 2\nsteps { 0 releases }', 'old.json': 'kept' });
     expect(run('simulate a.nt --trace ./a.nt').stderr).toContain('this is the scenario itself');
     expect(run('simulate bad.nt --trace old.json').status).toBe(2);
-    expect(run('simulate a.nt --trace no/t.json').stderr).toBe('no/t.json: cannot write: no such file or directory\n');
+    expect(run('simulate a.nt --trace x --html ./x')).toMatchObject({
+      status: 2,
+      stderr: './x: two outputs have this name; give each its own\n',
+    });
     expect([read('a.nt'), read('old.json'), readdirSync(cwd)]).toEqual([
       'sites 2',
       'kept',
@@ -72,12 +75,11 @@ describe('sweep', () => {
     expect(rowsOf('--shard 2/4')).toEqual([rows[1], rows[5]]);
   });
 
-  test('writes CSV, quoting what has a comma', () => {
-    const [header, , second] = project(scenario).run('sweep a.nt --format csv').stdout.split('\n');
-    expect(header).toBe(
-      'sites,latency,runs,stalled,waitMean,waitCi95,messagesPerEntryMean,messagesPerEntryCi95,harmonic,violated,cutOff',
-    );
-    expect(second).toMatch(/^4,"uniform\(1ms, 2ms\)",7,0(,[\d.]+){7}$/);
+  test('gives the JSON fields and the CSV of the first release', () => {
+    const stored = (name: string) => readFileSync(`test/mutex/stored/answers/${name}`, 'utf8');
+    const { run } = project(stored('sweep.nt'));
+    expect(JSON.parse(run('sweep a.nt --format json').stdout)).toMatchObject(JSON.parse(stored('sweep.json')));
+    expect(run('sweep a.nt --format csv').stdout).toBe(stored('sweep.csv'));
   });
 
   test('shows that spares shorten the wait, and that orphans stall the originals', () => {

@@ -2,8 +2,8 @@
 import { basename } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { JOBS } from '../lsp/runs/jobs';
-import { runSweep } from '../lsp/runs/sweep';
+import { JOBS } from '../jobs/scenario-jobs';
+import { runSweep } from '../jobs/sweep';
 import type { Shard } from '../mutex';
 import { formatCount } from '../scenario';
 import { registerCheckCommand } from './scenario-check-command';

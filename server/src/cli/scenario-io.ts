@@ -1,8 +1,7 @@
 // What the scenario commands share: reading the file, writing others, and progress.
-import { statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
-import { readText } from '../host/files';
+import { isSameFile, readText, writeWhole } from '../host';
 import type { Outcome, ScenarioProblem } from '../protocol/simulation';
 import { analyseScenario, locate, SCENARIO_LIMITS } from '../scenario';
 import { InputError } from './exit';
@@ -38,20 +37,18 @@ export function unwrap<Result>(path: string, outcome: Outcome<Result>): Result {
   throw new InputError(outcome.problems.map((problem) => placed(path, problem)).join('\n'));
 }
 
-/** Refuses, before the work is done, an output that would replace the scenario. */
+/** Refuses, before the work is done, an output that would replace the scenario or another output. */
 export function protectScenario(path: string, outputs: (string | undefined)[]): void {
-  const scenario = statSync(path, { bigint: true });
-  for (const output of outputs.filter((candidate) => candidate !== undefined)) {
-    const existing = withFile(output, 'write', () => statSync(output, { bigint: true, throwIfNoEntry: false }));
-    if (existing?.ino === scenario.ino && existing.dev === scenario.dev)
+  const named = outputs.filter((candidate) => candidate !== undefined);
+  for (const [index, output] of named.entries()) {
+    const replaces = (other: string): boolean => withFile(output, 'write', () => isSameFile(other, output));
+    if (replaces(path))
       throw new InputError(`${output}: this is the scenario itself; choose another name for the output`);
+    if (named.slice(0, index).some(replaces))
+      throw new InputError(`${output}: two outputs have this name; give each its own`);
   }
 }
 
-/** A file is replaced only once its new text is whole. A pipe or a device is written as it is. */
 export function writeOutput(path: string, text: string): void {
-  withFile(path, 'write', () => {
-    const isSpecial = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-    (isSpecial ? writeFileSync : writeFileAtomic.sync)(path, text);
-  });
+  withFile(path, 'write', () => writeWhole(path, text));
 }
