@@ -1,3 +1,4 @@
+import type { ArgumentForm } from './linkage';
 import type { Span, Type, Variable } from './storage';
 
 interface PlaceUse {
@@ -146,6 +147,8 @@ export interface Call {
   callee: string;
   name: string;
   arguments: Expression[];
+  /** If the caller knows nothing of the callee: the form of each argument, or `null` for a value. See `linkObstacle`. */
+  passes?: (ArgumentForm | null)[];
   /** For a callee that is declared pure: it writes only what these arguments point to, but may read any global. */
   reach?: { writtenArguments: number[] };
   /** Added to the reason when the callee is out of view, as in "solver.h was not found". */

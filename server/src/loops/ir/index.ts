@@ -1,4 +1,5 @@
 export * from './expressions';
+export * from './linkage';
 export * from './program';
 export * from './statements';
 export * from './storage';

@@ -1,3 +1,4 @@
+import type { Linkage } from './linkage';
 import type { Statement } from './statements';
 import type { Span, Variable } from './storage';
 
@@ -10,6 +11,8 @@ export interface Routine {
   /** The variable that holds the result when the routine ends, in languages that have one. */
   result?: Variable;
   body: Statement[];
+  /** What a call from another file must agree with. See `linkObstacle`. */
+  linkage?: Linkage;
   /** Every call to it is in this file, and its address is never taken. */
   allCallsInView?: boolean;
   /** Its length in the text. */

@@ -1,3 +1,5 @@
+import type { BlockPart } from './linkage';
+
 /**
  * UTF-16 offsets into the file as written. Inside a routine they count from the routine's `origin`, so that an
  * unchanged routine keeps its IR when text above it moves. Text made by a macro has the span of the macro's use.
@@ -40,6 +42,8 @@ export interface Variable {
    * - `static`: one object for all calls and threads (globals, C `static`, SAVE, COMMON, module and captured variables).
    */
   storage: 'local' | 'reference' | 'static';
+  /** On a `static` variable that others may overlap under other ids. See `shareBlock`. */
+  blockPart?: BlockPart;
   /** On a pointer: nothing else reaches its target (`restrict`). */
   restrict?: boolean;
   /**
