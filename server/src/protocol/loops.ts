@@ -51,6 +51,8 @@ export interface LoopFindings<At> {
   conditions: Condition[];
   /** The facts, stated in comments or settings, that the verdict rests on. */
   assumptions: string[];
+  /** What the analysis guessed about the program, as in "`t` is a number". No fix is built on a guess. */
+  guesses?: string[];
   clauses: Clauses;
   dependences: Dependence<At>[];
   independent: Independence<At>[];
