@@ -6,11 +6,13 @@ import { detached } from '../line-map';
 import { type CallFacts, callFactsOf, type CallSummary, NO_CALL_FACTS, summariseCalls } from './call-sites';
 
 import { explain } from './explain';
+import { fileLinker, type Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
 import { judgeRoutine } from './routine';
 import type { ScopedFact } from './stated-facts';
 import { modelOf, outlineOf, type SharedArgument, type Surroundings } from './walk';
 
+export { fileLinker, type Linker, type Users } from './linker';
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
 
 export interface JudgedLoop {
@@ -29,7 +31,7 @@ export interface Premises {
 interface Remembered<T> {
   value: T;
   key: string;
-  callees: Map<string, Routine | undefined>;
+  callees: { id: string; from: Routine; found: Routine | string | undefined }[];
 }
 
 /** Results by routine, which outlive one version of a file. */
@@ -40,7 +42,6 @@ export class AnalysisCache {
 
 /** The analysis of one version of a file. */
 export class ProgramAnalysis {
-  private readonly routines = new Map<string, Routine>();
   private readonly callers = new Map<string, PlacedRoutine[]>();
   private readonly callFacts = new Map<Routine, CallFacts>();
   private readonly aimed = new Set<string>();
@@ -50,9 +51,9 @@ export class ProgramAnalysis {
     private readonly program: Program,
     private readonly premises: Premises,
     private readonly cache: AnalysisCache,
+    private readonly linker: Linker = fileLinker(program),
   ) {
     for (const placed of program.routines) {
-      this.routines.set(placed.routine.id, placed.routine);
       if (placed.origin === null) continue;
       this.hasDirectives ||= outlineOf(placed.routine).hasDirectives;
       outlineOf(placed.routine).aimed.forEach((id) => this.aimed.add(id));
@@ -74,6 +75,7 @@ export class ProgramAnalysis {
     const key = JSON.stringify([facts, this.premises.assumeNoOverlap, { ...calls, shared }]);
     const known = this.recall(this.cache.loops, routine, key);
     if (known) return known;
+    yield;
     const { walk, remember } = this.begin(this.cache.loops, placed, key);
     const judged = yield* judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
     return remember(everyLoop(routine, judged, 'No path that could be followed reaches this loop.'));
@@ -121,6 +123,11 @@ export class ProgramAnalysis {
     return facts;
   }
 
+  private definitionOf(id: string, from: Routine): Routine | string | undefined {
+    const found = this.linker.definitionOf(id, from);
+    return found && 'unclear' in found ? found.unclear : found;
+  }
+
   private keyWith(ownKey: string): string {
     return [ownKey, ...this.premises.pureFunctions, ...this.aimed].join();
   }
@@ -128,7 +135,8 @@ export class ProgramAnalysis {
   private recall<T>(memory: WeakMap<Routine, Remembered<T>>, routine: Routine, key: string): T | undefined {
     const known = memory.get(routine);
     const isCurrent =
-      known?.key === this.keyWith(key) && [...known.callees].every(([id, callee]) => this.routines.get(id) === callee);
+      known?.key === this.keyWith(key) &&
+      known.callees.every(({ id, from, found }) => this.definitionOf(id, from) === found);
     return isCurrent ? known.value : undefined;
   }
 
@@ -140,11 +148,15 @@ export class ProgramAnalysis {
   ): { walk(shared: SharedArgument[], isWary?: boolean): RoutineModel; remember(value: T): T } {
     const { text, pureFunctions } = this.premises;
     const { semantics } = this.program;
-    const callees = new Map<string, Routine | undefined>();
+    const callees: Remembered<T>['callees'] = [];
     const surroundings: Surroundings = {
       semantics,
       isAimed: ({ id }) => this.aimed.has(id),
-      routineWithId: (id: string) => callees.set(id, this.routines.get(id)).get(id),
+      definitionOf: (id, from) => {
+        const known = callees.find((callee) => callee.id === id && callee.from === from);
+        if (!known) callees.push({ id, from, found: this.definitionOf(id, from) });
+        return (known ?? callees.at(-1)!).found;
+      },
       isStatedPure: (name: string) =>
         pureFunctions.some((pure) =>
           semantics.caseInsensitive ? pure.toLowerCase() === name.toLowerCase() : pure === name,

@@ -24,12 +24,14 @@ export function judgeLoop(findings: Findings, areApart: KnownApart): LoopFinding
   for (const { name } of during(loop.trace.trustedCalls, loop)) findings.assumptions.add(`pure(${name})`);
   const { verdict, reason } = decide(findings, dependences[0]);
   const isFree = verdict === 'parallel' || verdict === 'conditional';
+  const guesses = isFree ? [...new Set(during(loop.trace.guesses, loop).map(({ text }) => text))] : [];
   return {
     depth: loop.depth,
     index: loop.index && !loop.index.base.variable?.synthetic ? loop.index.base.name : null,
     header: loop.node.headerSpan,
     verdict,
-    reason,
+    reason: guesses.length > 0 ? `${reason} This rests on a guess: ${guesses.join('; ')}.` : reason,
+    ...(guesses.length > 0 && { guesses }),
     conditions: verdict === 'conditional' ? [...findings.conditions.values()] : [],
     assumptions: isFree ? [...findings.assumptions] : [],
     clauses: findings.clauses,

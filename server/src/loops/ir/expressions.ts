@@ -116,6 +116,15 @@ export type Expression =
     }
   /** Some value that the program does not determine, such as what was read from a file. No other effect. */
   | { kind: 'input'; type: Type; span: Span }
+  /**
+   * A value that the program determines in a way that is not followed, so no witness may choose it. The operands run. If
+   * `type` can hold a pointer they escape, and the value may point at anything that has.
+   */
+  | { kind: 'unfollowed'; operands: Expression[]; type: Type; span: Span }
+  /** The operand's value. From here on, a pointer that is not followed may reach whatever the operand reaches. */
+  | { kind: 'escape'; operand: Expression }
+  /** The operand's value, lowered on a guess. `text` completes "This rests on a guess: …", as in "`t` is a number". */
+  | { kind: 'guess'; text: string; operand: Expression }
   /** The OpenMP run-time library. `operand` is the address of the lock. */
   | {
       kind: 'runtime';
@@ -125,7 +134,10 @@ export type Expression =
     }
   | Opaque;
 
-/** The value is converted to the place's type. `x += e` and `x++` have an `operator`; on a pointer they move it. */
+/**
+ * The value is converted to the place's type. `x += e` and `x++` have an `operator`; on a pointer they move it. Assigning
+ * an aggregate copies what is stored in place, and shares the targets of the pointers in it.
+ */
 export interface Assignment {
   kind: 'assign';
   place: Place;

@@ -1,3 +1,4 @@
+export * from './build';
 export * from './expressions';
 export * from './linkage';
 export * from './program';

@@ -53,11 +53,15 @@ export interface Variable {
   addressable?: boolean;
   /** On a `static` variable: no other routine can name it. */
   unshared?: boolean;
+  /** On a `static` variable: only this file's routines name it, and any initial value that holds a pointer is assigned in one. */
+  internal?: boolean;
   /** Never written after it is initialised. */
   constant?: boolean;
   threadPrivate?: boolean;
   /** Why no OpenMP clause may give threads a copy of it, if so: "it is in a namelist". */
   clauseObstacle?: string;
+  /** Its type is a guess, on which every loop that uses it rests. Worded as a `guess` expression's text. */
+  guess?: string;
   /** Made up by the front end, so never named in a clause or a message. */
   synthetic?: boolean;
 }
@@ -68,3 +72,7 @@ export const BOOLEAN: Type = { kind: 'boolean' };
 export const POINTER: Type = { kind: 'pointer' };
 export const AGGREGATE: Type = { kind: 'aggregate' };
 export const UNKNOWN: Type = { kind: 'unknown' };
+
+/** Whether a value of the type may be a pointer, or have one inside. */
+export const mayHoldPointer = ({ kind }: Type): boolean =>
+  kind === 'pointer' || kind === 'aggregate' || kind === 'unknown';

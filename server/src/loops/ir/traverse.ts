@@ -10,6 +10,8 @@ export function subexpressions(expression: Expression): Expression[] {
       return [...expressionsInPlace(expression.place), expression.value];
     case 'unary':
     case 'convert':
+    case 'escape':
+    case 'guess':
       return [expression.operand];
     case 'binary':
       return [expression.left, expression.right];

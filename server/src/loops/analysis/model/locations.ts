@@ -22,8 +22,8 @@ export interface Base {
   castFrom?: Base;
   /** The pointers stored in it are to new objects of their own. */
   hasFreshRows?: boolean;
-  /** By how many pointers lie between: the clock when some other pointer was first stored there. */
-  mixedRowsAt?: number[];
+  /** By how many pointers lie between: the clock when a pointer there was first copied in or lost from sight. */
+  rowsSharedAt?: number[];
   /** It stands for hidden state, such as the output stream. */
   effect?: { threadSafe: boolean; atomic?: boolean };
 }

@@ -109,6 +109,8 @@ export interface Trace {
   regions: RegionInstance[];
   /** Functions taken to be pure because a comment says so. */
   trustedCalls: { time: number; name: string }[];
+  /** What the front end guessed. */
+  guesses: { time: number; text: string }[];
 }
 
 export interface CallSite extends Event {

@@ -1,4 +1,14 @@
-import { AGGREGATE, type Call, type Expression, type Routine, type Span, UNKNOWN } from '../../ir';
+import {
+  AGGREGATE,
+  type Call,
+  type Expression,
+  linkObstacle,
+  mayHoldPointer,
+  type Routine,
+  shareBlock,
+  type Span,
+  UNKNOWN,
+} from '../../ir';
 import { Polynomial } from '../../math/polynomial';
 import { isPointer, isRegister, type Location, objectLength, type Value } from '../model/locations';
 import { convert, evaluate } from './expressions';
@@ -19,7 +29,8 @@ const MAX_TIME = 150_000;
 
 export function call(walk: Walk, expression: Call): Value {
   const { name, span, type } = expression;
-  const callee = walk.surroundings.routineWithId(expression.callee);
+  const definition = walk.surroundings.definitionOf(expression.callee, walk.frame.routine);
+  const callee = typeof definition === 'object' ? definition : undefined;
   const records = new Map<number, Location>();
   const values = expression.arguments.map((argument, at) => {
     if (argument.kind !== 'read' || argument.place.type.kind !== 'aggregate') return evaluate(walk, argument);
@@ -35,7 +46,10 @@ export function call(walk: Walk, expression: Call): Value {
       targets: targets.map((list) => (list.length === 1 ? list[0].location : undefined)),
     });
   }
-  const refusal = callee && whyNotFollowed(walk, callee, values);
+  const refusal =
+    typeof definition === 'object'
+      ? (linkObstacle(expression, definition) ?? whyNotFollowed(walk, definition, values))
+      : definition;
   if (callee && !refusal) return follow(walk, callee, values, records, expression);
   const isStatedPure = walk.surroundings.isStatedPure(name);
   if (expression.reach || isStatedPure) {
@@ -67,7 +81,11 @@ function whyNotFollowed(walk: Walk, callee: Routine, values: Value[]): string | 
   if (callee.parameters.some((parameter, at) => parameter.storage === 'reference' && isUntraced(values[at]))) {
     return 'an argument may be one of several objects';
   }
-  const { size, hasLoops } = outlineOf(callee);
+  const { size, hasLoops, statics } = outlineOf(callee);
+  const parts = [...statics.values()].filter(({ blockPart }) => blockPart);
+  const clash = parts.find((part) => [...walk.blockParts.values()].some((other) => shareBlock(part, other)));
+  if (clash) return `its \`${clash.name}\` shares storage with a variable that is declared in another way`;
+  for (const part of parts) walk.blockParts.set(part.id, part);
   const isTooLarge = walk.depth === 0 && !walk.region ? hasLoops || size > MAX_HELPER_SIZE : size > MAX_CALLEE_SIZE;
   return isTooLarge || depth > MAX_CALL_DEPTH || walk.clock > MAX_TIME ? 'it is too large to follow' : undefined;
 }
@@ -132,6 +150,7 @@ const typeAt = (location: Location): Call['type'] => (isRegister(location) ? loc
 
 function callPure(walk: Walk, { name, span, type }: Call, values: Value[], writtenArguments: number[]): Value {
   let readsMemory = false;
+  if (mayHoldPointer(type) || writtenArguments.length > 0) values.forEach((value) => walk.escape(value));
   for (const [at, value] of values.entries()) {
     for (const location of targetsHanded(walk, value)) {
       readsMemory = true;
@@ -168,6 +187,7 @@ export function useResource(
 ): Value {
   for (const operand of operands) {
     const value = evaluate(walk, operand);
+    if (mayHoldPointer(type)) walk.escape(value);
     if (!isPointer(value)) continue;
     for (const location of targetsHanded(walk, value))
       record(walk, wholeOf(location, { type: typeAt(location), span }), false);

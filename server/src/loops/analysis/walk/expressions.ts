@@ -3,6 +3,7 @@ import {
   type BinaryOperator,
   BOOLEAN,
   type Expression,
+  mayHoldPointer,
   type Span,
   type Type,
   UNKNOWN,
@@ -43,7 +44,10 @@ export const evaluateNumber = (walk: Walk, expression: Expression): Polynomial =
 export function perform(walk: Walk, expression: Expression): void {
   if (expression.kind === 'sequence') expression.expressions.forEach((part) => perform(walk, part));
   else if (expression.kind === 'assign') assign(walk, expression, updateIn(expression));
-  else evaluate(walk, expression);
+  else if (expression.kind === 'guess') {
+    walk.noteGuess(expression.text);
+    perform(walk, expression.operand);
+  } else evaluate(walk, expression);
 }
 
 export function evaluate(walk: Walk, expression: Expression): Value {
@@ -90,7 +94,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       const operands = expression.operands.map((operand) => evaluate(walk, operand));
       const base = walk.newBase('allocation', 'a new object', { hasFreshRows: expression.deep });
       if (!expression.deep && operands.some((operand) => isPointer(operand) || !walk.arithmetic.isIntegral(operand))) {
-        base.mixedRowsAt = [0];
+        base.rowsSharedAt = [0];
       }
       operands.forEach((operand) => walk.escape(operand));
       return only({ base, path: [FIRST_ELEMENT] });
@@ -101,6 +105,19 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       return useResource(walk, expression);
     case 'input':
       return walk.anyValue('input', expression.type, undefined, false);
+    case 'unfollowed': {
+      const operands = expression.operands.map((operand) => evaluate(walk, operand));
+      if (mayHoldPointer(expression.type)) operands.forEach((operand) => walk.escape(operand));
+      return walk.anyValue('lost', expression.type);
+    }
+    case 'escape': {
+      const value = evaluate(walk, expression.operand);
+      walk.escape(value);
+      return value;
+    }
+    case 'guess':
+      walk.noteGuess(expression.text);
+      return evaluate(walk, expression.operand);
     case 'runtime':
       return useRuntime(walk, expression);
     case 'opaque': {
@@ -121,8 +138,9 @@ function pure(
   walk: Walk,
   { name, type, nonNegative, span, operands: parts }: Expression & { kind: 'pure' },
 ): Polynomial {
-  const mayBePointer = type.kind === 'pointer' || type.kind === 'unknown';
-  const operands = parts.map((part) => (mayBePointer ? numberOf : identityOf)(walk, evaluate(walk, part)));
+  const values = parts.map((part) => evaluate(walk, part));
+  if (mayHoldPointer(type)) values.forEach((value) => walk.escape(value));
+  const operands = values.map((value) => identityOf(walk, value));
   if (!nonNegative) return walk.arithmetic.apply(`pure:${name}`, operands, type);
   const text = walk.frame.caller ? undefined : walk.surroundings.textOf(span);
   const details = { operands, name: text?.includes(name) ? text : undefined, range: { min: 0n, max: null } };
@@ -207,6 +225,12 @@ function reinterpret(walk: Walk, value: Value): Value {
 
 export function assign(walk: Walk, assignment: Assignment, update: Update | undefined, isUsed = false): Value {
   const { place, operator } = assignment;
+  if (place.type.kind === 'aggregate' && assignment.value.kind === 'read' && !operator) {
+    const source = resolve(walk, assignment.value.place);
+    const contents = read(walk, source);
+    write(walk, resolve(walk, place), contents, { copied: source });
+    return contents;
+  }
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));
   const resolved = resolve(walk, place);
   let value = operand;
@@ -231,7 +255,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   const isNew = !operator && allocation.kind === 'allocate';
   if (isNew && isPointer(value) && !walk.frame.caller)
     value[0].location.base.name = walk.surroundings.textOf(place.span);
-  write(walk, resolved, value, update?.operator, isNew && update === undefined && !isUsed);
+  write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed });
   return assignment.yieldsOld && old ? old : value;
 }
 
@@ -255,6 +279,10 @@ export function evaluateCondition(walk: Walk, expression: Expression, isLoopTest
     return not(evaluateCondition(walk, expression.operand, isLoopTest, span));
   if (expression.kind === 'convert' && expression.type.kind === 'boolean')
     return evaluateCondition(walk, expression.operand, isLoopTest, span);
+  if (expression.kind === 'guess') {
+    walk.noteGuess(expression.text);
+    return evaluateCondition(walk, expression.operand, isLoopTest, span);
+  }
   if (expression.kind !== 'binary') return isTrue(walk, evaluate(walk, expression));
   const { operator, type } = expression;
   if (operator === '&&' || operator === '||') {

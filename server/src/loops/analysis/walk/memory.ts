@@ -12,6 +12,7 @@ import {
 } from '../model/aliasing';
 import { encloses, type Guard } from '../model/guards';
 import {
+  extend,
   followCount,
   indicesOf,
   type Location,
@@ -25,7 +26,7 @@ import type { Spared } from '../model/routine-model';
 import type { Symbols } from '../model/symbols';
 
 export type Store =
-  | (Reference & { kind: 'store'; value?: Value; guard?: Guard; strided: boolean })
+  | (Reference & { kind: 'store'; value?: Value; copyOf?: Location; guard?: Guard; strided: boolean })
   /** `exposed`: whatever code out of view can reach. */
   | { kind: 'exposed' | 'everything' };
 
@@ -111,13 +112,14 @@ export class Memory {
     return true;
   }
 
-  load(reference: Reference, guard: Guard, name: string, depth: number): Value {
+  /** The value that the reference has after the first `end` stores. */
+  load(reference: Reference, guard: Guard, name: string, depth: number, end = this.log.length): Value {
     const { location, type } = reference;
     let possible = 0;
     let isUndisturbed = true;
     let last: Entry | undefined;
     const isOutOfReach = location.path.length === 0 && type.kind !== 'aggregate' && !isExposed(location.base);
-    for (let at = isOutOfReach ? -1 : this.log.length - 1; at >= 0 && !last; at--) {
+    for (let at = isOutOfReach ? -1 : end - 1; at >= 0 && !last; at--) {
       const effect = this.effectOn(reference, this.log[at], at >= this.nestStart ? depth : 0);
       if (effect === 'direct') last = this.log[at];
       if (effect !== 'possible') continue;
@@ -125,8 +127,15 @@ export class Memory {
       if (at < this.settled || depth === 0 || !this.spare(reference, this.log[at])) possible ||= this.log[at].id;
     }
     if (type.kind !== 'real' && !isOutOfReach && depth > 0) this.watched.push(reference);
-    if (last?.kind === 'store' && last.value && last.guard && isUndisturbed && encloses(last.guard, guard)) {
-      if (isSameScalarType(last.type, type) && locationKey(last.location) === locationKey(location)) return last.value;
+    if (last?.kind === 'store' && last.guard && isUndisturbed && encloses(last.guard, guard)) {
+      const written = locationKey(last.location);
+      if (last.value && isSameScalarType(last.type, type) && written === locationKey(location)) return last.value;
+      const { length } = last.location.path;
+      if (last.copyOf && written === locationKey({ ...location, path: location.path.slice(0, length) })) {
+        const original = extend(last.copyOf, ...location.path.slice(length));
+        if (followCount(location) === followCount(last.location) && location.path[length]?.kind === 'field')
+          return this.load({ location: original, type }, guard, name, depth, this.log.lastIndexOf(last));
+      }
     }
     return this.contents(location, type, name, last, possible);
   }

@@ -21,6 +21,8 @@ export interface Outline {
   /** How many jumps lead to each label. */
   jumps: Map<string, number>;
   callees: Set<string>;
+  /** The static variables that it names, by id. */
+  statics: Map<string, Variable>;
 }
 
 const outlines = new WeakMap<Routine | Loop | Statement[], Outline>();
@@ -42,6 +44,14 @@ function repeatedPart({ header, body, span }: Loop): Statement[] {
   return [...body, { kind: 'evaluate', expression: { kind: 'sequence', expressions }, span }];
 }
 
+function variablesNamedBy(expression: Expression): Variable[] {
+  if (expression.kind === 'opaque') return expression.variables;
+  if (!('place' in expression)) return [];
+  let root = expression.place;
+  while (root.kind === 'field' || root.kind === 'element') root = root.kind === 'field' ? root.record : root.array;
+  return root.kind === 'variable' ? [root.variable] : [];
+}
+
 function draw(statements: Statement[]): Outline {
   const outline: Outline = {
     size: 0,
@@ -55,6 +65,7 @@ function draw(statements: Statement[]): Outline {
     reentries: new Set(),
     jumps: new Map(),
     callees: new Set(),
+    statics: new Map(),
   };
   const declared = new Set<string>();
   const note = (set: Set<Variable>, variable: Variable): void => {
@@ -81,12 +92,9 @@ function draw(statements: Statement[]): Outline {
         if (restrict && storage === 'static' && (value.kind === 'address' || value.kind === 'read'))
           outline.aimed.add(id);
       }
-      if (expression.kind === 'opaque') expression.variables.forEach(({ id }) => outline.altered.add(id));
-      if (expression.kind === 'assign' || expression.kind === 'address') {
-        let root = expression.place;
-        while (root.kind === 'field' || root.kind === 'element')
-          root = root.kind === 'field' ? root.record : root.array;
-        if (root.kind === 'variable') outline.altered.add(root.variable.id);
+      for (const variable of variablesNamedBy(expression)) {
+        if (expression.kind !== 'read') outline.altered.add(variable.id);
+        if (variable.storage === 'static') outline.statics.set(variable.id, variable);
       }
       if (expression.kind === 'call') outline.callees.add(expression.callee);
       if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));

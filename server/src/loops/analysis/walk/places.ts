@@ -1,8 +1,9 @@
-import { type Expression, type Place, type Section, type Subscript, UNBOUNDED_INT } from '../../ir';
+import { type Expression, mayHoldPointer, type Place, type Section, type Subscript, UNBOUNDED_INT } from '../../ir';
 import { and, atLeast, atMost, FALSE, type Formula, less, or, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { narrowed } from '../model/guards';
 import {
+  type Base,
   extend,
   followCount,
   type IndexStep,
@@ -15,6 +16,7 @@ import {
 } from '../model/locations';
 import type { SectionCounter } from '../model/routine-model';
 import { evaluate, evaluateNumber } from './expressions';
+import type { Store } from './memory';
 import { nameAfter } from './paths';
 import { advance, selectValue, targetsOf } from './pointers';
 import type { Walk } from './walk';
@@ -58,6 +60,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
   }
   switch (place.kind) {
     case 'variable': {
+      if (place.variable.guess) walk.noteGuess(place.variable.guess);
       const location = walk.locate(place.variable);
       if (place.namedWith && !walk.frame.caller) location.namedAt = walk.baseOf(place.namedWith).madeAt;
       return [{ when: TRUE, location }];
@@ -209,16 +212,21 @@ export function read(walk: Walk, resolved: Resolved, update?: string): Value {
 function contentsOf(walk: Walk, location: Location, { place, sections }: Resolved): Value {
   const { base } = location;
   if (location.approximate || sections.length > 0 || place.type.kind === 'aggregate') {
-    const isNumber = place.type.kind === 'real' || place.type.kind === 'integer';
-    if (base.hasFreshRows && !isNumber) walk.escape([{ when: TRUE, location }]);
+    if (mayHoldPointer(place.type)) {
+      if (isRegister(location)) walk.escape(walk.valueOf(base));
+      else walk.shareRows(base, followCount(location));
+    }
     return walk.anyValue('lost', place.type);
   }
   if (!isRegister(location)) {
     const name = walk.frame.caller ? base.name : walk.surroundings.textOf(place.span);
     return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);
   }
-  if (isPunned(location, place)) return walk.anyValue('lost', place.type);
   const value = walk.valueOf(base);
+  if (isPunned(location, place)) {
+    walk.escape(value);
+    return walk.anyValue('lost', place.type);
+  }
   if (!base.variable!.restrict) return value;
   // An assignment in view overrides the promise.
   if (!isPointer(value) && (value.isConstant || walk.surroundings.isAimed(base.variable!) || walk.aimed.has(base)))
@@ -232,8 +240,26 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
 const isPunned = ({ base }: Location, { type }: Resolved['place']): boolean =>
   type.kind !== base.variable!.type.kind && type.kind !== 'unknown' && base.variable!.type.kind !== 'unknown';
 
-/** `isNew`: the value is an allocation that nothing else points to. */
-export function write(walk: Walk, resolved: Resolved, value: Value, update?: string, isNew = false): void {
+interface Writing {
+  update?: string;
+  /** The value is an allocation that nothing else points to. */
+  isNew?: boolean;
+  /** The aggregate that it is a copy of. */
+  copied?: Resolved;
+}
+
+/** Whether the walk has seen every store to the object, so that it holds no pointer from elsewhere. */
+function isBornInView(walk: Walk, { kind, variable }: Base): boolean {
+  if (!variable) return kind === 'allocation';
+  return variable.storage === 'local' && !walk.root.parameters.some(({ id }) => id === variable.id);
+}
+
+function onlyLocation({ targets, sections }: Resolved): Location | undefined {
+  const isExact = targets.length === 1 && targets[0].when === TRUE && sections.length === 0;
+  return isExact && !targets[0].location.approximate ? targets[0].location : undefined;
+}
+
+export function write(walk: Walk, resolved: Resolved, value: Value, { update, isNew, copied }: Writing = {}): void {
   record(walk, resolved, true, update);
   const { place, targets, sections } = resolved;
   for (const { when, location } of targets) {
@@ -249,15 +275,22 @@ export function write(walk: Walk, resolved: Resolved, value: Value, update?: str
       continue;
     }
     const isFreshRow =
-      isNew && isExact && base.kind !== 'target' && (base.hasFreshRows || walk.surroundings.semantics.typedAliasing);
+      isNew &&
+      isExact &&
+      (base.hasFreshRows || (walk.surroundings.semantics.typedAliasing && isBornInView(walk, base)));
     if (isFreshRow) base.hasFreshRows = true;
-    else if (place.type.kind !== 'real' && place.type.kind !== 'integer' && place.type.kind !== 'boolean') {
+    else if (mayHoldPointer(place.type)) {
       walk.escape(value);
-      (base.mixedRowsAt ??= [])[followCount(location)] ??= walk.clock;
+      walk.shareRows(base, followCount(location));
     }
     const last = location.path.at(-1);
     const strided = last?.kind === 'index' && walk.symbols.depthOf(last.index) > 0;
-    const known = isExact && !isFreshRow && place.type.kind !== 'aggregate' ? { value, guard: walk.state.guard } : {};
-    walk.store([{ kind: 'store', location, type: place.type, strided, ...known }]);
+    const store: Store = { kind: 'store', location, type: place.type, strided };
+    if (isExact && !isFreshRow) {
+      store.guard = walk.state.guard;
+      if (place.type.kind !== 'aggregate') store.value = value;
+      else if (copied?.place.type.kind === 'aggregate') store.copyOf = onlyLocation(copied);
+    }
+    walk.store([store]);
   }
 }

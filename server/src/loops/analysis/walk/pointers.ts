@@ -35,7 +35,7 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
   if (!base) {
     const variable =
       from?.version === '0/0' && from.location.base.madeAt === 0 ? from.location.base.variable : undefined;
-    const position = variable ? rootParameters(walk).indexOf(variable.id) : -1;
+    const position = variable ? walk.root.parameters.findIndex(({ id }) => id === variable.id) : -1;
     const details = {
       pointer: value,
       depth: walk.symbols.depthOf(value),
@@ -44,12 +44,6 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
     walk.targets.set(value.key, (base = walk.newBase('target', info?.name ?? 'a pointer', details)));
   }
   return [{ when: TRUE, location: { base, path: [FIRST_ELEMENT] } }];
-}
-
-function rootParameters(walk: Walk): string[] {
-  let { frame } = walk;
-  while (frame.caller) frame = frame.caller;
-  return frame.routine.parameters.map(({ id }) => id);
 }
 
 /** The location `offset` elements further on. */

@@ -132,7 +132,7 @@ function isReadOf(expression: Expression, place: Place): boolean {
 
 function hasEffects(expression: Expression): boolean {
   return someExpression(expression, ({ kind }) =>
-    ['assign', 'call', 'effect', 'opaque', 'input', 'allocate'].includes(kind),
+    ['assign', 'call', 'effect', 'opaque', 'input', 'unfollowed', 'allocate'].includes(kind),
   );
 }
 

@@ -4,10 +4,11 @@ import { Polynomial } from '../../math/polynomial';
 import { isExposed, scalarOf } from '../model/aliasing';
 import { Arithmetic } from '../model/arithmetic';
 import { ALWAYS, type Guard } from '../model/guards';
-import { type Alternative, type Base, isPointer, type Location, type Value } from '../model/locations';
+import { type Alternative, type Base, followCount, isPointer, type Location, type Value } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
 import { type Origin, Symbols } from '../model/symbols';
 import { Memory, type Store } from './memory';
+import { outlineOf } from './outline';
 
 export interface State {
   guard: Guard;
@@ -44,14 +45,22 @@ export interface Frame {
 /** What the walk needs to know of the rest of the program. */
 export interface Surroundings {
   semantics: Semantics;
-  routineWithId(id: string): Routine | undefined;
+  /** The callee, or why it is unclear which it is. */
+  definitionOf(id: string, from: Routine): Routine | string | undefined;
   isStatedPure(name: string): boolean;
   /** Whether some function in view points this global at an object that it did not just allocate. */
   isAimed(variable: Variable): boolean;
   textOf(span: Span): string;
 }
 
-export const newTrace = (): Trace => ({ accesses: [], obstacles: [], unseenReads: [], regions: [], trustedCalls: [] });
+export const newTrace = (): Trace => ({
+  accesses: [],
+  obstacles: [],
+  unseenReads: [],
+  regions: [],
+  trustedCalls: [],
+  guesses: [],
+});
 
 /** A symbolic run through one routine: all paths at once, each loop as one general iteration. */
 export class Walk {
@@ -61,6 +70,8 @@ export class Walk {
   readonly loops: LoopInstance[] = [];
   readonly calls: CallSite[] = [];
   readonly statics = new Map<string, Base>();
+  /** The variables in COMMON of all the routines that the walk may enter. None overlaps another. */
+  readonly blockParts: Map<string, Variable>;
   readonly targets = new Map<string, Base>();
   /** The `restrict` pointers that have been pointed at a named object. */
   readonly aimed = new Set<Base>();
@@ -83,14 +94,16 @@ export class Walk {
   threadNumber?: Polynomial;
   threadCount?: Polynomial;
   private baseCount = 0;
+  private readonly escaping = new Set<Base>();
 
   constructor(
-    routine: Routine,
+    readonly root: Routine,
     readonly surroundings: Surroundings,
     isWary: boolean,
   ) {
     this.memory = new Memory(this.symbols, surroundings.semantics, isWary);
-    this.frame = { routine, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
+    this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
+    this.frame = { routine: root, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
   }
 
   newBase(kind: Base['kind'], name: string, details: Partial<Base> = {}): Base {
@@ -181,19 +194,42 @@ export class Walk {
 
   /** Notes that a pointer is no longer followed, so that untraced pointers may now reach its target. */
   escape(value: Value): void {
-    if (isPointer(value)) return value.forEach(({ location }) => this.escapeBase(location.base));
-    const from = this.symbols.infoOf(value)?.loadedFrom?.location;
-    const mayBePointer = from && from.path.length > 0 && !this.symbols.infoOf(value)!.integral;
-    if (mayBePointer && from.base.hasFreshRows && this.symbols.infoOf(value)!.origin !== 'data')
-      this.escapeBase(from.base);
+    if (isPointer(value)) {
+      for (const { location } of value) {
+        const follows = followCount(location);
+        if (follows === 0 || location.base.kind === 'target') this.escapeBase(location.base);
+        else this.shareRows(location.base, follows - 1);
+      }
+      return;
+    }
+    const info = this.symbols.infoOf(value);
+    const from = info?.loadedFrom?.location;
+    if (from && from.path.length > 0 && !info.integral && info.origin !== 'data')
+      this.shareRows(from.base, followCount(from));
   }
 
   private escapeBase(base: Base): void {
-    if (base.escapedAt !== Infinity) return;
-    base.escapedAt = this.clock++;
-    this.escapes.push(base);
+    if (base.escapedAt === Infinity) {
+      base.escapedAt = this.clock++;
+      this.escapes.push(base);
+    }
+    // It may have first escaped on a path where it held something else.
     const held = this.state.values.get(base);
-    if (held && base.variable?.addressable !== false) this.escape(held);
+    if (!held || this.escaping.has(base)) return;
+    this.escaping.add(base);
+    this.escape(held);
+    this.escaping.delete(base);
+  }
+
+  /** Notes that the pointers which lie `level` pointers away from the object are no longer the only way to their targets. */
+  shareRows(base: Base, level: number): void {
+    if (base.kind === 'target' || base.rowsSharedAt?.[level] !== undefined) return;
+    (base.rowsSharedAt ??= [])[level] = this.clock++;
+    if (base.hasFreshRows) this.escapes.push(base);
+  }
+
+  noteGuess(text: string): void {
+    if (this.recording) this.trace.guesses.push({ time: this.clock++, text });
   }
 
   /** Adds stores to memory, and drops the scalars' values that they may change; gives those scalars. */

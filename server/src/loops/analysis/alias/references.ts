@@ -1,0 +1,46 @@
+import type { Type } from '../../ir';
+import { type Base, type Location, objectLength } from '../model/locations';
+
+/** Some memory, as an access names it. */
+export interface Reference {
+  location: Location;
+  type: Type;
+}
+
+export const scalarOf = (base: Base): Reference => ({ location: { base, path: [] }, type: base.variable!.type });
+
+export const isCharacter = (type: Type): boolean => type.kind === 'integer' && type.bits === 8;
+
+export const isShapeless = (type: Type): boolean => type.kind === 'unknown' || type.kind === 'aggregate';
+
+export function isSameScalarType(first: Type, second: Type): boolean {
+  if (first.kind === 'integer' && second.kind === 'integer') return first.bits === second.bits;
+  if (first.kind === 'real' && second.kind === 'real') return first.name === second.name;
+  return first.kind === second.kind;
+}
+
+/** Whether it is a lone scalar, which a pointer cannot validly walk along. */
+export function isLoneScalar({ location, type }: Reference): boolean {
+  return !isShapeless(type) && location.path.at(-1)?.kind !== 'index';
+}
+
+/** The position of the innermost field within the location's own object, or -1. */
+export function lastFieldAt(location: Location): number {
+  const position = location.path.findLastIndex((step) => step.kind === 'field');
+  return position < objectLength(location) ? -1 : position;
+}
+
+export const isInUnion = ({ path }: Location): boolean => path.some((step) => step.kind === 'field' && step.union);
+
+/** Whether the two name their objects in the same way, so that equal subscripts mean the same memory. */
+export function inSameObject(first: Location, second: Location): boolean {
+  if (first.base !== second.base) return false;
+  const length = objectLength(first);
+  if (length !== objectLength(second)) return false;
+  for (let at = 0; at < length; at++) {
+    const [step, other] = [first.path[at], second.path[at]];
+    if (step.kind !== other.kind || (step.kind === 'field' && other.kind === 'field' && step.name !== other.name))
+      return false;
+  }
+  return true;
+}

@@ -1,0 +1,79 @@
+/** The only grounds on which two references are apart. docs/soundness.md gives each rule's premise and its test. */
+import type { Semantics } from '../../ir';
+import { type Location, objectLength } from '../model/locations';
+import { isExposed, isOwned } from './escape';
+import { isCharacter, isInUnion, isSameScalarType, isShapeless, lastFieldAt, type Reference } from './references';
+
+/** The point of view from which two references are compared. */
+export interface Viewpoint {
+  semantics: Semantics;
+  /** The depth of the loop whose iterations they belong to. */
+  depth: number;
+  /** What happens after this time cannot affect them. */
+  horizon: number;
+}
+
+export type RuleName =
+  'distinct-objects' | 'unaddressable' | 'not-escaped' | 'younger-than-pointer' | 'restrict' | 'types' | 'members';
+
+/** The first rule that keeps the two apart, given that they do not name one object in the same way. */
+export function ruleFor(first: Reference, second: Reference, view: Viewpoint): RuleName | undefined {
+  const [one, other] = [first.location, second.location];
+  const [ownsOne, ownsOther] = [isOwned(one, view.horizon), isOwned(other, view.horizon)];
+  if (ownsOne && ownsOther) return 'distinct-objects';
+  // A cast in view overrides what the types, or `restrict`, would promise.
+  if (isCastOf(one, other) || isCastOf(other, one)) return undefined;
+  const unreached = ownsOne ? outOfReach(one, other, view) : ownsOther ? outOfReach(other, one, view) : undefined;
+  if (unreached) return unreached;
+  if (isRestricted(one, other, view) || isRestricted(other, one, view)) return 'restrict';
+  if (differInType(first, second, view.semantics)) return 'types';
+  return differInMember(first, second, view.semantics) ? 'members' : undefined;
+}
+
+function isCastOf(cast: Location, other: Location): boolean {
+  const { castFrom } = cast.base;
+  if (castFrom === undefined || objectLength(cast) > 0) return false;
+  return castFrom === other.base || (castFrom === other.base.castFrom && cast.base !== other.base);
+}
+
+/** A pointer that is older than the routine's own objects. */
+const isEntryPointer = (location: Location): boolean =>
+  location.base.kind === 'target' && location.base.parameter !== undefined && objectLength(location) === 0;
+
+/** Why a pointer that is not followed cannot point into an object that is. */
+function outOfReach({ base }: Location, pointed: Location, view: Viewpoint): RuleName | undefined {
+  const { variable } = base;
+  if (variable && (variable.addressable === false || view.semantics.noInteriorPointers)) return 'unaddressable';
+  if (!isExposed(base, view.horizon)) return 'not-escaped';
+  const isYounger = variable === undefined || variable.storage === 'local';
+  return isYounger && isEntryPointer(pointed) ? 'younger-than-pointer' : undefined;
+}
+
+/** `restrict` promises nothing across iterations that each declare the pointer anew, nor against a copy of the pointer. */
+function isRestricted(location: Location, other: Location, view: Viewpoint): boolean {
+  const { restrict, base } = location;
+  if (!restrict || restrict === other.restrict || restrict.depth >= view.depth) return false;
+  const mayBeCopy =
+    base.escapedAt < view.horizon && !other.restrict && !isEntryPointer(other) && !isOwned(other, view.horizon);
+  return !mayBeCopy;
+}
+
+function differInType({ type: first }: Reference, { type: second }: Reference, semantics: Semantics): boolean {
+  if (!semantics.typedAliasing || isShapeless(first) || isShapeless(second)) return false;
+  if (!semantics.noInteriorPointers && (isCharacter(first) || isCharacter(second))) return false;
+  // The parts of a complex number are reals of another name.
+  if (first.kind === 'real' && second.kind === 'real' && /complex/i.test(first.name + second.name)) return false;
+  return !isSameScalarType(first, second);
+}
+
+/** A scalar is a member of one innermost record at most, so members of different names are different scalars. */
+function differInMember(first: Reference, second: Reference, semantics: Semantics): boolean {
+  if (first.type.kind === 'aggregate' || second.type.kind === 'aggregate') return false;
+  if (isInUnion(first.location) || isInUnion(second.location)) return false;
+  const [firstField, secondField] = [first, second].map(({ location }) => location.path[lastFieldAt(location)]);
+  if (firstField?.kind === 'field' && secondField?.kind === 'field') return firstField.name !== secondField.name;
+  if (!firstField && !secondField) return false;
+  const plain = firstField ? second : first;
+  const isDeclared = plain.location.base.kind === 'variable' && objectLength(plain.location) === 0;
+  return semantics.noInteriorPointers === true || (isDeclared && !isCharacter(plain.type));
+}

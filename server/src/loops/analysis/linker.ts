@@ -1,0 +1,39 @@
+import type { Program, Routine, Variable } from '../ir';
+import { outlineOf } from './walk/outline';
+
+/** The routines that call a routine, or name a variable. */
+export interface Users {
+  routines: readonly Routine[];
+  /** Nothing else does: no file out of view, and no call through a pointer. */
+  isComplete: boolean;
+}
+
+/**
+ * What the analysis asks about the rest of the program. A cached result is checked by asking its questions again, so an
+ * unchanged routine should stay the same object.
+ */
+export interface Linker {
+  /** `unclear` completes "Cannot see what `f` reads and writes: …". */
+  definitionOf(callee: string, from: Routine): Routine | { unclear: string } | undefined;
+  callersOf(routine: Routine): Users;
+  /** For a static variable that `from` names. The code that gives it its initial value is among its users. */
+  usersOf(variable: Variable, from: Routine): Users;
+}
+
+/** Links a file by itself. */
+export function fileLinker(program: Program): Linker {
+  const definitions = new Map(program.routines.map(({ routine }) => [routine.id, routine]));
+  const own = program.routines.filter(({ origin }) => origin !== null).map(({ routine }) => routine);
+  const all = [...definitions.values()];
+  return {
+    definitionOf: (callee) => definitions.get(callee),
+    callersOf: ({ id, allCallsInView = false }) => ({
+      routines: own.filter((routine) => outlineOf(routine).callees.has(id)),
+      isComplete: allCallsInView,
+    }),
+    usersOf: ({ id, unshared = false, internal = false }) => ({
+      routines: all.filter((routine) => outlineOf(routine).statics.has(id)),
+      isComplete: unshared || internal,
+    }),
+  };
+}
