@@ -5,14 +5,15 @@ import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
 import { closedFunctions } from './callers';
 import { Context, emptyLowered, type Environment, type Lowered } from './lower/context';
-import { declareFile } from './names/file-scope';
-import { syntaxProblems } from './syntax/problems';
 import { lowerDefinition } from './lower/routines';
-import { same } from './same';
+import { unreadLoops } from './lower/unreadable';
+import { declareFile } from './names/file-scope';
+import { fileLocalId } from './names/linkage';
 import { Scope, type Definition } from './names/scope';
+import { same } from './same';
+import { syntaxProblems } from './syntax/problems';
 import { splitDeclarations } from './syntax/split';
 import type { Syntax } from './syntax/tree';
-import { unreadLoops } from './lower/unreadable';
 import { plainFunctionBody, UnitCache, type Entry, type Unit } from './syntax/units';
 
 const SEMANTICS: Semantics = {
@@ -54,11 +55,12 @@ export class CReader implements Reader {
   *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {
     const { pieces, problems, dependencies, missingHeaders, inertText } = this.translator.translate(file, options);
     const entries = yield* this.units.entriesOf(splitDeclarations(pieces), file.text);
-    if (!this.declared || !updateBodies(this.declared, entries, missingHeaders)) {
+    if (this.declared?.env.path !== file.path || !updateBodies(this.declared, entries, missingHeaders)) {
       const { syntax } = this;
       const cuda = file.language === 'cuda';
       const instantiation = { depth: 0, count: 0 };
       const env: Environment = {
+        path: file.path,
         syntax,
         cpp: syntax.cpp,
         cuda,
@@ -166,6 +168,12 @@ function leftoverLoops(env: Environment, unit: Unit, accounted: Set<number>, pos
       : 'It is outside the body of any function that could be read.';
   const body = unreadLoops(new Context(env, unit, env.global, true, '', lowered), 0, tokens.length, why);
   if (body.length > 0)
-    lowered.routines.push({ id: `(unread ${position})`, name: '', parameters: [], body, length: lowered.length });
+    lowered.routines.push({
+      id: fileLocalId(env.path, `(unread ${position})`),
+      name: '',
+      parameters: [],
+      body,
+      length: lowered.length,
+    });
   return lowered;
 }

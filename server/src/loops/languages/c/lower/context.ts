@@ -1,12 +1,15 @@
 import type { Expression, Place, Routine, Span, Statement, Variable } from '../../../ir';
 import { spanOver, spell } from '../../preprocessor/tokens';
+import { clauseObstacleOf } from '../names/copies';
 import { Scope, type Definition, type FunctionEntity, type VariableEntity } from '../names/scope';
-import type { Node, Syntax } from '../syntax/tree';
 import { irType, isTemplateParameter, type CType } from '../names/types';
+import type { Node, Syntax } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
 
 /** What the declarations of a file and its headers amount to. It lasts as long as only function bodies change. */
 export interface Environment {
+  /** Of the file that is read. */
+  path: string;
   syntax: Syntax;
   cpp: boolean;
   cuda: boolean;
@@ -179,7 +182,13 @@ export class Context {
   }
 
   local(name: string, type: CType): Variable {
-    const variable: Variable = { id: this.unique(name), name, type: irType(type), storage: 'local' };
+    const variable: Variable = {
+      id: this.unique(name),
+      name,
+      type: irType(type),
+      storage: 'local',
+      ...clauseObstacleOf(type),
+    };
     if (type.restrict) variable.restrict = true;
     this.locals.add(variable);
     return variable;

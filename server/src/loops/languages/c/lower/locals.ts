@@ -1,11 +1,15 @@
 import type { Span } from '../../../ir';
-import { hasAttribute } from '../syntax/attributes';
-import type { Context } from './context';
+import { elementOf } from '../library/containers';
 import { completed, constantEntity, declareFunction, declareStatic, passesValues } from '../names/declarations';
 import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from '../names/declarators';
+import { variableId } from '../names/linkage';
+import type { VariableEntity } from '../names/scope';
+import { BOOL, holdsAuto, isClass, unknownType, withoutReference, type CType } from '../names/types';
+import { hasAttribute } from '../syntax/attributes';
+import { child, childrenIn, namedChildren, type Node } from '../syntax/tree';
+import type { Context } from './context';
 import { destroy } from './destructors';
 import { constantOf, lowerEffects, lowerExpression } from './expressions';
-import { elementOf } from '../library/containers';
 import { construct, initialise } from './objects';
 import {
   address,
@@ -22,9 +26,6 @@ import {
   type Operand,
 } from './operands';
 import { fieldOperand } from './places';
-import type { VariableEntity } from '../names/scope';
-import { child, childrenIn, namedChildren, type Node } from '../syntax/tree';
-import { BOOL, holdsAuto, isClass, unknownType, withoutReference, type CType } from '../names/types';
 
 /** A declaration inside a function. Gives the last variable that it declares. */
 export function lowerDeclaration(context: Context, node: Node): VariableEntity | undefined {
@@ -75,9 +76,10 @@ function asArguments(context: Context, list: Node): Node {
 
 function declareExternal(context: Context, node: Node, declarator: Declarator): void {
   const name = declarator.name?.text ?? '';
-  const global = context.env.global.member(name);
-  if (global) context.scope.names.set(name, global);
-  else declareStatic(context, node, declarator, name);
+  const { namespace } = context.scope;
+  const known = namespace.member(name);
+  if (known) context.scope.names.set(name, known);
+  else declareStatic(context, node, declarator, variableId(context, node, namespace, name, declarator.type));
 }
 
 /** Its initialiser runs once, the first time that control comes by. */

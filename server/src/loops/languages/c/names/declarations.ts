@@ -1,6 +1,12 @@
 import type { Variable } from '../../../ir';
-import { isLinkerAlias } from '../syntax/attributes';
+import { convertValue } from '../lower/arithmetic';
 import type { Context } from '../lower/context';
+import { constantOf, holdsStatements, lowerExpression, probe } from '../lower/expressions';
+import { integer } from '../lower/operands';
+import { resultTypeOf } from '../lower/routines';
+import { isLinkerAlias } from '../syntax/attributes';
+import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
+import { clauseObstacleOf } from './copies';
 import {
   declaredName,
   hasSpecifier,
@@ -10,12 +16,9 @@ import {
   readTypeName,
   type Declarator,
 } from './declarators';
-import { constantOf, holdsStatements, lowerExpression, probe } from '../lower/expressions';
+import { fileLocalId, functionId, isFileLocal, signatureOf, variableId } from './linkage';
 import { resolveName, scopeOf, simpleName, USES_STANDARD } from './lookup';
-import { convertValue } from '../lower/arithmetic';
-import { integer } from '../lower/operands';
 import { addAnonymousMember, addField } from './records';
-import { resultTypeOf } from '../lower/routines';
 import {
   CONSTRUCTOR,
   DESTRUCTOR,
@@ -26,9 +29,8 @@ import {
   type RecordType,
   type VariableEntity,
 } from './scope';
-import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
 import { declareTemplate } from './templates';
-import { decayed, irType, pointerTo, typeKey, unknownType, type CType, type TypeOf } from './types';
+import { decayed, irType, pointerTo, unknownType, type CType, type TypeOf } from './types';
 
 /** Enters a declaration in the current scope. Declarations of local variables, which run code, are not for here. */
 export function declare(context: Context, node: Node): void {
@@ -184,7 +186,8 @@ function defineInitialiser(context: Context, name: string, node: Node): void {
   const { scope, unit, listed } = context;
   const type: TypeOf<'function'> = { kind: 'function', result: { kind: 'auto' }, parameters: [], variadic: false };
   const entity: FunctionEntity = {
-    id: `${scope.prefix}${name}=`,
+    id: fileLocalId(context.env.path, `${scope.prefix}${name}=`),
+    signature: '',
     name,
     type,
     scope,
@@ -214,7 +217,13 @@ export function declareStatic(
   const variable: Variable =
     known?.kind === 'variable'
       ? known.variable
-      : { id: id ?? scope.prefix + name, name, type: irType(type), storage: 'static' };
+      : {
+          id: id ?? variableId(context, node, scope, name, type),
+          name,
+          type: irType(type),
+          storage: 'static',
+          ...clauseObstacleOf(type),
+        };
   if (type.const && !type.volatile && type.kind !== 'record') variable.constant = true;
   if (type.restrict) variable.restrict = true;
   if (hasSpecifier(node, 'thread_local')) variable.threadPrivate = true;
@@ -267,8 +276,11 @@ export function declareFunction(
   const isConstructor = context.env.cpp && !child(node, 'type') && simpleName(nameNode) === home.record?.name;
   const name = isConstructor ? CONSTRUCTOR : simpleName(nameNode);
   const isStatic = hasSpecifier(node, 'static');
+  const signature = context.env.cpp ? overloadSignature(type, name, options) : '';
+  const id = functionId(context, node, home, name, signature);
   const fresh: FunctionEntity = {
-    id: home.prefix + name + (context.env.cpp ? signature(type, name, options) : ''),
+    id,
+    signature,
     name: isConstructor ? simpleName(nameNode) : name === DESTRUCTOR ? `~${home.record?.name}` : name,
     type,
     scope,
@@ -277,7 +289,7 @@ export function declareFunction(
       hasSpecifier(node, 'virtual') ||
       overloadsOf(home.member(name)).some((each) => each.virtual) ||
       (!isConstructor && home.record !== undefined && hasUnseenBase(home.record)),
-    internal: isStatic && !home.record,
+    internal: !home.record && (isStatic || isFileLocal(context, home.prefix)),
     defaulted: node.children.some((each) => /^(?:default|delete)_method_clause$/.test(each.type)),
     template: options.template,
   };
@@ -304,21 +316,22 @@ export function declareFunction(
 const hasUnseenBase = ({ bases }: RecordType): boolean =>
   bases.some((base) => (base.kind === 'record' ? hasUnseenBase(base.record) : base.kind === 'unknown'));
 
-function signature(type: TypeOf<'function'>, name: string, { template }: FunctionOptions): string {
+function overloadSignature(type: TypeOf<'function'>, name: string, { template }: FunctionOptions): string {
   return (
     (template ? `<${template.parameters.length}>` : '') +
-    typeKey(type) +
-    (name.startsWith('(') ? typeKey(type.result) : '')
+    signatureOf(type) +
+    (name.startsWith('(') ? signatureOf(type.result) : '')
   );
 }
 
 /** Merges a declaration with the earlier ones of the same function. */
 function register(home: Scope, name: string, fresh: FunctionEntity, isDefinition: boolean): FunctionEntity {
   const overloads = overloadsOf(home.names.get(name));
-  const known = overloads.find(({ id }) => id === fresh.id);
+  const known = overloads.find(({ signature, id }) => signature === fresh.signature || id === fresh.id);
   if (!known || (known.definition && isDefinition)) {
     // Two definitions that look alike differ in something unread, so calls to them are ambiguous.
     if (known) fresh.id += `#${overloads.length}`;
+    if (known && !known.definition?.lowered && !known.id.endsWith('#0')) known.id += '#0';
     home.names.set(name, { kind: 'functions', overloads: [...overloads, fresh] });
     return fresh;
   }

@@ -95,10 +95,11 @@ function isDependent(name: Resolved | undefined): boolean {
 function sizedType(node: Node): CType {
   const has = (word: string): boolean => node.children.some(({ text }) => text === word);
   if (has('double')) return LONG_DOUBLE;
-  return integerType(
-    has('char') ? 8 : has('short') ? 16 : has('__int128') ? 128 : has('long') ? 64 : 32,
-    !has('unsigned'),
-  );
+  const bits = has('char') ? 8 : has('short') ? 16 : has('__int128') ? 128 : has('long') ? 64 : 32;
+  const type = integerType(bits, !has('unsigned'));
+  if (node.children.filter(({ text }) => text === 'long').length > 1)
+    return { ...type, spelling: type.signed ? 'long long' : 'unsigned long long' };
+  return has('char') && type.signed ? { ...type, spelling: 'signed char' } : type;
 }
 
 function typeOfOperand(context: Context, node: Node): CType {

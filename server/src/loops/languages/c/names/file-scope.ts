@@ -1,15 +1,17 @@
 import { Context, emptyLowered, type Environment } from '../lower/context';
-import { declare } from './declarations';
 import { markThreadPrivate } from '../pragmas';
-import { Scope, type Definition } from './scope';
+import type { Opening } from '../syntax/split';
 import type { Entry } from '../syntax/units';
+import { declare } from './declarations';
+import { fileLocalId } from './linkage';
+import { Scope, type Definition } from './scope';
 
 /** Declares all that a file and its headers hold. Gives, for each entry, the functions that it defines. */
 export function declareFile(env: Environment, entries: Entry[]): Definition[][] {
   const open = [env.global];
   return entries.map((entry) => {
     const scope = open[open.length - 1];
-    if (entry.kind === 'open') open.push(entry.path.reduce(namespaceIn, scope));
+    if (entry.kind === 'open') open.push(opened(env, scope, entry));
     if (entry.kind === 'close' && open.length > 1) open.pop();
     if (entry.kind !== 'unit') return [];
     const { unit } = entry;
@@ -20,10 +22,19 @@ export function declareFile(env: Environment, entries: Entry[]): Definition[][] 
   });
 }
 
+function opened({ path: file }: Environment, outer: Scope, { form, path }: Opening): Scope {
+  if (form.startsWith('extern')) return outer.section(outer.prefix, form === 'extern "C"');
+  if (path.length === 0) return outer.section(fileLocalId(file, `${outer.prefix}(unnamed)::`), false);
+  if (form === 'inline namespace') return outer.section(`${outer.prefix}${path.join('::')}::`, outer.hasCLinkage);
+  const scope = path.reduce(namespaceIn, outer);
+  return outer.hasCLinkage ? scope.section(scope.prefix, true) : scope;
+}
+
 function namespaceIn(parent: Scope, name: string): Scope {
   const known = parent.names.get(name);
   if (known?.kind === 'namespace') return known.scope;
   const scope = new Scope(parent, `${parent.prefix}${name}::`);
+  scope.isNamespace = true;
   parent.names.set(name, { kind: 'namespace', scope });
   return scope;
 }

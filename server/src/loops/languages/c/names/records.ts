@@ -1,11 +1,12 @@
 import type { Context } from '../lower/context';
+import { constantOf } from '../lower/expressions';
+import { markThreadPrivate } from '../pragmas';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { declare } from './declarations';
 import { readTypeName } from './declarators';
-import { constantOf } from '../lower/expressions';
+import { fileLocalId } from './linkage';
 import { resolveName, scopeOf, simpleName } from './lookup';
-import { markThreadPrivate } from '../pragmas';
 import { Scope, type Entity, type Field, type RecordType } from './scope';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { C_INT, irType, LONG, unknownType, type CType } from './types';
 
 export function newRecord(parent: Scope, name: string, id: string): RecordType {
@@ -34,14 +35,19 @@ export function readRecord(context: Context, node: Node): CType {
         : context.scope.lookup(key);
   if (!body && known?.kind === 'type') return known.type;
   const declared = known?.kind === 'type' && known.type.kind === 'record' ? known.type.record : undefined;
-  const id =
-    name === undefined ? `${context.scope.prefix}(${context.unit.outline.length}.${node.first})` : home.prefix + name;
+  const id = name === undefined ? `${context.scope.prefix}(${firstDeclared(context, node)})` : home.prefix + name;
   const record = declared ?? newRecord(owner ?? context.scope, name ?? node.text, id);
   const type: CType = { kind: 'record', record };
   // In C++ a function may hide a class of the same name, as `stat` does.
   if (name !== undefined && (body || !known)) (body || cpp ? home : global).names.set(key, { kind: 'type', type });
   if (body && !record.complete) readMembers(context, node, record);
   return type;
+}
+
+/** Stands for the name of a class that has none: the `Point` of `typedef struct { … } Point`. */
+function firstDeclared({ unit, readsOwnTokens }: Context, { first, last }: Node): string {
+  const next = readsOwnTokens ? unit.tokens.slice(last + 1, last + 4).find(({ text }) => text !== '*') : undefined;
+  return next?.kind === 'name' ? next.text : `${unit.outline.length}.${first}`;
 }
 
 export function readMembers(context: Context, node: Node, record: RecordType): void {
@@ -98,7 +104,7 @@ export function readEnum(context: Context, node: Node): CType {
   const base = child(node, 'base');
   const name = nameNode && simpleName(nameNode);
   const named = (underlying: CType): CType =>
-    name && context.env.cpp ? { ...underlying, enumeration: name } : underlying;
+    context.env.cpp ? { ...underlying, enumeration: name ?? `(${firstDeclared(context, node)})` } : underlying;
   let type = named(base ? readTypeName(context, base) : C_INT);
   let { home } = context.scope;
   while (home.record && !context.env.cpp) home = home.parent!.home;
@@ -109,7 +115,7 @@ export function readEnum(context: Context, node: Node): CType {
     const value: bigint | undefined = written ? constantOf(context, written) : next;
     if (!base && value !== undefined && value !== BigInt.asIntN(32, value)) type = named(LONG);
     const variable = {
-      id: home.prefix + enumerator.text,
+      id: fileLocalId(context.env.path, home.prefix + enumerator.text),
       name: enumerator.text,
       type: irType(type),
       constant: true,

@@ -58,7 +58,10 @@ export interface Definition extends Source {
 }
 
 export interface FunctionEntity {
+  /** The same in every file that can name the function: see `linkage.ts`. */
   id: string;
+  /** Equal for the declarations of one function in one scope. */
+  signature: string;
   name: string;
   type: TypeOf<'function'>;
   /** Where default arguments are looked up. */
@@ -66,7 +69,7 @@ export interface FunctionEntity {
   /** The class of `this`. */
   record?: RecordType;
   virtual: boolean;
-  /** Declared `static` outside a class. */
+  /** No other file can call it. */
   internal: boolean;
   /** `= default`. */
   defaulted: boolean;
@@ -99,10 +102,14 @@ export interface TypeTemplate extends Source {
 }
 
 export class Scope {
-  readonly names = new Map<string, Entity>();
+  names = new Map<string, Entity>();
   /** Base classes, and namespaces named by `using namespace`. */
-  readonly inherited: Scope[] = [];
+  inherited: Scope[] = [];
   record?: RecordType;
+  /** Whether it is the file, a namespace or a section of one. */
+  isNamespace = false;
+  /** Inside `extern "C" { … }`. */
+  hasCLinkage = false;
 
   /** `prefix` makes the ids of what it declares unique. A `transparent` scope holds only a template's parameters. */
   constructor(
@@ -110,6 +117,17 @@ export class Scope {
     readonly prefix: string = parent?.prefix ?? '',
     readonly transparent = false,
   ) {}
+
+  /** The same names under other ids, as in an unnamed or inline namespace. */
+  section(prefix: string, hasCLinkage: boolean): Scope {
+    const { names, inherited } = this;
+    return Object.assign(new Scope(this.parent, prefix), { names, inherited, isNamespace: true, hasCLinkage });
+  }
+
+  /** The innermost namespace that holds this scope. */
+  get namespace(): Scope {
+    return this.isNamespace || !this.parent ? this : this.parent.namespace;
+  }
 
   /** The scope that takes the declarations made in this one. */
   get home(): Scope {

@@ -1,9 +1,11 @@
 import { Context } from '../lower/context';
+import { constantOf } from '../lower/expressions';
+import type { Operand } from '../lower/operands';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { declare, declareFunction, ownerOf } from './declarations';
 import { declaredName, lastPart, readDeclarator, readSpecifiers, readTypeDescriptor } from './declarators';
-import { constantOf } from '../lower/expressions';
+import { fileLocalId, signatureOf } from './linkage';
 import { resolveName, simpleName } from './lookup';
-import type { Operand } from '../lower/operands';
 import { newRecord, readMembers } from './records';
 import {
   overloadsOf,
@@ -15,8 +17,7 @@ import {
   type TemplateParameter,
   type TypeTemplate,
 } from './scope';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
-import { C_INT, decayed, irType, typeKey, unknownType, unqualified, type CType } from './types';
+import { C_INT, decayed, irType, unknownType, unqualified, type CType } from './types';
 
 /** Past these, a class template's instance is an unknown type, and a call of a function template is opaque. */
 const MAX_DEPTH = 12;
@@ -154,7 +155,7 @@ const contextFor = (context: Context, { unit, scope }: Source): Context => new C
 
 function keyOf(values: Entity[]): string {
   const key = (value: Entity): string => {
-    if (value.kind === 'type') return (value.type.const ? 'const ' : '') + typeKey(value.type);
+    if (value.kind === 'type') return (value.type.const ? 'const ' : '') + signatureOf(value.type);
     return value.kind === 'constant' ? `${value.value}` : value.kind === 'variable' ? value.variable.id : '?';
   };
   return values.map(key).join();
@@ -199,7 +200,8 @@ function withDefaults(
       given[at] ?? (fallback && context.borrow(scope, { start: 0, end: 0 }, () => templateArgument(context, fallback)));
     if (generic.kind === 'variable' && value?.kind === 'constant') value = { ...value, type: generic.type };
     else if (generic.kind === 'variable' && value?.kind !== 'variable') {
-      value = symbolicConstant(`template argument ${context.env.instantiation.count++}`, name, generic.type);
+      const id = fileLocalId(context.env.path, `template argument ${context.env.instantiation.count++}`);
+      value = symbolicConstant(id, name, generic.type);
     }
     values.push(value ?? { kind: 'type', type: unknownType(name, false) });
   });

@@ -28,7 +28,8 @@ export type ContainerShape = 'indexed' | 'string' | 'sequence' | 'set' | 'map';
 export type CType = Qualifiers &
   (
     | { kind: 'void' | 'bool' | 'auto' }
-    | { kind: 'integer'; bits: number; signed: boolean }
+    /** `spelling`: of a type that C++ tells from the usual one of its size, as `long long` from `long`. */
+    | { kind: 'integer'; bits: number; signed: boolean; spelling?: string }
     | { kind: 'real'; name: string; size: number }
     | { kind: 'pointer'; target: CType; wrapper?: 'span' | 'smart' }
     | { kind: 'reference'; target: CType; rvalue?: boolean }

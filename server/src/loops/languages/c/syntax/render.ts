@@ -36,8 +36,10 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
       const name = attributeAmong(written.slice(at, end));
       if (name) attributes.push({ name, at: tokens.length });
       at = end;
-    } else if (token.text === 'extern' && next?.kind === 'string') tokens.push(written[at++]);
-    else if (token.text === '<<' && next?.text === '<' && previous?.text !== 'operator') {
+    } else if (token.text === 'extern' && next?.kind === 'string') {
+      if (next.text === '"C"') attributes.push({ name: 'extern "C"', at: tokens.length });
+      tokens.push(written[at++]);
+    } else if (token.text === '<<' && next?.text === '<' && previous?.text !== 'operator') {
       while (at < written.length - 1 && !(written[at].text === '>' && written[at - 1].text === '>>')) at++;
       tokens.push({ ...token, text: '.' }, { ...token, kind: 'name', text: KERNEL_LAUNCH });
     } else if (token.kind !== 'name') tokens.push(token);

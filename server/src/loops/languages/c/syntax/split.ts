@@ -12,8 +12,15 @@ export interface Chunk {
   unfinished: boolean;
 }
 
-/** `open` and `close` enclose a namespace, whose `path` is empty if its names are seen outside it too. */
-export type Item = Chunk | { kind: 'open'; path: string[] } | { kind: 'close'; token: Token; own: boolean };
+/** The start of a namespace, or of an `extern "C"` block. */
+export interface Opening {
+  kind: 'open';
+  form: 'namespace' | 'inline namespace' | 'extern "C"' | 'extern "C++"';
+  /** The namespace's name, as in `a::b`. It is empty for an unnamed one. */
+  path: string[];
+}
+
+export type Item = Chunk | Opening | { kind: 'close'; token: Token; own: boolean };
 
 const headerItems = new WeakMap<Token[], Item[]>();
 
@@ -48,7 +55,7 @@ function split(tokens: Token[], own: boolean): Item[] {
     const token = tokens[at];
     const opening = namespaceAt(tokens, at);
     if (opening) {
-      items.push({ kind: 'open', path: opening.path });
+      items.push({ kind: 'open', form: opening.form, path: opening.path });
       at = opening.end;
     } else if (token.text === '}' || token.text === ';') {
       if (token.text === '}') items.push({ kind: 'close', token, own });
@@ -63,17 +70,18 @@ function split(tokens: Token[], own: boolean): Item[] {
   return items;
 }
 
-function namespaceAt(tokens: Token[], start: number): { path: string[]; end: number } | undefined {
+function namespaceAt(tokens: Token[], start: number): (Omit<Opening, 'kind'> & { end: number }) | undefined {
   const first = tokens[start].text;
   if (first === 'extern' && tokens[start + 1]?.kind === 'string' && tokens[start + 2]?.text === '{') {
-    return { path: [], end: start + 3 };
+    return { form: tokens[start + 1].text === '"C"' ? 'extern "C"' : 'extern "C++"', path: [], end: start + 3 };
   }
   let at = first === 'inline' ? start + 1 : start;
   if (tokens[at]?.text !== 'namespace') return undefined;
   const path: string[] = [];
   while (tokens[++at]?.kind === 'name' || tokens[at]?.text === '::')
     if (tokens[at].kind === 'name') path.push(tokens[at].text);
-  return tokens[at]?.text === '{' ? { path: first === 'inline' ? [] : path, end: at + 1 } : undefined;
+  const form = first === 'inline' ? 'inline namespace' : 'namespace';
+  return tokens[at]?.text === '{' ? { form, path, end: at + 1 } : undefined;
 }
 
 function declarationAt(tokens: Token[], start: number): { end: number; unfinished: boolean } {
