@@ -3,12 +3,14 @@ import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { EXPLAIN_COMMAND } from '../../server/src/protocol/explain';
 import { SIMULATE_LOOP_COMMAND } from '../../server/src/protocol/loop-scenario';
 import { DOCUMENTS } from './documents';
+import { FileChanges } from './files/changes';
 import { registerPanels } from './panels';
 import { registerExplainLoop } from './panels/explain-panel';
 import { registerSamples } from './samples';
 import { registerScenarioLenses } from './scenario-lenses';
-import { registerScenarioTests } from './scenario-tests';
+import { ServerJobs } from './server-jobs';
 import { registerSimulateLoop } from './simulate-loop';
+import { registerScenarioTests } from './testing';
 
 /** What the server may offer in a code action, or link to from a hover. None of them changes a file. */
 const OFFERED_COMMANDS = [EXPLAIN_COMMAND, SIMULATE_LOOP_COMMAND];
@@ -28,12 +30,14 @@ export function activate(context: ExtensionContext): void {
     initialize() {},
     clear() {},
   });
-  registerExplainLoop(context, client);
-  registerSimulateLoop(context, client);
-  registerPanels(context, client);
-  registerSamples(context);
+  const services = { context, server: new ServerJobs(client), files: new FileChanges() };
+  context.subscriptions.push(services.files);
+  registerExplainLoop(services);
+  registerSimulateLoop(services);
+  registerPanels(services);
+  registerSamples(services);
   registerScenarioLenses(context);
-  registerScenarioTests(context, client);
+  registerScenarioTests(services);
   startOnFirstDocument(context, client);
 }
 

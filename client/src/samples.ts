@@ -1,20 +1,19 @@
-import { commands, type ExtensionContext, Uri, window, workspace } from 'vscode';
+import { commands, type TextDocument, Uri, window, workspace } from 'vscode';
 import { SCENARIO_LANGUAGE } from './documents';
+import { readText, registerCommand, type Services } from './services';
 
-const SAMPLES = {
-  'tokenloop.openLoopSample': { file: 'dependences.c', language: 'c' },
-  'tokenloop.openScenarioSample': { file: 'textbook.nt', language: SCENARIO_LANGUAGE },
-};
+/** Opens text as a new, unsaved document, which the user is free to change. */
+export async function openDraft(language: string, content: string): Promise<TextDocument> {
+  return (await window.showTextDocument(await workspace.openTextDocument({ language, content }))).document;
+}
 
-/** Opens an example as a new, unsaved document, which the user is free to change. */
-export function registerSamples(context: ExtensionContext): void {
-  for (const [command, { file, language }] of Object.entries(SAMPLES)) {
-    const open = async (): Promise<void> => {
-      const bytes = await workspace.fs.readFile(Uri.joinPath(context.extensionUri, 'examples', file));
-      await window.showTextDocument(
-        await workspace.openTextDocument({ language, content: new TextDecoder().decode(bytes) }),
-      );
-    };
-    context.subscriptions.push(commands.registerCommand(command, open));
-  }
+export function registerSamples(services: Services): void {
+  const open = async (language: string, file: string): Promise<TextDocument> =>
+    openDraft(language, await readText(Uri.joinPath(services.context.extensionUri, 'examples', file)));
+  registerCommand(services, 'tokenloop.openLoopSample', () => open('c', 'dependences.c'));
+  registerCommand(services, 'tokenloop.openScenarioSample', () => open(SCENARIO_LANGUAGE, 'textbook.nt'));
+  registerCommand(services, 'tokenloop.checkSample', async () => {
+    const { uri } = await open(SCENARIO_LANGUAGE, 'forget-next.nt');
+    await commands.executeCommand('tokenloop.checkInterleavings', uri);
+  });
 }

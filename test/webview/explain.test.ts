@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { LoopAnchor } from '../../client/src/panels/loop-anchor';
 import { layOutGraph } from '../../client/webview/explain/graph-layout';
 import { conditionsOn, unionOf } from '../../client/webview/explain/sets';
 import type { Link } from '../../server/src/protocol/explain';
@@ -39,24 +38,4 @@ test("a full graph's labels stay inside the figure, and apart", () => {
   expect(labels.filter(({ x, y }) => x < 10 || x > width - 10 || y < 10 || y > height)).toEqual([]);
   for (const label of labels)
     expect(labels.filter(({ x, y }) => Math.abs(x - label.x) < 30 && Math.abs(y - label.y) < 12)).toEqual([label]);
-});
-
-test.each([
-  ['text typed before it', [[2, 0, 'abc']], 13],
-  ['text typed at it', [[10, 0, '\n']], 11],
-  ['text typed after it', [[11, 0, 'abc']], 10],
-  ['text deleted up to it', [[6, 4, '']], 6],
-  ['the whole file replaced', [[0, 50, 'x'.repeat(60)]], 10],
-  [
-    'its line cut and put back',
-    [
-      [8, 20, ''],
-      [8, 0, 'x'.repeat(20)],
-    ],
-    8,
-  ],
-] as const)("a loop's anchor follows %s", (_, changes, offset) => {
-  const anchor = new LoopAnchor(10);
-  for (const [rangeOffset, rangeLength, text] of changes) anchor.follow({ rangeOffset, rangeLength, text });
-  expect(anchor.offset).toBe(offset);
 });

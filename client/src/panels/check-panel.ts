@@ -1,27 +1,24 @@
-import type { ExtensionContext, TextDocument } from 'vscode';
+import type { TextDocument } from 'vscode';
 import { CHECK, type CheckResult, type Counterexample } from '../../../server/src/protocol/check';
-import type { PropertyName } from '../../../server/src/protocol/trace';
 import type { CheckRequest, CheckState } from '../../webview/check/messages';
-import { JobPanel, NO_JOB } from './job-panel';
+import type { Services } from '../services';
+import { type Answer, JobPanel, NO_JOB, type Success } from './job-panel';
 import type { ReplayPanel } from './replay-panel';
-import type { ServerJobs } from './server-jobs';
 import type { Handlers } from './view-panel';
 
-export class CheckPanel extends JobPanel<CheckState, CheckRequest> {
-  private counterexamples: Counterexample[] = [];
-
+export class CheckPanel extends JobPanel<CheckState, CheckRequest, Success<CheckResult>> {
   protected readonly handlers: Handlers<CheckRequest> = {
     ...this.jobHandlers,
-    replay: ({ property }) => this.replay.openCounterexample(this.source!, this.counterexampleTo(property)),
+    replay: ({ property }) =>
+      this.replay.openCounterexample(this.source!.uri, this.answer!.text, this.counterexampleTo(property)),
     saveScenario: ({ property }) => this.saveScenario(`-${property}.nt`, this.counterexampleTo(property).scenario),
   };
 
   constructor(
-    context: ExtensionContext,
-    server: ServerJobs,
+    services: Services,
     private readonly replay: ReplayPanel,
   ) {
-    super(context, server, 'check', { ...NO_JOB, report: null });
+    super(services, 'check', { ...NO_JOB, report: null });
   }
 
   open(document: TextDocument): Promise<void> {
@@ -31,14 +28,17 @@ export class CheckPanel extends JobPanel<CheckState, CheckRequest> {
 
   protected async run(text: string): Promise<void> {
     // An old verdict must never stand beside a new search.
-    this.update({ report: null });
-    const result = await this.request<CheckResult>('Starting the search…', CHECK, { text });
-    if (!result) return;
-    this.counterexamples = result.counterexamples;
-    this.update({ report: result.report });
+    this.show(null);
+    const content = await this.request<CheckResult>('Starting the search…', CHECK, { text });
+    if (content) this.show({ text, content });
   }
 
-  private counterexampleTo(property: PropertyName): Counterexample {
-    return this.counterexamples.find((counterexample) => counterexample.property === property)!;
+  protected show(answer: Answer<Success<CheckResult>> | null): void {
+    this.setAnswer(answer);
+    this.update({ report: answer?.content.report ?? null });
+  }
+
+  private counterexampleTo(property: string): Counterexample {
+    return this.answer!.content.counterexamples.find((counterexample) => counterexample.property === property)!;
   }
 }

@@ -1,17 +1,5 @@
-import {
-  commands,
-  type ExtensionContext,
-  languages,
-  Position,
-  Range,
-  type TextDocument,
-  type TextDocumentChangeEvent,
-  ThemeColor,
-  Uri,
-  window,
-  workspace,
-} from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import { randomUUID } from 'node:crypto';
+import { languages, Range, type TextDocument, ThemeColor, Uri, window, workspace } from 'vscode';
 import {
   EXPLAIN_COMMAND,
   EXPLAIN_LOOP,
@@ -19,46 +7,43 @@ import {
   type ExplainParams,
   type ExplainResult,
   type LoopPlace,
+  WHY_NO_LOOP,
 } from '../../../server/src/protocol/explain';
 import type { SourceRange } from '../../../server/src/protocol/loops';
 import type { ExplainRequest, ExplainState } from '../../webview/explain/messages';
 import { DOCUMENTS } from '../documents';
-import { fileName, saveAs } from './files';
-import { LoopAnchor } from './loop-anchor';
-import { type Handlers, reportingErrors, ViewPanel } from './view-panel';
+import { movedPlace, type Place } from '../files/moved-lines';
+import { registerCommand, type Services } from '../services';
+import { type Handlers, ViewPanel } from './view-panel';
 
 const TYPING_PAUSE_MS = 250;
-const NO_LOOP = 'There is no loop here. Put the cursor in one, and choose Explain Loop again.';
-const LOOP_GONE = 'The loop is no longer there. This is how it last stood.';
+const LAST_STOOD = 'This is how it last stood.';
 
-export function registerExplainLoop(context: ExtensionContext, client: LanguageClient): void {
-  const panel = new ExplainPanel(context, client);
-  const explain = async (place: LoopPlace | Uri | undefined): Promise<void> => {
-    if (place && !(place instanceof Uri)) {
-      const { line, character } = place.position;
-      return panel.open(await workspace.openTextDocument(Uri.parse(place.uri)), new Position(line, character));
-    }
+export function registerExplainLoop(services: Services): void {
+  const panel = new ExplainPanel(services);
+  registerCommand(services, EXPLAIN_COMMAND, async (place: LoopPlace | Uri | undefined) => {
+    if (place && !(place instanceof Uri))
+      return panel.open(await workspace.openTextDocument(Uri.parse(place.uri)), place.position);
     // A panel may have the focus.
     const editor = [window.activeTextEditor, ...window.visibleTextEditors].find(
       (candidate) => candidate && languages.match(DOCUMENTS, candidate.document) > 0,
     );
     if (editor) await panel.open(editor.document, editor.selection.active);
-    else void window.showInformationMessage(NO_LOOP);
-  };
-  context.subscriptions.push(
-    commands.registerCommand(EXPLAIN_COMMAND, (place) => reportingErrors(() => explain(place))),
-  );
+    else void window.showInformationMessage('Open a file, and put the cursor in a loop.');
+  });
 }
 
-interface Followed {
-  uri: Uri;
-  anchor: LoopAnchor;
+interface FollowedLoop {
+  opening: string;
+  /** The file's text when the loop was last found, and where its keyword stood in it. */
+  text: string;
+  place: Place;
   sizes: Record<string, number>;
 }
 
-/** Explains one loop, and keeps up with edits to it. */
-class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest> {
-  private followed: Followed | undefined;
+/** Explains one loop, and keeps up with changes to its file. */
+class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest, FollowedLoop> {
+  private loop: FollowedLoop | undefined;
   private requests = 0;
   private timer: NodeJS.Timeout | undefined;
   private readonly outline = window.createTextEditorDecorationType({
@@ -69,104 +54,111 @@ class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest> {
 
   protected readonly handlers: Handlers<ExplainRequest> = {
     reveal: ({ ranges }) => this.reveal(ranges.map(toRange)),
-    resize: ({ name, value }) => this.resize({ ...this.followed!.sizes, [name]: value }),
+    resize: ({ name, value }) => this.resize({ ...this.loop!.sizes, [name]: value }),
     resetSizes: () => this.resize({}),
-    saveSvg: ({ figure, svg }) => saveAs(fileOf(this.followed!.uri), `-${figure}.svg`, svg),
+    saveSvg: ({ figure, svg }) => this.save(`-${figure}.svg`, svg),
   };
 
-  constructor(
-    context: ExtensionContext,
-    private readonly client: LanguageClient,
-  ) {
-    super(context, 'explain', { title: '', opening: 0, explained: null, isResized: false, staleness: null });
-    context.subscriptions.push(
+  constructor(services: Services) {
+    super(services, 'explain', { title: '', opening: '', explained: null, isResized: false, staleness: null });
+    services.context.subscriptions.push(
       this.outline,
-      workspace.onDidChangeTextDocument((event) => this.edited(event)),
       // A header or a setting can change the verdict too.
-      languages.onDidChangeDiagnostics(({ uris }) => uris.some((uri) => this.follows(uri)) && this.refreshSoon()),
+      languages.onDidChangeDiagnostics(({ uris }) => uris.some((uri) => this.source?.is(uri)) && this.refreshSoon()),
+      workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('tokenloop') && this.refreshSoon()),
     );
   }
 
-  async open(document: TextDocument, position: Position): Promise<void> {
+  async open(document: TextDocument, position: Place): Promise<void> {
+    const text = document.getText();
     const explained = await this.ask(document, position, {});
-    if (!explained) return void window.showInformationMessage(NO_LOOP);
-    this.followed = { uri: document.uri, anchor: anchorOf(document, explained), sizes: {} };
+    if (!explained) return void window.showInformationMessage(await this.whyNoLoop(document));
+    this.begin('Explain', document.uri);
+    this.requests++;
     this.mark([]);
-    const title = fileName(document.uri);
-    this.show(`Explain: ${title}`, { title, opening: ++this.requests, explained });
+    this.present({ opening: randomUUID(), text, sizes: {} }, explained);
   }
 
-  protected override closed(): void {
-    this.mark([]);
-    this.followed = undefined;
-    super.closed();
-  }
-
-  private follows(uri: Uri): boolean {
-    return uri.toString() === this.followed?.uri.toString();
-  }
-
-  private edited({ document, contentChanges }: TextDocumentChangeEvent): void {
-    if (!this.follows(document.uri) || contentChanges.length === 0) return;
-    for (const change of contentChanges) this.followed!.anchor.follow(change);
+  protected sourceChanged(): void {
     this.requests++;
     this.mark([]);
     this.refreshSoon();
   }
 
+  protected memento(): FollowedLoop {
+    return this.loop!;
+  }
+
+  protected restore(loop: FollowedLoop): Promise<void> {
+    this.loop = loop;
+    return this.refresh();
+  }
+
+  protected override closed(): void {
+    this.mark([]);
+    this.loop = undefined;
+    super.closed();
+  }
+
+  private present(loop: Omit<FollowedLoop, 'place'>, explained: ExplainedLoop): void {
+    this.loop = { ...loop, place: { line: explained.loop.line - 1, character: explained.loop.column - 1 } };
+    this.remember();
+    this.update({ opening: loop.opening, explained, isResized: Object.keys(loop.sizes).length > 0, staleness: null });
+  }
+
   private refreshSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      const document = workspace.textDocuments.find(({ uri }) => this.follows(uri));
-      if (document) void this.refresh(document);
-    }, TYPING_PAUSE_MS);
+    this.timer = setTimeout(() => void this.refresh(), TYPING_PAUSE_MS);
   }
 
-  private async resize(sizes: Record<string, number>): Promise<void> {
-    this.followed!.sizes = sizes;
-    await this.refresh(await workspace.openTextDocument(this.followed!.uri));
+  private resize(sizes: Record<string, number>): Promise<void> {
+    this.loop!.sizes = sizes;
+    return this.refresh();
   }
 
-  private async refresh(document: TextDocument): Promise<void> {
-    const [followed, request] = [this.followed!, ++this.requests];
-    const position = document.positionAt(followed.anchor.offset);
-    const answer = await this.ask(document, position, followed.sizes).catch((error: Error) => error);
-    if (request !== this.requests || followed !== this.followed) return;
-    if (answer instanceof Error) return this.update({ staleness: answer.message });
+  private async refresh(): Promise<void> {
+    const [loop, request] = [this.loop, ++this.requests];
+    if (!loop) return;
+    const found = await this.findAgain(loop).catch((error: Error) => error.message);
+    if (request !== this.requests || loop !== this.loop) return;
+    if (typeof found !== 'string') this.present({ ...loop, text: found.text }, found.explained);
+    else this.update({ staleness: this.state.explained ? `${found} ${LAST_STOOD}` : found });
+  }
+
+  /** The loop as it is now, or why it cannot be shown. */
+  private async findAgain(loop: FollowedLoop): Promise<{ text: string; explained: ExplainedLoop } | string> {
+    const document = await this.source!.existingDocument();
+    const text = document.getText();
+    const place = movedPlace(loop.text, text, loop.place);
+    const explained = place && (await this.ask(document, place, loop.sizes));
     // Once the loop is deleted, the server finds the one that was around it.
-    if (answer?.loop.line !== position.line + 1) return this.update({ staleness: LOOP_GONE });
-    followed.anchor = anchorOf(document, answer);
-    this.update({ explained: answer, isResized: Object.keys(followed.sizes).length > 0, staleness: null });
+    if (explained && explained.loop.line === place.line + 1) return { text, explained };
+    return this.whyNoLoop(document, 'The loop is no longer there.');
   }
 
-  private ask(document: TextDocument, { line, character }: Position, sizes: Followed['sizes']): Promise<ExplainResult> {
-    const params: ExplainParams = { uri: document.uri.toString(), position: { line, character }, sizes };
-    return this.client.sendRequest<ExplainResult>(EXPLAIN_LOOP, params);
+  private ask({ uri }: TextDocument, { line, character }: Place, sizes: FollowedLoop['sizes']): Promise<ExplainResult> {
+    const params: ExplainParams = { uri: uri.toString(), position: { line, character }, sizes };
+    return this.services.server.ask<ExplainResult>(EXPLAIN_LOOP, params);
+  }
+
+  private async whyNoLoop(
+    { uri }: TextDocument,
+    usual = 'There is no loop here. Put the cursor in one, and choose Explain Loop again.',
+  ): Promise<string> {
+    return (await this.services.server.ask<string | null>(WHY_NO_LOOP, { uri: uri.toString() })) ?? usual;
   }
 
   private async reveal(ranges: Range[]): Promise<void> {
-    await this.select(await workspace.openTextDocument(this.followed!.uri), ranges.at(-1)!);
+    await this.select(await this.source!.existingDocument(), ranges.at(-1)!);
     this.mark(ranges);
   }
 
   private mark(ranges: Range[]): void {
     for (const editor of window.visibleTextEditors)
-      editor.setDecorations(this.outline, this.follows(editor.document.uri) ? ranges : []);
+      editor.setDecorations(this.outline, this.source?.is(editor.document.uri) ? ranges : []);
   }
 }
 
 function toRange({ line, column, endLine, endColumn }: SourceRange): Range {
   return new Range(line - 1, column - 1, endLine - 1, endColumn - 1);
-}
-
-function anchorOf(document: TextDocument, { loop }: ExplainedLoop): LoopAnchor {
-  return new LoopAnchor(document.offsetAt(toRange(loop).start));
-}
-
-/** A cell's file is its notebook. */
-function fileOf(uri: Uri): Uri {
-  const notebook = workspace.notebookDocuments.find((candidate) =>
-    candidate.getCells().some(({ document }) => document.uri.toString() === uri.toString()),
-  );
-  return notebook?.uri ?? uri;
 }

@@ -1,41 +1,25 @@
-import { commands, type ExtensionContext, type TextDocument, Uri, window, workspace } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import { type TextDocument, Uri, window, workspace } from 'vscode';
 import { SCENARIO_LANGUAGE } from '../documents';
+import { registerCommand, type Services } from '../services';
 import { CheckPanel } from './check-panel';
 import { ReplayPanel } from './replay-panel';
-import { ServerJobs } from './server-jobs';
 import { SweepPanel } from './sweep-panel';
-import { reportingErrors } from './view-panel';
 
-export function registerPanels(context: ExtensionContext, client: LanguageClient): void {
-  const server = new ServerJobs(client);
-  const replay = new ReplayPanel(context, server);
-  const sweep = new SweepPanel(context, server);
-  const check = new CheckPanel(context, server, replay);
+export function registerPanels(services: Services): void {
+  const replay = new ReplayPanel(services);
+  const sweep = new SweepPanel(services);
+  const check = new CheckPanel(services, replay);
 
-  const register = (command: string, action: (uri: Uri | undefined) => Promise<void>): void => {
-    const run = (argument: unknown): Promise<void> =>
-      reportingErrors(() => action(argument instanceof Uri ? argument : undefined));
-    context.subscriptions.push(commands.registerCommand(command, run));
-  };
-  const onScenario = (open: (document: TextDocument) => Promise<void>) => async (uri: Uri | undefined) => {
-    const document = await findScenario(uri);
-    if (document) await open(document);
-  };
-  register(
-    'tokenloop.runSimulation',
-    onScenario((document) => replay.openScenario(document)),
-  );
-  register(
-    'tokenloop.runSweep',
-    onScenario((document) => sweep.open(document)),
-  );
-  register(
-    'tokenloop.checkInterleavings',
-    onScenario((document) => check.open(document)),
-  );
-  register('tokenloop.openTrace', async (uri) => {
-    const file = uri ?? (await pickFile('Open a trace', { 'Tokenloop trace': ['json'] }));
+  const onScenario = (command: string, open: (document: TextDocument) => Promise<void>): void =>
+    registerCommand(services, command, async (given: unknown) => {
+      const document = await findScenario(given instanceof Uri ? given : undefined);
+      if (document) await open(document);
+    });
+  onScenario('tokenloop.runSimulation', (document) => replay.openScenario(document));
+  onScenario('tokenloop.runSweep', (document) => sweep.open(document));
+  onScenario('tokenloop.checkInterleavings', (document) => check.open(document));
+  registerCommand(services, 'tokenloop.openTrace', async (given: unknown) => {
+    const file = given instanceof Uri ? given : await pickFile('Open a trace', { 'Tokenloop trace': ['json'] });
     if (file) await replay.openTraceFile(file);
   });
 }

@@ -1,89 +1,108 @@
-import { CancellationTokenSource, type ExtensionContext, type TextDocument, type Uri, window, workspace } from 'vscode';
+import { CancellationTokenSource, type TextDocument, type Uri, window } from 'vscode';
 import type { Outcome } from '../../../server/src/protocol/simulation';
 import type { JobRequest, JobState, SaveSvgRequest } from '../../webview/shared/messages';
-import { fileName, saveAs, type Suffix } from './files';
-import type { ServerJobs } from './server-jobs';
+import type { FileNews } from '../files/followed-file';
 import { type Handlers, ViewPanel } from './view-panel';
 
-export const NO_JOB: JobState = { title: '', progress: null, problems: [], failure: null, outdated: false };
+export const NO_JOB: JobState = { title: '', progress: null, problems: [], failure: null, outdated: null };
+const STOPPED = 'Stopped before it finished.';
+
+export type Success<Result> = Extract<Result, { ok: true }>;
+
+/** What a panel shows, and the scenario's text that it was worked out from. */
+export interface Answer<Content> {
+  text: string;
+  content: Content;
+}
 
 /** A panel that shows what the language server made of a scenario. It runs one job at a time. */
-export abstract class JobPanel<State extends JobState, Request extends { type: string }> extends ViewPanel<
+export abstract class JobPanel<State extends JobState, Request extends { type: string }, Content> extends ViewPanel<
   State,
-  Request
+  Request,
+  Answer<Content> | null
 > {
-  /** The file that the panel was opened on; undefined while the panel is closed. */
-  protected source: Uri | undefined;
-  /** The text that the last job was given, while that came from the source's document. */
-  private sourceText: string | undefined;
+  protected answer: Answer<Content> | null = null;
+  /** The text that was last run, whether or not that gave an answer. */
+  private tried: string | undefined;
   private job: CancellationTokenSource | undefined;
 
   protected readonly jobHandlers: Handlers<JobRequest | SaveSvgRequest> = {
     stop: () => this.job?.cancel(),
-    rerun: async () => this.rerun(await workspace.openTextDocument(this.source!)),
-    revealProblem: async ({ line }) => this.reveal(await workspace.openTextDocument(this.source!), line),
+    rerun: async () => this.rerun(await this.source!.existingDocument()),
+    revealProblem: async ({ line }) => this.reveal(await this.source!.existingDocument(), line),
     saveSvg: ({ figure, svg }) => this.save(`-${figure}.svg`, svg),
   };
 
-  constructor(
-    context: ExtensionContext,
-    protected readonly server: ServerJobs,
-    view: string,
-    empty: State,
-  ) {
-    super(context, view, empty);
-    const watcher = workspace.onDidChangeTextDocument(({ document }) => {
-      if (!this.isFollowing(document)) return;
-      const outdated = document.getText() !== this.sourceText;
-      if (outdated !== this.state.outdated) this.updateJob({ outdated });
-    });
-    context.subscriptions.push(watcher);
-  }
-
+  /** Works out an answer for the scenario, and gives it to `setAnswer`. */
   protected abstract run(text: string): Promise<void>;
+  /** Shows an answer, which may be one kept through a reload. */
+  protected abstract show(answer: Answer<Content>): unknown;
 
-  protected begin(kind: string, source: Uri): void {
-    this.abandonJob();
-    this.source = source;
-    this.sourceText = undefined;
-    this.show(`${kind}: ${fileName(source)}`, { title: fileName(source) } as Partial<State>);
+  protected override begin(heading: string, source: Uri): void {
+    this.forget();
+    super.begin(heading, source);
+    this.remember();
   }
 
   protected rerun(document: TextDocument): Promise<void> {
-    this.sourceText = document.getText();
-    this.updateJob({ outdated: false });
-    return this.run(this.sourceText);
+    this.tried = document.getText();
+    this.updateJob({ outdated: null, problems: [] });
+    return this.run(this.tried).then(() => this.compare());
   }
 
-  protected isFollowing(document: TextDocument): boolean {
-    return this.sourceText !== undefined && document.uri.toString() === this.source?.toString();
+  protected setAnswer(answer: Answer<Content> | null): void {
+    this.answer = answer;
+    this.remember();
   }
 
-  /** Gives nothing if the job failed, which the view then shows, or if a newer job took its place. */
+  protected memento(): Answer<Content> | null {
+    return this.answer;
+  }
+
+  protected async restore(answer: Answer<Content> | null): Promise<void> {
+    this.answer = answer;
+    if (answer) await this.show(answer);
+    else this.updateJob({ failure: 'The window was reloaded before this had a result.' });
+    await this.compare();
+  }
+
+  protected sourceChanged(_news: FileNews): Promise<void> {
+    return this.compare();
+  }
+
+  /** Says whether what is on show still belongs to the file's text. */
+  protected async compare(): Promise<void> {
+    const { source } = this;
+    const text = (await source?.document())?.getText();
+    if (!source || source !== this.source) return;
+    const isSame = (other: string | undefined): boolean => text?.replaceAll('\r', '') === other?.replaceAll('\r', '');
+    const shown = (this.state.progress ? this.tried : undefined) ?? this.answer?.text ?? this.tried ?? text;
+    const outdated = text === undefined ? 'deleted' : isSame(shown) ? null : 'changed';
+    if (outdated !== this.state.outdated) this.updateJob({ outdated });
+    if (this.state.problems.length > 0 && !isSame(this.tried)) this.updateJob({ problems: [] });
+  }
+
+  /** Runs the scenario. Gives nothing if that failed, which the view then shows, or if a newer job took its place. */
   protected async request<Result extends Outcome<object>>(
     message: string,
     method: string,
     params: object,
-  ): Promise<Extract<Result, { ok: true }> | undefined> {
-    this.abandonJob();
-    const job = (this.job = new CancellationTokenSource());
-    const report = (change: Partial<JobState>): void => void (this.job === job && this.updateJob(change));
-    report({ progress: { message, share: null }, problems: [], failure: null });
-    try {
-      const result = await this.server.send<Result>(method, params, job.token, ({ done, total, message }) =>
-        report({ progress: { message, share: total ? done / total : null } }),
-      );
-      report({ progress: null, problems: result.ok ? [] : result.problems });
-      return this.job === job && result.ok ? (result as Extract<Result, { ok: true }>) : undefined;
-    } catch (error) {
-      const failure = job.token.isCancellationRequested ? 'Stopped before it finished.' : (error as Error).message;
-      report({ progress: null, failure });
-      return undefined;
-    }
+  ): Promise<Success<Result> | undefined> {
+    const result = await this.attempt<Result>(message, method, params);
+    if (result && !result.ok) this.updateJob({ problems: result.problems });
+    return result?.ok ? (result as Success<Result>) : undefined;
   }
 
-  protected save(suffix: Suffix, contents: string): Promise<Uri | undefined> {
-    return saveAs(this.source!, suffix, contents);
+  /** As `request`, for work on the answer on show. Its problems are not the file's, so they appear after `refusal`. */
+  protected async requestAside<Result extends Outcome<object>>(
+    message: string,
+    method: string,
+    params: object,
+    refusal: string,
+  ): Promise<Success<Result> | undefined> {
+    const result = await this.attempt<Result>(message, method, params);
+    if (result && !result.ok) throw new Error(`${refusal} ${result.problems[0].message}`);
+    return result as Success<Result> | undefined;
   }
 
   protected async saveScenario(suffix: `${string}.nt`, text: string): Promise<void> {
@@ -91,20 +110,40 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
     if (saved) await window.showTextDocument(saved, { viewColumn: this.editorColumn, preview: false });
   }
 
-  /** Selects a line, leaving the keyboard with the panel. */
+  /** Selects a line, counted from 1, leaving the keyboard with the panel. */
   protected async reveal(document: TextDocument, line: number): Promise<void> {
     await this.select(document, document.lineAt(Math.min(line, document.lineCount) - 1).range);
   }
 
   protected override closed(): void {
-    this.abandonJob();
-    this.source = this.sourceText = undefined;
+    this.forget();
     super.closed();
   }
 
-  private abandonJob(): void {
+  private async attempt<Result>(message: string, method: string, params: object): Promise<Result | undefined> {
     this.job?.cancel();
-    this.job = undefined;
+    const job = (this.job = new CancellationTokenSource());
+    const report = (change: Partial<JobState>): void => void (this.job === job && this.updateJob(change));
+    report({ progress: { message, share: null }, failure: null });
+    try {
+      const result = await this.services.server.send<Result>(
+        method,
+        { ...params, uri: this.source!.uri.toString() },
+        job.token,
+        ({ done, total, message }) => report({ progress: { message, share: total ? done / total : null } }),
+      );
+      report({ progress: null });
+      return this.job === job ? result : undefined;
+    } catch (error) {
+      report({ progress: null, failure: job.token.isCancellationRequested ? STOPPED : (error as Error).message });
+      return undefined;
+    }
+  }
+
+  private forget(): void {
+    this.job?.cancel();
+    this.job = this.tried = undefined;
+    this.answer = null;
   }
 
   private updateJob(change: Partial<JobState>): void {

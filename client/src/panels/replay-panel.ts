@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { CancellationTokenSource, type ExtensionContext, type TextDocument, Uri, workspace } from 'vscode';
+import { CancellationTokenSource, commands, type TextDocument, Uri, workspace } from 'vscode';
 import type { Counterexample } from '../../../server/src/protocol/check';
 import { replayPage } from '../../../server/src/protocol/replay-page';
 import {
@@ -12,92 +12,133 @@ import {
   type StepsScenarioResult,
   withBranch,
 } from '../../../server/src/protocol/simulation';
-import type { PropertyName, Trace } from '../../../server/src/protocol/trace';
+import type { Trace } from '../../../server/src/protocol/trace';
 import { eventCount } from '../../../server/src/protocol/trace-events';
 import { MOST_TRACE_CHARACTERS, readTrace } from '../../../server/src/protocol/trace-file';
 import type { ReplayRequest, ReplayState, Run } from '../../webview/replay/messages';
 import { SCENARIO_LANGUAGE } from '../documents';
-import { fileName, readText } from './files';
-import { JobPanel, NO_JOB } from './job-panel';
-import type { ServerJobs } from './server-jobs';
+import type { FileNews } from '../files/followed-file';
+import { fileName } from '../files/locations';
+import { movedLine } from '../files/moved-lines';
+import { readText, type Services } from '../services';
+import { type Answer, JobPanel, NO_JOB } from './job-panel';
 import type { Handlers } from './view-panel';
 
-export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest> {
-  private origin: Run['origin'] = 'scenario';
-  /** The property of the counterexample on show. */
-  private refuted: PropertyName | undefined;
+/** Enough to make the run on show again: a trace is too large to keep through a reload. */
+interface Replayed {
+  id: string;
+  origin: Run['origin'];
+  /** Null while a trace file is shown as it was saved. */
+  recipe: RunRecipe | null;
+  /** The property that a counterexample breaks. */
+  refuted?: string;
+}
+
+export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> {
   /** Finding alternatives goes on beside the panel's job, and shows no progress. */
   private listing: CancellationTokenSource | undefined;
 
   protected readonly handlers: Handlers<ReplayRequest> = {
     ...this.jobHandlers,
-    rerun: (request) =>
-      this.origin === 'scenario' ? this.jobHandlers.rerun(request) : this.simulate(this.trace.recipe, null),
+    rerun: (request) => {
+      if (this.origin === 'scenario') return this.jobHandlers.rerun(request);
+      if (this.origin === 'file') return this.openTraceFile(this.source!.uri);
+      return commands.executeCommand('tokenloop.checkInterleavings', this.source!.uri);
+    },
     revealLine: ({ line }) => this.revealLine(line),
     listAlternatives: ({ cursor }) => this.listAlternatives(cursor),
-    branch: ({ cursor, choice }) => this.simulate(withBranch(this.trace.recipe, { cursor, choice }), cursor + 1),
+    branch: ({ cursor, choice }) => this.vary(withBranch(this.trace.recipe, { cursor, choice }), cursor + 1),
     undoBranch: () => this.undoBranch(),
     saveScenario: () => this.saveSteps(),
     saveTrace: () => this.save('.trace.json', JSON.stringify(this.trace)),
     savePage: () => this.savePage(),
   };
 
-  constructor(context: ExtensionContext, server: ServerJobs) {
-    super(context, server, 'replay', { ...NO_JOB, run: null, alternatives: null });
-    context.subscriptions.push(
-      workspace.onDidSaveTextDocument((document) => this.isFollowing(document) && this.rerun(document)),
-    );
+  constructor(services: Services) {
+    super(services, 'replay', { ...NO_JOB, run: null, alternatives: null });
   }
 
   openScenario(document: TextDocument): Promise<void> {
-    this.origin = 'scenario';
     this.begin('Replay', document.uri);
     return this.rerun(document);
   }
 
-  /** Opens at the step that breaks the property. */
-  openCounterexample(source: Uri, { property, trace }: Counterexample): void {
-    this.origin = 'counterexample';
-    this.refuted = property;
+  /** Opens at the step that breaks the property. `text` is the scenario that was checked. */
+  openCounterexample(source: Uri, text: string, { property, trace }: Counterexample): Promise<void> {
     this.begin('Counterexample', source);
-    this.present(trace, trace.violations.find((found) => found.property === property)?.cursor ?? eventCount(trace));
+    const cursor = trace.violations.find((found) => found.property === property)?.cursor ?? eventCount(trace);
+    this.present(text, { origin: 'counterexample', recipe: trace.recipe, refuted: property }, trace, cursor);
+    return this.compare();
   }
 
   async openTraceFile(file: Uri): Promise<void> {
-    if ((await workspace.fs.stat(file)).size > MOST_TRACE_CHARACTERS)
-      throw new Error(`${fileName(file)} is larger than a trace can be (${MOST_TRACE_CHARACTERS / 1e6} MB).`);
-    const result = readTrace(await readText(file));
-    if (!result.ok) throw new Error(`${fileName(file)}: ${result.problems[0].message}`);
-    this.origin = 'file';
+    const trace = await readTraceFile(file);
     this.begin('Replay', file);
-    this.present(result.trace, 0);
+    this.present('', { origin: 'file', recipe: null }, trace, 0);
   }
 
-  protected run(text: string): Promise<void> {
-    return this.simulate({ text }, this.state.run ? null : 0);
+  protected async run(text: string): Promise<void> {
+    const result = await this.request<SimulateResult>('Simulating…', SIMULATE, { text });
+    if (result) this.present(text, { origin: 'scenario', recipe: { text } }, result.trace!, this.state.run ? null : 0);
+  }
+
+  protected async show({ content: { id, origin, recipe } }: Answer<Replayed>): Promise<void> {
+    const trace = recipe ? await this.simulate(recipe) : await readTraceFile(this.source!.uri);
+    if (trace && this.answer?.content.id === id) this.update({ run: { id, trace, origin, cursor: null } });
+  }
+
+  protected override async sourceChanged(news: FileNews): Promise<void> {
+    if (this.origin === 'file' && news !== 'moved' && news !== 'edited')
+      this.update({ outdated: this.source!.isDeleted ? 'deleted' : 'changed' });
+    else if (this.origin === 'scenario' && news === 'saved') await this.rerun(await this.source!.existingDocument());
+    else await this.compare();
+  }
+
+  /** A trace file is not opened as text: it may be very large. */
+  protected override async compare(): Promise<void> {
+    if (this.origin !== 'file') await super.compare();
+  }
+
+  private get origin(): Run['origin'] {
+    return this.answer?.content.origin ?? 'scenario';
   }
 
   private get trace(): Trace {
     return this.state.run!.trace;
   }
 
-  private async simulate(recipe: RunRecipe, cursor: number | null): Promise<void> {
-    const result = await this.request<SimulateResult>('Simulating…', SIMULATE, recipe);
-    if (result) this.present(result.trace!, cursor);
+  private present(text: string, replayed: Omit<Replayed, 'id'>, trace: Trace, cursor: number | null): void {
+    const id = randomUUID();
+    this.listing?.cancel();
+    this.setAnswer({ text, content: { ...replayed, id } });
+    this.update({ run: { id, trace, origin: replayed.origin, cursor }, alternatives: null });
   }
 
-  private present(trace: Trace, cursor: number | null): void {
-    this.listing?.cancel();
-    this.update({ run: { id: randomUUID(), trace, origin: this.origin, cursor }, alternatives: null });
+  private async simulate(recipe: RunRecipe): Promise<Trace | undefined> {
+    const result = await this.requestAside<SimulateResult>(
+      'Simulating…',
+      SIMULATE,
+      recipe,
+      'This run is not possible.',
+    );
+    return result?.trace ?? undefined;
+  }
+
+  /** Shows the same scenario with other choices. */
+  private async vary(recipe: RunRecipe, cursor: number | null): Promise<void> {
+    const { text, content } = this.answer!;
+    const trace = await this.simulate(recipe);
+    if (trace) this.present(text, { ...content, recipe }, trace, cursor);
+    await this.compare();
   }
 
   private async listAlternatives(cursor: number): Promise<void> {
     this.listing?.cancel();
     const { token } = (this.listing = new CancellationTokenSource());
     try {
-      const result = await this.server.send<EnabledStepsResult>(
+      const result = await this.services.server.send<EnabledStepsResult>(
         ENABLED_STEPS,
-        { recipe: this.trace.recipe, cursor },
+        { recipe: this.trace.recipe, cursor, uri: this.source!.uri.toString() },
         token,
       );
       if (!result.ok) throw new Error(result.problems[0].message);
@@ -110,39 +151,51 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest> {
 
   private undoBranch(): Promise<void> {
     const { branches = [], ...recipe } = this.trace.recipe;
-    return this.simulate({ ...recipe, branches: branches.slice(0, -1) }, branches.at(-1)?.cursor ?? null);
+    return this.vary({ ...recipe, branches: branches.slice(0, -1) }, branches.at(-1)?.cursor ?? null);
   }
 
   private async saveSteps(): Promise<void> {
     const { recipe } = this.trace;
     const branched = Boolean(recipe.branches?.length);
-    if (this.origin === 'counterexample' && !branched) return this.saveScenario(`-${this.refuted}.nt`, recipe.text);
-    const result = await this.request<StepsScenarioResult>('Writing the steps…', STEPS_SCENARIO, { recipe });
+    if (this.origin === 'counterexample' && !branched)
+      return this.saveScenario(`-${this.answer!.content.refuted}.nt`, recipe.text);
+    const result = await this.requestAside<StepsScenarioResult>(
+      'Writing the steps…',
+      STEPS_SCENARIO,
+      { recipe },
+      'The steps were not exported.',
+    );
     if (result) await this.saveScenario(branched ? '-what-if.nt' : '-steps.nt', result.text);
   }
 
   private async savePage(): Promise<void> {
     const read = (name: string): Promise<string> =>
-      readText(Uri.joinPath(this.context.extensionUri, 'dist', 'webview', name));
+      readText(Uri.joinPath(this.services.context.extensionUri, 'dist', 'webview', name));
     const bundle = { script: await read('replay.js'), styles: await read('replay.css') };
     await this.save('.html', replayPage(this.trace, this.state.title, bundle));
   }
 
-  /** A counterexample or a trace file has no document of its own, so its scenario opens in a new one. */
+  /** A trace file has no document of its own, so its scenario opens in a new one. */
   private async revealLine(line: number): Promise<void> {
     const { text } = this.trace.recipe;
     const document =
       this.origin === 'scenario'
-        ? await workspace.openTextDocument(this.source!)
+        ? await this.source!.existingDocument()
         : (workspace.textDocuments.find((open) => open.getText() === text) ??
           (await workspace.openTextDocument({ language: SCENARIO_LANGUAGE, content: text })));
-    await this.reveal(document, movedLine(text, document.getText(), line));
+    const moved = movedLine(text, document.getText(), line - 1);
+    if (moved === undefined) throw new Error(`Line ${line} has been deleted since this run.`);
+    await this.reveal(document, moved + 1);
   }
 }
 
-/** Where a line is after unsaved edits: the nearest one that reads the same. */
-function movedLine(before: string, after: string, line: number): number {
-  const wanted = before.split(/\r?\n/)[line - 1];
-  const matches = after.split(/\r?\n/).flatMap((text, index) => (text === wanted ? [index + 1] : []));
-  return matches.sort((a, b) => Math.abs(a - line) - Math.abs(b - line)).at(0) ?? line;
+async function readTraceFile(file: Uri): Promise<Trace> {
+  const { size } = await workspace.fs.stat(file).then(undefined, () => {
+    throw new Error(`${fileName(file)} no longer exists.`);
+  });
+  if (size > MOST_TRACE_CHARACTERS)
+    throw new Error(`${fileName(file)} is larger than a trace can be (${MOST_TRACE_CHARACTERS / 1e6} MB).`);
+  const result = readTrace(await readText(file));
+  if (!result.ok) throw new Error(`${fileName(file)}: ${result.problems[0].message}`);
+  return result.trace;
 }

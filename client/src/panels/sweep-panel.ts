@@ -1,20 +1,18 @@
-import type { ExtensionContext, TextDocument } from 'vscode';
+import type { TextDocument } from 'vscode';
 import { SWEEP, type SweepResult } from '../../../server/src/protocol/sweep';
 import type { SweepRequest, SweepState } from '../../webview/sweep/messages';
-import { JobPanel, NO_JOB } from './job-panel';
-import type { ServerJobs } from './server-jobs';
+import type { Services } from '../services';
+import { type Answer, JobPanel, NO_JOB, type Success } from './job-panel';
 import type { Handlers } from './view-panel';
 
-export class SweepPanel extends JobPanel<SweepState, SweepRequest> {
-  private csv = '';
-
+export class SweepPanel extends JobPanel<SweepState, SweepRequest, Success<SweepResult>> {
   protected readonly handlers: Handlers<SweepRequest> = {
     ...this.jobHandlers,
-    saveCsv: () => this.save('.csv', this.csv),
+    saveCsv: () => this.save('.csv', this.answer!.content.csv),
   };
 
-  constructor(context: ExtensionContext, server: ServerJobs) {
-    super(context, server, 'sweep', { ...NO_JOB, report: null });
+  constructor(services: Services) {
+    super(services, 'sweep', { ...NO_JOB, report: null });
   }
 
   open(document: TextDocument): Promise<void> {
@@ -23,10 +21,13 @@ export class SweepPanel extends JobPanel<SweepState, SweepRequest> {
   }
 
   protected async run(text: string): Promise<void> {
-    this.update({ report: null });
-    const result = await this.request<SweepResult>('Starting the runs…', SWEEP, { text });
-    if (!result) return;
-    this.csv = result.csv;
-    this.update({ report: result.report });
+    this.show(null);
+    const content = await this.request<SweepResult>('Starting the runs…', SWEEP, { text });
+    if (content) this.show({ text, content });
+  }
+
+  protected show(answer: Answer<Success<SweepResult>> | null): void {
+    this.setAnswer(answer);
+    this.update({ report: answer?.content.report ?? null });
   }
 }

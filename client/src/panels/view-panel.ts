@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
-  type ExtensionContext,
   type Range,
+  TabInputWebview,
   type TextDocument,
   Uri,
   ViewColumn,
@@ -9,37 +9,74 @@ import {
   type WebviewPanel,
   window,
 } from 'vscode';
-import type { ReadyRequest } from '../../webview/shared/messages';
+import type { PanelState, ReadyRequest } from '../../webview/shared/messages';
+import { editorDialog } from '../files/editor-dialog';
+import { type FileNews, FollowedFile } from '../files/followed-file';
+import { isWithin, relocated } from '../files/locations';
+import { saveAs, type Suffix } from '../files/saving';
+import { reportingErrors, type Services } from '../services';
 
 /** One function for each type of request that a view can post. */
 export type Handlers<Request extends { type: string }> = {
   [Type in Request['type']]: (request: Extract<Request, { type: Type }>) => unknown;
 };
 
+/** What brings a panel back after the window is reloaded. */
+interface Stored<Memento> {
+  /** Of the extension: a memento's shape may differ in the next. */
+  version: string;
+  heading: string;
+  uri: string;
+  memento: Memento;
+}
+
 const openPanels = new Set<WebviewPanel>();
 
-/** One reused webview panel that shows client/webview/VIEW. The state lives here, so a hidden view can be unloaded. */
-export abstract class ViewPanel<State extends object, Request extends { type: string }> {
+/**
+ * One reused webview panel, which shows client/webview/VIEW and follows one file. The state lives here, so a hidden view
+ * can be unloaded.
+ */
+export abstract class ViewPanel<State extends PanelState, Request extends { type: string }, Memento> {
   protected abstract readonly handlers: Handlers<Request>;
   protected state: State;
+  /** Undefined while the panel is closed. */
+  protected source: FollowedFile | undefined;
+  private readonly viewType: string;
+  private heading = '';
   private panel: WebviewPanel | undefined;
   private listening = false;
 
   constructor(
-    protected readonly context: ExtensionContext,
+    protected readonly services: Services,
     private readonly view: string,
     private readonly empty: State,
   ) {
     this.state = empty;
-    context.subscriptions.push({ dispose: () => this.panel?.dispose() });
+    this.viewType = `tokenloop.${view}`;
+    services.context.subscriptions.push(
+      window.registerWebviewPanelSerializer(this.viewType, {
+        deserializeWebviewPanel: async (panel) => this.revive(panel),
+      }),
+      // After a reload, a panel in a background tab sleeps until it is shown. Its file may move before then.
+      services.files.onChange((change) => {
+        const { stored } = this;
+        if (change.kind !== 'moved' || this.panel || !stored || !isWithin(Uri.parse(stored.uri), change.uri)) return;
+        this.stored = { ...stored, uri: relocated(Uri.parse(stored.uri), change.uri, change.to).toString() };
+      }),
+    );
   }
 
-  /** Brings the panel to the front, with its state replaced. */
-  protected show(tabTitle: string, state: Partial<State>): void {
-    this.update({ ...this.empty, ...state });
+  protected abstract sourceChanged(news: FileNews): unknown;
+
+  /** All that `restore` needs. Call `remember` when it changes. */
+  protected abstract memento(): Memento;
+  protected abstract restore(memento: Memento): unknown;
+
+  /** Brings the panel to the front, empty, as in "Replay: a.nt". */
+  protected begin(heading: string, uri: Uri): void {
     if (this.panel) this.panel.reveal();
-    else this.panel = this.create(tabTitle);
-    this.panel.title = tabTitle;
+    else this.adopt(this.create());
+    this.follow(heading, uri);
   }
 
   protected update(change: Partial<State>): void {
@@ -48,9 +85,20 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
     if (this.listening) void this.panel?.webview.postMessage(JSON.stringify(change));
   }
 
+  protected remember(): void {
+    const { source, heading, version } = this;
+    if (source) this.stored = { version, heading, uri: source.uri.toString(), memento: this.memento() };
+  }
+
   /** Called when the user closes the panel. */
   protected closed(): void {
+    this.source?.dispose();
+    this.source = this.stored = undefined;
     this.state = this.empty;
+  }
+
+  protected save(suffix: Suffix, contents: string): Promise<Uri | undefined> {
+    return saveAs(editorDialog, this.source!.uri, suffix, contents);
   }
 
   /** A column for a text editor that does not cover this panel. */
@@ -65,17 +113,66 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
     await window.showTextDocument(document, { viewColumn, selection, preserveFocus: true });
   }
 
-  private create(title: string): WebviewPanel {
-    const folder = Uri.joinPath(this.context.extensionUri, 'dist', 'webview');
-    // Our panels share one column, rather than squeezing the editor further each time.
-    const column = [...openPanels].at(0)?.viewColumn ?? ViewColumn.Beside;
-    const panel = window.createWebviewPanel(`tokenloop.${this.view}`, title, column, {
-      enableScripts: true,
-      enableForms: false,
-      localResourceRoots: [folder],
+  private get version(): string {
+    return this.services.context.extension.packageJSON.version;
+  }
+
+  private get stored(): Stored<Memento> | undefined {
+    const stored = this.services.context.workspaceState.get<Stored<Memento>>(this.viewType);
+    return stored?.version === this.version ? stored : undefined;
+  }
+
+  private set stored(stored: Stored<Memento> | undefined) {
+    void this.services.context.workspaceState.update(this.viewType, stored);
+  }
+
+  private follow(heading: string, uri: Uri): void {
+    this.heading = heading;
+    this.source?.dispose();
+    this.source = new FollowedFile(this.services.files, uri, (news) => {
+      if (news === 'moved') {
+        this.showName();
+        this.remember();
+      }
+      void reportingErrors(() => this.sourceChanged(news));
     });
-    panel.iconPath = Uri.joinPath(this.context.extensionUri, 'client', 'media', 'icon.png');
+    this.update(this.empty);
+    this.showName();
+  }
+
+  private showName(): void {
+    const title = this.source!.name;
+    this.panel!.title = `${this.heading}: ${title}`;
+    this.update({ title } as Partial<State>);
+  }
+
+  private revive(panel: WebviewPanel): void {
+    const { stored } = this;
+    if (this.panel || !stored) return void panel.dispose();
+    this.adopt(panel);
+    this.follow(stored.heading, Uri.parse(stored.uri));
+    void reportingErrors(() => this.restore(stored.memento));
+  }
+
+  private create(): WebviewPanel {
+    const ours = window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .filter(({ input }) => input instanceof TabInputWebview && input.viewType.includes('tokenloop.'));
+    // Our panels share one column, rather than squeezing the editor further each time.
+    const column = [...openPanels].at(0)?.viewColumn ?? ours.at(0)?.group.viewColumn ?? ViewColumn.Beside;
+    const panel = window.createWebviewPanel(this.viewType, '', column);
+    const asleep = ours.filter(({ input }) => (input as TabInputWebview).viewType.endsWith(this.viewType));
+    if (asleep.length > 0) window.tabGroups.close(asleep, true).then(undefined, () => {});
+    return panel;
+  }
+
+  private adopt(panel: WebviewPanel): void {
+    const { extensionUri } = this.services.context;
+    const folder = Uri.joinPath(extensionUri, 'dist', 'webview');
+    this.panel = panel;
     openPanels.add(panel);
+    panel.iconPath = Uri.joinPath(extensionUri, 'client', 'media', 'icon.png');
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     panel.webview.onDidReceiveMessage((request: Request | ReadyRequest) => this.receive(request));
     panel.onDidChangeViewState(() => (this.listening &&= panel.visible));
     panel.onDidDispose(() => {
@@ -85,7 +182,6 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
       this.closed();
     });
     panel.webview.html = page(panel.webview, folder, this.view);
-    return panel;
   }
 
   private async receive(request: Request | ReadyRequest): Promise<void> {
@@ -97,17 +193,6 @@ export abstract class ViewPanel<State extends object, Request extends { type: st
     await reportingErrors(() => handler(request));
   }
 }
-
-export async function reportingErrors(action: () => unknown): Promise<void> {
-  try {
-    await action();
-  } catch (error) {
-    void window.showErrorMessage(withoutLinks((error as Error).message));
-  }
-}
-
-/** A notification turns [text](target) into a link, and a message may quote a user's file. */
-export const withoutLinks = (message: string): string => message.replaceAll('](', '] (');
 
 function page(webview: Webview, folder: Uri, view: string): string {
   const nonce = randomUUID();

@@ -27,7 +27,7 @@ export function pointName({ axes: [columns, rows], points }: Explanation, point:
     : `${column}, ${rows.name} = ${row}`;
 }
 
-export function useChoice(explanation: Explanation, opening: number): Choice {
+export function useChoice(explanation: Explanation, opening: string): Choice {
   const [names, setNames] = useRemembered<string[]>(`choice.${opening}`, []);
   const all = explanation.points.map((_, point) => pointName(explanation, point));
   const kept = names.map((name) => all.indexOf(name));

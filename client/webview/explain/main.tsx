@@ -15,7 +15,23 @@ import { Working } from './working';
 
 function Explain(): VNode | null {
   const state = usePanelState<ExplainState>();
-  return state?.explained ? <Page key={state.opening} state={state} explained={state.explained} /> : null;
+  if (!state) return null;
+  if (state.explained) return <Page key={state.opening} state={state} explained={state.explained} />;
+  return (
+    <main class="page">
+      <PageHeader title={state.title} />
+      <Staleness state={state} />
+    </main>
+  );
+}
+
+function Staleness({ state: { staleness } }: { state: ExplainState }): VNode | null {
+  if (!staleness) return null;
+  return (
+    <Notice tone="unsure" icon="warning">
+      {staleness}
+    </Notice>
+  );
 }
 
 function Page({ state, explained }: { state: ExplainState; explained: ExplainedLoop }): VNode {
@@ -26,11 +42,7 @@ function Page({ state, explained }: { state: ExplainState; explained: ExplainedL
       <PageHeader title={state.title} facts={[`line ${loop.line}`]}>
         <SourceLink at={loop.header} />
       </PageHeader>
-      {state.staleness && (
-        <Notice tone="unsure" icon="warning">
-          {state.staleness}
-        </Notice>
-      )}
+      <Staleness state={state} />
       <Verdict loop={loop} />
       <div class="columns">
         <div>

@@ -1,12 +1,10 @@
 import type { ExplainedLoop } from '../../../server/src/protocol/explain';
 import type { SourceRange } from '../../../server/src/protocol/loops';
-import type { SaveSvgRequest } from '../shared/messages';
+import type { PanelState, SaveSvgRequest } from '../shared/messages';
 
-export interface ExplainState {
-  /** The name of the file. */
-  title: string;
+export interface ExplainState extends PanelState {
   /** Changes when a loop is opened, and not when it is edited. */
-  opening: number;
+  opening: string;
   explained: ExplainedLoop | null;
   isResized: boolean;
   /** Why `explained` no longer matches the text. */

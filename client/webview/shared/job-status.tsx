@@ -6,23 +6,27 @@ import type { JobRequest, JobState, Progress } from './messages';
 const send = post<JobRequest>;
 
 /** A job's progress, or why it gave nothing. `stale` says that the page below still shows an earlier result. */
-export function JobStatus({ state, stale = false }: { state: JobState; stale?: boolean }): VNode | null {
-  const { progress, problems, failure } = state;
-  if (progress) return <ProgressBar progress={progress} floating={stale} />;
-  const note = stale && <p class="muted">The last run that worked is shown below.</p>;
-  if (failure)
-    return (
-      <Notice tone="unsure" icon="info" actions={<RerunButton look="plain" />}>
-        {failure}
-        {note}
-      </Notice>
-    );
-  if (problems.length === 0)
-    return state.outdated ? (
-      <Notice tone="unsure" icon="warning" actions={<RerunButton look="plain" />}>
-        The scenario has changed since this run.
-      </Notice>
-    ) : null;
+export function JobStatus({ state, stale = false }: { state: JobState; stale?: boolean }): VNode {
+  const { progress, problems, failure, outdated, title } = state;
+  return (
+    <>
+      {progress && <ProgressBar progress={progress} floating={stale} />}
+      {failure && (
+        <Notice tone="unsure" icon="info" actions={!outdated && <RerunButton look="plain" />}>
+          {failure}
+        </Notice>
+      )}
+      {problems.length > 0 && <Problems problems={problems} stale={stale} />}
+      {problems.length === 0 && outdated && (
+        <Notice tone="unsure" icon="warning" actions={outdated === 'changed' && <RerunButton look="plain" />}>
+          {title} {outdated === 'changed' ? 'has changed since this run.' : 'no longer exists.'}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Problems({ problems, stale }: Pick<JobState, 'problems'> & { stale: boolean }): VNode {
   return (
     <Notice tone="bad">
       <strong>This scenario cannot run.</strong>
@@ -36,7 +40,7 @@ export function JobStatus({ state, stale = false }: { state: JobState; stale?: b
           </li>
         ))}
       </ul>
-      {note}
+      {stale && <p class="muted">The last run that worked is shown below.</p>}
     </Notice>
   );
 }

@@ -7,16 +7,19 @@ export interface Progress {
   share: number | null;
 }
 
-/** The state of a view that shows the result of a job in the language server. */
-export interface JobState {
+export interface PanelState {
   /** The name of the file. */
   title: string;
+}
+
+/** The state of a view that shows the result of a job in the language server. */
+export interface JobState extends PanelState {
   progress: Progress | null;
   problems: ScenarioProblem[];
   /** Why the last job gave no result, when the scenario is not at fault. */
   failure: string | null;
-  /** The scenario has been edited since the job began. */
-  outdated: boolean;
+  /** What has happened to the file since the result on show was worked out. */
+  outdated: 'changed' | 'deleted' | null;
 }
 
 export type JobRequest = { type: 'stop' } | { type: 'rerun' } | { type: 'revealProblem'; line: number };

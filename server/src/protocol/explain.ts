@@ -24,6 +24,9 @@ export type ExplainedLoop = Explanation & { loop: LoopReport };
 /** `null` if there is no loop there. */
 export type ExplainResult = ExplainedLoop | null;
 
+/** Given a `uri`, answers with the reason why none of that document's loops is analysed, or else with `null`. */
+export const WHY_NO_LOOP = 'tokenloop/whyNoLoop';
+
 /** The size that every loop has: how many of its iterations, and of the loops inside it, are drawn. */
 export const SHOWN = { name: 'iterations shown', least: 1, most: 40 };
 

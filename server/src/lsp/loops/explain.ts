@@ -7,9 +7,11 @@ import {
   type ExplainResult,
   type Explanation,
   type LoopPlace,
+  WHY_NO_LOOP,
 } from '../../protocol/explain';
 import type { LoopReport } from '../../protocol/loops';
 import type { Feature, Server } from '../feature';
+import { languageOf } from '../languages';
 import type { Analyses } from './analyses';
 import { contains, loopsAt, toRange } from './ranges';
 
@@ -27,7 +29,9 @@ const NO_PICTURE: Explanation = {
 };
 
 /** Answers `EXPLAIN_LOOP`, and offers the command on a loop's header and on the accesses that collide. */
-export function explainFeature({ connection, documents }: Server, analyses: Analyses): Feature {
+export function explainFeature(server: Server, analyses: Analyses): Feature {
+  const { connection, documents } = server;
+  connection.onRequest(WHY_NO_LOOP, ({ uri }: { uri: string }) => whyNoLoop(server, uri));
   connection.onRequest(EXPLAIN_LOOP, async ({ uri, position, sizes }: ExplainParams): Promise<ExplainResult> => {
     const document = documents.get(uri);
     const analysis = document && (await analyses.of(document));
@@ -46,6 +50,13 @@ export function explainFeature({ connection, documents }: Server, analyses: Anal
       return [{ title, kind: CodeActionKind.Refactor, command }];
     },
   };
+}
+
+export async function whyNoLoop({ documents, settings }: Server, uri: string): Promise<string | null> {
+  const document = documents.get(uri);
+  const language = document && languageOf(document);
+  if (!language || !(await settings.of(uri)).disabledLanguages.includes(language)) return null;
+  return `Loops in this file are not analysed, as the setting tokenloop.disabledLanguages lists "${language}".`;
 }
 
 export function showsExplanations({ experimental }: ClientCapabilities): boolean {

@@ -22,12 +22,14 @@ import type { Feature, Server } from '../feature';
 import { pathOf } from '../paths';
 import { simulate } from '../runs';
 import type { Analyses } from './analyses';
+import { whyNoLoop } from './explain';
 import { contains, toRange } from './ranges';
 
 const TITLE = 'Simulate Loop on Sites';
 
 /** Answers `LOOP_SCENARIO`, and offers the command on a loop's header. */
-export function simulateLoopFeature({ connection, documents }: Server, analyses: Analyses): Feature {
+export function simulateLoopFeature(server: Server, analyses: Analyses): Feature {
+  const { connection, documents } = server;
   let showsDocuments = false;
   let createsFiles = false;
 
@@ -37,7 +39,8 @@ export function simulateLoopFeature({ connection, documents }: Server, analyses:
     const [line, column] = [position.line + 1, position.character + 1];
     const found = analysis?.loops.loopAt(analysis.file, analysis.options, line, column);
     if (found) return scenarioFor(found, analysis!.file);
-    return { ok: false, problems: [{ line, column, message: 'There is no loop here. Put the cursor in one.' }] };
+    const message = (await whyNoLoop(server, uri)) ?? 'There is no loop here. Put the cursor in one.';
+    return { ok: false, problems: [{ line, column, message }] };
   }
 
   /** For an editor with no replay: the scenario goes beside the file, and the outcome in a message. */

@@ -1,16 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { CancellationToken } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { RUN_PROGRESS, type RunProgress } from '../../../server/src/protocol/simulation';
+import { RUN_PROGRESS, type RunProgress } from '../../server/src/protocol/simulation';
 
 type ProgressListener = (progress: RunProgress) => void;
 
-/** Sends requests that take a while, and routes each one's progress to whoever asked. */
+/** Sends requests to the language server, and routes the progress of each to whoever asked. */
 export class ServerJobs {
   private readonly listeners = new Map<string, ProgressListener>();
 
   constructor(private readonly client: LanguageClient) {
     client.onNotification(RUN_PROGRESS, (progress: RunProgress) => this.listeners.get(progress.runId)?.(progress));
+  }
+
+  /** For a request that is answered at once. */
+  ask<Result>(method: string, params: object): Promise<Result> {
+    return this.client.sendRequest<Result>(method, params);
   }
 
   async send<Result>(
