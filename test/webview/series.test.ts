@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatEstimate, plotOf, usualParameter } from '../../client/webview/sweep/series';
+import { formatEstimate, formatValue, plotOf, usualParameter } from '../../client/webview/sweep/series';
 import type { SweepReport } from '../../server/src/protocol/sweep';
 
 function sweep(axes: Record<string, (string | number)[]>) {
@@ -37,4 +37,8 @@ test.each([
   [4.72813, 0.0123, '4.728 ± 0.012'],
   [2, 0, '2 ± 0'],
   [2.5, null, '2.5'],
-])('%d with the interval %s reads %s', (mean, ci95, text) => expect(formatEstimate({ mean, ci95 })).toBe(text));
+  [null, null, '–'],
+])('%s with the interval %s reads %s', (mean, ci95, text) => expect(formatEstimate({ mean, ci95 })).toBe(text));
+
+test('swept values read as they were written', () =>
+  expect([16384, 65536, 0.12345].map(formatValue)).toEqual(['16,384', '65,536', '0.12345']));

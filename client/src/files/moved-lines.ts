@@ -22,7 +22,8 @@ function resembling(from: string[], line: number, to: string[]): number[] {
     let sum = text === from[line] ? SAME_TEXT : 0;
     for (let step = 1; step <= CONTEXT; step++) {
       if (from[line - step] === to[other - step]) sum += (from[line - step] ? 1 : 0.1) / step;
-      if (from[line + step] === to[other + step]) sum += (from[line + step] ? 1.1 : 0.1) / step;
+      // What follows counts for more: it is a loop's body.
+      if (from[line + step] === to[other + step]) sum += (from[line + step] ? 3 : 0.1) / step;
     }
     return sum;
   });

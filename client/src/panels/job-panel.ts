@@ -93,15 +93,14 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
     return result?.ok ? (result as Success<Result>) : undefined;
   }
 
-  /** As `request`, for work on the answer on show. Its problems are not the file's, so they appear after `refusal`. */
+  /** As `request`, for work on the answer on show. Its problems are not the file's, so they are thrown. */
   protected async requestAside<Result extends Outcome<object>>(
     message: string,
     method: string,
     params: object,
-    refusal: string,
   ): Promise<Success<Result> | undefined> {
     const result = await this.attempt<Result>(message, method, params);
-    if (result && !result.ok) throw new Error(`${refusal} ${result.problems[0].message}`);
+    if (result && !result.ok) throw new Error(result.problems[0].message);
     return result as Success<Result> | undefined;
   }
 

@@ -10,11 +10,9 @@ import {
   type SimulateResult,
   STEPS_SCENARIO,
   type StepsScenarioResult,
-  withBranch,
 } from '../../../server/src/protocol/simulation';
 import type { Trace } from '../../../server/src/protocol/trace';
-import { eventCount } from '../../../server/src/protocol/trace-events';
-import { MOST_TRACE_CHARACTERS, readTrace } from '../../../server/src/protocol/trace-file';
+import { eventCount, MOST_TRACE_CHARACTERS, readTrace, withBranch } from '../../../server/src/trace';
 import type { ReplayRequest, ReplayState, Run } from '../../webview/replay/messages';
 import { SCENARIO_LANGUAGE } from '../documents';
 import type { FileNews } from '../files/followed-file';
@@ -115,12 +113,7 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
   }
 
   private async simulate(recipe: RunRecipe): Promise<Trace | undefined> {
-    const result = await this.requestAside<SimulateResult>(
-      'Simulating…',
-      SIMULATE,
-      recipe,
-      'This run is not possible.',
-    );
+    const result = await this.requestAside<SimulateResult>('Simulating…', SIMULATE, recipe);
     return result?.trace ?? undefined;
   }
 
@@ -159,12 +152,7 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     const branched = Boolean(recipe.branches?.length);
     if (this.origin === 'counterexample' && !branched)
       return this.saveScenario(`-${this.answer!.content.refuted}.nt`, recipe.text);
-    const result = await this.requestAside<StepsScenarioResult>(
-      'Writing the steps…',
-      STEPS_SCENARIO,
-      { recipe },
-      'The steps were not exported.',
-    );
+    const result = await this.requestAside<StepsScenarioResult>('Writing the steps…', STEPS_SCENARIO, { recipe });
     if (result) await this.saveScenario(branched ? '-what-if.nt' : '-steps.nt', result.text);
   }
 

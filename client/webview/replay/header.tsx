@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { loopResult } from '../../../server/src/protocol/loop-outcome';
 import type { Trace } from '../../../server/src/protocol/trace';
-import { eventCount } from '../../../server/src/protocol/trace-events';
+import { eventCount } from '../../../server/src/trace';
 import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
 import { formatCount, listSome, plural } from '../shared/format';
 import { inEditor, post } from '../shared/host';

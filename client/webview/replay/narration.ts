@@ -1,7 +1,7 @@
 // The replay in words.
 import { EATING, HUNGRY, type Trace } from '../../../server/src/protocol/trace';
-import { messageAt, type TraceEvent } from '../../../server/src/protocol/trace-events';
-import type { WaitEdge } from '../../../server/src/protocol/trace-seek';
+import { messageAt, type TraceEvent } from '../../../server/src/trace';
+import type { WaitEdge } from '../../../server/src/trace';
 import { listSome } from '../shared/format';
 import type { SiteState } from './scene';
 

@@ -1,5 +1,5 @@
 // Chains of sites. A mutated algorithm can close any of them into a cycle.
-import type { WaitEdge } from '../../../server/src/protocol/trace-seek';
+import type { WaitEdge } from '../../../server/src/trace';
 import type { SiteState } from './scene';
 
 /** The `next` pointers as queues, each from its head. A queue that loops ends on the site that it repeats. */

@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { eventAt } from '../../../server/src/protocol/trace-events';
-import { stateAt } from '../../../server/src/protocol/trace-seek';
+import { eventAt, stateAt } from '../../../server/src/trace';
 import { Button } from '../shared/controls';
 import { inEditor, post } from '../shared/host';
 import { Events } from './cards/events';

@@ -1,6 +1,6 @@
 import { STATUSES, type Trace, type TraceViolation } from '../../../server/src/protocol/trace';
-import type { TraceEvent } from '../../../server/src/protocol/trace-events';
-import { type TraceState, valueOf } from '../../../server/src/protocol/trace-seek';
+import type { TraceEvent } from '../../../server/src/trace';
+import { type TraceState, valueOf } from '../../../server/src/trace';
 import type { Playback } from './playback';
 
 /** What every card draws from. */

@@ -1,7 +1,6 @@
 // Positions along a trace. Cursor k is at k, and event e at e + ½.
 import { EATING, type Trace } from '../../../server/src/protocol/trace';
-import { eventCount, type TraceMessage } from '../../../server/src/protocol/trace-events';
-import { cursorAtTime } from '../../../server/src/protocol/trace-seek';
+import { cursorAtTime, eventCount, type TraceMessage } from '../../../server/src/trace';
 import { clamp, lerp } from '../shared/geometry';
 
 export const positionOfEvent = (event: number): number => event + 0.5;

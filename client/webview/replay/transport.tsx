@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { describeEvent } from '../../../server/src/protocol/trace-events';
+import { describeEvent } from '../../../server/src/trace';
 import { Button } from '../shared/controls';
 import { formatCount, formatTime } from '../shared/format';
 import { SourceLink } from './cards/events';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { eventCount } from '../../../server/src/protocol/trace-events';
+import { eventCount } from '../../../server/src/trace';
 import { prefersReducedMotion } from '../shared/hooks';
 import { recall, remember } from '../shared/host';
 import type { Run } from './messages';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { EnabledStep } from '../../../server/src/protocol/simulation';
-import { eventAt } from '../../../server/src/protocol/trace-events';
+import { eventAt } from '../../../server/src/trace';
 import { Button } from '../shared/controls';
 import { formatCount } from '../shared/format';
 import { post } from '../shared/host';

@@ -3,8 +3,13 @@ const MEASURED = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 const CLOCK = new Intl.NumberFormat('en', { maximumFractionDigits: 3 });
 const COARSE_CLOCK = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
 
+/** Stands for a figure that there was nothing to measure for. */
+export const DASH = '–';
+
 export const formatCount = (value: number): string => WHOLE.format(value);
-export const formatMeasure = (value: number): string => MEASURED.format(value);
+/** Four significant digits, but a large number keeps all its whole ones. */
+export const formatMeasure = (value: number): string =>
+  Math.abs(value) >= 10_000 ? WHOLE.format(Math.round(value)) : MEASURED.format(value);
 
 export function formatTime(ms: number): string {
   return ms >= 10_000 ? `${CLOCK.format(ms / 1000)} s` : `${(ms >= 100 ? COARSE_CLOCK : CLOCK).format(ms)} ms`;

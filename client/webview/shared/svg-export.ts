@@ -3,6 +3,7 @@ import type { SaveSvgRequest } from './messages';
 
 const SVG = 'http://www.w3.org/2000/svg';
 const LEGEND_ROW = 20;
+const TITLE_ROW = 24;
 
 /** Each with the value that goes without saying. */
 const STYLES = {
@@ -25,12 +26,12 @@ const TEXT_STYLES = {
 };
 
 /** Saves the `svg.figure` of the card named `figure`. */
-export async function saveFigure(figure: string): Promise<void> {
+export async function saveFigure(figure: string, title?: string): Promise<void> {
   const card = document.querySelector(`[data-card="${figure}"]`)!;
   card.querySelector<HTMLElement>('[aria-expanded=false]')?.click();
   // A card that was folded has drawn itself by the next frame.
   await new Promise(requestAnimationFrame);
-  const svg = cardToSvg(card);
+  const svg = cardToSvg(card, title);
   if (inEditor) return post<SaveSvgRequest>({ type: 'saveSvg', figure, svg });
   const link = document.createElement('a');
   link.href = `data:image/svg+xml,${encodeURIComponent(svg)}`;
@@ -39,7 +40,7 @@ export async function saveFigure(figure: string): Promise<void> {
 }
 
 /** A figure for print: on white in every theme, with its legend, and with styles as plain attributes. */
-function cardToSvg(card: Element): string {
+function cardToSvg(card: Element, title: string | undefined): string {
   const figure = card.querySelector('svg.figure')!.cloneNode(true) as SVGSVGElement;
   const paper = document.body.appendChild(document.createElement('div'));
   paper.className = 'paper';
@@ -47,12 +48,18 @@ function cardToSvg(card: Element): string {
   for (const element of figure.querySelectorAll('.screen-only')) element.remove();
   const width = figure.width.baseVal.value;
   const height = appendLegend(figure, card, width, figure.height.baseVal.value);
+  const top = title ? TITLE_ROW : 0;
+  if (title) figure.appendChild(create('text', { x: 8, y: -6, class: 'figure-title' })).textContent = title;
   const elements = [...figure.querySelectorAll('*')];
   elements.filter(({ tagName }) => !['g', 'svg', 'title'].includes(tagName)).forEach(inlineStyles);
   for (const element of [figure, ...elements])
     for (const name of ['class', 'role', 'tabindex']) element.removeAttribute(name);
-  figure.prepend(create('rect', { width, height, fill: 'white' }));
-  setAttributes(figure, { height, viewBox: `0 0 ${width} ${height}`, 'font-family': 'Helvetica, Arial, sans-serif' });
+  figure.prepend(create('rect', { y: -top, width, height: height + top, fill: 'white' }));
+  setAttributes(figure, {
+    height: height + top,
+    viewBox: `0 ${-top} ${width} ${height + top}`,
+    'font-family': 'Helvetica, Arial, sans-serif',
+  });
   paper.remove();
   // XML has no way to write most control characters.
   return `${new XMLSerializer().serializeToString(figure).replace(/\p{Cc}/gu, ' ')}\n`;

@@ -11,6 +11,10 @@ import { formatEstimate, formatValue, parameterTitle, type Plot, type Series, ty
 
 const HEIGHT = 240;
 const MARGIN = { left: 52, right: 18, top: 16, bottom: 38 };
+const LETTER_WIDTH = 6.2;
+const LONGEST_LABEL = 40;
+/** Of a label that is too long to lie under its bar, in radians. */
+const SLANT = Math.PI / 5;
 const WIDEST_BAR = 64;
 const HUES = 6;
 /** Five shapes against six hues, so that thirty series all differ. */
@@ -44,14 +48,27 @@ interface Axes {
   y(measured: number): number;
   yTicks: number[];
   barWidth: number;
+  left: number;
+  /** How far slanted labels reach below level ones; 0 if they are level. */
+  drop: number;
 }
 
 const rowsOf = ({ series }: Plot): SweepRow[] => series.flatMap(({ points }) => points.map(({ row }) => row));
-const polyline = (points: Point[]): string => `M${points.map(coordinates).join('L')}`;
+const labelOf = (value: Value): string => shorten(formatValue(value), LONGEST_LABEL);
 
-export function Chart({ plot, measure }: ChartProps): VNode {
+/** A missing point leaves a gap. */
+const polyline = (points: (Point | null)[]): string =>
+  points.map((point, at) => (point ? `${points[at - 1] ? 'L' : 'M'}${coordinates(point)}` : '')).join('');
+
+/** `source` names the file, for the title of an exported chart. */
+export function Chart({ plot, measure, source }: ChartProps & { source: string }): VNode {
   const tools = (
-    <Button label={`Export ${measure.title} as SVG`} icon="save" look="icon" onClick={() => saveFigure(measure.name)} />
+    <Button
+      label={`Export ${measure.title} as SVG`}
+      icon="save"
+      look="icon"
+      onClick={() => saveFigure(measure.name, `${measure.title}: ${source}`)}
+    />
   );
   const { law } = measure;
   return (
@@ -83,21 +100,27 @@ export function Chart({ plot, measure }: ChartProps): VNode {
 
 function axesOf({ plot, measure }: ChartProps, width: number): Axes {
   const tops = rowsOf(plot).map((row) =>
-    Math.max(measure.of(row).mean + (measure.of(row).ci95 ?? 0), measure.law?.of(row) ?? 0),
+    Math.max((measure.of(row).mean ?? 0) + (measure.of(row).ci95 ?? 0), measure.law?.of(row) ?? 0),
   );
   const y = scaleLinear([0, 1.15 * Math.max(...tops) || 1], [HEIGHT - MARGIN.bottom, MARGIN.top]).nice(5);
-  const [left, right] = [MARGIN.left, width - MARGIN.right];
+  const reach = LETTER_WIDTH * Math.max(...plot.values.map((value) => labelOf(value).length));
+  const room = (width - MARGIN.left - MARGIN.right) / plot.values.length;
+  const slants = plot.kind === 'bars' && reach > room - 4;
+  const drop = slants ? Math.ceil(reach * Math.sin(SLANT)) : 0;
+  const tickWidth = LETTER_WIDTH * formatMeasure(y.domain()[1]).length;
+  const left = Math.max(MARGIN.left, 30 + tickWidth, slants ? reach * Math.cos(SLANT) - room / 4 : 0);
+  const right = width - MARGIN.right;
   if (plot.kind !== 'bars') {
     const ends = [plot.values[0], plot.values.at(-1)] as number[];
     const x = (plot.kind === 'log' ? scaleLog : scaleLinear)(ends, [left + 22, right - 22]);
-    return { x: (value) => x(value as number) as number, y, yTicks: y.ticks(5), barWidth: 0 };
+    return { x: (value) => x(value as number) as number, y, yTicks: y.ticks(5), barWidth: 0, left, drop };
   }
   const band = scaleBand(plot.values, [left, right]);
   const count = plot.series.length;
   const barWidth = Math.min(WIDEST_BAR, (0.8 * band.bandwidth()) / count);
   const x = (value: Value, series = (count - 1) / 2): number =>
     band(value)! + band.bandwidth() / 2 + (series - (count - 1) / 2) * barWidth;
-  return { x, y, yTicks: y.ticks(5), barWidth };
+  return { x, y, yTicks: y.ticks(5), barWidth, left, drop };
 }
 
 function Drawing({ plot, measure }: ChartProps): VNode {
@@ -109,7 +132,7 @@ function Drawing({ plot, measure }: ChartProps): VNode {
         <svg
           class="figure"
           width={width}
-          height={HEIGHT}
+          height={HEIGHT + axes.drop}
           role="img"
           aria-label={`${measure.title}; the table has the same figures`}
         >
@@ -128,27 +151,30 @@ function Drawing({ plot, measure }: ChartProps): VNode {
 
 function Frame({ plot, measure, axes, width }: ChartProps & { axes: Axes; width: number }): VNode {
   const base = HEIGHT - MARGIN.bottom;
-  const room = (width - MARGIN.left - MARGIN.right) / plot.values.length;
   let taken = -Infinity;
-  const labelled = plot.values.filter(
-    (value) => plot.kind === 'bars' || (axes.x(value) - taken >= 30 && (taken = axes.x(value))),
-  );
+  const labelled = plot.values.filter((value) => {
+    const half = (LETTER_WIDTH * labelOf(value).length) / 2 + 3;
+    if (plot.kind !== 'bars' && axes.x(value) - half < taken) return false;
+    taken = axes.x(value) + half;
+    return true;
+  });
+  const slant = axes.drop > 0 ? ` rotate(${(-180 * SLANT) / Math.PI})` : '';
   return (
     <g>
       {axes.yTicks.map((tick) => (
-        <g transform={translate({ x: MARGIN.left, y: axes.y(tick) })}>
-          <line class={tick === 0 ? 'axis-line' : 'grid-line'} x2={width - MARGIN.left - MARGIN.right} />
+        <g transform={translate({ x: axes.left, y: axes.y(tick) })}>
+          <line class={tick === 0 ? 'axis-line' : 'grid-line'} x2={width - axes.left - MARGIN.right} />
           <text class="axis-label end" x={-6} y={3.5}>
             {formatMeasure(tick)}
           </text>
         </g>
       ))}
       {labelled.map((value) => (
-        <text class="centred" x={axes.x(value)} y={base + 15}>
-          {plot.kind === 'bars' ? shorten(formatValue(value), Math.max(4, Math.floor(room / 6))) : formatValue(value)}
+        <text class={slant ? 'end' : 'centred'} transform={translate({ x: axes.x(value), y: base + 15 }) + slant}>
+          {labelOf(value)}
         </text>
       ))}
-      <text class="axis-label centred" x={(MARGIN.left + width - MARGIN.right) / 2} y={base + 31}>
+      <text class="axis-label centred" x={(axes.left + width - MARGIN.right) / 2} y={base + 31 + axes.drop}>
         {plot.parameter && parameterTitle(plot.parameter) + (plot.kind === 'log' ? ', log scale' : '')}
       </text>
       <text class="axis-label centred" transform={`translate(14,${(MARGIN.top + base) / 2}) rotate(-90)`}>
@@ -165,10 +191,10 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
   const labelled = axes.barWidth >= 44;
   const marks = series.points.map(({ value, row }) => {
     const { mean, ci95 } = measure.of(row);
-    const reach = (sign: number): number => axes.y(Math.max(0, mean + sign * (ci95 ?? 0)));
+    const reach = (sign: number): number => axes.y(Math.max(0, (mean ?? 0) + sign * (ci95 ?? 0)));
     return {
       x: axes.x(value, index),
-      y: axes.y(mean),
+      y: axes.y(mean ?? 0),
       top: reach(1),
       bottom: reach(-1),
       mean,
@@ -179,11 +205,11 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
   });
   return (
     <g class={`hue-${index % HUES}`}>
-      {!bars && <path class="curve" d={polyline(marks)} />}
+      {!bars && <path class="curve" d={polyline(marks.map((mark) => (mark.mean === null ? null : mark)))} />}
       {marks.map(({ x, y, top, bottom, mean, ci95, value, note }) => (
         <g class="point">
           <title>{`${[formatValue(value), series.name].filter(Boolean).join(', ')}: ${formatEstimate({ mean, ci95 })} ${measure.unit}`}</title>
-          {bars && (
+          {bars && mean !== null && (
             <rect
               class="bar"
               x={x - 0.44 * axes.barWidth}
@@ -196,16 +222,20 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
           {ci95 !== null && (
             <path class="whisker" d={`M${x - 4},${top}h8M${x},${top}V${bottom}M${x - 4},${bottom}h8`} />
           )}
-          {(!bars || plot.series.length > 1) && (
+          {mean !== null && (!bars || plot.series.length > 1) && (
             <path class="marker" d={MARKERS[index % MARKERS.length]} transform={translate({ x, y })} />
           )}
-          {labelled && (
+          {(labelled || mean === null) && (
             <text class="centred halo value" x={x} y={top - 7}>
               {formatEstimate({ mean, ci95 }).split(' ')[0]}
             </text>
           )}
           {note && (note.alarming || labelled) && (
-            <text class={`centred halo ${note.alarming ? 'caveat' : 'axis-label'}`} x={x} y={top - (labelled ? 20 : 8)}>
+            <text
+              class={`centred halo ${note.alarming ? 'caveat' : 'axis-label'}`}
+              x={x}
+              y={top - (labelled || mean === null ? 20 : 8)}
+            >
               {note.text}
             </text>
           )}

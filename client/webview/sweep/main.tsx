@@ -40,12 +40,12 @@ function Sweep(): VNode | null {
         {!state.progress && <RerunButton />}
       </PageHeader>
       <JobStatus state={state} />
-      {report && <Charts report={report} />}
+      {report && <Charts report={report} source={state.title} />}
     </main>
   );
 }
 
-function Charts({ report }: { report: SweepReport }): VNode {
+function Charts({ report, source }: { report: SweepReport; source: string }): VNode {
   const [preferred, prefer] = useRemembered<SweepParameter | null>('parameter', null);
   const parameter = preferred && report.parameters.includes(preferred) ? preferred : usualParameter(report);
   const plot = plotOf(report, parameter);
@@ -70,8 +70,8 @@ function Charts({ report }: { report: SweepReport }): VNode {
         </div>
       )}
       <div class="charts">
-        <Chart plot={plot} measure={WAIT} />
-        <Chart plot={plot} measure={MESSAGES} />
+        <Chart source={source} plot={plot} measure={WAIT} />
+        <Chart source={source} plot={plot} measure={MESSAGES} />
       </div>
       <Results report={report} />
     </>

@@ -1,14 +1,16 @@
 // A sweep's rows as series along one of its parameters.
 import type { Estimate, SweepParameter, SweepReport, SweepRow } from '../../../server/src/protocol/sweep';
-import { formatMeasure } from '../shared/format';
+import { DASH, formatMeasure } from '../shared/format';
 import { clamp } from '../shared/geometry';
 
-const UNITS: Partial<Record<SweepParameter, string>> = {
+const UNITS: Partial<Record<string, string>> = {
   latency: 'ms',
   hold: 'ms',
   think: 'ms',
   range: 'm',
   speed: 'm/s',
+  rate: '/s',
+  loss: '%',
 };
 
 export type Value = string | number;
@@ -32,10 +34,14 @@ export function parameterTitle(parameter: SweepParameter): string {
   return UNITS[parameter] ? `${parameter} (${UNITS[parameter]})` : parameter;
 }
 
-export const formatValue = (value: Value): string => (typeof value === 'number' ? formatMeasure(value) : value);
+const AS_WRITTEN = new Intl.NumberFormat('en', { maximumSignificantDigits: 12 });
+
+/** A swept value is never rounded. */
+export const formatValue = (value: Value): string => (typeof value === 'number' ? AS_WRITTEN.format(value) : value);
 
 /** The interval has two significant digits, and the mean no more decimals than it. */
 export function formatEstimate({ mean, ci95 }: Estimate): string {
+  if (mean === null) return DASH;
   if (!ci95) return formatMeasure(mean) + (ci95 === null ? '' : ' ± 0');
   const decimals = clamp(1 - Math.floor(Math.log10(ci95)), 0, 4);
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { describeEvent } from '../../../../server/src/protocol/trace-events';
+import { describeEvent } from '../../../../server/src/trace';
 import { Card, Mark } from '../../shared/controls';
 import { classes, formatCount, formatTime } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';

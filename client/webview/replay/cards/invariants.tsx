@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { WatchedProperty } from '../../../../server/src/protocol/trace';
-import { messageAt } from '../../../../server/src/protocol/trace-events';
-import { type WaitEdge, waitsFor } from '../../../../server/src/protocol/trace-seek';
+import { messageAt, type WaitEdge, waitsFor } from '../../../../server/src/trace';
 import { Card, Mark } from '../../shared/controls';
 import { classes, formatCount } from '../../shared/format';
 import { describeWait } from '../narration';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatValue } from '../../../../server/src/protocol/trace-events';
+import { formatValue } from '../../../../server/src/trace';
 import { Card } from '../../shared/controls';
 import { classes } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';

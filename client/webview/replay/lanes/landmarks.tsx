@@ -1,7 +1,7 @@
 // The cycle of a counterexample, the violations, and the points where a what-if run left the original.
 import type { VNode } from 'preact';
 import type { Trace } from '../../../../server/src/protocol/trace';
-import { eventCount } from '../../../../server/src/protocol/trace-events';
+import { eventCount } from '../../../../server/src/trace';
 import type { LaneLayerProps } from './lane-scale';
 
 const ROW_HEIGHT = 13;

@@ -1,7 +1,6 @@
 // What lies in a window of the trace.
 import type { Trace } from '../../../../server/src/protocol/trace';
-import { eventAt, messageAt, type TraceMessage } from '../../../../server/src/protocol/trace-events';
-import { advance, stateAt } from '../../../../server/src/protocol/trace-seek';
+import { advance, eventAt, messageAt, stateAt, type TraceMessage } from '../../../../server/src/trace';
 import { isGossip, siteState, type SiteState } from '../scene';
 import { positionOfEvent } from '../timeline';
 import type { LaneWindow } from './lane-scale';

@@ -1,5 +1,5 @@
 import type { Trace } from '../../../../server/src/protocol/trace';
-import { cursorAtTime } from '../../../../server/src/protocol/trace-seek';
+import { cursorAtTime } from '../../../../server/src/trace';
 import { clamp, lerp } from '../../shared/geometry';
 import { positionOfEvent, positionOfTime, timeAt } from '../timeline';
 

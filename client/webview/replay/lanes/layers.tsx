@@ -2,7 +2,7 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { EVENT_KINDS } from '../../../../server/src/protocol/trace';
-import { describeEvent } from '../../../../server/src/protocol/trace-events';
+import { describeEvent } from '../../../../server/src/trace';
 import { crossPath } from '../../shared/figure';
 import { formatCount, formatTime } from '../../shared/format';
 import { clamp, translate } from '../../shared/geometry';

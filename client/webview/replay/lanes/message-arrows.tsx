@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { TraceMessage } from '../../../../server/src/protocol/trace-events';
+import type { TraceMessage } from '../../../../server/src/trace';
 import { Arrow, crossPath } from '../../shared/figure';
 import { shorten } from '../../shared/format';
 import { between, clamp, curveBetween, type Point, translate } from '../../shared/geometry';

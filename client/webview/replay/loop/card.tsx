@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { loopResult } from '../../../../server/src/protocol/loop-outcome';
 import type { LoopTrace } from '../../../../server/src/protocol/trace';
-import { cursorAtTime } from '../../../../server/src/protocol/trace-seek';
+import { cursorAtTime } from '../../../../server/src/trace';
 import { Card, Mark, Stat } from '../../shared/controls';
 import { formatCount, formatMeasure, formatTime, plural } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';

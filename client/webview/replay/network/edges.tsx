@@ -1,10 +1,20 @@
 import type { VNode } from 'preact';
 import type { SitePair } from '../../../../server/src/protocol/trace';
-import { linksAt, waitsFor } from '../../../../server/src/protocol/trace-seek';
+import { linksAt, waitsFor } from '../../../../server/src/trace';
 import { Arrow, ArrowBundle, crossPath } from '../../shared/figure';
 import { classes, formatMeasure } from '../../shared/format';
-import { between, clamp, coordinates, type Curve, curveBetween, curvePath } from '../../shared/geometry';
-import { distance, loopAt, pointOn, translate } from '../../shared/geometry';
+import {
+  between,
+  clamp,
+  coordinates,
+  curveBetween,
+  curvePath,
+  distance,
+  loopAt,
+  pointOn,
+  translate,
+  type Curve,
+} from '../../shared/geometry';
 import type { Scene, SiteState } from '../scene';
 import { radioFrame } from './map-layout';
 import { CROWD, type Placement } from './placement';

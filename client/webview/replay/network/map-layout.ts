@@ -1,7 +1,7 @@
 // Layouts in which a site stays where the topology puts it.
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { SitePair, Trace, TraceNetwork } from '../../../../server/src/protocol/trace';
-import { positionAt } from '../../../../server/src/protocol/trace-seek';
+import { positionAt } from '../../../../server/src/trace';
 import type { Point } from '../../shared/geometry';
 import type { Size } from '../../shared/hooks';
 

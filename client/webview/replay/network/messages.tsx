@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { messageAt, type TraceMessage } from '../../../../server/src/protocol/trace-events';
+import { messageAt, type TraceMessage } from '../../../../server/src/trace';
 import { diamondPath } from '../../shared/figure';
 import { shorten } from '../../shared/format';
 import { clamp, type Curve, curvePath, pointOn, translate } from '../../shared/geometry';

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { stateAt, type TraceState, valueOf } from '../../../../server/src/protocol/trace-seek';
+import { stateAt, type TraceState, valueOf } from '../../../../server/src/trace';
 import { between, clamp, type Point } from '../../shared/geometry';
 import type { Size } from '../../shared/hooks';
 import type { Scene } from '../scene';
