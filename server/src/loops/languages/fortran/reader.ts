@@ -67,7 +67,7 @@ export class FortranReader implements Reader {
       options,
       this.splitter,
     );
-    const units = splitUnits(statements, problems);
+    const units = splitUnits(file.path, statements, problems);
     const workspace = this.workspaceFor(file.path, options, units);
     const version = new Version(workspace, file.text, units, this.lowered, probed.size > 0 || file.text.includes('#'));
     const routines = yield* version.routines(problems);

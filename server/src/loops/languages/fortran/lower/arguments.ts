@@ -1,13 +1,12 @@
 import { BOOLEAN, type Expression, type Span } from '../../../ir';
-import { type Entity, finalisedIn, isAliasingDummy, isDeferred, isProcedure, rankOf, typeOf } from '../names/entities';
+import { type Entity, isAliasingDummy, isDeferred, rankOf } from '../names/entities';
 import type { Scope } from '../names/scope';
 import type { SourceStatement } from '../source/statement';
-import { isModule } from '../syntax/units';
 import { changeShape } from './bounds';
 import { address, assign, irType, ONE, placeOf, read, sequence, untracked, WHOLE, ZERO } from './build';
 import type { Context } from './context';
 import { type Data, extentAlong, isSection } from './data';
-import { type Actual, isElemental, mayMatch } from './procedures';
+import type { Actual } from './procedures';
 import { hiddenParametersOf, hiddenVariable } from './variables';
 
 /** The address of exactly this data, or else of something that the analysis knows to be only near it. */
@@ -23,24 +22,6 @@ export function handOver({ data, expression }: Actual): Expression {
   if (!data) return expression;
   // It could be reallocated or pointed elsewhere only through an interface, which would be in view.
   return data.root.attributes.has('parameter') ? expression : addressOf(data);
-}
-
-/** Why running the callee's body on these arguments would not show what the call does. */
-export function obstacleIn(callee: Scope, ordered: (Actual | undefined)[]): string | undefined {
-  const { unit, dummies } = callee;
-  if (unit.contained.length > 0 && !isModule(unit)) return 'it shares its variables with internal procedures';
-  if (unit.body.some(({ kind }) => kind === 'entry')) return 'it has ENTRY statements';
-  const finalised = finalisedIn(callee);
-  if (finalised) return `the type of its \`${finalised.spelling}\` runs procedures of its own`;
-  const fits = ({ data, type, rank }: Actual, dummy: Entity): boolean => {
-    if (!data || isProcedure(dummy)) return true;
-    if (!mayMatch(typeOf(dummy), type) || dummy.doubt) return false;
-    if (isDeferred(dummy)) return data.holder !== undefined && isDeferred(data.entity);
-    if (rankOf(dummy) === 0) return rank === 0 || isElemental(callee);
-    return rank > 0 || data.place.kind === 'element' || data.place.kind === 'pointee';
-  };
-  const misfit = dummies.find((dummy, at) => dummy && ordered[at] && !fits(ordered[at], dummy));
-  return misfit && `its \`${misfit.spelling}\` is handed something of another type or rank`;
 }
 
 /** The arguments for a callee whose dummies are known. `after` takes the assignments that follow the call. */

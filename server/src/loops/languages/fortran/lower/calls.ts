@@ -3,13 +3,14 @@ import { Unsupported } from '../limits';
 import { ANY, type Entity, isProcedure, rankOf, type TypeSpec, typeOf } from '../names/entities';
 import type { Scope } from '../names/scope';
 import type { Argument, Part } from '../syntax/expressions';
-import { handOver, obstacleIn, passAll } from './arguments';
+import { handOver, passAll } from './arguments';
 import { ALL, irType, read, sequence, ZERO } from './build';
 import type { Context, Value } from './context';
 import type { Data } from './data';
 import { combined, lowerValue, scalar, valueIn } from './expressions';
 import { intrinsicFunction } from './intrinsic-functions';
 import { intrinsicSubroutine, openMpRoutine } from './intrinsic-subroutines';
+import { formOf, obstacleIn } from './linkage';
 import {
   type Actual,
   associate,
@@ -147,27 +148,29 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
   if (!isFunction) context.reshaped.push(undefined);
   if (!signature || !ordered) {
     const note = signature ? 'the arguments do not match its dummies' : procedure.obstacle;
+    const linked = !signature && procedure.linkName && { callee: procedure.linkName, passes: actuals.map(formOf) };
     const handed = actuals.map(handOver);
+    const type = irType(site.type);
     return scalar(
-      { kind: 'call', callee: `?${name}`, name, arguments: handed, note, type: irType(site.type), span },
+      { kind: 'call', callee: `?${name}`, name, arguments: handed, note, type, span, ...linked },
       site.type,
     );
   }
-  const note = procedure.obstacle ?? obstacleIn(signature, ordered);
+  const obstacle = procedure.obstacle ?? obstacleIn(signature, ordered);
   const { result } = signature;
   const type = result ? typeOf(result) : ANY;
   const isPointer = result?.attributes.has('pointer');
   const after: Expression[] = [];
   const node: Call = {
     kind: 'call',
-    callee: note ? `?${name}` : signature.id,
+    callee: obstacle ? `?${name}` : (procedure.linkName ?? signature.id),
     name,
     arguments: passAll(context, signature, ordered, span, isFunction ? undefined : after),
-    note,
+    note: obstacle ?? (procedure.linkName && 'only its interface is'),
     type: isPointer ? POINTER : irType(type),
     span,
   };
-  if (!note) context.notes.callees.add(signature.unit);
+  if (!obstacle && !procedure.linkName) context.notes.callees.add(signature.unit);
   if (isPure(signature)) trustAsPure(node, signature);
   if (!result) return scalar(after.length > 0 ? sequence([node, ...after]) : node, type);
   const rank = isElemental(signature) ? Math.max(0, ...actuals.map(({ rank }) => rank)) : rankOf(result);

@@ -36,8 +36,6 @@ export interface Data {
   whole?: Place;
   /** The first element, if the others follow it along the only dimension. */
   first?: Place;
-  /** It lies in an area whose elements are not its own, so nothing can count on from its address. */
-  isOverlaid?: boolean;
 }
 
 export const isSection = (index: Index): index is Section => index.kind === 'section';
@@ -125,7 +123,7 @@ function subscripted(context: Context, array: Data, subscripts: Argument[], span
 }
 
 export function sectionOf(array: Data, indices: Index[], span: Span, vectors: (boolean | undefined)[] = []): Data {
-  const { type, root, entity, isOverlaid } = array;
+  const { type, root, entity } = array;
   const kept = indices.flatMap((index, at) => (isSection(index) || vectors[at] ? [at] : []));
   const bounds = kept.map((at) => ({ lower: ONE, extent: extentOf(indices[at], array.bounds[at]), checked: true }));
   const select = (inner: Index[], at: Span): Place =>
@@ -136,7 +134,7 @@ export function sectionOf(array: Data, indices: Index[], span: Span, vectors: (b
   const [only] = indices;
   const isRun = array.first && isSection(only) && !only.step;
   const first = isRun ? array.select([only.first ?? array.bounds[0].lower], span) : undefined;
-  return { type, root, entity, place: array.select(indices, span), bounds, select, first, isOverlaid };
+  return { type, root, entity, place: array.select(indices, span), bounds, select, first };
 }
 
 function extentOf(index: Index, { lower, extent }: Bounds): Expression | undefined {

@@ -62,6 +62,5 @@ export function overlaidData(entity: Entity, area: Variable, unit: number | 'unk
     ),
     bounds,
     select,
-    isOverlaid: true,
   };
 }

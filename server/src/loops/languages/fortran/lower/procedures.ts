@@ -1,6 +1,7 @@
 import { kindOf } from '../names/constants';
 import { type Entity, isProcedure, lineageOf, rankOf, type TypeSpec, typeOf } from '../names/entities';
 import type { Scope } from '../names/scope';
+import { separateId } from '../syntax/units';
 import type { Context, Value } from './context';
 
 export interface Actual extends Value {
@@ -12,6 +13,8 @@ export interface Procedure {
   signature?: Scope;
   /** Why the signature's body is not what runs, if it is not. */
   obstacle?: string;
+  /** If the body is not in view: the id that it has, wherever it is. */
+  linkName?: string;
 }
 
 export function isPure({ unit: { prefixes } }: Scope): boolean {
@@ -28,12 +31,16 @@ export function procedureOf(context: Context, name: string, entity: Entity | und
   if (entity?.attributes.has('dummy') || entity?.attributes.has('pointer')) {
     return { signature: declared && workspace.scopeOf(declared), obstacle: 'it is chosen while the program runs' };
   }
-  const isExternal = !declared || (declared.isInterface && !declared.prefixes.includes('module'));
-  const unit = (isExternal ? workspace.external(entity?.name ?? name) : undefined) ?? declared;
-  return {
-    signature: unit && workspace.scopeOf(unit),
-    obstacle: unit?.isInterface ? 'only its interface is' : undefined,
-  };
+  if (declared?.isInterface && declared.prefixes.includes('module'))
+    return { signature: workspace.scopeOf(declared), linkName: separateId(declared.host!, declared.name) };
+  if (declared && !declared.isInterface) return { signature: workspace.scopeOf(declared) };
+  const linkName = entity?.name ?? name;
+  const [own, twin] = workspace.externals(linkName);
+  if (own && !twin) return { signature: workspace.scopeOf(own) };
+  const signature = declared && workspace.scopeOf(declared);
+  if (twin) return { signature, obstacle: 'this file defines it twice' };
+  const isForeign = declared?.header?.text.includes('bind(');
+  return isForeign ? { signature, obstacle: 'only its interface is' } : { signature, linkName };
 }
 
 /** The actual argument of each dummy, or `undefined` if the two lists do not fit. */

@@ -6,11 +6,11 @@ import type { Workspace } from '../names/workspace';
 import type { Unit } from '../syntax/units';
 import { defineStatementFunction } from './assignments';
 import { lowerBlock } from './blocks';
-
 import { assign, evaluate, integer, placeOf, untracked } from './build';
 import { Context, type Notes } from './context';
 import { variableData } from './data';
 import { Flow } from './flow';
+import { linkageOf } from './linkage';
 import { hiddenParametersOf, hiddenVariable, storageOf } from './variables';
 
 export const originOf = ({ first }: Unit): number => first.line.start;
@@ -42,6 +42,7 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
     name: unit.spelling,
     parameters: [...dummies, ...hiddenParametersOf(scope).map(hiddenVariable)],
     result: scope.result && storageOf(context, scope.result),
+    linkage: linkageOf(scope),
     body: [...initialValues(context), ...context.prologue, ...start, ...flow.entries, ...body, ...end],
     length: (unit.contained[0] ? originOf(unit.contained[0]) : unit.last.span.end) - originOf(unit),
   };

@@ -35,11 +35,14 @@ function newVariable({ workspace }: Context, entity: Entity): Variable {
   if (clauseObstacle) variable.clauseObstacle = clauseObstacle;
   if (entity.doubt) variable.id = `?${entity.name}`;
   if (!cell) return variable;
+  if (isCommon(cell)) variable.blockPart = workspace.areas.blockPartOf(cell);
   if (workspace.areas.unitOf(cell) === 'alone') return { ...variable, id: `${cell.area}${cell.key}` };
   const sharers = sharersOf(entity);
   // No clause may name an equivalenced variable, so even a local one must not seem free to be made private.
   const storage = isCommon(cell) || sharers.some(isSaved) ? 'static' : 'reference';
-  return { ...variable, id: cell.area, name: namesakeOf(entity)?.spelling ?? cell.area, type: AGGREGATE, storage };
+  // Each file counts the elements of such an area in its own way.
+  const id = isCommon(cell) ? `${workspace.path}:${cell.area}` : cell.area;
+  return { ...variable, id, name: namesakeOf(entity)?.spelling ?? cell.area, type: AGGREGATE, storage };
 }
 
 function clauseObstacleOf(entity: Entity): string | undefined {

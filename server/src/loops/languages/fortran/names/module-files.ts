@@ -39,7 +39,7 @@ export class ModuleFiles {
   private parse(path: string, options: LoopOptions): ModuleFile {
     const text = this.host.readFile(path);
     const { statements, probed } = readSource(this.host, path, text ?? '', options);
-    return { units: splitUnits(statements, []), probed: probed.set(path, text), length: text?.length ?? 0 };
+    return { units: splitUnits(path, statements, []), probed: probed.set(path, text), length: text?.length ?? 0 };
   }
 }
 

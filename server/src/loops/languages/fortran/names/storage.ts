@@ -1,3 +1,4 @@
+import type { BlockPart } from '../../../ir';
 import { gcd } from '../../../math/integers';
 import type { Designator } from '../syntax/expressions';
 import { constantOf, constantShapeOf, sizeOf } from './constants';
@@ -88,10 +89,18 @@ function offsetIn(entity: Entity, { lists: [subscripts, substring] }: Designator
 
 export const cellsOf = (scope: Scope): Cell[] => [...scope.entities.values()].flatMap(({ cell }) => cell ?? []);
 
+/** The declarations that place a cell, if its offset cannot be worked out. */
+const layoutOf = ({ key }: Cell): string | undefined =>
+  key.startsWith('[') ? key.slice(0, key.lastIndexOf(' ')) : undefined;
+
+function bytesOf({ start, size, earliest }: Cell): [number, number] {
+  const first = Number.isNaN(start) ? Math.max(0, earliest) : start;
+  return [first, Number.isNaN(start + size) ? Number.MAX_SAFE_INTEGER : start + size];
+}
+
 function overlap(first: Cell, second: Cell): boolean {
   if (first.key === second.key) return false;
-  const layoutOf = ({ key }: Cell): string => key.slice(0, key.lastIndexOf(' '));
-  if (first.key.startsWith('[') && layoutOf(first) === layoutOf(second)) return false;
+  if (layoutOf(first) !== undefined && layoutOf(first) === layoutOf(second)) return false;
   const isBefore = (one: Cell, other: Cell): boolean =>
     one.start + one.size <= (Number.isNaN(other.start) ? other.earliest : other.start);
   return !isBefore(first, second) && !isBefore(second, first);
@@ -122,6 +131,17 @@ export class Areas {
     return this.units.get(cell)!;
   }
 
+  /** What the cell's variable takes of its COMMON block, for other files to compare their layouts with. */
+  blockPartOf(cell: Cell): BlockPart {
+    if (this.unitOf(cell) === 'alone') return { block: cell.area, bytes: [bytesOf(cell)], layout: layoutOf(cell) };
+    return { block: cell.area, bytes: [cell, ...this.overlappingIn(cell.area)].map(bytesOf) };
+  }
+
+  private overlappingIn(area: string): Cell[] {
+    const cells = [...this.cells.get(area)!.values()];
+    return cells.filter((one) => cells.some((other) => overlap(one, other)));
+  }
+
   private measure(cell: Cell): number | 'alone' | 'unknown' {
     const cells = [...(this.cells.get(cell.area)?.values() ?? [])];
     if (!cells.some((other) => overlap(cell, other))) {
@@ -129,7 +149,7 @@ export class Areas {
       return 'alone';
     }
     if (!this.cells.get(cell.area)!.has(cell.key) || Number.isNaN(cell.start + cell.size)) return 'unknown';
-    const shared = cells.filter((one) => cells.some((other) => overlap(one, other)));
+    const shared = this.overlappingIn(cell.area);
     const sizes = shared.flatMap(({ start, elementSize }) => [start, elementSize]).filter(Number.isSafeInteger);
     return Number(sizes.map(BigInt).reduce(gcd, 0n));
   }

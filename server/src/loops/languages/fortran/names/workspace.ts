@@ -13,20 +13,22 @@ export class Workspace {
   /** Every other file that was read or looked for, with what it held. */
   readonly probed = new Map<string, string | undefined>();
   readonly areas = new Areas();
-  private units = new Map<string, Unit>();
+  /** By name. */
+  private units = new Map<string, Unit[]>();
   private readonly paths = new Map<string, string | undefined>();
   private readonly files = new Map<string, Unit[]>();
   private readonly scopes = new WeakMap<Unit, Scope>();
 
   constructor(
     private readonly moduleFiles: ModuleFiles,
-    private readonly path: string,
+    readonly path: string,
     private readonly options: LoopOptions,
   ) {}
 
   /** Takes a new version of the file, and gives a text that changes when the layouts of its COMMON blocks do. */
   update(units: Unit[]): string {
-    this.units = new Map(units.map((unit) => [unit.id, unit]));
+    this.units = new Map();
+    for (const unit of units) this.units.set(unit.name, [...(this.units.get(unit.name) ?? []), unit]);
     const sharing = units.flatMap(withInner).filter(({ body }) => body.some(({ kind }) => kind === 'common'));
     const cells = sharing.flatMap((unit) => cellsOf(this.scopeOf(unit))).filter(isCommon);
     cells.forEach((cell) => this.areas.add(cell));
@@ -44,15 +46,14 @@ export class Workspace {
     );
   }
 
-  /** The file's own external procedure of this name, unless it has two. */
-  external(name: string): Unit | undefined {
-    const unit = this.units.has(`${name}#1`) ? undefined : this.units.get(name);
-    return unit?.kind === 'subroutine' || unit?.kind === 'function' ? unit : undefined;
+  /** The file's own external procedures of this name. */
+  externals(name: string): Unit[] {
+    return this.units.get(name)?.filter(({ kind }) => kind === 'subroutine' || kind === 'function') ?? [];
   }
 
   moduleUnit(name: string): Unit | undefined {
-    const own = this.units.get(name);
-    if (own && isModule(own)) return own;
+    const own = this.units.get(name)?.find(isModule);
+    if (own) return own;
     if (libraryNames(name)) return undefined;
     if (!this.paths.has(name)) this.paths.set(name, this.host.findModule(name, this.path));
     const path = this.paths.get(name);

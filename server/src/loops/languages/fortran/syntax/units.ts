@@ -7,7 +7,7 @@ export interface Unit {
   kind: 'program' | 'module' | 'submodule' | 'blockdata' | 'subroutine' | 'function' | 'procedure';
   name: string;
   spelling: string;
-  /** Unique in the program. */
+  /** The same in every file for what other files can name, and otherwise unique to this file. */
   id: string;
   /** `pure`, `elemental` and their kin. */
   prefixes: string[];
@@ -17,6 +17,8 @@ export interface Unit {
   nameEnd: number;
   /** The module or submodule that a submodule extends. */
   ancestor?: string;
+  /** The module that a submodule extends, directly or not. */
+  root?: string;
   body: SourceStatement[];
   contained: Unit[];
   host?: Unit;
@@ -26,7 +28,7 @@ export interface Unit {
   last: SourceStatement;
 }
 
-type Header = Pick<Unit, 'kind' | 'name' | 'spelling' | 'prefixes' | 'typeAt' | 'nameEnd' | 'ancestor'>;
+type Header = Pick<Unit, 'kind' | 'name' | 'spelling' | 'prefixes' | 'typeAt' | 'nameEnd' | 'ancestor' | 'root'>;
 
 const MAIN: Header = { kind: 'program', name: '', spelling: 'the main program', prefixes: [], nameEnd: 0 };
 const PREFIX = /pure|impure|elemental|recursive|non_recursive|simple|module|attributes\([a-z,]*\)/y;
@@ -39,8 +41,11 @@ export const isModule = ({ kind }: Unit): boolean => kind === 'module' || kind =
 
 export const withInner = (unit: Unit): Unit[] => [unit, ...unit.contained.flatMap(withInner)];
 
-export function splitUnits(statements: SourceStatement[], problems: Problem[]): Unit[] {
-  return new Splitter(statements, problems).units();
+/** The id of a separate module procedure's body, which may be in any submodule of the module that declares it. */
+export const separateId = (host: Unit, name: string): string => `${host.root ?? host.name}::${name}`;
+
+export function splitUnits(path: string, statements: SourceStatement[], problems: Problem[]): Unit[] {
+  return new Splitter(path, statements, problems).units();
 }
 
 function named(statement: SourceStatement, at: number): Pick<Header, 'name' | 'spelling' | 'nameEnd'> {
@@ -80,7 +85,7 @@ function programUnitHeader(statement: SourceStatement): Header | undefined {
   const name = named(statement, statement.start + match[0].length);
   if (name.nameEnd < statement.text.length && match[0] !== 'program') return undefined;
   const kind = match[1] ? 'submodule' : (match[0] as Unit['kind']);
-  return { kind, prefixes: [], ancestor: match[2] ?? match[1], ...name };
+  return { kind, prefixes: [], ancestor: match[2] ?? match[1], root: match[1], ...name };
 }
 
 function separateBodyHeader(statement: SourceStatement): Header | undefined {
@@ -94,6 +99,7 @@ class Splitter {
   private readonly uses = new Map<string, number>();
 
   constructor(
+    private readonly path: string,
     private readonly statements: SourceStatement[],
     private readonly problems: Problem[],
   ) {}
@@ -116,24 +122,8 @@ class Splitter {
   private unit(header: Header | undefined, host: Unit | undefined, isInterface: boolean, depth: number): Unit {
     const first = this.next!;
 
-    const { kind, name, spelling, prefixes, typeAt, nameEnd, ancestor } = header ?? MAIN;
-    const id = this.unique(`${host ? `${host.id}${isInterface ? '?' : '::'}` : ''}${name}`);
-    const unit: Unit = {
-      kind,
-      name,
-      spelling,
-      prefixes,
-      typeAt,
-      nameEnd,
-      ancestor,
-      id,
-      body: [],
-      contained: [],
-      host,
-      isInterface,
-      first,
-      last: first,
-    };
+    const id = this.unique(this.idOf(header ?? MAIN, host, isInterface));
+    const unit: Unit = { ...(header ?? MAIN), id, body: [], contained: [], host, isInterface, first, last: first };
     if (header) unit.header = this.statements[this.at++];
     this.body(unit, depth);
     if (this.next?.kind === 'contains') this.contained(unit, depth);
@@ -145,10 +135,18 @@ class Splitter {
     return unit;
   }
 
+  private idOf({ kind, name, prefixes, root }: Header, host: Unit | undefined, isInterface: boolean): string {
+    if (host && isInterface) return `${host.id}?${name}`;
+    if (host)
+      return kind === 'procedure' || prefixes.includes('module') ? separateId(host, name) : `${host.id}::${name}`;
+    if (kind === 'submodule') return `${root}:${name}`;
+    return kind === 'program' || kind === 'blockdata' ? `${this.path}:${name}` : name;
+  }
+
   private unique(id: string): string {
     const count = this.uses.get(id) ?? 0;
     this.uses.set(id, count + 1);
-    return count === 0 ? id : `${id}#${count}`;
+    return count === 0 ? id : `${this.path}:${id}#${count}`;
   }
 
   private ends({ kind, text }: SourceStatement, unit: Unit): boolean {
