@@ -16,14 +16,17 @@ export interface Place {
 
 const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
 
+/** A brace or an empty line says little. */
+const weightOf = (text = ''): number => (/[\p{L}\d]/u.test(text) ? 1 : 0.1);
+
 /** The lines of `to` that most resemble `from[line]`: by their own text first, and then by their neighbours'. */
 function resembling(from: string[], line: number, to: string[]): number[] {
   const likeness = to.map((text, other) => {
     let sum = text === from[line] ? SAME_TEXT : 0;
     for (let step = 1; step <= CONTEXT; step++) {
-      if (from[line - step] === to[other - step]) sum += (from[line - step] ? 1 : 0.1) / step;
+      if (from[line - step] === to[other - step]) sum += weightOf(from[line - step]) / step;
       // What follows counts for more: it is a loop's body.
-      if (from[line + step] === to[other + step]) sum += (from[line + step] ? 3 : 0.1) / step;
+      if (from[line + step] === to[other + step]) sum += (3 * weightOf(from[line + step])) / step;
     }
     return sum;
   });
