@@ -1,13 +1,13 @@
 import type { Clause, Directive, Span, Variable } from '../../ir';
 import { associationOf, parseDirective } from '../openmp/directive';
 import { spanOver, type Token } from '../preprocessor/tokens';
-import type { Context } from './context';
-import { lowerExpression } from './expressions';
-import { scopeOf } from './names';
-import { valueOf, variableOperand } from './operands';
-import { fieldOperand, thisObject } from './places';
-import type { Entity } from './scope';
-import type { Node } from './syntax';
+import type { Context } from './lower/context';
+import { lowerExpression } from './lower/expressions';
+import { scopeOf } from './names/lookup';
+import { valueOf, variableOperand } from './lower/operands';
+import { fieldOperand, thisObject } from './lower/places';
+import type { Entity } from './names/scope';
+import type { Node } from './syntax/tree';
 
 function readDirective(context: Context, pragma: Token): Directive | undefined {
   const [first, ...words] = pragma.words ?? [];
