@@ -72,7 +72,7 @@ export function run(sources: Record<string, string>, build: keyof typeof FLAGS) 
   const paths = Object.keys(files);
   const compiler = /\.f/.test(paths.join()) ? 'gfortran' : /\.cpp/.test(paths.join()) ? 'g++' : 'gcc';
   const flags = FLAGS[build].flatMap((flag) => (flag === 'runtime.c' ? ['-x', 'c', flag, '-x', 'none'] : flag));
-  execFileSync(compiler, ['-w', ...flags, ...paths, '-o', 'program'], { cwd, stdio: 'pipe' });
+  execFileSync(compiler, ['-w', ...flags, ...paths, '-o', 'program', '-lm'], { cwd, stdio: 'pipe' });
   const env = { OMP_NUM_THREADS: '4', OMP_WAIT_POLICY: 'passive', TSAN_OPTIONS: 'exitcode=0 atexit_sleep_ms=0' };
   const { stdout, stderr, status } = spawnSync(join(cwd, 'program'), { env, encoding: 'utf8', maxBuffer: Infinity });
   return { stdout, stderr: stderr.replace(REPORT, (report) => (isCopyBack(report, files) ? '' : report)), status };

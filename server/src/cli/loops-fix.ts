@@ -1,16 +1,14 @@
-import { accessSync, constants, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync } from 'node:fs';
+import { writeWhole } from '../host';
 import { InputError } from './exit';
 
 const BYTE_ORDER_MARK = /^(?:\xef\xbb\xbf)?/;
 
 /** Replaces a file's text, which must still be `original`. A failure leaves the file as it was. */
 export function rewrite(path: string, original: string, fixed: string): void {
-  // Renaming over it would succeed even if it is read-only.
-  accessSync(path, constants.W_OK);
   const bytes = readFileSync(path);
   if (!encodeLike(bytes, original).equals(bytes)) throw new InputError('it changed while it was being fixed');
-  writeFileAtomic.sync(path, encodeLike(bytes, fixed));
+  writeWhole(path, encodeLike(bytes, fixed));
 }
 
 /**

@@ -73,7 +73,7 @@ export const C_CASES = {
   'a logical reduction takes only truth values': f(`
    int all = 1, five = 5;
 +  #pragma omp parallel for reduction(&&:all)
-   for (int i = 0; i < n; i++) all = all && a[i] > 0;
+   for (int i = 0; i < n; i++) all = a[i] > 0 && all;
    for (int i = 0; i < n; i++) five = five && a[i] > 0;
    return all + 10 * five;`),
   'a work array is private, unless it is huge': f(`

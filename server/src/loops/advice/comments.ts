@@ -1,28 +1,37 @@
 import type { LoopLanguage } from '../../protocol/loops';
 import type { Fix, Proposal } from './proposal';
-import type { Site } from './site';
+import { refuse } from './refusal';
+import type { SourceLoop } from './program/source-loop';
 import { type Edit, insertion } from './text/edits';
 import type { Source } from './text/source';
 
 const OPENERS: Partial<Record<LoopLanguage, string>> = { fortran: '!', python: '#', nt: '#' };
 
-/** Puts `tokenloop:` comments, one a line, above the line of the loop at `offset`. */
-function commentsAbove(source: Source, offset: number, contents: string[]): Edit {
-  const indent = source.isFixedForm ? '' : source.indentAt(offset);
+/** What may end a comment or a string that began on an earlier line. */
+const CLOSER = /\*\/|["'`]/;
+
+/** Puts `tokenloop:` comments, one a line, where they speak of the loop at `offset`. */
+export function commentsFor(source: Source, offset: number, contents: string[]): Edit {
+  const opener = OPENERS[source.language];
   // C89 has no `//`.
   const isBlock = source.language === 'c' && source.text.includes('/*') && !source.text.includes('//');
-  const lines = contents.map((content) =>
-    isBlock ? `/* tokenloop: ${content} */` : `${OPENERS[source.language] ?? '//'} tokenloop: ${content}`,
-  );
-  return insertion(
-    source.lineAround(offset).start,
-    lines.map((line) => indent + line + source.lineEndAt(offset)).join(''),
-  );
+  const comment = (content: string): string =>
+    isBlock ? `/* tokenloop: ${content} */` : `${opener ?? '//'} tokenloop: ${content}`;
+  const indent = source.isFixedForm ? '' : source.indentAt(offset);
+  const lines = contents.map((content) => indent + comment(content));
+  const { start, end } = source.lineAround(offset);
+  const mayStartInside = CLOSER.test(source.textBefore(offset));
+  if (mayStartInside && !opener) return source.linesBefore(offset, lines);
+  // In Python, no comment may stand between the parts of a continued line.
+  const isContinued = opener === '#' && (mayStartInside || /\\\r?\n$/.test(source.text.slice(0, start).slice(-3)));
+  if (!isContinued) return source.linesBefore(start, lines);
+  if (/[#\\]|"""|'''/.test(source.text.slice(offset, end))) refuse('Its line has no room for a comment.');
+  return insertion(end, `  ${comment(contents.join('; ').replaceAll('; assume', ';'))}`);
 }
 
 /** States the conditions of a `conditional` loop. */
-export function assumptions(site: Site): Proposal[] {
-  const { verdict, conditions, race } = site.findings;
+export function assumptions(loop: SourceLoop): Proposal[] {
+  const { verdict, conditions, race } = loop.findings;
   const facts = conditions.flatMap(({ fact }) => fact ?? []);
   const isSettled = race === 'none' || race === 'proven';
   if (verdict !== 'conditional' || isSettled || facts.length < conditions.length) return [];
@@ -30,8 +39,8 @@ export function assumptions(site: Site): Proposal[] {
   return [
     {
       title: `State that ${conditions.map(({ text }) => text).join(', and ')}`,
-      edits: [commentsAbove(site.scene.source, site.offset, contents)],
-      site,
+      edits: [commentsFor(loop.routine.source, loop.offset, contents)],
+      loop,
       succeeds: (after) => after.verdict === 'parallel',
     },
   ];
@@ -41,6 +50,6 @@ export function assumptions(site: Site): Proposal[] {
 export function ignoring(source: Source, offset: number, code?: string): Fix {
   return {
     title: code ? `Ignore ${code} in this loop` : 'Ignore this loop',
-    edits: [commentsAbove(source, offset, [code ? `ignore ${code}` : 'ignore'])],
+    edits: [commentsFor(source, offset, [code ? `ignore ${code}` : 'ignore'])],
   };
 }

@@ -1,10 +1,10 @@
 import type { Loop } from '../ir';
-import { lacksDirective, newDirective } from './new-directive';
+import { lacksDirective, newDirective } from './directives/new-directive';
 import type { Proposal } from './proposal';
 import { attempt, Refusal } from './refusal';
-import { repairsOf } from './repairs';
-import type { Site } from './site';
-import type { Steps, Survey } from './survey';
+import { repairsOf } from './directives/repairs';
+import type { SourceLoop } from './program/source-loop';
+import type { Steps, FileVersion } from './program/file-version';
 import { type Edit, offsetAfter } from './text/edits';
 
 /** What was done to a loop, or why nothing was. */
@@ -24,33 +24,33 @@ export interface FixedFile {
 type Note = Pick<FixNote, 'isApplied' | 'message'> & { offset: number };
 
 /** The reasons why loops get no fix. */
-type Refusals = Map<Site, string>;
+type Refusals = Map<SourceLoop, string>;
 
 const ROUNDING = ' (floating-point results may round differently)';
 
 /** Repairs clauses and adds directives until nothing more can be done, so that a second run changes nothing. */
-export function* fixAll(original: Survey): Steps<FixedFile> {
-  let survey = original;
+export function* fixAll(original: FileVersion): Steps<FixedFile> {
+  let version = original;
   let applied: Note[] = [];
   for (;;) {
     const refusals: Refusals = new Map();
-    const round = (yield* settle(survey, new Map(), repairs)) ?? (yield* settle(survey, refusals, directives));
+    const round = (yield* settle(version, new Map(), repairs)) ?? (yield* settle(version, refusals, directives));
     if (!round) {
       const refused = [...refusals].map(([{ offset }, message]) => ({ offset, isApplied: false, message }));
-      return { text: survey.source.text, notes: place([...applied, ...refused], survey) };
+      return { text: version.source.text, notes: place([...applied, ...refused], version) };
     }
-    const done = round.proposals.map(({ site, title }) => ({
-      offset: site.offset,
+    const done = round.proposals.map(({ loop, title }) => ({
+      offset: loop.offset,
       isApplied: true,
       message:
-        title + (title.includes('reduction(') && site.findings.reason.includes('round differently') ? ROUNDING : ''),
+        title + (title.includes('reduction(') && loop.findings.reason.includes('round differently') ? ROUNDING : ''),
     }));
     applied = [...applied, ...done].map((note) => ({ ...note, offset: offsetAfter(note.offset, round.edits) }));
-    survey = round.survey;
+    version = round.version;
   }
 }
 
-function place(notes: Note[], { source }: Survey): FixNote[] {
+function place(notes: Note[], { source }: FileVersion): FixNote[] {
   return notes
     .sort((first, second) => first.offset - second.offset)
     .map(({ offset, ...note }) => {
@@ -61,37 +61,37 @@ function place(notes: Note[], { source }: Survey): FixNote[] {
 
 /** Makes all the proposals at once, and again without those that the analysis does not bear out. */
 function* settle(
-  survey: Survey,
+  version: FileVersion,
   refusals: Refusals,
-  propose: (sites: Site[], refusals: Refusals, survey: Survey) => Proposal[],
-): Steps<{ survey: Survey; proposals: Proposal[]; edits: Edit[] } | undefined> {
-  const sites = (yield* survey.sitesNear()).filter((site) => !survey.isIgnored(site));
+  propose: (loops: SourceLoop[], refusals: Refusals, version: FileVersion) => Proposal[],
+): Steps<{ version: FileVersion; proposals: Proposal[]; edits: Edit[] } | undefined> {
+  const loops = (yield* version.loopsNear()).filter((loop) => !version.isIgnored(loop));
   for (;;) {
     const proposals = propose(
-      sites.filter((site) => !refusals.has(site)),
+      loops.filter((loop) => !refusals.has(loop)),
       refusals,
-      survey,
+      version,
     );
     if (proposals.length === 0) return undefined;
     const edits = proposals.flatMap((proposal) => proposal.edits);
-    const edited = yield* survey.after(edits);
+    const edited = yield* version.after(edits);
     const known = refusals.size;
     for (const proposal of proposals) {
       if (!(yield* edited.bearsOut(proposal, edits)))
-        refusals.set(proposal.site, 'Under the directive, a race could not be ruled out.');
+        refusals.set(proposal.loop, 'Under the directive, a race could not be ruled out.');
     }
-    if (refusals.size === known) return { survey: edited, proposals, edits };
+    if (refusals.size === known) return { version: edited, proposals, edits };
   }
 }
 
 /** Two repairs may edit one directive; the later then waits for the next round. */
-function repairs(sites: Site[], _: Refusals, survey: Survey): Proposal[] {
+function repairs(loops: SourceLoop[], _: Refusals, version: FileVersion): Proposal[] {
   const chosen: Proposal[] = [];
   const touches = (first: Edit, second: Edit): boolean => first.start <= second.end && second.start <= first.end;
-  for (const site of sites) {
-    if (site.findings.races.some(({ certain, kind }) => survey.isIgnored(site, certain ? kind : 'possible-race')))
+  for (const loop of loops) {
+    if (loop.findings.races.some(({ certain, kind }) => version.isIgnored(loop, certain ? kind : 'possible-race')))
       continue;
-    const [repair] = repairsOf(site, false);
+    const [repair] = repairsOf(loop, false);
     const clashes = chosen.some(({ edits }) => edits.some((edit) => repair?.edits.some((own) => touches(edit, own))));
     if (repair && !clashes) chosen.push(repair);
   }
@@ -99,21 +99,21 @@ function repairs(sites: Site[], _: Refusals, survey: Survey): Proposal[] {
 }
 
 /** For each loop that can take one and is not inside another such, be it through a call. */
-function directives(sites: Site[], refusals: Refusals): Proposal[] {
+function directives(loops: SourceLoop[], refusals: Refusals): Proposal[] {
   const chosen: Proposal[] = [];
   const covered = new Set<Loop>();
-  for (const site of sites.filter(lacksDirective)) {
-    if (covered.has(site.node) || site.scene.isCalledInParallel) continue;
-    if (site.around.some(({ findings }) => findings.race !== null)) continue;
-    const proposal = attempt(() => newDirective(site, 'parallel'));
+  for (const loop of loops.filter(lacksDirective)) {
+    if (covered.has(loop.node) || loop.routine.isCalledInParallel) continue;
+    if (loop.around.some(({ findings }) => findings.race !== null)) continue;
+    const proposal = attempt(() => newDirective(loop, 'parallel'));
     if (proposal instanceof Refusal) {
-      refusals.set(site, proposal.message);
+      refusals.set(loop, proposal.message);
       continue;
     }
     chosen.push(proposal);
-    const { start, end } = site.instance;
-    for (const loop of site.scene.model.loops) if (start < loop.start && loop.start < end) covered.add(loop.node);
-    for (const inner of site.statements) if (inner.kind === 'loop') covered.add(inner);
+    const { start, end } = loop.instance;
+    for (const inner of loop.routine.model.loops) if (start < inner.start && inner.start < end) covered.add(inner.node);
+    for (const inner of loop.statements) if (inner.kind === 'loop') covered.add(inner);
   }
-  return chosen.filter(({ site }) => !covered.has(site.node));
+  return chosen.filter(({ loop }) => !covered.has(loop.node));
 }

@@ -3,17 +3,17 @@ import type { FileReport, LoopOptions, LoopReport, SourceRange } from '../../pro
 import type { SourceFile } from '../languages/front-end';
 import { assumptions, ignoring } from './comments';
 import { fixAll, type FixedFile } from './fix-all';
-import { lacksDirective, newDirective } from './new-directive';
+import { lacksDirective, newDirective } from './directives/new-directive';
 import type { Fix, Proposal } from './proposal';
-import { unlessRefused } from './refusal';
-import { repairsOf } from './repairs';
-import type { Site } from './site';
-import { type Read, type Steps, Survey } from './survey';
+import { offered } from './refusal';
+import { repairsOf } from './directives/repairs';
+import type { SourceLoop } from './program/source-loop';
+import { type Read, type Steps, FileVersion } from './program/file-version';
 import { Source } from './text/source';
 
 export type { FixedFile, FixNote } from './fix-all';
 export type { Fix } from './proposal';
-export type { Reading, Steps } from './survey';
+export type { Reading, Steps } from './program/file-version';
 export { applyEdits } from './text/edits';
 
 /** The lines that the user points at. */
@@ -27,7 +27,7 @@ export class Adviser {
 
   /** All that `--fix` does. */
   *fixAll(file: SourceFile, options: LoopOptions): Steps<FixedFile> {
-    return yield* fixAll(yield* Survey.of(this.read, file, options));
+    return yield* fixAll(yield* FileVersion.of(this.read, file, options));
   }
 
   /** The fixes for some lines of a file, best first. `report` is the file's own, and spares the work where there are none. */
@@ -37,15 +37,16 @@ export class Adviser {
     const marks = marksOf(report).filter(({ at }) => touches(at, lines));
     const pointedAt = report.loops.filter((loop) => !isIgnored(loop, '*') && isPointedAt(loop, lines, source));
     const fixes: Fix[] = [];
-    let survey: Survey | undefined;
+    let version: FileVersion | undefined;
     for (const offset of pointedAt.filter(mayHaveFix).map(offsetOf)) {
-      survey ??= yield* Survey.of(this.read, file, options);
-      const site = (yield* survey.sitesNear({ start: offset, end: offset })).find((each) => each.offset === offset);
-      if (site) fixes.push(...(yield* verified(survey, yield* proposalsFor(survey, site))));
+      version ??= yield* FileVersion.of(this.read, file, options);
+      const loop = (yield* version.loopsNear({ start: offset, end: offset })).find((each) => each.offset === offset);
+      if (loop) fixes.push(...(yield* verified(version, yield* proposalsFor(version, loop))));
     }
-    fixes.push(...marks.map(({ loop, code }) => ignoring(source, offsetOf(loop), code)));
+    const ignore = (loop: LoopReport, code?: string): Fix[] => offered(() => ignoring(source, offsetOf(loop), code));
+    fixes.push(...marks.flatMap(({ loop, code }) => ignore(loop, code)));
     const shown = marks[0]?.loop ?? pointedAt.find((loop) => isNoteworthy(loop, report.language) && fixes.length > 0);
-    if (shown) fixes.push(ignoring(source, offsetOf(shown)));
+    if (shown) fixes.push(...ignore(shown));
     return fixes.filter(({ title }, at) => fixes.findIndex((other) => other.title === title) === at);
   }
 }
@@ -62,23 +63,23 @@ function isPointedAt({ header, races }: LoopReport, lines: Lines, source: Source
 const mayHaveFix = ({ verdict, race, races }: LoopReport): boolean =>
   races.length > 0 || verdict === 'conditional' || (verdict === 'parallel' && race === null);
 
-function* proposalsFor(survey: Survey, site: Site): Steps<Proposal[]> {
-  if (!lacksDirective(site)) return [...repairsOf(site, true), ...assumptions(site)];
-  const directive = (on: Site, construct: 'parallel' | 'simd'): Proposal[] =>
-    [unlessRefused(() => newDirective(on, construct)) ?? []].flat();
-  const outer = site.around.filter((each) => lacksDirective(each) && !survey.isIgnored(each));
+function* proposalsFor(version: FileVersion, loop: SourceLoop): Steps<Proposal[]> {
+  if (!lacksDirective(loop)) return [...repairsOf(loop, true), ...offered(() => assumptions(loop)).flat()];
+  const directive = (on: SourceLoop, construct: 'parallel' | 'simd'): Proposal[] =>
+    offered(() => newDirective(on, construct));
+  const outer = loop.around.filter((each) => lacksDirective(each) && !version.isIgnored(each));
   const better = yield* verified(
-    survey,
+    version,
     outer.flatMap((each) => directive(each, 'parallel')),
   );
-  return [...(better.length > 0 ? [] : directive(site, 'parallel')), ...directive(site, 'simd')];
+  return [...(better.length > 0 ? [] : directive(loop, 'parallel')), ...directive(loop, 'simd')];
 }
 
-function* verified(survey: Survey, proposals: Proposal[]): Steps<Fix[]> {
+function* verified(version: FileVersion, proposals: Proposal[]): Steps<Fix[]> {
   const fixes: Fix[] = [];
   for (const proposal of proposals) {
     const { title, edits, isPreferred } = proposal;
-    const edited = yield* survey.after(edits);
+    const edited = yield* version.after(edits);
     if (yield* edited.bearsOut(proposal, edits)) fixes.push({ title, edits, isPreferred });
   }
   return fixes;

@@ -1,6 +1,6 @@
 import type { LoopFindings } from '../../protocol/loops';
 import type { Span } from '../ir';
-import type { Site } from './site';
+import type { SourceLoop } from './program/source-loop';
 import type { Edit } from './text/edits';
 
 export interface Fix {
@@ -13,7 +13,7 @@ export interface Fix {
 
 /** A fix that is offered only if the analysis of the edited text bears it out. */
 export interface Proposal extends Fix {
-  site: Site;
+  loop: SourceLoop;
   succeeds(after: LoopFindings<Span>): boolean;
 }
 

@@ -18,3 +18,9 @@ export function unlessRefused<T>(work: () => T): T | undefined {
   const result = attempt(work);
   return result instanceof Refusal ? undefined : result;
 }
+
+/** The result, or nothing if it is refused. */
+export function offered<T>(work: () => T): T[] {
+  const result = attempt(work);
+  return result instanceof Refusal ? [] : [result];
+}

@@ -1,36 +1,14 @@
 // Writing a directive, and changing one, in the file's own style.
 import type { Clause, Span } from '../../ir';
-import { tokenize } from '../../languages/preprocessor/tokens';
 import { refuse } from '../refusal';
+import type { DirectiveStyle } from './editor';
 import { deletion, type Edit, insertion } from './edits';
 import type { Source } from './source';
 
-const FIXED_WIDTH = 72;
-const FREE_WIDTH = 132;
-/** Where lines are broken when the language sets no nearer limit. */
-const PREFERRED_WIDTH = 100;
-const MAX_INDENT = 48;
 const WRITTEN_DIRECTIVE = /^([ \t]*)(#[ \t]*pragma[ \t]+omp|[!c*]\$omp)\b/im;
 
-/** How the lines of one directive start and end. */
-interface Style {
-  opening: string;
-  continuation: string;
-  /** Ends each line but the last. */
-  mark: string;
-  width: number;
-}
-
-function styleOf(source: Source, indent: string, sentinel: string): Style {
-  if (source.isFixedForm) return { opening: sentinel, continuation: `${sentinel}&`, mark: '', width: FIXED_WIDTH };
-  const margin = indent.slice(0, MAX_INDENT);
-  return source.isFortran
-    ? { opening: margin + sentinel, continuation: `${margin}${sentinel}&`, mark: ' &', width: PREFERRED_WIDTH }
-    : { opening: indent + sentinel, continuation: `${indent}   `, mark: ' \\', width: PREFERRED_WIDTH };
-}
-
 /** Adds phrases to a line, and starts new lines as needed: between phrases if possible, else at a blank. */
-function fill(line: string, phrases: string[], { continuation, mark, width }: Style, limit: number): string[] {
+function fill(line: string, phrases: string[], { continuation, mark, width }: DirectiveStyle, limit: number): string[] {
   const lines = [line];
   const fits = (start: string, text: string, room = width): boolean => `${start} ${text}${mark}`.length <= room;
   for (const word of phrases.flatMap((phrase) => (fits(continuation, phrase) ? phrase : phrase.split(' ')))) {
@@ -41,28 +19,14 @@ function fill(line: string, phrases: string[], { continuation, mark, width }: St
   return lines;
 }
 
-const limitOf = ({ isFortran, isFixedForm }: Source): number =>
-  isFixedForm ? FIXED_WIDTH : isFortran ? FREE_WIDTH : Infinity;
-
-/** Fortran that is written in capitals gets its directives in capitals. Names keep their case, as one may be a macro. */
-function inCaseOf(model: string, phrase: string): string {
-  return /[a-z]/.test(model)
-    ? phrase
-    : phrase.replace(/^[a-z ]+$|^reduction\([^:]*|^[a-z]+/, (words) => words.toUpperCase());
-}
-
 /** The lines of a new directive for the statement at `statement`. */
 export function directiveLines(source: Source, statement: Span, phrases: string[]): string[] {
-  const model = source.isFortran ? source.slice(statement) : 'lower case';
+  const { directives } = source.editor;
+  const inCase = (phrase: string): string => directives.inCaseOf(source.slice(statement), phrase);
   const written = WRITTEN_DIRECTIVE.exec(source.text);
   const indent = written?.[1] === '' ? '' : source.indentAt(statement.start);
-  const style = styleOf(source, indent, source.isFortran ? `!$${inCaseOf(model, 'omp')}` : '#pragma omp');
-  const lines = fill(
-    style.opening,
-    phrases.map((phrase) => inCaseOf(model, phrase)),
-    style,
-    limitOf(source),
-  );
+  const style = directives.styleOf(indent, inCase(directives.sentinel));
+  const lines = fill(style.opening, phrases.map(inCase), style, directives.lineLimit);
   return lines.map((line, at) => (at < lines.length - 1 ? line + style.mark : line));
 }
 
@@ -71,26 +35,20 @@ export function appendClauses(source: Source, directive: Span, clauses: string[]
   const written = WRITTEN_DIRECTIVE.exec(source.slice(source.lineAround(directive.start)));
   if (!written) refuse('The directive is made by a macro.');
   const [, indent, sentinel] = written;
-  const end = endOfCode(source, directive);
+  const { directives } = source.editor;
+  const end = directives.endOfCode(directive);
   const line = source.lineAround(end);
-  const style = styleOf(source, indent, sentinel);
+  const style = directives.styleOf(indent, sentinel);
   const head = source.text.slice(line.start, end);
-  const phrases = clauses.map((clause) => inCaseOf(sentinel, clause));
+  const phrases = clauses.map((clause) => directives.inCaseOf(sentinel, clause));
   // What follows may be a sequence number in columns 73 to 80, which must stay there.
-  const isFull = source.isFixedForm && line.end - line.start > FIXED_WIDTH;
-  const [first, ...rest] = fill(isFull ? source.slice(line) : head, phrases, style, limitOf(source));
+  const isFull = directives.hasColumns && line.end - line.start > directives.lineLimit;
+  const [first, ...rest] = fill(isFull ? source.slice(line) : head, phrases, style, directives.lineLimit);
   const lineEnd = source.lineEndAt(end);
   if (isFull) return [insertion(line.end, ['', ...rest].join(lineEnd))];
-  if (rest.length > 0 && first.length + style.mark.length > limitOf(source))
+  if (rest.length > 0 && first.length + style.mark.length > directives.lineLimit)
     refuse("The directive's last line is full.");
   return [insertion(end, [first.slice(head.length), ...rest].join(style.mark + lineEnd))];
-}
-
-function endOfCode(source: Source, directive: Span): number {
-  if (!source.isFortran) return directive.start + tokenize(source.slice(directive)).at(-1)!.end;
-  const line = source.lineAround(directive.end);
-  const text = source.slice(line).slice(0, limitOf(source));
-  return line.start + /^\s*\S[^!]*/.exec(text)![0].trimEnd().length;
 }
 
 /** Takes names out of a clause's list, and the clause itself if that leaves it empty. `span` is the clause's. */
@@ -119,12 +77,13 @@ function withoutName(source: Source, list: string, name: string): string {
 export function removeClause(source: Source, { start, end }: Span): Edit {
   const before = source.textBefore(start);
   const after = source.text.slice(end, source.lineAround(end).end);
-  if (source.isFixedForm && before.length + end - start + after.length > FIXED_WIDTH)
+  const { hasColumns, lineLimit, allowsEmptyLines } = source.editor.directives;
+  if (hasColumns && before.length + end - start + after.length > lineLimit)
     refuse('Text past column 72 would move into the directive.');
   if (!/^\s*(?:[!c*]\$omp(?:\S|\s*&)?)?\s*$/i.test(before))
     return deletion(start - /[ \t]*,?[ \t]*$/.exec(before)![0].length, end);
   const gap = /^[ \t]*,?[ \t]*/.exec(after)![0];
-  if (source.isFortran && !/^\w/.test(after.slice(gap.length)))
+  if (!allowsEmptyLines && !/^\w/.test(after.slice(gap.length)))
     refuse('The clause has a line of the directive to itself.');
   return deletion(start, end + gap.length);
 }

@@ -3,21 +3,41 @@ import type { Span } from '../../ir';
 import { formOf } from '../../languages/fortran/source/read';
 import type { SourceFile } from '../../languages/front-end';
 import { LineMap } from '../../line-map';
+import { refuse } from '../refusal';
+import { cEditor } from './c';
+import type { Editor } from './editor';
+import { type Edit, insertion } from './edits';
+import { fortranEditor } from './fortran';
+
+const EDITORS: Partial<Record<LoopLanguage, (source: Source) => Editor>> = {
+  c: cEditor,
+  cpp: cEditor,
+  fortran: fortranEditor,
+};
 
 /** A file's text, and the conventions that an edit to it keeps. */
 export class Source {
   readonly text: string;
   readonly language: LoopLanguage;
   readonly lines: LineMap;
-  readonly isFortran: boolean;
   readonly isFixedForm: boolean;
+  private readonly knownEditor: Editor | undefined;
 
   constructor({ path, language, text }: SourceFile, options: LoopOptions) {
     this.text = text;
     this.language = language;
     this.lines = new LineMap(text);
-    this.isFortran = language === 'fortran';
-    this.isFixedForm = this.isFortran && (options.fortranForm ?? formOf(path, text)) === 'fixed';
+    this.isFixedForm = language === 'fortran' && (options.fortranForm ?? formOf(path, text)) === 'fixed';
+    this.knownEditor = EDITORS[language]?.(this);
+  }
+
+  /** Whether code can be written in its language. Comments can in all. */
+  get isEditable(): boolean {
+    return this.knownEditor !== undefined;
+  }
+
+  get editor(): Editor {
+    return this.knownEditor ?? refuse('Code is edited only in C, C++ and Fortran.');
   }
 
   slice({ start, end }: Span): string {
@@ -47,17 +67,27 @@ export class Source {
     return (/\r\n?|\n/.exec(this.text.slice(end, end + 2)) ?? /\r\n?|\n/.exec(this.text))?.[0] ?? '\n';
   }
 
+  /** Puts whole lines before an offset, and breaks its line there if anything stands before it. */
+  linesBefore(offset: number, lines: string[]): Edit {
+    const lineEnd = this.lineEndAt(offset);
+    const block = lines.map((line) => line + lineEnd).join('');
+    const { start } = this.lineAround(offset);
+    const before = this.textBefore(offset).trimEnd();
+    if (before === '') return insertion(start, block);
+    return { start: start + before.length, end: offset, text: lineEnd + block + this.indentAt(offset) };
+  }
+
   isSameName(first: string, second: string): boolean {
-    return this.isFortran ? first.toLowerCase() === second.toLowerCase() : first === second;
+    return this.editor.ignoresCase ? first.toLowerCase() === second.toLowerCase() : first === second;
   }
 
   /** Matches a name as a whole word that is not a member or qualified; `then` is a pattern that must follow. */
   word(name: string, then = ''): RegExp {
     const escaped = name.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
-    const owner = this.isFortran ? '%' : String.raw`\.|->|::`;
+    const { memberMark, ignoresCase } = this.editor;
     return new RegExp(
-      String.raw`(?<![\p{L}\p{N}_$]|${owner})${escaped}(?![\p{L}\p{N}_$])${then}`,
-      this.isFortran ? 'iu' : 'u',
+      String.raw`(?<![\p{L}\p{N}_$]|${memberMark})${escaped}(?![\p{L}\p{N}_$])${then}`,
+      ignoresCase ? 'iu' : 'u',
     );
   }
 }

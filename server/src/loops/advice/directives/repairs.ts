@@ -1,45 +1,52 @@
 // Cures for a racy directive. Each clause is one that the loop's own, serial, analysis asks for.
-import type { Race } from '../../protocol/loops';
-import type { RegionInstance } from '../analysis/model/routine-model';
-import { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from '../analysis/races/constructs';
-import { isShared } from '../analysis/races/sharing';
-import type { Span } from '../ir';
+import type { Race } from '../../../protocol/loops';
+import type { RegionInstance } from '../../analysis/model/routine-model';
+import {
+  associatedLoops,
+  clausesNamed,
+  directiveOn,
+  isConstruct,
+  regionsAround,
+} from '../../analysis/races/constructs';
+import { isShared } from '../../analysis/races/sharing';
+import type { Span } from '../../ir';
 import { atomicUpdates } from './atomic';
 import { type Item, itemsFor, spell } from './clauses';
 import { listable } from './clauses/listing';
-import { type Fix, isRaceFree, type Proposal } from './proposal';
-import { refuse, unlessRefused } from './refusal';
-import type { Site } from './site';
-import { appendClauses, removeClause, removeNames } from './text/directive-lines';
-import { isWithin } from './text/edits';
+import { type Fix, isRaceFree, type Proposal } from '../proposal';
+import { attempt, Refusal, refuse, unlessRefused } from '../refusal';
+import { checkTrusted } from './legality';
+import type { SourceLoop } from '../program/source-loop';
+import { appendClauses, removeClause, removeNames } from '../text/directive-lines';
+import { isWithin } from '../text/edits';
 
 const SHARING = ['shared', 'private', 'firstprivate', 'lastprivate'];
 
 /** The best first. Without `mayUseAtomic` it changes only directives. */
-export function repairsOf(site: Site, mayUseAtomic: boolean): Proposal[] {
-  const region = site.findings.races.length > 0 ? unlessRefused(() => directiveOn(site.instance)) : undefined;
-  if (region?.directive.dialect !== 'openmp') return [];
+export function repairsOf(loop: SourceLoop, mayUseAtomic: boolean): Proposal[] {
+  const region = loop.findings.races.length > 0 ? unlessRefused(() => directiveOn(loop.instance)) : undefined;
+  if (region?.directive.dialect !== 'openmp' || attempt(() => checkTrusted(loop)) instanceof Refusal) return [];
   const isInside = ({ source, sink, kind }: Race<Span>): boolean =>
-    kind !== 'data-race' || (isWithin(source, site.node.span) && isWithin(sink, site.node.span));
-  const races = site.findings.races.filter(isInside);
+    kind !== 'data-race' || (isWithin(source, loop.node.span) && isWithin(sink, loop.node.span));
+  const races = loop.findings.races.filter(isInside);
   const barriers = unlessRefused(() =>
     restoredBarriers(
-      site,
-      site.findings.races.filter((race) => !isInside(race)),
+      loop,
+      loop.findings.races.filter((race) => !isInside(race)),
     ),
   );
   if (!barriers) return [];
   const cures = [...new Set(races.map(({ variable }) => variable))].map((name) => ({
-    items: unlessRefused(() => clauseCure(site, region, name)),
-    atomic: mayUseAtomic ? unlessRefused(() => atomicUpdates(site, region, races, name)) : undefined,
+    items: unlessRefused(() => clauseCure(loop, region, name)),
+    atomic: mayUseAtomic ? unlessRefused(() => atomicUpdates(loop, region, races, name)) : undefined,
   }));
   const propose = (prefersAtomic: boolean): Proposal => {
     const byAtomic = cures.filter(({ items, atomic }) => atomic && (prefersAtomic || !items));
     const items = cures.flatMap((cure) => (byAtomic.includes(cure) ? [] : (cure.items ?? refuse('Nothing cures it.'))));
-    const parts = [...barriers, ...relisted(site, region, items), ...byAtomic.map(({ atomic }) => atomic!)];
+    const parts = [...barriers, ...relisted(loop, region, items), ...byAtomic.map(({ atomic }) => atomic!)];
     const title = parts.map((part, at) => (at > 0 ? part.title[0].toLowerCase() + part.title.slice(1) : part.title));
     const edits = parts.flatMap((part) => part.edits);
-    return { title: title.join(', and '), edits, isPreferred: !prefersAtomic, site, succeeds: isRaceFree };
+    return { title: title.join(', and '), edits, isPreferred: !prefersAtomic, loop, succeeds: isRaceFree };
   };
   const hasChoice = cures.some(({ items, atomic }) => items && atomic);
   return (hasChoice ? [false, true] : [false]).flatMap(
@@ -48,8 +55,8 @@ export function repairsOf(site: Site, mayUseAtomic: boolean): Proposal[] {
 }
 
 /** Takes `nowait` off the loops that these races start in. */
-function restoredBarriers({ scene }: Site, races: Race<Span>[]): Fix[] {
-  const earlier = scene.sites.filter(
+function restoredBarriers({ routine }: SourceLoop, races: Race<Span>[]): Fix[] {
+  const earlier = routine.loops.filter(
     ({ node, findings }) => findings.race !== null && races.some(({ source }) => isWithin(source, node.span)),
   );
   const clauses = earlier.flatMap(({ instance }) => {
@@ -58,31 +65,31 @@ function restoredBarriers({ scene }: Site, races: Race<Span>[]): Fix[] {
   });
   if (races.length > 0 && clauses.length === 0) refuse('No `nowait` is behind the race.');
   return clauses.map(({ clause }) => {
-    const span = scene.inFile(clause.span);
-    if (!/^nowait$/i.test(scene.source.slice(span))) refuse('The clause is made by a macro.');
-    return { title: 'Remove nowait', edits: [removeClause(scene.source, span)] };
+    const span = routine.inFile(clause.span);
+    if (!/^nowait$/i.test(routine.source.slice(span))) refuse('The clause is made by a macro.');
+    return { title: 'Remove nowait', edits: [removeClause(routine.source, span)] };
   });
 }
 
-function clauseCure(site: Site, region: RegionInstance, name: string): Item[] {
-  const wanted = itemsFor(site, name);
-  const items = wanted.length > 0 ? wanted : [readOnlyCopy(site, name)];
-  const isIndex = name === site.findings.index;
+function clauseCure(loop: SourceLoop, region: RegionInstance, name: string): Item[] {
+  const wanted = itemsFor(loop, name);
+  const items = wanted.length > 0 ? wanted : [readOnlyCopy(loop, name)];
+  const isIndex = name === loop.findings.index;
   const accepted = items.every(({ clause }) => accepts(region, clause, isIndex));
   if (!accepted || (items.length > 1 && isConstruct(region, 'distribute')))
     refuse('The construct does not take the clause.');
-  if (items.some(({ clause }) => clause !== 'private')) checkOriginal(site, region, name);
-  checkCollapsed(site, region, items[0]);
+  if (items.some(({ clause }) => clause !== 'private')) checkOriginal(loop, region, name);
+  checkCollapsed(loop, region, items[0]);
   // The header would read the copy.
-  if (!isIndex && site.scene.source.word(name).test(site.scene.textOf(site.node.headerSpan)))
+  if (!isIndex && loop.routine.source.word(name).test(loop.routine.textOf(loop.node.headerSpan)))
     refuse('The header reads it.');
   return items;
 }
 
 /** For a private variable that the loop only reads. */
-function readOnlyCopy(site: Site, name: string): Item {
-  const isRaced = site.findings.races.some(({ kind, variable }) => kind === 'data-race' && variable === name);
-  if (isRaced || listable(site, name).uses.some(({ isWrite }) => isWrite)) refuse('No clause cures it.');
+function readOnlyCopy(loop: SourceLoop, name: string): Item {
+  const isRaced = loop.findings.races.some(({ kind, variable }) => kind === 'data-race' && variable === name);
+  if (isRaced || listable(loop, name).uses.some(({ isWrite }) => isWrite)) refuse('No clause cures it.');
   return { clause: 'firstprivate', name };
 }
 
@@ -99,8 +106,8 @@ function accepts(region: RegionInstance, clause: string, isIndex: boolean): bool
 }
 
 /** A clause that reads or sets the original needs one that the team shares, and that `default(none)` knows of. */
-function checkOriginal(site: Site, region: RegionInstance, name: string): void {
-  const { base, uses } = site.variableNamed(name);
+function checkOriginal(loop: SourceLoop, region: RegionInstance, name: string): void {
+  const { base, uses } = loop.variableNamed(name);
   const outer = regionsAround({ region: region.parent });
   const isUnlisted = (around: RegionInstance): boolean =>
     base.madeAt < around.start &&
@@ -110,27 +117,27 @@ function checkOriginal(site: Site, region: RegionInstance, name: string): void {
   if (isConstruct(region, 'parallel', 'teams') || !isConstruct(region, 'for', 'distribute', 'loop')) return;
   const creator = outer.find((around) => isConstruct(around, 'parallel', 'teams'));
   const original = { ...uses[0], region: region.parent };
-  if (!isShared(site.scene.model, original, creator ?? region, { kind: 'threads', creator }))
+  if (!isShared(loop.routine.model, original, creator ?? region, { kind: 'threads', creator }))
     refuse('The variable is private to each thread already.');
 }
 
 /** Under `collapse` the inner loops' iterations are dealt out too, so none of them may pass the value on. */
-function checkCollapsed({ scene }: Site, region: RegionInstance, { clause, name }: Item): void {
-  for (const { node } of associatedLoops(scene.model, region).slice(1)) {
-    const inner = scene.sites.find((site) => site.node === node)!.findings.clauses;
+function checkCollapsed({ routine }: SourceLoop, region: RegionInstance, { clause, name }: Item): void {
+  for (const { node } of associatedLoops(routine.model, region).slice(1)) {
+    const inner = routine.loops.find((loop) => loop.node === node)!.findings.clauses;
     const agrees =
       clause === 'reduction'
         ? inner.reduction.some(({ variable }) => variable === name)
         : clause === 'private' && inner.private.includes(name);
-    if (!agrees || scene.source.word(name).test(scene.textOf(node.headerSpan)))
+    if (!agrees || routine.source.word(name).test(routine.textOf(node.headerSpan)))
       refuse('An inner loop needs its value.');
   }
 }
 
 /** Moves variables from the clauses that list them now to those that should. */
-function relisted({ scene }: Site, { directive }: RegionInstance, items: Item[]): Fix[] {
+function relisted({ routine }: SourceLoop, { directive }: RegionInstance, items: Item[]): Fix[] {
   if (items.length === 0) return [];
-  const { source } = scene;
+  const { source } = routine;
   const isWanted = (clause: string, name: string): boolean =>
     items.some((item) => item.clause === clause && source.isSameName(item.name, name));
   const added = new Set(items);
@@ -140,10 +147,10 @@ function relisted({ scene }: Site, { directive }: RegionInstance, items: Item[])
     if (!SHARING.includes(clause.name)) refuse(`It is in a \`${clause.name}\` clause.`);
     for (const item of listed) if (item.clause === clause.name) added.delete(item);
     const names = [...new Set(listed.map(({ name }) => name))].filter((name) => !isWanted(clause.name, name));
-    return names.length > 0 ? removeNames(source, clause, scene.inFile(clause.span), names) : [];
+    return names.length > 0 ? removeNames(source, clause, routine.inFile(clause.span), names) : [];
   });
   if (added.size === 0) refuse('The directive has the clauses already.');
   const clauses = spell([...added]);
-  const edits = [...removals, ...appendClauses(source, scene.inFile(directive.span), clauses)];
+  const edits = [...removals, ...appendClauses(source, routine.inFile(directive.span), clauses)];
   return [{ title: `${removals.length > 0 ? 'Change to' : 'Add'} ${clauses.join(' ')}`, edits }];
 }

@@ -1,23 +1,20 @@
-import type { Race } from '../../protocol/loops';
-import { inSameObject } from '../analysis/model/aliasing';
-import { shapeKey } from '../analysis/model/locations';
-import type { Access, RegionInstance } from '../analysis/model/routine-model';
-import { isConstruct } from '../analysis/races/constructs';
-import type { Assignment, Expression, Span } from '../ir';
-import { someExpression } from '../ir/traverse';
+import type { Race } from '../../../protocol/loops';
+import { inSameObject } from '../../analysis/model/aliasing';
+import { shapeKey } from '../../analysis/model/locations';
+import type { Access, RegionInstance } from '../../analysis/model/routine-model';
+import { isConstruct } from '../../analysis/races/constructs';
+import type { Assignment, Expression, Span } from '../../ir';
+import { someExpression } from '../../ir/traverse';
 import { isComplex } from './clauses/reductions';
-import type { Fix } from './proposal';
-import { refuse } from './refusal';
-import type { Site } from './site';
-import { directiveLines } from './text/directive-lines';
-import { isWithin } from './text/edits';
-import { placeAbove } from './text/placement';
-
-const C_OPERATORS = ['+', '*', '&', '|', '^'];
+import type { Fix } from '../proposal';
+import { refuse } from '../refusal';
+import type { SourceLoop } from '../program/source-loop';
+import { directiveLines } from '../text/directive-lines';
+import { isWithin } from '../text/edits';
 
 /** `atomic` keeps the serial result only where the order cannot matter: every access folds in a value, by one operator. */
-export function atomicUpdates(site: Site, region: RegionInstance, races: Race<Span>[], name: string): Fix {
-  const { scene, accesses } = site;
+export function atomicUpdates(loop: SourceLoop, region: RegionInstance, races: Race<Span>[], name: string): Fix {
+  const { routine, accesses } = loop;
   const own = races.filter(({ variable }) => variable === name);
   if (isConstruct(region, 'simd', 'loop') || own.some(({ kind }) => kind !== 'data-race'))
     refuse('`atomic` does not apply.');
@@ -32,13 +29,12 @@ export function atomicUpdates(site: Site, region: RegionInstance, races: Race<Sp
   if (!operator || uses.some(({ update, callee }) => update !== operator || callee))
     refuse('The order of the accesses matters.');
   const bare = uses.filter((use) => use.isWrite && !(use.region && isConstruct(use.region, 'atomic')));
-  const statements = new Set(bare.map((write) => atomicStatement(site, write)));
+  const statements = new Set(bare.map((write) => atomicStatement(loop, write)));
   const edits = [...statements].map((span) =>
-    placeAbove(
-      scene.source,
-      scene.origin,
-      span.start + scene.origin,
-      directiveLines(scene.source, scene.inFile(span), ['atomic']),
+    loop.editor.directives.placeAbove(
+      routine.origin,
+      span.start + routine.origin,
+      directiveLines(routine.source, routine.inFile(span), ['atomic']),
     ),
   );
   if (edits.length === 0) refuse('The updates are atomic already.');
@@ -46,24 +42,26 @@ export function atomicUpdates(site: Site, region: RegionInstance, races: Race<Sp
 }
 
 /** The statement of the write, if it has one of the forms that `atomic` takes. */
-function atomicStatement({ scene, statements }: Site, write: Access): Span {
+function atomicStatement({ routine, statements, editor: { directives } }: SourceLoop, write: Access): Span {
   const { type, location, update, region } = write;
   const [statement, ...others] = statements.filter(
     (each) => each.kind === 'evaluate' && isWithin(write.span, each.span),
   );
-  const { isFortran } = scene.source;
-  const isScalar = ['integer', 'real', ...(isFortran ? ['boolean'] : [])].includes(type.kind) && !isComplex(type);
+  const isScalar = ['integer', 'real', 'boolean'].includes(type.kind) && !isComplex(type);
   const isPart =
     write.sections.length > 0 ||
     location.path.some((step) => (step.kind === 'field' ? step.union : 'word' in step && step.word));
-  if (!isScalar || isPart || (!isFortran && !C_OPERATORS.includes(update!)) || (region && isConstruct(region, 'simd')))
+  if (!isScalar || isPart || !directives.takesAtomic(update!, type) || (region && isConstruct(region, 'simd')))
     refuse('`atomic` does not take this update.');
   if (statement?.kind !== 'evaluate' || statement.expression.kind !== 'assign' || others.length > 0)
     refuse('The update is not a statement of its own.');
-  const compact = (span: Span): string => scene.textOf(span).replace(/\s+/g, '').toLowerCase();
+  const compact = (span: Span): string => routine.textOf(span).replace(/\s+/g, '').toLowerCase();
   const [text, target] = [compact(statement.span), compact(write.span)];
   const hasAssignment = someExpression(statement.expression.value, ({ kind }) => kind === 'assign');
-  if (hasAssignment || !hasAtomicForm(text.replaceAll(target, '@'), statement.expression, isFortran, compact))
+  if (
+    hasAssignment ||
+    !hasAtomicForm(text.replaceAll(target, '@'), statement.expression, directives.atomicForm, compact)
+  )
     refuse('The update is not in a form that `atomic` takes.');
   return statement.span;
 }
@@ -72,7 +70,7 @@ function atomicStatement({ scene, statements }: Site, write: Access): Span {
 function hasAtomicForm(
   shape: string,
   { operator, value, place }: Assignment,
-  isFortran: boolean,
+  form: RegExp,
   compact: (span: Span) => string,
 ): boolean {
   if (operator) return /^(?:(?:\+\+|--)@|@(?:\+\+|--|[-+*&|^]=.+));$/.test(shape);
@@ -81,7 +79,5 @@ function hasAtomicForm(
     part.kind === 'read' && compact(part.place.span) === compact(place.span);
   const top = bare(value);
   if (top.kind !== 'binary' || ![top.left, top.right].map(bare).some(isTarget)) return false;
-  return isFortran
-    ? /^@=(?:@[-+*.].+|.+[+*.]@|(?:max|min|iand|ior|ieor)\((?:@,.+|.+,@)\))$/.test(shape)
-    : /^@=(?:@[-+*&|^].+|.+[+*&|^]@);$/.test(shape);
+  return form.test(shape);
 }

@@ -1,0 +1,7 @@
+import type { Editor } from '../editor';
+import type { Source } from '../source';
+import { CDirectives } from './directives';
+
+export function cEditor(source: Source): Editor {
+  return { ignoresCase: false, memberMark: String.raw`\.|->|::`, directives: new CDirectives(source) };
+}

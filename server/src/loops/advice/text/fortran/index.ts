@@ -1,0 +1,7 @@
+import type { Editor } from '../editor';
+import type { Source } from '../source';
+import { FortranDirectives } from './directives';
+
+export function fortranEditor(source: Source): Editor {
+  return { ignoresCase: true, memberMark: '%', directives: new FortranDirectives(source) };
+}
