@@ -1,11 +1,22 @@
-import type { Statement } from '../../ir';
-import { type Base, indicesOf, isPointer, type Value } from '../model/locations';
+import type { Expression, Statement, Type, Variable } from '../../ir';
+import { type Base, indicesOf, isPointer, type Location, type Value } from '../model/locations';
 import type { RegionInstance } from '../model/routine-model';
 import { evaluateNumber } from './expressions';
 import { isExclusive } from './locks';
 import { resolve } from './places';
 import { execute } from './statements';
 import type { Walk } from './walk';
+
+/** Makes a walk run directives as threads do. Without it, a walk runs their statements in order. */
+export interface Threading {
+  runRoutine(walk: Walk): void;
+  runRegion(walk: Walk, region: Statement & { kind: 'region' }): void;
+  /** The private copy that the name stands for, if any. `namedWith` is that of the place. */
+  copyOf(walk: Walk, variable: Variable, namedWith?: Variable): Location | undefined;
+  /** What a read gives, if other threads may have stored there. */
+  contendedValue(walk: Walk, location: Location, type: Type): Value | undefined;
+  callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value;
+}
 
 export function executeRegion(walk: Walk, { directive, body }: Statement & { kind: 'region' }): void {
   const { region: parent, loop, state, written } = walk;
