@@ -9,9 +9,31 @@ export interface LoopOptions {
   defines?: string[];
   /** Headers that a C or C++ file is read after, as with `-include`. */
   forcedIncludes?: string[];
+  /** Searched before `includePaths`, and only for `"quoted.h"`, as with `-iquote`. */
+  quotedIncludePaths?: string[];
+  /** Searched after `includePaths`, as with `-isystem` and `-idirafter`. */
+  systemIncludePaths?: string[];
+  /** Macros of the compiler that `-U` removes. */
+  undefines?: string[];
+  /** What builds the file. By default, gcc for 64-bit x86 Linux. */
+  toolchain?: Toolchain;
+  /** As after `-std=`: `c99`, `gnu++17`. */
+  standard?: string;
+  /** `false` where a store of one type may change an object of another, as with `-fno-strict-aliasing`. */
+  strictAliasing?: boolean;
   assumeNoOverlap?: boolean;
   /** Overrides what the file name suggests. */
   fortranForm?: 'fixed' | 'free';
+  /** The last column of a fixed-form line that counts; 0 for no limit. */
+  fortranLineLength?: number;
+  /** Whether Fortran goes through the C preprocessor, whatever the file name suggests. */
+  fortranPreprocessed?: boolean;
+}
+
+export interface Toolchain {
+  compiler: 'gcc' | 'clang' | 'msvc';
+  system: 'linux' | 'macos' | 'windows';
+  processor: 'x86-64' | 'arm64';
 }
 
 /** How many a loop lists: more than anyone reads. The verdict does not depend on the rest. */
