@@ -121,7 +121,13 @@ export class LoopDocument {
   *read(file: SourceFile, options: LoopOptions): Steps<Reading> {
     const program = yield* this.programOf(file, options);
     const { comments, analysis } = this.begin(program, file, options);
-    return { routines: program.routines, comments, analysis, loopsOf: (placed) => judge(analysis, placed) };
+    return {
+      routines: program.routines,
+      problems: program.problems,
+      comments,
+      analysis,
+      loopsOf: (placed) => judge(analysis, placed),
+    };
   }
 
   private *programOf(file: SourceFile, options: LoopOptions): Steps<Program> {
