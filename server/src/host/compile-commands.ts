@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import type { LoopOptions } from '../protocol/loops';
-import { absolutePath, readText } from './files';
+import { realpathSync, statSync } from 'node:fs';
+import nodePath, { type PlatformPath } from 'node:path';
+import type { LoopLanguage, LoopOptions } from '../protocol/loops';
+import { type CompilerFlags, mergeOptions, readCommand, splitCommand } from './compiler-flags';
+import { readTextIfFile } from './files';
 
 interface Entry {
   directory: string;
@@ -14,94 +15,186 @@ export interface BuildOptions {
   options: LoopOptions;
   /** The compile_commands.json that was read. */
   database?: string;
+  /** The other files that the flags came from. */
+  responseFiles?: string[];
   /** Why it could not be used. */
   problem?: string;
 }
 
+/** The file system, which tests replace by that of another operating system. */
+export interface Disk {
+  path: PlatformPath;
+  read(path: string): string | undefined;
+  /** `undefined` if there is no such file. Otherwise it changes whenever the file does. */
+  version(path: string): string | undefined;
+  /** Without symbolic links. It throws if there is nothing at the path. */
+  realPath(path: string): string;
+}
+
+const LOCAL_DISK: Disk = {
+  path: nodePath,
+  read: readTextIfFile,
+  version(path) {
+    try {
+      const status = statSync(path);
+      return status.isFile() ? `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}` : undefined;
+    } catch {
+      return undefined;
+    }
+  },
+  realPath: realpathSync.native,
+};
+
 const FILE_NAME = 'compile_commands.json';
 
-/** Takes each file's `-I`, `-D` and `-include` from a compilation database. */
-export class CompileCommands {
-  private readonly cache = new Map<string, { modified: number; entries: Map<string, Entry> }>();
+interface Database {
+  version: string;
+  /** With absolute paths. */
+  entries: Entry[];
+  /** By `keyOf` the file. */
+  ofFile: Map<string, Entry>;
+  /** For files with no entry, such as headers: an entry of each folder, and one that searches each include path. */
+  ofFolder: Map<string, Entry>;
+  ofIncludePath?: Map<string, Entry>;
+}
 
-  /** Adds the file's flags to `given`, which wins. By default the database is the nearest above, or in a `build` there. */
-  optionsFor(path: string, given: LoopOptions, database = findDatabase(absolutePath(path))): BuildOptions {
+/** Takes each file's flags from a compilation database. By default that is the nearest above, or in a `build` there. */
+export class CompileCommands {
+  private readonly cache = new Map<string, Database>();
+
+  constructor(private readonly disk = LOCAL_DISK) {}
+
+  /** Adds the file's flags to `given`, which wins. `stated` is the database, or the folder that holds it. */
+  optionsFor(path: string, given: LoopOptions, stated?: string): BuildOptions {
+    const database = this.databaseFor(path, stated);
     if (database === undefined) return { options: given };
     try {
-      const file = absolutePath(path);
-      const entries = this.entriesOf(database);
-      const entry = entries.get(file) ?? entries.get(dirname(file));
-      return { options: entry ? withFlags(given, entry) : given, database };
+      const listing = this.load(database);
+      const entry = listing.ofFile.get(this.keyOf(path)) ?? this.nearestEntry(listing, path);
+      if (!entry) return { options: given, database };
+      const { options, responseFiles } = this.flagsOf(entry);
+      return { options: mergeOptions(options, given), database, responseFiles };
     } catch (error) {
       return { options: given, database, problem: `Cannot use ${database}: ${(error as Error).message}` };
     }
   }
 
-  /** By file, and by folder too: a header has no entry, and borrows a neighbour's. */
-  private entriesOf(database: string): Map<string, Entry> {
-    const modified = statSync(database).mtimeMs;
-    const cached = this.cache.get(database);
-    if (cached?.modified === modified) return cached.entries;
+  /** The files that the database of `path` compiles; none if it cannot be used, which `optionsFor` reports. */
+  sourcesFor(path: string, stated?: string): string[] {
+    return this.consult(path, stated, ({ entries }) => [...new Set(entries.map(({ file }) => file))]) ?? [];
+  }
 
-    const listed: unknown = JSON.parse(readText(database));
+  /** The language that the file's own entry compiles it as, where the command says so: `g++ a.c`, `-x c++`, `/TP`. */
+  languageFor(path: string, stated?: string): LoopLanguage | undefined {
+    return this.consult(path, stated, ({ ofFile }) => {
+      const entry = ofFile.get(this.keyOf(path));
+      return entry && this.flagsOf(entry).language;
+    });
+  }
+
+  private consult<T>(path: string, stated: string | undefined, ask: (database: Database) => T): T | undefined {
+    const database = this.databaseFor(path, stated);
+    try {
+      return database === undefined ? undefined : ask(this.load(database));
+    } catch {
+      return undefined;
+    }
+  }
+
+  private absolute(...segments: string[]): string {
+    const { path } = this.disk;
+    return path.resolve(...segments).replaceAll(path.sep, '/');
+  }
+
+  /** Equal for two paths of one file: through symbolic links, and on Windows in any case. */
+  private keyOf(written: string): string {
+    const { path } = this.disk;
+    const real = (absolute: string): string => {
+      try {
+        return this.disk.realPath(absolute);
+      } catch {
+        const folder = path.dirname(absolute);
+        return folder === absolute ? absolute : path.join(real(folder), path.basename(absolute));
+      }
+    };
+    const key = this.absolute(real(path.resolve(written)));
+    return path.sep === '\\' ? key.toLowerCase() : key;
+  }
+
+  private *foldersAbove(path: string): Generator<string> {
+    const { dirname } = this.disk.path;
+    for (let inner = path; dirname(inner) !== inner; inner = dirname(inner)) yield dirname(inner);
+  }
+
+  private databaseFor(path: string, stated: string | undefined): string | undefined {
+    const exists = (candidate: string): boolean => this.disk.version(candidate) !== undefined;
+    if (stated !== undefined) {
+      const inFolder = this.absolute(stated, FILE_NAME);
+      return exists(stated) || (stated.endsWith('.json') && !exists(inFolder)) ? stated : inFolder;
+    }
+    const above = (file: string): string | undefined =>
+      [...this.foldersAbove(file)]
+        .flatMap((folder) => [this.absolute(folder, FILE_NAME), this.absolute(folder, 'build', FILE_NAME)])
+        .find(exists);
+    return above(this.absolute(path)) ?? above(this.keyOf(path));
+  }
+
+  private flagsOf(entry: Entry): CompilerFlags {
+    return readCommand(entry.arguments ?? splitCommand(entry.command ?? ''), {
+      resolve: (path) => this.absolute(entry.directory, path),
+      read: (path) => this.disk.read(path),
+    });
+  }
+
+  /** A neighbour's entry, or else one whose include paths lead to the file. */
+  private nearestEntry(database: Database, path: string): Entry | undefined {
+    const folders = [...this.foldersAbove(this.keyOf(path))];
+    const neighbour = database.ofFolder.get(folders[0]);
+    if (neighbour) return neighbour;
+    const searched = (database.ofIncludePath ??= this.byIncludePath(database.entries));
+    return folders.map((folder) => searched.get(folder)).find((entry) => entry !== undefined);
+  }
+
+  private byIncludePath(entries: Entry[]): Map<string, Entry> {
+    const written = new Map<string, Entry>();
+    for (const entry of entries.toReversed()) {
+      try {
+        const { includePaths = [], quotedIncludePaths = [] } = this.flagsOf(entry).options;
+        for (const folder of [...includePaths, ...quotedIncludePaths]) written.set(folder, entry);
+      } catch {
+        // Its own file reports the missing response file.
+      }
+    }
+    return new Map([...written].map(([folder, entry]) => [this.keyOf(folder), entry]));
+  }
+
+  private load(path: string): Database {
+    const version = this.disk.version(path);
+    const cached = this.cache.get(path);
+    if (cached && cached.version === version) return cached;
+    const text = this.disk.read(path);
+    if (version === undefined || text === undefined) throw new Error('there is no such file, or it cannot be read.');
+
+    const listed: unknown = JSON.parse(text);
     if (!Array.isArray(listed) || !listed.every(isEntry)) {
       throw new Error('it must be a list of objects, each with "directory" and "file".');
     }
-    const entries = new Map<string, Entry>();
-    for (const entry of listed.toReversed()) {
-      const directory = absolutePath(dirname(database), entry.directory);
-      const file = absolutePath(directory, entry.file);
-      const located = { ...entry, directory };
-      entries.set(file, located).set(dirname(file), located);
+    const { dirname } = this.disk.path;
+    const entries = listed.map((entry) => {
+      const directory = this.absolute(dirname(path), entry.directory);
+      return { ...entry, directory, file: this.absolute(directory, entry.file) };
+    });
+    const database: Database = { version, entries, ofFile: new Map(), ofFolder: new Map() };
+    for (const entry of entries.toReversed()) {
+      const key = this.keyOf(entry.file);
+      database.ofFile.set(key, entry);
+      database.ofFolder.set(dirname(key), entry);
     }
-    this.cache.set(database, { modified, entries });
-    return entries;
+    this.cache.set(path, database);
+    return database;
   }
 }
 
 function isEntry(value: Partial<Entry> | null): value is Entry {
   return typeof value?.directory === 'string' && typeof value.file === 'string';
-}
-
-function findDatabase(path: string): string | undefined {
-  const folder = dirname(path);
-  if (folder === path) return undefined;
-  const candidates = [absolutePath(folder, FILE_NAME), absolutePath(folder, 'build', FILE_NAME)];
-  return candidates.find(existsSync) ?? findDatabase(folder);
-}
-
-function withFlags(given: LoopOptions, entry: Entry): LoopOptions {
-  const words = (entry.arguments ?? splitCommand(entry.command ?? '')).filter((word) => word !== '-Xclang');
-  const flagPattern = /(^|[\\/-])cl(\.exe)?$/i.test(words[0])
-    ? /^[-/](I|D|U|FI)(.*)/s
-    : /^-(I|D|U|iquote|include$)(.*)/s;
-  const includePaths = [...(given.includePaths ?? [])];
-  const defines = new Map<string, string>();
-  const forcedIncludes: string[] = [];
-  const nameOf = (define: string): string => define.split(/[=(]/)[0];
-  for (let i = 1; i < words.length; i++) {
-    const [, flag, attached] = flagPattern.exec(words[i]) ?? [];
-    if (!flag) continue;
-    const value = attached || (words[++i] ?? '');
-    const path = absolutePath(entry.directory, value);
-    if (flag === 'D') defines.set(nameOf(value), value);
-    else if (flag === 'U') defines.delete(value);
-    else if (flag === 'include' || flag === 'FI') forcedIncludes.push(existsSync(path) ? path : value);
-    else includePaths.push(path);
-  }
-  for (const define of given.defines ?? []) defines.set(nameOf(define), define);
-  return {
-    ...given,
-    includePaths,
-    defines: [...defines.values()],
-    ...(forcedIncludes.length > 0 && { forcedIncludes }),
-  };
-}
-
-/** Splits as a shell does, except that a backslash in a Windows path stays. */
-function splitCommand(command: string): string[] {
-  const unescape = (text: string): string => text.replace(/\\(["'\\ ()])/g, '$1');
-  return (command.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+/g) ?? []).map((word) =>
-    word.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'|\\./g, (all, double, single) => single ?? unescape(double ?? all)),
-  );
 }

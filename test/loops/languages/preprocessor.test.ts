@@ -7,7 +7,7 @@ import { Translator } from '../../../server/src/loops/languages/preprocessor/tra
 import { hostOver, mutationsOf, prefixesOf } from './sources';
 
 function translate(text: string, files: Record<string, string> = {}, options = {}) {
-  const translator = new Translator(hostOver(files), { predefined: [], isBuiltIn: (name) => name === 'stdio.h' });
+  const translator = new Translator(hostOver(files), { predefined: () => [], isBuiltIn: (name) => name === 'stdio.h' });
   const { pieces, ...rest } = translator.translate({ path: '/p/main.c', language: 'c', text }, options);
   const tokens = pieces.flatMap((piece) => piece.tokens);
   return { ...rest, tokens, text: tokens.map((token) => token.text).join(' ') };
@@ -45,7 +45,7 @@ describe('macros', () => {
 
   test('push_macro and pop_macro nest, also across headers that are not read again', () => {
     const files = { '/p/push.h': '#pragma push_macro("N")\n', '/p/pop.h': '#pragma pop_macro("N")\n' };
-    const translator = new Translator(hostOver(files), { predefined: [], isBuiltIn: () => false });
+    const translator = new Translator(hostOver(files), { predefined: () => [], isBuiltIn: () => false });
     const values = (text: string) =>
       translator
         .translate({ path: '/p/main.c', language: 'c', text }, {})

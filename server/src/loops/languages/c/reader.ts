@@ -24,6 +24,8 @@ const SEMANTICS: Semantics = {
   subscripts: 'brackets',
 };
 
+const WITHOUT_TYPED_ALIASING: Semantics = { ...SEMANTICS, typedAliasing: false };
+
 /** A file's declarations, as of the last time that more than a function's body changed. */
 interface Declared {
   env: Environment;
@@ -55,7 +57,9 @@ export class CReader implements Reader {
   *readInSteps(file: SourceFile, options: LoopOptions): Generator<void, Program> {
     const { pieces, problems, dependencies, missingHeaders, inertText } = this.translator.translate(file, options);
     const entries = yield* this.units.entriesOf(splitDeclarations(pieces), file.text);
-    if (this.declared?.env.path !== file.path || !updateBodies(this.declared, entries, missingHeaders)) {
+    const longBits = options.toolchain?.system === 'windows' ? 32 : 64;
+    const isSameTarget = this.declared?.env.path === file.path && this.declared.env.longBits === longBits;
+    if (!this.declared || !isSameTarget || !updateBodies(this.declared, entries, missingHeaders)) {
       const { syntax } = this;
       const cuda = file.language === 'cuda';
       const instantiation = { depth: 0, count: 0 };
@@ -64,6 +68,7 @@ export class CReader implements Reader {
         syntax,
         cpp: syntax.cpp,
         cuda,
+        longBits,
         global: new Scope(undefined),
         missingHeaders,
         overloadedOperators: new Set(),
@@ -78,7 +83,8 @@ export class CReader implements Reader {
       closedFunctions(entries, this.declared.definitions),
     );
     const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
-    return { semantics: SEMANTICS, routines, problems: located, dependencies, inertText };
+    const semantics = options.strictAliasing === false ? WITHOUT_TYPED_ALIASING : SEMANTICS;
+    return { semantics, routines, problems: located, dependencies, inertText };
   }
 
   /** Gives back last time's object for each routine that is the same, since the analysis keeps its results by object. */

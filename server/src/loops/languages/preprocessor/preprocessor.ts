@@ -9,6 +9,8 @@ export interface IncludeName {
   name: string;
   /** Written in angle brackets, so not looked for beside the file that includes it. */
   system: boolean;
+  /** `#include_next`: the search goes on after the folder of the file that says it. */
+  next?: boolean;
 }
 
 export interface IncludedFile {
@@ -50,8 +52,11 @@ export class Preprocessor {
     private readonly host: Host,
     private readonly options: LoopOptions,
     predefined: Macro[] = [],
+    /** Whether a header belongs to the compiler. It then exists, and is not read from a system folder. */
+    private readonly isBuiltIn: (header: string) => boolean = () => false,
   ) {
-    this.macros = new Map([...predefined, ...macrosOf(options.defines ?? [])].map((macro) => [macro.name, macro]));
+    const kept = predefined.filter(({ name }) => !options.undefines?.includes(name));
+    this.macros = new Map([...kept, ...macrosOf(options.defines ?? [])].map((macro) => [macro.name, macro]));
     this.expander = new MacroExpander(this.macros, (problem) =>
       this.report(problem.kind, problem.message, problem.span),
     );
@@ -82,10 +87,10 @@ export class Preprocessor {
       const macro = readMacro(rest);
       if (macro) this.macros.set(macro.name, macro);
       else this.report('syntax', 'This #define is incomplete.', span);
-    } else if (keyword === 'include' || keyword === 'import') {
+    } else if (/^(?:include|include_next|import)$/.test(keyword)) {
       const include = this.includeName(rest);
       if (!include) this.report('syntax', 'This #include names no file.', span);
-      return include;
+      return include && { ...include, next: keyword === 'include_next' };
     }
     return undefined;
   }
@@ -121,9 +126,17 @@ export class Preprocessor {
     for (const { span } of this.conditionals.splice(kept)) this.report('syntax', 'This #if has no #endif.', span);
   }
 
-  find({ name, system }: IncludeName, fromPath: string): IncludedFile | undefined {
+  find({ name, system, next }: IncludeName, fromPath: string): IncludedFile | undefined {
+    const { quotedIncludePaths = [], includePaths = [], systemIncludePaths = [] } = this.options;
+    const listed = [
+      ...(system ? [] : quotedIncludePaths),
+      ...includePaths,
+      ...(this.isBuiltIn(name) ? [] : systemIncludePaths),
+    ].map((folder) => `${folder}/`);
     const beside = system ? [] : [fromPath.slice(0, fromPath.lastIndexOf('/') + 1)];
-    const folders = [...beside, ...(this.options.includePaths ?? []).map((folder) => `${folder}/`)];
+    const folders = next
+      ? listed.slice(listed.findLastIndex((folder) => normalised(folder + name) === fromPath) + 1)
+      : [...beside, ...listed];
     for (const folder of /^(?:\/|[a-z]:)/i.test(name) ? [''] : folders) {
       const path = normalised(folder + name);
       if (!this.probed.has(path)) this.probed.set(path, this.host.readFile(path));
@@ -171,7 +184,9 @@ export class Preprocessor {
       const last = bracketed ? closerOf(tokens, at + 1) : at + 1;
       const operand = bracketed ? tokens.slice(at + 2, last) : tokens.slice(last, last + 1);
       const include = token.text === 'defined' ? undefined : this.includeName(operand);
-      const answer = include ? this.find(include, path) !== undefined : this.macros.has(operand[0]?.text);
+      const answer = include
+        ? this.find(include, path) !== undefined || this.isBuiltIn(include.name)
+        : this.macros.has(operand[0]?.text);
       result.push({ ...token, kind: 'number', text: answer ? '1' : '0' });
       at = last;
     }

@@ -26,9 +26,9 @@ export interface Translation {
 }
 
 export interface Dialect {
-  predefined: Macro[];
+  predefined(options: LoopOptions): Macro[];
   /** Whether the reader knows this header's contents without reading it. */
-  isBuiltIn(header: string): boolean;
+  isBuiltIn: (header: string) => boolean;
   /** The one word that is kept of an `__attribute__`'s list, as a token of kind `attribute`. */
   attributeAmong?(list: Token[]): string | undefined;
 }
@@ -58,7 +58,7 @@ export class Translator {
   ) {}
 
   translate(file: SourceFile, options: LoopOptions): Translation {
-    const settings = JSON.stringify([file.path, options.includePaths, options.defines, options.forcedIncludes]);
+    const settings = JSON.stringify([file.path, options]);
     const run = new Run(this.host, this.dialect, options, settings === this.settings ? this.inclusions : []);
     const translation = run.translate(this.lexer.tokenize(file.text), file.path, options.forcedIncludes);
     this.settings = settings;
@@ -84,7 +84,7 @@ class Run {
     options: LoopOptions,
     private reusable: Inclusion[],
   ) {
-    this.preprocessor = new Preprocessor(host, options, dialect.predefined);
+    this.preprocessor = new Preprocessor(host, options, dialect.predefined(options), dialect.isBuiltIn);
   }
 
   translate(tokens: Token[], path: string, forcedIncludes: string[] = []): Translation {

@@ -13,6 +13,8 @@ export interface Environment {
   syntax: Syntax;
   cpp: boolean;
   cuda: boolean;
+  /** The width of `long`. */
+  longBits: 32 | 64;
   global: Scope;
   missingHeaders: string[];
   /** The operators that the file itself overloads, which a template's parameter may therefore have. */

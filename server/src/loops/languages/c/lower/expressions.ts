@@ -95,7 +95,7 @@ export function lowerExpression(context: Context, node: Node): Operand {
     case 'number_literal':
       return context.env.cpp && node.text.includes('_')
         ? opaqueNode(context, `the literal operator that ${context.quote(node)} calls`, node)
-        : numberOf(node.text, span);
+        : numberOf(context, node.text, span);
     case 'char_literal': {
       const value = readCharacter(node.text);
       return value === undefined
@@ -193,12 +193,14 @@ export function lowerExpression(context: Context, node: Node): Operand {
   }
 }
 
-function numberOf(text: string, span: Span): Operand {
+function numberOf({ env }: Context, text: string, span: Span): Operand {
   const literal = readInteger(text);
   if (!literal) return rvalue({ kind: 'literal', text }, /f$/i.test(text) ? FLOAT : DOUBLE, span);
   const { value, unsigned, long, decimal } = literal;
   const candidates = [integerType(32, true), integerType(32, false), integerType(64, true)].filter(
-    ({ bits, signed }) => (bits === 64 || !long) && (signed ? !unsigned : unsigned || !decimal),
+    ({ bits, signed }) =>
+      (bits === 64 || !long || (env.longBits === 32 && !/ll/i.test(text))) &&
+      (signed ? !unsigned : unsigned || !decimal),
   );
   return constant(
     value,

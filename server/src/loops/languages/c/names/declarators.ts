@@ -70,7 +70,7 @@ export function readTypeName(context: Context, node: Node): CType {
     case 'enum_specifier':
       return readEnum(context, node);
     case 'sized_type_specifier':
-      return sizedType(node);
+      return sizedType(context, node);
     case 'placeholder_type_specifier':
       return childOfType(node, 'auto') ? { kind: 'auto' } : unknownType('decltype(auto)', false);
     case 'decltype':
@@ -92,13 +92,13 @@ function isDependent(name: Resolved | undefined): boolean {
   return name.entity?.kind === 'type' ? isTemplateParameter(name.entity.type) : isDependent(name.qualifier);
 }
 
-function sizedType(node: Node): CType {
+function sizedType({ env }: Context, node: Node): CType {
   const has = (word: string): boolean => node.children.some(({ text }) => text === word);
   if (has('double')) return LONG_DOUBLE;
-  const bits = has('char') ? 8 : has('short') ? 16 : has('__int128') ? 128 : has('long') ? 64 : 32;
+  const bits = has('char') ? 8 : has('short') ? 16 : has('__int128') ? 128 : has('long') ? env.longBits : 32;
   const type = integerType(bits, !has('unsigned'));
   if (node.children.filter(({ text }) => text === 'long').length > 1)
-    return { ...type, spelling: type.signed ? 'long long' : 'unsigned long long' };
+    return { ...type, bits: 64, spelling: type.signed ? 'long long' : 'unsigned long long' };
   return has('char') && type.signed ? { ...type, spelling: 'signed char' } : type;
 }
 

@@ -1,0 +1,98 @@
+import { basename, dirname } from 'node:path';
+import { languageOfPath } from '../loops';
+import type { LoopLanguage } from '../protocol/loops';
+import type { CompileCommands } from './compile-commands';
+import { absolutePath, filesUnder, readTextIfFile } from './files';
+
+/** Past this many files near a header, the rest are not searched for who includes it. */
+const MAX_NEIGHBOURS = 2000;
+
+const isHeader = (path: string): boolean => /\.(?:h|hpp|hh|hxx|h\+\+|cuh|ipp|tpp|inl)$/i.test(path);
+const isCFamily = (language?: LoopLanguage): boolean => language === 'c' || language === 'cpp' || language === 'cuda';
+
+/** Says which language a file is compiled as. Its name does not always tell: a `.h` file may be C, C++ or CUDA. */
+export class CompiledLanguages {
+  private readonly includes = new Map<string, string[]>();
+
+  constructor(private readonly commands: CompileCommands) {}
+
+  /** `database` is as for `optionsFor`. `text` is the file's, if it is not that on the disk. */
+  languageOf(path: string, database?: string, text?: string): LoopLanguage | undefined {
+    const byName = languageOfPath(path);
+    if (byName !== undefined && !isCFamily(byName)) return byName;
+    const compiled = this.commands.languageFor(path, database);
+    // `g++` and `-x c++` do not make CUDA plain C++.
+    if (compiled) return byName === 'cuda' ? byName : compiled;
+    if (!/\.h$/i.test(path)) return byName;
+    const byText = languageOfHeaderText(text ?? readTextIfFile(path) ?? '');
+    return byText ?? this.languageOfIncluders(absolutePath(path), database) ?? 'c';
+  }
+
+  /** To be called when a file changes, since it may now include other headers. */
+  forget(path: string): void {
+    this.includes.delete(absolutePath(path));
+  }
+
+  /** A header that C includes is C, whoever else includes it too. */
+  private languageOfIncluders(header: string, database: string | undefined): LoopLanguage | undefined {
+    const files = [...new Set([...this.commands.sourcesFor(header, database), ...neighboursOf(header)])];
+    const sourceLanguage = (file: string): LoopLanguage | undefined =>
+      /\.h$/i.test(file) ? undefined : (this.commands.languageFor(file, database) ?? languageOfPath(file));
+    const candidates = files.filter((file) => isCFamily(languageOfPath(file)));
+    const reached = new Set([header]);
+    const found = new Set<LoopLanguage | undefined>();
+    for (const included of reached) {
+      const names = (name: string): boolean => included.endsWith(`/${name}`);
+      for (const file of candidates) {
+        if (reached.has(file) || !this.includesOf(file).some(names)) continue;
+        found.add(sourceLanguage(file));
+        if (found.has('c')) return 'c';
+        if (isHeader(file)) reached.add(file);
+      }
+    }
+    return (['cpp', 'cuda'] as const).find((language) => found.has(language));
+  }
+
+  /** The names in a file's `#include` lines, without leading `./` and `../`. */
+  private includesOf(file: string): string[] {
+    if (!this.includes.has(file)) {
+      const lines = (readTextIfFile(file) ?? '').matchAll(/^[ \t]*#[ \t]*include[ \t]*["<](?:\.\.?\/)*([^">\n]+)/gm);
+      this.includes.set(
+        file,
+        [...lines].map(([, name]) => name),
+      );
+    }
+    return this.includes.get(file)!;
+  }
+}
+
+/** The files beside a header; and for one under `include`, those of the project that holds that folder. */
+function neighboursOf(header: string): string[] {
+  const folders = [dirname(header), dirname(dirname(header)), dirname(dirname(dirname(header)))];
+  const includeFolder = folders.find((folder) => /^(?:inc|includes?|headers)$/i.test(basename(folder)));
+  const found = [...filesUnder(folders[0], 0)];
+  for (const file of includeFolder ? filesUnder(dirname(includeFolder), 3) : []) {
+    if (found.push(file) >= MAX_NEIGHBOURS) break;
+  }
+  return found;
+}
+
+const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'/g;
+const ONLY_CPP =
+  /^[ \t]*#[ \t]*include[ \t]*<[a-z_]+>|\btemplate\s*<|\bnamespace(?:\s+[\w:]+)?\s*\{|\busing\s+namespace\b|\bclass\s+\w+\s*[:{;]|\b(?:public|private|protected)\s*:\s*\n|\bstd::|\b(?:static|reinterpret)_cast\s*<|\boperator\s*(?:\(\)|\[\]|[-+*/<>=]+)\s*\(/m;
+
+/** C++ or CUDA, if the text has something that no C compiler accepts, outside the branches that test for C++. */
+function languageOfHeaderText(text: string): LoopLanguage | undefined {
+  const testsForCpp: boolean[] = [];
+  const lines = text.replace(COMMENT_OR_LITERAL, ' ').split('\n');
+  const unconditional = lines.filter((line) => {
+    const keyword = /^\s*#\s*(if|el|endif)/.exec(line)?.[1];
+    const isTest = /__cplusplus|__CUDACC__/.test(line);
+    if (keyword === 'if') testsForCpp.push(isTest);
+    else if (keyword === 'el') testsForCpp.push(testsForCpp.pop() || isTest);
+    else if (keyword) testsForCpp.pop();
+    return !testsForCpp.includes(true);
+  });
+  const code = unconditional.join('\n');
+  return /^\s*(?:\w+\s+)*__(?:global|device)__\s/m.test(code) ? 'cuda' : ONLY_CPP.test(code) ? 'cpp' : undefined;
+}
