@@ -1,7 +1,7 @@
 // tokenloop check.
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { runJob } from '../lsp/runs/thread';
+import { runJob } from '../jobs/runs';
 import type { CheckReport, PropertyVerdict } from '../protocol/check';
 import { PROPERTY_NAMES } from '../protocol/trace';
 import type { PropertyName } from '../protocol/trace';
