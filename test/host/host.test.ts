@@ -22,7 +22,7 @@ test('the nearest definition of a module wins, and a tie is no answer', () => {
   expect(host.findModule('procedure', `${folder}/one/a.f90`)).toBeUndefined();
 
   rmSync(`${folder}/one/m.f90`);
-  expect(host.updateModules(`${folder}/one/m.f90`)).toBe(true);
+  expect(host.tree.relist(`${folder}/one/m.f90`)).toBe(true);
   expect(host.findModule('grid', `${folder}/a.f90`)).toBe(`${folder}/two/m.f`);
 });
 

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
+  type ClientCapabilities,
   createMessageConnection,
   type Diagnostic,
   type Hover,
@@ -23,6 +24,8 @@ export interface ClientOptions {
   command?: string[];
   /** The commands that the editor says it has. */
   commands?: string[];
+  /** What else it says that it can do. */
+  capabilities?: ClientCapabilities;
 }
 
 /** An editor, as far as the built server can tell, open on a fresh folder. */
@@ -56,7 +59,7 @@ export class Client {
     this.connection.listen();
   }
 
-  static async start({ files = {}, settings = {}, command, commands }: ClientOptions = {}) {
+  static async start({ files = {}, settings = {}, command, commands, capabilities }: ClientOptions = {}) {
     const client = new Client(settings, command ?? [resolve('dist/server.js'), '--stdio']);
     for (const [name, contents] of Object.entries(files)) client.write(name, contents);
     await client.connection.sendRequest('initialize', {
@@ -65,7 +68,11 @@ export class Client {
       capabilities: {
         experimental: { commands },
         workspace: { configuration: true },
-        textDocument: { completion: { completionItem: { snippetSupport: true } } },
+        textDocument: {
+          completion: { completionItem: { snippetSupport: true } },
+          hover: { contentFormat: ['markdown'] },
+        },
+        ...capabilities,
       },
     });
     await client.connection.sendNotification('initialized', {});

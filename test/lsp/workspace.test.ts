@@ -1,4 +1,7 @@
+import { cpSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { temporaryFolder } from '../temporary';
 import { none, SHIFT, some, startClient } from './start';
 
 const SIZED = `#include "size.h"\n${SHIFT.replace('<= 10', '<= N')}`;
@@ -54,3 +57,43 @@ test('macros come from compile_commands.json, which is watched, and named when i
   const found = await file.diagnostics((found) => found.some(({ code }) => code === 'compile-commands'));
   expect(found.at(-1)!.message).toMatch(/^Cannot use .*compile_commands\.json/);
 });
+
+const EDITOR_WATCHES = { workspace: { configuration: true, didChangeWatchedFiles: { dynamicRegistration: true } } };
+const SLOW = { timeout: 20_000 };
+
+test.each(['inside', 'outside'])('marks follow an include folder %s the workspace that is rebuilt', async (where) => {
+  const source = temporaryFolder({ 'size.h': '#define N 9\n' });
+  const client = await startClient();
+  const folder = join(where === 'inside' ? client.folder : temporaryFolder(), 'made/include');
+  cpSync(source, folder, { recursive: true });
+  client.configure({ includePaths: [folder] });
+  const file = client.open('a.c', SIZED, 'c');
+  await expect.poll(() => file.hints(), SLOW).toEqual(['4: parallel']);
+  rmSync(join(folder, '..'), { recursive: true });
+  await expect.poll(() => file.hints(), SLOW).not.toEqual(['4: parallel']);
+  cpSync(source, folder, { recursive: true });
+  await expect.poll(() => file.hints(), SLOW).toEqual(['4: parallel']);
+  cpSync(temporaryFolder({ 'size.h': '#define N 10\n' }), folder, { recursive: true });
+  await expect.poll(() => file.marks(), SLOW).toEqual(FLOW);
+});
+
+test.each(['editor', 'server'])(
+  'a module is found again when its folder is renamed, and the %s watches',
+  async (who) => {
+    const client = await startClient({
+      files: { 'old/sizes.f90': 'module sizes\ninteger, parameter :: n = 9\nend module\n' },
+      capabilities: who === 'editor' ? EDITOR_WATCHES : {},
+    });
+    const text = 'subroutine s(a)\nuse sizes\nreal a(99)\ndo i = 1, n\na(i + 9) = a(i)\nend do\nend\n';
+    const file = client.open('src/a.f90', text, 'fortran');
+    expect(await file.hints()).toEqual(['4: parallel']);
+    renameSync(join(client.folder, 'old'), join(client.folder, 'new'));
+    client.write('new/sizes.f90', 'module sizes\ninteger, parameter :: n = 10\nend module\n');
+    const changes = [
+      { uri: client.uriOf('old'), type: 3 },
+      { uri: client.uriOf('new'), type: 1 },
+    ];
+    if (who === 'editor') await client.connection.sendNotification('workspace/didChangeWatchedFiles', { changes });
+    await expect.poll(() => file.hints(), SLOW).toEqual(['4: carried: flow on a, distance 9']);
+  },
+);

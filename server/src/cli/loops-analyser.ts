@@ -1,4 +1,4 @@
-import { absolutePath, CompileCommands, deferOptimisation, NodeHost, readText } from '../host';
+import { absolutePath, deferOptimisation, DiskCache, NodeHost, readText } from '../host';
 import { finish, type FixNote, LoopAnalyser, type SourceFile } from '../loops';
 import type { FileReport, LoopOptions } from '../protocol/loops';
 import { InputError } from './exit';
@@ -7,8 +7,8 @@ import { rewrite } from './loops-fix';
 
 export interface LoopSettings {
   options: LoopOptions;
-  /** Folders to search for Fortran modules. */
-  moduleRoots: string[];
+  /** The folders and files of the project. */
+  roots: string[];
   compileCommands?: string;
   fix?: boolean;
 }
@@ -23,24 +23,36 @@ export interface FileOutcome {
 /** Analyses files from disk, in the calling thread. */
 export class SourceAnalyser {
   private readonly analyser: LoopAnalyser;
-  private readonly compileCommands = new CompileCommands();
+  private readonly cache = new DiskCache();
+  private readonly host: NodeHost;
   private readonly options: LoopOptions;
 
   constructor(private readonly settings: LoopSettings) {
     deferOptimisation();
-    this.analyser = new LoopAnalyser(new NodeHost({ roots: () => settings.moduleRoots }));
     const includePaths = settings.options.includePaths?.map((folder) => absolutePath(folder));
     this.options = { ...settings.options, includePaths };
+    this.host = new NodeHost({
+      roots: () => settings.roots,
+      includeFolders: () => includePaths ?? [],
+      database: () => settings.compileCommands,
+      cache: this.cache,
+    });
+    this.analyser = new LoopAnalyser(this.host);
   }
 
   async analyse({ path, language }: Source): Promise<FileOutcome> {
-    const { options, problem } = this.compileCommands.optionsFor(path, this.options, this.settings.compileCommands);
+    const { options, problem } = this.host.tree.compileCommands.optionsFor(
+      path,
+      this.options,
+      this.settings.compileCommands,
+    );
     try {
       const read = (): SourceFile => ({ path: absolutePath(path), language, text: readText(path) });
       // Without the build's flags, the loops may not be those that it compiles.
       const fixing = this.settings.fix && problem === undefined ? await this.fix(path, read(), options) : {};
       const document = await this.analyser.open(language);
       const { report } = document.analyse(read(), options);
+      this.cache.save();
       return { report: { ...report, path }, error: problem, ...fixing };
     } catch (error) {
       const isUnreadable = error instanceof Error && 'code' in error;

@@ -5,7 +5,7 @@ import type { FileReport, LoopOptions } from '../protocol/loops';
 import { EXIT } from './exit';
 import type { FileOutcome, LoopSettings } from './loops-analyser';
 import { Baseline } from './loops-baseline';
-import { findSources } from './loops-files';
+import { findSources, requireFolder } from './loops-files';
 import { loopsAsJson } from './loops-json';
 import { analyseSources } from './loops-pool';
 import { loopsAsSarif } from './loops-sarif';
@@ -23,6 +23,7 @@ export interface PreprocessorFlags {
 }
 
 interface Flags extends PreprocessorFlags {
+  project?: string[];
   assumeNoOverlap?: boolean;
   compileCommands?: string;
   fortranForm?: LoopOptions['fortranForm'];
@@ -32,10 +33,13 @@ interface Flags extends PreprocessorFlags {
   format: keyof typeof FORMATS;
 }
 
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function registerLoopsCommand(program: Command): void {
   withPreprocessorFlags(program.command('loops'))
     .description('say which loops can run in parallel, and what stops the others')
     .argument('<path...>', 'source files, or folders to search for them')
+    .option('--project <dir>', 'also read the sources here for definitions and callers (repeatable)', collect)
     .option('--assume-no-overlap', 'take distinct pointers and references to reach distinct memory')
     .option('-p, --compile-commands <file>', 'take -I and -D from this compile_commands.json, not the nearest one')
     .addOption(new Option('--fortran-form <form>', 'override what the file name suggests').choices(['fixed', 'free']))
@@ -47,7 +51,6 @@ export function registerLoopsCommand(program: Command): void {
 }
 
 export function withPreprocessorFlags(command: Command): Command {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   return command
     .option('-I, --include <dir>', 'search this folder for headers and Fortran modules (repeatable)', collect)
     .option('-D, --define <name[=value]>', 'define a macro (repeatable)', collect);
@@ -60,10 +63,11 @@ function parseJobs(text: string): number {
 
 async function runLoops(paths: string[], flags: Flags): Promise<void> {
   const { include: includePaths = [], define: defines, assumeNoOverlap, fortranForm, compileCommands } = flags;
-  const { sources, folders } = findSources(paths);
+  const sources = findSources(paths);
+  for (const folder of flags.project ?? []) requireFolder(folder);
   const settings: LoopSettings = {
     options: { includePaths, defines, assumeNoOverlap, fortranForm },
-    moduleRoots: [...folders, ...includePaths],
+    roots: [...paths, ...(flags.project ?? [])],
     compileCommands,
     fix: flags.fix,
   };

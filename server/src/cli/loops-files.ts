@@ -11,12 +11,19 @@ export interface Source {
   bytes: number;
 }
 
-/** The source files that the paths name or hold, each once, and those of the paths that are folders. */
-export function findSources(paths: string[]): { sources: Source[]; folders: string[] } {
-  const folders = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-  const sources = paths.flatMap((path) => (folders.includes(path) ? sourcesUnder(path) : [namedSource(path)]));
+/** The source files that the paths name or hold, each once. */
+export function findSources(paths: string[]): Source[] {
+  const sources = paths.flatMap((path) => (isFolder(path) ? sourcesUnder(path) : [namedSource(path)]));
   if (sources.length === 0) throw new InputError(`${paths.join(', ')}: there are no source files here.`);
-  return { sources: [...new Map(sources.map((source) => [absolutePath(source.path), source])).values()], folders };
+  return [...new Map(sources.map((source) => [absolutePath(source.path), source])).values()];
+}
+
+export function requireFolder(path: string): void {
+  if (!isFolder(path)) throw new InputError(`${path}: there is no such folder.`);
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 function sourcesUnder(folder: string): Source[] {

@@ -1,9 +1,14 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { SourceAnalyser } from './loops-analyser';
+import { serveJobs } from '../jobs/serve';
+import { type LoopSettings, SourceAnalyser } from './loops-analyser';
 import type { Source } from './loops-files';
 
-const port = parentPort!;
-const analyser = new SourceAnalyser(workerData);
+let analyser: SourceAnalyser | undefined;
 
-// As text, which crosses to the main thread several times faster than a cloned tree of objects.
-port.on('message', async (source: Source) => port.postMessage(JSON.stringify(await analyser.analyse(source))));
+const jobs = {
+  /** Answers in JSON, which crosses to the main thread several times faster than a cloned tree of objects. */
+  analyse: async ({ source, settings }: { source: Source; settings: LoopSettings }) =>
+    JSON.stringify(await (analyser ??= new SourceAnalyser(settings)).analyse(source)),
+};
+export type FileJobs = typeof jobs;
+
+serveJobs(jobs);

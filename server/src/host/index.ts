@@ -1,44 +1,39 @@
 // The loop analysis's view of the file system, for the server and the command line alike.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Host } from '../loops';
-import { absolutePath, readTextIfFile } from './files';
-import { FortranModules } from './fortran-modules';
+import { ProjectFiles, type Workspace } from '../loops';
+import { DiskTree, type TreeOptions } from './disk-tree';
+import { absolutePath } from './files';
 
 export { CompileCommands } from './compile-commands';
+export { DiskCache } from './disk-cache';
 export { deferOptimisation } from './tuning';
 export { absolutePath, filesUnder, readText } from './files';
 export { isSameFile, writeWhole } from './write';
 
-export interface NodeHostOptions {
-  /** Folders to search for Fortran modules, besides that of the file that uses one. */
-  roots?: () => string[];
-  /** The text in an editor, which wins over the disk's. */
-  openText?: (absolutePath: string) => string | undefined;
+export interface NodeHostOptions extends TreeOptions {
   /** Where the grammars are: by default, beside the running bundle. */
   wasmFolder?: string;
 }
 
-export class NodeHost implements Host {
-  private readonly modules = new FortranModules((path) => this.readFile(path));
+export class NodeHost implements Workspace {
+  readonly tree: DiskTree;
+  readonly files: ProjectFiles;
 
-  constructor(private readonly options: NodeHostOptions = {}) {}
+  constructor(private readonly options: NodeHostOptions = {}) {
+    this.tree = new DiskTree(options);
+    this.files = new ProjectFiles(this.tree);
+  }
 
   readFile(path: string): string | undefined {
-    return this.options.openText?.(absolutePath(path)) ?? readTextIfFile(path);
+    return this.tree.readFile(path);
   }
 
   findModule(name: string, fromPath: string): string | undefined {
-    const roots = (this.options.roots?.() ?? []).map((root) => absolutePath(root));
-    return this.modules.find(name, absolutePath(fromPath), roots);
+    return this.files.findModule(name, absolutePath(fromPath));
   }
 
   loadWasm(fileName: string): Promise<Uint8Array> {
     return readFile(join(this.options.wasmFolder ?? __dirname, fileName));
-  }
-
-  /** Takes note of a changed file, and says whether `findModule` may now answer differently. */
-  updateModules(path: string): boolean {
-    return this.modules.update(absolutePath(path));
   }
 }

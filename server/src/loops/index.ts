@@ -5,8 +5,9 @@ import { AnalysisCache, everyLoop, type JudgedLoop, ProgramAnalysis } from './an
 import { Comments } from './comments';
 import type { PlacedRoutine, Program } from './ir';
 import { FRONT_ENDS } from './languages';
-import type { Host, Reader, SourceFile } from './languages/front-end';
+import type { Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
+import type { Workspace } from './project';
 import { placeExplanation, placeLoop } from './report';
 import { finish } from './steps';
 
@@ -15,6 +16,7 @@ export { finish };
 export type { Adviser, Fix, FixNote } from './advice';
 export { languageOfPath } from './languages';
 export type { Host, SourceFile } from './languages/front-end';
+export { type FileTree, isWithin, ProjectFiles, type Workspace } from './project';
 
 const MAX_CHARACTERS = 10_000_000;
 
@@ -22,6 +24,15 @@ export interface Analysis {
   report: FileReport;
   /** The other files that the report depends on, found or not. */
   dependencies: string[];
+  /** The lines of the functions that have not been judged yet. */
+  pending: { line: number; endLine: number }[];
+}
+
+export interface Onlooker {
+  /** The line around which to judge first. */
+  focus(): number;
+  /** Called after each function that took work. */
+  onProgress?(soFar: () => Analysis): void;
 }
 
 export interface FoundLoop extends JudgedLoop {
@@ -35,7 +46,7 @@ export interface FoundLoop extends JudgedLoop {
 export class LoopAnalyser {
   private readonly readerMakers = new Map<LoopLanguage, Promise<() => Reader>>();
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: Workspace) {}
 
   async open(language: LoopLanguage): Promise<LoopDocument> {
     const load = FRONT_ENDS[language];
@@ -46,6 +57,14 @@ export class LoopAnalyser {
         load().then((frontEnd) => frontEnd(this.host, language)),
       );
     return new LoopDocument((await this.readerMakers.get(language)!)());
+  }
+
+  /** Takes note of an edited file, or of a file or folder that came or went. Gives a test for the analyses that it outdates. */
+  changed(path: string, hasMoved: boolean): (analysis: Analysis) => boolean {
+    if (hasMoved) this.host.files?.forget(path);
+    const names = hasMoved ? undefined : this.host.files?.reread(path);
+    const movesModules = names?.some((name) => name.startsWith('module '));
+    return ({ report }) => names === undefined || (movesModules === true && report.language === 'fortran');
   }
 
   /** Works out fixes, for one file at a time. */
@@ -67,25 +86,37 @@ export class LoopDocument {
   }
 
   /** Yields between loops, so that the caller can do other work or give up. */
-  *analyseInSteps(file: SourceFile, options: LoopOptions): Generator<void, Analysis> {
+  *analyseInSteps(file: SourceFile, options: LoopOptions, onlooker?: Onlooker): Generator<void, Analysis> {
     const program = yield* this.programOf(file, options);
     const { lines, comments, analysis } = this.begin(program, file, options);
-    const loops: LoopReport[] = [];
-    for (const placed of program.routines) {
-      if (placed.origin === null) continue;
-      loops.push(...this.place(yield* judge(analysis, placed), placed, lines, comments));
-      yield;
-    }
-    loops.sort((first, second) => first.line - second.line || first.column - second.column);
     const problems = [
       ...program.problems,
       ...comments.problems.map((problem) => ({ ...problem, kind: 'comment' as const })),
-    ];
-    const placedProblems = problems.map(({ kind, message, span }) => ({ ...lines.rangeOf(span), kind, message }));
-    return {
-      report: { path: file.path, language: file.language, problems: placedProblems, loops },
+    ].map(({ kind, message, span }) => ({ ...lines.rangeOf(span), kind, message }));
+
+    const loops: LoopReport[] = [];
+    const pending: { placed: PlacedRoutine; steps: Steps<JudgedLoop[]>; line: number; endLine: number }[] = [];
+    for (const placed of program.routines) {
+      if (placed.origin === null) continue;
+      // A function whose result is known ends at its first step.
+      const steps = judge(analysis, placed);
+      const first = steps.next();
+      const { line, endLine } = lines.rangeOf({ start: 0, end: placed.routine.length }, placed.origin);
+      if (first.done) loops.push(...this.place(first.value, placed, lines, comments));
+      else pending.push({ placed, steps, line, endLine });
+      yield;
+    }
+    const soFar = (): Analysis => ({
+      report: { path: file.path, language: file.language, problems, loops: loops.toSorted(byPlace) },
       dependencies: program.dependencies,
-    };
+      pending: pending.map(({ line, endLine }) => ({ line, endLine })),
+    });
+    while (pending.length > 0) {
+      const [{ placed, steps }] = pending.splice(onlooker ? nearestTo(onlooker.focus(), pending) : 0, 1);
+      loops.push(...this.place(yield* steps, placed, lines, comments));
+      onlooker?.onProgress?.(soFar);
+    }
+    return soFar();
   }
 
   /** The loop whose keyword is on the line (the outermost, unless `column` says otherwise), or else the innermost around it. */
@@ -173,6 +204,14 @@ export class LoopDocument {
     this.placements.set(judged, { key, reports });
     return reports;
   }
+}
+
+const byPlace = (first: LoopReport, second: LoopReport): number =>
+  first.line - second.line || first.column - second.column;
+
+function nearestTo(focus: number, ranges: Analysis['pending']): number {
+  const distances = ranges.map(({ line, endLine }) => Math.max(0, line - focus, focus - endLine));
+  return distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0);
 }
 
 /** A fault in one function's analysis, or nesting that overflows the stack, costs only that function's verdicts. */

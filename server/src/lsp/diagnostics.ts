@@ -59,7 +59,9 @@ export class DiagnosticsPublisher {
       if (isWanted()) await this.server.connection.sendDiagnostics({ uri, version, diagnostics });
     };
 
-    const quick = await gather(this.features, (feature) => feature.diagnostics?.(document));
+    const quick = await gather(this.features, (feature) =>
+      feature.diagnostics?.(document, (soFar) => void send(soFar)),
+    );
     await send(quick);
     if (!isWanted()) return;
     const slow = await gather(this.features, (feature) => feature.slowDiagnostics?.(document, token));

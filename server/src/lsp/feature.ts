@@ -11,6 +11,7 @@ import type {
   ServerCapabilities,
   TextDocuments,
 } from 'vscode-languageserver';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { SettingsStore } from './settings';
 
@@ -30,12 +31,13 @@ type Answer<T> = T | Promise<T>;
 export interface Feature {
   capabilities?(client: ClientCapabilities): ServerCapabilities;
   initialized?(client: ClientCapabilities): void;
-  diagnostics?(document: TextDocument): Answer<Diagnostic[]>;
+  /** `showSoFar` publishes some of them while the rest are being worked out. */
+  diagnostics?(document: TextDocument, showSoFar: (found: Diagnostic[]) => void): Answer<Diagnostic[]>;
   /** Added to the others when ready. The next edit cancels it. */
   slowDiagnostics?(document: TextDocument, token: CancellationToken): Answer<Diagnostic[]>;
   hover?(document: TextDocument, position: Position): Answer<Hover | undefined>;
   inlayHints?(document: TextDocument, range: Range): Answer<InlayHint[]>;
-  codeActions?(document: TextDocument, range: Range): Answer<CodeAction[]>;
+  codeActions?(document: TextDocument, range: Range, token: CancellationToken): Answer<CodeAction[]>;
 }
 
 /** Asks every feature, and joins their lists. One that fails is logged, and costs the others nothing. */
@@ -63,9 +65,10 @@ export function serveFeatures({ connection, documents }: Server, features: Featu
     const document = documents.get(textDocument.uri);
     return document ? gather(features, (feature) => feature.inlayHints?.(document, range)) : [];
   });
-  connection.onCodeAction(async ({ textDocument, range, context: { only } }) => {
+  connection.onCodeAction(async ({ textDocument, range, context: { only } }, token) => {
     const document = documents.get(textDocument.uri);
-    const actions = document ? await gather(features, (feature) => feature.codeActions?.(document, range)) : [];
+    const actions = document ? await gather(features, (feature) => feature.codeActions?.(document, range, token)) : [];
+    if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
     return actions.filter(({ kind }) => !only || only.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)));
   });
 }

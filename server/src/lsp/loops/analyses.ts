@@ -1,25 +1,22 @@
-import { Emitter } from 'vscode-languageserver';
+import { type CancellationToken, Emitter } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { absolutePath, CompileCommands, deferOptimisation, NodeHost } from '../../host';
-import { LoopAnalyser, type LoopDocument, type SourceFile } from '../../loops';
-import type { FileReport, LoopOptions } from '../../protocol/loops';
+import type { QUESTIONS } from '../../jobs/loop-questions';
+import type { Delivery, Finished, Revision } from '../../jobs/loop-session';
+import type { FileReport, LoopReport } from '../../protocol/loops';
+import { NodeHost } from '../../host';
+import { finish, LoopAnalyser, type LoopDocument } from '../../loops';
 import { outlastsQueue } from '../diagnostics';
 import type { Server } from '../feature';
 import { fortranFormOf, languageOf } from '../languages';
 import { pathOf } from '../paths';
 import { cellImports, otherCells, textToAnalyse } from './notebooks';
-import { FolderWatcher } from './watcher';
-
-/** How long an analysis runs before other messages get a turn. */
-const SLICE_MS = 8;
+import { Session } from './session';
+import { Watching } from './watching';
 
 export interface Analysis {
   report: FileReport;
-  /** What was analysed. */
-  file: SourceFile;
-  options: LoopOptions;
-  /** For further questions about `file`. */
-  loops: LoopDocument;
+  /** The lines of the functions that have not been judged yet. */
+  pending: Delivery['pending'];
   /** What is wrong with the build's settings, if anything. */
   setupProblem?: string;
 }
@@ -27,54 +24,111 @@ export interface Analysis {
 interface OpenFile {
   document: TextDocument;
   path: string;
-  loops?: Promise<LoopDocument>;
   /** Counts the changes to the text, the settings and the files that it depends on. */
   changes: number;
   latest?: Promise<Analysis | undefined>;
+  /** What is known so far of the current revision. */
+  soFar?: Analysis;
+  revision?: Revision;
   running: boolean;
-  dependencies: Set<string>;
-  includePaths?: string[];
+  /** The user is working elsewhere. */
+  isInBackground: boolean;
+  /** Its work in the worker, which a change makes pointless. */
+  work: Set<AbortController>;
+  focus: Int32Array;
+  /** The loops of the last delivery, by their numbers. */
+  received: Map<number, LoopReport>;
+  dependencies: string[];
   /** Of a notebook cell, as its neighbours last saw them. */
   imports?: string;
+}
+
+type Questions = typeof QUESTIONS;
+
+export async function runInSlices<T>(steps: Generator<void, T>, isCurrent: () => boolean): Promise<T | undefined> {
+  return isCurrent() ? finish(steps) : undefined;
 }
 
 /** The current analysis of each open document: made on demand, once, and abandoned when it goes out of date. */
 export class Analyses {
   private readonly open = new Map<string, OpenFile>();
-  private readonly host = new NodeHost({
-    roots: () => [
-      ...this.server.settings.folders,
-      ...[...this.open.values()].flatMap((file) => file.includePaths ?? []),
-    ],
-    openText: (path) => [...this.open.values()].find((file) => file.path === path)?.document.getText(),
+  private readonly session = new Session({
+    roots: () => this.server.settings.folders,
+    openTexts: () => new Map([...this.open.values()].map(({ path, document }) => [path, document.getText()])),
+    outdate: (uri) => this.outdate(uri),
   });
-  readonly analyser = new LoopAnalyser(this.host);
-  private readonly compileCommands = new CompileCommands();
-  private readonly watcher = new FolderWatcher((path) => this.fileChanged(path));
+  readonly watching: Watching;
   private readonly outdated = new Emitter<TextDocument>();
   /** Fires when a change to another file puts a document's analysis out of date. */
   readonly onOutdated = this.outdated.event;
+  private readonly progressed = new Emitter<{ document: TextDocument; soFar: Analysis }>();
+  /** Fires while a long analysis goes on. */
+  readonly onProgress = this.progressed.event;
 
   constructor(private readonly server: Server) {
-    deferOptimisation();
     const { documents, settings } = server;
+    this.watching = new Watching(server, (path) => this.session.tell((news) => news.changedOnDisk.add(path)));
     documents.onDidChangeContent(({ document }) => this.edited(document));
     documents.onDidClose(({ document }) => this.closed(document));
-    settings.onDidChange(() => this.open.forEach(invalidate));
+    settings.onDidChange(() => {
+      this.open.forEach(invalidate);
+      this.session.tell((news) => settings.folders.forEach((folder) => news.changedOnDisk.add(folder)));
+    });
   }
 
   /** `undefined` for a document that is closed, or in a language that is not analysed. */
-  async of({ uri }: TextDocument): Promise<Analysis | undefined> {
+  async of(document: TextDocument): Promise<(Analysis & Revision & { loops: LoopDocument }) | undefined> {
+    const analysis = await this.current(document);
+    const revision = this.open.get(document.uri)?.revision;
+    return (
+      analysis && revision && { ...analysis, ...revision, loops: await this.analyser.open(revision.file.language) }
+    );
+  }
+
+  readonly analyser = new LoopAnalyser(new NodeHost({ roots: () => this.server.settings.folders }));
+
+  async current({ uri }: TextDocument): Promise<Analysis | undefined> {
     const file = this.open.get(uri);
     return file && (file.latest ??= this.analyseLatest(file));
   }
 
-  fileChanged(path: string): void {
-    const modulesMoved = this.host.updateModules(path);
-    for (const file of this.open.values()) {
-      const usesModules = modulesMoved && languageOf(file.document) === 'fortran';
-      const isAffected = file.dependencies.has(path) || usesModules || path.endsWith('/compile_commands.json');
-      if (isAffected && file.path !== path) this.outdate(file);
+  /** As `of`, but it answers once these lines, from 1, have been judged, and has them judged first. */
+  covering(document: TextDocument, line: number, endLine: number): Promise<Analysis | undefined> {
+    const file = this.open.get(document.uri);
+    if (file) Atomics.store(file.focus, 0, (line + endLine) >> 1);
+    const covers = ({ pending }: Analysis): boolean => pending.every((p) => p.endLine < line || endLine < p.line);
+    if (file?.soFar && covers(file.soFar)) return Promise.resolve(file.soFar);
+    return new Promise((resolve, reject) => {
+      const listener = this.onProgress(
+        (event) => event.document === document && covers(event.soFar) && resolve(event.soFar),
+      );
+      void this.of(document)
+        .then(resolve, reject)
+        .finally(() => listener.dispose());
+    });
+  }
+
+  /** `undefined` if the document is not analysed, or if it changes or the request is cancelled before the answer. */
+  async ask<Name extends keyof Questions>(
+    document: TextDocument,
+    question: Name,
+    params: Parameters<Questions[Name]>[1],
+    token?: CancellationToken,
+  ): Promise<Awaited<ReturnType<Questions[Name]>> | undefined> {
+    const file = (await this.of(document)) && this.open.get(document.uri);
+    if (!file?.revision || token?.isCancellationRequested) return undefined;
+    const { revision } = file;
+    const stop = new AbortController();
+    const listener = token?.onCancellationRequested(() => stop.abort());
+    file.work.add(stop);
+    try {
+      const answer = await this.session.take('question', stop, (worker) =>
+        worker.run('ask', { revision, question, params }, { signal: stop.signal }),
+      );
+      return stop.signal.aborted ? undefined : (answer as never);
+    } finally {
+      file.work.delete(stop);
+      listener?.dispose();
     }
   }
 
@@ -85,15 +139,20 @@ export class Analyses {
       path,
       changes: 0,
       running: false,
-      dependencies: new Set(),
+      isInBackground: false,
+      work: new Set(),
+      focus: new Int32Array(new SharedArrayBuffer(4)),
+      received: new Map(),
+      dependencies: [],
     };
     this.open.set(document.uri, file);
     invalidate(file);
-    this.fileChanged(path);
+    file.isInBackground = false;
+    this.session.tell((news) => news.texts.set(path, document.getText()));
     const imports = cellImports(document).join();
     if (imports === (file.imports ?? '')) return;
     file.imports = imports;
-    for (const cell of otherCells(document, this.server.documents.all())) this.outdate(this.open.get(cell.uri)!);
+    for (const cell of otherCells(document, this.server.documents.all())) this.outdate(cell.uri);
   }
 
   private closed({ uri }: TextDocument): void {
@@ -102,10 +161,16 @@ export class Analyses {
     this.open.delete(uri);
     invalidate(file);
     this.watchDependencies();
-    this.fileChanged(file.path);
+    this.session.tell((news) => {
+      news.texts.set(file.path, undefined);
+      news.closed.push(uri);
+    });
   }
 
-  private outdate(file: OpenFile): void {
+  private outdate(uri: string): void {
+    const file = this.open.get(uri);
+    if (!file) return;
+    file.isInBackground ||= !file.running;
     invalidate(file);
     this.outdated.fire(file.document);
   }
@@ -117,8 +182,13 @@ export class Analyses {
         const { changes } = file;
         const isCurrent = (): boolean => file.changes === changes;
         if (!(await outlastsQueue(isCurrent))) continue;
-        const analysis = await this.analyse(file, isCurrent);
-        if (isCurrent()) return analysis;
+        const revision = await this.revisionOf(file);
+        if (!isCurrent()) continue;
+        file.revision = revision;
+        const analysis = revision && (await this.analyse(file, revision, isCurrent));
+        if (isCurrent() && (analysis || !revision)) return (file.soFar = analysis);
+        // It gave way to another document.
+        file.isInBackground ||= isCurrent();
       }
       return undefined;
     } finally {
@@ -126,48 +196,67 @@ export class Analyses {
     }
   }
 
-  private async analyse(open: OpenFile, isCurrent: () => boolean): Promise<Analysis | undefined> {
-    const { document, path } = open;
+  private async revisionOf({ document, path, changes, focus }: OpenFile): Promise<Revision | undefined> {
     const language = languageOf(document);
     const settings = await this.server.settings.of(document.uri);
-    if (!language || settings.disabledLanguages.includes(language) || !isCurrent()) return undefined;
+    if (!language || settings.disabledLanguages.includes(language)) return undefined;
     if (language === 'nt' && !/^[^\S\r\n]*loop\b/im.test(document.getText())) return undefined;
-    const loops = await (open.loops ??= this.analyser.open(language));
-    if (!isCurrent()) return undefined;
-
     const { includePaths, defines, assumeNoOverlap, fortranForm = fortranFormOf(document) } = settings;
-    const given = { includePaths, defines, assumeNoOverlap, fortranForm };
-    const { options, database, problem } = ['c', 'cpp', 'cuda', 'fortran'].includes(language)
-      ? this.compileCommands.optionsFor(path, given, settings.compileCommands)
-      : { options: given };
-    open.includePaths = includePaths;
-    const file = { path, language, text: textToAnalyse(document, this.server.documents.all()) };
-    const result = await runInSlices(loops.analyseInSteps(file, options), isCurrent);
-    if (!result) return undefined;
+    return {
+      uri: document.uri,
+      number: changes,
+      file: { path, language, text: textToAnalyse(document, this.server.documents.all()) },
+      options: { includePaths, defines, assumeNoOverlap, fortranForm },
+      database: settings.compileCommands,
+      focus,
+    };
+  }
 
-    open.dependencies = new Set([...result.dependencies, database ?? []].flat().map((path) => absolutePath(path)));
+  private async analyse(file: OpenFile, revision: Revision, isCurrent: () => boolean): Promise<Analysis | undefined> {
+    const stop = new AbortController();
+    const onProgress = (delivery: Delivery): void => {
+      const soFar = receive(file, delivery);
+      if (isCurrent()) this.progressed.fire({ document: file.document, soFar: (file.soFar = soFar) });
+    };
+    file.work.add(stop);
+    let finished: Finished | undefined;
+    try {
+      finished = await this.session.take(file.isInBackground ? 'background' : 'analysis', stop, (worker) =>
+        worker.run('analyse', revision, { signal: stop.signal, onProgress }),
+      );
+    } catch (error) {
+      return failure(revision, error);
+    } finally {
+      file.work.delete(stop);
+    }
+    if (!finished) return undefined;
+    file.dependencies = finished.dependencies;
     this.watchDependencies();
-    return { report: result.report, file, options, loops, setupProblem: problem };
+    return { ...receive(file, finished.delivery), setupProblem: finished.setupProblem };
   }
 
   private watchDependencies(): void {
-    this.watcher.watchOnly([...this.open.values()].flatMap(({ dependencies }) => [...dependencies]));
+    this.watching.follow([...this.open.values()].flatMap(({ dependencies }) => dependencies));
   }
 }
 
 function invalidate(file: OpenFile): void {
   file.changes++;
+  file.soFar = undefined;
+  file.work.forEach((stop) => stop.abort());
   // A running analysis starts again by itself, so that those who wait for it get the new result.
   if (!file.running) file.latest = undefined;
 }
 
-export async function runInSlices<T>(steps: Iterator<unknown, T>, isCurrent: () => boolean): Promise<T | undefined> {
-  for (let sliceEnd = performance.now() + SLICE_MS; isCurrent();) {
-    const step = steps.next();
-    if (step.done) return step.value;
-    if (performance.now() < sliceEnd) continue;
-    await outlastsQueue(isCurrent);
-    sliceEnd = performance.now() + SLICE_MS;
-  }
-  return undefined;
+function receive(file: OpenFile, { loops, pending, ...rest }: Delivery): Analysis {
+  file.received = new Map(
+    loops.map((loop) => (typeof loop === 'number' ? [loop, file.received.get(loop)!] : [loop[0], JSON.parse(loop[1])])),
+  );
+  return { report: { ...rest, loops: [...file.received.values()] }, pending };
+}
+
+function failure({ file: { path, language } }: Revision, error: unknown): Analysis {
+  const message = `This file could not be analysed (${String(error)}).`;
+  const problem = { line: 1, column: 1, endLine: 1, endColumn: 1, kind: 'limit' as const, message };
+  return { report: { path, language, problems: [problem], loops: [] }, pending: [] };
 }

@@ -9,7 +9,7 @@ import { describePair } from './working';
 
 /** A hover is read at a glance, and a stencil has dozens of pairs. */
 const MOST_PAIRS = 4;
-const PATIENCE_MS = 100;
+const PATIENCE_MS = 25;
 const RULE = '\n\n---\n\n';
 
 /** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */

@@ -1,0 +1,6 @@
+// What the server may ask about an open document, through `Analyses.ask`. Questions and answers are plain data.
+import { explain } from './explain';
+import { fixes } from './fixes';
+import { scenario } from './scenario';
+
+export const QUESTIONS = { explain, fixes, scenario };

@@ -1,0 +1,61 @@
+// What a source file defines and names, found without parsing it. It may list too much, which costs only a parse.
+import type { LoopLanguage } from '../../protocol/loops';
+
+/** Languages whose files are linked with one another. */
+export type Family = 'c' | 'fortran';
+
+export interface Contents {
+  /** Fortran's names are in lower case. */
+  functions: string[];
+  modules: string[];
+  /** It has `main` or PROGRAM, so it shares a program with no other file that has one. */
+  hasMain: boolean;
+  /** Each name in its code once, with a space on both sides. */
+  names: string;
+}
+
+export function familyOf(language: LoopLanguage | undefined): Family | undefined {
+  if (language === 'c' || language === 'cpp' || language === 'cuda') return 'c';
+  return language === 'fortran' ? language : undefined;
+}
+
+export function contentsOf(family: Family, text: string): Contents {
+  return family === 'c' ? cContents(text) : fortranContents(text);
+}
+
+const C_COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;
+/** What follows the parameters of a definition: its body, initialisers, a result type, a qualifier or K&R declarations. */
+const AFTER_PARAMETERS = /\s*(?:[{:\w]|->)/y;
+
+function cContents(text: string): Contents {
+  const code = text.replace(C_COMMENT_OR_LITERAL, ' ');
+  const functions = new Set<string>();
+  let [name, depth] = ['', 0];
+  for (const { 0: token, 1: word, index } of code.matchAll(/\b(operator\s*(?:\(\s*\)|[^(;{]*)|\w+)\s*\(|[(){;]/g)) {
+    if (token.endsWith('(')) {
+      if (depth++ === 0) name = word?.startsWith('operator') ? 'operator' : (word ?? name);
+    } else if (token !== ')') depth = 0;
+    else if (depth > 0 && --depth === 0) {
+      AFTER_PARAMETERS.lastIndex = index + 1;
+      if (AFTER_PARAMETERS.test(code)) functions.add(name);
+    }
+  }
+  return { functions: [...functions], modules: [], hasMain: functions.has('main'), names: namesIn(code) };
+}
+
+/** A line that starts with `c` and a blank may be a statement in free form, so only `*` and `!` surely start comments. */
+const FORTRAN_COMMENT = /^\*.*|^[ \t]*!(?!\$).*/gm;
+/** Nothing follows the name, which tells it from `module procedure p` and `module function f()`. */
+const MODULE = /^[ \t]*module[ \t]+([a-z]\w*)[ \t]*(?:$|[!;])/gm;
+const PROCEDURE = /\b(?:subroutine|function|entry)[ \t]+([a-z]\w*)/g;
+
+function fortranContents(text: string): Contents {
+  const code = text.replace(FORTRAN_COMMENT, '').toLowerCase();
+  const all = (pattern: RegExp): string[] => [...new Set(Array.from(code.matchAll(pattern), ([, name]) => name))];
+  const hasMain = /^[ \t]*program[ \t]+[a-z]\w*[ \t]*(?:$|[!;])/m.test(code);
+  return { functions: all(PROCEDURE), modules: all(MODULE), hasMain, names: namesIn(code) };
+}
+
+function namesIn(code: string): string {
+  return ` ${[...new Set(code.match(/[a-z_]\w*/gi))].join(' ')} `;
+}
