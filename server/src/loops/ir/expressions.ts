@@ -128,7 +128,7 @@ export type Expression =
   /** The OpenMP run-time library. `operand` is the address of the lock. */
   | {
       kind: 'runtime';
-      operation: 'thread-number' | 'thread-count' | 'lock' | 'unlock';
+      operation: 'thread-number' | 'team-number' | 'thread-count' | 'lock' | 'unlock';
       operand?: Expression;
       span: Span;
     }

@@ -1,4 +1,5 @@
 export * from './build';
+export * from './directives';
 export * from './expressions';
 export * from './linkage';
 export * from './program';

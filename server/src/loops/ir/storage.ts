@@ -58,6 +58,8 @@ export interface Variable {
   /** Never written after it is initialised. */
   constant?: boolean;
   threadPrivate?: boolean;
+  /** No declaration of it is in view, so it may be a macro. The text says why, or is empty: "solver.h was not found". */
+  undeclared?: string;
   /** Why no OpenMP clause may give threads a copy of it, if so: "it is in a namelist". */
   clauseObstacle?: string;
   /** Its type is a guess, on which every loop that uses it rests. Worded as a `guess` expression's text. */

@@ -198,7 +198,7 @@ export class PairSpace {
       if (application) {
         const others = applications.get(application.key) ?? [];
         const comparable = others.filter(
-          (other) => application.depth < this.depth || isSecond(other) === isSecond(unknown),
+          (other) => this.isSameFunctionInBoth(unknown) || isSecond(other) === isSecond(unknown),
         );
         known.push(
           ...comparable.map((other) =>
@@ -211,6 +211,11 @@ export class PairSpace {
       formulas.push(...known);
     }
     return formulas;
+  }
+
+  /** For an application, such as a load: whether equal operands give both executions the same value. */
+  protected isSameFunctionInBoth(unknown: Unknown): boolean {
+    return this.symbols.info(unknown).application!.depth < this.depth;
   }
 
   operandsOf(unknown: Unknown): readonly Polynomial[] {

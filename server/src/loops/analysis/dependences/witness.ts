@@ -47,7 +47,7 @@ export class Example {
     return decision.result === 'possible' ? new Example(space, formula, source, sink, decision.model) : undefined;
   }
 
-  private evaluate(value: Polynomial, inSink: boolean): bigint {
+  evaluate(value: Polynomial, inSink: boolean): bigint {
     return (inSink ? this.space.second(value) : value).evaluate((unknown) => this.values.get(unknown) ?? 0n);
   }
 

@@ -125,6 +125,7 @@ export interface RoutineModel {
   routine: Routine;
   semantics: Semantics;
   symbols: Symbols;
+  trace: Trace;
   loops: LoopInstance[];
   calls: CallSite[];
   /** The time of the first label that a backward jump leads to. */

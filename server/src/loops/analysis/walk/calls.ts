@@ -2,6 +2,7 @@ import {
   AGGREGATE,
   type Call,
   type Expression,
+  INT,
   linkObstacle,
   mayHoldPointer,
   type Routine,
@@ -203,6 +204,7 @@ export function useRuntime(walk: Walk, { operation, operand, span }: Expression 
   if (operation === 'thread-count') {
     return (walk.threadCount ??= walk.symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));
   }
+  if (operation === 'team-number') return walk.anyValue('lost', INT);
   if (operation === 'thread-number') {
     const details = { name: 'thread', threaded: true, range: { min: 0n, max: null } };
     return (walk.threadNumber ??= walk.symbols.fresh('input', details));

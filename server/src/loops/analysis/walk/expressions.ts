@@ -119,7 +119,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       walk.noteGuess(expression.text);
       return evaluate(walk, expression.operand);
     case 'runtime':
-      return useRuntime(walk, expression);
+      return walk.threading?.callRuntime(walk, expression) ?? useRuntime(walk, expression);
     case 'opaque': {
       const handed = expression.operands.map((operand) => evaluate(walk, operand));
       obstruct(

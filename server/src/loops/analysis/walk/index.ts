@@ -2,6 +2,7 @@ import type { Routine } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import type { RoutineModel } from '../model/routine-model';
 import { advanceAll } from './pointers';
+import type { Threading } from './regions';
 import { execute } from './statements';
 import { type Surroundings, Walk } from './walk';
 
@@ -20,15 +21,17 @@ export function modelOf(
   surroundings: Surroundings,
   shared: readonly SharedArgument[] = [],
   isWary = false,
+  threading?: Threading,
 ): RoutineModel {
-  const walk = new Walk(routine, surroundings, isWary);
+  const walk = new Walk(routine, surroundings, isWary, threading);
   for (const { position, sameAs, offset } of shared) {
     const [parameter, other] = [routine.parameters[position], routine.parameters[sameAs]];
     if (parameter.storage === 'reference') walk.frame.references.set(parameter.id, walk.locate(other));
     else walk.state.values.set(walk.baseOf(parameter), advanceAll(walk, walk.valueOf(walk.baseOf(other)), offset));
   }
-  execute(walk, routine.body);
+  if (threading) threading.runRoutine(walk);
+  else execute(walk, routine.body);
   const { semantics, textOf } = surroundings;
-  const { symbols, loops, calls, firstReentry, threadNumber, threadCount } = walk;
-  return { routine, semantics, symbols, loops, calls, firstReentry, threadNumber, threadCount, textOf, work: 0 };
+  const { symbols, trace, loops, calls, firstReentry, threadNumber, threadCount } = walk;
+  return { routine, semantics, symbols, trace, loops, calls, firstReentry, threadNumber, threadCount, textOf, work: 0 };
 }

@@ -61,7 +61,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
   switch (place.kind) {
     case 'variable': {
       if (place.variable.guess) walk.noteGuess(place.variable.guess);
-      const location = walk.locate(place.variable);
+      const location = walk.locate(place.variable, place.namedWith);
       if (place.namedWith && !walk.frame.caller) location.namedAt = walk.baseOf(place.namedWith).madeAt;
       return [{ when: TRUE, location }];
     }
@@ -218,6 +218,8 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
     }
     return walk.anyValue('lost', place.type);
   }
+  const contended = walk.threading?.contendedValue(walk, location, place.type);
+  if (contended) return contended;
   if (!isRegister(location)) {
     const name = walk.frame.caller ? base.name : walk.surroundings.textOf(place.span);
     return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);

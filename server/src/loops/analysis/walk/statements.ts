@@ -47,7 +47,7 @@ function executeOne(walk: Walk, statement: Statement): void {
     case 'stop':
       return jump(walk, null, '', statement.span);
     case 'region':
-      return executeRegion(walk, statement);
+      return walk.threading ? walk.threading.runRegion(walk, statement) : executeRegion(walk, statement);
   }
 }
 

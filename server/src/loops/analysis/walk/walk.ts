@@ -9,6 +9,7 @@ import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../mo
 import { type Origin, Symbols } from '../model/symbols';
 import { Memory, type Store } from './memory';
 import { outlineOf } from './outline';
+import type { Threading } from './regions';
 
 export interface State {
   guard: Guard;
@@ -100,6 +101,7 @@ export class Walk {
     readonly root: Routine,
     readonly surroundings: Surroundings,
     isWary: boolean,
+    readonly threading?: Threading,
   ) {
     this.memory = new Memory(this.symbols, surroundings.semantics, isWary);
     this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
@@ -129,8 +131,8 @@ export class Walk {
     return base;
   }
 
-  locate(variable: Variable): Location {
-    const bound = this.frame.references.get(variable.id);
+  locate(variable: Variable, namedWith?: Variable): Location {
+    const bound = this.threading?.copyOf(this, variable, namedWith) ?? this.frame.references.get(variable.id);
     return bound ?? { base: this.baseOf(variable), path: [], namedAt: this.frame.caller ? undefined : this.clock };
   }
 
