@@ -1,0 +1,24 @@
+// The facade of the rule language: an `algorithm` block is parsed, defined, and then run as a Machine.
+export { defineAlgorithm } from './algorithm';
+export type { Algorithm, Definition, ListedLine } from './algorithm';
+export { Machine } from './compile/machine';
+export type { Breach, InFlight, MachineOptions, Steps, World } from './compile/machine';
+export { RuleFault } from './compile/runtime';
+export { LIBRARY, libraryAlgorithm, libraryBlocks } from './library';
+export { RULE_LIMITS } from './limits';
+export { describeLine } from './problems';
+export type { RuleProblem, RuleSpan, Source } from './problems';
+export { argumentsOf, payloadOf, payloadType, STATUS } from './program';
+export type { Message, Program, Property, Variable } from './program';
+export { DECLARATION_KEYWORDS, RESERVED_WORDS, startsAlgorithmBlock, STATEMENT_KEYWORDS } from './syntax/lexer';
+export { parseAlgorithm } from './syntax/parser';
+export { EVENTS } from './syntax/tree';
+export type { AlgorithmSyntax, DeclarationSyntax, RuleToken, StatementSyntax } from './syntax/tree';
+export { describeType } from './types';
+export type { Type } from './types';
+export { RULE_FAULT, STANDARD_PROPERTIES } from './typing/declarations';
+export { GIVENS } from './typing/givens';
+export type { Reference } from './typing/scope';
+export { compareValues, copyValue, formatValue, parseValue, renameValue, sameValue } from './values';
+export type { Value } from './values';
+export { closest, listOf, plural } from './words';
