@@ -51,6 +51,11 @@ export interface Program {
   dependencies: string[];
   /** Where what looks like a `tokenloop:` comment is none: in a string, or in a branch that the preprocessor skips. */
   inertText?: Span[];
+  /**
+   * The plain names of the functions and static variables that the file uses other than as a callee or a place: in an
+   * initialiser or other code that is not lowered, or by taking a function's address. Absent if the front end cannot tell.
+   */
+  unfollowedNames?: string[];
 }
 
 export interface Problem {
