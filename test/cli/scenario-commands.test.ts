@@ -82,11 +82,18 @@ describe('sweep', () => {
     expect(run('sweep a.nt --format csv').stdout).toBe(stored('sweep.csv'));
   });
 
+  test('exits with 1 when a run breaks a property, in any format', () => {
+    const { run } = project('sites 3 | mutate grant-while-busy | workload think 1ms, 10 requests each');
+    const named = expect.stringContaining('Violated mutual-exclusion in 10 of 10 runs');
+    expect(run('sweep a.nt')).toMatchObject({ status: 1, stdout: named });
+    expect(run('sweep a.nt --format csv')).toMatchObject({ status: 1, stderr: named });
+  });
+
   test('shows that spares shorten the wait, and that orphans stall the originals', () => {
     const rowsOf = (text: string) =>
       (JSON.parse(project(text).run('sweep a.nt --format json').stdout) as SweepReport).rows;
     const [first, ...others] = rowsOf(example('manet-sweep').replace('runs 100', 'runs 40'));
-    for (const { wait } of others) expect(wait.mean + wait.ci95!).toBeLessThan(first.wait.mean - first.wait.ci95!);
+    for (const { wait } of others) expect(wait.mean! + wait.ci95!).toBeLessThan(first.wait.mean! - first.wait.ci95!);
     const orphaned = rowsOf(example('manet-sweep').replace('runs 100', 'runs 15').replace('fathers nearest', ''));
     expect(orphaned.map(({ stalled }) => stalled > 0)).toEqual([true, true, false]);
   });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type {
   CodeAction,
-  CompletionItem,
+  CompletionList,
   DocumentSymbol,
   Location,
   TextEdit,
@@ -28,8 +28,8 @@ test('each bad line gets a located message, and "did you mean" is a quick fix', 
 test('completion, definition, references, rename, outline and formatting are served', async () => {
   const file = await open('sites A,B\ntoken at B\n');
   const position = file.at('at |B');
-  const completions = await file.request<CompletionItem[]>('completion', { position });
-  expect(completions.map(({ label }) => label)).toEqual(['A', 'B']);
+  const completions = await file.request<CompletionList>('completion', { position });
+  expect(completions.items.map(({ label }) => label)).toEqual(['A', 'B']);
   expect((await file.request<Location>('definition', { position })).range.start).toEqual(file.at(',|B'));
   expect(await file.request('references', { position, context: { includeDeclaration: true } })).toHaveLength(2);
   const rename = await file.request<WorkspaceEdit>('rename', { position, newName: 'C' });

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { check, simulate } from '../../server/src/mutex';
+import { check, planSweep, runBatch, simulate, SweepTally, withScenario } from '../../server/src/mutex';
 import { ALGORITHM_NAMES, MUTATION_NAMES } from '../../server/src/mutex/algorithms';
 import type { CheckParams } from '../../server/src/protocol/check';
 import type { Outcome, RunRecipe } from '../../server/src/protocol/simulation';
+import type { SweepParams } from '../../server/src/protocol/sweep';
 import type { PropertyName } from '../../server/src/protocol/trace';
 
 export const SAFETY: PropertyName[] = ['mutual-exclusion', 'token-count', 'deadlock'];
@@ -30,6 +31,14 @@ export const reportOf = (text: string) => ok(simulate({ text: lines(text), trace
 export const traceOf = (text: string, recipe: Partial<RunRecipe> = {}) =>
   ok(simulate({ ...recipe, text: lines(text) })).trace!;
 export const checked = (text: string, params: Partial<CheckParams> = {}) => ok(check({ ...params, text: lines(text) }));
+
+export function sweepOf(text: string, params: Partial<SweepParams> = {}) {
+  const { scenario } = ok(withScenario(lines(text), (scenario) => ({ scenario })));
+  const plan = planSweep(scenario);
+  const tally = new SweepTally(scenario, plan, params);
+  plan.forEach((batches, row) => batches.forEach((batch, part) => tally.add(row, part, runBatch(scenario, batch, {}))));
+  return tally.finish();
+}
 
 const optional = (...statements: string[]) => fc.constantFrom('', ...statements);
 

@@ -6,8 +6,8 @@ import { buildNetwork } from '../../server/src/mutex/network/topology';
 import { WaitGraph } from '../../server/src/mutex/properties/wait-graph';
 import { portableLog, Random, Sampler } from '../../server/src/mutex/random';
 import { Agenda, Kind } from '../../server/src/mutex/simulator/agenda';
-import { Waits } from '../../server/src/mutex/simulator/waits';
-import { estimate, studentQuantile } from '../../server/src/mutex/sweep/estimate';
+import { Waits } from '../../server/src/mutex/figures/waits';
+import { estimate, studentQuantile } from '../../server/src/mutex/figures/estimate';
 import { EVENT_KINDS } from '../../server/src/protocol/trace';
 import { analyseScenario } from '../../server/src/scenario';
 import { seeded } from './helpers';
@@ -38,7 +38,7 @@ test("the agenda's kinds are the trace's", () =>
   ));
 
 test('the formulas for hops agree with a search', () => {
-  for (const topology of ['line', 'ring', 'grid'])
+  for (const topology of ['line', 'ring', 'grid', 'star', 'tree', 'tree 1', 'tree 3', 'clusters 1', 'clusters 4'])
     for (let size = 1; size <= 14; size++) {
       const { network } = buildNetwork(analyseScenario(`sites ${size}\ntopology ${topology}`).scenario!);
       const table = (of: Network) =>

@@ -84,6 +84,9 @@ describe('a seed', () => {
     expect(reportOf(text)).toMatchObject({ time, messages: { total } }),
   );
 
+  test('always gives the same run of the harmonic example', () =>
+    expect(reportOf(example('harmonic'))).toMatchObject({ time: 2945703, messages: { total: 945703 } }));
+
   test('can be overridden', () => {
     const text = 'sites 9\nworkload sequential 30 requests';
     expect(ok(simulate({ text, seed: 7, trace: false })).report).toEqual(reportOf(`${text}\nseed 7`));
@@ -96,6 +99,10 @@ describe('networks', () => {
     ['line', 8],
     ['ring', 1],
     ['grid', 4],
+    ['star', 1],
+    ['tree', 3],
+    ['tree 3', 2],
+    ['clusters 3', 2],
     ['links 0-3, 3-8', 2],
   ])('a message on topology %s takes %i hops', (topology, hops) =>
     expect(reportOf(`sites 9 | topology ${topology} | at 0 8 requests`)).toMatchObject({
@@ -103,6 +110,13 @@ describe('networks', () => {
       wait: { max: 2 * hops },
     }),
   );
+
+  test('a link, or the way between clusters, may have a latency of its own', () => {
+    expect(reportOf('sites 3 | topology line | latency 2-1 10ms | at 0 2 requests').wait.max).toBe(22);
+    expect(reportOf('sites 4 | topology clusters 2 | latency between clusters 50ms | at 0 3 requests').wait.max).toBe(
+      102,
+    );
+  });
 
   test('a message goes round a cut link', () =>
     expect(traceOf('sites 3 | at 0 cut 0-2 | at 1 2 requests').messages.relays).toEqual({ 0: [1], 1: [1] }));
@@ -148,12 +162,12 @@ describe('a run says who is stuck and why', () => {
       'Request(B) from B to A was lost at 2 ms, because A had crashed.',
     ]);
     const text = 'sites A, B | at 0 A requests | at 1 B requests | at 5 crash A';
-    expect(reasons(text)).toEqual(['B is next after A. A has crashed while eating, and keeps the token.']);
+    expect(reasons(text)).toEqual(['B is next after A. A crashed at 5 ms while eating, and keeps the token.']);
     expect(reportOf(`${text} | at 30 recover A`)).toMatchObject({ unserved: [], wait: { max: 30 } });
   });
 
   test('for a site that was down when it was to ask', () => {
-    expect(reasons('sites A, B | at 0 crash B | at 1 B requests')).toEqual(['B has crashed.']);
+    expect(reasons('sites A, B | at 0 crash B | at 1 B requests')).toEqual(['B crashed at 0 ms before it could ask.']);
     expect(reportOf('sites A, B | at 0 crash B | at 1 B requests | at 9 recover B').order).toEqual(['B']);
   });
 
@@ -216,8 +230,45 @@ describe('expectations', () => {
   test('an order must be whole', () =>
     expect(reportOf('sites 2 | at 0 1 requests | at 50 0 requests | expect order 1').passed).toBe(false));
 
-  test('a violation is left to the checker when there are no steps', () =>
-    expect(reportOf(example('forget-next'))).toMatchObject({ expectations: [], passed: true }));
+  test('a violation that the run does not show is left to the checker, and excuses nothing', () => {
+    const text = 'sites 2 | mutate grant-while-busy | at 0 0 requests | at 0 1 requests | expect violation';
+    expect(reportOf(`${text} deadlock`)).toMatchObject({ expectations: [], ignored: [{ line: 5 }], passed: false });
+    expect(reportOf(`${text} mutual-exclusion`)).toMatchObject({ ignored: [], passed: true });
+  });
+
+  test.each([
+    ['wait <= 8ms', true],
+    ['wait mean < 8ms', false],
+    ['wait max = 19ms', true],
+    ['wait p95 <= 10ms', false],
+    ['messages per entry <= 2', true],
+    ['messages per entry < 1.5', false],
+  ])('expect %s', (expectation, passed) =>
+    expect(reportOf(`${example('textbook')}expect ${expectation}`).passed).toBe(passed),
+  );
+
+  test('no wait is short if a site is never served, or nobody is', () => {
+    const text = 'sites 3 | at 0 lose next Token | at 20 1 requests | expect wait < 1s';
+    expect(reportOf(text).expectations).toMatchObject([{ passed: false, actual: 'no entries' }]);
+    expect(reportOf(`${text} | at 0 0 requests`).expectations).toMatchObject([
+      { passed: false, actual: '1 never served' },
+    ]);
+  });
+
+  test('a run that is cut off decides only what cannot change', () => {
+    const text =
+      'sites 9\nworkload sequential 1e6 requests\nexpect entries = 1000000\nexpect messages < 9\nexpect entries > 9';
+    const { expectations } = ok(simulate({ text, trace: false }, { monitor: () => false })).report;
+    expect(expectations.map(({ passed, undecided }) => (undecided ? null : passed))).toEqual([null, false, true]);
+  });
+
+  test('a run names what it ignored, and what it did not watch', () => {
+    const { ignored, unwatched } = reportOf(
+      'sites 2 | sweep algorithm manet-1 | runs 3 | check requests 2 | expect holds',
+    );
+    expect(ignored.map(({ line }) => line)).toEqual([2, 3, 4, 5]);
+    expect(unwatched).toContain('no-revisit');
+  });
 });
 
 test('a workload can be driven from outside', () => {

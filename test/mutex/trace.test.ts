@@ -94,8 +94,8 @@ test('any run has a trace that reads back, ends in its report, and keeps FIFO ch
     fc.property(eventfulScenarios, (text) => {
       const trace = traceOf(text);
       expect(ok(readTrace(JSON.stringify(trace))).trace).toEqual(trace);
-      const { watched, violations, passed } = trace.report;
-      expect({ ...reportOf(text), watched, violations, passed }).toEqual(trace.report);
+      const { watched, unwatched, violations, passed } = trace.report;
+      expect({ ...reportOf(text), watched, unwatched, violations, passed }).toEqual(trace.report);
       const end = stateAt(trace, Infinity);
       for (const [site, name] of trace.sites.entries())
         expect(formatValue(trace.sites, trace.algorithm.fields[0], valueOf(trace, end, site, 'father'))).toBe(

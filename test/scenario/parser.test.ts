@@ -86,6 +86,23 @@ describe('problems', () => {
     ['mutate forget_next', "2:8: There is no mutation 'forget_next'. Did you mean 'forget-next'?"],
     ['at 1 Alcie requests', "2:6: There is no site 'Alcie'. The sites are Alice, B and C. Did you mean 'Alice'?"],
     ['at 1 B reqests', "2:8: Expected 'requests', not 'reqests'. Did you mean 'requests'?"],
+    ['at 1 Alice rquests', "2:12: Expected 'requests', not 'rquests'. Did you mean 'requests'?"],
+    ['at 1 Alice asks', "2:12: Expected 'requests', not 'asks'."],
+    ['at 1 Rose rquests', "2:11: Expected 'requests', not 'rquests'. Did you mean 'requests'?"],
+    [
+      'at 1 crsh B',
+      "2:6: Expected a site that requests, or one of crash, recover, cut, join, lose, not 'crsh'. Did you mean 'crash'?",
+    ],
+    [
+      'algorithm manet-2 | at 0 lose next Reject | sweep algorithm manet-1, manet-2',
+      "3:16: manet-1 has no message 'Reject'. Choose Request, Token or Information.",
+    ],
+    [
+      'algorithm manet-1 | father B is Alice | sweep tokens 1, 2',
+      "3:1: This has no effect where 'sweep tokens' gives B a token.",
+    ],
+    ['warmup 5 requests', "2:1: 'warmup' has no effect without a workload."],
+    ['latency B-C 2ms | latency C-B 3ms', "3:1: 'latency B-C' is already given on line 2."],
     ['at 1 lose next Reject', "2:16: naimi-trehel has no message 'Reject'. Choose Request or Token."],
     ['hold', "2:1: Expected a duration such as 5ms, uniform(…) or exponential(…) after 'hold'."],
     ['hold 5kg', "2:6: Expected a duration such as 5ms, not '5kg'."],

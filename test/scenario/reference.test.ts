@@ -4,7 +4,9 @@ import { analyseScenario, STATEMENT_KEYWORDS } from '../../server/src/scenario';
 import { run } from '../bridge/helpers';
 import { checked } from '../mutex/helpers';
 
-const reference = ['nt-language', 'loops-on-sites'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join('\n');
+const reference = ['nt-language', 'sweeps', 'loops-on-sites']
+  .map((page) => readFileSync(`docs/${page}.md`, 'utf8'))
+  .join('\n');
 const examples = [...reference.matchAll(/```nt\r?\n(.*?)```/gs)].map(([, text]) => text);
 
 test.each(examples)('example %# of the reference does what it says', (text) => {

@@ -5,22 +5,31 @@ import type { Command } from 'commander';
 import { JOBS } from '../jobs/scenario-jobs';
 import { runSweep } from '../jobs/sweep';
 import type { Shard } from '../mutex';
-import { formatCount } from '../scenario';
+import { FIGURE_NAMES } from '../protocol/simulation';
+import type { SweepParams } from '../protocol/sweep';
+import { formatCount, listOf } from '../scenario';
 import { registerCheckCommand } from './scenario-check-command';
 import { EXIT } from './exit';
 import { traceToHtml } from './html-export';
 import { ProgressLine } from './progress';
 import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-io';
 import { scenarioCommand, wholeNumber } from './scenario-options';
-import { asJson, simulationText, sweepText } from './scenario-text';
+import { asJson, simulationText } from './scenario-text';
+import { sweepFindings, sweepText } from './sweep-text';
+
+const MORE_FIGURES = [...FIGURE_NAMES.slice(2), 'difference' as const];
+/** Independent runs multiply it by a million. */
+const MOST_SWEEP_SEED = 9e9;
 
 interface SimulateFlags {
   seed?: number;
   format: 'text' | 'json';
   trace?: string;
   html?: string;
+  histogram?: boolean;
 }
-interface SweepFlags {
+interface SweepFlags extends Pick<SweepParams, 'seed' | 'figures' | 'perRun'> {
+  histogram?: boolean;
   format: 'text' | 'csv' | 'json';
   shard?: Shard;
   jobs?: number;
@@ -31,6 +40,7 @@ export function registerScenarioCommands(program: Command): void {
     .option('--seed <n>', "use this seed instead of the scenario's", wholeNumber(0))
     .option('--trace <out.json>', 'save a trace that the replay can open')
     .option('--html <out.html>', 'save the replay as one self-contained page')
+    .option('--histogram', 'draw how the waits are spread')
     .action(simulateCommand);
   scenarioCommand(
     program,
@@ -42,6 +52,10 @@ export function registerScenarioCommands(program: Command): void {
   )
     .option('--shard <i/n>', 'run only part i of n, counted from 1', parseShard)
     .option('--jobs <n>', 'threads to use (default: one a core)', wholeNumber(1, 256))
+    .option('--seed <n>', "use this seed instead of the scenario's", wholeNumber(0, MOST_SWEEP_SEED))
+    .option('--figures <a,b>', `more columns: all, or some of ${MORE_FIGURES.join(', ')}`, parseFigures)
+    .option('--per-run', 'print CSV with a row for each run')
+    .option('--histogram', 'draw how the waits are spread at each point')
     .action(sweepCommand);
   registerCheckCommand(program);
 }
@@ -50,6 +64,18 @@ function parseShard(text: string): Shard {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InvalidArgumentError('Give I/N, with I from 1 to N, as in 2/8.');
+}
+
+function parseFigures(text: string): SweepParams['figures'] {
+  if (text === 'all') return MORE_FIGURES;
+  return text.split(',').map((word) => {
+    const spelt = word.trim().replaceAll('-', '').toLowerCase();
+    const name = [...FIGURE_NAMES, ...MORE_FIGURES].find((known) => known.toLowerCase() === spelt);
+    if (name) return name;
+    throw new InvalidArgumentError(
+      `There is no figure '${word}'. Choose all, or among ${listOf(MORE_FIGURES, 'and')}.`,
+    );
+  });
 }
 
 function simulateCommand(path: string, flags: SimulateFlags): void {
@@ -64,7 +90,7 @@ function simulateCommand(path: string, flags: SimulateFlags): void {
   progress.clear();
   const { report, trace } = unwrap(path, outcome);
   process.exitCode = !report.passed ? EXIT.finding : report.ended === 'limit' ? EXIT.incomplete : EXIT.ok;
-  console.log(flags.format === 'json' ? asJson(report) : simulationText(path, report));
+  console.log(flags.format === 'json' ? asJson(report) : simulationText(path, report, flags.histogram));
   if (!trace) return;
   if (trace.truncated)
     console.error(
@@ -74,16 +100,28 @@ function simulateCommand(path: string, flags: SimulateFlags): void {
   if (flags.html !== undefined) writeOutput(flags.html, traceToHtml(trace, basename(path)));
 }
 
-async function sweepCommand(path: string, { format, shard, jobs }: SweepFlags): Promise<void> {
+async function sweepCommand(path: string, flags: SweepFlags): Promise<void> {
+  const { format, shard, jobs, seed, figures, perRun, histogram } = flags;
   const progress = new ProgressLine();
-  const outcome = await runSweep(readScenario(path), {
-    shard,
-    threads: jobs,
-    onProgress: ({ message }) => progress.show(message),
-  });
+  const outcome = await runSweep(
+    { text: readScenario(path), seed, figures, perRun },
+    {
+      shard,
+      threads: jobs,
+      onProgress: ({ message }) => progress.show(message),
+    },
+  );
   progress.clear();
   const { report, csv } = unwrap(path, outcome);
-  console.log(format === 'csv' ? csv.trimEnd() : format === 'json' ? asJson(report) : sweepText(report));
+  process.exitCode = !report.passed
+    ? EXIT.finding
+    : report.rows.some(({ cutOff }) => cutOff > 0)
+      ? EXIT.incomplete
+      : EXIT.ok;
+  if (format !== 'csv' && !perRun)
+    return console.log(format === 'json' ? asJson(report) : sweepText(path, report, figures, histogram));
+  console.log(csv.trimEnd());
+  console.error(sweepFindings(path, report));
 }
 
 export { wholeNumber };

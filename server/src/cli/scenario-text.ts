@@ -1,10 +1,15 @@
 // The results of the scenario commands, for people.
-import type { ExpectationResult, LoopReport, SimulationReport } from '../protocol/simulation';
-import type { Estimate, SweepReport, SweepRow } from '../protocol/sweep';
-import { formatCount } from '../scenario';
+import type {
+  ExpectationResult,
+  HistogramBin,
+  IgnoredStatement,
+  LoopReport,
+  SimulationReport,
+} from '../protocol/simulation';
+import { formatCount, listOf } from '../scenario';
 
 const NAMES_SHOWN = 20;
-const STUCK_SHOWN = 10;
+const BAR_LENGTH = 40;
 const ENDINGS = {
   quiet: 'until nothing was left to do',
   until: 'and stopped as the scenario says',
@@ -27,10 +32,25 @@ export function table(rows: string[][]): string[] {
 }
 
 export function expectationLines(path: string, expectations: ExpectationResult[]): string[] {
-  return expectations.map(
-    ({ line, passed, text, actual }) =>
-      `${path}:${line}: ${passed ? `passed: ${text}` : `FAILED: ${text} (actual: ${actual})`}`,
+  return expectations.map(({ line, passed, undecided, text, actual }) =>
+    passed
+      ? `${path}:${line}: passed: ${text}`
+      : `${path}:${line}: ${undecided ? `not decided: ${text} (${actual})` : `FAILED: ${text} (actual: ${actual})`}`,
   );
+}
+
+export function ignoredLines(path: string, ignored: IgnoredStatement[]): string[] {
+  return ignored.map(({ line, text, reason }) => `${path}:${line}: ignored: ${text}. ${reason}`);
+}
+
+export function histogramLines(bins: HistogramBin[]): string[] {
+  const most = Math.max(...bins.map(({ count }) => count));
+  const rows = bins.map(({ from, to, count }) => [
+    to === 0 ? '0 ms' : `${figure(from)} to ${figure(to)} ms`,
+    formatCount(count),
+    '█'.repeat(Math.ceil((BAR_LENGTH * count) / most)),
+  ]);
+  return rows.length === 0 ? [] : table([['Wait', 'Entries', ''], ...rows]);
 }
 
 export function paragraphs(...parts: string[][]): string {
@@ -40,8 +60,8 @@ export function paragraphs(...parts: string[][]): string {
     .join('\n\n');
 }
 
-export function simulationText(path: string, report: SimulationReport): string {
-  const { messages, wait, order, entries, unserved, loop } = report;
+export function simulationText(path: string, report: SimulationReport, withHistogram = false): string {
+  const { messages, wait, order, entries, unserved, loop, crashed, unwatched } = report;
   const types = Object.entries(messages.byType).map(([type, count]) => `${formatCount(count)} ${type}`);
   const extras = [
     ...(messages.hops === messages.total ? [] : [`${formatCount(messages.hops)} hops`]),
@@ -54,26 +74,61 @@ export function simulationText(path: string, report: SimulationReport): string {
       'Messages',
       [
         `${formatCount(messages.total)} (${types.join(', ')})`,
-        `${figure(report.messagesPerEntry)} an entry`,
+        ...(entries === 0 ? [] : [`${figure(report.messagesPerEntry)} an entry`]),
         ...extras,
       ].join(', '),
     ],
-    ['Wait', `mean ${figure(wait.mean)} ms, p95 ${figure(wait.p95)} ms, max ${figure(wait.max)} ms`],
+    [
+      'Wait',
+      entries === 0
+        ? 'none, since nobody entered'
+        : `mean ${figure(wait.mean)} ms, p95 ${figure(wait.p95)} ms, max ${figure(wait.max)} ms`,
+    ],
+    ...(entries > 1 ? figureFacts(report) : []),
+    ...(crashed.length > 0
+      ? [['Crashed', crashed.slice(0, NAMES_SHOWN).join(', ') + (crashed.length > NAMES_SHOWN ? ', …' : '')]]
+      : []),
     ...(loop ? loopFacts(loop) : []),
     ['Watched', report.watched.join(', ')],
+    ...(unwatched.length > 0
+      ? [
+          [
+            'Not watched',
+            `${listOf(unwatched, 'and')}. These are slow to watch, so only a run with --trace or --html can fail them, for as long as its trace lasts`,
+          ],
+        ]
+      : []),
   ];
-  const stuck = report.stuck.slice(0, STUCK_SHOWN).map(({ site, reason }) => `Site ${site} is unserved. ${reason}`);
+  const stuck = report.stuck.map(({ site, reason }) => `Site ${site} is unserved. ${reason}`);
   return paragraphs(
     [
       `${report.algorithm}, seed ${report.seed}: ran ${formatCount(report.events)} events in ${figure(report.time)} ms, ${ENDINGS[report.ended]}.`,
     ],
     table(facts),
+    withHistogram ? histogramLines(report.waitHistogram) : [],
+    report.warnings.map((warning) => `Warning: ${warning}`),
     report.violations.map(({ property, time, message }) => `Violated ${property} at ${figure(time)} ms: ${message}`),
     unserved.length > stuck.length
       ? [...stuck, `${formatCount(unserved.length - stuck.length)} more are unserved.`]
       : stuck,
-    expectationLines(path, report.expectations),
+    [...expectationLines(path, report.expectations), ...ignoredLines(path, report.ignored)],
   );
+}
+
+function figureFacts({ figures }: SimulationReport): string[][] {
+  const { waitVariance, syncDelay, throughput, overtaking } = figures;
+  const fact = (name: string, value: number | null, describe: (value: number) => string): string[][] =>
+    value === null ? [] : [[name, describe(value)]];
+  return [
+    ...fact(
+      'Wait variance',
+      waitVariance,
+      (value) => `${figure(value)} ms², a deviation of ${figure(Math.sqrt(value))} ms`,
+    ),
+    ...fact('Sync delay', syncDelay, (value) => `${figure(value)} ms from a release to the next entry`),
+    ...fact('Throughput', throughput, (value) => `${figure(value)} entries a second`),
+    ...fact('Overtaking', overtaking, (value) => `${figure(100 * value)}% of entries passed an older request`),
+  ];
 }
 
 function loopFacts(loop: LoopReport): string[][] {
@@ -92,29 +147,4 @@ function loopFacts(loop: LoopReport): string[][] {
     ...differences.map(({ element, actual, sequential }) => ['', `${element} is ${actual}, not ${sequential}`]),
     ...(differing > differences.length ? [['', '…']] : []),
   ];
-}
-
-export function sweepText({ parameters, rows }: SweepReport): string {
-  const interval = ({ mean, ci95 }: Estimate): string =>
-    ci95 === null ? figure(mean) : `${figure(mean)} ± ${figure(ci95)}`;
-  type Column = [heading: string, cell: (row: SweepRow) => string];
-  const ifAny = (heading: string, value: (row: SweepRow) => number | null): Column[] =>
-    rows.some(value) ? [[heading, (row) => (value(row) === null ? '' : figure(value(row)!))]] : [];
-  const columns: Column[] = [
-    ...parameters.map((name): Column => [name, (row) => String(row.parameters[name])]),
-    ['runs', (row) => String(row.runs)],
-    ['stalled', (row) => String(row.stalled)],
-    ['wait (ms)', (row) => interval(row.wait)],
-    ['messages an entry', (row) => interval(row.messagesPerEntry)],
-    ...ifAny('H(n−1)', (row) => row.harmonic),
-    ...ifAny('violated', (row) => row.violated),
-    ...ifAny('cut off', (row) => row.cutOff),
-  ];
-  const notes = ['± is a 95% confidence interval over runs.'];
-  if (rows.some(({ stalled }) => stalled > 0))
-    notes.push('Waits cover served requests only, so they flatter the rows with stalled runs.');
-  return paragraphs(
-    table([columns.map(([heading]) => heading), ...rows.map((row) => columns.map(([, cell]) => cell(row)))]),
-    notes,
-  );
 }

@@ -1,9 +1,10 @@
 // Simulations, sweeps and checks. The command line does the short ones on its own thread.
 import { totalmem } from 'node:os';
 import { loopWorkload } from '../bridge';
-import { check, enabledSteps, runBatch, simulate, stepsScenario, withScenario } from '../mutex';
+import { check, enabledSteps, judge, runBatch, simulate, stepsScenario, withScenario } from '../mutex';
 import type { Batch, Monitor, RunContext } from '../mutex';
 import type { CheckParams } from '../protocol/check';
+import type { JudgeParams } from '../protocol/judge';
 import type { EnabledStepsParams, SimulateParams, StepsScenarioParams } from '../protocol/simulation';
 
 const MOST_SEARCH_BYTES = 4 * 2 ** 30;
@@ -23,6 +24,8 @@ export const JOBS = {
   stepsScenario: (params: StepsScenarioParams, monitor: Monitor) => stepsScenario(params, contextOf(monitor)),
   check: (params: CheckParams, monitor: Monitor) =>
     check({ ...params, maxMegabytes: params.maxMegabytes ?? searchMegabytes() }, monitor),
+  judge: (params: JudgeParams, monitor: Monitor) =>
+    judge(params, { ...contextOf(monitor), maxMegabytes: searchMegabytes() }),
   batch: ({ text, batch }: { text: string; batch: Batch }, monitor: Monitor) =>
     withScenario(text, (scenario) => ({ samples: runBatch(scenario, batch, contextOf(monitor)) })),
 };

@@ -4,7 +4,9 @@ import type { CancellationToken, Connection } from 'vscode-languageserver/node';
 import { runJob, type RunSupervision } from '../jobs/runs';
 import { runSweep } from '../jobs/sweep';
 import { CHECK } from '../protocol/check';
-import type { CheckParams, CheckResult } from '../protocol/check';
+import type { CheckParams } from '../protocol/check';
+import { JUDGE } from '../protocol/judge';
+import type { JudgeParams, JudgeResult } from '../protocol/judge';
 import { ENABLED_STEPS, RUN_PROGRESS, SIMULATE, STEPS_SCENARIO } from '../protocol/simulation';
 import type {
   EnabledStepsParams,
@@ -38,8 +40,8 @@ export function simulate(params: SimulateParams, token: CancellationToken): Prom
   return cancellable(token, (signal) => runJob('simulate', params, { signal }));
 }
 
-export function check(params: CheckParams, token: CancellationToken): Promise<CheckResult> {
-  return cancellable(token, (signal) => runJob('check', params, { signal }));
+export function judge(params: JudgeParams, token: CancellationToken): Promise<JudgeResult> {
+  return cancellable(token, (signal) => runJob('judge', params, { signal }));
 }
 
 /** Requests carry the scenario's text, so that a saved trace or an unsaved buffer runs like any file. */
@@ -60,6 +62,7 @@ export function registerRuns(connection: Connection): void {
   serve<SimulateParams>(SIMULATE, (params, supervision) => runJob('simulate', params, supervision));
   serve<EnabledStepsParams>(ENABLED_STEPS, (params, supervision) => runJob('enabledSteps', params, supervision));
   serve<StepsScenarioParams>(STEPS_SCENARIO, (params, supervision) => runJob('stepsScenario', params, supervision));
-  serve<SweepParams>(SWEEP, ({ text }, supervision) => runSweep(text, supervision));
+  serve<SweepParams>(SWEEP, runSweep);
+  serve<JudgeParams>(JUDGE, (params, supervision) => runJob('judge', params, supervision));
   serve<CheckParams>(CHECK, (params, supervision) => runJob('check', params, supervision));
 }

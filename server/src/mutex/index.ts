@@ -1,5 +1,6 @@
 // The facade of the simulator and the checker: a scenario's text in, a result or located problems out.
 import type { CheckParams, CheckResult } from '../protocol/check';
+import type { JudgeParams, JudgeResult } from '../protocol/judge';
 import type {
   EnabledStepsParams,
   EnabledStepsResult,
@@ -12,6 +13,8 @@ import type {
 import { analyseScenario, locateErrors, ScenarioError } from '../scenario';
 import type { Scenario } from '../scenario';
 import { checkScenario } from './checker';
+import { judgeScenario } from './judge';
+import type { JudgeContext } from './judge';
 import type { Monitor } from './monitor';
 import { runAsSteps, simulateScenario, stepsEnabledAt } from './simulator';
 import type { RunContext } from './simulator';
@@ -20,7 +23,7 @@ export type { Monitor } from './monitor';
 export { NS_PER_MS, Random, Sampler, scramble } from './random';
 export type { RunContext } from './simulator';
 export type { Workload, WorkloadFactory, WorkloadHost } from './simulator/workload';
-export { planSweep, runBatch, summarisePoint, sweepCsv } from './sweep';
+export { csvLine, planSweep, runBatch, SweepTally } from './sweep';
 export type { Batch, RunSample, Shard } from './sweep';
 
 export function withScenario<Result>(text: string, work: (scenario: Scenario) => Result): Outcome<Result> {
@@ -48,4 +51,8 @@ export function stepsScenario({ recipe, cursor }: StepsScenarioParams, context: 
 
 export function check(params: CheckParams, monitor?: Monitor): CheckResult {
   return withScenario(params.text, (scenario) => checkScenario(scenario, params, monitor));
+}
+
+export function judge(params: JudgeParams, context: JudgeContext = {}): JudgeResult {
+  return withScenario(params.text, (scenario) => judgeScenario(scenario, context));
 }

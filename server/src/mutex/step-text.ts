@@ -50,11 +50,14 @@ export function stepsScenario(
   cycleStart: number | null,
   violated: PropertyName[],
 ): string {
-  const { statements, text } = scenario;
+  const { statements, text, overrides, sites, holders } = scenario;
+  const holderNames = new Set(holders.map((site) => sites[site]));
   const setting = statements
-    .filter(({ kind }) => SETTING.includes(kind))
+    .filter(({ kind }) => SETTING.includes(kind) && !(kind in overrides))
+    .filter((statement) => statement.kind !== 'father' || !holderNames.has(statement.site.value))
     .map(({ span }) => text.slice(span.start, span.end));
-  if (!statements.some(({ kind }) => kind === 'sites')) setting.push(`sites ${scenario.sites.length}`);
+  setting.push(...Object.values(overrides));
+  if (!overrides.sites && !statements.some(({ kind }) => kind === 'sites')) setting.push(`sites ${sites.length}`);
   // The seed places the sites.
   if (scenario.topology === 'radio') setting.push(`seed ${scenario.seed}`);
   const lines = cycleStart === null ? steps : steps.toSpliced(cycleStart, 0, 'cycle');

@@ -10,7 +10,7 @@ export interface ScenarioProblem {
 }
 
 /** Bad input is an answer, not an LSP error. */
-export type Outcome<T> = ({ ok: true } & T) | { ok: false; problems: ScenarioProblem[] };
+export type Outcome<T> = UsedFiles & (({ ok: true } & T) | { ok: false; problems: ScenarioProblem[] });
 
 /** A step that could be taken out of turn. `subject` is a message id for `deliver`, and otherwise a site. */
 export interface Choice {
@@ -24,24 +24,75 @@ export interface Branch {
   choice: Choice;
 }
 
-/** All that decides a run. */
-export interface RunRecipe {
+/** A scenario, with all that it refers to. */
+export interface ScenarioSource {
   text: string;
+  /** The text of each file that `use` brings in, by its path from the scenario's folder. */
+  files?: Record<string, string>;
+}
+
+/** All that decides a run. */
+export interface RunRecipe extends ScenarioSource {
   /** Overrides the scenario's. */
   seed?: number;
   /** By rising cursor: build them with `withBranch`. */
   branches?: Branch[];
 }
 
-export { withBranch } from '../trace/branches';
-
 export interface ExpectationResult {
   line: number;
   passed: boolean;
+  /** Neither met nor failed, because the run or the search was cut off. `passed` is then false. */
+  undecided?: boolean;
   actual: string;
   /** The statement as written. */
   text: string;
 }
+
+/** A statement that had no effect on a result. */
+export interface IgnoredStatement {
+  line: number;
+  /** Its first line, as written. */
+  text: string;
+  /** A sentence. */
+  reason: string;
+}
+
+/** How many waits were at least `from` ms, and less than `to`. */
+export interface HistogramBin {
+  from: number;
+  to: number;
+  count: number;
+}
+
+/** Each is null if the run gave nothing to measure. */
+export interface RunFigures {
+  /** The mean time from a request to its entry, in ms. */
+  wait: number | null;
+  messagesPerEntry: number | null;
+  /** The variance of the waits, in ms². */
+  waitVariance: number | null;
+  /** The mean time from a release, while a site is waiting, to the next entry, in ms. */
+  syncDelay: number | null;
+  /** Entries a second. */
+  throughput: number | null;
+  hopsPerEntry: number | null;
+  /** The share of entries made while an older request was still waiting, from 0 to 1. */
+  overtaking: number | null;
+  /** Of a `loop`, over one site doing it all. */
+  speedup: number | null;
+}
+export type FigureName = keyof RunFigures;
+export const FIGURE_NAMES: FigureName[] = [
+  'wait',
+  'messagesPerEntry',
+  'waitVariance',
+  'syncDelay',
+  'throughput',
+  'hopsPerEntry',
+  'overtaking',
+  'speedup',
+];
 
 /** An element that ended up different. Values are whole numbers or fractions; very long ones are abridged. */
 export interface LoopDifference {
@@ -75,16 +126,27 @@ export interface SimulationReport {
   /** The first 1,000 entries. */
   order: string[];
   messages: { total: number; byType: Record<string, number>; hops: number; lost: number };
+  /** These two are 0 when `entries` is. Show `figures`, which tells "none" from zero. */
   messagesPerEntry: number;
   wait: { mean: number; p95: number; max: number };
-  /** The sites still hungry at the end. */
+  figures: RunFigures;
+  /** From the shortest wait to the longest. Waits of 0 have a bin of their own, with `to` 0. */
+  waitHistogram: HistogramBin[];
+  /** Why the figures may mislead, in sentences. */
+  warnings: string[];
+  /** The sites still hungry at the end, and those that crashed before they could ask. */
   unserved: string[];
   /** Why, for the first 100 of them. */
   stuck: { site: string; reason: string }[];
+  /** The sites that are down at the end. */
+  crashed: string[];
   sites: Record<string, Record<string, string | string[] | boolean | null>>;
   watched: PropertyName[];
+  /** Invariants that were not watched to the end, because that takes a look at every site after every event. */
+  unwatched: PropertyName[];
   violations: { property: PropertyName; time: number; message: string }[];
   expectations: ExpectationResult[];
+  ignored: IgnoredStatement[];
   /** False when the command would exit with 1. */
   passed: boolean;
   loop: LoopReport | null;
@@ -93,6 +155,14 @@ export interface SimulationReport {
 export interface RunParams {
   /** Chosen by the client; progress notifications repeat it. */
   runId?: string;
+  /** The scenario's, beside which `use` looks for files unless the request carries them. */
+  uri?: string;
+}
+
+/** The server adds this to each answer about a scenario that has `use`. */
+export interface UsedFiles {
+  /** URIs, by path from the scenario's folder. */
+  used?: Record<string, string>;
 }
 
 export const RUN_PROGRESS = 'tokenloop/runProgress';

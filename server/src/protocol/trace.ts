@@ -65,7 +65,7 @@ export interface AlgorithmDeclaration {
 export type SitePair = [number, number];
 
 export interface TraceNetwork {
-  topology: 'complete' | 'line' | 'ring' | 'grid' | 'links' | 'radio';
+  topology: 'complete' | 'line' | 'ring' | 'grid' | 'star' | 'tree' | 'clusters' | 'links' | 'radio';
   channels: 'fifo' | 'unordered';
   /** The links at the start, lower site first; null when every pair is linked. */
   links: SitePair[] | null;

@@ -1,4 +1,6 @@
 // Turns statements into a scenario, one at a time. What involves several statements is in consistency.ts.
+import type { AlgorithmName } from '../mutex/algorithms';
+import type { MessageDeclaration } from '../protocol/trace';
 import { SCENARIO_LIMITS } from './limits';
 import { defaultScenario, numberedSites } from './model';
 import type { Expected, Scenario, ScriptStep, SiteFault, TimedAction } from './model';
@@ -10,6 +12,13 @@ import type { Fault, Name, Problem, ScenarioSyntax, Statement, StatementOf, Step
 function subjectOf(statement: Statement): string | undefined {
   if (statement.kind === 'at' || statement.kind === 'expect') return undefined;
   if (statement.kind === 'father' || statement.kind === 'place') return `${statement.kind} ${statement.site.value}`;
+  if (statement.kind === 'check') return `check ${statement.bound}`;
+  if (statement.kind === 'latency' && statement.of === 'clusters') return 'latency between clusters';
+  if (statement.kind === 'latency' && Array.isArray(statement.of))
+    return `latency ${statement.of
+      .map(({ value }) => value)
+      .sort()
+      .join('-')}`;
   return statement.kind === 'sweep' ? `sweep ${statement.parameter}` : statement.kind;
 }
 
@@ -30,7 +39,8 @@ export class ModelBuilder {
     );
     this.scenario = defaultScenario(syntax.text, statements, sites);
     // Message names depend on the algorithm, wherever it is written.
-    const isAlgorithm = (statement: Statement): number => Number(statement.kind === 'algorithm');
+    const isAlgorithm = (statement: Statement): number =>
+      Number(statement.kind === 'algorithm' || statement.kind === 'sweep');
     for (const statement of statements.toSorted((a, b) => isAlgorithm(b) - isAlgorithm(a)))
       this.attempt(() => this.add(statement));
   }
@@ -99,6 +109,15 @@ export class ModelBuilder {
       case 'place':
         scenario.radio.places.set(table.indexOf(statement.site), { x: statement.x, y: statement.y });
         break;
+      case 'latency':
+        if (statement.of === null) scenario.latency = statement.duration;
+        else if (statement.of === 'clusters') scenario.clusterLatency = statement.duration;
+        else scenario.linkLatencies.push({ link: table.pairOf(statement.of), latency: statement.duration });
+        break;
+      case 'check':
+        if (statement.bound === 'requests') scenario.checkRequests = statement.count;
+        else scenario.checkFaults[statement.bound] = statement.count;
+        break;
       case 'at':
         scenario.actions.push(this.timedAction(statement));
         break;
@@ -135,29 +154,32 @@ export class ModelBuilder {
         return { nearestFathers: true };
       case 'channels':
         return { channels: statement.order };
-      case 'latency':
       case 'hold':
-        return { [statement.kind]: statement.duration };
+        return { hold: statement.duration };
       case 'seed':
         return { seed: statement.seed };
       case 'until':
         return { until: statement.time };
       case 'loss':
         return { loss: statement.chance };
-      case 'workload':
-        return { workload: { think: statement.think, requests: statement.requests, line: statement.span.line } };
-      case 'topology':
-        return { topology: statement.topology, links: statement.links.map((link) => this.table.pairOf(link)) };
+      case 'workload': {
+        const { think, rate, requests, span } = statement;
+        return { workload: { think, rate, requests, line: span.line } };
+      }
+      case 'warmup':
+        return { warmup: statement.requests };
+      case 'topology': {
+        const { topology, degree, links } = statement;
+        return { topology, degree, links: links.map((link) => this.table.pairOf(link)) };
+      }
       case 'area':
         return { radio: { ...radio, width: statement.width, height: statement.height } };
       case 'range':
         return { radio: { ...radio, range: statement.range } };
       case 'mobility':
         return { radio: { ...radio, speed: statement.speed, pause: statement.pause } };
-      case 'check':
-        return { checkRequests: statement.requests };
       case 'runs':
-        return { runs: statement.runs };
+        return { runs: statement.runs, independent: statement.independent };
       case 'loop':
         return { loop: { text: statement.text, span: statement.span } };
       case 'distribute':
@@ -173,10 +195,16 @@ export class ModelBuilder {
     return { kind: fault.kind, site, other };
   }
 
+  /** The message must exist at every point of a sweep. */
+  private message(name: Name): MessageDeclaration {
+    const { algorithm, sweeps } = this.scenario;
+    const swept = (sweeps.find(({ parameter }) => parameter === 'algorithm')?.values ?? []) as AlgorithmName[];
+    return [algorithm, ...swept].map((each) => messageNamed(name, each))[0];
+  }
+
   private timedAction({ time, action, span: { line } }: StatementOf<'at'>): TimedAction {
     if (action.kind === 'request') return { ...action, site: this.table.indexOf(action.site), time, line };
-    if (action.kind === 'lose')
-      return { kind: 'lose', message: messageNamed(action.message, this.scenario.algorithm).name, time, line };
+    if (action.kind === 'lose') return { kind: 'lose', message: this.message(action.message).name, time, line };
     return { ...this.fault(action), time, line };
   }
 
@@ -188,7 +216,7 @@ export class ModelBuilder {
     if (step.kind === 'request')
       return { kind: 'request', site: this.table.indexOf(step.site), via: optional(step.via), span };
     if (step.kind !== 'deliver' && step.kind !== 'lose') return { ...this.fault(step), span };
-    const { name, parameters } = messageNamed(step.message, this.scenario.algorithm);
+    const { name, parameters } = this.message(step.message);
     if (parameters.length !== step.parameters.length) {
       const shape = parameters.length === 0 ? `${name}, with no brackets` : `${name}(${parameters.join(', ')})`;
       throw new ScenarioError(errorAt(step.message.span, 'syntax', `Write this message as ${shape}.`));
@@ -210,6 +238,8 @@ export class ModelBuilder {
       return { kind: 'order', sites: expectation.sites.map((site) => this.table.indexOf(site)), ...place };
     if (expectation.kind === 'violation')
       return { kind: 'violation', property: propertyNamed(expectation.property), ...place };
+    if (expectation.kind === 'holds')
+      return { kind: 'holds', property: expectation.property && propertyNamed(expectation.property), ...place };
     return { ...expectation, ...place };
   }
 }

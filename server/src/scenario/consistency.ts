@@ -4,19 +4,21 @@ import type { AlgorithmName } from '../mutex/algorithms';
 import type { SweepParameter } from '../protocol/sweep';
 import { formatCount, SCENARIO_LIMITS } from './limits';
 import type { Scenario } from './model';
+import { firstHolders, seedsOf } from './points';
 import { errorAt, warningAt } from './problems';
-import type { Problem, Span, Statement, StatementOf } from './syntax';
+import type { Problem, Span, Statement, StatementOf, Topology, TopologyKind } from './syntax';
 
 const RADIO_ONLY = ['area', 'range', 'place', 'mobility'];
-const TIMED_ONLY = ['at', 'workload', 'until', 'loss', 'mobility', 'loop'];
+const TIMED_ONLY = ['at', 'workload', 'warmup', 'until', 'loss', 'mobility', 'loop'];
 
 export function findInconsistencies(scenario: Scenario): Problem[] {
   return [
     tokenProblems,
     fatherProblems,
     sizeProblems,
-    radioProblems,
+    networkProblems,
     sweepProblems,
+    workloadProblems,
     stepProblems,
     expectationProblems,
   ].flatMap((find) => [...find(scenario)]);
@@ -36,6 +38,10 @@ function blame(scenario: Scenario, parameter: SweepParameter, kind: Statement['k
   const sweep = statementsOf(scenario, 'sweep').find((statement) => statement.parameter === parameter);
   return (sweep ?? statementsOf(scenario, kind)[0] ?? scenario.statements[0]).span;
 }
+
+/** The scenario's own topology, and those that it sweeps. */
+const topologiesOf = (scenario: Scenario): TopologyKind[] =>
+  valuesOf<Topology>(scenario, 'topology', scenario).map(({ topology }) => topology);
 
 const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
 
@@ -60,6 +66,7 @@ function* fatherProblems(scenario: Scenario): Generator<Problem> {
   const { fathers, sites } = scenario;
   const holders = new Set(scenario.holders);
   const spans = new Map(statementsOf(scenario, 'father').map(({ site, span }) => [site.value, span]));
+  const sweptHolders = new Set(firstHolders(scenario.holders, largest(valuesOf(scenario, 'tokens', 1))));
   const firstWalk = new Map<number, number>();
   for (const [start, father] of fathers) {
     const span = spans.get(sites[start])!;
@@ -67,6 +74,8 @@ function* fatherProblems(scenario: Scenario): Generator<Problem> {
       yield errorAt(span, 'conflict', `${sites[start]} starts with the token, so it has no father.`);
       continue;
     }
+    if (sweptHolders.has(start))
+      yield warningAt(span, 'ignored', `This has no effect where 'sweep tokens' gives ${sites[start]} a token.`);
     if (
       ALGORITHMS[scenario.algorithm].adHoc &&
       !scenario.nearestFathers &&
@@ -95,49 +104,78 @@ function* sizeProblems(scenario: Scenario): Generator<Problem> {
   const adHoc = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).some(
     (name) => ALGORITHMS[name].adHoc,
   );
-  const [most, subject] =
-    scenario.topology === 'radio'
-      ? [SCENARIO_LIMITS.radioSites, 'A radio network']
-      : adHoc
-        ? [SCENARIO_LIMITS.manetSites, 'A manet algorithm']
-        : [SCENARIO_LIMITS.sites, 'A scenario'];
+  const dense = topologiesOf(scenario).find((topology) => topology === 'radio' || topology === 'clusters');
+  const [most, subject] = dense
+    ? [SCENARIO_LIMITS.denseSites, dense === 'radio' ? 'A radio network' : 'A network of clusters']
+    : adHoc
+      ? [SCENARIO_LIMITS.manetSites, 'A manet algorithm']
+      : [SCENARIO_LIMITS.sites, 'A scenario'];
   if (sites > most)
     yield errorAt(blame(scenario, 'sites', 'sites'), 'limit', `${subject} has at most ${formatCount(most)} sites.`);
 }
 
-function* radioProblems(scenario: Scenario): Generator<Problem> {
+function* networkProblems(scenario: Scenario): Generator<Problem> {
   const { width, height } = scenario.radio;
+  const topologies = topologiesOf(scenario);
   for (const statement of scenario.statements) {
-    if (RADIO_ONLY.includes(statement.kind) && scenario.topology !== 'radio')
+    if (RADIO_ONLY.includes(statement.kind) && !topologies.includes('radio'))
       yield warningAt(statement.span, 'ignored', `'${statement.kind}' has no effect without 'topology radio'.`);
+    else if (statement.kind === 'latency' && statement.of === 'clusters' && !topologies.includes('clusters'))
+      yield warningAt(statement.span, 'ignored', "This has no effect without clusters, as in 'topology clusters 4'.");
     else if (statement.kind === 'place' && (statement.x > width || statement.y > height))
       yield errorAt(statement.span, 'conflict', `This place is outside the area of ${width}m by ${height}m.`);
   }
 }
 
+/** What the scenario lacks for this parameter to matter. */
+function missingFor(scenario: Scenario, parameter: SweepParameter): string | false {
+  const { workload } = scenario;
+  switch (parameter) {
+    case 'think':
+      return !workload?.think && "a workload such as 'workload think 1s, 30 requests each'";
+    case 'rate':
+      return !workload?.rate && "a workload such as 'workload poisson 50/s, 1000 requests'";
+    case 'requests':
+      return !workload && "a workload such as 'workload sequential 1000 requests'";
+    case 'range':
+    case 'speed':
+      return !topologiesOf(scenario).includes('radio') && "'topology radio'";
+    case 'topology':
+      return (
+        topologiesOf(scenario).includes('links') &&
+        scenario.topology !== 'links' &&
+        "the links, as in 'topology links 0-1, 1-2'"
+      );
+    default:
+      return false;
+  }
+}
+
 function* sweepProblems(scenario: Scenario): Generator<Problem> {
   let { runs } = scenario;
+  if (!Number.isSafeInteger(seedsOf(scenario).last))
+    for (const { span } of statementsOf(scenario, 'runs').filter(({ independent }) => independent))
+      yield errorAt(span, 'limit', 'Independent runs need a seed below 9,000,000,000.');
   for (const { parameter, values, span } of statementsOf(scenario, 'sweep')) {
-    if (parameter === 'think' && !scenario.workload?.think)
-      yield errorAt(
-        span,
-        'conflict',
-        "To sweep 'think', add a workload such as 'workload think 1s, 30 requests each'.",
-      );
-    if ((parameter === 'range' || parameter === 'speed') && scenario.topology !== 'radio')
-      yield errorAt(span, 'conflict', `To sweep '${parameter}', add 'topology radio'.`);
+    const missing = missingFor(scenario, parameter);
+    if (missing) yield errorAt(span, 'conflict', `To sweep '${parameter}', add ${missing}.`);
     if ((runs *= values.length) > SCENARIO_LIMITS.runs)
       return yield errorAt(span, 'limit', `A sweep has at most ${formatCount(SCENARIO_LIMITS.runs)} runs in all.`);
   }
 }
 
-function* stepProblems(scenario: Scenario): Generator<Problem> {
-  if (scenario.loop)
-    for (const { span } of statementsOf(scenario, 'workload'))
-      yield warningAt(span, 'ignored', "'workload' has no effect beside a loop.");
-  else
-    for (const { span } of statementsOf(scenario, 'distribute'))
+function* workloadProblems({ statements, loop, workload, steps }: Scenario): Generator<Problem> {
+  for (const { kind, span } of statements) {
+    if (loop && (kind === 'workload' || kind === 'warmup'))
+      yield warningAt(span, 'ignored', `'${kind}' has no effect beside a loop.`);
+    else if (!loop && kind === 'distribute')
       yield warningAt(span, 'ignored', "'distribute' has no effect without a loop.");
+    else if (!workload && !steps && kind === 'warmup')
+      yield warningAt(span, 'ignored', "'warmup' has no effect without a workload.");
+  }
+}
+
+function* stepProblems(scenario: Scenario): Generator<Problem> {
   if (!scenario.steps) return;
   for (const { kind, span } of scenario.statements)
     if (TIMED_ONLY.includes(kind)) yield warningAt(span, 'ignored', `'${kind}' has no effect beside a 'steps' block.`);
@@ -146,11 +184,12 @@ function* stepProblems(scenario: Scenario): Generator<Problem> {
 }
 
 function* expectationProblems(scenario: Scenario): Generator<Problem> {
-  const { properties } = ALGORITHMS[scenario.algorithm];
   for (const { expectation } of statementsOf(scenario, 'expect')) {
-    if (expectation.kind !== 'violation') continue;
+    if (!('property' in expectation) || !expectation.property) continue;
     const { value, span } = expectation.property;
-    if (!properties.some((name) => name === value.toLowerCase()))
-      yield errorAt(span, 'conflict', `'${value}' is not a property of ${scenario.algorithm}.`);
+    const lacking = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).find(
+      (algorithm) => !ALGORITHMS[algorithm].properties.some((name) => name === value.toLowerCase()),
+    );
+    if (lacking) yield errorAt(span, 'conflict', `'${value}' is not a property of ${lacking}.`);
   }
 }

@@ -7,11 +7,13 @@ import { parseScenario } from './parser';
 import type { Problem, ScenarioSyntax } from './syntax';
 
 export { ALGORITHM_NAMES, MESSAGE_NAMES, MUTATION_NAMES } from '../mutex/algorithms';
+export { ignoredBy } from './ignored';
 export { spellSite } from './lexer';
 export { formatCount, SCENARIO_LIMITS } from './limits';
 export { numberedSites } from './model';
 export type * from './model';
 export { parseScenario } from './parser';
+export { describePoint, labelsOf, scenarioAt, seedsOf, type SweepPoint, sweepPoints } from './points';
 export { errorAt, FILE_START, locate, locateErrors, ScenarioError } from './problems';
 export type * from './syntax';
 export { closest, listOf, STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';

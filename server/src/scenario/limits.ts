@@ -6,10 +6,11 @@ export const SCENARIO_LIMITS = {
   sites: 100_000,
   /** Each site keeps a list that may name every other. */
   manetSites: 10_000,
-  /** Links are found by comparing every pair. */
-  radioSites: 2_000,
+  /** Of `radio` and `clusters`, where nearly every pair may be linked. */
+  denseSites: 2_000,
   requests: 1_000_000_000,
   checkRequests: 1_000,
+  checkFaults: 100,
   /** Of all the points of a sweep together. */
   runs: 1_000_000,
   /** Of any duration in ms, length in m or speed in m/s. */

@@ -2,7 +2,16 @@
 import type { AlgorithmName, Mutation } from '../mutex/algorithms';
 import type { SweepParameter } from '../protocol/sweep';
 import type { PropertyName, SitePair } from '../protocol/trace';
-import type { Comparison, Distribution, Span, Statement, TopologyKind } from './syntax';
+import type {
+  CheckedFault,
+  Distribution,
+  Expectation,
+  Span,
+  Statement,
+  SweepValue,
+  TopologyKind,
+  WorkloadShape,
+} from './syntax';
 
 export type SiteFault =
   { kind: 'crash' | 'recover'; site: number } | { kind: 'cut' | 'join'; site: number; other: number };
@@ -31,9 +40,10 @@ export type ScriptStep = StepAction & { span: Span };
 
 export type Expected = { line: number; text: string } & (
   | { kind: 'order'; sites: number[] }
-  | { kind: 'messages' | 'entries'; comparison: Comparison; count: number }
-  | { kind: 'all-served' }
+  | Exclude<Expectation, { kind: 'order' | 'violation' | 'holds' }>
   | { kind: 'violation'; property: PropertyName }
+  /** A null property stands for all of them. */
+  | { kind: 'holds'; property: PropertyName | null }
 );
 
 export interface Radio {
@@ -46,11 +56,11 @@ export interface Radio {
   pause: Distribution;
 }
 
-export type SweepValue = string | number | Distribution;
-
 export interface Scenario {
   text: string;
   statements: Statement[];
+  /** What stands in place of a statement at a point of a sweep, as it would be written. */
+  overrides: Partial<Record<Statement['kind'], string>>;
   algorithm: AlgorithmName;
   mutation: Mutation | null;
   sites: string[];
@@ -59,20 +69,28 @@ export interface Scenario {
   nearestFathers: boolean;
   channels: 'fifo' | 'unordered';
   latency: Distribution;
+  linkLatencies: { link: SitePair; latency: Distribution }[];
+  /** Of the links between clusters. */
+  clusterLatency: Distribution | null;
   hold: Distribution;
   seed: number;
   until: number;
   actions: TimedAction[];
   loss: number;
-  /** With no `think`, the requests come one at a time; with it, each site makes that many. */
-  workload: { think: Distribution | null; requests: number; line: number } | null;
+  workload: (WorkloadShape & { line: number }) | null;
+  /** Requests that come before the workload's own, and count in no figure. */
+  warmup: number;
   topology: TopologyKind;
+  degree: number;
   links: SitePair[];
   radio: Radio;
   checkRequests: number | 'unbounded';
+  checkFaults: Record<CheckedFault, number>;
   steps: ScriptStep[] | null;
   sweeps: { parameter: SweepParameter; values: SweepValue[] }[];
   runs: number;
+  /** The sweeps of two seeds share no run. */
+  independent: boolean;
   expectations: Expected[];
   loop: { text: string; span: Span } | null;
   distribution: 'block' | 'cyclic';
@@ -86,6 +104,7 @@ export function defaultScenario(text: string, statements: Statement[], sites: st
   return {
     text,
     statements,
+    overrides: {},
     sites,
     algorithm: 'naimi-trehel',
     mutation: null,
@@ -94,19 +113,25 @@ export function defaultScenario(text: string, statements: Statement[], sites: st
     nearestFathers: false,
     channels: 'fifo',
     latency: { kind: 'fixed', value: 1 },
+    linkLatencies: [],
+    clusterLatency: null,
     hold: { kind: 'fixed', value: 10 },
     seed: 1,
     until: Infinity,
     actions: [],
     loss: 0,
     workload: null,
+    warmup: 0,
     topology: 'complete',
+    degree: 2,
     links: [],
     radio: { width: 500, height: 500, range: 175, places: new Map(), speed: 0, pause: { kind: 'fixed', value: 0 } },
     checkRequests: 1,
+    checkFaults: { crashes: 0, losses: 0, suspicions: 0 },
     steps: null,
     sweeps: [],
     runs: 10,
+    independent: false,
     expectations: [],
     loop: null,
     distribution: 'block',

@@ -2,7 +2,7 @@
 import { errorAt } from './problems';
 import type { Action, Fault, MessagePattern, Name, Step } from './syntax';
 import type { TokenReader } from './token-reader';
-import { isStatementKeyword } from './vocabulary';
+import { closest, isStatementKeyword } from './vocabulary';
 
 const FAULTS = ['crash', 'recover', 'cut', 'join'] as const;
 const STEP_ENDS = [';', '}'];
@@ -16,9 +16,11 @@ function parseFault(reader: TokenReader): Fault | undefined {
   return kind && { kind, link: reader.link() };
 }
 
-/** Blames the first word if it could be a misspelt keyword, and otherwise the verb. */
+/** Blames the verb after a site, as in `Rose rquests`, and otherwise the first word, as in `crsh Rose`. */
 function failOnAction(reader: TokenReader, keywords: string[], verbs: string[]): never {
-  if (!/^re[ql]/i.test(reader.peek(1).text) && reader.peek().text.length > 2 && reader.peek(1).kind !== 'newline')
+  const [first, second] = [reader.peek(), reader.peek(1)];
+  const isSite = first.kind === 'number' || reader.siteWords.has(first.text) || closest(second.text, verbs);
+  if (!isSite && first.text.length > 2 && second.kind !== 'newline')
     reader.fail(`a site that ${verbs.join(' or ')}, or one of ${keywords.join(', ')}`, keywords);
   reader.site();
   return reader.fail(verbs.map((verb) => `'${verb}'`).join(' or '), verbs);

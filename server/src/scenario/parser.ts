@@ -5,9 +5,19 @@ import { scanLoop, tokenize } from './lexer';
 import { formatCount, SCENARIO_LIMITS } from './limits';
 import { parseAction, parseStepsBlock } from './parse-steps';
 import { errorAt, FILE_START, ScenarioError, suggesting } from './problems';
-import type { Distribution, Expectation, Problem, ScenarioSyntax, Statement, StatementBody } from './syntax';
-import { CHANCE, DURATION, LENGTH, SPEED, TokenReader } from './token-reader';
-import { STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
+import type {
+  Comparison,
+  Distribution,
+  Expectation,
+  Problem,
+  ScenarioSyntax,
+  Statement,
+  StatementBody,
+  SweepValue,
+  Topology,
+} from './syntax';
+import { CHANCE, DURATION, LENGTH, NUMBER, RATE, SPEED, TokenReader } from './token-reader';
+import { CHECKED_FAULTS, STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
 import type { StatementKeyword } from './vocabulary';
 
 const NO_TIME: Distribution = { kind: 'fixed', value: 0 };
@@ -29,21 +39,17 @@ const STATEMENTS: Record<Exclude<StatementKeyword, 'loop'>, (reader: TokenReader
     return { kind: 'fathers' };
   },
   channels: (reader) => ({ kind: 'channels', order: reader.expect('fifo', 'unordered') }),
-  latency: (reader) => ({ kind: 'latency', duration: reader.distribution() }),
+  latency: parseLatency,
   hold: (reader) => ({ kind: 'hold', duration: reader.distribution() }),
   seed: (reader) => ({ kind: 'seed', seed: reader.integer(0, Number.MAX_SAFE_INTEGER) }),
   until: (reader) => ({ kind: 'until', time: reader.quantity(DURATION) }),
   at: (reader) => ({ kind: 'at', time: reader.quantity(DURATION), action: parseAction(reader) }),
-  loss: (reader) => {
-    const first = reader.peek();
-    const chance = reader.quantity(CHANCE);
-    if (chance > 1) reader.refuse(first, 'A chance is at most 100%.');
-    return { kind: 'loss', chance };
-  },
+  loss: (reader) => ({ kind: 'loss', chance: parseChance(reader) }),
   workload: parseWorkload,
+  warmup: (reader) => ({ kind: 'warmup', requests: parseRequests(reader) }),
   topology: (reader) => {
-    const topology = reader.expect(...TOPOLOGY_KINDS);
-    return { kind: 'topology', topology, links: topology === 'links' ? reader.list(() => reader.link()) : [] };
+    const shape = parseTopology(reader);
+    return { kind: 'topology', ...shape, links: shape.topology === 'links' ? reader.list(() => reader.link()) : [] };
   },
   area: (reader) => {
     const width = positiveLength(reader);
@@ -64,25 +70,21 @@ const STATEMENTS: Record<Exclude<StatementKeyword, 'loop'>, (reader: TokenReader
     return { kind: 'mobility', speed, pause: reader.accept('pause') ? reader.distribution() : NO_TIME };
   },
   mutate: (reader) => ({ kind: 'mutate', name: reader.name("a mutation's name") }),
-  check: (reader) => {
-    reader.expect('requests');
-    if (reader.peek().kind === 'number')
-      return { kind: 'check', requests: reader.integer(1, SCENARIO_LIMITS.checkRequests) };
-    return {
-      kind: 'check',
-      requests: reader.accept('unbounded') ? 'unbounded' : reader.fail("a number or 'unbounded'", ['unbounded']),
-    };
-  },
+  check: parseCheck,
   steps: (reader) => ({ kind: 'steps', steps: parseStepsBlock(reader) }),
   sweep: (reader) => {
     const parameter = reader.expect(...SWEEP_PARAMETERS);
     const values = reader.list(() => {
       const first = reader.peek();
-      return { value: parseSweepValue(reader, parameter), span: reader.spanFrom(first) };
+      return { value: SWEEP_VALUES[parameter](reader), span: reader.spanFrom(first) };
     });
     return { kind: 'sweep', parameter, values };
   },
-  runs: (reader) => ({ kind: 'runs', runs: reader.integer(1, SCENARIO_LIMITS.runs) }),
+  runs: (reader) => ({
+    kind: 'runs',
+    runs: reader.integer(1, SCENARIO_LIMITS.runs),
+    independent: reader.accept('independent'),
+  }),
   expect: (reader) => ({ kind: 'expect', expectation: parseExpectation(reader) }),
   distribute: (reader) => ({ kind: 'distribute', distribution: reader.expect('block', 'cyclic') }),
 };
@@ -110,32 +112,96 @@ function parseSites(reader: TokenReader): StatementBody {
   return { kind: 'sites', count: null, names };
 }
 
-function parseWorkload(reader: TokenReader): StatementBody {
-  const think = reader.expect('sequential', 'think') === 'think' ? reader.distribution() : null;
-  if (think) reader.expect(',');
-  const requests = reader.integer(0, SCENARIO_LIMITS.requests);
-  if (!reader.accept('request')) reader.expect('requests');
-  if (think) reader.expect('each');
-  return { kind: 'workload', think, requests };
+function parseChance(reader: TokenReader): number {
+  const first = reader.peek();
+  const chance = reader.quantity(CHANCE);
+  return chance <= 1 ? chance : reader.refuse(first, 'A chance is at most 100%.');
 }
 
-function parseSweepValue(reader: TokenReader, parameter: SweepParameter): string | number | Distribution {
-  if (parameter === 'algorithm') return reader.name("an algorithm's name").value;
-  if (parameter === 'sites' || parameter === 'tokens') return reader.integer(1, SCENARIO_LIMITS.sites);
-  if (parameter === 'range') return positiveLength(reader);
-  return parameter === 'speed' ? reader.quantity(SPEED) : reader.distribution();
+function parseRate(reader: TokenReader): number {
+  const first = reader.peek();
+  const rate = reader.quantity(RATE);
+  return rate >= 0.001 ? rate : reader.refuse(first, 'A rate must be at least 0.001/s.');
+}
+
+function parseLatency(reader: TokenReader): StatementBody {
+  const link = reader.sees('-', 1) ? reader.link() : null;
+  const of = link ?? (reader.accept('between') ? reader.expect('clusters') : null);
+  return { kind: 'latency', of, duration: reader.distribution() };
+}
+
+function parseTopology(reader: TokenReader): Topology {
+  const topology = reader.expect(...TOPOLOGY_KINDS);
+  const hasDegree = topology === 'clusters' || (topology === 'tree' && reader.peek().kind === 'number');
+  return { topology, degree: hasDegree ? reader.integer(1, SCENARIO_LIMITS.sites) : 2 };
+}
+
+function parseRequests(reader: TokenReader): number {
+  const requests = reader.integer(0, SCENARIO_LIMITS.requests);
+  if (!reader.accept('request')) reader.expect('requests');
+  return requests;
+}
+
+function parseWorkload(reader: TokenReader): StatementBody {
+  const shape = reader.expect('sequential', 'think', 'poisson');
+  const think = shape === 'think' ? reader.distribution() : null;
+  const rate = shape === 'poisson' ? parseRate(reader) : null;
+  if (shape !== 'sequential') reader.expect(',');
+  const requests = parseRequests(reader);
+  if (think) reader.expect('each');
+  return { kind: 'workload', think, rate, requests };
+}
+
+function parseCheck(reader: TokenReader): StatementBody {
+  const bound = reader.expect('requests', ...CHECKED_FAULTS);
+  if (bound !== 'requests') return { kind: 'check', bound, count: reader.integer(0, SCENARIO_LIMITS.checkFaults) };
+  if (reader.peek().kind === 'number')
+    return { kind: 'check', bound, count: reader.integer(1, SCENARIO_LIMITS.checkRequests) };
+  if (!reader.accept('unbounded')) reader.fail("a number or 'unbounded'", ['unbounded']);
+  return { kind: 'check', bound, count: 'unbounded' };
+}
+
+const SWEEP_VALUES: Record<SweepParameter, (reader: TokenReader) => SweepValue> = {
+  algorithm: (reader) => reader.name("an algorithm's name").value,
+  sites: (reader) => reader.integer(1, SCENARIO_LIMITS.sites),
+  tokens: (reader) => reader.integer(1, SCENARIO_LIMITS.sites),
+  latency: (reader) => reader.distribution(),
+  hold: (reader) => reader.distribution(),
+  think: (reader) => reader.distribution(),
+  range: positiveLength,
+  speed: (reader) => reader.quantity(SPEED),
+  requests: (reader) => reader.integer(0, SCENARIO_LIMITS.requests),
+  rate: parseRate,
+  loss: parseChance,
+  topology: parseTopology,
+};
+
+function parseComparison(reader: TokenReader): Comparison {
+  return reader.accept('==') ? '=' : reader.expect('<=', '<', '=', '>', '>=');
 }
 
 function parseExpectation(reader: TokenReader): Expectation {
-  const kind = reader.expect('order', 'messages', 'entries', 'all', 'violation');
-  if (kind === 'order') return { kind, sites: reader.list(() => reader.site()) };
-  if (kind === 'violation') return { kind, property: reader.name("a property's name") };
-  if (kind === 'all') {
-    reader.expect('served');
-    return { kind: 'all-served' };
+  const kind = reader.expect('order', 'messages', 'entries', 'wait', 'all', 'holds', 'violation');
+  switch (kind) {
+    case 'order':
+      return { kind, sites: reader.list(() => reader.site()) };
+    case 'violation':
+      return { kind, property: reader.name("a property's name") };
+    case 'holds':
+      return { kind, property: reader.peek().kind === 'newline' ? null : reader.name("a property's name") };
+    case 'all':
+      reader.expect('served');
+      return { kind: 'all-served' };
+    case 'wait': {
+      const statistic = reader.peek().kind === 'word' ? reader.expect('mean', 'p95', 'max') : 'mean';
+      return { kind, statistic, comparison: parseComparison(reader), time: reader.quantity(DURATION) };
+    }
+    default:
+      if (kind === 'entries' || !reader.accept('per'))
+        return { kind, comparison: parseComparison(reader), count: reader.integer(0, Number.MAX_SAFE_INTEGER) };
+      reader.expect('entry');
+      return { kind: 'messages-per-entry', comparison: parseComparison(reader), count: reader.quantity(NUMBER) };
   }
-  const comparison = reader.accept('==') ? '=' : reader.expect('<=', '<', '=', '>', '>=');
-  return { kind, comparison, count: reader.integer(0, Number.MAX_SAFE_INTEGER) };
 }
 
 function parseBody(reader: TokenReader): StatementBody {

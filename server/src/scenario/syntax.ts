@@ -1,5 +1,6 @@
 // The syntax tree of a .nt file. A line that does not parse leaves a problem and its tokens, but no statement.
 import type { SweepParameter } from '../protocol/sweep';
+import type { CHECKED_FAULTS, TOPOLOGY_KINDS } from './vocabulary';
 
 /** UTF-16 offsets into the text, and the line (from 1) on which it starts. */
 export interface Span {
@@ -66,10 +67,30 @@ export type Comparison = '<=' | '<' | '=' | '>' | '>=';
 export type Expectation =
   | { kind: 'order'; sites: Name[] }
   | { kind: 'messages' | 'entries'; comparison: Comparison; count: number }
+  | { kind: 'messages-per-entry'; comparison: Comparison; count: number }
+  | { kind: 'wait'; statistic: 'mean' | 'p95' | 'max'; comparison: Comparison; time: number }
   | { kind: 'all-served' }
-  | { kind: 'violation'; property: Name };
+  | { kind: 'violation'; property: Name }
+  | { kind: 'holds'; property: Name | null };
 
-export type TopologyKind = 'complete' | 'line' | 'ring' | 'grid' | 'links' | 'radio';
+export type TopologyKind = (typeof TOPOLOGY_KINDS)[number];
+
+export interface Topology {
+  topology: TopologyKind;
+  /** How many children a site of a `tree` has, or how many `clusters` there are. */
+  degree: number;
+}
+
+/** With neither `think` nor `rate`, the requests come one at a time. With `think`, each site makes that many. */
+export interface WorkloadShape {
+  think: Distribution | null;
+  /** Of Poisson arrivals, a second. */
+  rate: number | null;
+  requests: number;
+}
+
+export type CheckedFault = (typeof CHECKED_FAULTS)[number];
+export type SweepValue = string | number | Distribution | Topology;
 
 /** Durations are in ms, lengths in m and speeds in m/s. */
 export type StatementBody =
@@ -79,22 +100,25 @@ export type StatementBody =
   | { kind: 'father'; site: Name; father: Name }
   | { kind: 'fathers' }
   | { kind: 'channels'; order: 'fifo' | 'unordered' }
-  | { kind: 'latency' | 'hold'; duration: Distribution }
+  | { kind: 'latency'; duration: Distribution; of: Link | 'clusters' | null }
+  | { kind: 'hold'; duration: Distribution }
   | { kind: 'seed'; seed: number }
   | { kind: 'until'; time: number }
   | { kind: 'at'; time: number; action: Action }
   | { kind: 'loss'; chance: number }
-  | { kind: 'workload'; think: Distribution | null; requests: number }
-  | { kind: 'topology'; topology: TopologyKind; links: Link[] }
+  | ({ kind: 'workload' } & WorkloadShape)
+  | { kind: 'warmup'; requests: number }
+  | ({ kind: 'topology'; links: Link[] } & Topology)
   | { kind: 'area'; width: number; height: number }
   | { kind: 'range'; range: number }
   | { kind: 'place'; site: Name; x: number; y: number }
   | { kind: 'mobility'; speed: number; pause: Distribution }
   | { kind: 'mutate'; name: Name }
-  | { kind: 'check'; requests: number | 'unbounded' }
+  | { kind: 'check'; bound: 'requests'; count: number | 'unbounded' }
+  | { kind: 'check'; bound: CheckedFault; count: number }
   | { kind: 'steps'; steps: Step[] }
-  | { kind: 'sweep'; parameter: SweepParameter; values: Located<string | number | Distribution>[] }
-  | { kind: 'runs'; runs: number }
+  | { kind: 'sweep'; parameter: SweepParameter; values: Located<SweepValue>[] }
+  | { kind: 'runs'; runs: number; independent: boolean }
   | { kind: 'expect'; expectation: Expectation }
   /** `text` runs from the keyword to the closing brace. */
   | { kind: 'loop'; text: string }

@@ -24,6 +24,8 @@ export const DURATION = quantity('a duration such as 5ms', {
 });
 export const LENGTH = quantity('a length such as 175m', { '': 1, m: 1, km: 1e3 });
 export const SPEED = quantity('a speed such as 5m/s', { '': 1, 'm/s': 1 });
+export const RATE = quantity('a rate such as 50/s', { '/s': 1 });
+export const NUMBER = quantity('a number', { '': 1 });
 export const CHANCE = quantity('a percentage such as 1%', { '%': 0.01 });
 
 const NUMERAL = /^[\d.]+(?:e[+-]?\d+)?/i;
@@ -32,12 +34,16 @@ export class TokenReader {
   readonly problems: Problem[] = [];
   /** Tokens that are part of the hyphenated name before them. */
   readonly absorbed = new Set<Token>();
+  /** The words on the `sites` line, wherever that is. They tell a site from a misspelt keyword. */
+  readonly siteWords: Set<string>;
   private readonly tokens: Token[];
   private readonly end: Token;
   private position = 0;
 
   constructor(text: string, tokens: Token[]) {
     this.tokens = tokens.filter(({ kind }) => kind !== 'comment');
+    const declaration = tokens.find((token, at) => /^sites$/i.test(token.text) && tokens[at - 1]?.line !== token.line);
+    this.siteWords = new Set(tokens.filter(({ line }) => line === declaration?.line).map((token) => token.text));
     const last = tokens.at(-1);
     const line = (last?.line ?? 1) + (last?.text.match(/\r\n|\r|\n/g)?.length ?? 0);
     this.end = { kind: 'newline', text: '', start: text.length, end: text.length, line };

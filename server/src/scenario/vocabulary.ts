@@ -15,6 +15,7 @@ export const STATEMENT_KEYWORDS = [
   'at',
   'loss',
   'workload',
+  'warmup',
   'topology',
   'area',
   'range',
@@ -31,7 +32,18 @@ export const STATEMENT_KEYWORDS = [
 ] as const;
 export type StatementKeyword = (typeof STATEMENT_KEYWORDS)[number];
 
-export const TOPOLOGY_KINDS = ['complete', 'line', 'ring', 'grid', 'links', 'radio'] as const;
+export const TOPOLOGY_KINDS = [
+  'complete',
+  'line',
+  'ring',
+  'grid',
+  'star',
+  'tree',
+  'clusters',
+  'links',
+  'radio',
+] as const;
+export const CHECKED_FAULTS = ['crashes', 'losses', 'suspicions'] as const;
 
 export function isStatementKeyword(word: string): boolean {
   return (STATEMENT_KEYWORDS as readonly string[]).includes(word.toLowerCase());

@@ -3,6 +3,7 @@ import { getDotPath, safeParse } from 'valibot';
 import type { Outcome } from '../protocol/simulation';
 import { EVENT_KINDS, NIL, NONE, STATUSES, TRACE_FORMAT, TRACE_VERSION } from '../protocol/trace';
 import type { FieldValue, Snapshot, Trace } from '../protocol/trace';
+import { migrated } from './migration';
 import { TRACE_SCHEMA } from './schema';
 
 export const MOST_TRACE_CHARACTERS = 128_000_000;
@@ -25,6 +26,7 @@ export function readTrace(json: string): Outcome<{ trace: Trace }> {
     return refuse(
       `This trace has version ${data.version}, and this Tokenloop reads version ${TRACE_VERSION}. Update Tokenloop.`,
     );
+  data = migrated(data);
   const shape = safeParse(TRACE_SCHEMA, data, { abortEarly: true });
   if (!shape.success) return refuse(`The trace is damaged at '${getDotPath(shape.issues[0])}'.`);
   const trace = data as Trace;

@@ -1,5 +1,6 @@
 // The shape of a trace file. Whether its indices agree is checked in file.ts.
 import * as v from 'valibot';
+import { FIGURE_NAMES } from '../protocol/simulation';
 import { PROPERTY_NAMES, TRACE_FORMAT, TRACE_VERSION } from '../protocol/trace';
 import type { FieldValue, Trace } from '../protocol/trace';
 
@@ -49,7 +50,7 @@ const algorithm = v.object({
 
 const length = v.pipe(number, v.gtValue(0));
 const network = v.object({
-  topology: v.picklist(['complete', 'line', 'ring', 'grid', 'links', 'radio']),
+  topology: v.picklist(['complete', 'line', 'ring', 'grid', 'star', 'tree', 'clusters', 'links', 'radio']),
   channels: v.picklist(['fifo', 'unordered']),
   links: v.nullable(pairs),
   columns: v.nullable(v.pipe(count, v.minValue(1))),
@@ -67,6 +68,7 @@ const snapshot = v.object({
 
 const differences = v.array(v.object({ element: v.string(), sequential: v.string(), actual: v.string() }));
 
+const figure = v.nullable(number);
 const report = v.object({
   algorithm: v.string(),
   seed: count,
@@ -78,12 +80,26 @@ const report = v.object({
   messages: v.object({ total: count, byType: v.record(v.string(), count), hops: count, lost: count }),
   messagesPerEntry: number,
   wait: v.object({ mean: number, p95: number, max: number }),
+  figures: v.object(v.entriesFromList(FIGURE_NAMES, figure)),
+  waitHistogram: v.array(v.object({ from: number, to: number, count })),
+  warnings: v.array(v.string()),
+  crashed: v.array(v.string()),
+  unwatched: v.array(property),
+  ignored: v.array(v.object({ line: count, text: v.string(), reason: v.string() })),
   unserved: texts,
   stuck: v.array(v.object({ site: v.string(), reason: v.string() })),
   sites: v.record(v.string(), v.record(v.string(), v.union([v.string(), texts, v.boolean(), v.null()]))),
   watched: v.array(property),
   violations: v.array(v.object({ property, time: number, message: v.string() })),
-  expectations: v.array(v.object({ line: count, passed: v.boolean(), actual: v.string(), text: v.string() })),
+  expectations: v.array(
+    v.object({
+      line: count,
+      passed: v.boolean(),
+      undecided: v.optional(v.boolean()),
+      actual: v.string(),
+      text: v.string(),
+    }),
+  ),
   passed: v.boolean(),
   loop: v.nullable(
     v.object({

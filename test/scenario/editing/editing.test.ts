@@ -34,7 +34,7 @@ describe('completion', () => {
     ['at 5ms cut A-|', SITES],
     ['topology links A-B, B-|', SITES],
     ['workload think uniform(1ms, 2ms), 5 requests |', ['each']],
-    ['expect |', ['order', 'messages', 'entries', 'all', 'violation']],
+    ['expect |', ['order', 'messages', 'entries', 'wait', 'all', 'holds', 'violation']],
     ['steps {\n  A |\n}', ['requests', 'releases']],
     ['steps {\n  |\n}', [...SITES, 'deliver', 'lose', ...FAULTS, 'cycle']],
     ['steps { A requests; deliver Request(|', SITES],
@@ -45,6 +45,21 @@ describe('completion', () => {
   ])('%j', (line, expected) => {
     const { items } = editing.completionsAt(...at(`sites A, "b c"\n${line}`));
     expect(items.map(({ label }) => label)).toEqual(expected);
+  });
+
+  test('offers nothing at the end of a whole line, where Enter would take it', () => {
+    const typed =
+      'sites Oslo, Os\nlatency 1ms\nuntil 10s\nhold 5ms\nalgorithm manet-2\ntoken at Os\nat 1 Os requests\n';
+    for (const text of [
+      typed,
+      ...SAMPLES.map((sample) => (/^sites/m.test(sample) ? sample : `sites A, B, C\n${sample}`)),
+    ])
+      for (const { index } of text.matchAll(/\n/g)) {
+        const line = text.slice(0, index);
+        if (/(^|[\n{)}])$/.test(line)) continue;
+        expect(editing.completionsAt(parseScenario(line), index).items.length, line).toBe(0);
+        expect(editing.completionsAt(parseScenario(`${line} `), index + 1, true).items.length, line).toBe(0);
+      }
   });
 
   test('replaces the whole of a hyphenated name', () => {

@@ -1,6 +1,8 @@
 import {
   CodeActionKind,
+  type CompletionItem,
   CompletionItemKind,
+  type CompletionParams,
   type Diagnostic,
   type DocumentSymbol,
   LSPErrorCodes,
@@ -127,15 +129,17 @@ function serveSites(server: Server): void {
 function serveText(server: Server): void {
   const { connection, documents } = server;
   connection.onCompletion(
-    atOffset(server, ({ syntax, rangeOf }, offset) => {
-      const { start, items } = editing.completionsAt(syntax, offset);
-      return items.map(({ label, kind, meaning }, rank) => ({
+    atOffset(server, ({ syntax, rangeOf }, offset, { context }: CompletionParams) => {
+      const { start, items } = editing.completionsAt(syntax, offset, context?.triggerCharacter === ' ');
+      const toItem = ({ label, kind, meaning }: editing.Completion, rank: number): CompletionItem => ({
         label,
         kind: COMPLETION_KINDS[kind],
         documentation: meaning && markdown(prose(meaning)),
         sortText: String(rank).padStart(4, '0'),
         textEdit: { range: rangeOf({ start, end: offset }), newText: label },
-      }));
+      });
+      // An incomplete list is asked for again at each key, and so closes as soon as the value is whole.
+      return { isIncomplete: items.length > 0, items: items.map(toItem) };
     }),
   );
   connection.onDocumentSymbol(({ textDocument }) => {

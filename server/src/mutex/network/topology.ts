@@ -30,9 +30,11 @@ export function buildNetwork(scenario: Scenario): { network: Network; places: Po
   }
 }
 
-function wiredNetwork({ topology, links }: Scenario, size: number): Network {
+function wiredNetwork({ topology, degree, links }: Scenario, size: number): Network {
   if (topology === 'complete') return new Network(size, null);
   if (topology === 'links') return new Network(size, links);
+  if (topology === 'tree' || topology === 'star') return tree(size, topology === 'star' ? size : degree);
+  if (topology === 'clusters') return clusters(size, degree);
   const stride = (step: number): SitePair[] =>
     Array.from({ length: Math.max(0, size - step) }, (_, site) => [site, site + step]);
   if (topology === 'line' || size < 3) return new Network(size, stride(1), (a, b) => Math.abs(a - b));
@@ -46,6 +48,33 @@ function wiredNetwork({ topology, links }: Scenario, size: number): Network {
     [...stride(1).filter(([, right]) => right % columns !== 0), ...stride(columns)],
     (a, b) => Math.abs((a % columns) - (b % columns)) + Math.abs(Math.floor(a / columns) - Math.floor(b / columns)),
   );
+}
+
+/** Filled level by level, as a heap is. */
+function tree(size: number, children: number): Network {
+  const parentOf = (site: number): number => Math.floor((site - 1) / children);
+  const links = Array.from({ length: size - 1 }, (_, site): SitePair => [parentOf(site + 1), site + 1]);
+  return new Network(size, links, (a, b) => {
+    let hops = 0;
+    for (; a !== b; hops++) {
+      if (a > b) a = parentOf(a);
+      else b = parentOf(b);
+    }
+    return hops;
+  });
+}
+
+/** Clusters are runs of sites, as equal in size as can be. */
+export const clusterOf = (site: number, size: number, count: number): number => Math.floor((site * count) / size);
+
+/** Each is fully linked, and so are their first sites. */
+function clusters(size: number, count: number): Network {
+  const together = (a: number, b: number): boolean => clusterOf(a, size, count) === clusterOf(b, size, count);
+  const isFirst = (site: number): boolean => site === 0 || !together(site - 1, site);
+  const hops = (a: number, b: number): number => (together(a, b) ? 1 : 3 - Number(isFirst(a)) - Number(isFirst(b)));
+  const links: SitePair[] = [];
+  for (let a = 0; a < size; a++) for (let b = a + 1; b < size; b++) if (hops(a, b) === 1) links.push([a, b]);
+  return new Network(size, links, hops);
 }
 
 export function anywhere({ width, height }: Radio, random: Random): Point {

@@ -1,7 +1,7 @@
 // What is due to happen, in order of time and then of scheduling.
 import type { Sampler } from '../random';
 
-/** Those of EVENT_KINDS, by index, and then two that leave no event. */
+/** Those of EVENT_KINDS, by index, and then those that leave no event. */
 export enum Kind {
   request,
   deliver,
@@ -15,6 +15,8 @@ export enum Kind {
   work,
   doomNext,
   move,
+  /** Wakes the workload. */
+  alarm,
 }
 
 /** A timer or a message. They are recycled, so that a long run allocates nothing. */
@@ -36,6 +38,8 @@ export class Occurrence {
   hold: Sampler | null = null;
   /** For a request: whether the workload made it. */
   driven = false;
+  /** For a request: when its wait began, if that was before the site could ask. Otherwise NaN. */
+  arrival = NaN;
   later: Occurrence | null = null;
 }
 

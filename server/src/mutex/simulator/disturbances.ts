@@ -20,11 +20,12 @@ export interface Loss {
 
 export class Disturbances {
   readonly mobility: Mobility | null;
-  lost = 0;
   /** By site, the last loss of a message that was to bring it the token, or to ask for it. */
   readonly losses = new Map<number, Loss>();
   /** How often, in a row, the sites have moved while only a new link could help anyone. */
   idleMoves = 0;
+  /** By site, when it last crashed, in nanoseconds. */
+  readonly crashTimes = new Map<number, number>();
   /** By crashed site, its timers that fell due. */
   private readonly suspended = new Map<number, Occurrence[]>();
 
@@ -73,6 +74,7 @@ export class Disturbances {
     if (kind === Kind.crash || kind === Kind.recover) this.setCrashed(site, kind);
     else if (kind === Kind.linkDown || kind === Kind.linkUp) this.setLink(site, subject, kind, line);
     else if (kind === Kind.doomNext) simulation.transport.doomNext(subject, line);
+    else if (kind === Kind.alarm) simulation.workload!.woken!();
     else if (kind === Kind.move) this.move(this.mobility!);
     else {
       simulation.workload?.worked?.(site, subject);
@@ -83,7 +85,7 @@ export class Disturbances {
   private lose(message: Occurrence): void {
     const { simulation } = this;
     simulation.transport.retire(message);
-    this.lost++;
+    simulation.transport.traffic.lost++;
     const receiverWasDown = simulation.network.crashed[message.site] === 1;
     this.losses.set(this.beneficiaryOf(message), { message, time: simulation.now, receiverWasDown });
     simulation.finishEvent(Kind.lose, message.site, message.subject);
@@ -99,7 +101,8 @@ export class Disturbances {
     const { simulation } = this;
     if (simulation.network.crashed[site] === Number(kind === Kind.crash)) return;
     simulation.network.toggleCrashed(site);
-    if (kind === Kind.recover) {
+    if (kind === Kind.crash) this.crashTimes.set(site, simulation.now);
+    else {
       for (const timer of this.suspended.get(site) ?? []) {
         timer.time = simulation.now;
         simulation.agenda.add(timer);

@@ -12,6 +12,9 @@ import { recordedSteps } from './trace-steps';
 
 export type RunContext = Pick<RunOptions, 'monitor' | 'loopWorkload'>;
 
+const MOVEMENT_NOTE =
+  "# The sites moved in this run. Here they stay at their first places, and 'cut' and 'join' stand for the movement.\n";
+
 function startRun(scenario: Scenario, { text, seed, branches }: RunRecipe, traced: boolean, context: RunOptions): Run {
   if (scenario.loop && !scenario.steps && !context.loopWorkload)
     throw new ScenarioError(errorAt(scenario.loop.span, 'loop', 'A loop block cannot be run here.'));
@@ -42,7 +45,7 @@ export function stepsEnabledAt(
   cursor: number,
   context: RunContext,
 ): EnabledStep[] {
-  return enabledSteps(startRun(scenario, recipe, false, { ...context, pauses: true }).runTo(cursor).simulation);
+  return enabledSteps(startRun(scenario, recipe, false, context).runTo(cursor).simulation);
 }
 
 export function runAsSteps(
@@ -54,19 +57,16 @@ export function runAsSteps(
   const run = startRun(scenario, recipe, true, context).runTo(cursor);
   const { recorder, simulation } = run;
   if (recorder!.trace.truncated) {
-    const message = `Only the first ${formatCount(recorder!.trace.events.time.length)} events of this run can be saved as steps.`;
+    const message = `This run is too long to save as steps. Save it up to one of its first ${formatCount(recorder!.trace.events.time.length)} events, or shorten it with 'until'.`;
     throw new ScenarioError(errorAt(FILE_START, 'limit', message));
   }
   const { steps, cycleStart } = recordedSteps(recorder!, run.ended ? (run.script?.cycleStart ?? null) : null);
   const text = stepsScenario(simulation.scenario, steps, cycleStart, []);
   // As steps, the run has every property watched, and so may break more of them.
   const { violations } = simulateScenario(replayable(text), { text }, false, context).report;
-  return stepsScenario(
-    simulation.scenario,
-    steps,
-    cycleStart,
-    violations.map(({ property }) => property),
-  );
+  const broken = violations.map(({ property }) => property);
+  const note = simulation.disturbances.mobility ? MOVEMENT_NOTE : '';
+  return note + stepsScenario(simulation.scenario, steps, cycleStart, broken);
 }
 
 function replayable(text: string): Scenario {

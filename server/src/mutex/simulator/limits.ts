@@ -1,6 +1,7 @@
 /** A run that passes one of the first four ends as `limit`. A trace that passes one of the others is cut short. */
 export const RUN_LIMITS = {
   events: 2_000_000_000,
+  /** Also of the requests that wait for their own site to be free. */
   messagesInFlight: 2_000_000,
   /** Messages sent while no site enters or becomes hungry, unless four for each pair of sites is more. */
   fruitlessMessages: 1_000_000,

@@ -1,11 +1,12 @@
 // What a finished run amounts to.
-import type { ExpectationResult, LoopReport, SimulationReport } from '../../protocol/simulation';
+import type { LoopReport, SimulationReport } from '../../protocol/simulation';
 import { NIL, STATUSES } from '../../protocol/trace';
 import type { FieldDeclaration, FieldValue } from '../../protocol/trace';
 import { siteLabel } from '../../trace';
-import type { Comparison, Expected } from '../../scenario';
-import { nameSites } from '../properties/catalogue';
+import { ignoredBy } from '../../scenario';
+import { unsettled } from '../figures/settling';
 import { NS_PER_MS } from '../random';
+import { judgeRun } from './expectations';
 import { fieldValue } from './recorder';
 import type { Run } from './run';
 import type { Simulation } from './simulation';
@@ -14,45 +15,53 @@ import { StuckExplainer, unservedSites } from './stuck';
 const ENTRIES_REPORTED = 1000;
 const SITES_EXPLAINED = 100;
 
-const COMPARISONS: Record<Comparison, (actual: number, bound: number) => boolean> = {
-  '<=': (actual, bound) => actual <= bound,
-  '<': (actual, bound) => actual < bound,
-  '=': (actual, bound) => actual === bound,
-  '>': (actual, bound) => actual > bound,
-  '>=': (actual, bound) => actual >= bound,
-};
+export const UNFINISHED_WARM_UP = 'The warm-up did not finish, so nothing was measured.';
 
-export function reportOf({ simulation, recorder, ended }: Run, loop: LoopReport | null): SimulationReport {
-  const { scenario, algorithm, transport, watcher, entries } = simulation;
+export function reportOf(run: Run, loop: LoopReport | null): SimulationReport {
+  const { simulation, recorder, ended, endTime } = run;
+  const { scenario, algorithm, measures, watcher, network } = simulation;
+  const { traffic, entries, waits } = measures;
   const names = scenario.sites;
   const unserved = unservedSites(simulation);
-  const expectations = scenario.expectations
-    .filter(({ kind }) => kind !== 'violation' || scenario.steps)
-    .map((expected) => ({ line: expected.line, ...judge(expected, simulation, unserved), text: expected.text }));
-  const violationsAreExpected = scenario.expectations.some(({ kind }) => kind === 'violation');
+  const { expectations, passed } = judgeRun(run);
+  const watched = watcher.watched(recorder !== null && !recorder.trace.truncated);
+  const drifts = measures.drifts();
+  const warnings = (['messages', 'wait'] as const).flatMap(
+    (figure) => (drifts[figure] && unsettled(figure, [drifts[figure]])) ?? [],
+  );
   return {
     algorithm: scenario.algorithm,
     seed: scenario.seed,
     ended: ended ?? 'until',
-    time: (ended === 'until' && simulation.timed ? simulation.deadline : simulation.lastEventTime) / NS_PER_MS,
+    time: endTime / NS_PER_MS,
     events: simulation.events,
     entries,
-    order: simulation.order.slice(0, ENTRIES_REPORTED).map((site) => names[site]),
+    order: measures.order.slice(0, ENTRIES_REPORTED).map((site) => names[site]),
     messages: {
-      total: transport.total,
-      byType: Object.fromEntries(algorithm.messages.map(({ name }, type) => [name, transport.byType[type]])),
-      hops: transport.hops,
-      lost: simulation.disturbances.lost,
+      total: traffic.total,
+      byType: Object.fromEntries(algorithm.messages.map(({ name }, type) => [name, traffic.byType[type]])),
+      hops: traffic.hops,
+      lost: traffic.lost,
     },
-    messagesPerEntry: entries === 0 ? 0 : transport.total / entries,
-    wait: simulation.waits.summary(),
+    messagesPerEntry: entries === 0 ? 0 : traffic.total / entries,
+    wait: waits.summary(),
+    figures: measures.figures(endTime, loop?.speedup ?? null),
+    waitHistogram: waits.histogram(),
+    warnings: measures.since === null ? [UNFINISHED_WARM_UP] : warnings,
     unserved: unserved.map((site) => names[site]),
     stuck: explainStuck(simulation, unserved),
+    crashed: names.filter((_, site) => network.crashed[site]),
     sites: finalVariables(simulation),
-    watched: watcher.watched(recorder !== null && !recorder.trace.truncated),
+    watched,
+    unwatched: watcher.watched(true).filter((name) => !watched.includes(name)),
     violations: watcher.violations.map(({ property, time, message }) => ({ property, time, message })),
     expectations,
-    passed: expectations.every(({ passed }) => passed) && (violationsAreExpected || watcher.violations.length === 0),
+    ignored: ignoredBy(
+      'simulate',
+      scenario,
+      expectations.map(({ line }) => line),
+    ),
+    passed,
     loop,
   };
 }
@@ -80,38 +89,4 @@ function finalVariables(simulation: Simulation): SimulationReport['sites'] {
       ]),
     );
   return Object.fromEntries(names.map((name, site) => [name, variablesOf(site)]));
-}
-
-function judge(
-  expected: Expected,
-  simulation: Simulation,
-  unserved: number[],
-): Pick<ExpectationResult, 'passed' | 'actual'> {
-  const { order, entries, scenario } = simulation;
-  switch (expected.kind) {
-    case 'order': {
-      const shown = order.slice(0, expected.sites.length + 10).map((site) => scenario.sites[site]);
-      return {
-        passed: entries === expected.sites.length && expected.sites.every((site, entry) => site === order[entry]),
-        actual: entries === 0 ? 'no entries' : shown.join(', ') + (entries > shown.length ? ', …' : ''),
-      };
-    }
-    case 'messages':
-    case 'entries': {
-      const actual = expected.kind === 'entries' ? entries : simulation.transport.total;
-      return { passed: COMPARISONS[expected.comparison](actual, expected.count), actual: String(actual) };
-    }
-    case 'all-served':
-      return {
-        passed: unserved.length === 0,
-        actual: unserved.length === 0 ? 'all served' : `${nameSites(scenario.sites, unserved)} unserved`,
-      };
-    case 'violation': {
-      const violated = simulation.watcher.violations.map(({ property }) => property);
-      return {
-        passed: violated.includes(expected.property),
-        actual: violated.length === 0 ? 'no violation' : `${violated.join(', ')} violated`,
-      };
-    }
-  }
 }

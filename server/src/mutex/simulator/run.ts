@@ -5,7 +5,6 @@ import type { Scenario } from '../../scenario';
 import { UNMONITORED } from '../monitor';
 import type { Monitor } from '../monitor';
 import { takeChoice } from './choices';
-import { Express, suitsExpress } from './express';
 import { RUN_LIMITS } from './limits';
 import { Recorder } from './recorder';
 import { Script } from './script';
@@ -19,8 +18,6 @@ export interface RunOptions {
   /** Keeps a trace, which will hold this recipe. */
   recipe?: RunRecipe;
   branches?: Branch[];
-  /** It will be looked at before its end. */
-  pauses?: boolean;
   monitor?: Monitor;
   loopWorkload?: WorkloadFactory;
 }
@@ -34,12 +31,11 @@ export class Run {
   script: Script | null;
   private readonly branches: Branch[];
   private readonly monitor: Monitor;
-  private readonly express: Express | null;
   private readonly slice: number;
   private lastAdvance = { demand: 0, messages: 0 };
 
   constructor(scenario: Scenario, options: RunOptions = {}) {
-    const { recipe, branches = [], pauses, monitor = UNMONITORED, loopWorkload } = options;
+    const { recipe, branches = [], monitor = UNMONITORED, loopWorkload } = options;
     const simulation = (this.simulation = new Simulation(scenario, loopWorkload));
     this.recorder = recipe ? new Recorder(simulation, recipe) : null;
     this.script = scenario.steps && new Script(simulation, scenario.steps);
@@ -47,10 +43,14 @@ export class Run {
     this.monitor = monitor;
     const isCostly = simulation.algorithm.adHoc || scenario.topology !== 'complete' || !simulation.timed;
     this.slice = isCostly ? Math.ceil(WORK_PER_SLICE / scenario.sites.length) : WORK_PER_SLICE;
-    const isUnseen = !recipe && !pauses && branches.length === 0;
-    this.express = isUnseen && suitsExpress(scenario) ? new Express(simulation) : null;
-    if (!this.express) simulation.start();
+    simulation.start();
     this.recorder?.begin();
+  }
+
+  /** In nanoseconds. */
+  get endTime(): number {
+    const { timed, deadline, lastEventTime } = this.simulation;
+    return this.ended === 'until' && timed ? deadline : lastEventTime;
   }
 
   /** Runs until `cursor` events have happened, or to the end. A new link and the greetings on it are not parted. */
@@ -65,7 +65,6 @@ export class Run {
       this.script = this.ended = null;
     }
     this.advanceTo(cursor);
-    this.express?.finish();
     if (this.ended && this.ended !== 'limit') this.conclude();
     return this;
   }
@@ -74,8 +73,8 @@ export class Run {
     const { simulation } = this;
     const stop = Math.min(cursor, RUN_LIMITS.events);
     while (!this.ended && simulation.events < cursor) {
-      if (!(this.script ?? this.express ?? simulation).advance(this.slice, stop))
-        this.ended = (this.express?.isQuiet ?? simulation.agenda.size === 0) ? 'quiet' : 'until';
+      if (!(this.script ?? simulation).advance(this.slice, stop))
+        this.ended = simulation.agenda.size === 0 ? 'quiet' : 'until';
       else if (this.isPastLimit() || !this.monitor(simulation.events, null, `${formatCount(simulation.events)} events`))
         this.ended = 'limit';
     }
@@ -84,11 +83,12 @@ export class Run {
   private isPastLimit(): boolean {
     const { entries, census, transport, network, events, watcher, disturbances } = this.simulation;
     const demand = 2 * entries + census.hungry;
-    if (demand !== this.lastAdvance.demand) this.lastAdvance = { demand, messages: transport.total };
-    const fruitless = transport.total - this.lastAdvance.messages;
+    if (demand !== this.lastAdvance.demand) this.lastAdvance = { demand, messages: transport.sent };
+    const fruitless = transport.sent - this.lastAdvance.messages;
     return (
       events >= RUN_LIMITS.events ||
       watcher.isFlooded() ||
+      this.simulation.postponed > RUN_LIMITS.messagesInFlight ||
       disturbances.idleMoves > RUN_LIMITS.idleMoves ||
       fruitless > Math.max(RUN_LIMITS.fruitlessMessages, 4 * network.size ** 2)
     );

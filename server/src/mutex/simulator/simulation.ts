@@ -3,6 +3,7 @@ import { NIL, THINKING } from '../../protocol/trace';
 import type { Scenario } from '../../scenario';
 import { ALGORITHMS, STATUS } from '../algorithms';
 import type { Algorithm, Effects, Handlers, SiteRows } from '../algorithms';
+import { Measures } from '../figures/measures';
 import { initialRows } from '../initial-rows';
 import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
@@ -14,7 +15,6 @@ import type { Occurrence } from './agenda';
 import { Disturbances } from './disturbances';
 import type { Recorder } from './recorder';
 import { Transport } from './transport';
-import { Waits } from './waits';
 import { Watcher } from './watcher';
 import { writtenWorkload } from './workload';
 import type { Workload, WorkloadFactory, WorkloadHost } from './workload';
@@ -32,7 +32,7 @@ export class Simulation implements Effects, WorkloadHost {
   readonly transport: Transport;
   readonly disturbances: Disturbances;
   readonly watcher: Watcher;
-  readonly waits = new Waits();
+  readonly measures: Measures;
   readonly hold: Sampler;
   readonly workload: Workload | null;
   /** False for a `steps` scenario, where event k happens at k ms. */
@@ -40,15 +40,17 @@ export class Simulation implements Effects, WorkloadHost {
   readonly deadline: number;
   recorder: Recorder | null = null;
   events = 0;
+  /** Unlike those of `measures`, these include the warm-up. */
   entries = 0;
   lastEventTime = 0;
-  /** The sites of the first entries, in order. */
-  readonly order: number[] = [];
   /** By site, the requests made while it was busy or down. */
   readonly backlog = new Map<number, Occurrence[]>();
+  postponed = 0;
   /** Overrides the seeded choice of a neighbour. */
   chooseNeighbour: ((contacts: readonly number[]) => number | undefined) | null = null;
-  private readonly entriesListed: number;
+  /** The entries and the releases of the warm-up that are still to come. */
+  private warmEntries: number;
+  private warmReleases: number;
   /** By site, the request being served. */
   private readonly serving: (Occurrence | null)[];
   private readonly holdRandom: Random;
@@ -72,10 +74,13 @@ export class Simulation implements Effects, WorkloadHost {
     this.holdRandom = new Random(scenario.seed, 'hold');
     this.hold = new Sampler(scenario.hold, this.holdRandom);
     this.neighbourRandom = new Random(scenario.seed, 'neighbour');
-    this.entriesListed = scenario.expectations.reduce(
+    const entriesListed = scenario.expectations.reduce(
       (most, expected) => (expected.kind === 'order' ? Math.max(most, expected.sites.length + 1) : most),
       ENTRIES_LISTED,
     );
+    this.measures = new Measures(this.network.size, entriesListed, this.transport.traffic);
+    this.warmEntries = this.warmReleases = scenario.workload && this.timed && !scenario.loop ? scenario.warmup : 0;
+    if (this.warmReleases > 0) this.measures.since = null;
     const makeWorkload = (scenario.loop && loopWorkload) || writtenWorkload;
     this.workload = this.timed ? makeWorkload(scenario, this) : null;
   }
@@ -141,6 +146,7 @@ export class Simulation implements Effects, WorkloadHost {
     const { site } = request;
     const before = this.standingOf(site);
     request.time = this.agenda.now;
+    this.measures.asked(site, request.time);
     this.serving[site] = request;
     this.handlers.request(site);
     this.census.recount(before, this.standingOf(site));
@@ -151,11 +157,14 @@ export class Simulation implements Effects, WorkloadHost {
     const { site, driven } = release;
     const before = this.standingOf(site);
     this.agenda.recycle(release);
+    this.measures.released(this.agenda.now);
     this.handlers.release(site);
     this.census.recount(before, this.standingOf(site));
     this.finishEvent(Kind.release, site, NIL);
     if (this.backlog.size > 0) this.resumeBacklog(site);
-    if (driven) this.workload!.released(site);
+    if (!driven) return;
+    if (this.warmReleases > 0 && --this.warmReleases === 0) this.measures.endWarmUp(this.agenda.now);
+    this.workload!.released(site);
   }
 
   private standingOf(site: number): number {
@@ -170,6 +179,7 @@ export class Simulation implements Effects, WorkloadHost {
   }
 
   postpone(request: Occurrence): void {
+    this.postponed++;
     const backlog = this.backlog.get(request.site);
     if (backlog) backlog.push(request);
     else this.backlog.set(request.site, [request]);
@@ -179,6 +189,7 @@ export class Simulation implements Effects, WorkloadHost {
     const backlog = this.backlog.get(site);
     if (!backlog || this.statusOf(site) !== THINKING) return;
     const request = backlog.shift()!;
+    this.postponed--;
     if (backlog.length === 0) this.backlog.delete(site);
     request.time = this.now;
     this.agenda.add(request);
@@ -192,6 +203,7 @@ export class Simulation implements Effects, WorkloadHost {
     const request = this.agenda.create(Kind.request, site, line);
     request.hold = hold;
     request.driven = driven;
+    request.arrival = NaN;
     return request;
   }
 
@@ -203,6 +215,16 @@ export class Simulation implements Effects, WorkloadHost {
 
   request(site: number, delay: number, hold: Sampler | null, line: number): void {
     this.scheduleRequest(site, this.agenda.now + delay, hold, line, true);
+  }
+
+  arrive(site: number, line: number): void {
+    const request = this.createRequest(site, null, line, true);
+    request.time = request.arrival = this.agenda.now;
+    this.agenda.add(request);
+  }
+
+  wake(delay: number): void {
+    this.disturbances.scheduleAt(this.now + delay, Kind.alarm, 0, NIL, 0);
   }
 
   work(site: number, delay: number, subject: number, line: number): void {
@@ -224,16 +246,14 @@ export class Simulation implements Effects, WorkloadHost {
     return picked;
   }
 
-  countEntry(site: number, wait: number): void {
-    this.waits.add(wait);
-    if (this.entries++ < this.entriesListed) this.order.push(site);
-  }
-
   /** The request becomes its own release. */
   enter(site: number): void {
     const { now } = this.agenda;
     const request = this.serving[site]!;
-    this.countEntry(site, now - request.time);
+    const isWarmUp = this.warmEntries > 0;
+    if (isWarmUp && request.driven) this.warmEntries--;
+    this.entries++;
+    this.measures.entered(site, now, isWarmUp ? null : now - (request.arrival >= 0 ? request.arrival : request.time));
     request.kind = Kind.release;
     request.time = now + (request.hold ?? this.hold).draw();
     this.agenda.add(request);

@@ -8,6 +8,8 @@ import type { Occurrence } from './agenda';
 import { messageStep } from './choices';
 import type { Simulation } from './simulation';
 
+const formatTime = (nanoseconds: number): string => `${Number((nanoseconds / NS_PER_MS).toFixed(3))} ms`;
+
 /** Those that are hungry, or crashed before they could ask. */
 export function unservedSites(simulation: Simulation): number[] {
   const { scenario, backlog } = simulation;
@@ -31,7 +33,7 @@ export class StuckExplainer {
     for (const { message, time, receiverWasDown } of disturbances.losses.values())
       note(
         message,
-        `was lost at ${time / NS_PER_MS} ms${receiverWasDown ? `, because ${names[message.site]} had crashed` : ''}`,
+        `was lost at ${formatTime(time)}${receiverWasDown ? `, because ${names[message.site]} had crashed` : ''}`,
       );
     for (const message of transport.waiting) note(message, 'has no route');
     for (const message of agenda.list().filter(isMessage)) note(message, 'was still on its way when the run stopped');
@@ -58,8 +60,10 @@ export class StuckExplainer {
     const { rows, census, network } = simulation;
     const name = this.names[site];
     const status = simulation.statusOf(site);
-    if (network.crashed[site])
-      return `${name} has crashed${status === EATING ? ' while eating, and keeps the token' : ''}`;
+    if (network.crashed[site]) {
+      const moment = ['before it could ask', 'while waiting', 'while eating, and keeps the token'][status];
+      return `${name} crashed at ${formatTime(simulation.disturbances.crashTimes.get(site)!)} ${moment}`;
+    }
     if (status === EATING) return `${name} was still eating when the run stopped`;
     if (status !== HUNGRY) return `${name} is thinking, and will pass no token on`;
     if (this.ahead.get(site) === site) return `The request of ${name} came back to it, so it waits behind itself`;

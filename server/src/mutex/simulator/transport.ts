@@ -1,10 +1,12 @@
 // Carries messages. A message's route and delay are settled when it leaves; with no route, it waits for one.
 import type { Scenario } from '../../scenario';
 import { ALGORITHMS, TOKEN } from '../algorithms';
+import { Traffic } from '../figures/measures';
+import { Latency } from '../network/latency';
 import { NO_ROUTE } from '../network/network';
 import type { Network } from '../network/network';
 import type { Census } from '../properties/census';
-import { Random, Sampler } from '../random';
+import { Random } from '../random';
 import { Kind } from './agenda';
 import type { Agenda, Occurrence } from './agenda';
 
@@ -41,15 +43,15 @@ class ChannelOrder {
 }
 
 export class Transport {
-  total = 0;
-  hops = 0;
-  readonly byType: Float64Array;
+  /** Unlike `traffic`, this includes the warm-up. */
+  sent = 0;
+  readonly traffic: Traffic;
   /** Messages with no route, oldest first. */
   waiting: Occurrence[] = [];
   observer: TransportObserver | null = null;
   /** The scenario line behind the event in progress, which its messages inherit. */
   line = 0;
-  readonly latency: Sampler;
+  private readonly latency: Latency;
   private readonly order: ChannelOrder | null;
   private readonly lossChance: number;
   private readonly lossRandom: Random;
@@ -64,9 +66,9 @@ export class Transport {
     private readonly census: Census,
   ) {
     const { messages } = ALGORITHMS[scenario.algorithm];
-    this.byType = new Float64Array(messages.length);
+    this.traffic = new Traffic(messages.length);
     this.doomed = messages.map(() => []);
-    this.latency = new Sampler(scenario.latency, new Random(scenario.seed, 'latency'));
+    this.latency = new Latency(scenario, network);
     this.lossChance = scenario.steps ? 0 : scenario.loss;
     this.lossRandom = new Random(scenario.seed, 'loss');
     this.mayLose = this.lossChance > 0;
@@ -78,12 +80,13 @@ export class Transport {
 
   send(from: number, to: number, type: number, first: number, second: number): void {
     const message = this.agenda.create(Kind.deliver, to, this.line);
-    message.subject = this.total++;
+    message.subject = this.sent++;
     message.from = from;
     message.type = type;
     message.first = first;
     message.second = second;
-    this.byType[type]++;
+    this.traffic.total++;
+    this.traffic.byType[type]++;
     this.census.inFlight++;
     if (type === TOKEN) this.census.tokens++;
     if (this.mayLose) this.decideFate(message);
@@ -94,8 +97,8 @@ export class Transport {
   private dispatch(message: Occurrence): void {
     const hops = this.network.hops(message.from, message.site);
     if (hops === NO_ROUTE) return void this.waiting.push(message);
-    this.hops += hops;
-    message.time = this.agenda.now + this.latency.sum(hops);
+    this.traffic.hops += hops;
+    message.time = this.agenda.now + this.latency.draw(message.from, message.site, hops);
     this.order?.depart(message);
     this.observer?.departed(message);
     this.agenda.add(message);

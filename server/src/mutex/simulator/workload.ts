@@ -9,17 +9,20 @@ export interface WorkloadHost {
   readonly now: number;
   /** A null `hold` is the scenario's. */
   request(site: number, delay: number, hold: Sampler | null, line: number): void;
+  /** A request whose wait begins now, even if the site is still busy with an earlier one. */
+  arrive(site: number, line: number): void;
+  /** Calls `woken` after the delay. */
+  wake(delay: number): void;
   /** Calls `worked` after the delay, and leaves a `work` event in the trace. */
   work(site: number, delay: number, subject: number, line: number): void;
 }
-
-export type Requester = Pick<WorkloadHost, 'request'>;
 
 /** It hears only of its own requests. */
 export interface Workload {
   start(): void;
   entered?(site: number): void;
   released(site: number): void;
+  woken?(): void;
   worked?(site: number, subject: number): void;
   finish?(): { report: LoopReport; trace: LoopTrace };
 }
@@ -29,7 +32,7 @@ export type WorkloadFactory = (scenario: Scenario, host: WorkloadHost) => Worklo
 
 class SequentialWorkload implements Workload {
   constructor(
-    private readonly host: Requester,
+    private readonly host: WorkloadHost,
     private readonly random: Random,
     private readonly sites: number,
     private left: number,
@@ -45,28 +48,70 @@ class SequentialWorkload implements Workload {
   }
 }
 
+/** The workload proper starts when the last request of the warm-up is over, so that no message belongs to both. */
 class ThinkingWorkload implements Workload {
+  private warmReleases: number;
+
   constructor(
-    private readonly host: Requester,
+    private readonly host: WorkloadHost,
     private readonly think: Sampler,
     private readonly left: Int32Array,
+    private warmRequests: number,
+    private readonly line: number,
+  ) {
+    this.warmReleases = warmRequests;
+  }
+
+  start(): void {
+    for (let site = 0; site < this.left.length; site++) this.next(site);
+  }
+
+  released(site: number): void {
+    if (this.warmReleases > 0 && --this.warmReleases === 0) this.start();
+    else this.next(site);
+  }
+
+  private next(site: number): void {
+    const left = this.warmReleases > 0 ? this.warmRequests-- : this.left[site]--;
+    if (left > 0) this.host.request(site, this.think.draw(), null, this.line);
+  }
+}
+
+class PoissonWorkload implements Workload {
+  constructor(
+    private readonly host: WorkloadHost,
+    private readonly random: Random,
+    private readonly gap: Sampler,
+    private readonly sites: number,
+    private left: number,
     private readonly line: number,
   ) {}
 
   start(): void {
-    for (let site = 0; site < this.left.length; site++) this.released(site);
+    if (this.left-- > 0) this.host.wake(this.gap.draw());
   }
 
-  released(site: number): void {
-    if (this.left[site]-- > 0) this.host.request(site, this.think.draw(), null, this.line);
+  woken(): void {
+    this.host.arrive(this.random.below(this.sites), this.line);
+    this.start();
   }
+
+  released(): void {}
 }
 
-export function writtenWorkload({ workload, seed, sites }: Scenario, host: Requester): Workload | null {
+export function writtenWorkload({ workload, warmup, seed, sites }: Scenario, host: WorkloadHost): Workload | null {
   if (!workload) return null;
-  const { think, requests, line } = workload;
+  const { think, rate, requests, line } = workload;
   const random = new Random(seed, 'workload');
-  return think
-    ? new ThinkingWorkload(host, new Sampler(think, random), new Int32Array(sites.length).fill(requests), line)
-    : new SequentialWorkload(host, random, sites.length, requests, line);
+  if (think)
+    return new ThinkingWorkload(
+      host,
+      new Sampler(think, random),
+      new Int32Array(sites.length).fill(requests),
+      warmup,
+      line,
+    );
+  if (rate === null) return new SequentialWorkload(host, random, sites.length, warmup + requests, line);
+  const gap = new Sampler({ kind: 'exponential', mean: 1000 / rate }, random);
+  return new PoissonWorkload(host, random, gap, sites.length, warmup + requests, line);
 }

@@ -30,6 +30,7 @@ const SLOTS: Record<string, { pattern: string; offers: readonly string[]; kind: 
   COUNT: { pattern: QUANTITY, offers: [], kind: 'value' },
   TIME: { pattern: QUANTITY, offers: ['10ms'], kind: 'value' },
   LENGTH: { pattern: QUANTITY, offers: ['100m'], kind: 'value' },
+  RATE: { pattern: QUANTITY, offers: ['50/s'], kind: 'value' },
   SPEED: { pattern: QUANTITY, offers: ['5m/s'], kind: 'value' },
   DURATION: {
     pattern: String.raw`(?:${QUANTITY}|\w+\s*\([^)]*\))`,
@@ -42,8 +43,30 @@ const STATEMENT_FORMS = STATEMENT_KEYWORDS.flatMap((keyword) =>
   STATEMENTS[keyword].forms.map((form) => `${keyword} ${form}`),
 );
 
-/** What may stand at an offset, in place of the text from `start` to it. */
-export function completionsAt(syntax: ScenarioSyntax, offset: number): { start: number; items: Completion[] } {
+export interface Completions {
+  start: number;
+  items: Completion[];
+}
+
+/**
+ * What may stand at an offset, in place of the text from `start` to it. In many editors Enter takes the first item of
+ * an open list, so there is none after a value that is valid as it stands, nor after a space that may end the line.
+ */
+export function completionsAt(syntax: ScenarioSyntax, offset: number, afterSpace = false): Completions {
+  const { start, items } = candidatesAt(syntax, offset);
+  const typed = syntax.text.slice(start, offset).toLowerCase();
+  const isValid = /^[\d.]/.test(typed) || items.some(({ label }) => label.toLowerCase() === typed);
+  return { start, items: isValid || (afterSpace && mayEndLine(syntax, offset)) ? [] : items };
+}
+
+function mayEndLine({ text, tokens, problems }: ScenarioSyntax, offset: number): boolean {
+  const last = tokens.findLast(({ end }) => end <= offset);
+  if (!last || last.kind === 'newline') return true;
+  // A block that is not closed yet is no fault of the line that opens it.
+  return !problems.some(({ span }) => span.line === last.line && text[span.start] !== '{');
+}
+
+function candidatesAt(syntax: ScenarioSyntax, offset: number): Completions {
   const isCovered = syntax.tokens.some(
     ({ kind, start, end }) =>
       start < offset && offset <= end && (kind === 'comment' || (kind === 'raw' && offset > start + 4)),
@@ -73,7 +96,7 @@ export function completionsAt(syntax: ScenarioSyntax, offset: number): { start: 
 /** A hyphen is part of a name such as `manet-1`, but parts the two sites of a link. */
 function typedWord(phrase: string): string {
   if (phrase.split('"').length % 2 === 0) return phrase.slice(phrase.lastIndexOf('"'));
-  return phrase.split(/\b(cut|join|links)\s/i.test(phrase) ? /[\s,;()-]/ : /[\s,;()]/).at(-1)!;
+  return phrase.split(/\b(cut|join|links|latency)\s/i.test(phrase) ? /[\s,;()-]/ : /[\s,;()]/).at(-1)!;
 }
 
 function isInSteps({ tokens }: ScenarioSyntax, offset: number): boolean {

@@ -1,7 +1,7 @@
 // What completion offers and hover explains.
 import type { AlgorithmName, Mutation } from '../../mutex/algorithms';
 import type { PropertyName } from '../../protocol/trace';
-import { type StatementKeyword, TOPOLOGY_KINDS } from '../vocabulary';
+import { CHECKED_FAULTS, type StatementKeyword, TOPOLOGY_KINDS } from '../vocabulary';
 
 export interface Entry {
   /** Capitals stand for a value, `…` for a list of them, `|` for a choice. A form may stop short of an optional end. */
@@ -37,7 +37,13 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
     'channels unordered',
     'fifo|unordered',
   ),
-  latency: entry('How long a message takes for each hop. Default: `1ms`.', 'latency uniform(1ms, 5ms)', 'DURATION'),
+  latency: entry(
+    'How long a message takes for each hop, or on one link, or between clusters. Default: `1ms`.',
+    'latency uniform(1ms, 5ms)\nlatency A-B 20ms',
+    'DURATION',
+    'between clusters DURATION',
+    'SITE - SITE DURATION',
+  ),
   hold: entry('How long a site stays in the critical section. Default: `10ms`.', 'hold exponential(10ms)', 'DURATION'),
   seed: entry('Decides every random choice: the same seed gives the same run. Default: `1`.', 'seed 7'),
   until: entry('When the run stops. Default: when nothing is left to do.', 'until 10s', 'TIME'),
@@ -48,10 +54,16 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
   ),
   loss: entry('The chance that a message is lost. Default: none.', 'loss 1%'),
   workload: entry(
-    'Requests made for you: one at a time by a random site, or by every site between spells of thinking.',
-    'workload sequential 1000 requests\nworkload think exponential(50ms), 30 requests each',
+    'Requests made for you: one at a time by a random site, by every site between spells of thinking, or at random times whoever is waiting.',
+    'workload sequential 1000 requests\nworkload think exponential(50ms), 30 requests each\nworkload poisson 50/s, 1000 requests',
     'sequential COUNT requests',
     'think DURATION , COUNT requests each',
+    'poisson RATE , COUNT requests',
+  ),
+  warmup: entry(
+    "Requests that come before the workload's own, and count in no figure.",
+    'warmup 20000 requests',
+    'COUNT requests',
   ),
   topology: entry(
     'Who neighbours whom. A message takes a shortest path. Default: `complete`.',
@@ -73,9 +85,10 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
   ),
   mutate: entry('Breaks one rule of the algorithm, to see which property notices.', 'mutate forget-next', 'MUTATION'),
   check: entry(
-    'How often each site may request when all interleavings are checked. Default: `1`.',
-    'check requests 2',
+    'Bounds a check: how often each site may request (default `1`), and how many faults may strike (default `0`).',
+    'check requests 2\ncheck crashes 1',
     'requests unbounded',
+    CHECKED_FAULTS.join('|'),
   ),
   steps: entry('One exact interleaving, a step a line.', 'steps {\n  B requests\n  deliver Request(B) to A\n}'),
   sweep: entry(
@@ -83,15 +96,24 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
     'sweep sites 8, 64',
     'algorithm ALGORITHM…',
     'latency|hold|think DURATION…',
-    'sites|tokens|range|speed',
+    'sites|tokens|requests|rate|loss|range|speed',
+    `topology ${TOPOLOGY_KINDS.join('|')}…`,
   ),
-  runs: entry('How many seeds a sweep tries at each point.', 'runs 100'),
+  runs: entry(
+    'How many seeds a sweep tries at each point. With `independent`, the sweeps of two seeds share no run.',
+    'runs 100',
+    'COUNT independent',
+  ),
   expect: entry(
-    'What must come of it. A simulation judges these, but a violation is for the checker unless there are `steps`.',
+    'What must come of it. A run judges these, except `holds` and `violation`, which are for the checker.',
     'expect order A, B\nexpect messages <= 8\nexpect all served\nexpect violation deadlock',
     'order SITE…',
     'messages|entries <=|<|=|>|>= COUNT',
+    'messages per entry <=|<|=|>|>= COUNT',
+    'wait mean|p95|max <=|<|=|>|>= TIME',
+    'wait <=|<|=|>|>= TIME',
     'all served',
+    'holds PROPERTY',
     'violation PROPERTY',
   ),
   loop: entry('A loop whose iterations the sites share.', 'loop i from 1 to 12 {\n  a[i + 3] = a[i] + 1\n}'),
@@ -138,6 +160,10 @@ const WORDS = new Map(
     ...NAMES,
     uniform: 'Any duration between the two, all equally likely.',
     exponential: 'A random duration with this mean.',
+    poisson: 'Requests arrive at random times, at this mean rate, each at a random site.',
+    tree: 'Each site has this many children, or two. The first site is the root.',
+    star: 'The first site is linked to every other.',
+    clusters: 'This many groups, each fully linked. The first sites of the groups are linked to each other.',
     crash: 'The site stops.',
     recover: 'The crashed site starts again.',
     cut: 'The link goes down.',
