@@ -140,11 +140,13 @@ function loopFacts(loop: LoopReport): string[][] {
     `${loop.verdict}, ${counted(iterations, 'iteration')}, speed-up ${figure(loop.speedup)}, ${order}`,
   ];
   if (finished < iterations) return [summary, ['Result', `UNFINISHED after ${counted(finished, 'iteration')}`]];
-  if (loop.matchesSequential) return [summary, ['Result', 'matches the sequential run']];
+  const why = loop.lesson ? [['Why', loop.lesson]] : [];
+  if (loop.matchesSequential) return [summary, ['Result', 'matches the sequential run'], ...why];
   return [
     summary,
     ['Result', `DIFFERS from the sequential run in ${counted(differing, 'element')}`],
     ...differences.map(({ element, actual, sequential }) => ['', `${element} is ${actual}, not ${sequential}`]),
     ...(differing > differences.length ? [['', '…']] : []),
+    ...why,
   ];
 }

@@ -113,6 +113,8 @@ export interface LoopReport {
   /** How many elements ended up different, and the first ten. */
   differing: number;
   differences: LoopDifference[];
+  /** Why the result is what it is, in a sentence or two. Traces of version 1 have none. */
+  lesson?: string;
 }
 
 /** What `tokenloop simulate --format json` prints. Times are in ms. */
