@@ -46,6 +46,7 @@ test('arithmetic is exact, so a sum of fractions matches in any order', () => {
 test('without mutual exclusion a sum loses updates', () => {
   const { loop } = run('algorithm manet-repaired\nsites 4\ntoken at 0, 2\nloop i from 1 to 12 { s += i }');
   expect(loop).toMatchObject({ finished: 12, matchesSequential: false });
+  expect(loop!.lesson).toMatch(/^Two sites were in the critical section at once/);
 });
 
 test('a lost token leaves the loop unfinished, which is no match', () => {
@@ -92,4 +93,19 @@ loop i from 9 to 1 step -2 {
     survives(text.slice(0, at) + typed + text.slice(at + cut)),
   );
   await fc.assert(property, runs(200));
+});
+
+test('updates are called right in any order only if every seed matches', () => {
+  const update = fc.tuple(
+    fc.constantFrom('s', 'a[i % 2]', 'a[0]'),
+    fc.constantFrom('@ += i', '@ -= i', '@ *= i', '@ = i - @', '@ = @ + i + @', '@ = max(i, @)', '@ = 1', '@ = 2'),
+  );
+  const property = fc.property(fc.array(update, { minLength: 1, maxLength: 2 }), (updates) => {
+    const body = updates.map(([target, form]) => form.replaceAll('@', target)).join('; ');
+    const loops = [1, 2, 3].map(
+      (seed) => run(`sites 3\nseed ${seed}\nlatency uniform(1ms, 30ms)\nloop i from 1 to 9 { ${body} }`).loop!,
+    );
+    if (loops[0].lesson!.includes('right in any order')) expect(loops.filter(({ differing }) => differing)).toEqual([]);
+  });
+  fc.assert(property, runs(40));
 });

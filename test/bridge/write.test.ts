@@ -31,8 +31,34 @@ test('a recurrence on 4 sites keeps mutual exclusion, and gets the wrong result'
   expect(loop).toMatchObject({ orderViolations: 3, matchesSequential: false });
 });
 
-test('the sizes grow to hold a distant witness', async () => {
-  expect(await scenarioOf('for (int i = 1; i < n; i++) a[i + 50] = a[i];')).toContain('loop i from 1 to 51 {');
+const loopOf = async (loop: string) => run(await scenarioOf(loop)).loop!;
+
+test.each([
+  'for (int i = 3; i < 999; i++) a[i] = a[i - 3] + b[i];',
+  'for (int i = 1; i < n; i++) a[i + 9] = a[i];',
+  'for (int i = 1; i < n; i++) a[i + 50] = a[i];',
+])('the sizes are such that %s goes wrong, as it does at full size', async (source) => {
+  expect(await loopOf(source)).toMatchObject({
+    matchesSequential: false,
+    lesson: expect.stringMatching(/not in order: i = \d+ read a\[\d+\] before i = \d+ wrote it/),
+  });
+});
+
+test('an update in two entries is lost because the token was released', async () => {
+  const { lesson } = await loopOf('for (int i = 0; i < n; i++) { double t = s + a[i]; b[i] = a[i] * 2; s = t; }');
+  expect(lesson).toMatch(/^The token was released between the read and the write: i = \d+ read s/);
+});
+
+test.each([
+  'for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) b[j] += a[8 * i + j];',
+  'int ok = 1; for (int i = 0; i < n; i++) ok = ok && a[i] > 0; s = ok;',
+  'static int k[99]; for (int i = 0; i < n; i++) b[k[i]]++;',
+])('%s is right in any order', async (source) => {
+  expect(await loopOf(source)).toMatchObject({
+    iterations: 12,
+    matchesSequential: true,
+    lesson: expect.stringContaining('right in any order'),
+  });
 });
 
 test('the sizes stay where the code around a parallel loop keeps them', async () => {

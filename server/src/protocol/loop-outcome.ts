@@ -12,5 +12,5 @@ export function loopResult({ iterations, finished, differing }: LoopReport): str
 }
 
 export function loopOutcome(loop: LoopReport, messages: number): string {
-  return `${loopResult(loop)}, with speed-up ${Number(loop.speedup.toFixed(2))} and ${counted(messages, 'message')}.`;
+  return `${loopResult(loop)}, with speed-up ${Number(loop.speedup.toFixed(2))} and ${counted(messages, 'message')}. ${loop.lesson ?? ''}`.trim();
 }

@@ -181,3 +181,13 @@ test('the sets and arrows are those of running the nest', async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test.each([
+  ['ps[i].x = ps[i - 1].y;', 'ps[1].x', 'ps[0].y'],
+  ['ps[i].u[2] = ps[i].v[2];', 'ps[1].u[2]', 'ps[1].v[2]'],
+  ['p->u[i] = p->x;', 'p->u[1]', 'p->x'],
+])('the elements of %s name their members', async (body, written, read) => {
+  const source = `struct P { double x, y, u[9], v[9]; } ps[9]; void f(struct P *p) {\nfor (int i = 1; i < 9; i++) ${body} }`;
+  const [{ reads, writes }] = (await explain(source, 2)).points;
+  expect([writes, reads].map((set) => set.map(({ name }) => name))).toEqual([[written], [read]]);
+});

@@ -6,7 +6,7 @@ import { Card, Mark, Stat } from '../../shared/controls';
 import { formatCount, formatMeasure, formatTime, plural } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';
 import type { Scene } from '../scene';
-import { describeDependence, lessonOf } from './words';
+import { describeDependence } from './words';
 
 /** What the shared loop came to, whatever the cursor. */
 export function LoopCard({ scene }: { scene: Scene }): VNode | null {
@@ -18,7 +18,7 @@ export function LoopCard({ scene }: { scene: Scene }): VNode | null {
     <Card name="loop" title="Loop">
       <div class="card-body">
         <p class="loop-result">
-          <Mark tone={tone}>{loopResult(report)}.</Mark> <span class="muted">{lessonOf(trace, report)}</span>
+          <Mark tone={tone}>{loopResult(report)}.</Mark> <span class="muted">{report.lesson}</span>
         </p>
         <dl class="stats">
           <Stat label="Analysis">{report.verdict}</Stat>

@@ -1,6 +1,5 @@
 // The reads and writes in a loop block's IR, where a place is a variable or an element of one.
-import type { Expression, Place, Statement, Variable } from '../../loops/ir';
-import { subexpressions } from '../../loops/ir/traverse';
+import { type Expression, type Place, type Statement, subexpressions, type Variable } from '../../loops/for-bridge';
 
 export interface Access {
   place: Place;

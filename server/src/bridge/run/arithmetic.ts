@@ -1,8 +1,7 @@
 // What the operators and functions of a loop block compute, and what its names hold at the start.
-import type { BinaryOperator } from '../../loops/ir';
-import { abs } from '../../loops/math/integers';
-import { scramble } from '../../mutex/random';
-import { formatCount } from '../../scenario/limits';
+import { abs, type BinaryOperator } from '../../loops/for-bridge';
+import { scramble } from '../../mutex';
+import { formatCount } from '../../scenario';
 import { LOOP_LIMITS, LoopFault } from './limits';
 import { Rational } from './rational';
 

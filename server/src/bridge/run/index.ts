@@ -1,6 +1,6 @@
 import type { WorkloadFactory } from '../../mutex';
-import { LineMap } from '../../loops/line-map';
-import { errorAt, ScenarioError } from '../../scenario/problems';
+import { LineMap } from '../../loops/for-bridge';
+import { errorAt, ScenarioError } from '../../scenario';
 import { LoopFault } from './limits';
 import { LoopPlan } from './plan';
 import { LoopWorkload } from './workload';

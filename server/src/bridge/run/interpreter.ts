@@ -1,6 +1,6 @@
 // Runs the IR of a loop block, for one site or for the sequential run.
-import type { Assignment, Expression, Place, RangeHeader, Span, Statement, Variable } from '../../loops/ir';
-import { formatCount } from '../../scenario/limits';
+import type { Assignment, Expression, Place, RangeHeader, Span, Statement, Variable } from '../../loops/for-bridge';
+import { formatCount } from '../../scenario';
 import { subscriptsOf, variableOf } from './accesses';
 import { exactly, OPERATORS, seededValue, tooLong, truth, UNARY_OPERATORS } from './arithmetic';
 import { LOOP_LIMITS, LoopFault } from './limits';

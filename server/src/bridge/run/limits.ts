@@ -1,4 +1,4 @@
-import type { Span } from '../../loops/ir';
+import type { Span } from '../../loops/for-bridge';
 
 /** Past the first three a loop is refused. Past the others, lists are cut short and counts stay whole. */
 export const LOOP_LIMITS = {

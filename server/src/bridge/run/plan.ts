@@ -1,12 +1,20 @@
 // What the analysis of a loop block means for the sites that share it.
 import { LoopDocument } from '../../loops';
-import type { Loop, Place, RangeHeader, Span, Statement, Variable } from '../../loops/ir';
-import { visit } from '../../loops/ir/traverse';
-import { ntReader } from '../../loops/languages/nt';
-import { LineMap } from '../../loops/line-map';
+import {
+  LineMap,
+  type Loop,
+  ntReader,
+  type Place,
+  type RangeHeader,
+  type Span,
+  type Statement,
+  type Variable,
+  visit,
+} from '../../loops/for-bridge';
 import { type LoopFindings, MAX_DEPENDENCES } from '../../protocol/loops';
 import { type Access, accessesIn, ownAccesses, subscriptsOf } from './accesses';
 import { LoopFault } from './limits';
+import { commutingAccesses } from './updates';
 
 /** One statement that runs freely, or neighbours that share one entry into the critical section. */
 export interface Part {
@@ -25,6 +33,8 @@ export class LoopPlan {
   readonly copied: Map<string, Variable>;
   /** The accesses that fold values into a reduction, whose order does not matter. */
   readonly accumulations: Set<Place>;
+  /** For each access of an update that commutes with others, the family of those. */
+  readonly families: Map<Place, string>;
   /** The names whose values end up in a subscript or a bound. */
   readonly steering: Set<string>;
   private readonly statements: Statement[] = [];
@@ -53,8 +63,21 @@ export class LoopPlan {
     this.refuseSymbolicSizes();
     this.copied = this.findCopied();
     this.accumulations = this.findAccumulations();
+    this.families = this.findFamilies();
     this.guarded = new Set([...this.accumulations, ...this.findDependent()]);
     this.steering = this.findSteering();
+  }
+
+  /** Whether no contents can make the order of iterations matter: `ok = ok and …` is carried, and yet it cannot. */
+  get isRightInAnyOrder(): boolean {
+    const { verdict, dependences } = this.findings;
+    const commutes = (name: string): boolean => {
+      const own = this.accesses.filter(({ variable }) => variable.name === name);
+      const families = new Set(own.map(({ place }) => this.families.get(place)));
+      return families.size === 1 && !families.has(undefined);
+    };
+    const areAllListed = verdict === 'carried' && dependences.length < MAX_DEPENDENCES;
+    return verdict === 'parallel' || (areAllListed && dependences.every(({ variable }) => commutes(variable)));
   }
 
   partsOf(block: Statement[]): Part[] {
@@ -99,8 +122,21 @@ export class LoopPlan {
     const normal = (text: string): string => text.replaceAll('][', ',').replace(/[\s()]/g, '');
     const cells = new Set(this.findings.clauses.reduction.map(({ variable, element }) => normal(element ?? variable)));
     const places = this.shared().map(({ place }) => place);
-    const textOf = ({ span }: Place): string => this.lines.text.slice(this.origin + span.start, this.origin + span.end);
-    return new Set(places.filter((place) => cells.has(normal(textOf(place).normalize()))));
+    return new Set(places.filter((place) => cells.has(normal(this.textOf(place)))));
+  }
+
+  private findFamilies(): Map<Place, string> {
+    return new Map(
+      this.statements.flatMap((statement) =>
+        statement.kind === 'evaluate' && statement.expression.kind === 'assign'
+          ? commutingAccesses(statement.expression, (place) => this.textOf(place).replace(/\s/g, ''))
+          : [],
+      ),
+    );
+  }
+
+  private textOf({ span }: Place): string {
+    return this.lines.text.slice(this.origin + span.start, this.origin + span.end).normalize();
   }
 
   /** The accesses in a carried dependence, and those that the analysis could not clear of one. */

@@ -1,4 +1,4 @@
-import { abs, floorDivide, gcd } from '../../loops/math/integers';
+import { abs, floorDivide, gcd } from '../../loops/for-bridge';
 import { LoopFault } from './limits';
 
 /** An exact fraction, in lowest terms and with a positive denominator. */

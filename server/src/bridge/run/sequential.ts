@@ -1,6 +1,6 @@
 // The run in order: the result to compare with, and the dependences that really arise between iterations.
-import type { Place } from '../../loops/ir';
-import { formatCount } from '../../scenario/limits';
+import type { Place } from '../../loops/for-bridge';
+import { formatCount } from '../../scenario';
 import { Interpreter, type Memory, Setting } from './interpreter';
 import { LOOP_LIMITS, LoopFault } from './limits';
 import type { LoopPlan } from './plan';
@@ -20,6 +20,8 @@ interface History {
   readers: number[];
   /** Whether only a reduction has touched it. */
   accumulates: boolean;
+  /** The family of commuting updates that alone has touched it, if one has. */
+  family: string | undefined;
 }
 
 export class SequentialRun implements Memory {
@@ -30,6 +32,8 @@ export class SequentialRun implements Memory {
   readonly links: Link[] = [];
   /** What each iteration adds to an induction variable. */
   readonly strides = new Map<string, Rational>();
+  /** The elements that end up the same in whatever order their updates are done. */
+  readonly commuting = new Set<string>();
   private readonly histories = new Map<string, History>();
   private iteration = -1;
 
@@ -52,6 +56,7 @@ export class SequentialRun implements Memory {
         this.strides.set(name, this.values.get(name)?.minus(setting.seeded(name)) ?? Rational.of(0n));
     }
     this.links = this.links.filter(({ element }) => !this.histories.get(element)!.accumulates);
+    for (const { element } of this.links) if (this.histories.get(element)!.family) this.commuting.add(element);
     this.histories.clear();
   }
 
@@ -76,7 +81,9 @@ export class SequentialRun implements Memory {
 
   private historyOf(element: string, place: Place): History | undefined {
     if (this.iteration < 0 || this.plan.copied.has(element)) return undefined;
-    const history = this.histories.get(element) ?? { readers: [], accumulates: true };
+    const family = this.plan.families.get(place);
+    const history = this.histories.get(element) ?? { readers: [], accumulates: true, family };
+    if (history.family !== family) history.family = undefined;
     history.accumulates &&= this.plan.accumulations.has(place);
     this.histories.set(element, history);
     return history;

@@ -5,10 +5,27 @@ import type { Part } from './plan';
 import { Rational } from './rational';
 import type { SequentialRun } from './sequential';
 
+/** Iteration `reader` read the element, `writer` wrote it, and then `reader` wrote it too. */
+export interface LostUpdate {
+  element: string;
+  reader: number;
+  writer: number;
+  /** The read and the write were in two entries into the critical section. */
+  tokenReleased: boolean;
+}
+
+/** One write, told from others by its identity. */
+interface Write {
+  iteration: number;
+}
+
 export interface Commons {
   setting: Setting;
   sequential: SequentialRun;
   values: Map<string, Rational>;
+  lastWrites: Map<string, Write>;
+  /** The first for each element. */
+  lostUpdates: Map<string, LostUpdate>;
   order: OrderWatch;
   /** In ms. */
   now(): number;
@@ -18,7 +35,10 @@ export class Site implements Memory {
   private readonly interpreter: Interpreter;
   private readonly copies = new Map<string, Rational>();
   private readonly unwritten = new Map<string, Rational>();
+  /** For each element that this iteration has read: the write that it saw, and in which of its parts. */
+  private readonly reads = new Map<string, { write: Write | undefined; part: number }>();
   private iteration = 0;
+  private part = 0;
 
   constructor(private readonly commons: Commons) {
     this.interpreter = new Interpreter(commons.setting, this);
@@ -28,6 +48,7 @@ export class Site implements Memory {
   *parts(iteration: number): Generator<Part, void> {
     const { setting, sequential, values } = this.commons;
     this.iteration = iteration;
+    this.reads.clear();
     for (const [name, stride] of sequential.strides)
       this.copies.set(name, setting.seeded(name).plus(stride.times(Rational.of(BigInt(iteration)))));
     this.interpreter.begin(sequential.indices[iteration]);
@@ -36,6 +57,7 @@ export class Site implements Memory {
   }
 
   start({ statements }: Part): void {
+    this.part++;
     this.interpreter.run(statements);
   }
 
@@ -43,19 +65,32 @@ export class Site implements Memory {
     const { values, order, now } = this.commons;
     for (const [element, value] of this.unwritten) {
       values.set(element, value);
+      this.noteWrite(element);
       order.note(this.iteration, true, element, now());
     }
     this.unwritten.clear();
   }
 
   read(element: string): Rational | undefined {
-    const { setting, values, order, now } = this.commons;
+    const { setting, values, lastWrites, order, now } = this.commons;
     if (setting.plan.copied.has(element)) return this.copies.get(element);
     order.note(this.iteration, false, element, now());
+    this.reads.set(element, { write: lastWrites.get(element), part: this.part });
     return this.unwritten.get(element) ?? values.get(element);
   }
 
   write(element: string, value: Rational): void {
     (this.commons.setting.plan.copied.has(element) ? this.copies : this.unwritten).set(element, value);
+  }
+
+  private noteWrite(element: string): void {
+    const { lastWrites, lostUpdates } = this.commons;
+    const [read, last] = [this.reads.get(element), lastWrites.get(element)];
+    if (read && last && last !== read.write && !lostUpdates.has(element)) {
+      const tokenReleased = read.part !== this.part;
+      lostUpdates.set(element, { element, reader: this.iteration, writer: last.iteration, tokenReleased });
+    }
+    this.reads.delete(element);
+    lastWrites.set(element, { iteration: this.iteration });
   }
 }

@@ -1,10 +1,10 @@
 // Deals a loop's iterations to the sites, and drives the simulator with their parts.
-import type { Workload, WorkloadHost } from '../../mutex';
-import { NS_PER_MS, Random, Sampler } from '../../mutex/random';
+import { NS_PER_MS, Random, Sampler, type Workload, type WorkloadHost } from '../../mutex';
 import type { LoopDifference, LoopReport } from '../../protocol/simulation';
 import type { LoopTrace } from '../../protocol/trace';
 import type { Scenario } from '../../scenario';
 import { Setting } from './interpreter';
+import { lessonOf } from './lesson';
 import { LOOP_LIMITS, LoopFault } from './limits';
 import { OrderWatch } from './order';
 import type { LoopPlan, Part } from './plan';
@@ -42,6 +42,10 @@ export class LoopWorkload implements Workload {
   /** In ns: the time that one site would have taken over the parts done so far, and when the last was done. */
   private busy = 0;
   private lastDone = 0;
+  /** The sites in the critical section. */
+  private readonly inside = new Set<number>();
+  private entries = 0;
+  private overlapped = false;
 
   constructor(
     private readonly plan: LoopPlan,
@@ -55,6 +59,8 @@ export class LoopWorkload implements Workload {
       sequential,
       setting: new Setting(plan, scenario.seed),
       values: new Map(),
+      lastWrites: new Map(),
+      lostUpdates: new Map(),
       order: new OrderWatch(sequential.links),
       now: () => host.now / NS_PER_MS,
     };
@@ -72,11 +78,15 @@ export class LoopWorkload implements Workload {
 
   entered(site: number): void {
     const worker = this.workers[site];
+    this.entries++;
+    this.inside.add(site);
+    this.overlapped ||= this.inside.size > 1;
     this.attempt(() => worker.site.start(worker.part!));
   }
 
   released(site: number): void {
     const worker = this.workers[site];
+    this.inside.delete(site);
     worker.site.end();
     this.busy += worker.duration;
     this.lastDone = this.host.now;
@@ -88,12 +98,12 @@ export class LoopWorkload implements Workload {
   }
 
   finish(): { report: LoopReport; trace: LoopTrace } {
-    const { sequential, order } = this.commons;
+    const { sequential, order, lostUpdates } = this.commons;
     const judged = order.judge();
     const violations = judged.filter(({ outOfOrder }) => outOfOrder);
     const differences = this.differences();
     const finished = this.started.filter(({ end }) => end !== null).length;
-    const report: LoopReport = {
+    const report = {
       iterations: sequential.indices.length,
       finished,
       verdict: this.plan.findings.verdict,
@@ -108,7 +118,21 @@ export class LoopWorkload implements Workload {
       .slice(0, LOOP_LIMITS.tracedDependences)
       .map((link) => ({ ...link, source: this.rows.get(link.source)!, sink: this.rows.get(link.sink)! }));
     const shown = differences.slice(0, LOOP_LIMITS.tracedDifferences);
-    return { report, trace: { iterations: this.started, dependences, differences: shown } };
+    const differing = new Set(differences.map(({ element }) => element));
+    const lesson = lessonOf({
+      report,
+      dependences: judged,
+      lostUpdates: [...lostUpdates.values()].filter(({ element }) => differing.has(element)),
+      entries: this.entries,
+      overlapped: this.overlapped,
+      commutes: (element) => sequential.commuting.has(element),
+      label: (iteration) => this.labelOf(iteration),
+    });
+    return { report: { ...report, lesson }, trace: { iterations: this.started, dependences, differences: shown } };
+  }
+
+  private labelOf(iteration: number): string {
+    return `${this.plan.header.index.name} = ${this.commons.sequential.indices[iteration]}`;
   }
 
   private *share(site: number): Generator<Part, void> {
@@ -116,7 +140,7 @@ export class LoopWorkload implements Workload {
     const { sites, distribution } = this.scenario;
     const worker = this.workers[site];
     for (const iteration of shareOf(site, sites.length, sequential.indices.length, distribution)) {
-      const label = `${this.plan.header.index.name} = ${sequential.indices[iteration]}`;
+      const label = this.labelOf(iteration);
       worker.row = this.started.push({ label, site, start: now(), end: null }) - 1;
       this.rows.set(iteration, worker.row);
       yield* worker.site.parts(iteration);

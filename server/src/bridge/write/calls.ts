@@ -1,6 +1,5 @@
 // A call to a routine in view is written out in its place.
-import type { Call, Expression, Place, Routine, Variable } from '../../loops/ir';
-import { visit } from '../../loops/ir/traverse';
+import { type Call, type Expression, type Place, type Routine, type Variable, visit } from '../../loops/for-bridge';
 import { termOf } from './expressions';
 import { pathOf, pointerOf } from './places';
 import { writeBlock } from './statements';
@@ -28,7 +27,7 @@ function inCallee<Result>(
   resultOf: (routine: Routine, returned: Expression | undefined) => Result,
 ): Result {
   const caller = translation.frame;
-  const routine = translation.surroundings.routine(call.callee);
+  const routine = translation.context.routine(call.callee);
   if (routine?.parameters.length !== call.arguments.length)
     throw new Inexpressible(`it calls \`${call.name}\`, whose body is not in view`);
   for (let frame: Frame | undefined = caller; frame; frame = frame.caller)
@@ -80,7 +79,7 @@ function bind(
   if (storage === 'reference' && argument.kind === 'address') return { path: pathOf(translation, argument.place) };
   if (type.kind === 'pointer') return { pointer: pointerOf(translation, argument) };
   const term = termOf(translation, argument, role === 'value' && type.kind === 'integer' ? 'subscript' : role);
-  const isChanged = translation.surroundings.settingsIn(routine).of(parameter).length > 1;
+  const isChanged = translation.context.settingsIn(routine).of(parameter).length > 1;
   // A routine that only returns an expression changes nothing that the argument reads.
   const isFormula = routine.body.length === 1 && routine.body[0].kind === 'return';
   const isIndex =
@@ -89,7 +88,7 @@ function bind(
     translation.frame.bindings.has(argument.place.variable.id);
   if (!isChanged && (term.range || isFormula || isIndex)) return { term };
   const path = { key: translation.fresh(), name, subscripts: [], isPrivate: true };
-  translation.survey.written.add(shapeOf(path));
+  translation.uses.written.add(shapeOf(path));
   translation.emit(`${translation.spell(path)} = ${term.text}`);
   return { path };
 }

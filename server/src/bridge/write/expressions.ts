@@ -1,9 +1,15 @@
 // Values and assignments. What a loop block has no expression for, as in `a[k++]`, becomes a statement before it.
-import type { Assignment, Expression, Place, Type, Variable } from '../../loops/ir';
-import { someExpression } from '../../loops/ir/traverse';
+import {
+  type Assignment,
+  type Expression,
+  type Place,
+  someExpression,
+  type Type,
+  type Variable,
+} from '../../loops/for-bridge';
 import { inline } from './calls';
 import { lengthOf, pathOf, pointerOf } from './places';
-import { isLength } from './surroundings';
+import { isLength } from './loop-context';
 import { atom, binary, call, Inexpressible, number, select, type Term, unary } from './terms';
 import { type Path, type Role, ROLES, shapeOf, type Translation } from './translation';
 
@@ -114,11 +120,11 @@ function literalOf(translation: Translation, text: string): Term {
 }
 
 function readOf(translation: Translation, place: Place, role: Role): Term {
-  const { frame, surroundings } = translation;
+  const { frame, context } = translation;
   if (place.kind === 'variable') {
     const binding = frame.bindings.get(place.variable.id);
     if (binding && 'term' in binding) return binding.term;
-    const definition = !binding && !frame.caller && surroundings.definitionOf(place.variable);
+    const definition = !binding && !frame.caller && context.definitionOf(place.variable);
     if (definition && place.type.kind !== 'pointer') return termOf(translation, definition, role);
   }
   if (place.type.kind === 'pointer') throw new Inexpressible('it uses a pointer or an object as a value');
@@ -128,21 +134,21 @@ function readOf(translation: Translation, place: Place, role: Role): Term {
 
 /** A size is replaced by its number. */
 function valueAt(translation: Translation, path: Path, role: Role): Term {
-  const { survey, sizes } = translation;
+  const { uses, sizes } = translation;
   const shape = shapeOf(path);
-  if (survey.innerIndices.has(shape)) throw new Inexpressible(`it uses the index \`${path.name}\` outside its loop`);
+  if (uses.innerIndices.has(shape)) throw new Inexpressible(`it uses the index \`${path.name}\` outside its loop`);
   const size = sizes?.values.get(shape);
   if (size !== undefined) {
     translation.chosen.set(path.name, size);
     return number(size);
   }
-  if (!sizes && role === 'start') survey.starts.add(shape);
+  if (!sizes && role === 'start') uses.starts.add(shape);
   if (
     !sizes &&
     path.subscripts.length === 0 &&
-    ROLES.indexOf(role) > ROLES.indexOf(survey.roles.get(shape)?.role ?? 'value')
+    ROLES.indexOf(role) > ROLES.indexOf(uses.roles.get(shape)?.role ?? 'value')
   )
-    survey.roles.set(shape, { role, name: path.name, isOuterIndex: path.isOuterIndex ?? false });
+    uses.roles.set(shape, { role, name: path.name, isOuterIndex: path.isOuterIndex ?? false });
   return atom(translation.spell(path));
 }
 
@@ -177,7 +183,7 @@ function assign(translation: Translation, { place, operator, operationType, valu
   if (place.type.kind === 'pointer') {
     if (operator) throw new Inexpressible('it moves a pointer: subscript it instead');
     if (place.kind !== 'variable') throw new Inexpressible('it stores a pointer or an object');
-    return aim(translation, place.variable, value);
+    return bindPointer(translation, place.variable, value);
   }
   if (place.type.kind === 'aggregate') throw new Inexpressible('it assigns a whole array, record or string');
   if (place.kind === 'field' && /^(length|size)$/.test(place.name) && place.record.kind === 'pointee')
@@ -186,7 +192,7 @@ function assign(translation: Translation, { place, operator, operationType, valu
   const path = pathOf(translation, place);
   const isCounter = place.kind === 'variable' && place.type.kind === 'integer';
   const given = termOf(translation, value, isCounter ? 'subscript' : 'value');
-  translation.survey.written.add(shapeOf(path));
+  translation.uses.written.add(shapeOf(path));
   const target = translation.spell(path);
   const working = operationType ?? place.type;
   const cuts = place.type.kind === 'integer' && (operator ? working.kind : typeOf(value)) === 'real';
@@ -196,18 +202,18 @@ function assign(translation: Translation, { place, operator, operationType, valu
   translation.emit(`${target} = ${(cuts ? call('trunc', result) : result).text}`);
 }
 
-/** A pointer that is set once in an iteration stands for what it was aimed at. */
-function aim(translation: Translation, variable: Variable, value: Expression): void {
-  const { frame, surroundings } = translation;
-  const settings = surroundings.settingsIn(frame.routine);
+/** A pointer that is set once in an iteration stands for what it points to. */
+function bindPointer(translation: Translation, variable: Variable, value: Expression): void {
+  const { frame, context } = translation;
+  const settings = context.settingsIn(frame.routine);
   const moves = (part: Expression): boolean =>
     part.kind === 'read' &&
     part.place.kind === 'variable' &&
     !frame.bindings.has(part.place.variable.id) &&
-    !surroundings.outerIndices.has(part.place.variable.id) &&
+    !context.outerIndices.has(part.place.variable.id) &&
     settings.of(part.place.variable).length > 1;
   const isNew = variable.synthetic || translation.pathOf(variable).isPrivate;
   if (!isNew || settings.of(variable).length > 1 || someExpression(value, moves))
-    throw new Inexpressible(`it aims \`${variable.name}\` at one thing after another`);
+    throw new Inexpressible(`it points \`${variable.name}\` at one thing after another`);
   frame.bindings.set(variable.id, { pointer: pointerOf(translation, value) });
 }

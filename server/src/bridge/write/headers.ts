@@ -1,8 +1,16 @@
 // A loop of any shape as `from … to … step …`, cut down to a few iterations.
-import type { Assignment, Expression, Loop, RangeHeader, Statement, Variable } from '../../loops/ir';
-import { UNBOUNDED_INT } from '../../loops/ir';
-import { someExpression, visit } from '../../loops/ir/traverse';
-import { abs } from '../../loops/math/integers';
+import {
+  abs,
+  type Assignment,
+  type Expression,
+  type Loop,
+  type RangeHeader,
+  someExpression,
+  type Statement,
+  UNBOUNDED_INT,
+  type Variable,
+  visit,
+} from '../../loops/for-bridge';
 import { binary, constantOf, greatest, Inexpressible, least, number, type Term } from './terms';
 
 /** Witnesses further apart than this many iterations are reached in longer steps, if the distance divides. */

@@ -1,4 +1,4 @@
-import { FUNCTIONS, KEYWORDS } from '../../loops/languages/nt';
+import { FUNCTIONS, KEYWORDS } from '../../loops/for-bridge';
 
 /** Gives each thing a name of its own that a loop block accepts, as near to the program's as it can. */
 export class Names {

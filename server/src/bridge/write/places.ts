@@ -1,5 +1,5 @@
 // Variables, fields and pointers as the scalars and arrays of a loop block.
-import type { Expression, Place, Subscript } from '../../loops/ir';
+import type { Expression, Place, Subscript } from '../../loops/for-bridge';
 import { inlinePointer } from './calls';
 import { effectsOf, termOf } from './expressions';
 import { binary, constantOf, Inexpressible, type Term } from './terms';
@@ -38,7 +38,7 @@ function subscriptOf(translation: Translation, { index, extent, negativeFromEnd,
   return countsBack ? binary('+', termOf(translation, extent, 'subscript'), term) : term;
 }
 
-function targetOf({ survey, sizes }: Translation, { path, to }: Pointer, index: Term, isRecord: boolean): Path {
+function targetOf({ uses, sizes }: Translation, { path, to }: Pointer, index: Term, isRecord: boolean): Path {
   const isFirst = constantOf(index) === 0n;
   if (to === 'element') {
     const last = path.subscripts.at(-1);
@@ -47,10 +47,10 @@ function targetOf({ survey, sizes }: Translation, { path, to }: Pointer, index: 
     return { ...path, subscripts: [...path.subscripts.slice(0, -1), binary('+', last, index)] };
   }
   const key = shapeOf(path);
-  if (!sizes && !(isFirst && isRecord)) survey.subscripted.add(key);
+  if (!sizes && !(isFirst && isRecord)) uses.subscripted.add(key);
   // What a private pointer reaches is not private.
   const array = { ...path, isPrivate: false };
-  return isFirst && !survey.subscripted.has(key) ? array : subscripted(array, index);
+  return isFirst && !uses.subscripted.has(key) ? array : subscripted(array, index);
 }
 
 export function pointerOf(translation: Translation, expression: Expression): Pointer {
@@ -68,14 +68,14 @@ export function pointerOf(translation: Translation, expression: Expression): Poi
   }
   const { place } = expression;
   if (place.kind === 'variable') {
-    const { frame, surroundings } = translation;
+    const { frame, context } = translation;
     const binding = frame.bindings.get(place.variable.id);
     if (binding && 'pointer' in binding) return binding.pointer;
-    const definition = !binding && !frame.caller && surroundings.definitionOf(place.variable);
+    const definition = !binding && !frame.caller && context.definitionOf(place.variable);
     if (definition) return pointerOf(translation, definition);
   }
   const path = pathOf(translation, place);
-  if (translation.survey.written.has(shapeOf(path)))
+  if (translation.uses.written.has(shapeOf(path)))
     throw new Inexpressible(`\`${path.name}\` may be another array in each iteration`);
   return { path, to: 'array' };
 }

@@ -1,6 +1,5 @@
 // Loops, tests and forward jumps as the statements of a loop block.
-import type { Expression, Loop, Statement } from '../../loops/ir';
-import { visit } from '../../loops/ir/traverse';
+import { type Expression, type Loop, type Statement, visit } from '../../loops/for-bridge';
 import { effectsOf, termOf } from './expressions';
 import { type Bounds, type CountedLoop, countedForm, narrowed } from './headers';
 import { atom, binary, constantOf, greatest, Inexpressible, least, number, type Term, unary } from './terms';
@@ -77,7 +76,7 @@ function writeIf(translation: Translation, statement: Statement & { kind: 'if' }
 
 export function loopLines(translation: Translation, { unreadable, span }: Loop, counted: CountedLoop): string[] {
   if (unreadable) throw new Inexpressible('it does not parse', span.start);
-  const { frame, privates, survey } = translation;
+  const { frame, privates, uses } = translation;
   const { index } = counted;
   if (index.type.kind === 'real')
     throw new Inexpressible(`its index \`${index.name}\` is not a whole number`, span.start);
@@ -96,7 +95,7 @@ export function loopLines(translation: Translation, { unreadable, span }: Loop, 
   const body = translation.collect(() => writeBlock(translation, counted.body));
   const own = [...privates.pop()!];
   frame.bindings.delete(index.id);
-  if (privates.length > 0) survey.innerIndices.add(shapeOf(path));
+  if (privates.length > 0) uses.innerIndices.add(shapeOf(path));
   return [
     `loop ${spelled} from ${first.text} to ${last.text}${constantOf(step) === 1n ? '' : ` step ${step.text}`} {`,
     ...own.flatMap((_, at) => (at % NAMES_A_LINE ? [] : `  private ${own.slice(at, at + NAMES_A_LINE).join(', ')}`)),

@@ -1,6 +1,5 @@
 // Expressions as a loop block spells them, with constants folded.
-import type { BinaryOperator } from '../../loops/ir';
-import { COMPARISON_LEVEL, levelOf, PRECEDENCE } from '../../loops/languages/nt';
+import { type BinaryOperator, COMPARISON_LEVEL, levelOf, PRECEDENCE } from '../../loops/for-bridge';
 import { OPERATORS } from '../run/arithmetic';
 import { Rational } from '../run/rational';
 

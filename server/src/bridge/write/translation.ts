@@ -1,7 +1,7 @@
 // The state of one attempt to write a loop, and its text so far.
-import type { Routine, Variable } from '../../loops/ir';
+import type { Routine, Variable } from '../../loops/for-bridge';
 import { Names } from './names';
-import type { Surroundings } from './surroundings';
+import type { LoopContext } from './loop-context';
 import { Inexpressible, type Term } from './terms';
 
 const MAX_LINES = 400;
@@ -42,8 +42,8 @@ export interface Frame {
   caller?: Frame;
 }
 
-/** What a first attempt, with no sizes chosen, finds out. */
-export class Survey {
+/** How the loop uses each name, as a first attempt with no sizes chosen finds out. */
+export class NameUses {
   /** By shape, as are the others. */
   readonly roles = new Map<string, { role: Role; name: string; isOuterIndex: boolean }>();
   /** Those that a loop starts from, whatever their role. */
@@ -80,13 +80,13 @@ export class Translation {
   private linesWritten = 0;
   private serial = 0;
 
-  /** Without `sizes` it fills in the survey. */
+  /** Without `sizes` it fills in `uses`. */
   constructor(
-    readonly surroundings: Surroundings,
-    readonly survey: Survey,
+    readonly context: LoopContext,
+    readonly uses: NameUses,
     readonly sizes?: Sizes,
   ) {
-    this.frame = { routine: surroundings.found.placed.routine, prefix: '', bindings: new Map(), declared: new Set() };
+    this.frame = { routine: context.found.placed.routine, prefix: '', bindings: new Map(), declared: new Set() };
   }
 
   emit(...lines: string[]): void {
@@ -120,7 +120,7 @@ export class Translation {
   pathOf(variable: Variable): Path {
     const { prefix, declared, caller } = this.frame;
     const isLocal = variable.storage !== 'static';
-    const { clauses } = this.surroundings.found.findings;
+    const { clauses } = this.context.found.findings;
     const isListed = (names: string[]): boolean => !caller && names.includes(variable.name);
     const isDead = isListed(clauses.private) || (isListed(clauses.firstprivate) && !isListed(clauses.lastprivate));
     return {
@@ -128,7 +128,7 @@ export class Translation {
       name: variable.synthetic && variable.name.startsWith('a ') ? 't' : variable.name,
       subscripts: [],
       isPrivate: isDead || (isLocal && (declared.has(variable.id) || caller !== undefined)),
-      isOuterIndex: !caller && this.surroundings.outerIndices.has(variable.id),
+      isOuterIndex: !caller && this.context.outerIndices.has(variable.id),
     };
   }
 
@@ -137,7 +137,7 @@ export class Translation {
     if (isPrivate) this.privates[0]?.add(name);
     const texts = subscripts.map(({ text }) => text);
     if (texts.length === 0) return name;
-    const isFortran = this.surroundings.found.program.semantics.subscripts === 'parentheses';
+    const isFortran = this.context.found.program.semantics.subscripts === 'parentheses';
     return `${name}[${isFortran ? texts.reverse().join(', ') : texts.join('][')}]`;
   }
 }

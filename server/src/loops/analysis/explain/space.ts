@@ -1,8 +1,8 @@
 import type { Axis, Element, Explanation, Link, Point } from '../../../protocol/explain';
 import type { Span } from '../../ir';
 import { kindOf } from '../dependences/findings';
-import { elementText, objectName } from '../model/locations';
 import type { LoopInstance } from '../model/routine-model';
+import { elementName } from './element-name';
 import { Numbering } from './numbering';
 import type { SizedRun } from './sizes';
 import type { SmallRun, Touch, Visit } from './small-run';
@@ -16,13 +16,7 @@ type Space = Pick<Explanation, 'axes' | 'points' | 'arrows' | 'witness'>;
 export function spaceOf(subject: Subject, { run, collisions }: SizedRun, numberOf: (access: Span) => number): Space {
   const touches = run.touches.filter(({ access }) => subject.isShared(access));
   const grid = new Grid(subject, run, touches);
-  const nameOf = ({ access: { location }, subscripts }: Touch): string =>
-    elementText(
-      subject.model.semantics,
-      objectName(location),
-      location,
-      subscripts.map(({ written }) => written),
-    );
+  const nameOf = (touch: Touch): string => elementName(subject.model, touch);
 
   const cells = new Numbering<null>();
   const listed = new Set<string>();

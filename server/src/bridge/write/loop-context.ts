@@ -1,7 +1,15 @@
 // What the code around a loop, and the routines that it calls, tell about it.
 import type { FoundLoop } from '../../loops';
-import type { Expression, Loop, Place, Routine, Statement, Variable } from '../../loops/ir';
-import { someExpression, visit } from '../../loops/ir/traverse';
+import {
+  type Expression,
+  type Loop,
+  type Place,
+  type Routine,
+  someExpression,
+  type Statement,
+  type Variable,
+  visit,
+} from '../../loops/for-bridge';
 
 interface Setting {
   /** Missing if it is not a plain assignment. */
@@ -36,7 +44,7 @@ export class Settings {
   }
 }
 
-export class Surroundings {
+export class LoopContext {
   /** The ids of the variables that loops around this one move. */
   readonly outerIndices = new Set<string>();
   private readonly settings = new Map<Routine, Settings>();
