@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { loopResult } from '../../../server/src/protocol/loop-outcome';
-import type { Trace } from '../../../server/src/protocol/trace';
 import { eventCount } from '../../../server/src/trace';
 import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
 import { formatCount, listSome, plural } from '../shared/format';
@@ -11,7 +10,7 @@ import type { ReplayRequest, Run } from './messages';
 import { MOST_SITES_DRAWN } from './network/network';
 
 const send = post<ReplayRequest>;
-const MOST_STUCK = 3;
+const STUCK_SHOWN = 3;
 
 export function Header({ title, run }: { title: string; run: Run }): VNode {
   const { algorithm, sites, report, timed } = run.trace;
@@ -40,7 +39,7 @@ export function Header({ title, run }: { title: string; run: Run }): VNode {
         </Popover>
         <ExportMenu hasNetwork={sites.length <= MOST_SITES_DRAWN} />
       </PageHeader>
-      <Summary trace={run.trace} />
+      <Summary run={run} />
     </div>
   );
 }
@@ -62,8 +61,10 @@ function ExportMenu({ hasNetwork }: { hasNetwork: boolean }): VNode {
   );
 }
 
-function Summary({ trace: { report } }: { trace: Trace }): VNode {
-  const { order, entries, expectations, violations } = report;
+function Summary({ run: { trace, origin } }: { run: Run }): VNode {
+  const { report } = trace;
+  const { order, entries, violations } = report;
+  const expectations = origin === 'counterexample' ? [] : report.expectations;
   const failed = expectations.filter(({ passed }) => !passed).length;
   return (
     <ul class="summary" aria-label="Summary">
@@ -101,6 +102,7 @@ export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
     <Button label="Save as scenario" icon="save" onClick={() => send({ type: 'saveScenario' })} />
   );
   const undo = inEditor && <Button label="Undo" onClick={() => send({ type: 'undoBranch' })} />;
+  const causes = report.stuck.map(({ reason }) => <p>{reason}</p>);
   const repeats = cycleStart !== null && cycleStart < length;
   return (
     <>
@@ -125,11 +127,15 @@ export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
       {trace.timed && report.unserved.length > 0 && (
         <Notice tone="unsure" icon="warning">
           <strong>
-            Still hungry at the end: {report.unserved.length === 1 ? 'site' : 'sites'} {listSome(report.unserved, 8)}.
+            Never served: {report.unserved.length === 1 ? 'site' : 'sites'} {listSome(report.unserved, 8)}.
           </strong>
-          {report.stuck.slice(0, MOST_STUCK).map(({ reason }) => (
-            <p>{reason}</p>
-          ))}
+          {causes.slice(0, STUCK_SHOWN)}
+          {causes.length > STUCK_SHOWN && (
+            <details>
+              <summary>{plural(causes.length - STUCK_SHOWN, 'more cause')}</summary>
+              {causes.slice(STUCK_SHOWN)}
+            </details>
+          )}
         </Notice>
       )}
     </>

@@ -32,8 +32,9 @@ function describeSends(trace: Trace, event: TraceEvent): string[] {
   );
 }
 
-export function describeSite(name: string, { status, hasToken, crashed }: SiteState): string {
-  return `${name}: ${status}${hasToken ? ', holds the token' : ''}${crashed ? ', crashed' : ''}`;
+export function describeSite(name: string, { status, hasToken, crashed, stuck }: SiteState): string {
+  if (crashed) return `${name}: crashed while ${status}${hasToken ? ', with the token' : ''}`;
+  return `${name}: ${status}${hasToken ? ', holds the token' : ''}${stuck ? ', never served' : ''}`;
 }
 
 export function describeWait(sites: string[], { from, to, reason }: WaitEdge): string {

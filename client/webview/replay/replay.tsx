@@ -49,7 +49,7 @@ export function Replay({ title, run, alternatives, children }: ReplayProps): VNo
   };
   useKeys({
     ...playbackKeys(playback, landmarks),
-    s: () => event?.line && scene.revealLine(event.line),
+    s: () => event?.line && scene.citesScenario && scene.revealLine(event.line),
     w: toggleWhatIf,
     escape: () => (asking ? setAsking(false) : chosen !== null && scene.choose(chosen)),
   });
@@ -124,8 +124,9 @@ function useScene(run: Run): { scene: Scene; sourceLine: number | null } {
     setRevealed({ line, cursor: playback.cursor });
     document.querySelector('[data-card=source]')?.scrollIntoView({ block: 'nearest' });
   };
+  const citesScenario = run.origin !== 'counterexample';
   return {
-    scene: { trace, playback, ...moment, chosen: chosen < 0 ? null : chosen, choose, revealLine },
+    scene: { trace, playback, ...moment, chosen: chosen < 0 ? null : chosen, choose, revealLine, citesScenario },
     sourceLine: revealed?.cursor === cursor ? revealed.line : (moment.event?.line ?? null),
   };
 }

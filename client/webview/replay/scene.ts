@@ -1,6 +1,6 @@
 import { STATUSES, type Trace, type TraceViolation } from '../../../server/src/protocol/trace';
 import type { TraceEvent } from '../../../server/src/trace';
-import { type TraceState, valueOf } from '../../../server/src/trace';
+import { eventCount, type TraceState, valueOf } from '../../../server/src/trace';
 import type { Playback } from './playback';
 
 /** What every card draws from. */
@@ -17,6 +17,8 @@ export interface Scene {
   /** Choosing the chosen site again lets go of it. */
   choose(site: number): void;
   revealLine(line: number): void;
+  /** False for a counterexample, whose lines and expectations are the checker's and not the user's. */
+  citesScenario: boolean;
 }
 
 export interface SiteState {
@@ -25,16 +27,21 @@ export interface SiteState {
   next: number;
   hasToken: boolean;
   crashed: boolean;
+  /** The run is over, and its request was never served. */
+  stuck: boolean;
 }
 
 export function siteState(trace: Trace, state: TraceState, site: number): SiteState {
   const read = (field: string): number => valueOf(trace, state, site, field) as number;
+  const isOver =
+    state.cursor === eventCount(trace) && !trace.truncated && trace.report.ended === 'quiet' && trace.timed;
   return {
     status: STATUSES[read('status')],
     father: read('father'),
     next: read('next'),
     hasToken: read('hasToken') === 1,
     crashed: state.crashed.has(site),
+    stuck: isOver && !state.crashed.has(site) && trace.report.unserved.includes(trace.sites[site]),
   };
 }
 

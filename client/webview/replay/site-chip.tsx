@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { diamondPath } from '../shared/figure';
 import { formatCount, shorten } from '../shared/format';
+import { FaultMark } from './fault-marks';
 import { describeSite } from './narration';
 import { type Scene, siteState } from './scene';
 
@@ -12,12 +13,17 @@ export function SiteChip({ scene, site }: { scene: Scene; site: number }): VNode
   const name = scene.trace.sites[site];
   return (
     <button
-      class={`chip ${state.status}`}
+      class={`chip ${state.crashed ? 'crashed' : state.status}`}
       title={describeSite(name, state)}
       aria-pressed={site === scene.chosen}
       onClick={() => scene.choose(site)}
     >
       {shorten(name, 16)}
+      {state.crashed && (
+        <svg width="10" height="10" viewBox="-5 -5 10 10" role="img" aria-label="crashed">
+          <FaultMark fault="crash" size={3} />
+        </svg>
+      )}
       {state.hasToken && (
         <svg width="12" height="12" viewBox="-6 -6 12 12" aria-hidden="true">
           <path class="token-shape" d={diamondPath(5)} />

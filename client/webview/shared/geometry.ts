@@ -64,3 +64,6 @@ export function arrowPaths(curve: Curve, size: number): { shaft: string; head: s
     head: `M${coordinates(end)}L${corner(1)}L${corner(-1)}Z`,
   };
 }
+
+/** The middle of an arrow's head. */
+export const headOf = ({ control, end }: Curve, size: number): Point => towards(end, control, size / 2);

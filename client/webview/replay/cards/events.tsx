@@ -14,7 +14,7 @@ export function Events({ scene }: { scene: Scene }): VNode {
       </th>
       {trace.timed && <th class="number time-column">time</th>}
       <th>event</th>
-      <th class="number line-column">source</th>
+      <th class="number line-column">{scene.citesScenario && 'source'}</th>
     </>
   );
   const row = (index: number): VNode => {
@@ -45,7 +45,7 @@ export function Events({ scene }: { scene: Scene }): VNode {
 }
 
 export function SourceLink({ scene, line }: { scene: Scene; line: number | null }): VNode | null {
-  if (!line) return null;
+  if (!line || !scene.citesScenario) return null;
   return (
     <button class="link" title="Show this line of the scenario" onClick={() => scene.revealLine(line)}>
       line {line}

@@ -36,7 +36,7 @@ export function Outcome({ scene }: { scene: Scene }): VNode {
           {timed && <dd>{`at ${formatTime(report.time)}, when ${ENDINGS[report.ended]}`}</dd>}
         </dl>
         <ul aria-label="Expectations">
-          {report.expectations.map(({ line, passed, text, actual }) => (
+          {(scene.citesScenario ? report.expectations : []).map(({ line, passed, text, actual }) => (
             <li>
               <Mark tone={passed ? 'good' : 'bad'} /> <code>{text}</code>{' '}
               {!passed && <strong>failed: {actual} </strong>}

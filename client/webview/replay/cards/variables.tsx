@@ -14,7 +14,7 @@ export function Variables({ scene }: { scene: Scene }): VNode {
   const { fields } = trace.algorithm;
   const head = (
     <>
-      <th style={{ width: `${52 + 7 * longestName(trace, 12)}px` }}>site</th>
+      <th style={{ width: `${64 + 7 * longestName(trace, 12)}px` }}>site</th>
       {fields.map(({ name, type }) => (
         <th class={`${type}-field`} title={name}>
           {name}
@@ -23,7 +23,7 @@ export function Variables({ scene }: { scene: Scene }): VNode {
     </>
   );
   const row = (site: number): VNode => (
-    <tr class={classes(site === event?.site && 'current')}>
+    <tr class={classes(site === event?.site && 'current', scene.state.crashed.has(site) && 'crashed')}>
       <th scope="row">
         <SiteChip scene={scene} site={site} />
       </th>

@@ -3,9 +3,9 @@ import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { EVENT_KINDS } from '../../../../server/src/protocol/trace';
 import { describeEvent } from '../../../../server/src/trace';
-import { crossPath } from '../../shared/figure';
 import { formatCount, formatTime } from '../../shared/format';
 import { clamp, translate } from '../../shared/geometry';
+import { FaultMark, isFault } from '../fault-marks';
 import { DependenceArrows, Iterations } from '../loop/lane-layers';
 import { timeAt } from '../timeline';
 import { bandsIn, eventsIn, type Phase } from './lane-content';
@@ -92,8 +92,8 @@ function EventDots({ trace, scale }: LaneLayerProps): VNode {
         return (
           <g transform={at}>
             <title>{`${formatCount(event + 1)}. ${describeEvent(trace, event)}`}</title>
-            {kind === 'crash' || kind === 'link-down' ? (
-              <path class="fault-mark" d={crossPath(radius + 0.5)} />
+            {isFault(kind) && kind !== 'lose' ? (
+              <FaultMark fault={kind} size={radius + 1} />
             ) : (
               <circle class={`event-dot on-${kind}`} r={radius} />
             )}

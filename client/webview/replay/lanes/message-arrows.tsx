@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import type { TraceMessage } from '../../../../server/src/trace';
-import { Arrow, crossPath } from '../../shared/figure';
+import { Arrow } from '../../shared/figure';
 import { shorten } from '../../shared/format';
 import { between, clamp, curveBetween, type Point, translate } from '../../shared/geometry';
+import { FaultMark } from '../fault-marks';
 import { isGossip, messageKind } from '../scene';
 import { flightOf } from '../timeline';
 import { messagesIn } from './lane-content';
@@ -44,7 +45,11 @@ export function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
             head={head}
             title={message.label}
           />
-          {message.lost && <path class="fault-mark" d={crossPath(4)} transform={translate(end)} />}
+          {message.lost && (
+            <g transform={translate(end)}>
+              <FaultMark fault="lose" />
+            </g>
+          )}
         </>
       ))}
       {scale.pitch >= SHORT_LABELS && <Labels trace={trace} scale={scale} lines={lines} />}

@@ -6,6 +6,7 @@ import { classes, formatCount, shorten } from '../../shared/format';
 import { clamp } from '../../shared/geometry';
 import { useSize } from '../../shared/hooks';
 import { useRemembered } from '../../shared/host';
+import { FaultLegend } from '../fault-marks';
 import { LoopLegend } from '../loop/lane-layers';
 import { longestName, messageKind, type Scene } from '../scene';
 import { useFollow } from '../use-playback';
@@ -59,6 +60,7 @@ export function SpaceTime({ scene }: { scene: Scene }): VNode {
         {trace.algorithm.messages.map(({ name }) => (
           <LegendArrow kind={messageKind(name)} label={name} />
         ))}
+        <FaultLegend trace={trace} faults={['crash', 'link-down', 'lose']} />
         <LoopLegend trace={trace} />
       </Legend>
     </Card>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { SitePair } from '../../../../server/src/protocol/trace';
 import { linksAt, waitsFor } from '../../../../server/src/trace';
-import { Arrow, ArrowBundle, crossPath } from '../../shared/figure';
+import { Arrow, ArrowBundle } from '../../shared/figure';
 import { classes, formatMeasure } from '../../shared/format';
 import {
   between,
@@ -15,6 +15,7 @@ import {
   translate,
   type Curve,
 } from '../../shared/geometry';
+import { FaultMark } from '../fault-marks';
 import type { Scene, SiteState } from '../scene';
 import { radioFrame } from './map-layout';
 import { CROWD, type Placement } from './placement';
@@ -47,7 +48,9 @@ export function Links({ scene: { trace, state }, placement: { points } }: LayerP
       <path class={classes('links', trace.network.radio && 'radio')} d={lines(up ?? [])} />
       <path class="links cut" d={lines(cut)} />
       {cut.map(([a, b]) => (
-        <path class="fault-mark" d={crossPath(4)} transform={translate(between(points[a], points[b], 0.5))} />
+        <g transform={translate(between(points[a], points[b], 0.5))}>
+          <FaultMark fault="link-down" size={5} />
+        </g>
       ))}
     </g>
   );
@@ -99,6 +102,18 @@ export function Pointers({ scene, placement, sites }: LayerProps & { sites: Site
       {pointers('father', restingBend(placement))}
       {pointers('next', -0.22)}
     </g>
+  );
+}
+
+/** Where the pointers' heads are, which no name may cover. */
+export function arrowheadsOf(placement: Placement, sites: SiteState[]): Point[] {
+  return sites.flatMap(({ father, next }, site) =>
+    [
+      [father, restingBend(placement)],
+      [next, -0.22],
+    ]
+      .filter(([target]) => target >= 0)
+      .map(([target, bend]) => headOf(edgeCurve(placement, [site, target], bend), headSize(placement))),
   );
 }
 

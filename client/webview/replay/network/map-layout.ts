@@ -1,11 +1,20 @@
 // Layouts in which a site stays where the topology puts it.
-import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
+import {
+  forceCollide,
+  forceLink,
+  forceManyBody,
+  forceSimulation,
+  forceX,
+  forceY,
+  type SimulationNodeDatum,
+} from 'd3-force';
 import type { SitePair, Trace, TraceNetwork } from '../../../../server/src/protocol/trace';
 import { positionAt } from '../../../../server/src/trace';
-import type { Point } from '../../shared/geometry';
+import { clamp, type Point } from '../../shared/geometry';
 import type { Size } from '../../shared/hooks';
 
 const LARGEST_RING = 24;
+const NUDGES = 40;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** The shape of a fixed topology, in no particular unit. */
@@ -20,9 +29,8 @@ export function topologyShape({ sites, network }: Trace): Point[] {
       return snake(count, count <= 8 ? count : Math.ceil(Math.sqrt(2 * count)));
     case 'grid':
       return sites.map((_, site) => ({ x: site % network.columns!, y: Math.floor(site / network.columns!) }));
-    case 'links':
-      return springs(count, network.links ?? []);
     default:
+      if (network.links && network.topology !== 'ring') return springs(count, network.links);
       // A sunflower's seeds fill a disc evenly, where a ring of many sites would leave no room for names.
       return network.topology === 'ring' || count <= LARGEST_RING
         ? sites.map((_, site) => around((2 * Math.PI * site) / count, 1))
@@ -58,6 +66,21 @@ export function fitShape(shape: Point[], { width, height }: Size): Point[] {
     x: width / 2 + (x - (left + right) / 2) * Math.min(across, 2 * down),
     y: height / 2 + (y - (top + bottom) / 2) * Math.min(down, across),
   }));
+}
+
+/** Nudges sites that would cover each other until they are `apart`, as far as the box has room. */
+export function separated(points: Point[], apart: number, { width, height }: Size): Point[] {
+  const nodes = points.map(({ x, y }) => ({ x, y }));
+  const simulation = forceSimulation(nodes)
+    .force('apart', forceCollide(apart / 2))
+    .velocityDecay(0.6)
+    .stop();
+  for (let round = 0; round < NUDGES; round++) {
+    simulation.tick();
+    for (const node of nodes) [node.x, node.y] = [clamp(node.x, 0, width), clamp(node.y, 0, height)];
+    if (simulation.nodes().every(({ vx, vy }: SimulationNodeDatum) => Math.hypot(vx!, vy!) < 0.01)) break;
+  }
+  return nodes;
 }
 
 type Radio = NonNullable<TraceNetwork['radio']>;

@@ -1,18 +1,19 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Card, Notice, Toggle, Zoom } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount } from '../../shared/format';
-import { translate } from '../../shared/geometry';
+import { type Point, translate } from '../../shared/geometry';
 import { type Size, useSize } from '../../shared/hooks';
 import { useRemembered } from '../../shared/host';
+import { FaultLegend } from '../fault-marks';
 import { type Scene, type SiteState, siteStates } from '../scene';
 import { useFollow } from '../use-playback';
-import { BrokenEdges, Links, Pointers, RadioArea, VisitedPath, Waits } from './edges';
+import { arrowheadsOf, BrokenEdges, Links, Pointers, RadioArea, VisitedPath, Waits } from './edges';
 import { Messages, MessageShape } from './messages';
 import { CROWD, NETWORK_VIEWS, type NetworkView, usePlacement } from './placement';
 import { Queues } from './queues';
-import { Sites, SiteShape } from './sites';
+import { Badge, Captions, Discs, DiscShape, SiteMarks } from './sites';
 import './network.css';
 
 export const MOST_SITES_DRAWN = 1024;
@@ -65,13 +66,35 @@ export function Network({ scene }: { scene: Scene }): VNode {
 
 function Viewport({ zoom, ...drawing }: DrawingProps & { zoom: number }): VNode {
   const [box, { width, height }] = useSize<HTMLDivElement>();
+  const pan = useRef<HTMLDivElement>(null);
+  // Zooming keeps the middle of the view where it is, or else the site that is followed.
+  const middle = useMemo(() => pan.current && middleOf(pan.current), [zoom]);
+  useLayoutEffect(() => {
+    const view = pan.current!;
+    const ring = view.querySelector('.chosen-ring');
+    const { x, y } = ring ? shareOf(ring, view.firstElementChild!) : (middle ?? { x: 0.5, y: 0.5 });
+    view.scrollTo(x * view.scrollWidth - view.clientWidth / 2, y * view.scrollHeight - view.clientHeight / 2);
+  }, [zoom]);
   return (
     <div class="viewport" ref={box}>
-      <div class={classes('pan', zoom > 1 && 'zoomed')}>
+      <div class={classes('pan', zoom > 1 && 'zoomed')} ref={pan}>
         {width > 0 && <Drawing {...drawing} size={{ width: width * zoom, height: height * zoom }} />}
       </div>
     </div>
   );
+}
+
+/** As shares of the whole drawing. */
+function middleOf({ scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight }: Element): Point {
+  return { x: (scrollLeft + clientWidth / 2) / scrollWidth, y: (scrollTop + clientHeight / 2) / scrollHeight };
+}
+
+function shareOf(part: Element, whole: Element): Point {
+  const [inner, outer] = [part, whole].map((element) => element.getBoundingClientRect());
+  return {
+    x: (inner.x + inner.width / 2 - outer.x) / outer.width,
+    y: (inner.y + inner.height / 2 - outer.y) / outer.height,
+  };
 }
 
 function Drawing({ scene, sites, view, showWaits, size }: DrawingProps & { size: Size }): VNode {
@@ -86,14 +109,16 @@ function Drawing({ scene, sites, view, showWaits, size }: DrawingProps & { size:
         {showWaits ? <Waits {...layer} /> : <Pointers {...layer} sites={sites} />}
         <VisitedPath {...layer} />
         <BrokenEdges {...layer} />
-        <Sites {...layer} sites={sites} />
+        <Discs {...layer} sites={sites} />
+        <Captions {...layer} sites={sites} arrowheads={arrowheadsOf(placement, sites)} />
         <Messages {...layer} position={position} />
+        <SiteMarks {...layer} sites={sites} />
       </g>
     </svg>
   );
 }
 
-function NetworkLegend({ scene: { trace }, showWaits }: DrawingProps): VNode {
+function NetworkLegend({ scene: { trace }, sites, view, showWaits }: DrawingProps): VNode {
   const arrows = showWaits
     ? { 'waits-father': 'by father', 'waits-request': 'by request', 'waits-next': 'as next' }
     : { father: 'father', next: 'next' };
@@ -101,7 +126,7 @@ function NetworkLegend({ scene: { trace }, showWaits }: DrawingProps): VNode {
     <Legend>
       {(['hungry', 'eating'] as const).map((status) => (
         <LegendItem label={status}>
-          <SiteShape state={{ status }} radius={6} />
+          <DiscShape state={{ status }} radius={6} />
         </LegendItem>
       ))}
       {Object.entries(arrows).map(([kind, label]) => (
@@ -114,6 +139,12 @@ function NetworkLegend({ scene: { trace }, showWaits }: DrawingProps): VNode {
           </g>
         </LegendItem>
       ))}
+      <FaultLegend trace={trace} faults={view === 'Map' && !trace.network.radio ? ['crash', 'link-down'] : ['crash']} />
+      {sites.some(({ stuck }) => stuck) && (
+        <LegendItem label="never served">
+          <Badge kind="stuck" />
+        </LegendItem>
+      )}
     </Legend>
   );
 }

@@ -4,11 +4,14 @@ import { between, clamp, type Point } from '../../shared/geometry';
 import type { Size } from '../../shared/hooks';
 import type { Scene } from '../scene';
 import { timeAt } from '../timeline';
-import { fitShape, radioLayout, topologyShape } from './map-layout';
+import { fitShape, radioLayout, separated, topologyShape } from './map-layout';
 import { treeLayout } from './tree-layout';
 
 /** Past this many sites, the drawing gets taller and its lines thinner. */
 export const CROWD = 16;
+
+/** Past this many, discs are dots, and nudging them apart at each frame would cost too much. */
+const MOST_SEPARATED = 128;
 
 export const NETWORK_VIEWS = ['Tree', 'Map'] as const;
 export type NetworkView = (typeof NETWORK_VIEWS)[number];
@@ -27,16 +30,19 @@ export function usePlacement({ trace, state }: Scene, view: NetworkView, size: S
   const toScale = view === 'Map' && radio !== null;
   const area = toScale ? Math.min(size.width, size.height) ** 2 : size.width * size.height;
   const radius = clamp(0.17 * Math.sqrt(area / trace.sites.length), 3, 19);
-  const margin = toScale ? { x: radius + 6, y: radius + 6 } : { x: 3 * radius + 8, y: radius + 20 };
+  const margin = toScale ? { x: radius + 12, y: radius + 14 } : { x: 3 * radius + 8, y: radius + 20 };
   const box = { width: size.width - 2 * margin.x, height: size.height - 2 * margin.y };
 
+  // The gap leaves room for a token on a disc's rim.
+  const spread = (points: Point[]): Point[] =>
+    points.length > MOST_SEPARATED ? points : separated(points, 2 * radius + Math.min(radius, 9), box);
   const shape = useMemo(() => (view === 'Map' && !radio ? topologyShape(trace) : null), [trace, view]);
   const treeAt = (moment: TraceState): Point[] => {
     const fathers = trace.sites.map((_, site) => valueOf(trace, moment, site, 'father') as number);
-    return treeLayout(fathers, box, radius);
+    return spread(treeLayout(fathers, box, radius));
   };
   const layout = [state, view, size.width, size.height];
-  const settled = useMemo(() => (toScale ? null : shape ? fitShape(shape, box) : treeAt(state)), layout);
+  const settled = useMemo(() => (toScale ? null : shape ? spread(fitShape(shape, box)) : treeAt(state)), layout);
 
   // The tree rearranges itself between the event and the cursor after it.
   const lag = view === 'Tree' ? clamp(2 * (state.cursor - position), 0, 1) : 0;
@@ -44,6 +50,6 @@ export function usePlacement({ trace, state }: Scene, view: NetworkView, size: S
   const eased = lag * lag * (3 - 2 * lag);
   const points =
     settled?.map((point, site) => (earlier ? between(point, earlier[site], eased) : point)) ??
-    radioLayout(radio!, box, timeAt(trace, position));
+    spread(radioLayout(radio!, box, timeAt(trace, position)));
   return { view, points, radius, box, margin };
 }

@@ -1,14 +1,19 @@
+// Sites are drawn in three layers: discs, then names, then the marks that nothing may hide.
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { crossPath, diamondPath } from '../../shared/figure';
 import { classes, shorten } from '../../shared/format';
-import { clamp, translate } from '../../shared/geometry';
+import { clamp, type Point, translate } from '../../shared/geometry';
 import { describeSite } from '../narration';
 import type { Scene, SiteState } from '../scene';
+import { placeCaptions, squareAt } from './captions';
+import { monogramsOf } from './monograms';
 import type { Placement } from './placement';
 
 /** Below this radius a name does not fit in its circle. */
 const SMALLEST_NAMED = 6.5;
+/** Past this many sites, only those that matter at the moment have their names beside them. */
+const MOST_CAPTIONED = 48;
 
 interface SitesProps {
   scene: Scene;
@@ -16,98 +21,144 @@ interface SitesProps {
   placement: Placement;
 }
 
-export function Sites({ scene, sites, placement: { points, radius } }: SitesProps): VNode {
+const tokenSize = (radius: number): number => clamp(0.5 * radius, 5.5, 9);
+const tokenOffset = (radius: number): Point => ({ x: 0.85 * radius + 1, y: -0.85 * radius - 1 });
+const badgeOffset = (radius: number): Point => ({ x: -0.8 * radius - 3, y: -0.8 * radius - 3 });
+
+export function Discs({ scene, sites, placement: { points, radius } }: SitesProps): VNode {
   const { trace, event, chosen } = scene;
-  const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));
-  const namesInside = useMemo(() => trace.sites.every((name) => [...name].length <= 3), [trace]);
+  const monograms = useMemo(() => monogramsOf(trace.sites), [trace]);
   return (
     <g>
       {sites.map((state, site) => (
         <g class="site" transform={translate(points[site])} onClick={() => scene.choose(site)}>
-          <Site
+          <Disc
             name={trace.sites[site]}
-            {...{ state, radius, namesInside }}
+            monogram={monograms[site]}
+            {...{ state, radius }}
             acting={site === event?.site}
             chosen={site === chosen}
           />
-          {atFault.has(site) && <FaultBadge radius={radius} />}
         </g>
       ))}
     </g>
   );
 }
 
-interface SiteProps {
+interface DiscProps {
   name: string;
+  monogram: string;
   state: SiteState;
   radius: number;
-  /** Otherwise a circle holds an initial, and the name goes below it. */
-  namesInside: boolean;
   acting: boolean;
   chosen: boolean;
 }
 
 /** Most sites look the same from one step to the next, so their shapes are kept. */
-function Site({ name, state, radius, namesInside, acting, chosen }: SiteProps): VNode {
-  const notable = acting || chosen || state.hasToken;
-  const captioned = namesInside ? radius < SMALLEST_NAMED && notable : radius >= 12 || notable;
+function Disc({ name, monogram, state, radius, acting, chosen }: DiscProps): VNode {
+  const size = Math.min(14, radius * ([...monogram].length > 2 ? 0.85 : 1.1));
   return useMemo(
     () => (
       <>
         <title>{describeSite(name, state)}</title>
         {acting && <circle class="acting" r={1.3 * radius + 3} />}
         {chosen && <circle class="chosen-ring" r={radius + 4} />}
-        <SiteShape state={state} radius={radius} />
-        {radius >= SMALLEST_NAMED && <Monogram name={namesInside ? name : [...name][0]} {...{ state, radius }} />}
-        {captioned && (
-          <text class="site-caption halo" y={radius + 13}>
-            {shorten(name, 14)}
+        <DiscShape state={state} radius={radius} />
+        {radius >= SMALLEST_NAMED && (
+          <text
+            class={classes('site-name', state.crashed ? 'crashed' : state.status)}
+            y={0.36 * size}
+            style={{ fontSize: `${size.toFixed(1)}px` }}
+          >
+            {monogram}
           </text>
         )}
       </>
     ),
-    [name, state.status, state.hasToken, state.crashed, radius, namesInside, acting, chosen],
+    [name, monogram, state.status, state.hasToken, state.crashed, state.stuck, radius, acting, chosen],
   );
 }
 
-type Look = Pick<SiteState, 'status'> & Partial<SiteState>;
-
-/** Thinking is a thin ring, hungry a dashed one, eating a full disc. The token is a diamond everywhere. */
-export function SiteShape({ state, radius }: { state: Look; radius: number }): VNode {
+/** Thinking is a thin ring, hungry a dashed one, eating a full disc. */
+export function DiscShape({ state, radius }: { state: Partial<SiteState>; radius: number }): VNode {
   return (
-    <>
-      <circle class={classes('disc', state.status, radius < 10 && 'small', state.crashed && 'crashed')} r={radius} />
-      {state.crashed && <path class="fault-mark" d={crossPath(0.8 * radius)} />}
-      {state.hasToken && (
-        <path
-          class="token-shape"
-          transform={translate({ x: 0.85 * radius, y: -0.85 * radius })}
-          d={diamondPath(clamp(0.5 * radius, 5.5, 9))}
-        />
-      )}
-    </>
+    <circle class={classes('disc', state.status, radius < 10 && 'small', state.crashed && 'crashed')} r={radius} />
   );
 }
 
-function Monogram({ name, state, radius }: { name: string; state: SiteState; radius: number }): VNode {
-  const size = Math.min(14, radius * ([...name].length > 2 ? 0.85 : 1.1));
+export function Captions({ scene, sites, placement, arrowheads }: SitesProps & { arrowheads: Point[] }): VNode {
+  const { trace, event, chosen } = scene;
+  const { points, radius, box, margin } = placement;
+  const isShortened = useMemo(() => monogramsOf(trace.sites) !== trace.sites, [trace]);
+  const isCrowd = sites.length > MOST_CAPTIONED;
+  const wanted = sites.flatMap(({ hasToken, crashed, stuck }, site) => {
+    const isNeeded = site === event?.site || site === chosen || hasToken || (!isCrowd && (crashed || stuck));
+    const isWanted = isNeeded ? isShortened || crashed || radius < SMALLEST_NAMED : isShortened && !isCrowd;
+    return isWanted ? [{ site, text: shorten(trace.sites[site], 14), isNeeded }] : [];
+  });
+  const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));
+  const beside = (site: number, { x, y }: Point): Point => ({ x: points[site].x + x, y: points[site].y + y });
+  const obstacles = [
+    ...arrowheads.map((point) => squareAt(point, 5)),
+    ...sites.flatMap(({ hasToken, stuck }, site) => [
+      ...(hasToken ? [squareAt(beside(site, tokenOffset(radius)), tokenSize(radius))] : []),
+      ...(stuck || atFault.has(site) ? [squareAt(beside(site, badgeOffset(radius)), 7)] : []),
+    ]),
+  ];
+  const frame = {
+    x: box.width / 2,
+    y: box.height / 2,
+    width: box.width + 2 * margin.x,
+    height: box.height + 2 * margin.y,
+  };
   return (
-    <text class={`site-name ${state.status}`} y={0.36 * size} style={{ fontSize: `${size.toFixed(1)}px` }}>
-      {name}
-    </text>
-  );
-}
-
-function FaultBadge({ radius }: { radius: number }): VNode {
-  return (
-    <g class="fault">
-      <circle class="fault-ring" r={radius + 4} />
-      <g transform={translate({ x: -0.8 * radius - 3, y: -0.8 * radius - 3 })}>
-        <path class="fault-badge" d="M0,-8L8,6H-8Z" />
-        <text class="badge-text" y={4.5}>
-          !
+    <g>
+      {placeCaptions(wanted, placement, obstacles, frame).map(({ site, text, x, y }) => (
+        <text class="site-caption halo" x={x.toFixed(1)} y={(y + 4).toFixed(1)} onClick={() => scene.choose(site)}>
+          {text}
         </text>
-      </g>
+      ))}
+    </g>
+  );
+}
+
+export function SiteMarks({ scene, sites, placement: { points, radius } }: SitesProps): VNode {
+  const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));
+  return (
+    <g class="site-marks">
+      {sites.map(
+        (state, site) =>
+          (state.hasToken || state.crashed || state.stuck || atFault.has(site)) && (
+            <g transform={translate(points[site])}>
+              <title>{describeSite(scene.trace.sites[site], state)}</title>
+              {atFault.has(site) && <circle class="fault-ring" r={radius + 4} />}
+              {state.crashed && <path class="fault-mark crash" d={crossPath(0.8 * radius)} />}
+              {state.hasToken && (
+                <path
+                  class="token-shape"
+                  transform={translate(tokenOffset(radius))}
+                  d={diamondPath(tokenSize(radius))}
+                />
+              )}
+              {(state.stuck || atFault.has(site)) && (
+                <g transform={translate(badgeOffset(radius))}>
+                  <Badge kind={atFault.has(site) ? 'fault' : 'stuck'} />
+                </g>
+              )}
+            </g>
+          ),
+      )}
+    </g>
+  );
+}
+
+export function Badge({ kind }: { kind: 'fault' | 'stuck' }): VNode {
+  return (
+    <g class={kind}>
+      {kind === 'fault' ? <path class="fault-badge" d="M0,-8L8,6H-8Z" /> : <circle class="stuck-badge" r={6} />}
+      <text class="badge-text" y={kind === 'fault' ? 4.5 : 3.5}>
+        !
+      </text>
     </g>
   );
 }
