@@ -1,6 +1,5 @@
 import { STATUSES, type Trace, type TraceViolation } from '../../../server/src/protocol/trace';
-import type { TraceEvent } from '../../../server/src/trace';
-import { eventCount, type TraceState, valueOf } from '../../../server/src/trace';
+import { eventCount, type TraceEvent, type TraceState, valueOf } from '../../../server/src/trace';
 import type { Playback } from './playback';
 
 /** What every card draws from. */

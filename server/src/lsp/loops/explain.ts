@@ -1,4 +1,4 @@
-import { type ClientCapabilities, CodeActionKind, type Position } from 'vscode-languageserver';
+import { type CancellationToken, type ClientCapabilities, CodeActionKind, type Position } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   EXPLAIN_COMMAND,
@@ -32,12 +32,15 @@ const NO_PICTURE: Explanation = {
 export function explainFeature(server: Server, analyses: Analyses): Feature {
   const { connection, documents } = server;
   connection.onRequest(WHY_NO_LOOP, ({ uri }: { uri: string }) => whyNoLoop(server, uri));
-  connection.onRequest(EXPLAIN_LOOP, async ({ uri, position, sizes }: ExplainParams): Promise<ExplainResult> => {
-    const document = documents.get(uri);
-    const analysis = document && (await analyses.of(document));
-    const found = analysis?.loops.loopAt(analysis.file, analysis.options, position.line + 1, position.character + 1);
-    return found ? { ...(found.explain(sizes ?? {}) ?? NO_PICTURE), loop: found.report } : null;
-  });
+  connection.onRequest(
+    EXPLAIN_LOOP,
+    async ({ uri, position, sizes = {} }: ExplainParams, token: CancellationToken): Promise<ExplainResult> => {
+      const document = documents.get(uri);
+      const place = { line: position.line + 1, column: position.character + 1 };
+      const found = document && (await analyses.ask(document, 'explain', { ...place, sizes }, token));
+      return found ? { ...(found.explanation ?? NO_PICTURE), loop: found.loop } : null;
+    },
+  );
   let isOffered = false;
   return {
     initialized: (client) => void (isOffered = showsExplanations(client)),

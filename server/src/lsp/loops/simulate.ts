@@ -10,7 +10,6 @@ import {
   TextDocumentEdit,
   TextEdit,
 } from 'vscode-languageserver';
-import { scenarioFor } from '../../bridge';
 import { loopOutcome } from '../../protocol/loop-outcome';
 import {
   LOOP_SCENARIO,
@@ -33,19 +32,21 @@ export function simulateLoopFeature(server: Server, analyses: Analyses): Feature
   let showsDocuments = false;
   let createsFiles = false;
 
-  async function scenarioAt({ uri, position }: LoopScenarioParams): Promise<LoopScenarioResult> {
+  async function scenarioAt(
+    { uri, position }: LoopScenarioParams,
+    token: CancellationToken,
+  ): Promise<LoopScenarioResult> {
     const document = documents.get(uri);
-    const analysis = document && (await analyses.of(document));
     const [line, column] = [position.line + 1, position.character + 1];
-    const found = analysis?.loops.loopAt(analysis.file, analysis.options, line, column);
-    if (found) return scenarioFor(found, analysis!.file);
+    const scenario = document && (await analyses.ask(document, 'scenario', { line, column }, token));
+    if (scenario) return scenario;
     const message = (await whyNoLoop(server, uri)) ?? 'There is no loop here. Put the cursor in one.';
     return { ok: false, problems: [{ line, column, message }] };
   }
 
   /** For an editor with no replay: the scenario goes beside the file, and the outcome in a message. */
   async function writeAndRun(place: LoopScenarioParams, token: CancellationToken): Promise<string> {
-    const scenario = await scenarioAt(place);
+    const scenario = await scenarioAt(place, token);
     if (!scenario.ok) return scenario.problems[0].message;
     if (createsFiles && place.uri.startsWith('file:')) {
       const uri = freeNameBeside(place.uri, scenario.line);
