@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../ir';
+import { assign, ONE, read, sequence, unfollowed, UNKNOWN } from '../../ir';
 import { anyElement, elementOf, lengthOf } from '../managed/arrays';
 import type { Context } from '../managed/context';
 import {
@@ -16,7 +16,7 @@ import {
   upTo,
   uses,
 } from '../managed/library';
-import { allocation, assign, binary, unfollowed, ONE, type Operand, read, sequence } from '../managed/operands';
+import { allocation, folded, type Operand } from '../managed/operands';
 import { commonShape } from '../managed/operators';
 import { ANYTHING, isWhole, MAP, REAL, TEXT, TRUTH, typeOf } from '../managed/shapes';
 import { spanOf, type TermOf } from '../managed/tree';
@@ -27,7 +27,7 @@ const floored =
   ({ context, values: [left, right] }) => {
     const shape = right && commonShape(context, left.shape, right.shape);
     return shape && isWhole(shape)
-      ? { value: binary(operator, left.value, right.value, typeOf(shape)), shape }
+      ? { value: folded(operator, left.value, right.value, typeOf(shape)), shape }
       : undefined;
   };
 
@@ -42,11 +42,11 @@ const arraycopy: BuiltIn = ({ context, values, span }) => {
     elementOf(
       context,
       array,
-      { kind: 'section', first, last: binary('-', binary('+', first, count.value), ONE) },
+      { kind: 'section', first, last: folded('-', folded('+', first, count.value), ONE) },
       span,
     ),
   );
-  return { value: sequence(...setup, assign(target, read(source))), shape: ANYTHING };
+  return { value: sequence([...setup, assign(target, read(source))]), shape: ANYTHING };
 };
 
 const copiesArray: BuiltIn = (call) => {
@@ -62,11 +62,11 @@ const getsElement: BuiltIn = ({ context, values: [list, index], span }) =>
 /** Two lists may be views of one at an offset, so the position of a store is not trusted. */
 const setsElement: BuiltIn = ({ values: [list, index, item], span }) =>
   item && {
-    value: sequence(
+    value: sequence([
       index.value,
-      assign(anyElement(list, span), sequence(unfollowed(UNKNOWN, span), item.value)),
+      assign(anyElement(list, span), sequence([unfollowed(UNKNOWN, span), item.value])),
       read(anyElement(list, span)),
-    ),
+    ]),
     shape: ANYTHING,
   };
 

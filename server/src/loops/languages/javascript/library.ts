@@ -1,4 +1,4 @@
-import { type Expression, UNKNOWN } from '../../ir';
+import { assign, escaping, type Expression, read, sequence, unfollowed, UNKNOWN, ZERO } from '../../ir';
 import { anyElement, elementShape, elementsOf, lengthOf } from '../managed/arrays';
 import type { Context } from '../managed/context';
 import { lower } from '../managed/expressions';
@@ -21,17 +21,7 @@ import {
   upTo,
   uses,
 } from '../managed/library';
-import {
-  allocation,
-  assign,
-  hasEffects,
-  unfollowed,
-  type Operand,
-  read,
-  release,
-  sequence,
-  ZERO,
-} from '../managed/operands';
+import { allocation, hasEffects, type Operand } from '../managed/operands';
 import {
   ANYTHING,
   asElement,
@@ -71,8 +61,8 @@ const newTypedArray =
     const setup: Expression[] = [];
     const held = values.map((value) => context.repeatable(value, setup));
     const copied = values.length === 1 && size.shape.kind !== 'object' ? [elementsOf(context, held[0], size.span)] : [];
-    const handed = [...setup, ...copied, ...held.map(({ value }) => release(value))];
-    return { value: sequence(...handed, unfollowed({ kind: 'pointer' }, span)), shape };
+    const handed = [...setup, ...copied, ...held.map(({ value }) => escaping(value))];
+    return { value: sequence([...handed, unfollowed({ kind: 'pointer' }, span)]), shape };
   };
 
 /** A variable that a loop counts up to, or that is calculated with, is no buffer. */
@@ -161,7 +151,7 @@ const copiesInto: BuiltIn = (call) => {
   return {
     value: assign(
       anyElement(target, call.span),
-      sequence(...readsOf({ ...call, values: others }, 1), unfollowed(UNKNOWN, call.span)),
+      sequence([...readsOf({ ...call, values: others }, 1), unfollowed(UNKNOWN, call.span)]),
     ),
     shape: ANYTHING,
   };
@@ -170,7 +160,7 @@ const copiesInto: BuiltIn = (call) => {
 const looksUp =
   (shape?: Shape): BuiltIn =>
   ({ values: [container, ...others], span }) => ({
-    value: sequence(...others.map(({ value }) => value), read(anyElement(container, span))),
+    value: sequence([...others.map(({ value }) => value), read(anyElement(container, span))]),
     shape: shape ?? elementShape(container.shape),
   });
 
@@ -265,7 +255,7 @@ export function property(context: Context, object: Operand, term: TermOf<'member
   if (term.name === 'length' && kind !== 'object' && kind !== 'map') return lengthOf(context, object, span);
   if (term.name === 'size' && kind === 'map') return lengthOf(context, object, span);
   if (term.name !== 'buffer' || !isArray(object.shape)) return undefined;
-  return { value: sequence(release(object.value), unfollowed({ kind: 'pointer' }, span)), shape: OBJECT };
+  return { value: sequence([escaping(object.value), unfollowed({ kind: 'pointer' }, span)]), shape: OBJECT };
 }
 
 /** `for … in`, and `for … of` over `a.entries()`, `a.keys()` or `Object.keys(o)`. */
@@ -275,7 +265,7 @@ export function iteration(context: Context, source: Term): Iteration | undefined
     const entries = overEntries(context, lower(context, object), span);
     return {
       ...entries,
-      item: (index: Expression) => ({ value: sequence(index, unfollowed(UNKNOWN, span)), shape: TEXT }),
+      item: (index: Expression) => ({ value: sequence([index, unfollowed(UNKNOWN, span)]), shape: TEXT }),
     };
   };
   if (source.type === 'keyword') return overKeysOf(source.value);

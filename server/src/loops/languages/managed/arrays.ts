@@ -1,25 +1,28 @@
 // Lengths, elements and whole contents of what a reference points to.
-import { type Expression, type Place, type Section, type Span, type Subscript, UNBOUNDED_INT, UNKNOWN } from '../../ir';
-import type { Context } from './context';
 import {
   assign,
-  binary,
-  ZERO,
-  field,
-  unfollowed,
+  type Expression,
   integer,
   NOWHERE,
-  type Operand,
+  type Place,
   read,
+  type Section,
   sequence,
-  whole,
-} from './operands';
+  type Span,
+  type Subscript,
+  UNBOUNDED_INT,
+  unfollowed,
+  UNKNOWN,
+  WHOLE_DIMENSION,
+  ZERO,
+} from '../../ir';
+import type { Context } from './context';
+import { field, folded, type Operand, whole } from './operands';
 import { ANYTHING, isArray, type Shape, typeOf } from './shapes';
 import { axisLength, readView, viewOf } from './views';
 
 /** No JavaScript array is longer. */
 const MOST_ELEMENTS = integer(2 ** 32);
-export const EVERY: Section = { kind: 'section' };
 
 const canResize = (shape: Shape): boolean =>
   shape.kind !== 'matrix' && shape.kind !== 'text' && !(shape.kind === 'list' && shape.form === 'fixed');
@@ -40,7 +43,7 @@ const lengthField = (pointer: Expression, span: Span): Place =>
 export function lengthOf(context: Context, operand: Operand, span: Span): Operand {
   if (operand.view || operand.shape.kind === 'matrix') {
     const view = viewOf(context, operand);
-    return whole(sequence(...view.setup, axisLength(view, 0, span)));
+    return whole(sequence([...view.setup, axisLength(view, 0, span)]));
   }
   const setup: Expression[] = [];
   const array = context.repeatable(operand, setup);
@@ -50,13 +53,13 @@ export function lengthOf(context: Context, operand: Operand, span: Span): Operan
   const isFilled = array.shape.kind === 'list' && array.shape.form === 'growing' && context.loops.length > 1;
   if (mayGrow && context.loops.length > 0 && (!context.inLoopTest || isFilled))
     setup.push(read(pastTheEnd(context, array, span)));
-  return whole(sequence(...setup, sizeOf(context, array, span)));
+  return whole(sequence([...setup, sizeOf(context, array, span)]));
 }
 
 /** A store to any of these elements would lengthen the array. */
 function pastTheEnd(context: Context, array: Operand, span: Span): Place {
-  const beyond = binary('max', unfollowed(UNBOUNDED_INT, span), ZERO);
-  return elementOf(context, array, binary('+', sizeOf(context, array), beyond), span);
+  const beyond = folded('max', unfollowed(UNBOUNDED_INT, span), ZERO);
+  return elementOf(context, array, folded('+', sizeOf(context, array), beyond), span);
 }
 
 /** How the language treats an index into a dimension of this length. */
@@ -79,7 +82,7 @@ export function elementOf(
   // A row of what may be a NumPy array stands for all its elements.
   const type = array.shape.kind === 'list' && array.shape.form === 'presumed' ? UNKNOWN : typeOf(element);
   const bounds = boundsOf(context, sizeOf(context, array), mayBeNegative);
-  return { kind: 'pointee', pointer: sequence(...setup, array.value), index, ...bounds, type, span };
+  return { kind: 'pointee', pointer: sequence([...setup, array.value]), index, ...bounds, type, span };
 }
 
 /** One element, and which is not known. */
@@ -105,13 +108,13 @@ export function resize(context: Context, operand: Operand, values: Expression[],
     assign(anyElement(list, span), value),
   );
   context.noteResize();
-  return sequence(
+  return sequence([
     ...setup,
     ...stores,
     read(length),
     assign(length, unfollowed(UNBOUNDED_INT, span)),
     read(anyElement(list, span)),
-  );
+  ]);
 }
 
 /** Reads all of the value, as arithmetic or printing does. What is not known to be more is taken as a scalar. */
@@ -126,15 +129,15 @@ export function contentsOf(context: Context, operand: Operand, span: Span): Expr
 }
 
 /** Reads the elements of what must be a collection, whatever is known of it. */
-export function elementsOf(context: Context, operand: Operand, span: Span, section = EVERY): Expression {
+export function elementsOf(context: Context, operand: Operand, span: Span, section = WHOLE_DIMENSION): Expression {
   const { shape } = operand;
-  if (section === EVERY && (operand.contents || (shape.kind !== 'list' && shape.kind !== 'unknown')))
+  if (section === WHOLE_DIMENSION && (operand.contents || (shape.kind !== 'list' && shape.kind !== 'unknown')))
     return contentsOf(context, operand, span);
   const setup: Expression[] = [];
   const array = context.repeatable(operand, setup);
   const all = read(elementOf(context, array, section, span));
   const element = elementShape(shape);
-  if (!isArray(element) && element.kind !== 'object') return sequence(...setup, all);
+  if (!isArray(element) && element.kind !== 'object') return sequence([...setup, all]);
   const row = { value: read(anyElement(array, span)), shape: element };
-  return sequence(...setup, contentsOf(context, row, span), all);
+  return sequence([...setup, contentsOf(context, row, span), all]);
 }

@@ -1,9 +1,9 @@
-import { type Expression, type Place, UNBOUNDED_INT, UNKNOWN } from '../../ir';
+import { assign, escaping, type Expression, type Place, read, sequence, UNBOUNDED_INT, UNKNOWN, ZERO } from '../../ir';
 import { someExpression, subexpressions } from '../../ir/traverse';
 import { contentsOf } from './arrays';
 import type { Context } from './context';
 import { lower, referenceOf, valuesOf } from './expressions';
-import { allocation, assign, hasEffects, type Operand, read, release, sequence, ZERO } from './operands';
+import { allocation, hasEffects, type Operand } from './operands';
 import { itemOf, lowerMember, type Reference } from './places';
 import type { Binding } from './scopes';
 import { ANYTHING, isArray, isNumeric, isPlain, typeOf } from './shapes';
@@ -35,11 +35,11 @@ export function assignTo(context: Context, target: Term, operand: Operand): Expr
   const setup: Expression[] = [];
   const value = valueToStore(context, reference, operand, target);
   const place = inOrder(context, reference.place, value, setup);
-  const store = assign(place, keepsOrder(context, reference, operand) ? sequence(ZERO, value) : value);
+  const store = assign(place, keepsOrder(context, reference, operand) ? sequence([ZERO, value]) : value);
   const { shape } = reference.container ?? { shape: ANYTHING };
   if (shape.kind === 'list' && shape.form === 'growing' && !context.loops.length) context.noteResize();
   if (shape.kind === 'list' && shape.form === 'growing') context.lengthened = true;
-  return sequence(...setup, store);
+  return sequence([...setup, store]);
 }
 
 export function storeUnseen(
@@ -71,10 +71,10 @@ function valueToStore(context: Context, { container, place }: Reference, operand
   if (mayCopy && isArray(operand.shape) && !operand.fresh) {
     const setup: Expression[] = [];
     const held = context.repeatable(operand, setup);
-    return sequence(...setup, contentsOf(context, held, span), held.value);
+    return sequence([...setup, contentsOf(context, held, span), held.value]);
   }
   // A bare allocation would pass for a row that shares nothing, all the way down.
-  return operand.fresh === 'shallow' ? sequence(ZERO, operand.value) : operand.value;
+  return operand.fresh === 'shallow' ? sequence([ZERO, operand.value]) : operand.value;
 }
 
 /** The IR evaluates the value first. Where the language does not and it matters, the subscripts are evaluated here. */
@@ -108,14 +108,14 @@ function assignLocal(context: Context, binding: Binding, reference: Reference, o
   if (isOnlyValue && operand.view && place.type.kind === 'pointer') {
     const view = freeze(context, operand.view, setup);
     context.kept.set(binding, { view });
-    return sequence(
+    return sequence([
       ...setup,
       assign(place, view.pointer),
       operandOfView(context, view, operand.shape, place.span).value,
-    );
+    ]);
   }
   const store = assign(place, localValue(context, reference, operand));
-  if (binding.capture && !isPlain(operand.shape)) return sequence(store, release(read(place)), read(place));
+  if (binding.capture && !isPlain(operand.shape)) return sequence([store, escaping(read(place)), read(place)]);
   if (!isOnlyValue) return store;
   const keepsRows = !binding.isHandedOn && !binding.storesElements;
   const sizes = lastingSizes(context, binding, operand)
@@ -130,7 +130,7 @@ function assignLocal(context: Context, binding: Binding, reference: Reference, o
     resizes,
     depth: loops.length,
   });
-  return setup.length > 0 ? sequence(store, ...setup, read(place)) : store;
+  return setup.length > 0 ? sequence([store, ...setup, read(place)]) : store;
 }
 
 function localValue(context: Context, reference: Reference, operand: Operand): Expression {
@@ -138,7 +138,7 @@ function localValue(context: Context, reference: Reference, operand: Operand): E
   // What is calculated and then subscripted is a new array, and not a number.
   const isArrayResult = isArray(reference.operand.shape) && (value.kind === 'binary' || value.kind === 'unary');
   if (isArrayResult) return allocation(operand.shape, [value], false, reference.place!.span).value;
-  return keepsOrder(context, reference, operand) ? sequence(ZERO, value) : value;
+  return keepsOrder(context, reference, operand) ? sequence([ZERO, value]) : value;
 }
 
 /** The sizes of the value, if it keeps them for as long as the variable holds it. */
@@ -158,9 +158,9 @@ function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operan
   const known = operand.itemAt ? parts.map((_, at) => operand.itemAt!(at)) : operand.items;
   if (known?.length === parts.length && parts.every(({ key }, at) => key === at)) {
     if (isIndependent(context, pattern, known))
-      return sequence(...parts.map(({ target }, at) => assignTo(context, target, known[at])));
+      return sequence([...parts.map(({ target }, at) => assignTo(context, target, known[at]))]);
     const items = known.map(hold);
-    return sequence(...steps, ...parts.map(({ target }, at) => assignTo(context, target, items[at])));
+    return sequence([...steps, ...parts.map(({ target }, at) => assignTo(context, target, items[at]))]);
   }
   const source = hold(operand);
   for (const part of parts) {
@@ -178,7 +178,7 @@ function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operan
             );
     steps.push(assignTo(context, target, item));
   }
-  return sequence(...steps, source.value);
+  return sequence([...steps, source.value]);
 }
 
 /** Whether setting the targets one by one cannot change a later item, as in `a, b = zeros(n), zeros(n)`. */

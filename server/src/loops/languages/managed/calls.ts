@@ -1,10 +1,10 @@
-import type { Expression } from '../../ir';
+import { type Expression, sequence } from '../../ir';
 import { contentsOf } from './arrays';
 import type { Callee, Context } from './context';
 import { lower } from './expressions';
 import { lowerComprehension } from './iteration';
 import type { Argument, Invocation } from './library';
-import { type Operand, sequence, unchosen } from './operands';
+import { type Operand, unchosen } from './operands';
 import { ANYTHING, isArray, isVague, OBJECT, type Shape, typeOf } from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
 import { depthOf, type Usage } from './usage';
@@ -69,7 +69,7 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
     if (!bulkUseOf(callee, argument, at)) return argument.value;
     const setup: Expression[] = [];
     const held = context.repeatable(argument, setup);
-    return sequence(...setup, contentsOf(context, held, argument.span), held.value);
+    return sequence([...setup, contentsOf(context, held, argument.span), held.value]);
   });
   return {
     value: {

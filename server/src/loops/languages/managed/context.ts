@@ -1,7 +1,19 @@
-import { type Expression, type Span, type Statement, type Type, UNBOUNDED_INT, type Variable } from '../../ir';
+import {
+  assign,
+  type Expression,
+  integer,
+  NOWHERE,
+  read,
+  type Span,
+  type Statement,
+  type Type,
+  UNBOUNDED_INT,
+  type Variable,
+  variablePlace,
+} from '../../ir';
 import type { Dialect } from './dialect';
 import type { Indices } from './indices';
-import { assign, hasEffects, integer, NOWHERE, type Operand, placeOf, read } from './operands';
+import { hasEffects, type Operand } from './operands';
 import { type Binding, type Resolution, resolutionOf } from './scopes';
 import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from './shapes';
 import { type Code, spanOf, type Step, type Term } from './tree';
@@ -161,7 +173,7 @@ export class Context {
     const nested = this.facts.resolution.nested.find((each) => each.term === term)!;
     return [...resolutionOf(nested.term.code, this.dialect).free.keys()].flatMap((name) => {
       const binding = nested.lookUp(name);
-      return binding ? [read(placeOf(this.meaningOfBinding(binding).variable, spanOf(term)))] : [];
+      return binding ? [read(variablePlace(this.meaningOfBinding(binding).variable, spanOf(term)))] : [];
     });
   }
 
@@ -193,7 +205,7 @@ export class Context {
   /** Adds to `setup` what stores the value, and gives what reads it back. */
   spill(value: Expression, type: Type, setup: Expression[], variable?: Variable): Expression {
     if (value.kind === 'integer' || value.kind === 'literal') return value;
-    const place = placeOf(variable ?? this.temporary(type), NOWHERE);
+    const place = variablePlace(variable ?? this.temporary(type), NOWHERE);
     setup.push(assign(place, value));
     return read(place);
   }
@@ -209,7 +221,7 @@ export class Context {
    * points above at which some list may have been resized.
    */
   get era(): Expression[] {
-    return [read(placeOf(this.entry, NOWHERE)), integer(this.resizes)];
+    return [read(variablePlace(this.entry, NOWHERE)), integer(this.resizes)];
   }
 
   noteResize(): void {

@@ -1,10 +1,10 @@
-import type { Expression, Span } from '../../ir';
+import { type Expression, integer, not, read, select, sequence, type Span } from '../../ir';
 import { anyElement, contentsOf, elementsOf } from './arrays';
 import { lowerAssignment } from './assignments';
 import { lowerCall } from './calls';
 import type { Context } from './context';
 import { lowerComprehension } from './iteration';
-import { allocation, hasEffects, integer, not, type Operand, pure, read, select, sequence, unchosen } from './operands';
+import { allocation, computed, hasEffects, type Operand, unchosen } from './operands';
 import { arithmetic, commonShape, compare, COMPARISONS, logical, truthOf, unary } from './operators';
 import { lowerMember, lowerName, lowerSubscript, type Reference } from './places';
 import {
@@ -63,11 +63,11 @@ export function lower(context: Context, term: Term): Operand {
       return lowerCast(context, term);
     case 'derived': {
       const parts = term.parts.map((part) => contentsOf(context, lower(context, part), spanOf(part)));
-      return pure(term.name, parts, term.shape, span);
+      return computed(term.name, parts, term.shape, span);
     }
     case 'sequence': {
       const parts = term.parts.map((part) => lower(context, part));
-      return { value: sequence(...parts.map(({ value }) => value)), shape: parts.at(-1)?.shape ?? ANYTHING };
+      return { value: sequence([...parts.map(({ value }) => value)]), shape: parts.at(-1)?.shape ?? ANYTHING };
     }
     case 'code':
       return allocation(OBJECT, [], false, span);
@@ -138,10 +138,15 @@ function lowerBinary(context: Context, term: TermOf<'binary'>): Operand {
   const spans: [Span, Span, Span] = [spanOf(term), spanOf(term.left), spanOf(term.right)];
   const [left, right] = [lower(context, term.left), lower(context, term.right)];
   if (COMPARISONS.has(operator)) return compare(context, operator, left, right, spans);
-  if (operator === 'is') return pure(operator, [left.value, right.value], TRUTH, spans[0]);
-  if (operator === 'typeof') return pure(operator, [left.value], TEXT, spans[0]);
+  if (operator === 'is') return computed(operator, [left.value, right.value], TRUTH, spans[0]);
+  if (operator === 'typeof') return computed(operator, [left.value], TEXT, spans[0]);
   if (operator === 'in')
-    return pure(operator, [contentsOf(context, left, spans[1]), elementsOf(context, right, spans[2])], TRUTH, spans[0]);
+    return computed(
+      operator,
+      [contentsOf(context, left, spans[1]), elementsOf(context, right, spans[2])],
+      TRUTH,
+      spans[0],
+    );
   if (operator !== '&&' && operator !== '||' && operator !== '??')
     return arithmetic(context, operator, left, right, spans);
   if (operator !== '??' && left.shape.kind === 'boolean' && right.shape.kind === 'boolean')
@@ -150,9 +155,9 @@ function lowerBinary(context: Context, term: TermOf<'binary'>): Operand {
   const setup: Expression[] = [];
   const first = context.repeatable(left, setup);
   const test =
-    operator === '??' ? pure('defined', [first.value], TRUTH, spans[1]).value : truthOf(context, first, spans[1]);
+    operator === '??' ? computed('defined', [first.value], TRUTH, spans[1]).value : truthOf(context, first, spans[1]);
   const [then, otherwise] = operator === '&&' ? [right, first] : [first, right];
-  return choice(context, sequence(...setup, test), then, otherwise);
+  return choice(context, sequence([...setup, test]), then, otherwise);
 }
 
 /** Whether a container of such items shares nothing with any other object. */
@@ -177,7 +182,7 @@ function lowerList(context: Context, term: TermOf<'list'>): Operand {
   );
   const contents =
     items.every(({ shape }) => shape.kind !== 'object') && !parts.some(hasEffects)
-      ? pure('list', parts, ANYTHING, spanOf(term)).value
+      ? computed('list', parts, ANYTHING, spanOf(term)).value
       : undefined;
   return { ...list, items, contents, sizes: [integer(items.length)] };
 }
@@ -208,7 +213,7 @@ function lowerSpread(context: Context, term: TermOf<'spread'>): Operand {
       [...setup, source.value],
       span,
     );
-  const value = sequence(...setup, elementsOf(context, source, span), read(anyElement(source, span)));
+  const value = sequence([...setup, elementsOf(context, source, span), read(anyElement(source, span))]);
   return { value, shape: source.shape.kind === 'list' ? source.shape.element : ANYTHING };
 }
 
@@ -220,7 +225,7 @@ function lowerCast(context: Context, term: TermOf<'cast'>): Operand {
   const value =
     isNumeric(operand.shape) && operand.shape.kind !== 'number'
       ? operand.value
-      : pure('cast', [operand.value], shape, spanOf(term)).value;
+      : computed('cast', [operand.value], shape, spanOf(term)).value;
   return { value: { kind: 'convert', operand: value, type: typeOf(shape) }, shape };
 }
 

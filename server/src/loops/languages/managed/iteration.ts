@@ -1,34 +1,27 @@
 // `for … in` and `for … of`, as counted loops.
 import {
+  constantOf,
   type Expression,
+  ONE,
   type Place,
   type RangeHeader,
+  read,
+  select,
+  sequence,
   type Span,
   type Statement,
   UNBOUNDED_INT,
+  unfollowed,
   UNKNOWN,
+  variablePlace,
+  ZERO,
 } from '../../ir';
 import { someExpression } from '../../ir/traverse';
 import { anyElement, contentsOf, elementShape, lengthOf } from './arrays';
 import { assignTo } from './assignments';
 import type { Context } from './context';
 import { holdsOnlyItsOwn, lower, lowerTest } from './expressions';
-import {
-  allocation,
-  binary,
-  constantOf,
-  hasEffects,
-  unfollowed,
-  ONE,
-  type Operand,
-  placeOf,
-  read,
-  select,
-  sequence,
-  unchosen,
-  whole,
-  ZERO,
-} from './operands';
+import { allocation, folded, hasEffects, type Operand, unchosen, whole } from './operands';
 import { logical } from './operators';
 import { subscript } from './places';
 import { ANYTHING, asElement, isArray, listOf, OBJECT, TEXT, typeOf, WHOLE } from './shapes';
@@ -81,9 +74,9 @@ export function normalised(context: Context, iteration: Iteration, span: Span): 
   // ceil((limit - first) / step)
   const count =
     constantOf(step) === 1n
-      ? binary('-', limit, first)
-      : binary('-', ZERO, binary('floor-divide', binary('-', first, limit), step));
-  return fromZero(setup, count, (index) => itemAt(iteration, binary('+', first, binary('*', index, step)), span));
+      ? folded('-', limit, first)
+      : folded('-', ZERO, folded('floor-divide', folded('-', first, limit), step));
+  return fromZero(setup, count, (index) => itemAt(iteration, folded('+', first, folded('*', index, step)), span));
 }
 
 /** Each item with its position, counted from `start`. */
@@ -94,9 +87,9 @@ export function numbered(context: Context, source: Iteration, start: Expression,
   return {
     setup,
     first,
-    limit: binary('+', plain.limit, first),
+    limit: folded('+', plain.limit, first),
     step: ONE,
-    numbered: (index) => itemAt(plain, binary('-', index, first), span),
+    numbered: (index) => itemAt(plain, folded('-', index, first), span),
   };
 }
 
@@ -166,7 +159,7 @@ export function headerOf(
   const { first, limit, step } = iteration;
   const header: RangeHeader = { kind: 'range', index, first, limit, step, exclusive: true, keepsIndexIfEmpty: true };
   if (counts && !pair) return { header, start: [] };
-  const value = read(placeOf(index, span));
+  const value = read(variablePlace(index, span));
   const expression =
     counts && pair
       ? assignTo(context, pair[1].target, iteration.numbered!(value))
@@ -190,7 +183,7 @@ export function lowerComprehension(context: Context, term: TermOf<'comprehension
   const element = lower(context, term.element);
   const within = (value: Expression): Expression =>
     guards.reduceRight(
-      (inner, { test, bind }) => select(test, bind ? sequence(bind, inner) : inner, ZERO, UNKNOWN),
+      (inner, { test, bind }) => select(test, bind ? sequence([bind, inner]) : inner, ZERO, UNKNOWN),
       value,
     );
   const repeatsEffects = someExpression(
@@ -205,7 +198,7 @@ export function lowerComprehension(context: Context, term: TermOf<'comprehension
   const contents =
     elementShape(shape).kind === 'object'
       ? undefined
-      : sequence(...doubt, within(contentsOf(context, element, spanOf(term.element))), unfollowed(UNKNOWN, span));
+      : sequence([...doubt, within(contentsOf(context, element, spanOf(term.element))), unfollowed(UNKNOWN, span)]);
   const rowSize = element.shape.kind === 'list' && element.fresh ? element.sizes?.[0] : undefined;
   const isRectangular =
     rowSize &&
@@ -235,8 +228,8 @@ function anyItem(context: Context, clause: TermOf<'generator'>): Guard {
   const index = context.spill({ kind: 'input', type: UNBOUNDED_INT, span }, UNBOUNDED_INT, setup);
   const bind = assignTo(context, clause.target, itemAt(iteration, index, span));
   context.prelude.push(...declarationsOf(context, clause.target));
-  const exists = logical('&&', binary('>=', index, ZERO), binary('<', index, count));
-  return { test: sequence(...setup, exists), bind, count: binary('max', count, ZERO) };
+  const exists = logical('&&', folded('>=', index, ZERO), folded('<', index, count));
+  return { test: sequence([...setup, exists]), bind, count: folded('max', count, ZERO) };
 }
 
 /** Makes new variables of the names in a target. */

@@ -1,8 +1,18 @@
 // The parts that each language's table of built-in functions is made of.
-import { type Expression, type Span, UNKNOWN } from '../../ir';
-import { anyElement, contentsOf, elementOf, elementShape, elementsOf, EVERY, lengthOf, resize } from './arrays';
+import {
+  assign,
+  type Expression,
+  NOWHERE,
+  read,
+  sequence,
+  type Span,
+  unfollowed,
+  UNKNOWN,
+  WHOLE_DIMENSION,
+} from '../../ir';
+import { anyElement, contentsOf, elementOf, elementShape, elementsOf, lengthOf, resize } from './arrays';
 import type { Context } from './context';
-import { allocation, assign, unfollowed, NOWHERE, type Operand, pure, read, sequence } from './operands';
+import { allocation, computed, type Operand } from './operands';
 import { commonShape, rounded, unary } from './operators';
 import { ANYTHING, isArray, isNumeric, isPlain, isVague, listOf, NOTHING, type Shape, typeOf } from './shapes';
 import type { TermOf } from './tree';
@@ -58,7 +68,7 @@ export const computes =
     const reads = readsOf(call, collections);
     return isArray(shape)
       ? allocation(shape, [], isPlain(shape.element), call.span, reads)
-      : pure(call.name, reads, shape, call.span);
+      : computed(call.name, reads, shape, call.span);
   };
 
 /** Takes at most so many arguments by position: another would be an output or a callback. */
@@ -134,7 +144,7 @@ export const resizes: BuiltIn = (call) => {
   if (!isSimple({ ...call, values: [] }) || (list.shape.kind === 'list' && list.shape.form === 'presumed'))
     return undefined;
   const stored = others.map(({ value, fresh }) =>
-    fresh === 'shallow' ? sequence(unfollowed(UNKNOWN, NOWHERE), value) : value,
+    fresh === 'shallow' ? sequence([unfollowed(UNKNOWN, NOWHERE), value]) : value,
   );
   return {
     value: resize(call.context, list, stored, list.span),
@@ -150,9 +160,9 @@ export const fills: BuiltIn = ({ context, values, span }) => {
   const place =
     array.shape.kind === 'matrix'
       ? sectionPlace(context, viewOf(context, array), span)
-      : elementOf(context, array, EVERY, span);
-  const stored = isNumeric(filler.shape) ? filler.value : sequence(unfollowed(UNKNOWN, NOWHERE), filler.value);
-  return { value: sequence(...setup, assign(place, stored), array.value), shape: array.shape };
+      : elementOf(context, array, WHOLE_DIMENSION, span);
+  const stored = isNumeric(filler.shape) ? filler.value : sequence([unfollowed(UNKNOWN, NOWHERE), filler.value]);
+  return { value: sequence([...setup, assign(place, stored), array.value]), shape: array.shape };
 };
 
 /** Rearranges the elements of its first argument, or some of them. */
@@ -162,5 +172,5 @@ export const rearranges: BuiltIn = (call) => {
   const array = call.context.repeatable(call.values[0], setup);
   const others = readsOf({ ...call, values: call.values.slice(1) });
   const move = assign(anyElement(array, call.span), read(anyElement(array, call.span)));
-  return { value: sequence(...setup, ...others, move, array.value), shape: array.shape };
+  return { value: sequence([...setup, ...others, move, array.value]), shape: array.shape };
 };

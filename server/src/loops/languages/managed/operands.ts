@@ -1,14 +1,19 @@
 import {
+  allocate,
+  binary,
   type BinaryOperator,
-  BOOLEAN,
+  constantOf,
   type Expression,
+  fieldPlace,
   type Place,
-  POINTER,
+  pointeePlace,
+  pure,
+  sequence,
   type Span,
   type Type,
   UNBOUNDED_INT,
   UNKNOWN,
-  type Variable,
+  ZERO,
 } from '../../ir';
 import { someExpression } from '../../ir/traverse';
 import { type Shape, typeOf, WHOLE } from './shapes';
@@ -38,48 +43,19 @@ export interface Operand {
   isPosition?: boolean;
 }
 
-export const NOWHERE: Span = { start: 0, end: 0 };
-
-export const integer = (value: bigint | number): Expression => ({ kind: 'integer', value: BigInt(value) });
-export const ZERO = integer(0);
-export const ONE = integer(1);
 export const whole = (value: Expression): Operand => ({ value, shape: WHOLE });
-export const constantOf = (value: Expression): bigint | undefined =>
-  value.kind === 'integer' ? value.value : undefined;
-
-export const placeOf = (variable: Variable, span: Span): Place => ({
-  kind: 'variable',
-  variable,
-  type: variable.type,
-  span,
-});
-export const read = (place: Place): Expression => ({ kind: 'read', place });
-export const assign = (place: Place, value: Expression): Expression => ({ kind: 'assign', place, value });
-/** A value that the program determines in a way that is not followed, so that no witness may choose it. */
-export function unfollowed(type: Type, span: Span): Expression {
-  return { kind: 'pure', name: 'unfollowed', operands: [{ kind: 'input', type: UNBOUNDED_INT, span }], type, span };
-}
 
 /** The same value, but one that no witness may choose. */
 export function unchosen({ value, shape }: Operand, span: Span): Operand {
-  return pure('unchosen', [value], shape, span);
+  return computed('unchosen', [value], shape, span);
 }
 
-export const not = (operand: Expression): Expression => ({ kind: 'unary', operator: '!', operand, type: BOOLEAN });
-
-export function sequence(...expressions: Expression[]): Expression {
-  return expressions.length === 1 ? expressions[0] : { kind: 'sequence', expressions };
+export function computed(name: string, operands: Expression[], shape: Shape, span: Span): Operand {
+  return { value: pure(name, operands, typeOf(shape), span), shape };
 }
 
-export function select(condition: Expression, then: Expression, otherwise: Expression, type: Type): Expression {
-  return { kind: 'select', condition, then, otherwise, type };
-}
-
-export function pure(name: string, operands: Expression[], shape: Shape, span: Span): Operand {
-  return { value: { kind: 'pure', name, operands, type: typeOf(shape), span }, shape };
-}
-
-export function binary(
+/** Leaves out an operation that changes nothing. */
+export function folded(
   operator: BinaryOperator,
   left: Expression,
   right: Expression,
@@ -88,21 +64,12 @@ export function binary(
   if ((operator === '+' || operator === '-') && constantOf(right) === 0n) return left;
   if ((operator === '*' || operator === 'floor-divide') && constantOf(right) === 1n && type === UNBOUNDED_INT)
     return left;
-  return { kind: 'binary', operator, left, right, type };
+  return binary(operator, left, right, type);
 }
 
 export function field(pointer: Expression, name: string, type: Type, span: Span, index = ZERO): Place {
-  return { kind: 'field', record: { kind: 'pointee', pointer, index, type: UNKNOWN, span }, name, type, span };
+  return fieldPlace(pointeePlace(pointer, index, UNKNOWN, span), name, type, span);
 }
-
-/** Lets go of a reference: from here on, pointers from out of view may reach its object. */
-export const release = (value: Expression): Expression => ({
-  kind: 'pure',
-  name: 'release',
-  operands: [value],
-  type: POINTER,
-  span: NOWHERE,
-});
 
 export function allocation(
   shape: Shape,
@@ -111,8 +78,8 @@ export function allocation(
   span: Span,
   before: Expression[] = [],
 ): Operand {
-  const all = before.length > 0 ? [sequence(...before, ZERO), ...operands] : operands;
-  return { shape, value: { kind: 'allocate', operands: all, deep, span }, fresh: deep ? 'deep' : 'shallow' };
+  const all = before.length > 0 ? [sequence([...before, ZERO]), ...operands] : operands;
+  return { shape, value: allocate(all, span, deep), fresh: deep ? 'deep' : 'shallow' };
 }
 
 const REPEATABLE = new Set([

@@ -1,19 +1,20 @@
-import { type BinaryOperator, BOOLEAN, type Expression, type Span, UNBOUNDED_INT, UNKNOWN } from '../../ir';
-import { contentsOf, elementsOf, lengthOf } from './arrays';
-import type { Context } from './context';
 import {
-  allocation,
-  binary,
+  type BinaryOperator,
+  BOOLEAN,
   constantOf,
-  unfollowed,
+  type Expression,
   integer,
   not,
-  type Operand,
-  pure,
   sequence,
-  whole,
+  type Span,
+  UNBOUNDED_INT,
+  unfollowed,
+  UNKNOWN,
   ZERO,
-} from './operands';
+} from '../../ir';
+import { contentsOf, elementsOf, lengthOf } from './arrays';
+import type { Context } from './context';
+import { allocation, computed, folded, type Operand, whole } from './operands';
 import {
   ANYTHING,
   isArray,
@@ -86,7 +87,7 @@ export function arithmetic(
     ? shapes.some(({ kind }) => kind === 'text')
     : operator === '+' && shapes.some((shape) => shape.kind === 'text' || isArray(shape));
   if (isText)
-    return pure(operator, [contentsOf(context, left, leftSpan), contentsOf(context, right, rightSpan)], TEXT, span);
+    return computed(operator, [contentsOf(context, left, leftSpan), contentsOf(context, right, rightSpan)], TEXT, span);
   if (
     context.dialect.overloadsOperators &&
     (operator === '@' || shapes.some((shape) => !isPlain(shape) && !isVague(shape)))
@@ -101,7 +102,7 @@ export function arithmetic(
   if (machineArithmetic && /^(<<|>>)/.test(operator)) return machineShift(context, operator, left, right, span);
   if (operator === '**') return power(left, right, shape, span);
   const known = operatorFor(context, operator);
-  if (!known) return pure(operator, [left.value, right.value], shape, span);
+  if (!known) return computed(operator, [left.value, right.value], shape, span);
   return {
     value: { kind: 'binary', operator: known, left: left.value, right: right.value, type: typeOf(shape) },
     shape,
@@ -113,7 +114,7 @@ function power(base: Operand, exponent: Operand, shape: Shape, span: Span): Oper
   const isNatural = times !== undefined && times >= 0n;
   const constant = constantOf(base.value);
   if (isNatural && times < 64n && constant !== undefined) return whole(integer(constant ** times));
-  return pure('**', [base.value, exponent.value], isWhole(shape) && !isNatural ? NUMBER : shape, span);
+  return computed('**', [base.value, exponent.value], isWhole(shape) && !isNatural ? NUMBER : shape, span);
 }
 
 /** The distance is taken modulo the width. */
@@ -122,10 +123,10 @@ function machineShift(context: Context, operator: string, left: Operand, right: 
   const type = typeOf(shape);
   const distance = constantOf(right.value);
   if (type.kind !== 'integer' || distance === undefined || distance < 0n || distance >= BigInt(type.bits!))
-    return pure(operator, [left.value, right.value], shape, span);
-  if (operator !== '>>>') return { value: binary(operator as BinaryOperator, left.value, right.value, type), shape };
+    return computed(operator, [left.value, right.value], shape, span);
+  if (operator !== '>>>') return { value: folded(operator as BinaryOperator, left.value, right.value, type), shape };
   const unsigned = { ...type, signed: false };
-  const shifted = binary('>>', { kind: 'convert', operand: left.value, type: unsigned }, right.value, unsigned);
+  const shifted = folded('>>', { kind: 'convert', operand: left.value, type: unsigned }, right.value, unsigned);
   return { value: { kind: 'convert', operand: shifted, type }, shape };
 }
 
@@ -134,7 +135,7 @@ function bitwise32(operator: string, left: Operand, right: Operand, span: Span):
   const distance = constantOf(right.value);
   const isShift = operator.length > 1;
   if (isShift && (distance === undefined || distance < 0n || distance > 31n))
-    return pure(operator, [left.value, right.value], WHOLE, span);
+    return computed(operator, [left.value, right.value], WHOLE, span);
   const type = typeOf(machineInteger(32, operator !== '>>>'));
   const cut = (operand: Operand): Expression => ({
     kind: 'convert',
@@ -142,7 +143,7 @@ function bitwise32(operator: string, left: Operand, right: Operand, span: Span):
     type,
   });
   if (distance === 0n && operator !== '&') return whole(cut(left));
-  return whole(binary(operator === '>>>' ? '>>' : (operator as BinaryOperator), cut(left), cut(right), type));
+  return whole(folded(operator === '>>>' ? '>>' : (operator as BinaryOperator), cut(left), cut(right), type));
 }
 
 /** Whether it is a sum of whole numbers and of variables that nothing shows to be fractional, as a size or a bound is. */
@@ -173,16 +174,16 @@ export function rounded(way: 'floor' | 'ceil' | 'trunc', operand: Operand, span:
   const { value } = operand;
   if (isWhole(operand.shape)) return whole(value);
   const isQuotient = value.kind === 'binary' && value.operator === '/' && constantOf(value.right) !== 1n;
-  if (!isQuotient || !mayBeWhole(value.left) || !mayBeWhole(value.right)) return pure(way, [value], WHOLE, span);
-  if (way !== 'ceil') return whole(binary(way === 'floor' ? 'floor-divide' : '/', value.left, value.right));
-  return whole(binary('-', ZERO, binary('floor-divide', binary('-', ZERO, value.left), value.right)));
+  if (!isQuotient || !mayBeWhole(value.left) || !mayBeWhole(value.right)) return computed(way, [value], WHOLE, span);
+  if (way !== 'ceil') return whole(folded(way === 'floor' ? 'floor-divide' : '/', value.left, value.right));
+  return whole(folded('-', ZERO, folded('floor-divide', folded('-', ZERO, value.left), value.right)));
 }
 
 /** The result of an operation on whole arrays: a new one, unless it is only read. */
 export function computedArray(shape: Shape, reads: Expression[], span: Span): Operand {
   return {
     ...allocation(shape, [], shape.kind === 'matrix', span, reads),
-    contents: sequence(...reads, unfollowed(UNKNOWN, span)),
+    contents: sequence([...reads, unfollowed(UNKNOWN, span)]),
   };
 }
 
@@ -200,7 +201,7 @@ function onContainers(
   const reads = [readAll(context, left, leftSpan), readAll(context, right, rightSpan)];
   const shapes = [left.shape, right.shape];
   if (shapes.some(({ kind }) => kind === 'object' || kind === 'map'))
-    return { value: sequence(...reads, unfollowed(UNKNOWN, span)), shape: join(left.shape, right.shape) };
+    return { value: sequence([...reads, unfollowed(UNKNOWN, span)]), shape: join(left.shape, right.shape) };
   if (operator === '@') return computedArray(ANYTHING, reads, span);
   const ranks = shapes.flatMap((shape) => (shape.kind === 'matrix' ? [shape.rank] : []));
   if (ranks.length > 0) return computedArray(matrixOf(NUMBER, Math.max(...ranks)), reads, span);
@@ -216,7 +217,7 @@ function repeated(context: Context, list: Operand, times: Operand, span: Span): 
   const shape = list.shape.kind === 'list' ? listOf(list.shape.element) : list.shape;
   return {
     ...allocation(shape, [...items.map(({ value }) => value), count], isFlat, span, setup),
-    sizes: [binary('max', binary('*', count, integer(items.length)), ZERO)],
+    sizes: [folded('max', folded('*', count, integer(items.length)), ZERO)],
     repeatsRow: items.length === 1 && isArray(items[0].shape),
   };
 }
@@ -236,7 +237,7 @@ export function compare(
     const reads = [contentsOf(context, left, leftSpan), contentsOf(context, right, rightSpan)];
     return shapes.some(({ kind }) => kind === 'matrix')
       ? computedArray(matrixOf(TRUTH), reads, span)
-      : pure(operator, reads, TRUTH, span);
+      : computed(operator, reads, TRUTH, span);
   }
   const test = (first: Expression, second: Expression, type = typeOf(WHOLE)): Operand => ({
     value: { kind: 'binary', operator: operator as BinaryOperator, left: first, right: second, type },
@@ -264,10 +265,10 @@ function comparesAsWhole(context: Context, index: Operand, bound: Operand): bool
 export function truthOf(context: Context, operand: Operand, span: Span): Expression {
   const { shape, value } = operand;
   if (!context.dialect.overloadsOperators || isPlain(shape) || shape.kind === 'number') return value;
-  if (shape.kind === 'list' || shape.kind === 'map') return binary('!=', lengthOf(context, operand, span).value, ZERO);
+  if (shape.kind === 'list' || shape.kind === 'map') return folded('!=', lengthOf(context, operand, span).value, ZERO);
   if (shape.kind === 'matrix') return contentsOf(context, operand, span);
   // It may be a container, and have been emptied or filled.
-  return context.resizes > 0 ? pure('truth', [value, ...context.era], REAL, span).value : value;
+  return context.resizes > 0 ? computed('truth', [value, ...context.era], REAL, span).value : value;
 }
 
 export function unary(context: Context, operator: string, operand: Operand, span: Span): Operand {
@@ -288,7 +289,9 @@ export function unary(context: Context, operator: string, operand: Operand, span
   const constant = constantOf(operand.value);
   if (operator === '-' && constant !== undefined) return { value: integer(-constant), shape };
   if (operator === '+')
-    return isNumeric(operand.shape) ? { value: operand.value, shape } : pure('number', [operand.value], NUMBER, span);
+    return isNumeric(operand.shape)
+      ? { value: operand.value, shape }
+      : computed('number', [operand.value], NUMBER, span);
   return {
     value: { kind: 'unary', operator: operator as '-' | '~' | 'abs', operand: operand.value, type: typeOf(shape) },
     shape,
@@ -296,4 +299,4 @@ export function unary(context: Context, operator: string, operand: Operand, span
 }
 
 export const logical = (operator: '&&' | '||', left: Expression, right: Expression): Expression =>
-  binary(operator, left, right, BOOLEAN);
+  folded(operator, left, right, BOOLEAN);

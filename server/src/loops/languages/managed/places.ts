@@ -1,21 +1,22 @@
 // Names, members and subscripts: what can be both read and assigned.
-import { type Expression, type Place, POINTER, type Span, UNKNOWN } from '../../ir';
+import {
+  escaping,
+  type Expression,
+  integer,
+  type Place,
+  POINTER,
+  read,
+  sequence,
+  type Span,
+  unfollowed,
+  UNKNOWN,
+  variablePlace,
+  ZERO,
+} from '../../ir';
 import { anyElement, elementOf, elementShape, elementsOf, sizeOf } from './arrays';
 import type { Context } from './context';
 import { lower } from './expressions';
-import {
-  allocation,
-  field,
-  unfollowed,
-  integer,
-  type Operand,
-  placeOf,
-  pure,
-  read,
-  release,
-  sequence,
-  ZERO,
-} from './operands';
+import { allocation, computed, field, type Operand } from './operands';
 import {
   ANYTHING,
   isArray,
@@ -64,7 +65,9 @@ const stored = (place: Place, shape: Shape, container?: Operand): Reference => (
 export function lowerName(context: Context, term: TermOf<'name'>): Reference {
   const span = spanOf(term);
   const { variable, shape, constant, owner } = context.meaningOf(term);
-  const place = owner ? field(read(placeOf(owner, span)), term.name, variable.type, span) : placeOf(variable, span);
+  const place = owner
+    ? field(read(variablePlace(owner, span)), term.name, variable.type, span)
+    : variablePlace(variable, span);
   return { operand: { value: constant === undefined ? read(place) : integer(constant), shape }, place };
 }
 
@@ -75,8 +78,8 @@ export function lowerMember(context: Context, object: Operand, name: string, ter
     const obstacle = `\`${name}\`, a property that runs code`;
     return { operand: context.opaque(obstacle, [object.value], span), obstacle, container: object };
   }
-  const computed = term.type === 'member' && context.dialect.property(context, object, term);
-  if (computed) return { operand: computed, obstacle: `the change to \`${context.textOf(term)}\``, container: object };
+  const builtIn = term.type === 'member' && context.dialect.property(context, object, term);
+  if (builtIn) return { operand: builtIn, obstacle: `the change to \`${context.textOf(term)}\``, container: object };
   const className = 'className' in object.shape ? object.shape.className : undefined;
   const declared =
     className && known !== 'accessor' && known && Object.hasOwn(known, className) ? known[className] : ANYTHING;
@@ -113,7 +116,7 @@ function lowerIndex(context: Context, term: Term): Operand {
   if (context.dialect.indexing !== 'from-end') return operand;
   // `labels == k` may be a mask.
   if (operand.shape.kind === 'boolean')
-    return { value: sequence(operand.value, unfollowed(typeOf(WHOLE), spanOf(term))), shape: WHOLE };
+    return { value: sequence([operand.value, unfollowed(typeOf(WHOLE), spanOf(term))]), shape: WHOLE };
   return { ...operand, isPosition: context.facts.indices.isPlainLookup(term) };
 }
 
@@ -129,7 +132,7 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
   const { shape } = object;
   if (object.view || shape.kind === 'matrix') return subscriptMatrix(context, object, term, indices);
   if (shape.kind === 'text')
-    return { operand: pure('character', [object.value, ...values], TEXT, span), obstacle: 'a store into a string' };
+    return { operand: computed('character', [object.value, ...values], TEXT, span), obstacle: 'a store into a string' };
   if (shape.kind === 'object' && context.dialect.overloadsOperators) {
     const obstacle = `\`${context.textOf(term)}\`, which calls a method of the object`;
     return { operand: context.opaque(obstacle, [object.value, ...values], span), obstacle, container: object };
@@ -137,12 +140,12 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
   const element = refine(elementShape(shape), context.usageOf(term));
   const isKeyed = shape.kind === 'map' || shape.kind === 'object' || indices.length !== 1 || !mayBeIndex(indices[0]);
   if (!isKeyed) {
-    const index = object.repeatsRow ? sequence(values[0], ZERO) : values[0];
+    const index = object.repeatsRow ? sequence([values[0], ZERO]) : values[0];
     const reference = stored(elementOf(context, object, index, span, !indices[0].isPosition), element, object);
     const sizes = !object.fresh && object.sizes && object.sizes.length > 1 ? object.sizes.slice(1) : undefined;
     return { ...reference, operand: { ...reference.operand, sizes } };
   }
-  const place = anyElement({ ...object, value: sequence(...values, object.value) }, span);
+  const place = anyElement({ ...object, value: sequence([...values, object.value]) }, span);
   return { operand: { value: read(place), shape: element }, obstacle: storeIntoMap(context, term), container: object };
 }
 
@@ -162,8 +165,8 @@ function sliceList(context: Context, operand: Operand, slice: TermOf<'slice'>, t
   const range = rangeOf(lowerSlice(context, slice, setup), sizeOf(context, list));
   const section = range && sectionOf(range);
   const some = section ? elementOf(context, list, section, span) : anyElement(list, span);
-  const place = { ...some, pointer: sequence(...setup, list.value), type: UNKNOWN };
-  const contents = section ? sequence(...setup, elementsOf(context, list, span, section)) : read(place);
+  const place = { ...some, pointer: sequence([...setup, list.value]), type: UNKNOWN };
+  const contents = section ? sequence([...setup, elementsOf(context, list, span, section)]) : read(place);
   if (!isOpen(list.shape)) {
     const obstacle = `the store to \`${context.textOf(term)}\`, which may change the length of the list`;
     return {
@@ -172,7 +175,7 @@ function sliceList(context: Context, operand: Operand, slice: TermOf<'slice'>, t
       container: operand,
     };
   }
-  const value = sequence(read(place), release(list.value), unfollowed(POINTER, span));
+  const value = sequence([read(place), escaping(list.value), unfollowed(POINTER, span)]);
   return {
     operand: { value, contents, shape: listOf(elementShape(list.shape), 'presumed') },
     place,
@@ -220,7 +223,7 @@ function lostIn(context: Context, view: View, element: Shape, container: Operand
   const open = view.axes.findIndex(({ kind }) => kind !== 'fixed');
   const axes = [...view.axes.slice(0, open < 0 ? undefined : open), { kind: 'some' as const }];
   const place = sectionPlace(context, { ...view, axes }, span);
-  const value = sequence(read(place), somewhereIn(view.pointer, span));
+  const value = sequence([read(place), somewhereIn(view.pointer, span)]);
   return { operand: { value, contents: read(place), shape: matrixOf(element) }, place, container };
 }
 

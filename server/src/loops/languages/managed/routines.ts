@@ -1,8 +1,7 @@
-import { POINTER, type Routine, type Statement, type Variable } from '../../ir';
+import { NOWHERE, POINTER, type Routine, type Statement, type Variable } from '../../ir';
 import { type Callee, Context, type Facts, Inference, type Meaning, type Surroundings } from './context';
 import type { Dialect } from './dialect';
 import { Indices } from './indices';
-import { NOWHERE } from './operands';
 import { type Binding, type Resolution, resolutionOf } from './scopes';
 import { ANYTHING, isWhole, type Shape, typeOf } from './shapes';
 import { lowerSteps } from './statements';

@@ -1,26 +1,24 @@
-import type { Expression, Loop, Opaque, Span, Statement, Variable } from '../../ir';
+import {
+  evaluate,
+  type Expression,
+  type Loop,
+  not,
+  type Opaque,
+  sequence,
+  type Span,
+  type Statement,
+  type Variable,
+  when,
+} from '../../ir';
 import { visit } from '../../ir/traverse';
 import { assignTo, lowerAssignment } from './assignments';
 import type { Context, JumpTarget } from './context';
 import { eitherWay, lower, lowerTest } from './expressions';
 import { declarationsOf, headerOf, iterationOver } from './iteration';
-import { not, sequence } from './operands';
 import { compare } from './operators';
 import { spanOf, type Step, type StepOf } from './tree';
 
-const evaluate = (expression: Expression, span: Span): Statement => ({
-  kind: 'evaluate',
-  expression,
-  span: spanOf(span),
-});
 const jump = (label: string, span: Span): Statement => ({ kind: 'goto', label, span: spanOf(span) });
-const when = (condition: Expression, then: Statement[], span: Span, otherwise: Statement[] = []): Statement => ({
-  kind: 'if',
-  condition,
-  then,
-  otherwise,
-  span: spanOf(span),
-});
 
 export function lowerSteps(context: Context, steps: readonly Step[], labels: string[] = []): Statement[] {
   return steps.flatMap((step) => withPrelude(context, () => lowerStep(context, step, labels)));
@@ -41,7 +39,7 @@ function lowerStep(context: Context, step: Step, labels: string[]): Statement[] 
       return [
         evaluate(
           (step.term.type === 'assign' ? lowerAssignment(context, step.term, false) : lower(context, step.term)).value,
-          step,
+          spanOf(step),
         ),
       ];
     case 'declare':
@@ -53,7 +51,7 @@ function lowerStep(context: Context, step: Step, labels: string[]): Statement[] 
         when(
           lowerTest(context, step.test),
           lowerSteps(context, step.then),
-          step.test,
+          spanOf(step.test),
           lowerSteps(context, step.otherwise),
         ),
       ];
@@ -69,7 +67,7 @@ function lowerStep(context: Context, step: Step, labels: string[]): Statement[] 
       return [{ kind: 'return', value: step.value && lower(context, step.value).value, span: spanOf(step) }];
     case 'throw':
       return [
-        ...(step.value ? [evaluate(lower(context, step.value).value, step)] : []),
+        ...(step.value ? [evaluate(lower(context, step.value).value, spanOf(step))] : []),
         { kind: 'stop', span: spanOf(step) },
       ];
     case 'try':
@@ -82,7 +80,10 @@ function lowerStep(context: Context, step: Step, labels: string[]): Statement[] 
 function lowerDeclaration(context: Context, step: StepOf<'declare'>): Statement[] {
   if (step.isFunction) return [];
   const value = step.value && assignTo(context, step.target, lower(context, step.value));
-  return [...(step.hoisted ? [] : declarationsOf(context, step.target)), ...(value ? [evaluate(value, step)] : [])];
+  return [
+    ...(step.hoisted ? [] : declarationsOf(context, step.target)),
+    ...(value ? [evaluate(value, spanOf(step))] : []),
+  ];
 }
 
 const labelIfUsed = ({ used }: JumpTarget, label: string | undefined): Statement[] =>
@@ -147,7 +148,7 @@ interface LoweredHeader {
 
 function eachHeader(context: Context, step: StepOf<'each'>): LoweredHeader {
   const iteration = iterationOver(context, step.source);
-  const before = iteration.setup.length > 0 ? [evaluate(sequence(...iteration.setup), step.source)] : [];
+  const before = iteration.setup.length > 0 ? [evaluate(sequence(iteration.setup), spanOf(step.source))] : [];
   context.enterLoop(step);
   let header!: Loop['header'];
   const start = withPrelude(context, () => {
@@ -182,7 +183,7 @@ function whileHeader(context: Context, step: StepOf<'while'>, target: JumpTarget
     const condition = step.testsLast && lowerCondition();
     if (!condition) return [];
     target.used.add(target.exit);
-    return [when(not(condition), [jump(target.exit, step.test!)], step.test!)];
+    return [when(not(condition), [jump(target.exit, step.test!)], spanOf(step.test!))];
   };
   return { before: [], header, start: [], end };
 }
@@ -197,7 +198,7 @@ function lowerSwitch(context: Context, step: StepOf<'switch'>, target: JumpTarge
       return when(
         compare(context, '==', subject, lower(context, label), [span, span, span]).value,
         [jump(labels[at], label)],
-        label,
+        span,
       );
     }),
   );
@@ -207,7 +208,12 @@ function lowerSwitch(context: Context, step: StepOf<'switch'>, target: JumpTarge
     { kind: 'label', label: labels[at] },
     ...lowerSteps(context, each.body),
   ]);
-  return [evaluate(sequence(...setup, subject.value), step.subject), ...tests, jump(fallback, step.subject), ...bodies];
+  return [
+    evaluate(sequence([...setup, subject.value]), spanOf(step.subject)),
+    ...tests,
+    jump(fallback, step.subject),
+    ...bodies,
+  ];
 }
 
 /** The variables that the statements assign and do not declare. */

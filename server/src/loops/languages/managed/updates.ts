@@ -1,9 +1,9 @@
-import { type Expression, UNKNOWN } from '../../ir';
+import { assign, type Expression, read, select, sequence, unfollowed, UNKNOWN, ZERO } from '../../ir';
 import { anyElement, contentsOf, elementsOf, resize } from './arrays';
 import { inOrder, keepsOrder, storeUnseen } from './assignments';
 import type { Context } from './context';
 import { lower, referenceOf } from './expressions';
-import { assign, hasEffects, type Operand, read, select, sequence, unfollowed, ZERO } from './operands';
+import { hasEffects, type Operand } from './operands';
 import { arithmetic } from './operators';
 import type { Reference } from './places';
 import { ANYTHING, isArray, isPlain, isVague, join } from './shapes';
@@ -28,7 +28,7 @@ export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: 
   const result = ['&&', '||', '??'].includes(operator)
     ? {
         shape: join(old.shape, given.shape),
-        value: select(unfollowed(UNKNOWN, span), current.value, sequence(current.value, given.value), place.type),
+        value: select(unfollowed(UNKNOWN, span), current.value, sequence([current.value, given.value]), place.type),
       }
     : arithmetic(context, operator, current, given, [spanOf(term), span, spanOf(term.value)]);
   if (binding) context.learn(binding, result.shape);
@@ -43,9 +43,12 @@ export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: 
       operationType: value.type,
       yieldsOld: term.yieldsOld,
     };
-    return { value: sequence(...setup, update), shape: result.shape };
+    return { value: sequence([...setup, update]), shape: result.shape };
   }
-  return { value: sequence(...setup, { kind: 'assign', place, value: sequence(ZERO, value) }), shape: result.shape };
+  return {
+    value: sequence([...setup, { kind: 'assign', place, value: sequence([ZERO, value]) }]),
+    shape: result.shape,
+  };
 }
 
 /** In Python these change the object itself if it is a list or an array. */
@@ -74,9 +77,9 @@ function updateInPlace(
     const setup: Expression[] = [];
     const added = context.repeatable(given, setup);
     const items = isArray(added.shape)
-      ? sequence(elementsOf(context, added, spanOf(term.value)), read(anyElement(added, span)))
+      ? sequence([elementsOf(context, added, spanOf(term.value)), read(anyElement(added, span))])
       : undefined;
-    return items ? sequence(...setup, resize(context, old, [items], span)) : unseen();
+    return items ? sequence([...setup, resize(context, old, [items], span)]) : unseen();
   }
   const mayBeContainer =
     (isVague(shape) && shape.kind !== 'number' && !isPlain(given.shape) && !isVague(given.shape)) ||

@@ -1,21 +1,25 @@
 // NumPy and typed arrays: a slice is another way to subscript the same object.
-import { type Expression, type Place, POINTER, type Section, type Span, type Type, UNBOUNDED_INT } from '../../ir';
-import { boundsOf } from './arrays';
-import type { Context } from './context';
 import {
-  binary,
   constantOf,
-  hasEffects,
-  unfollowed,
+  type Expression,
   integer,
   NOWHERE,
   ONE,
-  type Operand,
+  type Place,
+  POINTER,
   read,
+  type Section,
   select,
   sequence,
+  type Span,
+  type Type,
+  UNBOUNDED_INT,
+  unfollowed,
   ZERO,
-} from './operands';
+} from '../../ir';
+import { boundsOf } from './arrays';
+import type { Context } from './context';
+import { folded, hasEffects, type Operand } from './operands';
 import { matrixOf, type Shape, typeOf } from './shapes';
 
 /** What a view makes of one dimension of its array. */
@@ -47,7 +51,7 @@ export interface Slice {
 
 const WHOLE_AXIS: Axis = { kind: 'whole' };
 const plus = (left: Expression, right: Expression): Expression =>
-  constantOf(left) === 0n ? right : binary('+', left, right);
+  constantOf(left) === 0n ? right : folded('+', left, right);
 
 export function viewOf(context: Context, operand: Operand): View {
   if (operand.view) return operand.view;
@@ -72,9 +76,9 @@ export function axisLength(view: View, position: number, span = NOWHERE): Expres
   const dimension = dimensionOf(view, position);
   const axis = view.axes[dimension] ?? WHOLE_AXIS;
   if (axis.kind === 'whole') return extentOf(view, dimension, span);
-  if (axis.kind !== 'range') return binary('max', unfollowed(UNBOUNDED_INT, span), ZERO);
-  const end = axis.step > 0n ? binary('min', axis.last, binary('-', extentOf(view, dimension), ONE)) : axis.last;
-  return binary('max', plus(binary('floor-divide', binary('-', end, axis.first), integer(axis.step)), ONE), ZERO);
+  if (axis.kind !== 'range') return folded('max', unfollowed(UNBOUNDED_INT, span), ZERO);
+  const end = axis.step > 0n ? folded('min', axis.last, folded('-', extentOf(view, dimension), ONE)) : axis.last;
+  return folded('max', plus(folded('floor-divide', folded('-', end, axis.first), integer(axis.step)), ONE), ZERO);
 }
 
 function withAxis(view: View, position: number, change: (axis: Axis) => Axis): View {
@@ -90,17 +94,17 @@ function withAxis(view: View, position: number, change: (axis: Axis) => Axis): V
 function fromEnd(position: Expression, length: Expression): Expression {
   const constant = constantOf(position);
   if (constant !== undefined) return constant < 0n ? plus(length, position) : position;
-  return plus(position, select(binary('<', position, ZERO), length, ZERO, UNBOUNDED_INT));
+  return plus(position, select(folded('<', position, ZERO), length, ZERO, UNBOUNDED_INT));
 }
 
 export function indexView(context: Context, view: View, position: number, { value: index, isPosition }: Operand): View {
   return withAxis(view, position, (axis) => {
     if (axis.kind === 'whole') return { kind: 'fixed', index, asWritten: !isPosition };
     if (axis.kind !== 'range')
-      return { kind: 'fixed', index: sequence(index, unfollowed(UNBOUNDED_INT, NOWHERE)), asWritten: false };
+      return { kind: 'fixed', index: sequence([index, unfollowed(UNBOUNDED_INT, NOWHERE)]), asWritten: false };
     const own =
       context.dialect.indexing === 'from-end' && !isPosition ? fromEnd(index, axisLength(view, position)) : index;
-    return { kind: 'fixed', index: plus(axis.first, binary('*', own, integer(axis.step))), asWritten: false };
+    return { kind: 'fixed', index: plus(axis.first, folded('*', own, integer(axis.step))), asWritten: false };
   });
 }
 
@@ -111,13 +115,13 @@ export function rangeOf(
 ): (Axis & { kind: 'range' }) | undefined {
   const step = given ? constantOf(given) : 1n;
   if (!step) return undefined;
-  const top = binary('-', length, ONE);
+  const top = folded('-', length, ONE);
   if (step < 0n) {
-    const last = limit ? binary('max', plus(fromEnd(limit, length), ONE), ZERO) : ZERO;
-    return { kind: 'range', first: first ? binary('min', fromEnd(first, length), top) : top, last, step };
+    const last = limit ? folded('max', plus(fromEnd(limit, length), ONE), ZERO) : ZERO;
+    return { kind: 'range', first: first ? folded('min', fromEnd(first, length), top) : top, last, step };
   }
-  const start = first ? binary('max', fromEnd(first, length), ZERO) : ZERO;
-  return { kind: 'range', first: start, last: limit ? binary('-', fromEnd(limit, length), ONE) : top, step };
+  const start = first ? folded('max', fromEnd(first, length), ZERO) : ZERO;
+  return { kind: 'range', first: start, last: limit ? folded('-', fromEnd(limit, length), ONE) : top, step };
 }
 
 export const sectionOf = ({ first, last, step }: Axis & { kind: 'range' }): Section => ({
@@ -135,8 +139,8 @@ export function sliceView(view: View, position: number, slice: Slice | undefined
     const range = slice && rangeOf(slice, length);
     if (!range || axis.kind === 'whole') return range ?? { kind: 'some' };
     if (axis.kind !== 'range') return axis;
-    const outer = (index: Expression): Expression => plus(axis.first, binary('*', index, integer(axis.step)));
-    const last = range.step > 0n ? binary('min', range.last, binary('-', length, ONE)) : range.last;
+    const outer = (index: Expression): Expression => plus(axis.first, folded('*', index, integer(axis.step)));
+    const last = range.step > 0n ? folded('min', range.last, folded('-', length, ONE)) : range.last;
     return { kind: 'range', first: outer(range.first), last: outer(last), step: range.step * axis.step };
   });
 }
@@ -149,7 +153,7 @@ export function placeOfView(context: Context, view: View, type: Type, span: Span
     span,
   }));
   const [first, ...inner] = subscripts;
-  const start: Place = { kind: 'pointee', pointer: sequence(...view.setup, view.pointer), ...first, type };
+  const start: Place = { kind: 'pointee', pointer: sequence([...view.setup, view.pointer]), ...first, type };
   return inner.reduce<Place>((array, subscript) => ({ kind: 'element', array, ...subscript, type }), start);
 }
 
@@ -164,7 +168,7 @@ export const sectionPlace = (context: Context, view: View, span: Span): Place =>
   placeOfView(context, view, { kind: 'unknown' }, span);
 
 export function readView(context: Context, view: View, element: Shape, span: Span): Expression {
-  return sequence(read(sectionPlace(context, view, span)), unfollowed(typeOf(element), span));
+  return sequence([read(sectionPlace(context, view, span)), unfollowed(typeOf(element), span)]);
 }
 
 /** A pointer to somewhere in the array, for a view whose layout is lost. */
@@ -178,7 +182,7 @@ export function somewhereIn(pointer: Expression, span: Span): Expression {
 export function operandOfView(context: Context, view: View, shape: Shape, span: Span): Operand {
   const { axes } = view;
   const leading = axes.findLastIndex(({ kind }) => kind !== 'whole') + 1;
-  let value = sequence(...view.setup, view.pointer);
+  let value = sequence([...view.setup, view.pointer]);
   if (!axes.slice(0, leading).every(({ kind }) => kind === 'fixed')) value = somewhereIn(value, span);
   else if (leading > 0) {
     const start: Axis = { kind: 'fixed', index: ZERO, asWritten: false };

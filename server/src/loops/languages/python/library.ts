@@ -1,4 +1,4 @@
-import { POINTER } from '../../ir';
+import { escaping, POINTER, read, sequence, unfollowed } from '../../ir';
 import { anyElement, contentsOf, elementsOf } from '../managed/arrays';
 import type { Context } from '../managed/context';
 import {
@@ -21,17 +21,7 @@ import {
   upTo,
   uses,
 } from '../managed/library';
-import {
-  allocation,
-  hasEffects,
-  unfollowed,
-  type Operand,
-  pure,
-  read,
-  release,
-  sequence,
-  whole,
-} from '../managed/operands';
+import { allocation, computed, hasEffects, type Operand, whole } from '../managed/operands';
 import { computedArray } from '../managed/operators';
 import {
   ANYTHING,
@@ -126,7 +116,7 @@ const reshapes: BuiltIn = (call) => {
   const [array, ...others] = call.values;
   if (!array) return undefined;
   const view = scrambled(array, call.span);
-  return { ...view, value: sequence(...readsOf({ ...call, values: others }), view.value) };
+  return { ...view, value: sequence([...readsOf({ ...call, values: others }), view.value]) };
 };
 
 const asArray: BuiltIn = (call) => {
@@ -135,12 +125,12 @@ const asArray: BuiltIn = (call) => {
   if (array.shape.kind === 'matrix' && call.values.length + call.keywords.size === 1) return array;
   const setup = readsOf({ ...call, values: call.values.slice(1) });
   const held = call.context.repeatable(array, setup);
-  const value = sequence(
+  const value = sequence([
     ...setup,
     elementsOf(call.context, held, array.span),
-    release(held.value),
+    escaping(held.value),
     unfollowed(POINTER, call.span),
-  );
+  ]);
   return { value, shape: matrixOf(ANYTHING) };
 };
 
@@ -148,10 +138,10 @@ const asArray: BuiltIn = (call) => {
 const picks = ofOne((items, { context, span }) => {
   const setup: Operand['value'][] = [];
   if (items.contents || items.shape.kind === 'matrix')
-    return pure('pick', [contentsOf(context, items, span)], ANYTHING, span);
+    return computed('pick', [contentsOf(context, items, span)], ANYTHING, span);
   const held = context.repeatable(items, setup);
   return {
-    value: sequence(...setup, elementsOf(context, held, items.span), read(anyElement(held, span))),
+    value: sequence([...setup, elementsOf(context, held, items.span), read(anyElement(held, span))]),
     shape: ANYTHING,
   };
 });
@@ -168,7 +158,7 @@ const creates =
     );
 
 const looksUp: BuiltIn = ({ values: [map, ...others], span }) => ({
-  value: sequence(...others.map(({ value }) => release(value)), read(anyElement(map, span))),
+  value: sequence([...others.map(({ value }) => escaping(value)), read(anyElement(map, span))]),
   shape: ANYTHING,
 });
 
@@ -202,7 +192,7 @@ export const LIBRARY: Library = {
       '',
       'isinstance',
       (call) =>
-        pure(
+        computed(
           'isinstance',
           call.values.map(({ value }) => value),
           TRUTH,
@@ -345,15 +335,17 @@ export function property(context: Context, object: Operand, term: TermOf<'member
     return context.opaque(`\`.${term.name}\`, which indexes a table`, [object.value], span);
   if (object.shape.kind !== 'matrix') return undefined;
   if (term.name === 'dtype' || term.name === 'ndim')
-    return pure(term.name, [object.value], term.name === 'ndim' ? WHOLE : TEXT, span);
+    return computed(term.name, [object.value], term.name === 'ndim' ? WHOLE : TEXT, span);
   if (term.name !== 'shape' && term.name !== 'size') return undefined;
   const view = viewOf(context, object);
-  const lengthAlong = (axis: number): Operand => whole(sequence(...view.setup, axisLength(view, axis)));
+  const lengthAlong = (axis: number): Operand => whole(sequence([...view.setup, axisLength(view, axis)]));
   if (term.name === 'size')
-    return object.shape.rank === 1 && object.shape.exact ? lengthAlong(0) : pure('size', [object.value], WHOLE, span);
+    return object.shape.rank === 1 && object.shape.exact
+      ? lengthAlong(0)
+      : computed('size', [object.value], WHOLE, span);
   const { rank, exact } = object.shape;
   const items = exact ? Array.from({ length: rank }, (_, axis) => lengthAlong(axis)) : undefined;
-  const dimensions = pure('dimensions', [object.value], WHOLE, span).value;
+  const dimensions = computed('dimensions', [object.value], WHOLE, span).value;
   return {
     ...allocation(listOf(WHOLE, 'fixed'), [dimensions], true, span),
     fresh: undefined,

@@ -1,5 +1,15 @@
 // `range`, `enumerate`, `zip` and `reversed`, and Numba's `prange`.
-import type { Clause, Expression, Loop, Statement, Variable } from '../../ir';
+import {
+  type Clause,
+  constantOf,
+  type Expression,
+  integer,
+  type Loop,
+  ONE,
+  type Statement,
+  type Variable,
+  ZERO,
+} from '../../ir';
 import type { Context } from '../managed/context';
 import { lower } from '../managed/expressions';
 import {
@@ -11,7 +21,7 @@ import {
   overEntries,
   tupleOf,
 } from '../managed/iteration';
-import { binary, constantOf, integer, ONE, ZERO } from '../managed/operands';
+import { folded } from '../managed/operands';
 import { assignedIn } from '../managed/statements';
 import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term, type TermOf } from '../managed/tree';
 
@@ -74,7 +84,7 @@ function backwardsRange(context: Context, source: TermOf<'subscript'>): Iteratio
 
 function reversed(context: Context, forwards: Iteration, source: Term): Iteration {
   const plain = constantOf(forwards.step) === 1n ? forwards : normalised(context, forwards, spanOf(source));
-  return { ...plain, first: binary('-', plain.limit, ONE), limit: binary('-', plain.first, ONE), step: integer(-1) };
+  return { ...plain, first: folded('-', plain.limit, ONE), limit: folded('-', plain.first, ONE), step: integer(-1) };
 }
 
 function zipped(context: Context, sources: Term[], whole: Term): Iteration | undefined {
@@ -84,7 +94,7 @@ function zipped(context: Context, sources: Term[], whole: Term): Iteration | und
   return {
     setup: parts.flatMap(({ setup }) => setup),
     first: ZERO,
-    limit: parts.map(({ limit }) => limit).reduce((left, right) => binary('min', left, right)),
+    limit: parts.map(({ limit }) => limit).reduce((left, right) => folded('min', left, right)),
     step: ONE,
     item: (index) =>
       tupleOf(

@@ -1,11 +1,22 @@
-import { type Expression, type Span } from '../../../ir';
+import {
+  assign,
+  BOOLEAN,
+  type Expression,
+  input,
+  integer,
+  read,
+  type Span,
+  variablePlace,
+  when,
+  ZERO,
+} from '../../../ir';
 import { Unreadable, Unsupported } from '../limits';
 import { REAL } from '../names/entities';
 import type { SourceStatement } from '../source/statement';
 import { Cursor } from '../syntax/cursor';
 import { parseCondition, parseDesignator, parseExpression } from '../syntax/expressions';
 import { lowerAllocation, lowerAssignment } from './assignments';
-import { assign, binary, integer, irType, placeOf, read, undecided, when, WHOLE, ZERO } from './build';
+import { folded, irType, WHOLE } from './build';
 import { callBound, callNamed } from './calls';
 import type { Context, Value } from './context';
 import { lowerInteger, lowerTarget, lowerValue } from './expressions';
@@ -52,7 +63,7 @@ export function lowerAction(flow: Flow, statement: SourceStatement): void {
 }
 
 function mayJumpTo(flow: Flow, labels: string[], span: Span): void {
-  for (const label of labels) flow.context.out.push(when(undecided(span), [flow.jumpTo(label, span)], span));
+  for (const label of labels) flow.context.out.push(when(input(BOOLEAN, span), [flow.jumpTo(label, span)], span));
 }
 
 /** Gives the labels of its alternate returns. */
@@ -77,7 +88,7 @@ function lowerGoto(flow: Flow, cursor: Cursor, span: Span): void {
   if (!isComputed && node.kind === 'designator') node.parts[0].lists = [];
   const selector = once(context, { expression: lowerInteger(context, node), type: { base: 'integer' }, rank: 0 }, span);
   for (const [at, label] of labels.entries()) {
-    const test = binary('==', selector, integer(isComputed ? at + 1 : Number(label)));
+    const test = folded('==', selector, integer(isComputed ? at + 1 : Number(label)));
     context.out.push(when(test, [flow.jumpTo(label, span)], span));
   }
 }
@@ -89,7 +100,7 @@ const assignedLabels = ({ statements }: Flow): string[] => [
 /** An expression for a value that is evaluated here, once. */
 export function once(context: Context, { expression, type }: Value, span: Span): Expression {
   if (expression.kind === 'integer') return expression;
-  const place = placeOf(context.temporary(irType(type)), span);
+  const place = variablePlace(context.temporary(irType(type)), span);
   context.emit(assign(place, expression), span);
   return read(place);
 }
@@ -105,8 +116,8 @@ export function lowerArithmeticIf(flow: Flow, statement: SourceStatement): void 
   const number = once(context, value, span);
   const type = value.type.base === 'integer' ? WHOLE : irType(REAL);
   context.out.push(
-    when(binary('<', number, ZERO, type), [negative], span),
-    when(binary('==', number, ZERO, type), [zero], span),
+    when(folded('<', number, ZERO, type), [negative], span),
+    when(folded('==', number, ZERO, type), [zero], span),
     positive,
   );
 }

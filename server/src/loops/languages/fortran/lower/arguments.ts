@@ -1,9 +1,21 @@
-import { BOOLEAN, type Expression, type Span } from '../../../ir';
+import {
+  address,
+  assign,
+  BOOLEAN,
+  type Expression,
+  ONE,
+  read,
+  sequence,
+  type Span,
+  unfollowed,
+  variablePlace,
+  ZERO,
+} from '../../../ir';
 import { type Entity, isAliasingDummy, isDeferred, rankOf } from '../names/entities';
 import type { Scope } from '../names/scope';
 import type { SourceStatement } from '../source/statement';
 import { changeShape } from './bounds';
-import { address, assign, irType, ONE, placeOf, read, sequence, untracked, WHOLE, ZERO } from './build';
+import { irType, WHOLE } from './build';
 import type { Context } from './context';
 import { type Data, extentAlong, isSection } from './data';
 import type { Actual } from './procedures';
@@ -41,7 +53,7 @@ export function passAll(
     if (!actual) return ZERO;
     if (dimension === undefined) return presenceOf(context, actual, span);
     const data = actual.data && dimension < actual.rank ? actual.data : undefined;
-    return (data && extentAlong(context, data, dimension, span)) ?? untracked(WHOLE, span);
+    return (data && extentAlong(context, data, dimension, span)) ?? unfollowed(WHOLE, span);
   });
   return [...written, ...hidden];
 }
@@ -50,9 +62,10 @@ export function presenceOf(context: Context, { data }: Actual, span: Span): Expr
   if (!data?.holder) return ONE;
   const { entity } = data;
   const isOptional = entity.attributes.has('optional');
-  if (isOptional && entity.scope === context.unitScope) return read(placeOf(hiddenVariable({ dummy: entity }), span));
+  if (isOptional && entity.scope === context.unitScope)
+    return read(variablePlace(hiddenVariable({ dummy: entity }), span));
   // A null pointer and an unallocated array count as absent.
-  return isOptional || isDeferred(entity) ? untracked(BOOLEAN, span) : ONE;
+  return isOptional || isDeferred(entity) ? unfollowed(BOOLEAN, span) : ONE;
 }
 
 function pass(
@@ -81,7 +94,7 @@ function pass(
   const isCopied = rank > 0 && isRow(data) && type.base !== 'derived';
   if (isCopied && isInput) return expression;
   if (!isCopied || !after || !(attributes.has('out') || attributes.has('inout'))) return addressOf(data);
-  const result = untracked(irType(type), data.place.span);
+  const result = unfollowed(irType(type), data.place.span);
   after.push(assign(data.place, result));
   return attributes.has('out') ? result : expression;
 }

@@ -1,4 +1,16 @@
-import { type Expression, POINTER, type Span } from '../../../ir';
+import {
+  address,
+  assign,
+  type Expression,
+  ONE,
+  POINTER,
+  pure,
+  read,
+  sequence,
+  type Span,
+  unfollowed,
+  ZERO,
+} from '../../../ir';
 import { Unsupported } from '../limits';
 import { isDeferred, lineageOf, runsHiddenCode, type TypeSpec } from '../names/entities';
 import type { SourceStatement } from '../source/statement';
@@ -13,7 +25,7 @@ import {
 } from '../syntax/expressions';
 import { pointerTo } from './arguments';
 import { changeShape } from './bounds';
-import { assign, address, countOf, irType, ONE, pure, read, sequence, untracked, ZERO } from './build';
+import { countOf, irType } from './build';
 import { callDefined, definedBy } from './calls';
 import type { Context, Value } from './context';
 import type { Data } from './data';
@@ -34,7 +46,7 @@ export function lowerAssignment(context: Context, statement: SourceStatement, ph
   const value = lowerValue(context, source);
   if (phase === 'read') return context.emit(value.expression, span);
   const given =
-    phase === 'write' ? { ...value, data: undefined, expression: untracked(irType(value.type), span) } : value;
+    phase === 'write' ? { ...value, data: undefined, expression: unfollowed(irType(value.type), span) } : value;
   context.emit(assignValue(context, target, given, span), span);
 }
 
@@ -110,7 +122,7 @@ function associatePointer(context: Context, { parts }: Designator, source: Node,
   const point = (value: Expression): Expression => sequence([assign(pointer.holder!, value), ...kept]);
   if (expression.kind === 'read' && !data && expression.place.kind === 'pointee')
     return point(expression.place.pointer);
-  if (!data) return point(expression === ZERO ? ZERO : sequence([expression, untracked(POINTER, span)]));
+  if (!data) return point(expression === ZERO ? ZERO : sequence([expression, unfollowed(POINTER, span)]));
   // One that starts where another array does, but counts otherwise, must not be taken to have that array's bounds.
   if (!target) return point(address(data.place));
   const isRecounted = !data.holder && data.first !== undefined && isDeferred(data.entity);
@@ -169,6 +181,6 @@ function allocation(
     : [];
   const operands = ends.flat();
   const pointer: Expression = isNew ? { kind: 'allocate', operands, span } : ZERO;
-  const value = holder.type.kind === 'pointer' ? pointer : sequence([...operands, untracked(holder.type, span)]);
+  const value = holder.type.kind === 'pointer' ? pointer : sequence([...operands, unfollowed(holder.type, span)]);
   return sequence([...kept, assign(holder, value), ...changeShape(context, data)]);
 }

@@ -1,10 +1,9 @@
-import type { Statement } from '../../../ir';
+import { BOOLEAN, input, type Statement, when } from '../../../ir';
 import { LIMITS } from '../limits';
 import { isDeclaration } from '../names/declarations';
 import type { SourceStatement } from '../source/statement';
 import { afterBrackets, type Kind } from '../syntax/classify';
 import { lowerAction } from './actions';
-import { undecided, when } from './build';
 import { lowerAssociate, lowerBlockConstruct, lowerSelect } from './constructs';
 import { lowerIf, lowerMasked } from './branches';
 import { lowerDirective } from './directives';
@@ -61,7 +60,7 @@ export function lowerStatement(flow: Flow, statement: SourceStatement): void {
 function enter(flow: Flow, statement: SourceStatement): void {
   const span = flow.context.span(statement.span);
   const label = `entry ${flow.context.fresh()}`;
-  flow.entries.push(when(undecided(span), [{ kind: 'goto', label, span }], span));
+  flow.entries.push(when(input(BOOLEAN, span), [{ kind: 'goto', label, span }], span));
   flow.place(label);
 }
 

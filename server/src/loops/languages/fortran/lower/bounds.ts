@@ -1,9 +1,23 @@
-import { AGGREGATE, type Expression, type Place, type Span } from '../../../ir';
+import {
+  address,
+  AGGREGATE,
+  assign,
+  type Expression,
+  integer,
+  ONE,
+  type Place,
+  pure,
+  read,
+  type Span,
+  unfollowed,
+  variablePlace,
+  ZERO,
+} from '../../../ir';
 import { Unsupported } from '../limits';
 import { constantOf } from '../names/constants';
 import { type Entity, isAssumedShape, isDeferred, rankOf } from '../names/entities';
 import { type Node } from '../syntax/expressions';
-import { address, assign, countOf, integer, ONE, placeOf, pure, read, untracked, WHOLE, ZERO } from './build';
+import { countOf, WHOLE } from './build';
 import type { Context } from './context';
 import type { Bounds, Data } from './data';
 import { lowerInteger } from './expressions';
@@ -30,7 +44,7 @@ export function declareBounds(context: Context, entity: Entity, span: Span, isOw
     if (constant !== undefined) return constant === 1n ? ONE : integer(constant);
     const value = isOwn ? context.within(scope, span, () => lowerBound(context, node)) : undefined;
     if (!value) return fixed(what);
-    const place = placeOf(context.temporary(), span);
+    const place = variablePlace(context.temporary(), span);
     context.emit(assign(place, value), span);
     return read(place);
   };
@@ -44,7 +58,7 @@ export function declareBounds(context: Context, entity: Entity, span: Span, isOw
     if (!isAssumedShape(entity))
       return { lower, extent: upper && countOf(lower, keep(upper, `upper bound ${dimension}`)) };
     const extent = isOwn
-      ? read(placeOf(hiddenVariable({ dummy: entity, dimension }), span))
+      ? read(variablePlace(hiddenVariable({ dummy: entity, dimension }), span))
       : fixed(`extent ${dimension}`);
     return { lower, extent, checked: true };
   });
@@ -101,5 +115,5 @@ export function inquiry(
 export function changeShape(context: Context, { entity, holder }: Data): Expression[] {
   const shape = holder && shapeBeside(holder);
   context.reshaped.push(entity);
-  return shape ? [assign(shape, untracked(WHOLE, shape.span))] : [];
+  return shape ? [assign(shape, unfollowed(WHOLE, shape.span))] : [];
 }

@@ -1,4 +1,4 @@
-import { BOOLEAN, type Statement, UNKNOWN } from '../../../ir';
+import { BOOLEAN, type Statement, unfollowed, UNKNOWN, when, ZERO } from '../../../ir';
 import { visit } from '../../../ir/traverse';
 import { Unsupported } from '../limits';
 import type { SourceStatement } from '../source/statement';
@@ -8,7 +8,6 @@ import { type Control, type Node, parseConcurrentHeader, parseCondition } from '
 import { lowerArithmeticIf } from './actions';
 import { lowerAssignment, type Phase } from './assignments';
 import { afterCondition, close, lowerBlock, lowerStatement, takeBranch } from './blocks';
-import { untracked, when, ZERO } from './build';
 import { hiddenLoop, lowerCondition } from './expressions';
 import { type Branch, emitBranches, type Flow } from './flow';
 import { areInStep } from './masks';
@@ -34,7 +33,7 @@ function maskEachStatement({ body, span }: Branch): void {
       const { expression: then } = statement;
       statement.expression = {
         kind: 'select',
-        condition: untracked(BOOLEAN, span),
+        condition: unfollowed(BOOLEAN, span),
         then,
         otherwise: ZERO,
         type: UNKNOWN,

@@ -1,10 +1,10 @@
-import { type Call, type Expression, POINTER, type Span } from '../../../ir';
+import { type Call, type Expression, POINTER, read, sequence, type Span, WHOLE_DIMENSION, ZERO } from '../../../ir';
 import { Unsupported } from '../limits';
 import { ANY, type Entity, isProcedure, rankOf, type TypeSpec, typeOf } from '../names/entities';
 import type { Scope } from '../names/scope';
 import type { Argument, Part } from '../syntax/expressions';
 import { handOver, passAll } from './arguments';
-import { ALL, irType, read, sequence, ZERO } from './build';
+import { irType } from './build';
 import type { Context, Value } from './context';
 import type { Data } from './data';
 import { combined, lowerValue, scalar, valueIn } from './expressions';
@@ -175,7 +175,8 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
   if (!result) return scalar(after.length > 0 ? sequence([node, ...after]) : node, type);
   const rank = isElemental(signature) ? Math.max(0, ...actuals.map(({ rank }) => rank)) : rankOf(result);
   const target =
-    isPointer && read({ kind: 'pointee', pointer: node, index: rank > 0 ? ALL : ZERO, type: irType(type), span });
+    isPointer &&
+    read({ kind: 'pointee', pointer: node, index: rank > 0 ? WHOLE_DIMENSION : ZERO, type: irType(type), span });
   if (target) return { expression: target, type, rank };
   return rank > 0 ? combined([scalar(node, type)], type, rank) : scalar(node, type);
 }

@@ -1,4 +1,15 @@
-import { AGGREGATE, BOOLEAN, type Expression, type Place, type Span, type Statement } from '../../../ir';
+import {
+  AGGREGATE,
+  assign,
+  BOOLEAN,
+  type Expression,
+  type Place,
+  type Span,
+  type Statement,
+  unfollowed,
+  variablePlace,
+  ZERO,
+} from '../../../ir';
 import { declareAll } from '../names/declarations';
 import { finalisedIn, isDeferred, isProcedure, REAL, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
@@ -9,7 +20,7 @@ import { type Node, parseArguments, parseCondition, parseExpression, plainName }
 import { once } from './actions';
 import { close, lowerBlock, takeBranch } from './blocks';
 import { declareBounds } from './bounds';
-import { assign, binary, irType, placeOf, untracked, WHOLE, ZERO } from './build';
+import { folded, irType, WHOLE } from './build';
 import type { Context, Value } from './context';
 import { variableData } from './data';
 import { lowerValue, valueIn } from './expressions';
@@ -73,7 +84,7 @@ function selectorOf(context: Context, name: Name, node: Node, span: Span): Value
   const entity = scope.declare(name);
   const dimensions = value.rank > 0 ? Array.from({ length: value.rank }, () => ({ isColon: false })) : undefined;
   const variable = context.temporary(dimensions ? AGGREGATE : irType(value.type), name.spelling);
-  const place: Place = placeOf(variable, span);
+  const place: Place = variablePlace(variable, span);
   context.emit(assign(place, value.expression), span);
   return valueIn(variableData(context, Object.assign(entity, { type: value.type, dimensions, variable }), span));
 }
@@ -136,7 +147,7 @@ export function lowerSelect(flow: Flow, opener: SourceStatement): void {
       const statement = head;
       const span = context.span(head.span);
       const isDefault = head.tail.startsWith('default');
-      const test = (): Expression => (selector ? caseTest(context, selector, statement) : untracked(BOOLEAN, span));
+      const test = (): Expression => (selector ? caseTest(context, selector, statement) : unfollowed(BOOLEAN, span));
       const condition = isDefault ? undefined : context.expression(head, BOOLEAN, test);
       const type =
         word === 'type' && !isDefault ? context.attempt(head, () => guardedType(context, statement)) : undefined;
@@ -159,7 +170,7 @@ function lowerSelector(context: Context, opener: SourceStatement): Value {
 function caseTest(context: Context, selector: Value, head: SourceStatement): Expression {
   const type = selector.type.base === 'integer' || selector.type.base === 'logical' ? WHOLE : irType(REAL);
   const compare = (operator: '==' | '>=' | '<=', node: Node | undefined): Expression[] =>
-    node ? [binary(operator, selector.expression, lowerValue(context, node).expression, type)] : [];
+    node ? [folded(operator, selector.expression, lowerValue(context, node).expression, type)] : [];
   const tests = parseArguments(new Cursor(head)).map(({ node }) =>
     joined(
       '&&',
@@ -173,7 +184,7 @@ function caseTest(context: Context, selector: Value, head: SourceStatement): Exp
 function joined(operator: '&&' | '||', tests: Expression[]): Expression {
   if (tests.length <= 1) return tests[0] ?? ZERO;
   const half = tests.length >> 1;
-  return binary(operator, joined(operator, tests.slice(0, half)), joined(operator, tests.slice(half)), BOOLEAN);
+  return folded(operator, joined(operator, tests.slice(0, half)), joined(operator, tests.slice(half)), BOOLEAN);
 }
 
 /** `TYPE IS (t)` reads like the declaration `TYPE (t)`. */

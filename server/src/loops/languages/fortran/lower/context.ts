@@ -1,4 +1,14 @@
-import type { Expression, Place, Problem, Span, Statement, Type, Variable } from '../../../ir';
+import {
+  evaluate,
+  type Expression,
+  type Place,
+  type Problem,
+  type Span,
+  type Statement,
+  type Type,
+  unfollowed,
+  type Variable,
+} from '../../../ir';
 import { Unreadable, Unsupported } from '../limits';
 import { type Entity, isProcedure, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
@@ -6,7 +16,7 @@ import type { Workspace } from '../names/workspace';
 import type { SourceStatement } from '../source/statement';
 import type { Name } from '../syntax/cursor';
 import type { Unit } from '../syntax/units';
-import { evaluate, untracked, WHOLE } from './build';
+import { WHOLE } from './build';
 import type { Bounds, Data } from './data';
 import { LocalShapes } from './local-shapes';
 import { storageOf } from './variables';
@@ -148,7 +158,7 @@ export class Context {
 
   /** An expression of the statement, or any value if it cannot be lowered. */
   expression(statement: SourceStatement, type: Type, lower: () => Expression): Expression {
-    return this.attempt(statement, lower) ?? untracked(type, this.span(statement.span));
+    return this.attempt(statement, lower) ?? unfollowed(type, this.span(statement.span));
   }
 
   private variablesIn({ text, start, tail }: SourceStatement): Variable[] {

@@ -1,9 +1,20 @@
-import { AGGREGATE, type Expression, type Place, type Section, type Span } from '../../../ir';
+import {
+  AGGREGATE,
+  type Expression,
+  ONE,
+  type Place,
+  read,
+  type Section,
+  type Span,
+  variablePlace,
+  WHOLE_DIMENSION,
+  ZERO,
+} from '../../../ir';
 import { Unsupported } from '../limits';
 import { type Entity, isDeferred, isIndirect, lineageOf, type TypeSpec, typeOf } from '../names/entities';
 import type { Argument, Node, Part } from '../syntax/expressions';
 import { boundsOf, inquiry } from './bounds';
-import { ALL, binary, countOf, irType, ONE, placeOf, read, ZERO } from './build';
+import { countOf, folded, irType } from './build';
 import type { Context } from './context';
 import { asInteger, lowerInteger, lowerValue } from './expressions';
 import { overlaidData } from './overlays';
@@ -44,7 +55,7 @@ export function variableData(context: Context, entity: Entity, span: Span): Data
   const variable = storageOf(context, entity);
   const unit = entity.cell && context.workspace.areas.unitOf(entity.cell);
   if (unit && unit !== 'alone') return overlaidData(entity, variable, unit, span);
-  return objectIn(context, placeOf(variable, span), entity, entity);
+  return objectIn(context, variablePlace(variable, span), entity, entity);
 }
 
 /** The last subscript varies slowest, and so is applied first. */
@@ -76,7 +87,7 @@ function objectIn(context: Context, holder: Place, entity: Entity, root: Entity)
     }, object);
   };
   const place = select(
-    bounds.map(() => ALL),
+    bounds.map(() => WHOLE_DIMENSION),
     holder.span,
   );
   const whole = bounds.length > 0 && !isVector ? object : undefined;
@@ -109,7 +120,7 @@ function lowerIndex(context: Context, node: Node, { lower }: Bounds): { index: I
     return { index: asInteger(value), isVector: value.rank > 0 };
   }
   const [first, last, step] = [node.first, node.last, node.step].map((end) => end && lowerInteger(context, end));
-  return { index: first || last || step ? { kind: 'section', first: first ?? lower, last, step } : ALL };
+  return { index: first || last || step ? { kind: 'section', first: first ?? lower, last, step } : WHOLE_DIMENSION };
 }
 
 function subscripted(context: Context, array: Data, subscripts: Argument[], span: Span): Data {
@@ -139,19 +150,19 @@ export function sectionOf(array: Data, indices: Index[], span: Span, vectors: (b
 
 function extentOf(index: Index, { lower, extent }: Bounds): Expression | undefined {
   if (!isSection(index)) return undefined;
-  if (index === ALL) return extent;
-  const last = index.last ?? (extent && binary('-', binary('+', lower, extent), ONE));
+  if (index === WHOLE_DIMENSION) return extent;
+  const last = index.last ?? (extent && folded('-', folded('+', lower, extent), ONE));
   return last && countOf(index.first!, last, index.step);
 }
 
 /** Position `k` of `first:last:step` is `first + (k - 1) * step`. */
 function compose(outer: Index, inner: Index | undefined, { lower }: Bounds): Index {
-  if (!isSection(outer) || !inner || inner === ALL) return outer;
+  if (!isSection(outer) || !inner || inner === WHOLE_DIMENSION) return outer;
   const { first = lower, step = ONE } = outer;
-  const at = (position: Expression): Expression => binary('+', first, binary('*', binary('-', position, ONE), step));
+  const at = (position: Expression): Expression => folded('+', first, folded('*', folded('-', position, ONE), step));
   if (!isSection(inner)) return at(inner);
   const last = inner.last ? at(inner.last) : outer.last;
-  return { kind: 'section', first: at(inner.first!), last, step: binary('*', step, inner.step ?? ONE) };
+  return { kind: 'section', first: at(inner.first!), last, step: folded('*', step, inner.step ?? ONE) };
 }
 
 /** The same part of each element of `parent`. */
@@ -160,7 +171,7 @@ function mapped(parent: Data, entity: Entity, type: TypeSpec, part: (record: Pla
   const select = (indices: Index[], span: Span): Place =>
     part(
       parent.select(
-        indices.map((index, at) => compose(ALL, index, parent.bounds[at])),
+        indices.map((index, at) => compose(WHOLE_DIMENSION, index, parent.bounds[at])),
         span,
       ),
     );

@@ -1,4 +1,18 @@
-import { type BinaryOperator, BOOLEAN, type Expression, type Span } from '../../../ir';
+import {
+  assign,
+  type BinaryOperator,
+  BOOLEAN,
+  type Expression,
+  integer,
+  NOWHERE,
+  ONE,
+  pure,
+  read,
+  sequence,
+  unfollowed,
+  variablePlace,
+  ZERO,
+} from '../../../ir';
 import { LIMITS, Unreadable, Unsupported } from '../limits';
 import { constantOf, kindOf, simpleTypeOf, valueOf } from '../names/constants';
 import {
@@ -15,13 +29,12 @@ import {
   typeOf,
 } from '../names/entities';
 import type { Control, Designator, Node, Part } from '../syntax/expressions';
-import { assign, binary, integer, irType, ONE, placeOf, pure, read, sequence, untracked, WHOLE, ZERO } from './build';
+import { folded, irType, WHOLE } from './build';
 import { callBound, callDefined, callNamed } from './calls';
 import type { Context, Value } from './context';
 import { componentNamed, componentOf, type Data, variableData, withLists } from './data';
 import { storageOf } from './variables';
 
-const NOWHERE: Span = { start: 0, end: 0 };
 const ARITHMETIC = new Set(['+', '-', '*', '/', '**']);
 const TESTS = new Map<string, BinaryOperator>(
   Object.entries({
@@ -41,7 +54,7 @@ export const valueIn = (data: Data): Value => ({
 
 /** Evaluates the operands, and yields a value that is not followed. */
 export const combined = (operands: Value[], type: TypeSpec, rank: number): Value => ({
-  expression: sequence([...operands.map(({ expression }) => expression), untracked(irType(type), NOWHERE)]),
+  expression: sequence([...operands.map(({ expression }) => expression), unfollowed(irType(type), NOWHERE)]),
   type,
   rank,
 });
@@ -119,7 +132,7 @@ export function hiddenLoop(context: Context, control: Control, isOwn: boolean, l
   const [part] = control.index.parts;
   const span = context.span(part.span);
   const index = context.temporary(WHOLE, part.spelling);
-  if (!isOwn) context.emit(assign(lowerTarget(context, control.index, true).place, untracked(WHOLE, span)), span);
+  if (!isOwn) context.emit(assign(lowerTarget(context, control.index, true).place, unfollowed(WHOLE, span)), span);
   const scope = context.scope.construct(context.fresh());
   Object.assign(scope.declare(part), { type: INTEGER, variable: index });
   const body = context.collect(() => context.within(scope, context.pinned, lowerBody));
@@ -157,11 +170,11 @@ function lowerBinary(context: Context, operator: string, left: Value, right: Val
   }
   if (test && !isBitwise) {
     const isExact = type.base === 'integer' || type.base === 'logical';
-    return { expression: binary(test, ...operands, irType(isExact ? type : REAL)), type: LOGICAL, rank };
+    return { expression: folded(test, ...operands, irType(isExact ? type : REAL)), type: LOGICAL, rank };
   }
   const isFollowed = ARITHMETIC.has(operator) && operator !== '**';
   const expression = isFollowed
-    ? binary(operator as BinaryOperator, ...operands, irType(type))
+    ? folded(operator as BinaryOperator, ...operands, irType(type))
     : (operator === '**' && type.base === 'integer' && power(...operands)) ||
       pure(operator, [...operands], irType(type), NOWHERE);
   return { expression, type, rank };
@@ -179,7 +192,7 @@ function power(base: Expression, exponent: Expression): Expression | undefined {
     return integer(base.value ** exponent.value);
   }
   return exponent.value === 2n && base.kind === 'read' && base.place.kind === 'variable'
-    ? binary('*', base, base)
+    ? folded('*', base, base)
     : undefined;
 }
 
@@ -206,7 +219,7 @@ function lowerDesignator(context: Context, { parts }: Designator): Value {
   const constant = isPlain ? constantIn(context, entity) : undefined;
   if (constant) return constant;
   if (isPlain && entity.doubt && !entity.attributes.has('dummy')) {
-    return scalar(read(placeOf(storageOf(context, entity), context.span(head.span))), typeOf(entity));
+    return scalar(read(variablePlace(storageOf(context, entity), context.span(head.span))), typeOf(entity));
   }
   let data = startData(context, entity, head);
   for (const [at, part] of parts.entries()) {
@@ -268,7 +281,7 @@ function expand(context: Context, entity: Entity, { lists: [list], span: written
   for (const [at, name] of dummies.entries()) {
     const { expression, type } = lowerValue(context, list[at].node);
     const variable = context.temporary(irType(type), name);
-    context.emit(assign(placeOf(variable, span), expression), span);
+    context.emit(assign(variablePlace(variable, span), expression), span);
     Object.assign(scope.declare({ name, spelling: name }), { type, variable });
   }
   // While it is being expanded it is out of view, so that one that uses itself comes to an end.

@@ -1,10 +1,21 @@
-import { type BinaryOperator, BOOLEAN, type Expression, type Span } from '../../../ir';
+import {
+  type BinaryOperator,
+  BOOLEAN,
+  type Expression,
+  integer,
+  ONE,
+  pure,
+  read,
+  type Span,
+  unfollowed,
+  ZERO,
+} from '../../../ir';
 import { kindOf, sizeOf } from '../names/constants';
 import { ANY, CHARACTER, COMPLEX, DOUBLE, INTEGER, isDeferred, LOGICAL, REAL, type TypeSpec } from '../names/entities';
 import { checkDepth } from '../syntax/expressions';
 import { presenceOf } from './arguments';
 import { inquiry } from './bounds';
-import { binary, integer, irType, ONE, pure, read, untracked, WHOLE, ZERO } from './build';
+import { folded, irType, WHOLE } from './build';
 import type { Context, Value } from './context';
 import { extentAlong } from './data';
 import { asInteger, combined, scalar, widerOf } from './expressions';
@@ -117,7 +128,7 @@ function elemental(name: string, actuals: Actual[], span: Span): Value | undefin
     (widest.base === 'integer' || (/^m(?:ax|in)$/.test(operator) && widest.base === 'real'))
   ) {
     return {
-      expression: operands.reduce((left, right) => binary(operator, left, right, irType(widest))),
+      expression: operands.reduce((left, right) => folded(operator, left, right, irType(widest))),
       type: widest,
       rank,
     };
@@ -188,7 +199,7 @@ function typeInquiry(name: string, operand: Actual, span: Span): Value | undefin
   if (!data) return combined([operand], type, 0);
   const isNamed = data.holder?.kind === 'variable' && !isDeferred(data.entity) && !data.entity.attributes.has('dummy');
   const owner = `${name} of ${data.entity.scope.id}.${data.entity.name}`;
-  return scalar(isFixed || isNamed ? pure(owner, [], irType(type), span) : untracked(irType(type), span), type);
+  return scalar(isFixed || isNamed ? pure(owner, [], irType(type), span) : unfollowed(irType(type), span), type);
 }
 
 /** Questions about an object that do not read its elements. */
@@ -200,7 +211,7 @@ function objectInquiry(context: Context, name: string, actuals: Actual[], span: 
     // Reading an allocatable's status must be seen to depend on ALLOCATE, but not on its elements.
     const operands = holders.filter(({ type }) => type.kind === 'pointer').map(read);
     if (name === 'allocated' && data?.holder) operands.push(inquiry(context, name, data!, span));
-    return scalar(holders.length > 0 ? pure(name, operands, BOOLEAN, span) : untracked(BOOLEAN, span), LOGICAL);
+    return scalar(holders.length > 0 ? pure(name, operands, BOOLEAN, span) : unfollowed(BOOLEAN, span), LOGICAL);
   }
   if (!/^(?:size|[lu]bound|shape)$/.test(name)) return undefined;
   const dimension = name === 'shape' ? undefined : dimensionIn(actuals);
@@ -212,10 +223,10 @@ function objectInquiry(context: Context, name: string, actuals: Actual[], span: 
   const lower: Expression = isSet ? inquiry(context, `first ${along}`, data, span) : data.bounds[along]?.lower;
   if (name === 'lbound') return scalar(lower, INTEGER);
   if (!extents.every((extent) => extent !== undefined)) return unknown;
-  const size = extents.map(atLeastZero).reduce((left, right) => binary('*', left, right));
-  return scalar(name === 'size' ? size : binary('-', binary('+', lower, extents[0]), ONE), INTEGER);
+  const size = extents.map(atLeastZero).reduce((left, right) => folded('*', left, right));
+  return scalar(name === 'size' ? size : folded('-', folded('+', lower, extents[0]), ONE), INTEGER);
 }
 
 /** An extent that is computed from bounds is negative where the array is empty. */
 const atLeastZero = (extent: Expression): Expression =>
-  extent.kind === 'binary' ? binary('max', extent, ZERO) : extent;
+  extent.kind === 'binary' ? folded('max', extent, ZERO) : extent;

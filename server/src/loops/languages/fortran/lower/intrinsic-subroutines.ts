@@ -1,7 +1,19 @@
-import { type Expression, POINTER, type Span, UNKNOWN } from '../../../ir';
+import {
+  address,
+  assign,
+  effect,
+  type Expression,
+  POINTER,
+  pure,
+  read,
+  sequence,
+  type Span,
+  unfollowed,
+  UNKNOWN,
+} from '../../../ir';
 import { ANY, DOUBLE, INTEGER } from '../names/entities';
 import { changeShape } from './bounds';
-import { address, assign, irType, pure, read, sequence, untracked, WHOLE } from './build';
+import { irType, WHOLE } from './build';
 import type { Context, Value } from './context';
 import type { Data } from './data';
 import { scalar } from './expressions';
@@ -34,15 +46,6 @@ const INPUT_KEYWORDS = /^(?:put|number|name|trim_name|command|wait)$/;
 export const inputTo = (data: Data, span: Span): Expression =>
   assign(data.place, { kind: 'input', type: irType(data.type), span });
 
-export const effect = (resource: string, operands: Expression[], span: Span): Expression => ({
-  kind: 'effect',
-  resource,
-  operands,
-  threadSafe: true,
-  type: UNKNOWN,
-  span,
-});
-
 export function intrinsicSubroutine(context: Context, name: string, actuals: Actual[], span: Span): Value | undefined {
   const done = (...steps: Expression[]): Value => scalar(sequence(steps), ANY);
   const holders = actuals.map(({ data }) => data?.holder);
@@ -54,12 +57,12 @@ export function intrinsicSubroutine(context: Context, name: string, actuals: Act
     const arrays = actuals.slice(0, 2).map(({ data }) => data!);
     arrays.forEach(({ entity }) => context.shapes.lose(entity));
     const writes = arrays.flatMap((data) => changeShape(context, data));
-    return done(...writes, assign(holders[1], read(holders[0])), assign(holders[0], untracked(holders[0].type, span)));
+    return done(...writes, assign(holders[1], read(holders[0])), assign(holders[0], unfollowed(holders[0].type, span)));
   }
   if (name === 'c_f_pointer' && holders[1]) {
     changeShape(context, actuals[1].data!);
     context.shapes.lose(actuals[1].data!.entity);
-    return done(actuals[0].expression, assign(holders[1], untracked(POINTER, span)));
+    return done(actuals[0].expression, assign(holders[1], unfollowed(POINTER, span)));
   }
   const operands = actuals.map(({ expression }) => expression);
   if (name === 'mvbits' && actuals[3]?.data)
@@ -70,7 +73,7 @@ export function intrinsicSubroutine(context: Context, name: string, actuals: Act
     !data || (keyword ? INPUT_KEYWORDS.test(keyword) : at < subroutine.inputs);
   const inputs = actuals.filter(isInput).map(({ expression }) => expression);
   const outputs = actuals.filter((actual, at) => !isInput(actual, at)).map(({ data }) => inputTo(data!, span));
-  return done(subroutine.resource ? effect(subroutine.resource, inputs, span) : sequence(inputs), ...outputs);
+  return done(subroutine.resource ? effect(subroutine.resource, inputs, UNKNOWN, span) : sequence(inputs), ...outputs);
 }
 
 /** The OpenMP run-time library, however it is declared. */
@@ -84,7 +87,7 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   }
   if (name === 'omp_get_thread_num') return scalar({ kind: 'runtime', operation: 'thread-number', span }, INTEGER);
   if (/^omp_get_wti(?:me|ck)$/.test(name)) return scalar({ kind: 'input', type: irType(DOUBLE), span }, DOUBLE);
-  if (/^omp_get_(?:team_num|ancestor_thread_num)$/.test(name)) return scalar(untracked(WHOLE, span), INTEGER);
+  if (/^omp_get_(?:team_num|ancestor_thread_num)$/.test(name)) return scalar(unfollowed(WHOLE, span), INTEGER);
   if (/^omp_get_(?:num|max)_threads$/.test(name))
     return scalar({ kind: 'runtime', operation: 'thread-count', span }, INTEGER);
   // These answers are the same throughout one region.
@@ -92,5 +95,7 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
     return scalar(pure(`${name} ${context.regions}`, operands, WHOLE, span), INTEGER);
   if (/^omp_(?:init|destroy)_(?:nest_)?lock/.test(name) && actuals[0]?.data)
     return scalar(inputTo(actuals[0].data, span), ANY);
-  return name.startsWith('omp_set_') ? scalar(effect('the settings of OpenMP', operands, span), ANY) : undefined;
+  return name.startsWith('omp_set_')
+    ? scalar(effect('the settings of OpenMP', operands, UNKNOWN, span), ANY)
+    : undefined;
 }

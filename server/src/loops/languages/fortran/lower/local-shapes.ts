@@ -1,6 +1,6 @@
-import type { Expression, Span, Subscript, Variable } from '../../../ir';
+import { assign, type Expression, read, type Span, type Subscript, type Variable, variablePlace } from '../../../ir';
 import type { Entity } from '../names/entities';
-import { assign, placeOf, read, WHOLE } from './build';
+import { WHOLE } from './build';
 
 /** An expression that can be replaced after it is handed out. */
 type Slot = Expression & { kind: 'sequence' };
@@ -28,7 +28,7 @@ export class LocalShapes {
     const isKept =
       isLocal(entity) && extents.length === entity.dimensions?.length && extents.every((extent) => !!extent);
     (isKept ? this.kept : this.resized).add(entity);
-    return isKept ? extents.map((extent, at) => assign(placeOf(extentVariable(entity, at), span), extent)) : [];
+    return isKept ? extents.map((extent, at) => assign(variablePlace(extentVariable(entity, at), span), extent)) : [];
   }
 
   /** `exact` if the array turns out always to count from 1. */
@@ -56,7 +56,7 @@ export class LocalShapes {
 
   private keptExtent(entity: Entity, dimension: number, span: Span): Expression | undefined {
     const isKept = this.kept.has(entity) && !this.resized.has(entity);
-    return isKept ? read(placeOf(extentVariable(entity, dimension), span)) : undefined;
+    return isKept ? read(variablePlace(extentVariable(entity, dimension), span)) : undefined;
   }
 
   private slot(entity: Entity, unknown: Expression, known: () => Expression | undefined): Expression {

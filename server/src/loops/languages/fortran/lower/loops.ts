@@ -1,12 +1,20 @@
 import {
+  assign,
   BOOLEAN,
   type Clause,
   type Directive,
   type Expression,
+  integer,
   type Loop,
+  ONE,
+  read,
+  sequence,
   type Span,
   type Statement,
+  unfollowed,
   type Variable,
+  variablePlace,
+  when,
 } from '../../../ir';
 import { visit } from '../../../ir/traverse';
 import { INTEGER } from '../names/entities';
@@ -16,7 +24,7 @@ import { Cursor } from '../syntax/cursor';
 import { type Control, parseConcurrentHeader, parseCondition, parseControl } from '../syntax/expressions';
 import { once } from './actions';
 import { close, lowerBlock } from './blocks';
-import { assign, binary, integer, irType, ONE, placeOf, read, sequence, untracked, when, WHOLE } from './build';
+import { folded, irType, WHOLE } from './build';
 import type { Context } from './context';
 import { variablesNamed } from './directives';
 import { lowerCondition, lowerInteger, lowerTarget, lowerValue } from './expressions';
@@ -172,7 +180,7 @@ function planCounted(context: Context, cursor: Cursor): Plan {
   // An index that is real, or is no variable of its own, is set from a counter.
   const span = context.span(statement.span);
   const counter = context.temporary();
-  const count = read(placeOf(counter, span));
+  const count = read(variablePlace(counter, span));
   if (type.base === 'integer') {
     const header = rangeOf(context, statement, counter, control);
     return {
@@ -186,7 +194,7 @@ function planCounted(context: Context, cursor: Cursor): Plan {
   );
   const real = irType(type);
   const limit: Expression = { kind: 'pure', name: 'trips', operands: [first, last, step], type: WHOLE, span };
-  const value = binary('+', first, binary('*', count, step, real), real);
+  const value = folded('+', first, folded('*', count, step, real), real);
   const header: Loop['header'] = { kind: 'range', index: counter, first: integer(0), limit, step: ONE };
   return {
     headers: [{ header }],
@@ -261,6 +269,6 @@ function closeLoop(context: Context, marks: Marks): void {
   for (const { node, entity, holder } of context.inquiries.slice(marks.inquiries)) {
     const mayChange = reshaped.has(entity) || reshaped.has(undefined);
     if (mayChange)
-      node.operands[1] = sequence([...(reshaped.has(entity) ? [read(holder)] : []), untracked(WHOLE, node.span)]);
+      node.operands[1] = sequence([...(reshaped.has(entity) ? [read(holder)] : []), unfollowed(WHOLE, node.span)]);
   }
 }

@@ -1,8 +1,17 @@
-import type { Expression, Place, Span, Variable } from '../../../ir';
+import {
+  type Expression,
+  integer,
+  ONE,
+  type Place,
+  type Span,
+  type Variable,
+  variablePlace,
+  WHOLE_DIMENSION,
+} from '../../../ir';
 import { Unsupported } from '../limits';
 import { constantShapeOf } from '../names/constants';
 import { type Entity, typeOf } from '../names/entities';
-import { ALL, binary, integer, irType, ONE, placeOf } from './build';
+import { folded, irType } from './build';
 import { type Data, type Index, isSection } from './data';
 import { namesakeOf } from './variables';
 
@@ -21,7 +30,7 @@ export function overlaidData(entity: Entity, area: Variable, unit: number | 'unk
   const offsetOf = (subscripts: Expression[]): Expression =>
     subscripts.reduce(
       (sum, subscript, at) =>
-        binary('+', sum, binary('*', binary('-', subscript, integer(shape[at].lower)), integer(strides[at]))),
+        folded('+', sum, folded('*', folded('-', subscript, integer(shape[at].lower)), integer(strides[at]))),
       integer(entity.cell!.start / unit + lower),
     );
   const indexOf = (indices: Index[]): Index => {
@@ -33,19 +42,19 @@ export function overlaidData(entity: Entity, area: Variable, unit: number | 'unk
     const sections = indices.filter(isSection);
     if (width === 1 && sections.length === 0) return first;
     if (width === 1 && sections.length === 1) {
-      const step = binary('*', sections[0].step ?? ONE, integer(strides[indices.indexOf(sections[0])]));
+      const step = folded('*', sections[0].step ?? ONE, integer(strides[indices.indexOf(sections[0])]));
       return { kind: 'section', first, last, step };
     }
     const isUnbroken = indices.every((index, at) =>
-      at < sections.length - 1 ? index === ALL : at >= sections.length || (isSection(index) && !index.step),
+      at < sections.length - 1 ? index === WHOLE_DIMENSION : at >= sections.length || (isSection(index) && !index.step),
     );
     if (!isUnbroken)
       throw new Unsupported(`this section of \`${entity.spelling}\`, which shares its storage with other names`);
-    return { kind: 'section', first, last: binary('+', last, integer(width - 1)) };
+    return { kind: 'section', first, last: folded('+', last, integer(width - 1)) };
   };
   const select = (indices: Index[], span: Span): Place => ({
     kind: 'element',
-    array: placeOf(area, nameSpan),
+    array: variablePlace(area, nameSpan),
     index: indexOf(indices),
     lower: integer(lower),
     type: irType(type),
@@ -57,7 +66,7 @@ export function overlaidData(entity: Entity, area: Variable, unit: number | 'unk
     root: entity,
     entity,
     place: select(
-      shape.map(() => ALL),
+      shape.map(() => WHOLE_DIMENSION),
       nameSpan,
     ),
     bounds,

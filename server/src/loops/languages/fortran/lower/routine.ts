@@ -1,4 +1,14 @@
-import { type Routine, type Statement, UNKNOWN, type Variable } from '../../../ir';
+import {
+  assign,
+  evaluate,
+  integer,
+  type Routine,
+  type Statement,
+  unfollowed,
+  UNKNOWN,
+  type Variable,
+  variablePlace,
+} from '../../../ir';
 import { constantOf } from '../names/constants';
 import { isDeclaration } from '../names/declarations';
 import { type Entity, typeOf } from '../names/entities';
@@ -6,7 +16,6 @@ import type { Workspace } from '../names/workspace';
 import type { Unit } from '../syntax/units';
 import { defineStatementFunction } from './assignments';
 import { lowerBlock } from './blocks';
-import { assign, evaluate, integer, placeOf, untracked } from './build';
 import { Context, type Notes } from './context';
 import { variableData } from './data';
 import { Flow } from './flow';
@@ -56,8 +65,10 @@ function resetOutputs(context: Context): void {
     if (!dummy?.attributes.has('out') || dummy.attributes.has('pointer') || dummy.cell) continue;
     const isAllocatable = dummy.attributes.has('allocatable');
     if (!isAllocatable && typeOf(dummy).base !== 'derived') continue;
-    const place = isAllocatable ? placeOf(storageOf(context, dummy), span) : variableData(context, dummy, span).place;
-    context.emit(assign(place, untracked(place.type, span)), span);
+    const place = isAllocatable
+      ? variablePlace(storageOf(context, dummy), span)
+      : variableData(context, dummy, span).place;
+    context.emit(assign(place, unfollowed(place.type, span)), span);
   }
 }
 
@@ -80,7 +91,7 @@ function initialValues(context: Context): Statement[] {
     const value = constantOf(entity.initial, entity.scope);
     const isPlain = !entity.dimensions && !entity.cell && !entity.attributes.has('parameter');
     if (value === undefined || !isPlain || !/integer|logical/.test(typeOf(entity).base)) return [];
-    return [evaluate(assign(placeOf(storageOf(context, entity), span), integer(value)), span)];
+    return [evaluate(assign(variablePlace(storageOf(context, entity), span), integer(value)), span)];
   };
   return unit.kind === 'program' ? [...entities.values()].flatMap(initialise) : [];
 }

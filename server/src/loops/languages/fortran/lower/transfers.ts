@@ -1,4 +1,4 @@
-import { type Span } from '../../../ir';
+import { assign, effect, sequence, type Span, unfollowed, UNKNOWN } from '../../../ir';
 import type { SourceStatement } from '../source/statement';
 import { Cursor } from '../syntax/cursor';
 import {
@@ -9,11 +9,11 @@ import {
   parseExpression,
   plainName,
 } from '../syntax/expressions';
-import { assign, irType, sequence, untracked } from './build';
+import { irType } from './build';
 import type { Context } from './context';
 import { variableData } from './data';
 import { hiddenLoop, lowerTarget, lowerValue, valueIn } from './expressions';
-import { effect, inputTo } from './intrinsic-subroutines';
+import { inputTo } from './intrinsic-subroutines';
 
 const RESULTS = /^(?:iostat|iomsg|size|newunit)$/;
 const JUMPS = /^(?:err|end|eor)$/;
@@ -26,7 +26,7 @@ export function lowerTransfer(context: Context, statement: SourceStatement): str
   const unitNode = controls.find(({ keyword }, at) => keyword === 'unit' || (at === 0 && !keyword))?.node;
   const unit = unitNode && unitNode.kind !== 'star' ? lowerValue(context, unitNode) : undefined;
   const internal = /read|write/.test(word) && unit?.type.base === 'character' ? unit.data : undefined;
-  if (!internal) context.emit(effect('input or output', unit ? [unit.expression] : [], span), span);
+  if (!internal) context.emit(effect('input or output', unit ? [unit.expression] : [], UNKNOWN, span), span);
   else if (word === 'read') context.emit(unit!.expression, span);
 
   const jumps: string[] = [];
@@ -37,7 +37,7 @@ export function lowerTransfer(context: Context, statement: SourceStatement): str
     else transfer(context, node, isResult, word === 'read', span);
   }
   for (const item of items) transfer(context, item, word === 'read', word === 'read', span);
-  if (internal && word === 'write') context.emit(assign(internal.place, untracked(irType(internal.type), span)), span);
+  if (internal && word === 'write') context.emit(assign(internal.place, unfollowed(irType(internal.type), span)), span);
   return jumps;
 }
 
