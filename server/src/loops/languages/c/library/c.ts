@@ -1,28 +1,29 @@
-import type { Expression, Span } from '../../../ir';
-import { converted, operate } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
-import { words } from '../syntax/dialect';
-import { after, compoundAssignment, valuesOf } from '../lower/expressions';
-import { release } from '../lower/heap';
-import { conditionOf } from '../lower/objects';
 import {
-  action,
+  allocate,
   assign,
   effect,
   input,
-  lvalue,
+  INT,
   ONE,
-  pure,
+  POINTER,
   read,
-  repeatableValue,
-  rvalue,
+  select,
   sequence,
-  valueOf,
-  type Operand,
-} from '../lower/operands';
+  ZERO,
+  type Expression,
+  type Span,
+} from '../../../ir';
+import { converted, operate } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { conditionOf } from '../lower/conversions';
+import { compoundAssignment, valuesOf } from '../lower/expressions';
+import { release } from '../lower/heap';
+import { action, computed, lvalue, repeatableValue, rvalue, update, valueOf, type Operand } from '../lower/operands';
 import {
-  commonType,
+  BOOL,
   C_INT,
+  CHAR,
+  commonType,
   decayed,
   DOUBLE,
   FLOAT,
@@ -32,16 +33,32 @@ import {
   LONG_DOUBLE,
   pointerTo,
   promoted,
+  SIZE,
   VOID,
   type CType,
 } from '../names/types';
-import { contents, handlerTable, target, withoutCast, type Handler, type LibraryCall } from './handlers';
-import { targetOf, update } from './sections';
+import { words } from '../syntax/dialect';
+import {
+  block,
+  contents,
+  countedInto,
+  handlerTable,
+  printed,
+  target,
+  withoutCast,
+  type Handler,
+  type LibraryCall,
+} from './handlers';
+import { pointerIn, targetOf } from './sections';
 import { STRING_FUNCTIONS } from './strings';
 import { INERT } from './types';
 
 /** Functions that never return. */
-export const STOPS = words('exit _Exit _exit quick_exit abort terminate longjmp __builtin_trap __builtin_unreachable');
+export const STOPS = words('exit _Exit _exit quick_exit abort longjmp __builtin_trap __builtin_unreachable');
+
+/** Names that C leaves to programs, though some libraries have them. One that a program declares is its own. */
+export const isUnreserved = (name: string): boolean =>
+  /^(?:[jy][01n]|exp10|rsqrt|sinpi|cospi|sincos|ffs)[fl]?$/.test(name);
 
 const withSuffixes = (names: string): string => names.replace(/\w+/g, '$& $&f $&l');
 
@@ -70,7 +87,7 @@ export const pureCall =
   (call) => {
     if (!isBuiltIn(call)) return undefined;
     const type = typeof result === 'function' ? result(call) : result;
-    return rvalue(pure(call.name, valuesOf(call.context, call.operands), type, call.span), type, call.span);
+    return rvalue(computed(call.name, valuesOf(call.context, call.operands), type, call.span), type, call.span);
   };
 
 const absolute: Handler = (call) => {
@@ -97,7 +114,7 @@ export function extreme(call: LibraryCall, type: CType): Operand | undefined {
   );
 }
 
-/** Stores through each operand from `first` on, as `sincos` and `strtod` do. */
+/** Stores through each operand from `first` on, as `sincos` and `frexp` do. */
 const storesFrom =
   (first: number, result: (call: LibraryCall) => CType): Handler =>
   (call) => {
@@ -106,7 +123,7 @@ const storesFrom =
     const type = result(call);
     const value = repeatableValue(
       context,
-      pure(name, contents(call, operands.slice(0, first)), type, span),
+      computed(name, contents(call.context, operands.slice(0, first)), type, span),
       type,
       span,
       steps,
@@ -114,7 +131,8 @@ const storesFrom =
     operands.forEach((operand, at) => {
       if (at < first || operand.value?.kind === 'integer') return;
       if (decayed(operand.type).kind !== 'pointer') steps.push(valueOf(context, operand));
-      else steps.push(assign(target(call, at, steps, ONE), pure(`${name} ${at}`, [value], targetOf(operand), span)));
+      else
+        steps.push(assign(target(call, at, steps, ONE), computed(`${name} ${at}`, [value], targetOf(operand), span)));
     });
     return rvalue(sequence([...steps, value]), type, span);
   };
@@ -127,29 +145,73 @@ const usesState =
     const steps: Expression[] = [];
     const filled = operands.filter((operand, at) => fills(at) && operand.value?.kind !== 'integer');
     for (const operand of filled) {
-      const isOne = operand.value?.kind === 'address' && call.name !== 'fread' && targetOf(operand).kind !== 'array';
+      const stored = targetOf(operand);
+      const isText = stored.kind === 'integer' && stored.bits === 8;
+      const isOne = operand.value?.kind === 'address' && !isText && stored.kind !== 'array';
       const place = target(call, operands.indexOf(operand), steps, isOne ? ONE : undefined);
-      const value = input(targetOf(operand), span);
-      steps.push(isOne ? assign(place, value) : update(place, call.name, [value], targetOf(operand)));
+      const value = input(irType(stored), span);
+      steps.push(isOne ? assign(place, value) : update(place, call.name, [value], stored));
     }
-    const others = operands.filter((operand) => !filled.includes(operand));
-    const used =
-      call.name === 'fwrite'
-        ? contents(call, others.slice(0, 1)).concat(valuesOf(context, others.slice(1)))
-        : valuesOf(context, others);
-    return rvalue(sequence([...steps, effect(resource, used, type, span, threadSafe)]), type, span);
+    const others = contents(
+      call.context,
+      operands.filter((operand) => !filled.includes(operand)),
+    );
+    return rvalue(sequence([...steps, effect(resource, others, irType(type), span, threadSafe)]), type, span);
   };
 
-const allocation = ({ context, operands, span }: LibraryCall, from = 0): Expression => ({
-  kind: 'allocate',
-  operands: valuesOf(context, operands.slice(from)),
-  span,
-});
+const print: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const format = name === 'printf' ? 0 : 1;
+  const values = printed(call, operands.slice(format));
+  if (!values) return countedInto(call);
+  return rvalue(
+    effect('the output stream', [...valuesOf(context, operands.slice(0, format)), ...values], INT, span),
+    C_INT,
+    span,
+  );
+};
+
+/** `fread` and `fwrite`. */
+const transfer: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const steps: Expression[] = [];
+  const buffer = withoutCast(operands[0]);
+  const [size, count] = operands.slice(1, 3).map((each) => converted(context, each, SIZE));
+  const place = block(call, buffer, pointerIn(context, buffer, steps), operate('*', size, count, SIZE), steps);
+  const isInput = name === 'fread';
+  const moved = isInput ? assign(place, input(place.type, span)) : read(place);
+  // A short read leaves the rest as it was.
+  const parts = [...(isInput ? [read(place)] : []), moved, valueOf(context, operands[3])];
+  const resource = isInput ? 'the input stream' : 'the output stream';
+  return rvalue(sequence([...steps, effect(resource, parts, irType(SIZE), span)]), SIZE, span);
+};
+
+const readLine: Handler = (call) => {
+  const { context, operands, span } = call;
+  const steps: Expression[] = [];
+  const line = rvalue(pointerIn(context, operands[0], steps), decayed(operands[0].type), operands[0].span);
+  const reading = usesState('the input stream', BOOL, (at) => at === 0)({ ...call, operands: operands.with(0, line) })!;
+  return rvalue(sequence([...steps, select(reading.value!, line.value!, ZERO, POINTER)]), line.type, span);
+};
+
+const allocation = ({ context, operands, span }: LibraryCall, from = 0): Expression =>
+  allocate(valuesOf(context, operands.slice(from)), span);
+
+/** The new block holds the pointers that the old one did, so it is made from that one. */
+const reallocate: Handler = (call) => {
+  const { context, operands, span } = call;
+  const steps: Expression[] = [];
+  const given = withoutCast(operands[0]);
+  const old = rvalue(pointerIn(context, given, steps), decayed(given.type), given.span);
+  const inherited = isArithmetic(targetOf(old)) && targetOf(old) !== CHAR ? [] : [old.value!];
+  const made = allocate([...inherited, valueOf(context, operands[1])], span);
+  return rvalue(sequence([...steps, ...release(context, old, span), made]), pointerTo(VOID), span);
+};
 
 const allocateThrough: Handler = (call) => {
   const steps: Expression[] = [];
   const place = target(call, 0, steps, ONE);
-  return rvalue(sequence([...steps, assign(place, allocation(call, 1)), input(C_INT, call.span)]), C_INT, call.span);
+  return rvalue(sequence([...steps, assign(place, allocation(call, 1)), input(INT, call.span)]), C_INT, call.span);
 };
 
 const lock =
@@ -158,7 +220,7 @@ const lock =
     rvalue({ kind: 'runtime', operation, operand: valueOf(context, operands[0]), span }, C_INT, span);
 
 const positiveConstant: Handler = ({ name, span }) =>
-  rvalue(operate('+', { ...pure(`${name}() - 1`, [], C_INT, span), nonNegative: true }, ONE, C_INT), C_INT, span);
+  rvalue(operate('+', { ...computed(`${name}() - 1`, [], C_INT, span), nonNegative: true }, ONE, C_INT), C_INT, span);
 
 const reentrantRandom: Handler = (call) => {
   const steps: Expression[] = [];
@@ -166,7 +228,11 @@ const reentrantRandom: Handler = (call) => {
   const type = call.name === 'erand48' ? DOUBLE : C_INT;
   const next = update(state, call.name, [], targetOf(call.operands[0]));
   return rvalue(
-    sequence([...steps, next, { ...pure(`${call.name} result`, [read(state)], type, call.span), nonNegative: true }]),
+    sequence([
+      ...steps,
+      next,
+      { ...computed(`${call.name} result`, [read(state)], type, call.span), nonNegative: type === C_INT },
+    ]),
     type,
     call.span,
   );
@@ -178,7 +244,7 @@ const cudaAtomic: Handler = (call) => {
   const place = lvalue(target(call, 0, steps, ONE), targetOf(operands[0]));
   const result = compoundAssignment(context, name === 'atomicAdd' ? '+=' : '-=', place, operands[1], span);
   if (result.value?.kind === 'assign') result.value.yieldsOld = true;
-  return after(context, steps, result, span);
+  return rvalue(sequence([...steps, valueOf(context, result)]), result.type, span);
 };
 
 const HANDLERS = handlerTable([
@@ -189,8 +255,6 @@ const HANDLERS = handlerTable([
   [`abs labs llabs ${withSuffixes('fabs')}`, 1, absolute],
   [withSuffixes('fmin fmax'), 2, (call) => extreme(call, realResult(call))],
   [withSuffixes('modf frexp sincos'), 2, storesFrom(1, realResult)],
-  ['strtod strtof', 1, storesFrom(1, () => DOUBLE)],
-  ['strtol strtoll strtoul strtoull', 1, storesFrom(1, () => LONG)],
   ...STRING_FUNCTIONS,
   [
     'malloc calloc alloca aligned_alloc memalign valloc _mm_malloc',
@@ -201,22 +265,9 @@ const HANDLERS = handlerTable([
     'strdup',
     1,
     (call) =>
-      rvalue(
-        { kind: 'allocate', operands: contents(call, call.operands), span: call.span },
-        decayed(call.operands[0].type),
-        call.span,
-      ),
+      rvalue(allocate(contents(call.context, call.operands), call.span), decayed(call.operands[0].type), call.span),
   ],
-  [
-    'realloc',
-    2,
-    (call) =>
-      rvalue(
-        sequence([...release(call.context, call.operands[0], call.span), allocation(call, 1)]),
-        pointerTo(VOID),
-        call.span,
-      ),
-  ],
+  ['realloc', 2, reallocate],
   ['posix_memalign cudaMalloc cudaMallocManaged cudaMallocHost', 2, allocateThrough],
   [
     'free _mm_free cudaFree',
@@ -226,16 +277,15 @@ const HANDLERS = handlerTable([
   ['assert', 1, ({ context, operands, span }) => action([conditionOf(context, operands[0])], span)],
   ['__builtin_assume_aligned', 1, ({ operands }) => operands[0]],
   ['__builtin_prefetch', 1, ({ context, operands, span }) => action(valuesOf(context, operands), span)],
-  [
-    'printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite fflush perror',
-    0,
-    usesState('the output stream', C_INT),
-  ],
-  ['getchar getc fgetc ungetc feof ferror fseek ftell rewind fclose', 0, usesState('the input stream', C_INT)],
+  ['printf fprintf', 1, print],
+  ['puts fputs putchar putc fputc fflush perror', 0, usesState('the output stream', C_INT)],
+  ['fread fwrite', 4, transfer],
+  ['getchar getc fgetc ungetc feof ferror fseek rewind fclose', 0, usesState('the input stream', C_INT)],
+  ['ftell', 1, usesState('the input stream', LONG)],
   ['fopen', 0, usesState('the file system', pointerTo(INERT))],
   ['scanf', 1, usesState('the input stream', C_INT, (at) => at > 0)],
   ['fscanf', 2, usesState('the input stream', C_INT, (at) => at > 1)],
-  ['fread fgets', 1, usesState('the input stream', LONG, (at) => at === 0)],
+  ['fgets', 3, readLine],
   ['rand random srand srandom lrand48 srand48', 0, usesState('the state of rand', C_INT, undefined, false)],
   ['drand48', 0, usesState('the state of rand', DOUBLE, undefined, false)],
   ['rand_r erand48', 1, reentrantRandom],
@@ -254,7 +304,7 @@ const HANDLERS = handlerTable([
   [
     'omp_in_parallel omp_get_level omp_get_team_num omp_is_initial_device',
     0,
-    ({ span }) => rvalue(input(C_INT, span), C_INT, span),
+    ({ span }) => rvalue(input(INT, span), C_INT, span),
   ],
   ['omp_set_lock omp_set_nest_lock pthread_mutex_lock', 1, lock('lock')],
   ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
@@ -270,5 +320,7 @@ const HANDLERS = handlerTable([
 /** A call of the C library, of OpenMP's or of CUDA's, if that is what it is. */
 export function callCLibrary(context: Context, written: string, operands: Operand[], span: Span): Operand | undefined {
   const name = HANDLERS.has(written) ? written : written.replace(/^__builtin_/, '');
+  // An object that converts itself runs the program's code.
+  if (context.env.cpp && name !== 'assert' && operands.some((each) => each.type.kind === 'record')) return undefined;
   return HANDLERS.get(name)?.({ context, name, operands, span });
 }

@@ -1,32 +1,44 @@
-import { type Expression, type Place, type Span } from '../../../ir';
-import { isComparison } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
-import { words } from '../syntax/dialect';
-import { discarded, valuesOf } from '../lower/expressions';
-import type { Resolved } from '../names/lookup';
 import {
-  action,
-  address,
+  AGGREGATE,
   assign,
-  atomicEffect,
-  constant,
+  BOOLEAN,
   effect,
   input,
+  INT,
+  read,
+  select,
+  sequence,
+  unfollowed,
+  ZERO,
+  type Expression,
+  type Place,
+  type Span,
+} from '../../../ir';
+import { isComparison } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import { discarded, valuesOf } from '../lower/expressions';
+import {
+  action,
+  addressOf,
+  atomicEffect,
+  computed,
+  constant,
   lvalue,
   placeAfter,
   placeOf,
-  pure,
-  read,
   repeatablePlace,
   repeatableValue,
   rvalue,
-  sequence,
+  update,
   valueOf,
   type Operand,
 } from '../lower/operands';
-import { BOOL, C_INT, decayed, DOUBLE, SIZE, SOME_NUMBER, type CType, type TypeOf } from '../names/types';
+import type { Resolved } from '../names/lookup';
+import { BOOL, C_INT, decayed, DOUBLE, irType, SIZE, SOME_NUMBER, type CType, type TypeOf } from '../names/types';
+import { words } from '../syntax/dialect';
 import { containerMethod, wrapperMethod } from './containers';
-import { update } from './sections';
+import { contents } from './handlers';
+import { targetOf } from './sections';
 import { INERT, STREAM, STRING } from './types';
 
 const STREAMS = words('cout cerr clog cin');
@@ -73,21 +85,28 @@ export function libraryMethod(
   if (type.kind === 'container') return containerMethod(context, self, name, operands, span);
   if (type.kind === 'pointer' && type.wrapper) return wrapperMethod(context, self, name, operands, span);
   const query = (of: CType): Operand | undefined =>
-    operands.length === 0 ? rvalue(pure(name, [valueOf(context, self)], of, span), of, span) : undefined;
+    operands.length === 0 ? rvalue(computed(name, [valueOf(context, self)], of, span), of, span) : undefined;
   if (type.kind === 'real') return name === 'real' || name === 'imag' ? query(DOUBLE) : undefined;
   if (type.kind !== 'library') return undefined;
+  if (type.name === 'atomic' && name.startsWith('compare_exchange') && operands.length >= 2) {
+    // A comparison that fails stores what it found in its first operand.
+    const steps: Expression[] = [];
+    const expected = lvalue(repeatablePlace(context, operands[0], steps), operands[0].type);
+    const found = atomicUse(context, [self, expected, ...operands.slice(1)], span).value!;
+    return rvalue(sequence([...steps, assign(expected.place!, found), unfollowed(BOOLEAN, span)]), BOOL, span);
+  }
   if (type.name === 'atomic') return atomicUse(context, [self, ...operands], span);
   if (type.name === 'value') return query(DOUBLE);
   if (type.name === 'string-stream') return name === 'str' ? query(STRING) : undefined;
   if (type.name === 'mutex' && (name === 'lock' || name === 'unlock')) {
     return action(
-      [{ kind: 'runtime', operation: name, operand: address(context, placeOf(context, self)), span }],
+      [{ kind: 'runtime', operation: name, operand: addressOf(context, placeOf(context, self)), span }],
       span,
     );
   }
   const storesNothing = /^(?:write|put|flush|open|close|is_open|good|eof|fail|precision|width|setf)$/.test(name);
   return type.name === 'stream' && storesNothing
-    ? rvalue(effect('a stream', valuesOf(context, [self, ...operands]), C_INT, span), C_INT, span)
+    ? rvalue(effect('a stream', valuesOf(context, [self, ...operands]), INT, span), C_INT, span)
     : undefined;
 }
 
@@ -95,7 +114,7 @@ export function libraryScalar(context: Context, operand: Operand): Operand | und
   if (isLibrary(operand, 'atomic')) return atomicUse(context, [operand], operand.span);
   const isTestable = isLibrary(operand, 'stream') || isLibrary(operand, 'string-stream');
   return isTestable
-    ? rvalue(sequence([discarded(context, operand), input(BOOL, operand.span)]), BOOL, operand.span)
+    ? rvalue(sequence([discarded(context, operand), input(BOOLEAN, operand.span)]), BOOL, operand.span)
     : undefined;
 }
 
@@ -112,25 +131,29 @@ export function libraryOperator(
   if (isLibrary(left, 'atomic') && !isComparison(operator) && /=|\+\+|--/.test(operator))
     return atomicUse(context, operands, span);
   const steps: Expression[] = [];
-  const values = (): Expression[] => operands.map((each) => valueOf(context, each));
-  if (isLibrary(left, 'random') && operator === '()') {
-    const state = changeState(context, right ?? left, 'next', right ? [valueOf(context, left)] : [], steps);
-    return rvalue(sequence([...steps, pure('draw', [read(state)], SOME_NUMBER, span)]), SOME_NUMBER, span);
+  const values = (): Expression[] => contents(context, operands);
+  if ((isLibrary(left, 'random') || isLibrary(left, 'distribution')) && operator === '()' && operands.length <= 2) {
+    if (right && isLibrary(right, 'value')) steps.push(effect('the random device', [], INT, span));
+    const parameters =
+      right &&
+      (isLibrary(left, 'random') ? read(changeState(context, left, 'next', [], steps)) : valueOf(context, left));
+    const state = changeState(context, right ?? left, 'next', parameters ? [parameters] : [], steps);
+    return rvalue(sequence([...steps, computed('draw', [read(state)], SOME_NUMBER, span)]), SOME_NUMBER, span);
   }
   if (isLibrary(left, 'value')) {
     const type = isComparison(operator) ? BOOL : INERT;
-    if (operator === '()') return rvalue(effect('the random device', [], C_INT, span), C_INT, span);
+    if (operator === '()') return rvalue(effect('the random device', [], INT, span), C_INT, span);
     return /^[-+]$/.test(operator) || isComparison(operator)
-      ? rvalue(pure(operator, values(), type, span), type, span)
+      ? rvalue(computed(operator, values(), type, span), type, span)
       : undefined;
   }
   if (!operands.some(({ type }) => type.kind === 'container' && type.shape === 'string')) return undefined;
   if (operator === '+=') {
-    changeState(context, left, 'append', [valueOf(context, right)], steps);
-    return action(steps, span);
+    const place = changeState(context, left, 'append', contents(context, [right]), steps);
+    return lvalue(placeAfter(context, steps, place), left.type);
   }
   const type = operator === '+' ? STRING : isComparison(operator) ? BOOL : undefined;
-  return type && rvalue(pure(operator, values(), type, span), type, span);
+  return type && rvalue(computed(operator, values(), type, span), type, span);
 }
 
 function streamOperator(
@@ -142,10 +165,23 @@ function streamOperator(
 ): Operand | undefined {
   const isOutput = operator === '<<';
   if (!isOutput && (!operand.place || decayed(operand.type).kind === 'pointer')) return undefined;
-  const transfer = isOutput ? valueOf(context, operand) : assign(operand.place!, input(operand.type, span));
+  // A function that is put into a stream is called with it.
+  if (operand.type.kind === 'closure' || targetOf(operand).kind === 'function') return undefined;
+  const extracted = (): Expression => assign(operand.place!, input(irType(operand.type), span));
+  // At the end of its text a stream stores nothing.
+  const transfer = isOutput
+    ? contents(context, [operand])[0]
+    : isLibrary(stream, 'stream')
+      ? extracted()
+      : select(input(BOOLEAN, span), extracted(), ZERO, irType(operand.type));
   if (isLibrary(stream, 'stream')) {
     return rvalue(
-      effect(isOutput ? 'the output stream' : 'the input stream', [discarded(context, stream), transfer], STREAM, span),
+      effect(
+        isOutput ? 'the output stream' : 'the input stream',
+        [discarded(context, stream), transfer],
+        irType(STREAM),
+        span,
+      ),
       STREAM,
       span,
     );
@@ -163,24 +199,20 @@ export function constructLibraryObject(
   operands: Operand[],
 ): Expression[] {
   const { span } = place;
-  if (type.name === 'stream') return [effect('the file system', valuesOf(context, operands), type, span)];
-  if (type.name !== 'guard')
-    return [
-      assign(
-        place,
-        pure(
-          type.name,
-          operands.map((each) => valueOf(context, each)),
-          type,
-          span,
-        ),
-      ),
-    ];
+  if (type.name === 'stream') return [effect('the file system', valuesOf(context, operands), irType(type), span)];
+  if (type.name !== 'guard') {
+    const values =
+      type.name === 'atomic' ? operands.map((each) => valueOf(context, each)) : contents(context, operands);
+    return [assign(place, computed(type.name, values, type, span))];
+  }
+  // `std::defer_lock` and its kin say that the guard does not take the lock here.
+  if (!operands.every((each) => isLibrary(each, 'mutex')))
+    return [effect('a lock', valuesOf(context, operands), AGGREGATE, span)];
   const steps: Expression[] = [];
-  for (const mutex of operands.filter((each) => isLibrary(each, 'mutex'))) {
+  for (const mutex of operands) {
     const operand = repeatableValue(
       context,
-      address(context, placeOf(context, mutex)),
+      addressOf(context, placeOf(context, mutex)),
       { kind: 'pointer', target: mutex.type },
       span,
       steps,
@@ -188,5 +220,5 @@ export function constructLibraryObject(
     steps.push({ kind: 'runtime', operation: 'lock', operand, span });
     context.cleanups.push({ kind: 'runtime', operation: 'unlock', operand, span });
   }
-  return steps.length > 0 ? steps : [effect('a lock', valuesOf(context, operands), type, span)];
+  return steps;
 }

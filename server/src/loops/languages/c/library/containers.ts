@@ -1,29 +1,44 @@
-import { AGGREGATE, type Expression, type Place, type Section, type Span } from '../../../ir';
+import {
+  AGGREGATE,
+  assign,
+  copy,
+  elementPlace,
+  escaping,
+  fieldPlace,
+  NOWHERE,
+  ONE,
+  POINTER,
+  read,
+  sequence,
+  unfollowed,
+  ZERO,
+  type Expression,
+  type Place,
+  type Section,
+  type Span,
+} from '../../../ir';
 import { converted, operate } from '../lower/arithmetic';
 import type { Context } from '../lower/context';
+import { argumentFor, castTo } from '../lower/conversions';
 import { droppedObjects, runsDestructor } from '../lower/destructors';
-import { words } from '../syntax/dialect';
 import { after, discarded } from '../lower/expressions';
-import { argumentFor, castTo, copiesAsBytes, isBracedList, needsNoConstructor } from '../lower/objects';
+import { convertsByCode, copiesAsBytes, isMadeOfValues, isSameClass, needsNoConstructor } from '../lower/objects';
 import {
   action,
-  address,
-  assign,
+  addressOf,
+  computed,
   EVERY_INDEX,
-  fieldPlace,
   lvalue,
-  ONE,
-  opaque,
   placeAfter,
   placeOf,
   pointee,
-  pure,
-  read,
   repeatablePlace,
+  repeatableValue,
   rvalue,
-  sequence,
+  unknownAction,
+  unknownResult,
+  update,
   valueOf,
-  ZERO,
   type Operand,
 } from '../lower/operands';
 import { memberOperand } from '../lower/places';
@@ -32,6 +47,7 @@ import {
   BOOL,
   decayed,
   describeType,
+  holdsPointer,
   irType,
   isArithmetic,
   isClass,
@@ -44,7 +60,9 @@ import {
   type CType,
   type TypeOf,
 } from '../names/types';
-import { LOOSE_POINTER, section, update } from './sections';
+import { words } from '../syntax/dialect';
+import { contents } from './handlers';
+import { LOOSE_POINTER, section } from './sections';
 
 type Container = TypeOf<'container'>;
 
@@ -53,21 +71,16 @@ const BITS_PER_WORD = 64;
 
 /** A container owns its storage: its elements are the array `data` inside it, beside its `size`. */
 export function elementOf(object: Place, type: Container, index: Expression | Section, span: Span): Place {
-  const array: Place = { kind: 'field', record: object, name: 'data', type: AGGREGATE, span: object.span };
+  const array = fieldPlace(object, 'data', AGGREGATE, object.span);
   const packed = type.name === 'std::vector' && type.element.kind === 'bool' ? { packed: BITS_PER_WORD } : undefined;
-  return {
-    kind: 'element',
-    array,
-    index,
+  return elementPlace(array, index, irType(type.element), span, {
     checked: true,
-    type: irType(type.element),
-    span,
     ...(type.extent && { extent: type.extent }),
     ...packed,
-  };
+  });
 }
 
-const sizePlace = (object: Place, span: Span): Place => fieldPlace(object, 'size', SIZE, span);
+const sizePlace = (object: Place, span: Span): Place => fieldPlace(object, 'size', irType(SIZE), span);
 
 export const sizeOfContainer = (object: Place, type: Container, span: Span): Expression =>
   type.extent ?? read(sizePlace(object, span));
@@ -76,19 +89,19 @@ export const sizeOfContainer = (object: Place, type: Container, span: Span): Exp
 export function sizeOfSpan(context: Context, operand: Operand): Expression {
   const { place, span } = operand;
   const name = place?.kind === 'variable' ? `${place.variable.name}.size()` : `size at ${span.start}`;
-  return { ...pure(name, [valueOf(context, operand)], SIZE, span), nonNegative: true };
+  return { ...computed(name, [valueOf(context, operand)], SIZE, span), nonNegative: true };
 }
 
 export const elementTypeOf = (type: Container): CType => (type.const ? { ...type.element, const: true } : type.element);
 
 /** After a swap or a move, a pointer to an element leads into another container, so where it points is left open. */
 export function elementAddress(context: Context, place: Place): Expression {
-  const pointer = address(context, place);
+  const pointer = addressOf(context, place);
   const isInContainer = place.kind === 'element' && place.checked;
   const mayChangeOwner = isInContainer && context.unit.tokens.some(({ text }) => text === 'swap' || text === 'move');
   if (!mayChangeOwner) return pointer;
   context.hasLoosePointers = true;
-  return pure(LOOSE_POINTER, [pointer], pointerTo(LONG), place.span);
+  return computed(LOOSE_POINTER, [pointer], pointerTo(LONG), place.span);
 }
 
 export const firstElement = (context: Context, operand: Operand): Expression =>
@@ -102,12 +115,24 @@ export function containerElement(
   inserts = true,
 ): Operand {
   const type = container.type as Container;
-  if (type.shape === 'map') return mapValue(context, container, index, span, inserts);
-  const isPosition = isArithmetic(index.type) || index.type.kind === 'unknown' || index.type.kind === 'record';
+  const isPlainMap = !type.comparesByCode && !convertsByCode(index) && (!inserts || needsNoConstructor(type.element));
+  if (type.shape === 'map' && isPlainMap) return mapValue(context, container, index, span, inserts);
+  // A `valarray` also takes slices and masks.
+  const isPosition =
+    isArithmetic(index.type) || (type.name !== 'std::valarray' && /unknown|record/.test(index.type.kind));
   if (!isPosition || (type.shape !== 'indexed' && type.shape !== 'string'))
-    return opaque(context, `\`[]\` on ${describeType(type)}`, [container, index], span);
+    return unknownResult(context, `\`[]\` on ${describeType(type)}`, [container, index], span);
   const position = valueOf(context, isClass(index.type) ? castTo(context, index, LONG, span) : index);
   return lvalue(elementOf(placeOf(context, container), type, position, span), elementTypeOf(type));
+}
+
+/** What a key is compared by: a C string that is looked up among strings counts by its text. */
+function keyOf(context: Context, { shape, element }: Container, key: Operand): Expression[] {
+  const wanted = shape === 'map' && element.kind === 'record' ? element.record.fields[0].type : element;
+  if (wanted.kind === 'container' || shape === 'string') return contents(context, [key]);
+  if (wanted.kind !== 'pointer')
+    return [isArithmetic(wanted) ? argumentFor(context, key, wanted) : valueOf(context, key)];
+  return wanted.wrapper === 'span' ? contents(context, [key]) : [escaping(valueOf(context, key))];
 }
 
 function mapValue(context: Context, container: Operand, key: Operand, span: Span, inserts: boolean): Operand {
@@ -115,30 +140,46 @@ function mapValue(context: Context, container: Operand, key: Operand, span: Span
   const steps: Expression[] = [];
   const object = repeatablePlace(context, container, steps);
   const size = sizePlace(object, span);
-  const slot = pure('slot', [read(size), valueOf(context, key)], LONG, span);
+  const slot = computed('slot', [read(size), ...keyOf(context, type, key)], LONG, span);
   const insertion = update({ ...size, unwrittenIf: 'every key is already in the map' }, 'insert', [], SIZE);
   const index = sequence([...steps, ...(inserts ? [insertion] : []), slot]);
   return memberOperand(context, lvalue(elementOf(object, type, index, span), elementTypeOf(type)), 'second', span);
 }
 
-/** The values of the operands; a pair of iterators stands for the elements between them. */
-function contents(context: Context, operands: Operand[]): Expression[] {
+/**
+ * What elements of this type are made of. A pointer among the operands may be an iterator, and stand for the elements
+ * that it leads to, or it may be stored.
+ */
+function ingredients(context: Context, { element }: Container, operands: Operand[]): Expression[] {
   return operands.map((operand) => {
     const type = decayed(operand.type);
     const value = valueOf(context, operand);
-    const isIterator = type.kind === 'pointer' && value.kind !== 'literal' && value.kind !== 'integer';
-    return isIterator ? sequence([read(section(value, undefined, type.target, operand.span)), ZERO]) : value;
+    if (type.kind !== 'pointer' || value.kind === 'literal' || value.kind === 'integer') return value;
+    if (typeKey(type) === typeKey(element) || (element.kind === 'pointer' && type.target.kind !== 'pointer'))
+      return value;
+    const steps: Expression[] = [];
+    const pointer = repeatableValue(context, value, type, operand.span, steps);
+    const elements = read(section(pointer, undefined, type.target, operand.span));
+    return sequence([...steps, ...(holdsPointer(element) ? [escaping(elements), pointer] : [elements, ZERO])]);
   });
 }
 
-/** Whether making or copying an element runs none of the program's code. */
-const hasPlainElements = ({ element }: Container, operands: Operand[]): boolean =>
-  copiesAsBytes(element, CONSTRUCTOR) &&
-  (needsNoConstructor(element) || operands.some(({ type }) => typeKey(type) === typeKey(element)));
-
-/** What an element is made of. A pointer that is stored is no iterator. */
-const ingredients = (context: Context, type: Container, operands: Operand[]): Expression[] =>
-  type.element.kind === 'pointer' ? operands.map((each) => valueOf(context, each)) : contents(context, operands);
+/** Whether making or copying an element runs none of the program's code, and needs no operand's address. */
+function hasPlainElements({ element, comparesByCode }: Container, operands: Operand[]): boolean {
+  const isCopied = (operand: Operand): boolean =>
+    operand.elements?.every(isCopied) ?? typeKey(operand.type) === typeKey(element);
+  const sources = operands.filter((each) => !isCopied(each));
+  const isRange = ({ type }: Operand): boolean => type.kind === 'pointer' && typeKey(type.target) === typeKey(element);
+  const pointsToOthers = ({ type }: Operand): boolean =>
+    type.kind === 'pointer' && convertsByCode(rvalue(ZERO, type.target, NOWHERE));
+  return (
+    !comparesByCode &&
+    copiesAsBytes(element, CONSTRUCTOR) &&
+    (sources.length < operands.length || sources.some(isRange)
+      ? !sources.some(convertsByCode)
+      : isMadeOfValues(element, sources) && !sources.some(pointsToOthers))
+  );
+}
 
 export function constructContainer(
   context: Context,
@@ -148,29 +189,27 @@ export function constructContainer(
 ): Expression[] {
   const { span } = object;
   if (operands.length === 0 && !type.extent) return [assign(sizePlace(object, span), ZERO)];
-  const isList = operands.length > 0 && isBracedList(operands[0]);
-  if (
-    !hasPlainElements(type, operands) &&
-    !(isList && copiesAsBytes(type, CONSTRUCTOR) && type.element.kind !== 'record')
-  ) {
+  if (!hasPlainElements(type, operands)) {
     return [
-      opaque(
+      unknownAction(
         context,
         context.withNote(`the constructors of the elements of ${describeType(type)}`),
         [lvalue(object, type), ...operands],
         span,
-      ).value!,
+      ),
     ];
   }
   if (operands.length === 0) return [];
   const countAt = type.name === 'std::valarray' ? operands.length - 1 : 0;
-  const isCounted = isArithmetic(operands[countAt].type) && !type.extent;
+  // The number that a hashed container is made with counts its buckets.
+  const isCounted =
+    isArithmetic(operands[countAt].type) && !type.extent && type.shape !== 'map' && type.shape !== 'set';
   const parts = ingredients(
     context,
     type,
     operands.filter((_, at) => !isCounted || at !== countAt),
   );
-  const filled = assign(object, pure(type.name, parts, type, span));
+  const filled = assign(object, computed(type.name, parts, type, span));
   return isCounted ? [filled, assign(sizePlace(object, span), converted(context, operands[countAt], LONG))] : [filled];
 }
 
@@ -205,14 +244,20 @@ export function containerMethod(
       pointerTo(elementTypeOf(type)),
     );
   }
+  if (
+    name !== 'swap' &&
+    (type.comparesByCode || operands.some((each) => convertsByCode(each) && !isSameClass(each.type, type.element)))
+  )
+    return undefined;
+  const keys = (): Expression[] =>
+    operands.flatMap((each, at) => (at === 0 ? keyOf(context, type, each) : contents(context, [each])));
   if ((type.shape === 'map' || type.shape === 'set') && /^(?:find|c?end)$/.test(name)) {
-    const slot = name === 'find' ? pure('slot', [size, ...contents(context, operands)], LONG, span) : size;
-    return result(address(context, elementOf(object, type, slot, span)), pointerTo(elementTypeOf(type)));
+    const slot = name === 'find' ? computed('slot', [size, ...keys()], LONG, span) : size;
+    return result(addressOf(context, elementOf(object, type, slot, span)), pointerTo(elementTypeOf(type)));
   }
   if (name === 'swap' && operands.length === 1)
     return action([...steps, ...swap(context, lvalue(object, type), operands[0], span)], span);
-  const searched = (of: CType): Operand =>
-    result(pure(name, [read(object), ...contents(context, operands)], of, span), of);
+  const searched = (of: CType): Operand => result(computed(name, [read(object), ...keys()], of, span), of);
   if (type.shape === 'string' && name === 'substr') return searched(type);
   if (type.name === 'std::valarray' && /^(?:sum|min|max)$/.test(name)) return searched(type.element);
   if (SEARCHES.has(name)) return searched(name === 'compare' ? LONG : SIZE);
@@ -221,36 +266,42 @@ export function containerMethod(
   // Growing may move the elements, and end the old ones.
   if (runsDestructor(type.element)) return droppedObjects(context, [container, ...operands], span);
   const makesElements = GROWS.has(name) || /resize|assign|fill/.test(name);
-  if (
-    makesElements &&
-    !hasPlainElements(type, operands) &&
-    !(type.element.kind === 'container' && copiesAsBytes(type, CONSTRUCTOR))
-  )
-    return undefined;
+  // Erasing and inserting assign the elements that follow.
+  const shifts = /erase|insert|^emplace$|fill|assign/.test(name) && isContiguous;
+  if (!copiesAsBytes(type, CONSTRUCTOR) || (shifts && !copiesAsBytes(type, 'operator='))) return undefined;
+  if (makesElements && !hasPlainElements(type, operands)) return undefined;
   const isCounted = /resize|assign/.test(name) && operands.length > 0 && isArithmetic(operands[0].type);
   const parts = ingredients(context, type, operands.slice(Number(isCounted)));
   const elements = elementOf(object, type, EVERY_INDEX, container.span);
   const isReplaced = name === 'clear' || name === 'assign' || name === 'fill';
   steps.push(
-    isReplaced ? assign(elements, pure(name, parts, type.element, span)) : update(elements, name, parts, type.element),
+    isReplaced
+      ? assign(elements, computed(name, parts, type.element, span))
+      : update(elements, name, parts, type.element),
   );
   const length = sizePlace(object, span);
   // Not `size + 1`: appending is no induction, since it may move the elements.
   if (isCounted || name === 'clear')
     steps.push(assign(length, isCounted ? converted(context, operands[0], LONG) : ZERO));
   else if (name !== 'fill' && name !== 'reserve') steps.push(update(length, name, [], SIZE));
-  return rvalue(
-    sequence([...steps, pure(name, [], unknownType('', false), span)]),
-    unknownType(typeNameFor(`${name}()`), false),
-    span,
-  );
+  if (name === 'emplace_back') return element(operate('-', size, ONE, LONG));
+  if (name === 'emplace_front') return element(ZERO);
+  if (!/^(?:insert|emplace|erase|append|assign)$/.test(name)) return action(steps, span);
+  // A string returns itself unless it is given an iterator. Others return an iterator, or something that holds one.
+  const takesIterator = operands[0]?.type.kind === 'pointer' && !/append|assign/.test(name);
+  if (type.shape === 'string' && !takesIterator) return lvalue(placeAfter(context, steps, object), type);
+  if (name === 'assign') return action(steps, span);
+  const position = elementAddress(context, elementOf(object, type, unfollowed(irType(LONG), span), span));
+  if (isContiguous) return result(position, pointerTo(type.element));
+  const holder = unknownType(typeNameFor(`std::${name}()`), false);
+  return { ...result(unfollowed(POINTER, span, [position]), holder), effects: sequence(steps) };
 }
 
 export function swap(context: Context, left: Operand, right: Operand, span: Span): Expression[] {
   const steps: Expression[] = [];
   const [a, b] = [left, right].map((each) => repeatablePlace(context, each, steps));
   const kept = context.temporary(left.type, span);
-  return [...steps, assign(kept, read(a)), assign(a, read(b)), assign(b, read(kept))];
+  return [...steps, copy(kept, a), copy(a, b), copy(b, kept)];
 }
 
 /** The members of `span`, `string_view` and the smart pointers. */
@@ -266,7 +317,7 @@ export function wrapperMethod(
   const at = (index: Expression): Place => pointee(valueOf(context, wrapper), index, type.target, span);
   if (/^(?:get|data|c?begin)$/.test(name)) return rvalue(valueOf(context, wrapper), raw, span);
   if (name === 'reset' && runsDestructor(type)) return droppedObjects(context, [wrapper, ...operands], span);
-  if (name === 'reset' && wrapper.place)
+  if (name === 'reset' && wrapper.place && operands.length <= 1)
     return action([assign(wrapper.place, operands[0] ? argumentFor(context, operands[0], raw) : ZERO)], span);
   if (name === 'front') return lvalue(at(ZERO), type.target);
   if (type.wrapper !== 'span' || !wrapper.place) return undefined;
@@ -274,12 +325,12 @@ export function wrapperMethod(
   if (name === 'size' || name === 'length') return rvalue(size, SIZE, span);
   if (name === 'empty') return rvalue(operate('==', size, ZERO, SIZE), BOOL, span);
   if (name === 'back') return lvalue(at(operate('-', size, ONE, LONG)), type.target);
-  if (/^c?end$/.test(name)) return rvalue(address(context, at(size)), raw, span);
+  if (/^c?end$/.test(name)) return rvalue(addressOf(context, at(size)), raw, span);
   if (!/^(?:subspan|substr|first|last)$/.test(name) || operands.length === 0) return undefined;
   const count = valueOf(context, operands[0]);
   const start = name === 'first' ? sequence([count, ZERO]) : name === 'last' ? operate('-', size, count, LONG) : count;
   return rvalue(
-    sequence([...operands.slice(1).map((each) => discarded(context, each)), address(context, at(start))]),
+    sequence([...operands.slice(1).map((each) => discarded(context, each)), addressOf(context, at(start))]),
     type,
     span,
   );

@@ -1,48 +1,53 @@
-import { POINTER, type Expression, type Place, type Span } from '../../../ir';
+import { assign, binary, effect, POINTER, read, sequence, type Expression, type Place, type Span } from '../../../ir';
 import { builtInBinary, operate } from '../lower/arithmetic';
 import { callMethod } from '../lower/calls';
 import type { Context } from '../lower/context';
+import { argumentFor } from '../lower/conversions';
 import { endOfTemporary, runsDestructor } from '../lower/destructors';
-import { lowerArguments, valuesOf } from '../lower/expressions';
-import type { Resolved } from '../names/lookup';
+import { either, valuesOf } from '../lower/expressions';
 import { allocateObjects } from '../lower/heap';
 import { construct, copiesAsBytes, needsNoConstructor } from '../lower/objects';
 import {
   action,
-  address,
-  assign,
+  addressOf,
+  computed,
   constant,
-  effect,
+  isTemporary,
+  lvalue,
+  placeAfter,
+  placeOf,
   pointee,
-  pure,
-  read,
+  referred,
   repeatablePlace,
   rvalue,
-  sequence,
+  update,
   valueOf,
   type Operand,
 } from '../lower/operands';
 import { memberOperand } from '../lower/places';
+import type { Resolved } from '../names/lookup';
 import { CONSTRUCTOR } from '../names/scope';
-import { namedChildren, type Node } from '../syntax/tree';
 import { templateArguments } from '../names/templates';
 import {
-  commonType,
+  BOOL,
   C_INT,
+  commonType,
+  complexOf,
   decayed,
   DOUBLE,
+  irType,
   isArithmetic,
   isClass,
   LONG,
   SIZE,
   SOME_NUMBER,
-  unqualified,
+  typeKey,
   type CType,
 } from '../names/types';
 import { extreme, pureCall } from './c';
 import { swap } from './containers';
 import { handlerTable, type Handler, type LibraryCall } from './handlers';
-import { pointerIn, section, signed, targetOf, update } from './sections';
+import { pointerIn, section, signed, targetOf } from './sections';
 import { INERT, pairOf, STRING } from './types';
 
 /** The elements between a pair of iterators, and how many they are. */
@@ -65,7 +70,7 @@ function distance(start: Expression, end: Expression): Expression {
     each.kind === 'address' && each.place.kind === 'element' && each.place.checked ? each.place.index : undefined,
   );
   if (from && to && from.kind !== 'section' && to.kind !== 'section') return operate('-', to, from, LONG);
-  return { kind: 'binary', operator: '-', left: end, right: start, type: POINTER };
+  return binary('-', end, start, POINTER);
 }
 
 /** An algorithm over a range of numbers, with no function to call. */
@@ -83,39 +88,44 @@ const overRange =
   };
 
 const fill = overRange(3, ({ context, name, operands, span }, { place, type }) =>
-  action([assign(place, pure(name, [valueOf(context, operands[2])], type, span))], span),
+  action([assign(place, computed(name, [valueOf(context, operands[2])], type, span))], span),
 );
 
 const copy = overRange(3, ({ context, operands, span }, { place, count, type }, steps) => {
   const destination = operands[2];
-  if (decayed(destination.type).kind !== 'pointer') return undefined;
+  if (decayed(destination.type).kind !== 'pointer' || isClass(targetOf(destination))) return undefined;
   const start = pointerIn(context, destination, steps);
   steps.push(
-    assign(section(start, count, targetOf(destination), destination.span), pure('copy', [read(place)], type, span)),
+    assign(section(start, count, targetOf(destination), destination.span), computed('copy', [read(place)], type, span)),
   );
-  return rvalue(address(context, pointee(start, count, targetOf(destination), span)), decayed(destination.type), span);
+  return rvalue(
+    addressOf(context, pointee(start, count, targetOf(destination), span)),
+    decayed(destination.type),
+    span,
+  );
 });
 
 const reorder = overRange(2, ({ name, span }, { place, type }) => action([update(place, name, [], type)], span));
 
 const fold = overRange(3, ({ context, name, operands, span }, { place }) => {
   const type = name === 'count' ? LONG : decayed(operands[2].type);
-  return rvalue(pure(name, [read(place), valueOf(context, operands[2])], type, span), type, span);
+  return rvalue(computed(name, [read(place), valueOf(context, operands[2])], type, span), type, span);
 });
 
 const innerProduct = overRange(4, ({ context, name, operands, span }, { place, count }, steps) => {
+  if (!isArithmetic(targetOf(operands[2]))) return undefined;
   const other = section(pointerIn(context, operands[2], steps), count, targetOf(operands[2]), operands[2].span);
   const type = decayed(operands[3].type);
-  return rvalue(pure(name, [read(place), read(other), valueOf(context, operands[3])], type, span), type, span);
+  return rvalue(computed(name, [read(place), read(other), valueOf(context, operands[3])], type, span), type, span);
 });
 
 const locate = (arity: number): Handler =>
   overRange(arity, ({ context, name, operands, span }, { place, start, type }) => {
     const offset = {
-      ...pure(name, [read(place), ...valuesOf(context, operands.slice(2))], LONG, span),
+      ...computed(name, [read(place), ...valuesOf(context, operands.slice(2))], LONG, span),
       nonNegative: true,
     };
-    return rvalue(address(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
+    return rvalue(addressOf(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
   });
 
 const pointerStep =
@@ -129,6 +139,7 @@ const asMethod: Handler = ({ context, name, operands: [self], span }) => {
   const { type } = self;
   if (type.kind !== 'array') return callMethod(context, name.replace('ssize', 'size'), { self, operands: [] }, span);
   if (!type.extent) return undefined;
+  if (name === 'empty') return constant(0, span, BOOL);
   if (name.endsWith('size')) return rvalue(type.extent, SIZE, span);
   return builtInBinary(
     context,
@@ -148,36 +159,48 @@ const swapsAsBytes = (type: CType): boolean =>
 const exchange: Handler = ({ context, operands: [left, right], span }) =>
   swapsAsBytes(left.type) ? action(swap(context, left, right, span), span) : undefined;
 
-/** Moving from an object changes it. */
-const move: Handler = ({ context, operands, span }) => {
-  const [operand] = operands;
-  const { type } = operand;
-  if (operands.length > 1) return undefined;
-  if (!operand.place || !(isClass(type) || (type.kind === 'pointer' && type.wrapper === 'smart'))) return operand;
-  if (!copiesAsBytes(type, CONSTRUCTOR)) return undefined;
-  const steps: Expression[] = [];
-  const place = repeatablePlace(context, operand, steps);
-  const kept = context.temporary(type, span);
-  return rvalue(
-    sequence([...steps, assign(kept, read(place)), update(place, 'move', [], type), read(kept)]),
-    unqualified(type),
-    span,
-  );
+/** Only a cast: whoever takes the value does the moving. */
+const move: Handler = ({ context, operands: [operand, ...others] }) => {
+  if (others.length > 0) return undefined;
+  return isTemporary(operand) ? operand : { ...lvalue(placeOf(context, operand), operand.type), expiring: true };
 };
+
+/** `std::min` and `std::max` return a reference to one of their operands: to the first, if neither is better. */
+function extremeOf(call: LibraryCall, type: CType): Operand | undefined {
+  const { context, name, operands, span } = call;
+  const result = extreme(call, type);
+  if (!result || operands.every(isTemporary)) return result;
+  const bind = (): Place => {
+    const steps: Expression[] = [];
+    const [a, b] = operands.map((each) => {
+      const object = referred(
+        rvalue(
+          argumentFor(context, each, { kind: 'reference', target: { ...type, const: true } }),
+          { kind: 'reference', target: type },
+          span,
+        ),
+      );
+      return lvalue(repeatablePlace(context, object, steps), type);
+    });
+    const isSecond = builtInBinary(context, name === 'min' ? '>' : '<', a, b, span).value!;
+    return placeAfter(context, steps, placeOf(context, either(context, isSecond, b, a, span)));
+  };
+  return { value: result.value!, type, span, bind };
+}
 
 const clamp: Handler = (call) => {
   const [value, low, high] = call.operands;
   const type = decayed(value.type);
   const raised =
-    call.operands.length === 3 ? extreme({ ...call, name: 'max', operands: [value, low] }, type) : undefined;
-  return raised && extreme({ ...call, name: 'min', operands: [raised, high] }, type);
+    call.operands.length === 3 ? extremeOf({ ...call, name: 'max', operands: [value, low] }, type) : undefined;
+  return raised && extremeOf({ ...call, name: 'min', operands: [raised, high] }, type);
 };
 
 const makePair: Handler = ({ context, operands, span }) => {
   const type = pairOf(decayed(operands[0].type), decayed(operands[1].type));
   return copiesAsBytes(type, CONSTRUCTOR) && !runsDestructor(type)
     ? rvalue(
-        pure(
+        computed(
           'pair',
           operands.map((each) => valueOf(context, each)),
           type,
@@ -191,7 +214,7 @@ const makePair: Handler = ({ context, operands, span }) => {
 
 const inert: Handler = ({ context, name, operands, span }) =>
   rvalue(
-    pure(
+    computed(
       name,
       operands.map((each) => valueOf(context, each)),
       INERT,
@@ -214,22 +237,26 @@ const HANDLERS = handlerTable([
   ['distance', 2, (call) => pointerStep('-')({ ...call, operands: call.operands.toReversed() })],
   ['begin end cbegin cend size ssize data empty', 1, asMethod],
   ['swap', 2, exchange],
-  ['move forward', 1, move],
+  ['move', 1, move],
   ['clamp', 3, clamp],
   ['make_pair', 2, makePair],
   ['real imag norm arg', 1, pureCall(DOUBLE)],
-  ['gcd lcm midpoint lerp polar', 1, pureCall(({ operands }) => decayed(operands[0].type))],
+  [
+    'gcd lcm midpoint lerp',
+    2,
+    pureCall(({ operands }) => operands.map(({ type }) => decayed(type)).reduce(commonType)),
+  ],
+  ['polar', 1, pureCall(({ operands }) => complexOf(decayed(operands[0].type)))],
   ['popcount countl_zero countr_zero bit_width', 1, pureCall(C_INT)],
   ['to_string', 1, pureCall(STRING)],
   ['setw setprecision setfill duration_cast', 1, inert],
-  ['now', 0, ({ span }) => rvalue(effect('the clock', [], INERT, span), INERT, span)],
+  ['now', 0, ({ span }) => rvalue(effect('the clock', [], irType(INERT), span), INERT, span)],
 ]);
 
 export function callCppLibrary(
   context: Context,
   resolved: Resolved,
   operands: Operand[],
-  list: Node,
   span: Span,
 ): Operand | undefined {
   const { name, qualifier } = resolved;
@@ -237,21 +264,23 @@ export function callCppLibrary(
   const [explicit] = templateArguments(context, resolved.arguments);
   const stated = explicit?.kind === 'type' ? explicit.type : undefined;
   if (name === 'min' || name === 'max') {
-    const [only] = namedChildren(list);
-    const compared =
-      operands.length === 1 && only.type === 'initializer_list'
-        ? lowerArguments(context, only)
-        : operands.length === 2
-          ? operands
-          : [];
+    const listed = operands.length === 1 ? operands[0].elements : undefined;
+    const compared = listed ?? (operands.length === 2 ? operands : []);
     if (compared.length === 0 || compared.some(({ type }) => decayed(type).kind === 'pointer')) return undefined;
-    return extreme(
-      { context, name, operands: compared, span },
-      stated ?? compared.map(({ type }) => decayed(type)).reduce(commonType),
-    );
+    const types = compared.map(({ type }) => decayed(type));
+    const type = stated ?? types.reduce((a, b) => (typeKey(a) === typeKey(b) ? a : commonType(a, b)));
+    // CUDA's own `min` and `max` return values.
+    return (listed || !resolved.standard ? extreme : extremeOf)({ context, name, operands: compared, span }, type);
   }
+  if (name === 'forward' && stated && operands.length === 1)
+    return stated.kind === 'reference' && !stated.rvalue ? operands[0] : move({ context, name, operands, span });
   if (stated && /^make_(?:unique|shared)$/.test(name)) return makeOwned(context, stated, operands, span);
-  if (name === 'get' && explicit?.kind === 'constant' && operands[0]?.type.kind === 'record') {
+  if (
+    name === 'get' &&
+    explicit?.kind === 'constant' &&
+    operands[0]?.type.kind === 'record' &&
+    operands[0].type.record.name === 'std::pair'
+  ) {
     const field = operands[0].type.record.fields[Number(explicit.value)];
     return field && memberOperand(context, operands[0], field.name, span);
   }

@@ -1,9 +1,9 @@
-import type { Expression, Place, Span } from '../../../ir';
+import { read, UNKNOWN, type Expression, type Place, type Span } from '../../../ir';
 import type { Context } from '../lower/context';
+import { computed, repeatableValue, rootVariable, unknownResult, valueOf, type Operand } from '../lower/operands';
+import { C_INT, CHAR, decayed, irType, LONG, typeKey } from '../names/types';
 import { words } from '../syntax/dialect';
-import { read, valueOf, type Operand } from '../lower/operands';
-import { decayed } from '../names/types';
-import { pointerIn, section, targetOf } from './sections';
+import { elementCount, pointerIn, section, targetOf } from './sections';
 
 export interface LibraryCall {
   context: Context;
@@ -37,7 +37,7 @@ export function target({ context, operands }: LibraryCall, at: number, steps: Ex
 }
 
 /** The operands' values, with the text or array that each pointer leads to. */
-export const contents = ({ context }: LibraryCall, operands: Operand[]): Expression[] =>
+export const contents = (context: Context, operands: Operand[]): Expression[] =>
   operands.map((operand) => {
     const value = valueOf(context, operand);
     const isData =
@@ -48,5 +48,46 @@ export const contents = ({ context }: LibraryCall, operands: Operand[]): Express
     return isData ? read(section(value, undefined, targetOf(operand), operand.span)) : value;
   });
 
+/** `bytes` bytes from where an operand points. They may be part of an object of any type, and run on past a row. */
+export function block(
+  { context, span }: LibraryCall,
+  operand: Operand,
+  pointer: Expression,
+  bytes: Expression,
+  steps: Expression[],
+): Place {
+  const type = targetOf(operand);
+  const count = elementCount(bytes, type, span) ?? { ...computed('count', [bytes], LONG, span), nonNegative: true };
+  const place = section(pointer, repeatableValue(context, count, LONG, span, steps), type, operand.span);
+  // A variable that is named here is of its own type.
+  return rootVariable(place) ||
+    (pointer.kind === 'address' && rootVariable(pointer.place)) ||
+    irType(type).kind === 'aggregate'
+    ? place
+    : { ...place, type: UNKNOWN };
+}
+
+/** The values of a `printf`'s operands. It gives nothing if `%n` may store through one of them. */
+export function printed(call: LibraryCall, operands: Operand[]): Expression[] | undefined {
+  const [format, ...rest] = operands;
+  const isHarmless =
+    format?.value?.kind === 'literal' &&
+    !/%[-+ #\d.*$]*[hljzt]*(?:"\s*")?n|…/.test(format.value.text.replaceAll('%%', ''));
+  const mayCount = ({ type }: Operand): boolean => {
+    const pointer = decayed(type);
+    return (
+      pointer.kind === 'pointer' &&
+      pointer.target.kind === 'integer' &&
+      !pointer.target.const &&
+      typeKey(pointer.target) !== typeKey(CHAR)
+    );
+  };
+  const counts = format?.value?.kind === 'literal' ? !isHarmless : rest.some(mayCount);
+  return counts ? undefined : contents(call.context, operands);
+}
+
 export const withoutCast = (operand: Operand): Operand =>
   operand.beforeCast && decayed(operand.beforeCast.type).kind === 'pointer' ? withoutCast(operand.beforeCast) : operand;
+
+export const countedInto = ({ context, name, operands, span }: LibraryCall): Operand =>
+  unknownResult(context, `what a \`%n\` in this \`${name}\` stores`, operands, span, C_INT);

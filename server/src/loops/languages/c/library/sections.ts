@@ -1,19 +1,8 @@
-import type { Expression, Place, Span } from '../../../ir';
+import { ONE, ZERO, type Expression, type Place, type Span } from '../../../ir';
 import { operate } from '../lower/arithmetic';
 import type { Context } from '../lower/context';
 import { sizeExpression } from '../lower/expressions';
-import {
-  assign,
-  EVERY_INDEX,
-  ONE,
-  pointee,
-  pure,
-  read,
-  repeatableValue,
-  valueOf,
-  ZERO,
-  type Operand,
-} from '../lower/operands';
+import { EVERY_INDEX, pointee, repeatableValue, valueOf, type Operand } from '../lower/operands';
 import { CHAR, decayed, LONG, sizeOf, type CType } from '../names/types';
 
 export function targetOf({ type }: Operand): CType {
@@ -21,7 +10,7 @@ export function targetOf({ type }: Operand): CType {
   return pointer.kind === 'pointer' && pointer.target.kind !== 'void' ? pointer.target : CHAR;
 }
 
-/** Wraps a pointer into a container whose elements may move to another. */
+/** Names a pointer into a container whose elements may move to another: equal for equal elements, but not followed. */
 export const LOOSE_POINTER = 'data';
 
 /** A pointer that is used on the spot, and perhaps several times, after `steps`. */
@@ -90,7 +79,3 @@ function dividedBy(product: Expression, factor: Expression): Expression | undefi
 
 export const signed = (count: Expression): Expression =>
   count.kind === 'convert' && count.type.kind === 'integer' && count.type.bits === 64 ? count.operand : count;
-
-/** Changes some of what is at `place`, so that the rest must be read too. */
-export const update = (place: Place, name: string, operands: Expression[], type: CType): Expression =>
-  assign(place, pure(name, [read(place), ...operands], type, place.span));

@@ -1,32 +1,51 @@
-import type { Expression, Place } from '../../../ir';
-import { operate } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
-import { words } from '../syntax/dialect';
 import {
-  address,
   assign,
+  BOOLEAN,
   input,
+  INT,
   integer,
   ONE,
-  pointee,
-  pure,
+  POINTER,
   read,
+  select,
+  sequence,
+  unfollowed,
+  ZERO,
+  type Expression,
+  type Place,
+} from '../../../ir';
+import { operate } from '../lower/arithmetic';
+import type { Context } from '../lower/context';
+import {
+  addressOf,
+  computed,
+  pointee,
   repeatableValue,
   rvalue,
-  sequence,
+  update,
   valueOf,
-  ZERO,
   type Operand,
 } from '../lower/operands';
-import { BOOL, C_INT, decayed, DOUBLE, irType, LONG, SIZE, SOME_NUMBER, type CType } from '../names/types';
-import { contents, target, withoutCast, type Handler, type HandlerRow, type LibraryCall } from './handlers';
-import { elementCount, endsInsideElement, pointerIn, section, signed, targetOf, update } from './sections';
+import { BOOL, C_INT, decayed, DOUBLE, FLOAT, irType, LONG, SIZE, type CType } from '../names/types';
+import { words } from '../syntax/dialect';
+import {
+  block,
+  contents,
+  countedInto,
+  printed,
+  target,
+  withoutCast,
+  type Handler,
+  type HandlerRow,
+  type LibraryCall,
+} from './handlers';
+import { elementCount, endsInsideElement, pointerIn, signed, targetOf } from './sections';
 
 const reader =
   (type: CType): Handler =>
   (call) =>
     rvalue(
-      { ...pure(call.name, contents(call, call.operands), type, call.span), nonNegative: type === SIZE },
+      { ...computed(call.name, contents(call.context, call.operands), type, call.span), nonNegative: type === SIZE },
       type,
       call.span,
     );
@@ -37,29 +56,27 @@ const blockStore: Handler = (call) => {
   const [destination, source] = operands.map((each) => withoutCast(each));
   const steps: Expression[] = [];
   const bytes = valueOf(context, operands[2]);
-  const extent = (operand: Operand): Expression | undefined => {
-    const count = elementCount(bytes, targetOf(operand), span);
-    return count && repeatableValue(context, count, LONG, span, steps);
-  };
+  const type = targetOf(destination);
+  const isWhole = elementCount(bytes, type, span) !== undefined && !endsInsideElement(bytes, type);
   const pointer = pointerIn(context, destination, steps);
-  // Without a count, the block may run on into the next row.
-  const block = (start: Expression, operand: Operand, count: Expression | undefined): Place =>
-    section(
-      start,
-      count ?? { ...pure('count', [bytes], LONG, span), nonNegative: true },
-      targetOf(operand),
-      operand.span,
-    );
-  const count = extent(destination);
-  const place = block(pointer, destination, count);
+  const place = block(call, destination, pointer, bytes, steps);
   const stored =
     name === 'memset'
       ? valueOf(context, source)
-      : read(block(pointerIn(context, source, steps), source, extent(source)));
-  const type = targetOf(destination);
-  const isWhole = count && !endsInsideElement(bytes, type);
-  const store = isWhole ? assign(place, pure(name, [stored], type, span)) : update(place, name, [stored], type);
+      : read(block(call, source, pointerIn(context, source, steps), bytes, steps));
+  const store = isWhole ? assign(place, computed(name, [stored], type, span)) : update(place, name, [stored], type);
   return rvalue(sequence([...steps, store, pointer]), decayed(destination.type), span);
+};
+
+const blockComparison: Handler = (call) => {
+  const { context, name, operands, span } = call;
+  const steps: Expression[] = [];
+  const bytes = valueOf(context, operands[2]);
+  const blocks = operands
+    .slice(0, 2)
+    .map(withoutCast)
+    .map((each) => read(block(call, each, pointerIn(context, each, steps), bytes, steps)));
+  return rvalue(sequence([...steps, computed(name, [...blocks, bytes], C_INT, span)]), C_INT, span);
 };
 
 /** These read no further than a terminator, and keep no pointer to the text. */
@@ -76,7 +93,13 @@ function isOnlyText({ unit: { tokens }, readsOwnTokens }: Context, { place, type
   return (
     storage === 'local' &&
     tokens.every(({ text }, at) => {
-      if (text === '(') calls.push(tokens[at - 1]?.text);
+      // `strcpy` returns its destination, so it counts only as a statement.
+      if (text === '(')
+        calls.push(
+          /^strn?c(?:py|at)$/.test(tokens[at - 1]?.text) && !/^(?:[;{})]|else)$/.test(tokens[at - 2]?.text)
+            ? ''
+            : tokens[at - 1]?.text,
+        );
       else if (text === ')') calls.pop();
       if (text !== name) return true;
       if (!isDeclared) return (isDeclared = true);
@@ -90,7 +113,7 @@ function isOnlyText({ unit: { tokens }, readsOwnTokens }: Context, { place, type
 function textAt(call: LibraryCall, at: number, parts: Expression[], steps: Expression[], room?: Expression): Place {
   const { context, name, operands, span } = call;
   if (isOnlyText(context, operands[at])) return target(call, at, steps);
-  const length = { ...pure(`the length that ${name} writes`, parts, LONG, span), nonNegative: true };
+  const length = { ...computed(`the length that ${name} writes`, parts, LONG, span), nonNegative: true };
   const needed = operate('+', length, ONE, LONG);
   const count = repeatableValue(context, room ? operate('min', needed, room, LONG) : needed, LONG, span, steps);
   return target(call, at, steps, count);
@@ -99,7 +122,7 @@ function textAt(call: LibraryCall, at: number, parts: Expression[], steps: Expre
 /** Evaluates the operands once, and gives a value that depends on all that they hold. */
 function digest(call: LibraryCall, operands: Operand[], type: CType, steps: Expression[]): Expression {
   const { context, name, span } = call;
-  return repeatableValue(context, pure(name, contents(call, operands), type, span), type, span, steps);
+  return repeatableValue(context, computed(name, contents(call.context, operands), type, span), type, span, steps);
 }
 
 /** Writes text through its first operand. */
@@ -107,22 +130,28 @@ const textStore: Handler = (call) => {
   const { context, name, operands, span } = call;
   const steps: Expression[] = [];
   const type = targetOf(operands[0]);
+  const isFormatted = name.endsWith('printf');
   const sizeAt = name === 'snprintf' ? 1 : name === 'strncpy' ? 2 : -1;
   const size =
     operands[sizeAt] && repeatableValue(context, signed(valueOf(context, operands[sizeAt])), LONG, span, steps);
-  const text = digest(
-    call,
-    operands.filter((_, at) => at > 0 && at !== sizeAt),
-    LONG,
-    steps,
-  );
-  if (name.endsWith('cat')) steps.push(update(target(call, 0, steps), name, [text], type));
+  const sources = operands.filter((_, at) => at > 0 && at !== sizeAt);
+  const parts = isFormatted ? printed(call, sources) : contents(call.context, sources);
+  if (!parts) return countedInto(call);
+  const text = repeatableValue(context, computed(name, parts, LONG, span), LONG, span, steps);
+  const pointer = pointerIn(context, operands[0], steps);
+  const destination = isOnlyText(context, operands[0])
+    ? operands[0]
+    : rvalue(pointer, decayed(operands[0].type), operands[0].span);
+  const into = { ...call, operands: [destination] };
+  if (name.endsWith('cat')) steps.push(update(target(into, 0, steps), name, [text], type));
   else {
     // `strncpy` fills just its count, padding with zeros, and may leave no terminator.
-    const place = name === 'strncpy' ? target(call, 0, steps, size) : textAt(call, 0, [text], steps, size);
-    steps.push(assign(place, pure(name, [text], type, span)));
+    const place = name === 'strncpy' ? target(into, 0, steps, size) : textAt(into, 0, [text], steps, size);
+    steps.push(assign(place, computed(name, [text], type, span)));
   }
-  return rvalue(sequence([...steps, input(SOME_NUMBER, span)]), SOME_NUMBER, span);
+  return isFormatted
+    ? rvalue(sequence([...steps, unfollowed(INT, span)]), C_INT, span)
+    : rvalue(sequence([...steps, pointer]), decayed(operands[0].type), span);
 };
 
 /** `sscanf` stops at the first mismatch: a target is surely set only if the result counts it. */
@@ -136,40 +165,64 @@ const scanText: Handler = (call) => {
     const isLone = operand.value?.kind === 'address' && /variable|field/.test(operand.value.place.kind);
     const isText = type.kind === 'integer' && type.bits === 8 && !isLone;
     const place = isText ? textAt(call, position + 2, [result], steps) : target(call, position + 2, steps, ONE);
-    const then = assign(place, pure(`sscanf ${position}`, [result], type, span));
+    const then = assign(place, computed(`sscanf ${position}`, [result], type, span));
     // `%n` sets its target without being counted.
-    const isSet = operate('||', operate('>', result, integer(position), C_INT), input(BOOL, span), BOOL);
-    steps.push({ kind: 'select', condition: isSet, then, otherwise: ZERO, type: irType(type) });
+    const isSet = operate('||', operate('>', result, integer(position), C_INT), input(BOOLEAN, span), BOOL);
+    steps.push(select(isSet, then, ZERO, irType(type)));
   });
   return rvalue(sequence([...steps, result]), C_INT, span);
 };
 
+/** Some place in the text that `pointer` leads to, which depends on `parts`. */
+function placeInText({ context, name, span }: LibraryCall, text: Operand, parts: Expression[]): Expression {
+  const offset = { ...computed(name, parts, LONG, span), nonNegative: true };
+  return addressOf(context, pointee(valueOf(context, text), offset, targetOf(text), span));
+}
+
+/** The first operand, evaluated once. */
+function firstText({ context, operands: [first] }: LibraryCall, steps: Expression[]): Operand {
+  return rvalue(pointerIn(context, first, steps), decayed(first.type), first.span);
+}
+
 const search: Handler = (call) => {
   const { context, name, operands, span } = call;
   const steps: Expression[] = [];
-  const type = decayed(operands[0].type);
-  const pointer = pointerIn(context, operands[0], steps);
-  const offset = pure(
-    name,
-    contents(call, [rvalue(pointer, type, operands[0].span), ...operands.slice(1)]),
-    LONG,
-    span,
-  );
-  const found = address(context, pointee(pointer, offset, targetOf(operands[0]), span));
-  return rvalue(
-    sequence([
-      ...steps,
-      { kind: 'select', condition: input(C_INT, span), then: found, otherwise: ZERO, type: irType(type) },
-    ]),
-    type,
-    span,
-  );
+  const text = firstText(call, steps);
+  const parts =
+    name === 'memchr' && operands.length === 3
+      ? [read(block(call, text, text.value!, valueOf(context, operands[2]), steps)), valueOf(context, operands[1])]
+      : contents(call.context, [text, ...operands.slice(1)]);
+  const found = select(input(BOOLEAN, span), placeInText(call, text, parts), ZERO, POINTER);
+  return rvalue(sequence([...steps, found]), text.type, span);
 };
+
+/** `strtod` and its kin leave a pointer into their text. */
+const parser =
+  (type: CType): Handler =>
+  (call) => {
+    const { operands, span } = call;
+    const steps: Expression[] = [];
+    const text = firstText(call, steps);
+    const value = digest(call, [text, ...operands.slice(2)], type, steps);
+    if (operands[1].value?.kind !== 'integer')
+      steps.push(
+        assign(
+          target(call, 1, steps, ONE),
+          placeInText({ ...call, name: `the end of ${call.name}` }, text, contents(call.context, [text])),
+        ),
+      );
+    return rvalue(sequence([...steps, value]), type, span);
+  };
 
 export const STRING_FUNCTIONS: HandlerRow[] = [
   ['strlen strnlen strspn strcspn', 1, reader(SIZE)],
-  ['strcmp strncmp strcasecmp strncasecmp memcmp atoi', 1, reader(C_INT)],
+  ['strcmp strncmp strcasecmp strncasecmp atoi', 1, reader(C_INT)],
   ['atol atoll', 1, reader(LONG)],
+  ['strtod strtold', 2, parser(DOUBLE)],
+  ['strtof', 2, parser(FLOAT)],
+  ['strtol strtoll', 2, parser(LONG)],
+  ['strtoul strtoull', 2, parser(SIZE)],
+  ['memcmp', 3, blockComparison],
   ['atof', 1, reader(DOUBLE)],
   ['strchr strrchr strstr strpbrk memchr', 2, search],
   ['memcpy memmove memset', 3, blockStore],

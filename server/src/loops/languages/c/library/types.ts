@@ -1,28 +1,33 @@
-import { words } from '../syntax/dialect';
+import { integer, read, variablePlace } from '../../../ir';
 import type { Resolved } from '../names/lookup';
-import { integer, read, variablePlace } from '../lower/operands';
 import { addField, newRecord } from '../names/records';
-import { POINTER_TO } from '../syntax/render';
 import { Scope, type Entity } from '../names/scope';
 import {
   BOOL,
+  C_INT,
   CHAR,
   complexOf,
-  C_INT,
+  decayed,
   DOUBLE,
   FLOAT,
   integerType,
+  isUnseenClass,
   LONG,
   LONG_DOUBLE,
   pointerTo,
   SIZE,
+  somePart,
   typeKey,
   unknownType,
+  unqualified,
   VOID,
+  withoutReference,
   type ContainerShape,
   type CType,
   type LibraryClass,
 } from '../names/types';
+import { words } from '../syntax/dialect';
+import { POINTER_TO } from '../syntax/render';
 
 const libraryClass = (name: LibraryClass): CType => ({ kind: 'library', name });
 const table = (rows: [string, CType][]): Map<string, CType> =>
@@ -55,7 +60,7 @@ const C_TYPES = table([
     'atomic_bool atomic_char atomic_int atomic_uint atomic_long atomic_ulong atomic_llong atomic_ullong atomic_size_t',
     { ...LONG, volatile: true, atomic: true },
   ],
-  ['FILE va_list omp_lock_t omp_nest_lock_t pthread_t pthread_mutex_t timeval timespec dim3', INERT],
+  ['FILE va_list __builtin_va_list omp_lock_t omp_nest_lock_t pthread_t pthread_mutex_t timeval timespec dim3', INERT],
 ]);
 
 const STANDARD_TYPES = table([
@@ -67,10 +72,14 @@ const STANDARD_TYPES = table([
   ['mutex recursive_mutex', libraryClass('mutex')],
   ['lock_guard unique_lock scoped_lock', libraryClass('guard')],
   ['duration time_point seconds milliseconds microseconds nanoseconds random_device', INERT],
+  // A normal distribution draws two values at once and keeps one, and a Poisson distribution may hold one such.
   [
-    `mt19937 mt19937_64 minstd_rand default_random_engine uniform_int_distribution uniform_real_distribution
-     normal_distribution bernoulli_distribution exponential_distribution poisson_distribution`,
+    'mt19937 mt19937_64 minstd_rand default_random_engine normal_distribution poisson_distribution',
     libraryClass('random'),
+  ],
+  [
+    'uniform_int_distribution uniform_real_distribution bernoulli_distribution exponential_distribution',
+    libraryClass('distribution'),
   ],
 ]);
 
@@ -101,15 +110,25 @@ export function libraryType(
       [...'xyzw'.slice(0, Number(length))].map((axis) => [axis, C_TYPES.get(vectorOf)!]),
     );
   if (name === POINTER_TO) return pointerTo(typeIn(readArguments()[0]));
-  if (standard && name.startsWith('atomic')) return libraryClass('atomic');
+  if (standard && /^atomic_(?:bool|[su]?(?:char|short|int|l?long)|\w+_t)$/.test(name)) return libraryClass('atomic');
+  if (/^(?:__m(?:64|128|256|512)[di]?|(?:u?int|float)\d+x\d+_t)$/.test(name))
+    return { ...unknownType(name, true), mayAlias: true };
   const simple = C_TYPES.get(name) ?? (standard ? STANDARD_TYPES.get(name) : undefined);
   if (simple || !standard || !list) return simple;
 
-  const [first, second] = readArguments();
+  const [first, second, third] = readArguments();
   const element = typeIn(first);
   const shape = CONTAINERS.get(name);
+  const isOrdered = shape === 'map' || shape === 'set' || name === 'priority_queue';
+  const comparison = shape === 'set' ? second : third;
+  const isOwnComparison = comparison && !/^std::(?:less|greater)$/.test(typeKey(typeIn(comparison)));
+  const isOwnKey = somePart(
+    element,
+    (part) => (part.kind === 'record' && part.record.name !== 'std::pair') || isUnseenClass(part),
+  );
+  const ordering = isOrdered && (isOwnComparison || isOwnKey) ? { comparesByCode: true } : undefined;
   if (shape === 'map')
-    return { kind: 'container', name: `std::${name}`, shape, element: pairOf(element, typeIn(second)) };
+    return { kind: 'container', name: `std::${name}`, shape, element: pairOf(element, typeIn(second)), ...ordering };
   if (name === 'array') {
     const extent =
       second?.kind === 'variable'
@@ -119,11 +138,16 @@ export function libraryType(
           : undefined;
     return { kind: 'container', name: 'std::array', shape: 'indexed', element, extent };
   }
-  if (shape) return { kind: 'container', name: `std::${name}`, shape, element };
+  if (shape) return { kind: 'container', name: `std::${name}`, shape, element, ...ordering };
   if (name === 'pair') return pairOf(element, typeIn(second));
   if (name === 'complex') return complexOf(element);
   if (name === 'span') return { kind: 'pointer', target: element, wrapper: 'span' };
-  if (name !== 'unique_ptr' && name !== 'shared_ptr') return undefined;
+  if (/^(?:remove_(?:reference|cvref|cv|const)|decay)_t$/.test(name)) {
+    const object = /ref|decay/.test(name) ? withoutReference(element) : element;
+    return name === 'decay_t' ? decayed(object) : name === 'remove_reference_t' ? object : unqualified(object);
+  }
+  // A second argument is a deleter, which is the program's code.
+  if ((name !== 'unique_ptr' && name !== 'shared_ptr') || second) return undefined;
   return { kind: 'pointer', target: element.kind === 'array' ? element.element : element, wrapper: 'smart' };
 }
 

@@ -1,7 +1,15 @@
-import { POINTER, type BinaryOperator, type Expression, type Span } from '../../../ir';
+import {
+  binary,
+  convert,
+  integer,
+  not,
+  POINTER,
+  ZERO,
+  type BinaryOperator,
+  type Expression,
+  type Span,
+} from '../../../ir';
 import { applyOperator } from '../../preprocessor/literals';
-import type { Context } from './context';
-import { address, integer, opaque, pointee, rvalue, valueOf, ZERO, type Operand } from './operands';
 import {
   BOOL,
   commonType,
@@ -15,6 +23,8 @@ import {
   typeKey,
   type CType,
 } from '../names/types';
+import type { Context } from './context';
+import { addressOf, pointee, rvalue, unknownResult, valueOf, type Operand } from './operands';
 
 const COMPARISONS = new Set(['<', '<=', '==', '!=', '>', '>=']);
 export const isComparison = (operator: string): boolean => COMPARISONS.has(operator);
@@ -29,8 +39,8 @@ function wrap(value: bigint, type: CType): bigint {
 export function convertValue(value: Expression, from: CType, to: CType): Expression {
   if (to.kind === 'pointer') {
     const isFresh = value.kind === 'allocate' || value.kind === 'integer';
-    const keepsStride = from.kind === 'pointer' ? haveSameLayout(from.target, to.target) : from.kind === 'unknown';
-    return isFresh || keepsStride ? value : { kind: 'convert', operand: value, type: POINTER };
+    const keepsStride = from.kind === 'pointer' && haveSameLayout(from.target, to.target);
+    return isFresh || keepsStride ? value : convert(value, POINTER);
   }
   if (to.kind !== 'integer' && to.kind !== 'real' && to.kind !== 'bool') return value;
   if (value.kind === 'integer')
@@ -39,16 +49,16 @@ export function convertValue(value: Expression, from: CType, to: CType): Express
     const fits =
       from.kind !== 'integer' || (from.signed === to.signed ? from.bits <= to.bits : to.signed && from.bits < to.bits);
     // Unlike signed arithmetic, a conversion that overflows is defined: it wraps.
-    return fits
-      ? value
-      : { kind: 'convert', operand: value, type: { kind: 'integer', bits: to.bits, signed: to.signed, wraps: true } };
+    return fits ? value : convert(value, { kind: 'integer', bits: to.bits, signed: to.signed, wraps: true });
   }
-  return typeKey(from) === typeKey(to) ? value : { kind: 'convert', operand: value, type: irType(to) };
+  return typeKey(from) === typeKey(to) ? value : convert(value, irType(to));
 }
 
+/** Whether an index means the same place in an array of `a` and in one of `b`, and in the rows that these point to. */
 function haveSameLayout(a: CType, b: CType): boolean {
   if (typeKey(a) === typeKey(b) || derivesFrom(a, b) || derivesFrom(b, a)) return true;
-  if (a.kind === 'pointer' && b.kind === 'pointer') return true;
+  if (a.kind === 'pointer' && b.kind === 'pointer')
+    return b.target.kind === 'void' || haveSameLayout(a.target, b.target);
   return isArithmetic(a) && isArithmetic(b) && sizeOf(a) !== undefined && sizeOf(a) === sizeOf(b);
 }
 
@@ -61,7 +71,7 @@ export function operate(operator: BinaryOperator, left: Expression, right: Expre
     const value = applyOperator(operator, left.value, right.value);
     if (value !== undefined) return integer(wrap(value, type));
   }
-  return { kind: 'binary', operator, left, right, type: irType(type) };
+  return binary(operator, left, right, irType(type));
 }
 
 export function negated(value: Expression, type: CType): Expression {
@@ -71,10 +81,8 @@ export function negated(value: Expression, type: CType): Expression {
     : { kind: 'unary', operator: '-', operand: value, type: irType(type) };
 }
 
-export const not = (value: Expression): Expression =>
-  value.kind === 'integer'
-    ? integer(BigInt(value.value === 0n))
-    : { kind: 'unary', operator: '!', operand: value, type: irType(BOOL) };
+export const negation = (value: Expression): Expression =>
+  value.kind === 'integer' ? integer(BigInt(value.value === 0n)) : not(value);
 
 /** The type that `left operator right` works in. */
 export const operationType = (operator: string, left: CType, right: CType): CType =>
@@ -104,26 +112,20 @@ export function builtInBinary(
 function pointerBinary(context: Context, operator: BinaryOperator, left: Operand, right: Operand, span: Span): Operand {
   const [a, b] = [decayed(left.type), decayed(right.type)];
   if (isComparison(operator) || (operator === '-' && b.kind === 'pointer')) {
-    const value: Expression = {
-      kind: 'binary',
-      operator,
-      left: valueOf(context, left),
-      right: valueOf(context, right),
-      type: POINTER,
-    };
+    const value = binary(operator, valueOf(context, left), valueOf(context, right), POINTER);
     return rvalue(value, operator === '-' ? LONG : BOOL, span);
   }
   const [pointer, offset, type] = a.kind === 'pointer' ? [left, right, a] : [right, left, b];
   if (type.kind !== 'pointer' || (operator !== '+' && operator !== '-')) {
-    return opaque(context, context.withNote(`\`${operator}\` on a pointer`), [left, right], span);
+    return unknownResult(context, context.withNote(`\`${operator}\` on a pointer`), [left, right], span);
   }
   const steps = valueOf(context, offset);
   const target = pointee(valueOf(context, pointer), operator === '+' ? steps : negated(steps, LONG), type.target, span);
-  return rvalue(address(context, target), type, span);
+  return rvalue(addressOf(context, target), type, span);
 }
 
 export function builtInUnary(context: Context, operator: string, operand: Operand, span: Span): Operand {
-  if (operator === '!') return rvalue(not(truthOf(context, operand)), BOOL, span);
+  if (operator === '!') return rvalue(negation(truthOf(context, operand)), BOOL, span);
   const type = promoted(decayed(operand.type));
   const value = valueOf(context, operand);
   if (operator === '+') return rvalue(value, type, span);
@@ -137,7 +139,5 @@ export function truthOf(context: Context, operand: Operand): Expression {
   const type = decayed(operand.type);
   const value = valueOf(context, operand);
   if (type.kind === 'bool') return value;
-  return type.kind === 'pointer'
-    ? { kind: 'binary', operator: '!=', left: value, right: ZERO, type: POINTER }
-    : operate('!=', value, ZERO, promoted(type));
+  return type.kind === 'pointer' ? binary('!=', value, ZERO, POINTER) : operate('!=', value, ZERO, promoted(type));
 }

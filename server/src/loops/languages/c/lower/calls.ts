@@ -1,34 +1,12 @@
 import type { Expression, Span } from '../../../ir';
-import { builtInBinary, builtInUnary } from './arithmetic';
-import { foldCall } from '../names/constexpr';
-import type { Context } from './context';
-import { readTypeName } from '../names/declarators';
-import { endOfTemporary } from './destructors';
-import { isMacroLike } from '../syntax/dialect';
-import { after, lowerArguments, lowerExpression, valuesOf } from './expressions';
-import { callClosure } from './lambdas';
-import { callCLibrary } from '../library/c';
+import { callCLibrary, isUnreserved } from '../library/c';
 import { libraryMethod, libraryOperator } from '../library/classes';
 import { callCppLibrary } from '../library/cpp';
+import { foldCall } from '../names/constexpr';
+import { readTypeName } from '../names/declarators';
 import { fullName, resolveName, simpleName, USES_STANDARD, type Resolved } from '../names/lookup';
-import { castTo, conditionOf, constructTemporary, passedAs, scalarOf, valueFor } from './objects';
-import {
-  address,
-  handedOver,
-  opaque,
-  opaqueNode,
-  placeOf,
-  referred,
-  rootVariable,
-  rvalue,
-  type Operand,
-} from './operands';
 import { chooseOverload, operandsFor, type Arguments } from '../names/overloads';
-import { memberOperand, objectOf, thisObject } from './places';
-import { KERNEL_LAUNCH } from '../syntax/render';
-import { resultTypeOf } from './routines';
 import { overloadsOf, type FunctionEntity, type Scope } from '../names/scope';
-import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
 import { templateArguments } from '../names/templates';
 import {
   BOOL,
@@ -36,10 +14,35 @@ import {
   irType,
   isClass,
   isTemplateParameter,
-  typeNameFor,
   SOME_NUMBER,
+  typeNameFor,
   unknownType,
 } from '../names/types';
+import { isMacroLike } from '../syntax/dialect';
+import { KERNEL_LAUNCH } from '../syntax/render';
+import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { builtInBinary, builtInUnary } from './arithmetic';
+import type { Context } from './context';
+import { castTo, conditionOf, passedAs, scalarOf, valueFor } from './conversions';
+import { endOfTemporary } from './destructors';
+import { after, lowerArguments, lowerExpression } from './expressions';
+import { callClosure } from './lambdas';
+import { constructTemporary } from './objects';
+import {
+  addressOf,
+  handedByReference,
+  handedOver,
+  opaqueNode,
+  placeOf,
+  referred,
+  rootVariable,
+  rvalue,
+  unknownResult,
+  valueOf,
+  type Operand,
+} from './operands';
+import { memberOperand, objectOf, thisObject } from './places';
+import { resultTypeOf } from './routines';
 
 const CASTS = /^(?:static|reinterpret|const|dynamic)_cast$/;
 const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_type)$/;
@@ -73,8 +76,10 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
   const self = overloads.some(({ record }) => record) ? thisObject(context, span) : undefined;
   const given: Arguments = { self, operands, explicit };
   const chosen = overloads.length > 0 ? chooseOverload(context, overloads, given) : undefined;
-  const isOwn = chosen === 'unsure' || (chosen && (chosen.definition || chosen.scope.prefix !== ''));
-  const known = isOwn ? undefined : callLibrary(context, resolved, operands, list, chosen !== undefined, span);
+  const isOwn =
+    chosen === 'unsure' ||
+    (chosen && (chosen.definition || chosen.internal || chosen.scope.prefix !== '' || isUnreserved(name)));
+  const known = isOwn ? undefined : callLibrary(context, resolved, operands, chosen !== undefined, span);
   if (known) return known;
   if (overloads.length === 0) return callUndeclared(context, resolved, operands, isStatement, span);
   if (typeof chosen === 'object' && context.readsOwnTokens) {
@@ -89,7 +94,6 @@ function callLibrary(
   context: Context,
   resolved: Resolved,
   operands: Operand[],
-  list: Node,
   isDeclared: boolean,
   span: Span,
 ): Operand | undefined {
@@ -100,7 +104,7 @@ function callLibrary(
   const foundByArgument = operands.some(({ type }) => type.kind === 'container' || type.kind === 'library');
   const mayBeCpp = !isDeclared && (isStandard || foundByArgument || (context.env.cuda && /^(?:min|max)$/.test(name)));
   return (
-    (mayBeCpp ? callCppLibrary(context, resolved, operands, list, span) : undefined) ??
+    (mayBeCpp ? callCppLibrary(context, resolved, operands, span) : undefined) ??
     callCLibrary(context, name, operands, span)
   );
 }
@@ -125,15 +129,18 @@ function callUndeclared(
   const name = fullName(resolved);
   const { cpp, missingHeaders } = context.env;
   if (isMacroLike(name))
-    return opaque(context, context.withNote(`\`${name}\`, which is not defined and may be a macro`), operands, span);
+    return unknownResult(
+      context,
+      context.withNote(`\`${name}\`, which is not defined and may be a macro`),
+      operands,
+      span,
+    );
   const mayChangeArguments = cpp || (isStatement && missingHeaders.length > 0);
-  const passed = operands.map((operand) => {
-    const root = rootVariable(operand.place);
-    const isFixed = operand.type.const || operand.type.kind === 'array' || (root && context.loopIndices.includes(root));
-    return mayChangeArguments && operand.place && root && !isFixed && operand.type.kind !== 'closure'
-      ? address(context, operand.place)
-      : handedOver(context, operand);
-  });
+  const passed = operands.map((operand) =>
+    mayChangeArguments && (cpp || rootVariable(operand.place))
+      ? handedByReference(context, operand)
+      : handedOver(context, operand),
+  );
   const self = cpp && !resolved.qualifier ? thisObject(context, span) : undefined;
   if (self) passed.push(handedOver(context, self));
   const type = cpp ? unknownType(typeNameFor(`${name}()`), false) : SOME_NUMBER;
@@ -161,30 +168,26 @@ function lowerMemberCall(context: Context, node: Node, callee: Node): Operand {
     return opaqueNode(context, 'a pointer to a member', node);
   const name = simpleName(member);
   if (name === KERNEL_LAUNCH)
-    return opaque(context, `the launch of the kernel \`${callee.text}\``, lowerArguments(context, list), span);
+    return unknownResult(context, `the launch of the kernel \`${callee.text}\``, lowerArguments(context, list), span);
   const object = objectOf(context, callee);
   const operands = lowerArguments(context, list);
   const written = member.type === 'dependent_name' ? namedChildren(member)[0] : member;
   const explicit = templateArguments(context, child(written, 'arguments'));
-  return callMethod(context, name, { self: object, operands, explicit }, span, member.type === 'qualified_identifier');
+  const given = { self: object, operands, explicit };
+  if (member.type !== 'qualified_identifier') return callMethod(context, name, given, span);
+  const overloads = overloadsOf(resolveName(context, member).entity);
+  return callChosen(context, chooseOverload(context, overloads, given), name, given, span, true);
 }
 
-export function callMethod(
-  context: Context,
-  name: string,
-  given: Arguments & { self: Operand },
-  span: Span,
-  isQualified = false,
-): Operand {
+export function callMethod(context: Context, name: string, given: Arguments & { self: Operand }, span: Span): Operand {
   const { self, operands } = given;
   const entity = self.type.kind === 'record' ? self.type.record.scope.member(name) : undefined;
-  if (entity?.kind === 'functions' && !isQualified)
+  if (entity?.kind === 'functions')
     return callChosen(context, chooseOverload(context, entity.overloads, given), name, given, span);
-  if ((entity && !isQualified) || !context.env.cpp)
-    return callValue(context, memberOperand(context, self, name, span), operands, span);
+  if (entity || !context.env.cpp) return callValue(context, memberOperand(context, self, name, span), operands, span);
   const known = self.type.kind === 'record' ? undefined : libraryMethod(context, self, name, operands, span);
   const reason = `the member function \`${name}\` of ${describeType(self.type)}`;
-  return known ?? opaque(context, context.withNote(reason, self.type), [self, ...operands], span);
+  return known ?? unknownResult(context, context.withNote(reason, self.type), [self, ...operands], span);
 }
 
 function callValue(context: Context, callee: Operand, operands: Operand[], span: Span): Operand {
@@ -196,7 +199,7 @@ function callValue(context: Context, callee: Operand, operands: Operand[], span:
   const reason = isTemplateParameter(type)
     ? `a call of an object of the template's type ${describeType(type)}`
     : 'a call through a function pointer';
-  return opaque(context, reason, [{ ...callee, type: { ...type, const: true } }, ...operands], span, result);
+  return unknownResult(context, reason, [{ ...callee, type: { ...type, const: true } }, ...operands], span, result);
 }
 
 export function callChosen(
@@ -210,19 +213,20 @@ export function callChosen(
   const { self } = given;
   const everything = self ? [self, ...given.operands] : given.operands;
   if (!chosen || chosen === 'unsure')
-    return opaque(context, `the call of \`${name}\`: it is not clear which overload it is`, everything, span);
+    return unknownResult(context, `the call of \`${name}\`: it is not clear which overload it is`, everything, span);
   const result = resultTypeOf(context.env, chosen);
-  const isDynamic = chosen.virtual && !isQualified && self?.place?.kind === 'pointee';
-  if (isDynamic) return opaque(context, `the virtual call of \`${name}\``, everything, span, result);
-  if (chosen.record && !self) return opaque(context, `the call of the member \`${name}\``, everything, span, result);
+  const isDynamic = chosen.virtual && !isQualified && self && (self.place ? self.place.kind === 'pointee' : self.bind);
+  if (isDynamic) return unknownResult(context, `the virtual call of \`${name}\``, everything, span, result);
+  if (chosen.record && !self)
+    return unknownResult(context, `the call of the member \`${name}\``, everything, span, result);
 
   const operands = operandsFor(chosen, given);
-  const passed: Expression[] = chosen.record ? [address(context, placeOf(context, self!))] : [];
+  const passed: Expression[] = chosen.record ? [addressOf(context, placeOf(context, self!))] : [];
   chosen.type.parameters.forEach(({ type, fallback }, at) => {
     if (operands[at]) passed.push(passedAs(context, operands[at], type));
     else if (fallback) passed.push(context.borrow(chosen.scope, span, () => valueFor(context, fallback, type)));
   });
-  passed.push(...valuesOf(context, operands.slice(chosen.type.parameters.length)));
+  passed.push(...operands.slice(chosen.type.parameters.length).map((each) => valueOf(context, each)));
   const folded = foldCall(context, chosen, passed, span);
   if (folded) return rvalue(folded, result, span);
   context.lowered.callees.add(chosen);
@@ -274,7 +278,7 @@ export function overloadedOperator(context: Context, operator: string, operands:
   const reason = isParameter
     ? `${subject}, a template's type that may overload it`
     : context.withNote(`${subject}, which may be overloaded`, type);
-  return opaque(context, reason, operands, span);
+  return unknownResult(context, reason, operands, span);
 }
 
 /** The built-in operator, if each class among the operands converts to a number. */

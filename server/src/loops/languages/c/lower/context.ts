@@ -1,8 +1,19 @@
-import type { Expression, Place, Routine, Span, Statement, Variable } from '../../../ir';
+import {
+  evaluate,
+  guessed,
+  variablePlace,
+  ZERO,
+  type Expression,
+  type Place,
+  type Routine,
+  type Span,
+  type Statement,
+  type Variable,
+} from '../../../ir';
 import { spanOver, spell } from '../../preprocessor/tokens';
 import { clauseObstacleOf } from '../names/copies';
 import { Scope, type Definition, type FunctionEntity, type VariableEntity } from '../names/scope';
-import { irType, isTemplateParameter, type CType } from '../names/types';
+import { describeType, irType, isTemplateParameter, type CType } from '../names/types';
 import type { Node, Syntax } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
 
@@ -79,12 +90,16 @@ export class Context {
   readonly locals = new Set<Variable>();
   /** The variables whose address has been taken so far. */
   readonly addressed = new Set<Variable>();
+  /** The variables that lambdas made here capture, each with what stands for it inside one. */
+  readonly captures: { proxy: Variable; variable: Variable }[] = [];
   /** Whether a pointer to an element may follow it from one container into another. */
   hasLoosePointers = false;
   /** How many reads for a type or a constant alone are under way. They leave lambdas unread. */
   probes = 0;
   /** While a `constexpr` call is being worked out: how many calls that has taken. */
   foldedCalls?: { count: number };
+  /** The guesses made since the start of the innermost loop, or else of the routine. */
+  private guesses = new Set<string>();
   private borrowedSpan?: Span;
   private serial = 0;
 
@@ -167,7 +182,32 @@ export class Context {
 
   evaluate(expression: Expression, span: Span): void {
     if (expression.kind === 'sequence') for (const part of expression.expressions) this.evaluate(part, span);
-    else if (expression.kind !== 'integer') this.emit({ kind: 'evaluate', expression, span });
+    else if (expression.kind !== 'integer') this.emit(evaluate(expression, span));
+  }
+
+  /** Notes that what is being read rests on this type being a number. */
+  takeForNumber(type: CType): void {
+    if (this.probes === 0) this.guesses.add(`${describeType(type)} is a number`);
+  }
+
+  /** Runs `lower`, and gives a statement for each guess that it made. */
+  guessesOf(lower: () => void, span: Span): Statement[] {
+    const outer = this.guesses;
+    const made = (this.guesses = new Set<string>());
+    lower();
+    this.guesses = outer;
+    return [...made].map((text) => evaluate(guessed(text, ZERO), span));
+  }
+
+  /** Runs `lower` for a routine's whole body. A caller's loop rests on the guesses that it makes outside its own loops. */
+  body(lower: () => void, span: Span): void {
+    const guesses = this.guessesOf(lower, span);
+    this.output.unshift(...guesses);
+    for (const { proxy, variable } of this.captures)
+      if (this.addressed.has(variable) || variable.addressable) proxy.addressable = true;
+    for (const variable of this.hasLoosePointers ? this.locals : []) {
+      if (variable.type.kind === 'aggregate') variable.addressable = true;
+    }
   }
 
   /** `name` made unique in the routine. */
@@ -201,7 +241,7 @@ export class Context {
     const variable = this.local(name, type);
     variable.synthetic = true;
     this.emit({ kind: 'declare', variable });
-    return { kind: 'variable', variable, type: variable.type, span };
+    return variablePlace(variable, span);
   }
 
   /** A variable as this routine sees it. */

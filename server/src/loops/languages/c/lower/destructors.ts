@@ -1,30 +1,21 @@
 import type { Expression, Place, Span } from '../../../ir';
+import { DESTRUCTOR, overloadsOf, type FunctionEntity } from '../names/scope';
+import { describeType, isSmartPointer, partsOf, somePart, type CType } from '../names/types';
+import { child, namedChildren } from '../syntax/tree';
 import { callChosen } from './calls';
 import type { Context } from './context';
 import { userDefined } from './objects';
-import { lvalue, opaque, type Operand } from './operands';
+import { lvalue, unknownAction, unknownResult, type Operand } from './operands';
 import { storageOf } from './places';
-import { DESTRUCTOR, overloadsOf, type FunctionEntity, type RecordType } from '../names/scope';
-import { child, namedChildren } from '../syntax/tree';
-import { describeType, type CType } from '../names/types';
 
 const isEmpty = ({ definition }: FunctionEntity): boolean =>
   definition !== undefined && !definition.node.broken && namedChildren(child(definition.node, 'body')).length === 0;
 
-const isSmart = (type: CType): boolean => type.kind === 'pointer' && type.wrapper === 'smart';
-
 /** What ends when an object of this type does. */
-function partsOf(type: CType): CType[] {
-  if ('element' in type) return [type.element];
-  if (type.kind === 'record') return [...type.record.bases, ...type.record.fields.map((field) => field.type)];
-  return type.kind === 'pointer' && isSmart(type) ? [type.target] : [];
-}
+const ownedParts = (type: CType): CType[] =>
+  type.kind === 'pointer' && isSmartPointer(type) ? [type.target] : partsOf(type);
 
-function somePart(type: CType, test: (part: CType) => boolean, seen = new Set<RecordType>()): boolean {
-  if (type.kind === 'record' && seen.has(type.record)) return false;
-  if (type.kind === 'record') seen.add(type.record);
-  return test(type) || partsOf(type).some((part) => somePart(part, test, seen));
-}
+const someOwned = (type: CType, test: (part: CType) => boolean): boolean => somePart(type, test, ownedParts);
 
 /** Through a pointer, a virtual destructor may be that of any derived class. */
 const hasVirtualDestructor = (type: CType): boolean =>
@@ -32,30 +23,33 @@ const hasVirtualDestructor = (type: CType): boolean =>
 
 /** Whether the end of such an object runs a destructor of a class in view. */
 export const runsDestructor = (type: CType): boolean =>
-  somePart(type, (part) =>
+  someOwned(type, (part) =>
     part.kind === 'record'
       ? !userDefined(part.record, DESTRUCTOR).every(isEmpty)
-      : isSmart(part) && partsOf(part).some(hasVirtualDestructor),
+      : isSmartPointer(part) && ownedParts(part).some(hasVirtualDestructor),
   );
 
 /** As `runsDestructor`, with the classes out of view too. */
 const mayRunDestructor = (type: CType): boolean =>
-  runsDestructor(type) || somePart(type, (part) => part.kind === 'unknown' && !part.plain);
+  runsDestructor(type) || someOwned(type, (part) => part.kind === 'unknown' && !part.plain);
 
 export const mayRunOnDelete = (target: CType): boolean => mayRunDestructor(target) || hasVirtualDestructor(target);
 
 /** Whether storing into such an object ends what it owned until then. */
 export const dropsObjects = (type: CType): boolean =>
-  somePart(type, (part) => (isSmart(part) || (part.kind === 'container' && !part.extent)) && runsDestructor(part));
+  someOwned(
+    type,
+    (part) => (isSmartPointer(part) || (part.kind === 'container' && !part.extent)) && runsDestructor(part),
+  );
 
 export const droppedObjects = (context: Context, operands: Operand[], span: Span): Operand =>
-  opaque(context, 'the destructors of the objects that this drops', operands, span);
+  unknownResult(context, 'the destructors of the objects that this drops', operands, span);
 
 /** A temporary ends with its full expression or with the callee's body, and neither point is tracked. */
 export function endOfTemporary(context: Context, type: CType, span: Span): Expression[] {
   if (!context.env.cpp || !runsDestructor(type)) return [];
   const what = type.kind === 'record' ? describeType(type) : 'object';
-  return [opaque(context, `the destructor of a temporary ${what}`, [], span).value!];
+  return [unknownAction(context, `the destructor of a temporary ${what}`, [], span)];
 }
 
 /** What runs when the object at `place` ends. */
@@ -64,8 +58,8 @@ export function destroy(context: Context, place: Place, type: CType): Expression
   if (!context.env.cpp || type.kind === 'unknown' || !mayRunDestructor(type)) return [];
   const self = lvalue(place, type);
   if (type.kind !== 'record') {
-    const what = isSmart(type) ? 'of what a smart pointer owns' : `of the elements of ${describeType(type)}`;
-    return [opaque(context, context.withNote(`the destructors ${what}`), [self], span).value!];
+    const what = isSmartPointer(type) ? 'of what a smart pointer owns' : `of the elements of ${describeType(type)}`;
+    return [unknownAction(context, context.withNote(`the destructors ${what}`), [self], span)];
   }
   const own = userDefined(type.record, DESTRUCTOR).map(
     (each) => callChosen(context, each, `~${type.record.name}`, { self, operands: [] }, span).value!,

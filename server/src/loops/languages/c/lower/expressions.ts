@@ -1,46 +1,35 @@
-import type { Assignment, BinaryOperator, Expression, Span } from '../../../ir';
-import { readCharacter, readInteger } from '../../preprocessor/literals';
-import { builtInBinary, builtInUnary, converted, isComparison, operate, operationType } from './arithmetic';
-import { lowerCall, overloadedOperator } from './calls';
-import type { Context } from './context';
-import { readTypeDescriptor, readTypeName } from '../names/declarators';
-import { droppedObjects, dropsObjects } from './destructors';
-import { lowerLambda, lowerStatementExpression } from './lambdas';
-import { lowerMember, lowerName, lowerSubscript, dereference, takeAddress, thisPointer } from './places';
-import { lowerDelete, lowerNew } from './heap';
-import { castTo, conditionOf, constructTemporary, valueFor, copiesAsBytes } from './objects';
 import {
-  action,
-  address,
-  constant,
-  handedOver,
-  lvalue,
-  observed,
-  opaque,
-  opaqueNode,
-  placeOf,
-  pointee,
-  pure,
-  rvalue,
+  assign,
+  literal,
+  select,
   sequence,
-  valueOf,
   ZERO,
-  type Operand,
-} from './operands';
+  type Assignment,
+  type BinaryOperator,
+  type Expression,
+  type Place,
+  type Span,
+} from '../../../ir';
+import { readCharacter, readInteger } from '../../preprocessor/literals';
+import { spell } from '../../preprocessor/tokens';
+import { readTypeDescriptor, readTypeName } from '../names/declarators';
 import { isRedefined, mayBeOverloaded } from '../names/overloads';
-import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
 import {
   BOOL,
+  C_INT,
   CHAR,
   commonType,
-  C_INT,
   decayed,
+  derivesFrom,
+  describeType,
   DOUBLE,
   FLOAT,
   integerType,
   irType,
   isArithmetic,
   isClass,
+  isUnseenClass,
+  mayBeNumber,
   pointerTo,
   SIZE,
   sizeOf,
@@ -49,6 +38,35 @@ import {
   VOID,
   type CType,
 } from '../names/types';
+import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { builtInBinary, builtInUnary, converted, isComparison, operate, operationType } from './arithmetic';
+import { lowerCall, overloadedOperator } from './calls';
+import type { Context } from './context';
+import { argumentFor, castTo, conditionOf, valueFor } from './conversions';
+import { droppedObjects, dropsObjects } from './destructors';
+import { lowerDelete, lowerNew } from './heap';
+import { lowerLambda, lowerStatementExpression } from './lambdas';
+import { constructTemporary, copiesAsBytes } from './objects';
+import {
+  action,
+  addressOf,
+  computed,
+  constant,
+  handedOver,
+  lvalue,
+  observed,
+  opaqueNode,
+  placeAfter,
+  placeOf,
+  pointee,
+  repeatablePlace,
+  rvalue,
+  unknownAction,
+  unknownResult,
+  valueOf,
+  type Operand,
+} from './operands';
+import { dereference, lowerMember, lowerName, lowerSubscript, takeAddress, thisPointer } from './places';
 
 /** Reads something only for its type or constant value, so that nothing of it runs. */
 export function probe<T>(context: Context, lower: () => T): T {
@@ -78,11 +96,19 @@ export function lowerEffects(context: Context, node: Node): Expression[] {
 }
 
 export function discarded(context: Context, operand: Operand): Expression {
+  if (operand.effects) return operand.effects;
   if (!operand.place || operand.type.volatile) return valueOf(context, operand);
-  return operand.place.kind === 'variable' ? ZERO : address(context, operand.place);
+  return operand.place.kind === 'variable' ? ZERO : addressOf(context, operand.place);
 }
 
 export function lowerExpression(context: Context, node: Node): Operand {
+  const operand = lowerByKind(context, node);
+  const { type } = operand;
+  if (type.kind === 'unknown' && type.plain && type.parameter) context.takeForNumber(type);
+  return operand;
+}
+
+function lowerByKind(context: Context, node: Node): Operand {
   if (node.broken) return opaqueNode(context, 'code that does not parse', node);
   const span = context.span(node);
   const part = (field: string): Operand => lowerExpression(context, child(node, field)!);
@@ -104,18 +130,14 @@ export function lowerExpression(context: Context, node: Node): Operand {
     }
     case 'string_literal':
     case 'concatenated_string':
-      return rvalue(
-        { kind: 'literal', text: node.first === node.last ? node.text : `${node.text}…${span.start}` },
-        pointerTo({ ...CHAR, const: true }),
-        span,
-      );
+      return rvalue(literal(textOfString(context, node)), pointerTo({ ...CHAR, const: true }), span);
     case 'true':
     case 'false':
       return constant(node.type === 'true' ? 1 : 0, span, BOOL);
     case 'null':
       return constant(0, span, pointerTo(VOID));
     case 'this':
-      return thisPointer(context, span) ?? opaque(context, '`this` outside a class', [], span);
+      return thisPointer(context, span) ?? unknownResult(context, '`this` outside a class', [], span);
     case 'parenthesized_expression': {
       const [inner] = namedChildren(node);
       return inner.type === 'compound_statement'
@@ -157,7 +179,7 @@ export function lowerExpression(context: Context, node: Node): Operand {
       return lowerSizeof(context, node);
     case 'alignof_expression':
     case 'offsetof_expression':
-      return rvalue({ ...pure(context.quote(node) + span.start, [], SIZE, span), nonNegative: true }, SIZE, span);
+      return rvalue({ ...computed(context.quote(node) + span.start, [], SIZE, span), nonNegative: true }, SIZE, span);
     case 'compound_literal_expression': {
       const written = child(node, 'type')!;
       const type =
@@ -169,16 +191,8 @@ export function lowerExpression(context: Context, node: Node): Operand {
         lowerExpression(context, child(each.type === 'initializer_pair' ? each : undefined, 'value') ?? each),
       );
       const type = unknownType('{}', false);
-      return rvalue(
-        pure(
-          '{}',
-          elements.map((each) => valueOf(context, each)),
-          type,
-          span,
-        ),
-        type,
-        span,
-      );
+      const values = elements.map((each) => valueOf(context, each));
+      return { ...rvalue(computed('{}', values, type, span), type, span), elements };
     }
     case 'lambda_expression':
       return lowerLambda(context, node);
@@ -193,10 +207,15 @@ export function lowerExpression(context: Context, node: Node): Operand {
   }
 }
 
+function textOfString({ unit, readsOwnTokens }: Context, { first, last, text }: Node): string {
+  if (first === last) return text;
+  return readsOwnTokens ? spell(unit.tokens.slice(first, last + 1)) : `${text}…${first}`;
+}
+
 function numberOf({ env }: Context, text: string, span: Span): Operand {
-  const literal = readInteger(text);
-  if (!literal) return rvalue({ kind: 'literal', text }, /f$/i.test(text) ? FLOAT : DOUBLE, span);
-  const { value, unsigned, long, decimal } = literal;
+  const whole = readInteger(text);
+  if (!whole) return rvalue(literal(text), /f$/i.test(text) ? FLOAT : DOUBLE, span);
+  const { value, unsigned, long, decimal } = whole;
   const candidates = [integerType(32, true), integerType(32, false), integerType(64, true)].filter(
     ({ bits, signed }) =>
       (bits === 64 || !long || (env.longBits === 32 && !/ll/i.test(text))) &&
@@ -212,10 +231,11 @@ function numberOf({ env }: Context, text: string, span: Span): Operand {
 /** `operand`, once `steps` have run. */
 export function after(context: Context, steps: Expression[], operand: Operand, span: Span): Operand {
   if (steps.length === 0) return operand;
-  const { place, type } = operand;
-  if (place?.type.kind !== 'aggregate')
-    return rvalue(sequence([...steps, valueOf(context, operand)]), decayed(type), span);
-  return { place: pointee(sequence([...steps, address(context, place)]), ZERO, type, span), type, span };
+  const { place, type, expiring } = operand;
+  const bind = (): Place => ({ ...placeAfter(context, steps, placeOf(context, operand)), span });
+  if (place?.type.kind === 'aggregate') return { place: bind(), type, span, expiring };
+  const value = sequence([...steps, valueOf(context, operand)]);
+  return { value, type: decayed(type), span, bind: (place ?? operand.bind) && bind };
 }
 
 function lowerUnary(context: Context, operator: string, operand: Operand, span: Span): Operand {
@@ -236,14 +256,14 @@ function lowerBinary(context: Context, node: Node, operator: string): Operand {
     return rvalue(isSettled ? first : operate(operator, first, second, BOOL), BOOL, span);
   }
   if (operator === '&' && right.place && endsInUndeclaredName(context, child(node, 'left')!)) {
-    return opaque(context, context.withNote(`${context.quote(node)}, which may be a cast`), [left, right], span);
+    return unknownResult(context, context.withNote(`${context.quote(node)}, which may be a cast`), [left, right], span);
   }
-  // Whatever is compared with an integer is taken for one.
+  // A type out of view that is compared with an integer is taken for one.
   const comparesIndex =
-    isComparison(operator) &&
-    [left, right].every(({ type }) => type.kind === 'integer' || (type.kind === 'unknown' && type.name !== '{}'));
+    isComparison(operator) && [left, right].every(({ type }) => type.kind === 'integer' || mayBeNumber(type));
   const isBuiltIn =
     (comparesIndex && left.type.kind !== right.type.kind) || !mayBeOverloaded(context, operator, [left, right]);
+  if (isBuiltIn) for (const { type } of [left, right]) if (isUnseenClass(type)) context.takeForNumber(type);
   if (!isBuiltIn || operator === '<=>') return overloadedOperator(context, operator, [left, right], span);
   return builtInBinary(context, operator as BinaryOperator, left, right, span);
 }
@@ -262,9 +282,9 @@ function lowerAssignment(context: Context, node: Node, written: string): Operand
   const { type } = target;
   if (written === '=' && target.place && copiesAsBytes(type, 'operator=')) {
     if (type.kind === 'pointer' && type.wrapper === 'span')
-      return opaque(context, 'an assignment to a span', [target, lowerExpression(context, source)], span);
+      return unknownResult(context, 'an assignment to a span', [target, lowerExpression(context, source)], span);
     if (dropsObjects(type)) return droppedObjects(context, [target, lowerExpression(context, source)], span);
-    return stored(target, { kind: 'assign', place: target.place, value: valueFor(context, source, type) }, span);
+    return stored(context, target, assign(target.place, assignedValue(context, source, type)), span);
   }
   return compoundAssignment(context, written, target, lowerExpression(context, source), span);
 }
@@ -288,15 +308,35 @@ export function compoundAssignment(
   const operator = written.slice(0, -1) as BinaryOperator;
   const operand = isClass(source.type) ? castTo(context, source, target.type, span) : source;
   if (target.type.kind === 'pointer')
-    return stored(target, { kind: 'assign', place, operator, value: valueOf(context, operand) }, span);
+    return stored(context, target, { kind: 'assign', place, operator, value: valueOf(context, operand) }, span);
   const type = operationType(operator, target.type, decayed(operand.type));
   const value = operator === '<<' || operator === '>>' ? valueOf(context, operand) : converted(context, operand, type);
   const wider = typeKey(type) === typeKey(target.type) ? undefined : { operationType: irType(type) };
-  return stored(target, { kind: 'assign', place, operator, value, ...wider }, span);
+  return stored(context, target, { kind: 'assign', place, operator, value, ...wider }, span);
 }
 
-function stored({ type }: Operand, assignment: Assignment, span: Span): Operand {
-  return rvalue(observed(assignment, type, span), decayed(type), span);
+/** What `=` stores. `values = 0.0` and `text = 'c'` do not mean what a constructor would make of them. */
+function assignedValue(context: Context, source: Node, type: CType): Expression {
+  if (type.kind !== 'container' || source.type === 'initializer_list') return valueFor(context, source, type);
+  const operand = lowerExpression(context, source);
+  return isArithmetic(operand.type)
+    ? unknownAction(context, `the assignment of a number to ${describeType(type)}`, [operand], operand.span)
+    : argumentFor(context, operand, type);
+}
+
+/** In C++ the result of an assignment is the object that it changed. */
+function stored(context: Context, { type }: Operand, assignment: Assignment, span: Span): Operand {
+  const bind = (): Place => {
+    const steps: Expression[] = [];
+    const place = repeatablePlace(context, lvalue(assignment.place, type), steps);
+    return placeAfter(context, [...steps, observed({ ...assignment, place }, type, span)], place);
+  };
+  return {
+    value: observed(assignment, type, span),
+    type: decayed(type),
+    span,
+    bind: context.env.cpp ? bind : undefined,
+  };
 }
 
 function lowerUpdate(context: Context, operator: string, target: Operand, isPostfix: boolean, span: Span): Operand {
@@ -305,8 +345,9 @@ function lowerUpdate(context: Context, operator: string, target: Operand, isPost
     return overloadedOperator(context, operator, operands, span);
   const result = compoundAssignment(context, `${operator[0]}=`, target, constant(1, span), span);
   const assignment = result.value?.kind === 'effect' ? result.value.operands[0] : result.value;
-  if (isPostfix && assignment?.kind === 'assign') assignment.yieldsOld = true;
-  return result;
+  if (!isPostfix || assignment?.kind !== 'assign') return result;
+  assignment.yieldsOld = true;
+  return rvalue(result.value!, result.type, span);
 }
 
 function lowerConditional(context: Context, node: Node): Operand {
@@ -318,26 +359,51 @@ function lowerConditional(context: Context, node: Node): Operand {
   if (context.foldedCalls && condition.kind === 'integer')
     return lowerExpression(context, condition.value ? consequence : child(node, 'alternative')!);
   const [a, b] = [consequence, child(node, 'alternative')!].map((each) => lowerExpression(context, each));
-  const [first, second] = [decayed(a.type), decayed(b.type)];
-  const type =
-    isArithmetic(first) && isArithmetic(second) ? commonType(first, second) : isArithmetic(first) ? second : first;
+  return either(context, condition, a, b, span);
+}
+
+/** `condition ? a : b`. In C++ it names one of two objects, if they are of one type or class. */
+export function either(context: Context, condition: Expression, a: Operand, b: Operand, span: Span): Operand {
   const choose = (then: Expression, otherwise: Expression, result: CType): Expression =>
     condition.kind === 'integer'
       ? condition.value
         ? then
         : otherwise
-      : { kind: 'select', condition, then, otherwise, type: irType(result) };
-  const areAlike = a.place && b.place && typeKey(a.type) === typeKey(b.type) && a.type.kind !== 'array';
-  const bind = (): ReturnType<typeof pointee> =>
-    pointee(choose(address(context, a.place!), address(context, b.place!), pointerTo(a.type)), ZERO, a.type, span);
-  if (areAlike && isClass(type)) return { place: bind(), type: a.type, span };
-  return {
-    value: choose(converted(context, a, type), converted(context, b, type), type),
-    type,
-    span,
-    bind: areAlike ? bind : undefined,
+      : select(condition, then, otherwise, irType(result));
+  const [first, second] = [decayed(a.type), decayed(b.type)];
+  const areRelated = typeKey(a.type) === typeKey(b.type) || derivesFrom(a.type, b.type) || derivesFrom(b.type, a.type);
+  if (context.env.cpp && !areRelated && (isClass(first) || isClass(second))) {
+    const type = [first, second].find(({ kind }) => kind === 'container');
+    const isText = [first, second].some(({ kind }) => kind === 'pointer') && type !== undefined;
+    if (isText) return rvalue(choose(argumentFor(context, a, type), argumentFor(context, b, type), type), type, span);
+    return unknownResult(context, 'the conversion in this `?:`', [rvalue(condition, BOOL, span), a, b], span);
+  }
+  const named = derivesFrom(a.type, b.type) ? b.type : a.type;
+  const bind = (): Place => {
+    const [then, otherwise] = [a, b].map((each) => addressOf(context, placeOf(context, each)));
+    return pointee(choose(then, otherwise, pointerTo(named)), ZERO, named, span);
   };
+  const namesObject = areRelated && [a, b].every((each) => (each.place ?? each.bind) && !each.expiring);
+  if (namesObject && (isClass(named) || (named.kind === 'array' && context.env.cpp)))
+    return { place: bind(), type: named, span };
+  const isSecond =
+    isArithmetic(first) ||
+    isNull(a) ||
+    (first.kind === 'pointer' && second.kind === 'pointer' && second.target.kind === 'void' && !isNull(b));
+  const type =
+    isArithmetic(first) && isArithmetic(second) && !(areRelated && context.env.cpp)
+      ? commonType(first, second)
+      : isSecond
+        ? second
+        : first;
+  const convertedTo = (operand: Operand): Expression =>
+    isClass(type) ? argumentFor(context, operand, type) : converted(context, operand, type);
+  const value = choose(convertedTo(a), convertedTo(b), type);
+  const mayBind = areRelated && [a, b].every((each) => each.place ?? each.bind);
+  return { value, type, span, bind: mayBind ? bind : undefined };
 }
+
+const isNull = ({ value }: Operand): boolean => value?.kind === 'integer';
 
 function lowerCast(context: Context, node: Node): Operand {
   const span = context.span(node);
@@ -370,7 +436,7 @@ export function sizeExpression(type: CType, span: Span): Expression {
   const known = sizeOf(type);
   if (known !== undefined) return { kind: 'integer', value: known };
   if (type.kind === 'array' && type.extent) return operate('*', type.extent, sizeExpression(type.element, span), SIZE);
-  return { ...pure(`sizeof(${typeKey(type) || span.start})`, [], SIZE, span), nonNegative: true };
+  return { ...computed(`sizeof(${typeKey(type) || span.start})`, [], SIZE, span), nonNegative: true };
 }
 
 export const lowerArguments = (context: Context, list: Node | undefined): Operand[] =>

@@ -1,27 +1,27 @@
-import type { Expression, Place, Span } from '../../../ir';
-import type { Context } from './context';
+import { allocate, assign, opaque, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
+import { section } from '../library/sections';
 import { extentOf, readSpecifiers } from '../names/declarators';
+import { decayed, pointerTo, type CType } from '../names/types';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import type { Context } from './context';
 import { mayRunOnDelete } from './destructors';
-import { discarded, lowerArguments, lowerExpression } from './expressions';
+import { lowerArguments, lowerExpression } from './expressions';
+import { construct, initialise, isMadeOfValues, needsNoConstructor } from './objects';
 import {
   action,
-  assign,
+  addressOf,
+  computed,
   EVERY_INDEX,
-  opaque,
+  lvalue,
   opaqueNode,
   pointee,
-  pure,
-  read,
   repeatableValue,
   rvalue,
-  sequence,
+  unknownAction,
+  unknownResult,
   valueOf,
-  ZERO,
   type Operand,
 } from './operands';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
-import { decayed, pointerTo, type CType } from '../names/types';
-import { construct, initialise, needsNoConstructor } from './objects';
 
 export function lowerNew(context: Context, node: Node): Operand {
   if (child(node, 'placement')) return opaqueNode(context, 'placement `new`', node);
@@ -36,7 +36,12 @@ export function lowerNew(context: Context, node: Node): Operand {
   return allocateObjects(context, type, count, span, (place) => {
     if (count.length === 0) return initialise(context, place, type, child(node, 'arguments'));
     const listed = lowerArguments(context, child(node, 'arguments'));
-    if (needsNoConstructor(type)) return listed.map((each) => discarded(context, each));
+    if (listed.length > 0 && !isMadeOfValues(type, listed))
+      return [unknownAction(context, 'the constructors of this array', [lvalue(place, type), ...listed], span)];
+    const values = listed.map((each) => valueOf(context, each));
+    if (listed.length > 0)
+      return [assign(section(addressOf(context, place), undefined, type, span), computed('{}', values, type, span))];
+    if (needsNoConstructor(type)) return [];
     return construct(context, place, { kind: 'array', element: type }, [], span);
   });
 }
@@ -49,8 +54,8 @@ export function allocateObjects(
   fill: (first: Place) => Expression[],
 ): Operand {
   const allocation: Expression = overloads(type, 'new')
-    ? { kind: 'opaque', reason: 'the `operator new` of the class', operands: count, variables: [], span }
-    : { kind: 'allocate', operands: count, span };
+    ? opaque('the `operator new` of the class', count, [], span)
+    : allocate(count, span);
   const pointer = context.temporary(pointerTo(type), span);
   const steps = fill(pointee(read(pointer), ZERO, type, span));
   return rvalue(
@@ -65,8 +70,9 @@ export function lowerDelete(context: Context, node: Node): Operand {
   const operand = lowerExpression(context, namedChildren(node)[0]);
   const type = decayed(operand.type);
   if (type.kind !== 'pointer' || mayRunOnDelete(type.target))
-    return opaque(context, context.withNote('the destructor that `delete` runs'), [operand], span);
-  if (overloads(type.target, 'delete')) return opaque(context, 'the `operator delete` of the class', [operand], span);
+    return unknownResult(context, context.withNote('the destructor that `delete` runs'), [operand], span);
+  if (overloads(type.target, 'delete'))
+    return unknownResult(context, 'the `operator delete` of the class', [operand], span);
   return action(release(context, operand, span), span);
 }
 
@@ -82,5 +88,5 @@ export function release(context: Context, operand: Operand, span: Span): Express
   const steps: Expression[] = [];
   const pointer = repeatableValue(context, valueOf(context, operand), type, span, steps);
   const target = type.kind === 'pointer' ? type.target : type;
-  return [...steps, assign(pointee(pointer, EVERY_INDEX, target, operand.span), pure('free', [], target, span))];
+  return [...steps, assign(pointee(pointer, EVERY_INDEX, target, operand.span), computed('free', [], target, span))];
 }

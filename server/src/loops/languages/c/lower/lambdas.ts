@@ -1,27 +1,26 @@
-import type { Expression, Routine, Span, Variable } from '../../../ir';
-import { Context } from './context';
-import { readDeclarator } from '../names/declarators';
-import { endOfTemporary } from './destructors';
-import { lowerExpression } from './expressions';
-import { construct, passedAs } from './objects';
 import {
   address,
-  opaque,
-  opaqueNode,
-  referred,
-  rvalue,
   sequence,
-  variableOperand,
   variablePlace,
   ZERO,
-  type Operand,
-} from './operands';
-import { withDirectives } from '../pragmas';
-import { declareParameters } from './routines';
+  type Expression,
+  type Routine,
+  type Span,
+  type Variable,
+} from '../../../ir';
+import { readDeclarator } from '../names/declarators';
 import { Scope, type VariableEntity } from '../names/scope';
-import { lowerReturn, lowerStatement } from './statements';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { BOOL, decayed, irType, isArithmetic, VOID, withoutReference, type CType } from '../names/types';
+import { withDirectives } from '../pragmas';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { Context } from './context';
+import { passedAs } from './conversions';
+import { endOfTemporary } from './destructors';
+import { lowerExpression } from './expressions';
+import { construct } from './objects';
+import { opaqueNode, referred, rvalue, unknownAction, unknownResult, variableOperand, type Operand } from './operands';
+import { declareParameters } from './routines';
+import { lowerReturn, lowerStatement } from './statements';
 
 /** A lambda is a routine that takes each variable that it captures as a further parameter, by reference. */
 export interface Closure {
@@ -34,6 +33,10 @@ export interface Closure {
   maker: Context;
   /** Declared where it is made, which is where its captures are named. */
   birthmark?: Variable;
+  /** It changes its own copies, so a copy of it is another object. */
+  isMutable?: boolean;
+  /** It is mutable and has been copied. The copies are not told apart, so their calls are not followed. */
+  isCopied?: boolean;
   /** Says that code out of view may call it. */
   escape(): void;
 }
@@ -64,15 +67,22 @@ function makeClosure(
         ...outer.variable,
         id: inner.unique(outer.variable.name),
         storage: 'reference',
-        addressable: mayBePointedAt(maker, entity.variable),
+        addressable: entity.variable.type.kind === 'aggregate' || undefined,
       };
+      // Whether the maker takes the variable's address is known only at its end.
+      for (let owner: Context | undefined = maker; owner; owner = owner.maker)
+        owner.captures.push(
+          { proxy: variable, variable: entity.variable },
+          { proxy: variable, variable: outer.variable },
+        );
       inner.locals.add(variable);
       captured.push(entity);
       proxies.set(outer.variable, { kind: 'variable', variable, type: entity.type });
     }
     return proxies.get(outer.variable)!;
   };
-  const declared = fill(inner);
+  let declared: Variable[] = [];
+  inner.body(() => (declared = fill(inner)), { start: 0, end: 0 });
   const parameters = [...declared, ...[...proxies.values()].map(({ variable }) => variable)];
   const routine: Routine = {
     id: inner.id,
@@ -99,17 +109,6 @@ function makeClosure(
     maker,
     escape,
   };
-}
-
-function mayBePointedAt({ addressed, unit: { tokens } }: Context, variable: Variable): boolean {
-  if (variable.addressable || addressed.has(variable) || variable.type.kind === 'aggregate') return true;
-  return tokens.some(
-    ({ text }, at) =>
-      text === variable.name &&
-      tokens[at - 1]?.text === '&' &&
-      tokens[at - 2]?.kind !== 'name' &&
-      tokens[at - 2]?.text !== '[',
-  );
 }
 
 export function lowerLambda(context: Context, node: Node): Operand {
@@ -144,7 +143,7 @@ export function lowerLambda(context: Context, node: Node): Operand {
       .slice(captures.first, captures.last)
       .some(({ text }, at, all) => text === '*' && all[at + 1]?.text === 'this')
   ) {
-    steps.push(opaque(context, 'a lambda that copies `*this`', [], span).value!);
+    steps.push(unknownAction(context, 'a lambda that copies `*this`', [], span));
   }
   const byDefault = childOfType(captures, 'lambda_default_capture')?.text !== '=';
   const source = (outer: VariableEntity): VariableEntity => {
@@ -171,6 +170,7 @@ export function lowerLambda(context: Context, node: Node): Operand {
     return declared.map(({ variable }) => variable);
   });
   closure.parameters = parameters;
+  closure.isMutable = tokens.slice(captures.last, child(node, 'body')!.first).some(({ text }) => text === 'mutable');
   closure.birthmark = context.temporary(BOOL, span).variable;
   return rvalue(sequence([...steps, ZERO]), { kind: 'closure', closure }, span);
 }
@@ -191,9 +191,13 @@ export function callClosure(
     const wanted = withoutReference(type);
     return wanted.kind !== 'unknown' || !wanted.parameter || isArithmetic(operands[at].type);
   };
+  if (closure.isCopied) {
+    closure.escape();
+    return unknownResult(context, 'a call of a `mutable` lambda that has been copied', operands, span, result);
+  }
   if ((!reacher && captured.length > 0) || operands.length !== parameters.length || !parameters.every(fits)) {
     closure.escape();
-    return opaque(
+    return unknownResult(
       context,
       reacher ? 'a call of a generic lambda' : 'a call of a lambda from another function',
       operands,
@@ -205,7 +209,7 @@ export function callClosure(
   const passed = operands.map((operand, at) => passedAs(context, operand, parameters[at]));
   const namedWith = context === closure.maker ? closure.birthmark : undefined;
   const shared = captured.map((entity) =>
-    address(context, variablePlace(context.reach(entity).variable, span, namedWith)),
+    address({ ...variablePlace(context.reach(entity).variable, span), ...(namedWith && { namedWith }) }),
   );
   const call: Expression = {
     kind: 'call',

@@ -1,10 +1,10 @@
-import type { Span } from '../../../ir';
+import { assign, BOOLEAN, input, integer, variablePlace, when, type Span } from '../../../ir';
 import { elementOf } from '../library/containers';
 import { completed, constantEntity, declareFunction, declareStatic, passesValues } from '../names/declarations';
 import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from '../names/declarators';
 import { variableId } from '../names/linkage';
 import type { VariableEntity } from '../names/scope';
-import { BOOL, holdsAuto, isClass, unknownType, withoutReference, type CType } from '../names/types';
+import { holdsAuto, isClass, unknownType, withoutReference, type CType } from '../names/types';
 import { hasAttribute } from '../syntax/attributes';
 import { child, childrenIn, namedChildren, type Node } from '../syntax/tree';
 import type { Context } from './context';
@@ -12,17 +12,13 @@ import { destroy } from './destructors';
 import { constantOf, lowerEffects, lowerExpression } from './expressions';
 import { construct, initialise } from './objects';
 import {
-  address,
-  assign,
-  elementPlace,
-  input,
-  integer,
+  addressOf,
+  arrayElement,
   lvalue,
-  opaque,
   opaqueNode,
   placeOf,
+  unknownResult,
   variableOperand,
-  variablePlace,
   type Operand,
 } from './operands';
 import { fieldOperand } from './places';
@@ -96,7 +92,7 @@ function declareStaticLocal(context: Context, node: Node, declarator: Declarator
     const place = { ...variablePlace(entity.variable, span), synchronised: true };
     for (const step of initialise(context, place, entity.type, initialiser)) context.evaluate(step, span);
   });
-  context.emit({ kind: 'if', condition: input(BOOL, span), then, otherwise: [], span });
+  context.emit(when(input(BOOLEAN, span), then, span));
 }
 
 function declareLocal(context: Context, declarator: Declarator, span: Span): VariableEntity | undefined {
@@ -155,7 +151,7 @@ export function bindLocal(
     const value = partOf(context, variableOperand(context, entity, context.span(part)), at);
     const alias = addLocal(context, part.text, { kind: 'reference', target: withoutReference(value.type) });
     context.evaluate(
-      assign(variablePlace(alias.variable, value.span), address(context, placeOf(context, value))),
+      assign(variablePlace(alias.variable, value.span), addressOf(context, placeOf(context, value))),
       span,
     );
   });
@@ -164,12 +160,13 @@ export function bindLocal(
 
 function partOf(context: Context, whole: Operand, at: number): Operand {
   const { type, span } = whole;
-  if (type.kind === 'record' && type.record.fields[at])
+  // A class with a `get` may name its parts through that.
+  if (type.kind === 'record' && type.record.fields[at] && !type.record.scope.member('get'))
     return fieldOperand(context, whole, type.record.fields[at], span);
-  if (type.kind === 'array') return lvalue(elementPlace(whole.place!, type, integer(at), span), type.element);
+  if (type.kind === 'array') return lvalue(arrayElement(whole.place!, type, integer(at), span), type.element);
   if (type.kind === 'container') return lvalue(elementOf(whole.place!, type, integer(at), span), type.element);
   const reason = isClass(type)
     ? context.withNote('a structured binding to a class out of view')
     : 'a structured binding';
-  return opaque(context, reason, [whole], span, { kind: 'reference', target: unknownType('', false) });
+  return unknownResult(context, reason, [whole], span, { kind: 'reference', target: unknownType('', false) });
 }

@@ -1,33 +1,41 @@
-import type { Expression, Loop, RangeHeader, Statement, TestHeader, Variable } from '../../../ir';
-import { closerOf } from '../../preprocessor/tokens';
-import { builtInBinary, not } from './arithmetic';
-import { callMethod } from './calls';
-import type { Context } from './context';
-import { declaredName, readDeclarator, readSpecifiers } from '../names/declarators';
-import { constantOf, lowerCondition, lowerEffects, lowerExpression } from './expressions';
-import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan } from '../library/containers';
-import { bindLocal, lowerDeclaration } from './locals';
-import { conditionOf } from './objects';
 import {
-  address,
   assign,
-  elementPlace,
   input,
   integer,
-  lvalue,
   ONE,
-  opaque,
+  read,
+  when,
+  ZERO,
+  type Expression,
+  type Loop,
+  type RangeHeader,
+  type Statement,
+  type TestHeader,
+  type Variable,
+} from '../../../ir';
+import { closerOf } from '../../preprocessor/tokens';
+import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan } from '../library/containers';
+import { declaredName, readDeclarator, readSpecifiers } from '../names/declarators';
+import { decayed, describeType, irType, LONG, pointerTo, SOME_NUMBER, unknownType, type CType } from '../names/types';
+import { child, childrenIn, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { builtInBinary, negation } from './arithmetic';
+import { callMethod } from './calls';
+import type { Context } from './context';
+import { argumentFor, conditionOf } from './conversions';
+import { constantOf, lowerCondition, lowerEffects, lowerExpression } from './expressions';
+import { bindLocal, lowerDeclaration } from './locals';
+import {
+  addressOf,
+  arrayElement,
+  lvalue,
   placeOf,
   pointee,
-  read,
   rvalue,
+  unknownResult,
   valueOf,
-  ZERO,
   type Operand,
 } from './operands';
 import { lowerStatement, lowerSubject } from './statements';
-import { child, childrenIn, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { describeType, LONG, pointerTo, SOME_NUMBER, unknownType, type CType } from '../names/types';
 
 interface Parts {
   header: RangeHeader | TestHeader;
@@ -49,8 +57,11 @@ export function lowerLoop(context: Context, node: Node): void {
       node.type === 'do_statement' && keyword.via === 'macro' && constantOf(context, child(node, 'condition')!) === 0n;
     if (isWrapper) lowerBody(context, node).forEach((each) => context.emit(each));
     else {
-      const { header, body, obstacle } = LOWERERS[node.type](context, node);
       const first = { first: node.first, last: node.first };
+      let parts: Parts | undefined;
+      const guesses = context.guessesOf(() => (parts = LOWERERS[node.type](context, node)), context.span(first));
+      const { header, body, obstacle } = parts!;
+      innermostBody(body).unshift(...guesses);
       const close = node.type === 'do_statement' ? node.first : closerOf(tokens, node.first + 1, node.last);
       const loop: Loop = {
         kind: 'loop',
@@ -68,6 +79,12 @@ export function lowerLoop(context: Context, node: Node): void {
     context.land(end);
   }, span);
   Object.assign(context, outer);
+}
+
+/** Where a statement can go that leaves a perfect nest perfect. */
+function innermostBody(body: Statement[]): Statement[] {
+  const [only, ...others] = body.filter(({ kind }) => kind !== 'declare');
+  return only?.kind === 'loop' && others.length === 0 ? innermostBody(only.body) : body;
 }
 
 /** `prepare` runs at the start of each iteration, in the body's scope. */
@@ -88,13 +105,7 @@ function leaveUnless(context: Context, condition: Expression, node: Node): void 
   const span = context.span(node);
   const end = context.breakTarget!;
   end.used = true;
-  context.emit({
-    kind: 'if',
-    condition: not(condition),
-    then: [{ kind: 'goto', label: end.label, span }],
-    otherwise: [],
-    span,
-  });
+  context.emit(when(negation(condition), [{ kind: 'goto', label: end.label, span }], span));
 }
 
 const NOT_A_FOR = 'OpenMP needs a `for` loop.';
@@ -208,14 +219,21 @@ function lowerRangeFor(context: Context, node: Node): Parts {
 function walkList(context: Context, list: Node): Walk {
   const span = context.span(list);
   const values = namedChildren(list).map((each) => lowerExpression(context, each));
-  const type = { kind: 'array' as const, element: values[0]?.type ?? SOME_NUMBER, extent: integer(values.length) };
+  const type = {
+    kind: 'array' as const,
+    element: decayed(values[0]?.type ?? SOME_NUMBER),
+    extent: integer(values.length),
+  };
   const array = context.temporary(type, span, 'list');
   values.forEach((value, at) =>
-    context.evaluate(assign(elementPlace(array, type, integer(at), span), valueOf(context, value)), span),
+    context.evaluate(
+      assign(arrayElement(array, type, integer(at), span), argumentFor(context, value, type.element)),
+      span,
+    ),
   );
   return {
     count: type.extent,
-    element: (index) => lvalue(elementPlace(array, type, index, span), type.element),
+    element: (index) => lvalue(arrayElement(array, type, index, span), type.element),
     obstacle: 'The loop is over a braced list.',
   };
 }
@@ -238,9 +256,9 @@ function walkOver(context: Context, range: Operand, written: Node): Walk {
   const isName = range.place && unparenthesised(written).type === 'identifier';
   const place = isName
     ? range.place!
-    : pointee(keep(address(context, placeOf(context, range)), pointerTo(type)), ZERO, type, span);
+    : pointee(keep(addressOf(context, placeOf(context, range)), pointerTo(type)), ZERO, type, span);
   if (type.kind === 'array' && type.extent)
-    return { count: type.extent, element: (index) => lvalue(elementPlace(place, type, index, span), type.element) };
+    return { count: type.extent, element: (index) => lvalue(arrayElement(place, type, index, span), type.element) };
   if (type.kind === 'container') {
     const obstacle =
       type.shape === 'indexed' || type.shape === 'string'
@@ -267,11 +285,11 @@ function walkOver(context: Context, range: Operand, written: Node): Walk {
   }
   const reason = `the iterators of ${describeType(type)}`;
   const element = (): Operand =>
-    opaque(context, context.withNote(reason, type), [self], span, {
+    unknownResult(context, context.withNote(reason, type), [self], span, {
       kind: 'reference',
       target: unknownType('', false),
     });
-  return { count: input(LONG, span), element };
+  return { count: input(irType(LONG), span), element };
 }
 
 const LOWERERS: Record<string, (context: Context, node: Node) => Parts> = {

@@ -1,31 +1,7 @@
-import type { Expression, Place, Span } from '../../../ir';
-import { converted, truthOf } from './arithmetic';
-import { callChosen } from './calls';
-import type { Context } from './context';
-import { endOfTemporary } from './destructors';
-import { discarded, lowerArguments, lowerExpression, probe, valuesOf } from './expressions';
-import { constructContainer, firstElement } from '../library/containers';
-import { constructLibraryObject, libraryScalar } from '../library/classes';
-import {
-  address,
-  assign,
-  elementPlace,
-  integer,
-  lvalue,
-  opaque,
-  placeAfter,
-  placeOf,
-  pointee,
-  pure,
-  read,
-  rvalue,
-  sequence,
-  valueOf,
-  ZERO,
-  type Operand,
-} from './operands';
+import { assign, integer, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
+import { constructLibraryObject } from '../library/classes';
+import { constructContainer } from '../library/containers';
 import { chooseOverload } from '../names/overloads';
-import { storageOf } from './places';
 import {
   CONSTRUCTOR,
   CONVERSION,
@@ -35,19 +11,41 @@ import {
   type FunctionEntity,
   type RecordType,
 } from '../names/scope';
-import { namedChildren, type Node } from '../syntax/tree';
 import {
   BOOL,
-  decayed,
   derivesFrom,
   describeType,
+  holdsPointer,
+  holdsView,
   irType,
   isClass,
+  isSmartPointer,
+  isTemplateParameter,
+  isUnseenClass,
   pointerTo,
+  somePart,
   typeKey,
-  withoutReference,
   type CType,
 } from '../names/types';
+import { namedChildren, type Node } from '../syntax/tree';
+import { callChosen } from './calls';
+import type { Context } from './context';
+import { argumentFor, castTo, valueFor } from './conversions';
+import { endOfTemporary } from './destructors';
+import { discarded, lowerArguments, lowerExpression, probe } from './expressions';
+import {
+  addressOf,
+  arrayElement,
+  computed,
+  isTemporary,
+  lvalue,
+  placeAfter,
+  rvalue,
+  unknownAction,
+  valueOf,
+  type Operand,
+} from './operands';
+import { storageOf } from './places';
 
 /** Longer lists initialise their array as a whole. */
 const MAX_LISTED_ELEMENTS = 32;
@@ -56,24 +54,20 @@ export const userDefined = (record: RecordType, name: string): FunctionEntity[] 
   overloadsOf(record.scope.names.get(name)).filter(({ defaulted }) => !defaulted);
 
 /** Whether `test` holds for each record that an object of this type is or holds. A class out of view fails. */
-function everyPart(type: CType, test: (record: RecordType) => boolean, seen = new Set<RecordType>()): boolean {
-  if ('element' in type) return everyPart(type.element, test, seen);
-  if (type.kind !== 'record') return type.kind !== 'unknown' || type.plain;
-  const { record } = type;
-  if (seen.has(record)) return true;
-  seen.add(record);
-  return (
-    test(record) &&
-    [...record.bases, ...record.fields.map((field) => field.type)].every((part) => everyPart(part, test, seen))
-  );
-}
+const everyPart = (type: CType, test: (record: RecordType) => boolean): boolean =>
+  !somePart(type, (part) => (part.kind === 'record' ? !test(part.record) : part.kind === 'unknown' && !part.plain));
 
 /** Whether a copy, by construction or by assignment, runs none of the program's code. */
 export function copiesAsBytes(type: CType, by: typeof CONSTRUCTOR | 'operator='): boolean {
-  if (by === 'operator=' && type.kind === 'library') return type.name === 'value' || type.name === 'random';
+  if (by === 'operator=' && type.kind === 'library') return /^(?:value|random|distribution)$/.test(type.name);
   return everyPart(type, (record) => {
-    const takesOwnType = ({ type: { parameters } }: FunctionEntity): boolean =>
-      parameters.length > 0 && typeKey(withoutReference(parameters[0].type)) === record.id;
+    // A constructor template that takes `T &&` or `T &` is a better match than the implicit copy.
+    const takesOwnType = ({ type: { parameters }, template }: FunctionEntity): boolean => {
+      const [first] = parameters;
+      if (first?.type.kind !== 'reference') return false;
+      const { target } = first.type;
+      return typeKey(target) === record.id || (template !== undefined && isTemplateParameter(target) && !target.const);
+    };
     return !userDefined(record, by).some((each) => by !== CONSTRUCTOR || takesOwnType(each));
   });
 }
@@ -87,90 +81,27 @@ export const needsNoConstructor = (type: CType): boolean =>
     type,
     (record) =>
       userDefined(record, CONSTRUCTOR).length === 0 &&
-      !record.fields.some(({ initialiser }) => initialiser && runsCode(initialiser)),
+      // `int *next = buffer;` points into the object itself.
+      !record.fields.some(
+        (field) =>
+          field.initialiser &&
+          (runsCode(field.initialiser) || (holdsPointer(field.type) && holdsName(field.initialiser))),
+      ),
   );
 
 export const isBracedList = ({ type }: Operand): boolean => type.kind === 'unknown' && type.name === '{}';
 
-const isSameClass = (from: CType, to: CType): boolean => typeKey(from) === typeKey(to) || derivesFrom(from, to);
-
-/** The number or pointer that an object converts to, if there is just one way. */
-export function scalarOf(context: Context, operand: Operand): Operand | undefined {
-  if (operand.type.kind !== 'record') return libraryScalar(context, operand);
-  const conversions = overloadsOf(operand.type.record.scope.member(CONVERSION));
-  if (conversions.length !== 1 || conversions[0].template || isClass(withoutReference(conversions[0].type.result)))
-    return undefined;
-  return callChosen(context, conversions[0], 'a conversion', { self: operand, operands: [] }, operand.span);
+/** Whether making something else of the operand may run the program's code. */
+export function convertsByCode({ type, elements }: Operand): boolean {
+  if (elements) return elements.some(convertsByCode);
+  return type.kind === 'record' ? type.record.scope.member(CONVERSION) !== undefined : isUnseenClass(type);
 }
 
-function asScalar(context: Context, operand: Operand, type: CType): Operand {
-  if (!isClass(operand.type) || operand.type.kind === 'unknown' || operand.type.kind === 'closure') return operand;
-  return (
-    scalarOf(context, operand) ??
-    opaque(context, `the conversion of ${describeType(operand.type)}`, [operand], operand.span, type)
-  );
-}
+/** Whether an object of this type can be put together from just the operands' values. */
+export const isMadeOfValues = (type: CType, operands: Operand[]): boolean =>
+  needsNoConstructor(type) && !holdsView(type) && !operands.some(convertsByCode);
 
-export const conditionOf = (context: Context, operand: Operand): Expression =>
-  truthOf(context, asScalar(context, operand, BOOL));
-
-/** What is stored when an object or a parameter of `type` is initialised from `operand`. */
-export function argumentFor(context: Context, operand: Operand, type: CType): Expression {
-  const { span } = operand;
-  if (type.kind === 'reference') {
-    const { target } = type;
-    const isAlike =
-      isSameClass(operand.type, target) ||
-      [operand.type, target].some(({ kind }) => /unknown|array|library/.test(kind));
-    if (operand.type.kind === 'closure') operand.type.closure.escape();
-    const binds = (isAlike && !(isBracedList(operand) && target.kind === 'record')) || (operand.place && !target.const);
-    return address(
-      context,
-      placeOf(context, binds ? operand : rvalue(argumentFor(context, operand, target), target, span)),
-    );
-  }
-  if (type.kind === 'pointer' && operand.type.kind === 'container') return firstElement(context, operand);
-  if (type.kind === 'pointer' && type.target.kind === 'array' && type.target.extent?.kind !== 'integer') {
-    // A parameter's variable extents must agree with its argument's.
-    const from = decayed(operand.type);
-    if (from.kind === 'pointer' && from.target.kind === 'array') return valueOf(context, operand);
-  }
-  if (type.kind === 'unknown' && type.plain) return valueOf(context, operand);
-  if (!isClass(type)) return converted(context, asScalar(context, operand, type), type);
-  const isCopy = isSameClass(operand.type, type) || !context.env.cpp;
-  if (isCopy && (!operand.place || copiesAsBytes(type, CONSTRUCTOR))) return valueOf(context, operand);
-  const temporary = context.temporary(type, span);
-  const steps = construct(context, temporary, type, [operand], span);
-  return sequence([...steps, ...endOfTemporary(context, type, span), read(temporary)]);
-}
-
-/** As `argumentFor`, for a copy that then ends: a parameter, or the result of a cast. */
-export const passedAs = (context: Context, operand: Operand, type: CType): Expression =>
-  sequence([...endOfTemporary(context, type, operand.span), argumentFor(context, operand, type)]);
-
-/** As `argumentFor`, from an expression or a braced list. */
-export function valueFor(context: Context, node: Node, type: CType): Expression {
-  if (node.type !== 'initializer_list') return argumentFor(context, lowerExpression(context, node), type);
-  const temporary = context.temporary(withoutReference(type), context.span(node));
-  const steps = initialise(context, temporary, withoutReference(type), node);
-  steps.push(...endOfTemporary(context, withoutReference(type), temporary.span));
-  return sequence([...steps, type.kind === 'reference' ? address(context, temporary) : read(temporary)]);
-}
-
-export function castTo(context: Context, operand: Operand, type: CType, span: Span): Operand {
-  if (type.kind === 'reference') {
-    const pointer = rvalue(address(context, placeOf(context, operand)), pointerTo(operand.type), span);
-    return lvalue(pointee(converted(context, pointer, pointerTo(type.target)), ZERO, type.target, span), type.target);
-  }
-  if (type.kind === 'pointer' && !isClass(operand.type))
-    return { ...rvalue(converted(context, operand, type), type, span), beforeCast: operand };
-  const isUnknownCast = type.kind === 'unknown' && type.plain && !type.parameter;
-  return rvalue(
-    isUnknownCast ? pure(`(${type.name})`, [valueOf(context, operand)], type, span) : passedAs(context, operand, type),
-    type,
-    span,
-  );
-}
+export const isSameClass = (from: CType, to: CType): boolean => typeKey(from) === typeKey(to) || derivesFrom(from, to);
 
 /** `T(…)`, `T{…}` or C's `(T){…}`. */
 export function constructTemporary(context: Context, type: CType, list: Node, span: Span): Operand {
@@ -205,7 +136,7 @@ export function initialise(context: Context, place: Place, type: CType, node: No
     return constructContainer(context, place, type, [lowerExpression(context, node)]);
   const cleared =
     elements.length === 0 && type.kind !== 'container'
-      ? [assign(place, irType(type).kind === 'aggregate' ? pure('{}', [], type, span) : ZERO)]
+      ? [assign(place, irType(type).kind === 'aggregate' ? computed('{}', [], type, span) : ZERO)]
       : [];
   return [...cleared, ...construct(context, place, type, lowerArguments(context, node), span)];
 }
@@ -213,14 +144,14 @@ export function initialise(context: Context, place: Place, type: CType, node: No
 /** An aggregate whose parts are not told apart: all of it gets a value made of the list's. */
 function initialiseWhole(context: Context, place: Place, type: CType, list: Node): Expression[] {
   const listed = lowerExpression(context, list);
-  if (needsNoConstructor(type)) return [assign(place, listed.value!)];
+  if (!context.env.cpp || isMadeOfValues(type, [listed])) return [assign(place, listed.value!)];
   return [
-    opaque(
+    unknownAction(
       context,
       context.withNote(`the constructors of ${context.quote(list)}`),
       [lvalue(place, type), listed],
       place.span,
-    ).value!,
+    ),
   ];
 }
 
@@ -235,10 +166,10 @@ function initialiseArray(
     irType(type.element).kind !== 'aggregate' && elements.every((each) => !each.type.startsWith('initializer_'));
   if (!isFlat || type.kind !== 'array' || elements.length > MAX_LISTED_ELEMENTS)
     return initialiseWhole(context, place, type, list);
-  const element = (index: Parameters<typeof elementPlace>[2]): Place => elementPlace(place, type, index, place.span);
+  const element = (index: Parameters<typeof arrayElement>[2]): Place => arrayElement(place, type, index, place.span);
   const stores = elements.map((each, at) => assign(element(integer(at)), valueFor(context, each, type.element)));
   const isFull = type.extent?.kind === 'integer' && type.extent.value === BigInt(elements.length);
-  return isFull ? stores : [assign(place, pure('{}', [], type, place.span)), ...stores];
+  return isFull ? stores : [assign(place, computed('{}', [], type, place.span)), ...stores];
 }
 
 function initialiseFields(context: Context, place: Place, record: RecordType, list: Node): Expression[] {
@@ -253,12 +184,15 @@ function initialiseFields(context: Context, place: Place, record: RecordType, li
     context.env.cpp &&
     probe(context, () => lowerExpression(context, elements[0])).type.kind === 'record';
   if (!isPositional || !elements.every(isSimple) || isCopy()) return initialiseWhole(context, place, type, list);
-  const stores = record.fields.flatMap((field, at) =>
-    elements[at]
-      ? initialise(context, storageOf(place, field, place.span), field.type, elements[at])
-      : initialiseField(context, place, field),
-  );
-  return [assign(place, pure('{}', [], type, place.span)), ...stores];
+  // The members of a union share their storage, and only the first is set.
+  const stores = record.fields
+    .slice(0, record.isUnion ? 1 : undefined)
+    .flatMap((field, at) =>
+      elements[at]
+        ? initialise(context, storageOf(place, field, place.span), field.type, elements[at])
+        : initialiseField(context, place, field),
+    );
+  return [assign(place, computed('{}', [], type, place.span)), ...stores];
 }
 
 /** Gives a field the value that its class gives it, if any. */
@@ -272,7 +206,7 @@ export function initialiseField(context: Context, object: Place, field: Field): 
   const scope = new Scope(field.owner.scope);
   if (holdsName(field.initialiser)) {
     const self = context.temporary(type, span, 'this');
-    steps.push(assign(self, address(context, object)));
+    steps.push(assign(self, addressOf(context, object)));
     scope.names.set('this', { kind: 'variable', variable: self.variable, type });
   }
   return [...steps, ...context.borrow(scope, span, () => initialise(context, place, field.type, field.initialiser))];
@@ -284,19 +218,26 @@ const holdsName = (node: Node): boolean =>
 export function construct(context: Context, place: Place, type: CType, operands: Operand[], span: Span): Expression[] {
   const [first] = operands;
   const unknownConstructor = (): Expression[] => [
-    opaque(
+    unknownAction(
       context,
       context.withNote(`the constructor of ${describeType(type)}`, type),
       [lvalue(place, { ...type, const: false }), ...operands],
       span,
-    ).value!,
+    ),
   ];
   if (type.kind === 'array') {
-    if (first) return [assign(place, pure('{}', valuesOf(context, operands), type, span))];
-    return needsNoConstructor(type) ? [] : unknownConstructor();
+    if (first && (!context.env.cpp || copiesAsBytes(type, CONSTRUCTOR))) {
+      const values = operands.map((each) =>
+        each.place && each.type.kind === 'array' ? read(each.place) : valueOf(context, each),
+      );
+      return [assign(place, computed('{}', values, type, span))];
+    }
+    return !first && needsNoConstructor(type) ? [] : unknownConstructor();
   }
   if (!isClass(type) || !context.env.cpp) {
     if (operands.length <= 1) return first ? [assign(place, argumentFor(context, first, type))] : [];
+    // A second operand of a smart pointer is a deleter, or what it points to in place of what it owns.
+    if (isSmartPointer(type)) return unknownConstructor();
     if (type.kind === 'pointer')
       return [
         ...operands.slice(1).map((each) => discarded(context, each)),
@@ -305,7 +246,7 @@ export function construct(context: Context, place: Place, type: CType, operands:
     return [
       assign(
         place,
-        pure(
+        computed(
           typeKey(type),
           operands.map((each) => valueOf(context, each)),
           type,
@@ -315,10 +256,15 @@ export function construct(context: Context, place: Place, type: CType, operands:
     ];
   }
   const isCopy = operands.length === 1 && isSameClass(first.type, type);
-  if (isCopy && type.kind === 'closure') return [assign(place, first.value ?? read(first.place))];
-  if (isCopy && (!first.place || copiesAsBytes(type, CONSTRUCTOR))) return [assign(place, valueOf(context, first))];
+  if (isCopy && type.kind === 'closure') {
+    if (first.place && type.closure.isMutable) type.closure.isCopied = true;
+    return [assign(place, first.value ?? read(first.place))];
+  }
+  if (isCopy && (isTemporary(first) || copiesAsBytes(type, CONSTRUCTOR)))
+    return [assign(place, valueOf(context, first))];
   if (type.kind === 'container') return constructContainer(context, place, type, operands);
-  if (type.kind === 'library') return constructLibraryObject(context, place, type, operands);
+  if (type.kind === 'library' && !operands.some(convertsByCode))
+    return constructLibraryObject(context, place, type, operands);
   if (type.kind !== 'record' || !type.record.complete) return unknownConstructor();
 
   const constructors = userDefined(type.record, CONSTRUCTOR);
@@ -328,11 +274,11 @@ export function construct(context: Context, place: Place, type: CType, operands:
   const chosen = constructors.length > 0 ? chooseOverload(context, constructors, given) : undefined;
   if (chosen) return [discarded(context, callChosen(context, chosen, type.record.name, given, span, true))];
   if (first)
-    return needsNoConstructor(type)
+    return isMadeOfValues(type, operands)
       ? [
           assign(
             place,
-            pure(
+            computed(
               '{}',
               operands.map((each) => valueOf(context, each)),
               type,

@@ -1,103 +1,104 @@
-import { POINTER, UNKNOWN, type Expression, type Place, type Section, type Span, type Variable } from '../../../ir';
-import type { Context } from './context';
+import {
+  address,
+  assign,
+  copy,
+  effect,
+  elementPlace,
+  integer,
+  opaque,
+  pointeePlace,
+  POINTER,
+  pure,
+  read,
+  sequence,
+  unfollowed,
+  UNKNOWN,
+  variablePlace,
+  ZERO,
+  type Expression,
+  type Place,
+  type Section,
+  type Span,
+  type Variable,
+} from '../../../ir';
 import type { VariableEntity } from '../names/scope';
+import {
+  C_INT,
+  irType,
+  isChangedByMove,
+  isSmartPointer,
+  isUnseenClass,
+  SOME_NUMBER,
+  unknownType,
+  VOID,
+  type CType,
+} from '../names/types';
+import { same } from '../same';
 import type { Node } from '../syntax/tree';
-import { C_INT, irType, SOME_NUMBER, unknownType, VOID, type CType } from '../names/types';
+import type { Context } from './context';
 
-/** A C expression before it is known whether its value or its address is wanted. */
+/**
+ * A C expression before it is known whether its value or its address is wanted. One with neither `place` nor `bind` is
+ * a mere value, so a reference to it names a new temporary: whatever may name an existing object must have either.
+ */
 export type Operand = {
   type: CType;
   span: Span;
   /** Of a pointer cast: its operand, whose type `memcpy` and its kin count in. */
   beforeCast?: Operand;
+  /** All that runs if its value is not used, where the value would let something escape. */
+  effects?: Expression;
+  /** Of a braced list. */
+  elements?: Operand[];
+  /** It names an object that may be moved from, as `std::move(x)` does. */
+  expiring?: boolean;
 } & (
-  | { place: Place; value?: undefined }
+  | { place: Place; value?: undefined; bind?: undefined }
   /** `bind` gives the object that a reference to it would name, if that is no temporary. */
   | { place?: undefined; value: Expression; bind?: () => Place }
 );
 
-export const integer = (value: bigint | number): Expression => ({ kind: 'integer', value: BigInt(value) });
-export const ZERO = integer(0);
-export const ONE = integer(1);
+/** Whether it is certain to name no existing object. */
+export const isTemporary = ({ place, bind, type }: Operand): boolean => !place && !bind && !isUnseenClass(type);
+
 export const EVERY_INDEX: Section = { kind: 'section', first: ZERO };
 
-export const read = (place: Place): Expression => ({ kind: 'read', place });
-export const assign = (place: Place, value: Expression): Expression => ({ kind: 'assign', place, value });
 export const rvalue = (value: Expression, type: CType, span: Span): Operand => ({ value, type, span });
 export const lvalue = (place: Place, type: CType): Operand => ({ place, type, span: place.span });
 export const constant = (value: bigint | number, span: Span, type: CType = C_INT): Operand =>
   rvalue(integer(value), type, span);
 
-export const sequence = (expressions: Expression[]): Expression =>
-  expressions.length === 1 ? expressions[0] : expressions.length === 0 ? ZERO : { kind: 'sequence', expressions };
-
 /** What an expression without a value does. */
 export const action = (expressions: Expression[], span: Span): Operand => rvalue(sequence(expressions), VOID, span);
 
-export const pure = (name: string, operands: Expression[], type: CType, span: Span): Expression & { kind: 'pure' } => ({
-  kind: 'pure',
-  name,
-  operands,
-  // An aggregate may hold the pointers that it is made of, as a value of unknown type may.
-  type: irType(type).kind === 'aggregate' ? UNKNOWN : irType(type),
-  span,
-});
-
-export const input = (type: CType, span: Span): Expression => ({ kind: 'input', type: irType(type), span });
-
-export const effect = (
-  resource: string,
+/** A function of the operands' values. An aggregate may hold the pointers that it is made of, as an unknown value may. */
+export const computed = (
+  name: string,
   operands: Expression[],
   type: CType,
   span: Span,
-  threadSafe = true,
-): Expression & { kind: 'effect' } => ({
-  kind: 'effect',
-  resource,
-  operands,
-  threadSafe,
-  type: irType(type),
-  span,
-});
+): Expression & { kind: 'pure' } =>
+  pure(name, operands, irType(type).kind === 'aggregate' ? UNKNOWN : irType(type), span);
 
-export const variablePlace = (variable: Variable, span: Span, namedWith?: Variable): Place => ({
-  kind: 'variable',
-  variable,
-  ...(namedWith && { namedWith }),
-  type: variable.type,
-  span,
-});
-
-export const fieldPlace = (record: Place, name: string, type: CType, span: Span): Place => ({
-  kind: 'field',
-  record,
-  name,
-  type: irType(type),
-  span,
-});
+/** Changes some of what is at `place`, so that the rest must be read too. */
+export const update = (place: Place, name: string, operands: Expression[], type: CType): Expression =>
+  assign(place, computed(name, [read(place), ...operands], type, place.span));
 
 export function pointee(pointer: Expression, index: Expression | Section, type: CType, span: Span): Place {
   const isFirst = index.kind === 'integer' && index.value === 0n;
   // `*&x` is `x`.
-  if (isFirst && pointer.kind === 'address' && pointer.place.type.kind === irType(type).kind)
+  if (isFirst && pointer.kind === 'address' && same(pointer.place.type, irType(type)))
     return { ...pointer.place, span };
-  return { kind: 'pointee', pointer, index, type: irType(type), span };
+  return pointeePlace(pointer, index, irType(type), span);
 }
 
-export function elementPlace(
+export function arrayElement(
   array: Place,
-  type: { element: CType; extent?: Expression },
+  { element, extent }: { element: CType; extent?: Expression },
   index: Expression | Section,
   span: Span,
 ): Place {
-  return {
-    kind: 'element',
-    array,
-    index,
-    type: irType(type.element),
-    span,
-    ...(type.extent && { extent: type.extent }),
-  };
+  return elementPlace(array, index, irType(element), span, extent && { extent });
 }
 
 /** A variable, or what a reference names. */
@@ -105,14 +106,16 @@ export function variableOperand(context: Context, entity: VariableEntity, span: 
   const { variable, type } = context.reach(entity);
   // A default argument or a member's initialiser names its globals where it is written.
   const namedWith = !context.readsOwnTokens && variable.storage === 'static' ? variable : undefined;
-  return referred(lvalue(variablePlace(variable, span, namedWith), type));
+  return referred(lvalue({ ...variablePlace(variable, span), ...(namedWith && { namedWith }) }, type));
 }
 
 /** A value of reference type stands for the object that it points to. */
 export function referred(operand: Operand): Operand {
   const { type, span } = operand;
   if (type.kind !== 'reference') return operand;
-  return lvalue(pointee(operand.value ?? read(operand.place), ZERO, type.target, span), type.target);
+  const object = lvalue(pointee(operand.value ?? read(operand.place), ZERO, type.target, span), type.target);
+  // A reference that has a name is never moved from by itself.
+  return type.rvalue && !operand.place ? { ...object, expiring: true } : object;
 }
 
 /** The variable that a place is part of. */
@@ -121,24 +124,34 @@ export function rootVariable(place: Place | undefined): Variable | undefined {
   return place.kind === 'variable' ? place.variable : rootVariable(place.kind === 'field' ? place.record : place.array);
 }
 
-export function address(context: Context, place: Place): Expression {
+export function addressOf(context: Context, place: Place): Expression {
   const root = rootVariable(place);
   if (root) context.addressed.add(root);
   const isFirst = place.kind === 'pointee' && place.index.kind === 'integer' && place.index.value === 0n;
-  return isFirst ? place.pointer : { kind: 'address', place };
+  return isFirst ? place.pointer : address(place);
 }
 
 export function valueOf(context: Context, operand: Operand): Expression {
   const { place, type, span } = operand;
   if (type.kind === 'closure') type.closure.escape();
   if (!place) return operand.value;
-  if (type.kind === 'array') return address(context, elementPlace(place, type, ZERO, span));
-  if (type.kind === 'function') return address(context, place);
+  if (type.kind === 'array') return addressOf(context, arrayElement(place, type, ZERO, span));
+  if (type.kind === 'function') return addressOf(context, place);
+  if (operand.expiring && isChangedByMove(type)) return movedFrom(context, operand);
   return observed({ kind: 'read', place }, type, span);
 }
 
+/** The value that a move takes out of an object, which it leaves changed. */
+function movedFrom(context: Context, operand: Operand): Expression {
+  const steps: Expression[] = [];
+  const place = repeatablePlace(context, operand, steps);
+  const kept = context.temporary(operand.type, operand.span);
+  const left = isSmartPointer(operand.type) ? assign(place, ZERO) : update(place, 'move', [], operand.type);
+  return sequence([...steps, copy(kept, place), left, read(kept)]);
+}
+
 export const atomicEffect = (operands: Expression[], type: CType, span: Span): Expression => ({
-  ...effect('an atomic variable', operands, type, span),
+  ...effect('an atomic variable', operands, irType(type), span),
   atomic: true,
 });
 
@@ -147,13 +160,16 @@ export function observed(use: Expression & { kind: 'read' | 'assign' }, type: CT
   if (!type.volatile) return use;
   return type.atomic
     ? atomicEffect([{ ...use, place: { ...use.place, synchronised: true } }], type, span)
-    : effect('a volatile object', [use], type, span);
+    : effect('a volatile object', [use], irType(type), span);
 }
 
 /** Where the operand is; a value is first put in a temporary. */
 export function placeOf(context: Context, operand: Operand): Place {
   if (operand.place) return operand.place;
   if (operand.bind) return operand.bind();
+  // Code out of view may have returned a reference.
+  if (isUnseenClass(operand.type))
+    return pointee(unfollowed(POINTER, operand.span, [operand.value]), ZERO, operand.type, operand.span);
   const temporary = context.temporary(operand.type, operand.span);
   return placeAfter(context, [assign(temporary, valueOf(context, operand))], temporary);
 }
@@ -161,16 +177,10 @@ export function placeOf(context: Context, operand: Operand): Place {
 /** `place`, with `steps` run each time that it is reached. */
 export function placeAfter(context: Context, steps: Expression[], place: Place): Place {
   if (steps.length === 0) return place;
-  return {
-    kind: 'pointee',
-    pointer: sequence([...steps, address(context, place)]),
-    index: ZERO,
-    type: place.type,
-    span: place.span,
-  };
+  return pointeePlace(sequence([...steps, addressOf(context, place)]), ZERO, place.type, place.span);
 }
 
-function isRepeatable(part: Place | Expression | Section): boolean {
+export function isRepeatable(part: Place | Expression | Section): boolean {
   switch (part.kind) {
     case 'variable':
     case 'integer':
@@ -214,7 +224,7 @@ export function repeatablePlace(context: Context, operand: Operand, steps: Expre
   if (isRepeatable(place)) return place;
   const pointer = repeatableValue(
     context,
-    address(context, place),
+    addressOf(context, place),
     { kind: 'pointer', target: operand.type },
     place.span,
     steps,
@@ -222,26 +232,47 @@ export function repeatablePlace(context: Context, operand: Operand, steps: Expre
   return pointee(pointer, ZERO, operand.type, place.span);
 }
 
-/** What code out of view would be handed: the address of an object with parts, and the value of anything else. */
+/** The address of an object with parts, and the value of anything else. */
 export function handedOver(context: Context, operand: Operand): Expression {
   const byAddress =
     operand.place?.type.kind === 'aggregate' && operand.type.kind !== 'array' && operand.type.kind !== 'closure';
-  return byAddress ? address(context, operand.place!) : valueOf(context, operand);
+  return byAddress ? addressOf(context, operand.place!) : valueOf(context, operand);
 }
 
-/** The result of something that is not understood, which may change its operands. */
-export function opaque(context: Context, reason: string, operands: Operand[], span: Span, type?: CType): Operand {
+/** What code out of view gets if it may take the operand by reference. A loop's index is taken to be left alone. */
+export function handedByReference(context: Context, operand: Operand): Expression {
+  const { type, span, elements, place } = operand;
+  if (elements)
+    return unfollowed(
+      POINTER,
+      span,
+      elements.map((each) => handedByReference(context, each)),
+    );
+  const root = place?.kind === 'variable' ? place.variable : undefined;
+  const isFixed = root && (type.const || context.loopIndices.includes(root));
+  const isNamed = (place ?? operand.bind) && type.kind !== 'array' && type.kind !== 'closure';
+  return isNamed && !isFixed ? addressOf(context, placeOf(context, operand)) : handedOver(context, operand);
+}
+
+/** The result of something that is not understood, which may change its operands and keep pointers to them. */
+export function unknownResult(
+  context: Context,
+  reason: string,
+  operands: Operand[],
+  span: Span,
+  type?: CType,
+): Operand {
+  const { cpp } = context.env;
   const changeable = operands.filter((each) => !each.type.const).flatMap((each) => rootVariable(each.place) ?? []);
   const variables = changeable.filter((variable) => !context.loopIndices.includes(variable));
-  const value: Expression = {
-    kind: 'opaque',
-    reason,
-    operands: operands.map((each) => handedOver(context, each)),
-    variables,
-    span,
-  };
-  return referred(rvalue(value, type ?? (context.env.cpp ? unknownType('', false) : SOME_NUMBER), span));
+  const handed = operands.map((each) => (cpp ? handedByReference : handedOver)(context, each));
+  const value = opaque(reason, handed, variables, span);
+  return referred(rvalue(value, type ?? (cpp ? unknownType('', false) : SOME_NUMBER), span));
 }
+
+/** As `unknownResult`, for something that has no value. */
+export const unknownAction = (context: Context, reason: string, operands: Operand[], span: Span): Expression =>
+  unknownResult(context, reason, operands, span, VOID).value!;
 
 /** For a node that is not read at all: it may do anything to each variable that it names. */
 export function opaqueNode(context: Context, reason: string, node: Node): Operand {
@@ -251,7 +282,7 @@ export function opaqueNode(context: Context, reason: string, node: Node): Operan
     .filter(({ type }) => type === POINTER)
     .map((variable) => read(variablePlace(variable, span)));
   for (const variable of variables) if (variable.storage === 'local') variable.addressable = true;
-  return rvalue({ kind: 'opaque', reason, operands, variables, span }, unknownType('', !context.env.cpp), span);
+  return rvalue(opaque(reason, operands, variables, span), unknownType('', !context.env.cpp), span);
 }
 
 export function variablesNamedIn(context: Context, node: Node): Variable[] {

@@ -1,48 +1,57 @@
-import { AGGREGATE, POINTER, type Place, type Span, type Variable } from '../../../ir';
-import { operate } from './arithmetic';
-import { overloadedOperator } from './calls';
-import type { Context } from './context';
-import { isMacroLike } from '../syntax/dialect';
-import { lowerArguments, lowerExpression } from './expressions';
-import { containerElement, elementAddress } from '../library/containers';
-import { libraryObject } from '../library/classes';
-import { fullName, resolveName, simpleName, type Resolved } from '../names/lookup';
-import { castTo } from './objects';
 import {
-  constant,
-  elementPlace,
+  AGGREGATE,
+  convert,
   fieldPlace,
-  lvalue,
   ONE,
-  opaque,
-  opaqueNode,
-  placeOf,
-  pointee,
-  pure,
-  referred,
-  rvalue,
-  valueOf,
-  variableOperand,
+  POINTER,
   variablePlace,
   ZERO,
-  type Operand,
-} from './operands';
+  type Place,
+  type Span,
+  type Variable,
+} from '../../../ir';
+import { libraryObject } from '../library/classes';
+import { containerElement, elementAddress } from '../library/containers';
+import { fullName, resolveName, simpleName, type Resolved } from '../names/lookup';
 import type { Field } from '../names/scope';
-import { child, type Node } from '../syntax/tree';
 import {
   C_INT,
   decayed,
   dependentType,
   describeType,
-  isTemplateParameter,
   irType,
   isClass,
+  isTemplateParameter,
+  isUnseenClass,
   LONG,
+  mayBeNumber,
   pointerTo,
   SOME_NUMBER,
   typeNameFor,
   unknownType,
 } from '../names/types';
+import { isMacroLike } from '../syntax/dialect';
+import { child, type Node } from '../syntax/tree';
+import { operate } from './arithmetic';
+import { overloadedOperator } from './calls';
+import type { Context } from './context';
+import { castTo } from './conversions';
+import { lowerArguments, lowerExpression } from './expressions';
+import {
+  arrayElement,
+  computed,
+  constant,
+  lvalue,
+  opaqueNode,
+  placeOf,
+  pointee,
+  referred,
+  rvalue,
+  unknownResult,
+  valueOf,
+  variableOperand,
+  type Operand,
+} from './operands';
 
 export function thisPointer(context: Context, span: Span): Operand | undefined {
   const entity = context.scope.lookup('this');
@@ -64,11 +73,11 @@ export function lowerName(context: Context, node: Node): Operand {
   if (resolved.arguments && entity?.kind !== 'functions') return opaqueNode(context, context.quote(node), node);
   const isGlobal = !entity || (entity.kind === 'variable' && entity.variable.storage === 'static');
   if (isGlobal && SET_BY_LIBRARY.has(resolved.name))
-    return opaque(context, `${context.quote(node)}, which library functions set`, [], span, C_INT);
+    return unknownResult(context, `${context.quote(node)}, which library functions set`, [], span, C_INT);
   switch (entity?.kind) {
     case 'variable':
       return entity.isLinkerAlias
-        ? opaque(
+        ? unknownResult(
             context,
             `${context.quote(node)}, which the linker may make another name for a variable`,
             [],
@@ -82,14 +91,14 @@ export function lowerName(context: Context, node: Node): Operand {
       const self = thisObject(context, span);
       return self
         ? fieldOperand(context, self, entity, span)
-        : opaque(context, `the member ${context.quote(node)}`, [], span, entity.type);
+        : unknownResult(context, `the member ${context.quote(node)}`, [], span, entity.type);
     }
     case 'functions':
       return rvalue({ kind: 'literal', text: entity.overloads[0].id }, pointerTo(entity.overloads[0].type), span);
     case undefined:
       return libraryObject(context, resolved, span) ?? undeclared(context, resolved, span);
     default:
-      return opaque(context, context.withNote(`${context.quote(node)} as an operand`), [], span);
+      return unknownResult(context, context.withNote(`${context.quote(node)} as an operand`), [], span);
   }
 }
 
@@ -111,9 +120,9 @@ function undeclared(context: Context, resolved: Resolved, span: Span): Operand {
 /** In C, a value of unknown type that is subscripted or dereferenced is a pointer. */
 function asPointer(context: Context, operand: Operand): Operand {
   const { type, place, span } = operand;
-  if (type.kind !== 'unknown' || !type.plain || context.env.cpp) return operand;
+  if (type.kind !== 'unknown' || !type.plain || type.mayAlias || context.env.cpp) return operand;
   const pointer = pointerTo(SOME_NUMBER);
-  if (!place) return rvalue({ kind: 'convert', operand: operand.value, type: POINTER }, pointer, span);
+  if (!place) return rvalue(convert(operand.value, POINTER), pointer, span);
   return lvalue({ ...place, type: POINTER }, pointer);
 }
 
@@ -144,7 +153,7 @@ export function lowerSubscript(context: Context, node: Node): Operand {
   if (type.kind === 'container') return containerElement(context, base, index, span);
   if (type.kind !== 'array' && type.kind !== 'pointer') return overloadedOperator(context, '[]', [base, index], span);
   const position = valueOf(context, isClass(index.type) ? castTo(context, index, LONG, span) : index);
-  if (type.kind === 'array') return lvalue(elementPlace(placeOf(context, base), type, position, span), type.element);
+  if (type.kind === 'array') return lvalue(arrayElement(placeOf(context, base), type, position, span), type.element);
   return lvalue(pointee(valueOf(context, base), position, type.target, span), type.target);
 }
 
@@ -153,14 +162,18 @@ export function objectOf(context: Context, node: Node): Operand {
   let object = lowerExpression(context, child(node, 'argument')!);
   if (child(node, 'operator')?.text !== '->') return object;
   if (isClass(object.type)) object = overloadedOperator(context, '->', [object], object.span);
-  return object.type.kind === 'unknown' && !object.type.plain ? object : dereference(context, object, object.span);
+  return isUnseenClass(object.type) ? object : dereference(context, object, object.span);
 }
 
 export function lowerMember(context: Context, node: Node): Operand {
   const operator = child(node, 'operator')?.text;
   if (operator !== '.' && operator !== '->') return opaqueNode(context, 'a pointer to a member', node);
   const span = context.span(node);
-  const name = simpleName(child(node, 'field')!);
+  const member = child(node, 'field')!;
+  const name = simpleName(member);
+  // `this->Base::x` names the member that another of its name hides.
+  const qualified = member.type === 'qualified_identifier' ? resolveName(context, member).entity : undefined;
+  if (qualified?.kind === 'field') return fieldOperand(context, objectOf(context, node), qualified, span);
   const builtIn = context.env.cuda ? cudaCoordinate(context, child(node, 'argument')!, name, span) : undefined;
   return builtIn ?? memberOperand(context, objectOf(context, node), name, span);
 }
@@ -170,7 +183,7 @@ function cudaCoordinate(context: Context, { type, text }: Node, axis: string, sp
   if (type !== 'identifier' || !/^(?:threadIdx|blockIdx|blockDim|gridDim)$/.test(text) || context.scope.lookup(text))
     return undefined;
   const isSize = text.endsWith('Dim');
-  const value = { ...pure(isSize ? `${text}.${axis} - 1` : `${text}.${axis}`, [], C_INT, span), nonNegative: true };
+  const value = { ...computed(isSize ? `${text}.${axis} - 1` : `${text}.${axis}`, [], C_INT, span), nonNegative: true };
   return rvalue(isSize ? operate('+', value, ONE, C_INT) : value, C_INT, span);
 }
 
@@ -180,12 +193,13 @@ export function memberOperand(context: Context, object: Operand, name: string, s
   if (entity?.kind === 'field') return fieldOperand(context, object, entity, span);
   if (entity?.kind === 'variable') return variableOperand(context, entity, span);
   if (entity?.kind === 'constant') return constant(entity.value, span, entity.type);
-  if (entity || !(type.kind === 'record' || type.kind === 'unknown' || type.kind === 'library')) {
-    return opaque(context, `the member \`${name}\` of ${describeType(type)}`, [object], span);
+  const isStandardClass = isUnseenClass(type) && !mayBeNumber(type);
+  if (entity || isStandardClass || !(type.kind === 'record' || type.kind === 'unknown' || type.kind === 'library')) {
+    return unknownResult(context, `the member \`${name}\` of ${describeType(type)}`, [object], span);
   }
   let member = type.kind === 'library' || !context.env.cpp ? SOME_NUMBER : unknownType(typeNameFor(name), false);
   if (isTemplateParameter(type)) member = dependentType(typeNameFor(name), true);
-  return lvalue(fieldPlace(placeOf(context, object), name, member, span), member);
+  return lvalue(fieldPlace(placeOf(context, object), name, irType(member), span), member);
 }
 
 /** Where a field is stored; for a reference, that is where its pointer is. */
@@ -207,7 +221,12 @@ export function fieldOperand(context: Context, object: Operand, field: Field, sp
   const { const: isConst, volatile } = object.type;
   const type =
     isConst || volatile
-      ? { ...field.type, const: isConst || field.type.const, volatile: volatile || field.type.volatile }
+      ? {
+          ...field.type,
+          const: (isConst && !field.mutable) || field.type.const,
+          volatile: volatile || field.type.volatile,
+        }
       : field.type;
-  return referred(lvalue(storageOf(placeOf(context, object), field, span), type));
+  const member = referred(lvalue(storageOf(placeOf(context, object), field, span), type));
+  return object.expiring && type.kind !== 'reference' ? { ...member, expiring: true } : member;
 }

@@ -1,14 +1,15 @@
-import { Context, emptyLowered, type Environment, type Lowered } from './context';
+import type { Variable } from '../../../ir';
 import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from '../names/declarators';
-import { lowerExpression, probe } from './expressions';
 import { simpleName } from '../names/lookup';
+import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../names/scope';
+import { C_INT, holdsAuto, pointerTo, typeKey, typeNameFor, unknownType, VOID, type CType } from '../names/types';
+import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
+import { Context, emptyLowered, type Environment, type Lowered } from './context';
+import { lowerExpression, probe } from './expressions';
 import { construct, initialise, initialiseField } from './objects';
 import { opaqueNode, valueOf } from './operands';
 import { storageOf, thisObject } from './places';
-import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../names/scope';
 import { lowerStatement } from './statements';
-import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
-import { C_INT, holdsAuto, pointerTo, typeKey, typeNameFor, unknownType, VOID, type CType } from '../names/types';
 import { lowerUnreadable } from './unreadable';
 
 /** How many functions may wait on one another's `auto` results. */
@@ -56,7 +57,8 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
   const origin = covered.reduce((least, { start }) => Math.min(least, start), Infinity);
   const lowered = emptyLowered(origin, covered.reduce((most, { end }) => Math.max(most, end), 0) - origin);
   const context = new Context(env, unit, new Scope(scope, `${entity.id}::`), listed, entity.id, lowered);
-  const parameters = fill(context).map(({ variable }) => variable);
+  let parameters: Variable[] = [];
+  context.body(() => (parameters = fill(context).map(({ variable }) => variable)), { start: 0, end: 0 });
   lowered.routines.unshift({
     id: entity.id,
     name: entity.name,
@@ -83,9 +85,6 @@ function lowerFunction(context: Context, { node, entity }: Definition, body: Nod
   if (record && entity.name === record.name)
     initialiseMembers(context, record, childOfType(node, 'field_initializer_list'), node);
   lowerStatement(context, body);
-  for (const variable of context.hasLoosePointers ? context.locals : []) {
-    if (variable.type.kind === 'aggregate') variable.addressable = true;
-  }
   entity.type.result = context.resultType.kind === 'auto' ? VOID : context.resultType;
   return [...self, ...parameters];
 }

@@ -1,19 +1,19 @@
-import type { Expression, Statement } from '../../../ir';
+import { assign, BOOLEAN, escaping, input, opaque, read, when, type Expression, type Statement } from '../../../ir';
+import { STOPS } from '../library/c';
+import { completed, declare } from '../names/declarations';
+import { parameterNodes, readParameter } from '../names/declarators';
+import { resolveName } from '../names/lookup';
+import { BOOL, decayed, isClass, LONG, promoted } from '../names/types';
+import { withDirectives } from '../pragmas';
+import { child, childOfType, namedChildren, unparenthesised, type Node } from '../syntax/tree';
 import { converted, operate } from './arithmetic';
 import { lowerCall } from './calls';
 import type { Context, JumpTarget } from './context';
-import { completed, declare } from '../names/declarations';
-import { readParameter, parameterNodes } from '../names/declarators';
+import { argumentFor, castTo, conditionOf, valueFor } from './conversions';
 import { discarded, lowerArguments, lowerEffects, lowerExpression, valuesOf } from './expressions';
-import { STOPS } from '../library/c';
 import { addLocal, lowerDeclaration } from './locals';
 import { lowerLoop } from './loops';
-import { resolveName } from '../names/lookup';
-import { argumentFor, castTo, conditionOf, valueFor } from './objects';
-import { assign, input, opaque, read, variableOperand, variablesNamedIn, type Operand } from './operands';
-import { withDirectives } from '../pragmas';
-import { child, childOfType, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { BOOL, decayed, isClass, LONG, promoted } from '../names/types';
+import { unknownAction, unknownResult, variableOperand, variablesNamedIn, type Operand } from './operands';
 import { lowerUnreadable } from './unreadable';
 
 export function lowerStatement(context: Context, node: Node): void {
@@ -64,7 +64,7 @@ function lowerPlain(context: Context, node: Node): void {
       return jump(context, context.continueTarget, node);
     case 'goto_statement':
       if (context.cleanups.length > 0)
-        context.evaluate(opaque(context, 'the destructors that this `goto` may run', [], span).value!, span);
+        context.evaluate(unknownAction(context, 'the destructors that this `goto` may run', [], span), span);
       return context.emit({ kind: 'goto', label: parts[0].text, span });
     case 'labeled_statement':
       context.emit({ kind: 'label', label: node.text });
@@ -74,7 +74,7 @@ function lowerPlain(context: Context, node: Node): void {
     case 'throw_statement':
       // The exception's own construction is of no account, since nothing after it runs.
       for (const value of valuesOf(context, lowerArguments(context, child(parts[0], 'arguments') ?? node)))
-        context.evaluate(value, span);
+        context.evaluate(escaping(value), span);
       return context.emit({ kind: 'stop', span });
     case 'try_statement':
       return lowerTry(context, node);
@@ -108,8 +108,8 @@ function lowerExpressionStatement(context: Context, written: Node, statement: No
   const isDefined =
     resolved?.entity &&
     (resolved.entity.kind !== 'functions' || resolved.entity.overloads.some((each) => each.definition || each.record));
-  if (!resolved || !STOPS.has(resolved.name) || isDefined)
-    return context.evaluate(discarded(context, lowerCall(context, node, true)), span);
+  const stops = resolved && (STOPS.has(resolved.name) || (resolved.standard && resolved.name === 'terminate'));
+  if (!stops || isDefined) return context.evaluate(discarded(context, lowerCall(context, node, true)), span);
   for (const value of valuesOf(context, lowerArguments(context, child(node, 'arguments'))))
     context.evaluate(value, span);
   context.emit({ kind: 'stop', span });
@@ -124,7 +124,7 @@ export function lowerSubject(context: Context, node: Node): Operand {
   const declared = lowerDeclaration(context, value);
   return declared
     ? variableOperand(context, declared, context.span(value))
-    : opaque(context, context.quote(value), [], context.span(value));
+    : unknownResult(context, context.quote(value), [], context.span(value));
 }
 
 function lowerIf(context: Context, node: Node): void {
@@ -133,7 +133,7 @@ function lowerIf(context: Context, node: Node): void {
   const otherwise = context.collect(() =>
     namedChildren(child(node, 'alternative')).forEach((each) => context.output.push(...lowerBranch(context, each))),
   );
-  context.emit({ kind: 'if', condition, then, otherwise, span: context.span(node) });
+  context.emit(when(condition, then, context.span(node), otherwise));
 }
 
 function jump(context: Context, target: JumpTarget | undefined, node: Node): void {
@@ -166,7 +166,7 @@ function lowerSwitch(context: Context, node: Node): void {
     const condition = isRange
       ? operate('&&', compare('>=', child(value, 'left')!), compare('<=', child(value, 'right')!), BOOL)
       : compare('==', value);
-    context.emit({ kind: 'if', condition, then: [{ kind: 'goto', label, span }], otherwise: [], span });
+    context.emit(when(condition, [{ kind: 'goto', label, span }], span));
   }
   const fallback = cases.find(({ value }) => !value);
   end.used ||= !fallback;
@@ -215,13 +215,13 @@ function lowerTry(context: Context, node: Node): void {
   const span = context.span(handlers[0] ?? node);
   const caught = context.collect(() => {
     const reason = 'an exception that is caught';
-    context.evaluate({ kind: 'opaque', reason, operands: [], variables, catches: true, span }, span);
+    context.evaluate({ ...opaque(reason, [], variables, span), catches: true }, span);
     for (const handler of handlers) {
       const then = context.collect(() => context.block(() => lowerHandler(context, handler), span));
-      context.emit({ kind: 'if', condition: input(BOOL, span), then, otherwise: [], span });
+      context.emit(when(input(BOOLEAN, span), then, span));
     }
   });
-  context.emit({ kind: 'if', condition: input(BOOL, span), then: lowerBranch(context, body), otherwise: caught, span });
+  context.emit(when(input(BOOLEAN, span), lowerBranch(context, body), span, caught));
 }
 
 function lowerHandler(context: Context, handler: Node): void {

@@ -1,10 +1,10 @@
 import type { Expression, Span } from '../../../ir';
 import type { Context } from '../lower/context';
-import { hasSpecifier } from './declarators';
+import { valueFor } from '../lower/conversions';
 import { probe } from '../lower/expressions';
-import { valueFor } from '../lower/objects';
-import { Scope, type FunctionEntity } from './scope';
 import { child, namedChildren } from '../syntax/tree';
+import { hasSpecifier } from './declarators';
+import { Scope, type FunctionEntity } from './scope';
 
 /** How many calls one constant may take to work out. */
 const MAX_CALLS = 200;

@@ -13,7 +13,7 @@ export function clauseObstacleOf(type: CType): Pick<Variable, 'clauseObstacle'> 
 
 function isPlainlyCopied(type: CType, seen: Set<RecordType>): boolean {
   if ('element' in type) return isPlainlyCopied(type.element, seen);
-  if (type.kind === 'library') return type.name === 'value' || type.name === 'random';
+  if (type.kind === 'library') return /^(?:value|random|distribution)$/.test(type.name);
   if (type.kind === 'pointer') return type.wrapper !== 'smart';
   if (type.kind !== 'record') return type.kind !== 'closure' && type.kind !== 'reference' && !type.atomic;
   const { record } = type;

@@ -1,8 +1,7 @@
-import type { Variable } from '../../../ir';
+import { integer, type Variable } from '../../../ir';
 import { convertValue } from '../lower/arithmetic';
 import type { Context } from '../lower/context';
 import { constantOf, holdsStatements, lowerExpression, probe } from '../lower/expressions';
-import { integer } from '../lower/operands';
 import { resultTypeOf } from '../lower/routines';
 import { isLinkerAlias } from '../syntax/attributes';
 import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
@@ -14,6 +13,7 @@ import {
   readSpecifiers,
   readTypeDescriptor,
   readTypeName,
+  withAttributes,
   type Declarator,
 } from './declarators';
 import { fileLocalId, functionId, isFileLocal, signatureOf, variableId } from './linkage';
@@ -57,7 +57,10 @@ export function declare(context: Context, node: Node): void {
     }
     case 'alias_declaration':
       if (!node.broken)
-        names.set(child(node, 'name')!.text, { kind: 'type', type: readTypeDescriptor(context, child(node, 'type')!) });
+        names.set(child(node, 'name')!.text, {
+          kind: 'type',
+          type: withAttributes(context, node, readTypeDescriptor(context, child(node, 'type')!)),
+        });
       return;
     case 'using_declaration':
     case 'namespace_alias_definition':
@@ -106,13 +109,14 @@ function declareObjects(context: Context, node: Node): void {
     if (declarator.type.kind === 'function' && !passesValues(context, declarator))
       declareFunction(context, node, { declarator: each });
     else if (record && !hasSpecifier(node, 'static')) {
-      addField(
+      const field = addField(
         record,
         declarator.name.text,
         declarator.type,
         following?.type === 'bitfield_clause',
         declarator.initialiser,
       );
+      if (hasSpecifier(node, 'mutable')) field.mutable = true;
     } else
       declareStatic(
         context,

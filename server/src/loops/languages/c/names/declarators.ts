@@ -1,22 +1,25 @@
-import type { Expression } from '../../../ir';
+import { assign, read, type Expression } from '../../../ir';
 import type { Context } from '../lower/context';
 import { lowerExpression, probe } from '../lower/expressions';
-import { fullName, resolveName, type Resolved } from './lookup';
-import { assign, read, valueOf } from '../lower/operands';
-import { readEnum, readRecord } from './records';
+import { valueOf } from '../lower/operands';
+import { hasAttribute } from '../syntax/attributes';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { fullName, resolveName, type Resolved } from './lookup';
+import { readEnum, readRecord } from './records';
 import {
   C_INT,
   decayed,
   dependentType,
-  isTemplateParameter,
   integerType,
+  isArithmetic,
+  isTemplateParameter,
   LONG,
   LONG_DOUBLE,
   pointerTo,
   SOME_NUMBER,
   unknownType,
   VOID,
+  withoutReference,
   type CType,
   type Parameter,
   type Qualifiers,
@@ -55,7 +58,22 @@ function withQualifiers(type: CType, qualifiers: Qualifiers): CType {
 /** The type that a declaration's specifiers give. It declares any struct or enum that they define. */
 export function readSpecifiers(context: Context, declaration: Node): CType {
   const specifier = child(declaration, 'type');
-  return qualified(specifier ? readTypeName(context, specifier) : context.env.cpp ? VOID : C_INT, declaration);
+  const type = qualified(specifier ? readTypeName(context, specifier) : context.env.cpp ? VOID : C_INT, declaration);
+  return declaration.type === 'function_definition' ? type : withAttributes(context, declaration, type);
+}
+
+/** `vector_size` and `mode` make a number of another size, and `may_alias` one that may overlap anything. */
+export function withAttributes(context: Context, declaration: Node, type: CType): CType {
+  if (!isArithmetic(type) || context.unit.attributes.length === 0) return type;
+  if (hasAttribute(context, declaration, 'vector_size', 'ext_vector_type', 'mode'))
+    return {
+      ...unknownType(
+        `vector ${declaredName(child(declaration, 'declarator') ?? child(declaration, 'name'))?.text}`,
+        true,
+      ),
+      mayAlias: true,
+    };
+  return hasAttribute(context, declaration, 'may_alias') ? { ...type, mayAlias: true } : type;
 }
 
 export const readTypeDescriptor = (context: Context, node: Node): CType =>
@@ -149,8 +167,12 @@ export function readDeclarator(
         result.type = qualified(pointerTo(type), node);
         break;
       case 'reference_declarator':
-        result.type =
-          type.kind === 'reference' ? type : { kind: 'reference', target: type, rvalue: node.text === '&&' };
+        // A reference to a reference is an rvalue reference only if both are.
+        result.type = {
+          kind: 'reference',
+          target: withoutReference(type),
+          rvalue: node.text === '&&' && (type.kind !== 'reference' || type.rvalue),
+        };
         break;
       case 'array_declarator': {
         const inner = innerOf(node);

@@ -1,5 +1,6 @@
 import type { Context } from '../lower/context';
 import type { Operand } from '../lower/operands';
+import { signatureOf } from './linkage';
 import { CONSTRUCTOR, CONVERSION, overloadsOf, type Entity, type FunctionEntity } from './scope';
 import { instantiateFunction } from './templates';
 import {
@@ -85,13 +86,17 @@ function rank(operand: Operand, parameter: CType): number {
   const { target, rvalue } = parameter;
   const fit = rankTypes(operand, target.kind === 'array' ? decayed(target) : target);
   if (fit !== EXACT) return fit;
-  const isPreferred = operand.place ? !rvalue && Boolean(target.const) === Boolean(operand.type.const) : rvalue;
-  return isPreferred ? EXACT : operand.place && rvalue ? PROMOTED : target.const ? ADJUSTED : PROMOTED;
+  const isLvalue = (operand.place ?? operand.bind) !== undefined && !operand.expiring;
+  const keepsConst = Boolean(target.const) === Boolean(operand.type.const);
+  const isPreferred = isLvalue ? !rvalue && keepsConst : rvalue && (keepsConst || !operand.place);
+  return isPreferred ? EXACT : isLvalue && rvalue ? PROMOTED : target.const ? ADJUSTED : PROMOTED;
 }
 
 function rankTypes({ type, value }: Operand, to: CType): number {
   const from = decayed(type);
-  if (typeKey(from) === typeKey(to)) return EXACT;
+  if (signatureOf(from) === signatureOf(to)) return EXACT;
+  // Which of `long` and `long long` a name such as `int64_t` stands for depends on the system.
+  if (typeKey(from) === typeKey(to) && from.kind !== 'pointer') return to.enumeration ? UNFIT : ADJUSTED;
   if (from.kind === 'unknown' || to.kind === 'unknown') {
     return (isArithmetic(from) && to.kind === 'container') || (isArithmetic(to) && from.kind === 'container')
       ? UNFIT

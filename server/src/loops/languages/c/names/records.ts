@@ -69,13 +69,20 @@ export function readMembers(context: Context, node: Node, record: RecordType): v
   record.complete = true;
 }
 
-export function addField(record: RecordType, name: string, type: CType, isBitField: boolean, initialiser?: Node): void {
+export function addField(
+  record: RecordType,
+  name: string,
+  type: CType,
+  isBitField: boolean,
+  initialiser?: Node,
+): Field {
   // A field that hides one of a base class is other storage.
   const stored = record.scope.member(name)?.kind === 'field' ? `${record.name}::${name}` : name;
   const path = [{ name: stored, union: record.isUnion || isBitField }];
   const field: Field = { kind: 'field', name, type: finished(type), path, owner: record, initialiser };
   record.fields.push(field);
   record.scope.names.set(name, field);
+  return field;
 }
 
 /** A member whose class is out of view, or is the one being defined, has no parts to walk. */

@@ -29,6 +29,7 @@ export interface Field {
   path: { name: string; union: boolean }[];
   owner: RecordType;
   initialiser?: Node;
+  mutable?: boolean;
 }
 
 export interface RecordType {

@@ -1,6 +1,6 @@
 import { Context } from '../lower/context';
 import { constantOf } from '../lower/expressions';
-import type { Operand } from '../lower/operands';
+import { isTemporary, type Operand } from '../lower/operands';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { declare, declareFunction, ownerOf } from './declarations';
 import { declaredName, lastPart, readDeclarator, readSpecifiers, readTypeDescriptor } from './declarators';
@@ -17,7 +17,7 @@ import {
   type TemplateParameter,
   type TypeTemplate,
 } from './scope';
-import { C_INT, decayed, irType, unknownType, unqualified, type CType } from './types';
+import { C_INT, decayed, irType, isTemplateParameter, unknownType, type CType } from './types';
 
 /** Past these, a class template's instance is an unknown type, and a call of a function template is opaque. */
 const MAX_DEPTH = 12;
@@ -261,13 +261,13 @@ export function instantiateFunction(
   if (specialised || parameters.some(({ pack }) => pack)) return undefined;
   const deduced = new Map<string, Entity>();
   entity.type.parameters.forEach(({ type }, at) => {
-    const actual = operands[at]?.type;
-    if (actual)
-      deduce(
-        type.kind === 'reference' ? type.target : type,
-        type.kind === 'reference' ? actual : decayed(actual),
-        deduced,
-      );
+    const operand = operands[at] as Operand | undefined;
+    if (!operand || operand.elements) return;
+    if (type.kind !== 'reference') return deduce(type, decayed(operand.type), deduced);
+    // `T &&` takes an object that has a name with `T` a reference.
+    const forwards = type.rvalue && isTemplateParameter(type.target) && !type.target.const;
+    const isNamed = !isTemporary(operand) && !operand.expiring;
+    deduce(type.target, forwards && isNamed ? { kind: 'reference', target: operand.type } : operand.type, deduced);
   });
   const given = parameters.map(({ name }, at) => explicit[at] ?? deduced.get(name));
   const key = given.map((value) => (value ? keyOf([value]) : '')).join();
@@ -288,7 +288,10 @@ export function instantiateFunction(
 function deduce(pattern: CType, actual: CType, deduced: Map<string, Entity>): void {
   if (pattern.kind === 'unknown') {
     if (pattern.parameter && !deduced.has(pattern.name))
-      deduced.set(pattern.name, { kind: 'type', type: unqualified(actual) });
+      deduced.set(pattern.name, {
+        kind: 'type',
+        type: { ...actual, const: actual.const && !pattern.const, restrict: false },
+      });
   } else if (pattern.kind === 'pointer' && actual.kind === 'pointer') deduce(pattern.target, actual.target, deduced);
   else if ('element' in pattern && 'element' in actual) {
     deduce(pattern.element, actual.element, deduced);

@@ -9,6 +9,8 @@ export interface Qualifiers {
   /** `_Atomic`, which is `volatile` too. */
   atomic?: boolean;
   restrict?: boolean;
+  /** Such an object may share memory with one of any type: it is `may_alias`, or a vector of numbers. */
+  mayAlias?: boolean;
   /** The name of the C++ enumeration that this integer type stands for, which operators may be overloaded on. */
   enumeration?: string;
 }
@@ -19,8 +21,12 @@ export interface Parameter {
   fallback?: Node;
 }
 
-/** Standard classes whose members are known without their headers. A `value` is inert data, such as a time or a `FILE`. */
-export type LibraryClass = 'stream' | 'string-stream' | 'atomic' | 'mutex' | 'guard' | 'random' | 'value';
+/**
+ * Standard classes whose members are known without their headers. A `value` is inert data, such as a time or a `FILE`.
+ * A `random` object changes when it is drawn from, as an engine does, and a `distribution` does not.
+ */
+export type LibraryClass =
+  'stream' | 'string-stream' | 'atomic' | 'mutex' | 'guard' | 'random' | 'distribution' | 'value';
 
 /** `indexed` containers have `[]` by position; a `sequence` or `set` can only be walked or searched. */
 export type ContainerShape = 'indexed' | 'string' | 'sequence' | 'set' | 'map';
@@ -36,7 +42,15 @@ export type CType = Qualifiers &
     | { kind: 'array'; element: CType; extent?: Expression }
     | { kind: 'record'; record: RecordType }
     | { kind: 'function'; result: CType; parameters: Parameter[]; variadic: boolean }
-    | { kind: 'container'; name: string; shape: ContainerShape; element: CType; extent?: Expression }
+    /** `comparesByCode`: putting an element in, or looking for one, runs a comparison or a hash of the program's. */
+    | {
+        kind: 'container';
+        name: string;
+        shape: ContainerShape;
+        element: CType;
+        extent?: Expression;
+        comparesByCode?: boolean;
+      }
     | { kind: 'library'; name: LibraryClass }
     | { kind: 'closure'; closure: Closure }
     /** `plain`: its operators are the built-in ones. `parameter`: of a template that is read as it is written. */
@@ -93,6 +107,7 @@ export const isClass = (type: CType): boolean =>
   type.kind === 'unknown' ? !type.plain : /^(?:record|container|library|closure)$/.test(type.kind);
 
 export function irType(type: CType): Type {
+  if (type.mayAlias && isArithmetic(type)) return UNKNOWN;
   switch (type.kind) {
     case 'integer':
       // Narrow types are computed in `int` and wrap when stored.
@@ -173,6 +188,53 @@ export function typeKey(type: CType): string {
       return 'name' in type ? type.name : type.kind;
   }
 }
+
+/** What is stored inside an object of this type: its elements, or its bases and members. */
+export function partsOf(type: CType): CType[] {
+  if ('element' in type) return [type.element];
+  return type.kind === 'record' ? [...type.record.bases, ...type.record.fields.map((field) => field.type)] : [];
+}
+
+/** Whether `test` holds for the type, or for a part of it at any depth. */
+export function somePart(
+  type: CType,
+  test: (part: CType) => boolean,
+  parts = partsOf,
+  seen = new Set<RecordType>(),
+): boolean {
+  if (type.kind === 'record' && seen.has(type.record)) return false;
+  if (type.kind === 'record') seen.add(type.record);
+  return test(type) || parts(type).some((part) => somePart(part, test, parts, seen));
+}
+
+export const isSmartPointer = (type: CType): boolean => type.kind === 'pointer' && type.wrapper === 'smart';
+
+/** A class whose declaration is out of view. */
+export const isUnseenClass = (type: CType): boolean => type.kind === 'unknown' && !type.plain && type.name !== '{}';
+
+/** Whether a type out of view may be no more than another name for a number. The standard ones that are, are known. */
+export const mayBeNumber = (type: CType): boolean =>
+  type.kind === 'unknown' &&
+  (type.plain || (type.name !== '{}' && type.name !== '' && !/^(?:decltype\()?std::|^decltype\(auto/.test(type.name)));
+
+export const holdsPointer = (type: CType): boolean =>
+  somePart(type, ({ kind }) => /^(?:pointer|reference|unknown|library|closure)$/.test(kind));
+
+/** Whether it holds something that is made from an object's address, and not from its value. */
+export const holdsView = (type: CType): boolean =>
+  somePart(type, (part) => part.kind === 'reference' || (part.kind === 'pointer' && part.wrapper === 'span'));
+
+/** Whether moving from such an object changes it. */
+export const isChangedByMove = (type: CType): boolean =>
+  !type.const &&
+  somePart(
+    type,
+    (part) =>
+      isSmartPointer(part) ||
+      isUnseenClass(part) ||
+      (part.kind === 'container' && !part.extent) ||
+      part.kind === 'library',
+  );
 
 export function derivesFrom(derived: CType, base: CType): boolean {
   if (derived.kind !== 'record' || base.kind !== 'record') return false;

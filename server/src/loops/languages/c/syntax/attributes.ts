@@ -6,7 +6,11 @@ import type { Node } from './tree';
 /** The attribute that matters among these tokens of an attribute list, if one does. */
 export function attributeAmong(list: Token[]): string | undefined {
   const names = list.map(({ text }) => text.replace(/^__(\w+)__$/, '$1'));
-  return names.find((name, at) => /^(?:cleanup|alias|weakref)$/.test(name) && names[at + 1] === '(');
+  const takesArguments = /^(?:cleanup|alias|weakref|vector_size|ext_vector_type|mode)$/;
+  return (
+    names.find((name, at) => takesArguments.test(name) && names[at + 1] === '(') ??
+    names.find((name) => name === 'may_alias')
+  );
 }
 
 export function hasAttribute({ readsOwnTokens, unit }: Context, declaration: Node, ...names: string[]): boolean {
