@@ -61,3 +61,15 @@ test('what has internal linkage has other ids in another file', async () => {
     expect([...a.used, ...a.defined].filter((id) => [...b.used, ...b.defined].includes(id))).toEqual([]);
   }
 });
+
+test('the names that are used where no routine shows it are listed', async () => {
+  const text = `void called(void), pointed(void), tabled(void), hidden(void); double *set, *started = &x, *null = 0, *named, y;
+    void (*table[])(void) = { tabled }; double **mention = &named;
+    struct s { double *set; };
+    void use(struct s *p, double *null) { called(); set = p->set = &y; atexit(pointed); asm("" : : "r"(hidden)); }`;
+  const program = (await cFrontEnd(hostOver({}), 'c'))().read({ path: '/p/a.c', language: 'c', text }, {});
+  const asked = 'called pointed tabled hidden set started null named y table mention use'.split(' ');
+  expect(asked.filter((name) => program.unfollowedNames!.includes(name)).join(' ')).toBe(
+    'pointed tabled hidden started named table mention',
+  );
+});

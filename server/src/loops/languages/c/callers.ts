@@ -1,41 +1,64 @@
-import type { Lowered } from './lower/context';
+// Which functions and static variables are used in ways that the routines do not show.
+import type { Environment } from './lower/context';
+import { declaredName, lastPart } from './names/declarators';
 import type { Definition } from './names/scope';
+import { childrenIn, type Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 
-/** The ids of the `static` functions that are only ever called, and only by code that is read. */
-export function closedFunctions(entries: Entry[], definitions: Definition[][]): Set<string> {
-  const candidates = new Map<string, string | undefined>();
-  for (const { entity, listed } of definitions.flat()) {
-    if (listed && entity.internal && !entity.template)
-      candidates.set(entity.name, candidates.has(entity.name) ? undefined : entity.id);
-  }
+export interface Uses {
+  /** See `Program.unfollowedNames`. */
+  unfollowedNames: Set<string>;
+  /** The ids of the internal functions that are only ever called, and only by the file's own routines. */
+  closed: Set<string>;
+}
+
+/** C++ calls these where no token names them. */
+const CALLED_UNNAMED = ['swap', 'begin', 'end', 'get'];
+
+/** A name counts wherever it stands, unless a routine accounts for that very token. */
+export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][]): Uses {
+  const unfollowedNames = new Set([...env.unfollowedNames, ...(env.cpp ? CALLED_UNNAMED : [])]);
+  const inHeaders = new Set<string>();
   entries.forEach((entry, at) => {
-    if (entry.kind !== 'unit' || candidates.size === 0) return;
-    const { unit } = entry;
-    const [definition, ...others] = definitions[at];
-    if (definition?.lowered && definition.lowered !== 'in progress' && others.length === 0 && definition.listed) {
-      for (const name of unresolvedNames(unit, definition, definition.lowered)) candidates.delete(name);
-    } else {
-      const isPrototype = !definition && !unit.root.broken && !/[={]/.test(unit.outline);
-      if (!isPrototype) for (const name of namesIn(unit).keys()) candidates.delete(name);
+    if (entry.kind !== 'unit') return;
+    const read = definitions[at].flatMap(({ lowered }) => (typeof lowered === 'object' ? lowered : []));
+    // An instance of a template may take another path than the template as it is written.
+    const accounts = entry.unit.outline.includes('template') ? [] : read;
+    for (const [name, positions] of mentionsIn(entry.unit)) {
+      if (positions.some((token) => !accounts.some(({ followed }) => followed.has(token)))) unfollowedNames.add(name);
+      else if (!entry.unit.chunk.own) inHeaders.add(name);
     }
+    for (const lowered of read) for (const name of lowered.unfollowedNames) unfollowedNames.add(name);
   });
-  return new Set([...candidates.values()].flatMap((id) => id ?? []));
+  const closed = definitions
+    .flat()
+    .filter(({ entity, listed }) => listed && entity.internal && !entity.template)
+    .filter(({ entity: { name } }) => !unfollowedNames.has(name) && !inHeaders.has(name));
+  return { unfollowedNames, closed: new Set(closed.map(({ entity }) => entity.id)) };
 }
 
-const nameCounts = new WeakMap<Unit, Map<string, number>>();
+const mentions = new WeakMap<Unit, Map<string, number[]>>();
 
-function namesIn(unit: Unit): Map<string, number> {
-  if (!nameCounts.has(unit)) {
-    const counts = new Map<string, number>();
-    for (const { kind, text } of unit.tokens) if (kind === 'name') counts.set(text, (counts.get(text) ?? 0) + 1);
-    nameCounts.set(unit, counts);
-  }
-  return nameCounts.get(unit)!;
-}
-
-/** The names that a function mentions more often than it calls them. */
-function unresolvedNames(unit: Unit, { entity }: Definition, { calls }: Lowered): string[] {
-  const accountedFor = (name: string): number => (calls.get(name)?.size ?? 0) + Number(name === entity.name);
-  return [...namesIn(unit)].filter(([name, count]) => count > accountedFor(name)).map(([name]) => name);
+/** The indices of the tokens of each name, but for those that declare it or pick a data member. */
+function mentionsIn(unit: Unit): Map<string, number[]> {
+  const known = mentions.get(unit);
+  if (known) return known;
+  const declaring = new Set<number>();
+  const visit = (node: Node): void => {
+    if (node.type === 'ERROR') return;
+    const name = /declaration$|definition$/.test(node.type) ? childrenIn(node, 'declarator').map(declaredName) : [];
+    for (const each of name) if (each && !node.broken) declaring.add(lastPart(each).first);
+    node.children.forEach(visit);
+  };
+  visit(unit.root);
+  const found = new Map<string, number[]>();
+  const add = (name: string, at: number): void => void (found.get(name)?.push(at) ?? found.set(name, [at]));
+  unit.tokens.forEach(({ kind, text }, at, tokens) => {
+    const isMember = /^(?:\.|->)$/.test(tokens[at - 1]?.text) && !/^[(<]$/.test(tokens[at + 1]?.text);
+    if (kind === 'name' && !declaring.has(at) && !isMember) add(text, at);
+  });
+  for (const { words = [] } of [...unit.pragmas.values()].flat())
+    if (words[1]?.text === 'declare') for (const { text } of words) add(text, -1);
+  mentions.set(unit, found);
+  return found;
 }

@@ -3,7 +3,7 @@ import type { PlacedRoutine, Program, Routine, Semantics } from '../../ir';
 import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
-import { closedFunctions } from './callers';
+import { usesIn } from './callers';
 import { Context, emptyLowered, type Environment, type Lowered } from './lower/context';
 import { lowerDefinition } from './lower/routines';
 import { unreadLoops } from './lower/unreadable';
@@ -74,17 +74,24 @@ export class CReader implements Reader {
         overloadedOperators: new Set(),
         declaredOperators: new Map(),
         instantiation,
+        unfollowedNames: new Set(),
         deductions: 0,
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
     }
-    const routines = this.settle(
-      yield* placeRoutines(this.declared),
-      closedFunctions(entries, this.declared.definitions),
-    );
+    const placed = yield* placeRoutines(this.declared);
+    const { closed, unfollowedNames } = usesIn(this.declared.env, entries, this.declared.definitions);
+    const routines = this.settle(placed, closed);
     const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
     const semantics = options.strictAliasing === false ? WITHOUT_TYPED_ALIASING : SEMANTICS;
-    return { semantics, routines, problems: located, dependencies, inertText };
+    return {
+      semantics,
+      routines,
+      problems: located,
+      dependencies,
+      inertText,
+      unfollowedNames: [...unfollowedNames].sort(),
+    };
   }
 
   /** Gives back last time's object for each routine that is the same, since the analysis keeps its results by object. */

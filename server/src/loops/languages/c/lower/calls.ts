@@ -82,10 +82,7 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
   const known = isOwn ? undefined : callLibrary(context, resolved, operands, chosen !== undefined, span);
   if (known) return known;
   if (overloads.length === 0) return callUndeclared(context, resolved, operands, isStatement, span);
-  if (typeof chosen === 'object' && context.readsOwnTokens) {
-    const { calls } = context.lowered;
-    calls.set(name, (calls.get(name) ?? new Set<number>()).add(callee.first));
-  }
+  if (typeof chosen === 'object') context.follow(callee);
   return callChosen(context, chosen, name, given, span, resolved.qualifier !== undefined);
 }
 
@@ -174,9 +171,11 @@ function lowerMemberCall(context: Context, node: Node, callee: Node): Operand {
   const written = member.type === 'dependent_name' ? namedChildren(member)[0] : member;
   const explicit = templateArguments(context, child(written, 'arguments'));
   const given = { self: object, operands, explicit };
+  const overloads = object.type.kind === 'record' ? overloadsOf(object.type.record.scope.member(name)) : [];
+  if (overloads.length === 1 && !overloads[0].template) context.follow(member);
   if (member.type !== 'qualified_identifier') return callMethod(context, name, given, span);
-  const overloads = overloadsOf(resolveName(context, member).entity);
-  return callChosen(context, chooseOverload(context, overloads, given), name, given, span, true);
+  const named = overloadsOf(resolveName(context, member).entity);
+  return callChosen(context, chooseOverload(context, named, given), name, given, span, true);
 }
 
 export function callMethod(context: Context, name: string, given: Arguments & { self: Operand }, span: Span): Operand {
@@ -212,6 +211,7 @@ export function callChosen(
 ): Operand {
   const { self } = given;
   const everything = self ? [self, ...given.operands] : given.operands;
+  if (!chosen || chosen === 'unsure' || (chosen.record && !self)) context.loseTrackOf(name);
   if (!chosen || chosen === 'unsure')
     return unknownResult(context, `the call of \`${name}\`: it is not clear which overload it is`, everything, span);
   const result = resultTypeOf(context.env, chosen);

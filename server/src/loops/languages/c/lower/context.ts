@@ -12,6 +12,7 @@ import {
 } from '../../../ir';
 import { spanOver, spell } from '../../preprocessor/tokens';
 import { clauseObstacleOf } from '../names/copies';
+import { lastPart } from '../names/declarators';
 import { Scope, type Definition, type FunctionEntity, type VariableEntity } from '../names/scope';
 import { describeType, irType, isTemplateParameter, type CType } from '../names/types';
 import type { Node, Syntax } from '../syntax/tree';
@@ -34,6 +35,8 @@ export interface Environment {
   declaredOperators: Map<string, FunctionEntity[]>;
   /** How many templates are being instantiated, one inside another, and how many have been in all. */
   instantiation: { depth: number; count: number };
+  /** As `Lowered.unfollowedNames`, for what is declared outside functions. */
+  unfollowedNames: Set<string>;
   /** How many functions are being read for their `auto` results. */
   deductions: number;
 }
@@ -46,8 +49,10 @@ export interface Lowered {
   origin: number;
   length: number;
   callees: Set<FunctionEntity>;
-  /** For each name, the token indices at which it is called as a function in view. */
-  calls: Map<string, Set<number>>;
+  /** The token indices of the names that its routines show: as a variable, or as the callee of a call. */
+  followed: Set<number>;
+  /** Of the functions and static variables that it declares, those with a use that no token shows. */
+  unfollowedNames: Set<string>;
   /** The functions that it defines. */
   definitions: Definition[];
   /** The token indices of the loop keywords that are accounted for. */
@@ -67,7 +72,8 @@ export const emptyLowered = (origin = 0, length = 0): Lowered => ({
   origin,
   length,
   callees: new Set(),
-  calls: new Map(),
+  followed: new Set(),
+  unfollowedNames: new Set(),
   definitions: [],
   loops: new Set(),
 });
@@ -183,6 +189,16 @@ export class Context {
   evaluate(expression: Expression, span: Span): void {
     if (expression.kind === 'sequence') for (const part of expression.expressions) this.evaluate(part, span);
     else if (expression.kind !== 'integer') this.emit(evaluate(expression, span));
+  }
+
+  /** Notes that the IR shows this use of a name. */
+  follow(name: Node): void {
+    if (this.readsOwnTokens) this.lowered.followed.add(lastPart(name).first);
+  }
+
+  /** Notes a use of a function or a static variable that neither a token nor the IR shows. */
+  loseTrackOf(name: string): void {
+    (this.id ? this.lowered : this.env).unfollowedNames.add(name);
   }
 
   /** Notes that what is being read rests on this type being a number. */

@@ -74,6 +74,8 @@ export function lowerName(context: Context, node: Node): Operand {
   const isGlobal = !entity || (entity.kind === 'variable' && entity.variable.storage === 'static');
   if (isGlobal && SET_BY_LIBRARY.has(resolved.name))
     return unknownResult(context, `${context.quote(node)}, which library functions set`, [], span, C_INT);
+  if (entity && entity.kind !== 'functions' && !(entity.kind === 'variable' && entity.isLinkerAlias))
+    context.follow(node);
   switch (entity?.kind) {
     case 'variable':
       return entity.isLinkerAlias

@@ -30,7 +30,17 @@ import {
   type VariableEntity,
 } from './scope';
 import { declareTemplate } from './templates';
-import { decayed, irType, pointerTo, unknownType, type CType, type TypeOf } from './types';
+import {
+  decayed,
+  holdsPointer,
+  irType,
+  isUnseenClass,
+  pointerTo,
+  somePart,
+  unknownType,
+  type CType,
+  type TypeOf,
+} from './types';
 
 /** Enters a declaration in the current scope. Declarations of local variables, which run code, are not for here. */
 export function declare(context: Context, node: Node): void {
@@ -230,12 +240,32 @@ export function declareStatic(
         };
   if (type.const && !type.volatile && type.kind !== 'record') variable.constant = true;
   if (type.restrict) variable.restrict = true;
+  if (isFileLocal(context, variable.id) || (context.id && !context.env.cpp && hasSpecifier(node, 'static')))
+    variable.internal = true;
+  if (startsWithPointer(context, type, initialiser)) context.loseTrackOf(name);
   if (hasSpecifier(node, 'thread_local')) variable.threadPrivate = true;
   const keepsExtent = known?.kind === 'variable' && type.kind === 'array' && !type.extent;
   const entity: VariableEntity = keepsExtent ? known : { kind: 'variable', variable, type };
   if (isLinkerAlias(context, node) || (known?.kind === 'variable' && known.isLinkerAlias)) entity.isLinkerAlias = true;
   scope.names.set(name, entity);
   return entity;
+}
+
+/** Whether a static variable may hold a pointer that is not null before any routine has run. */
+function startsWithPointer(context: Context, type: CType, initialiser: Node | undefined): boolean {
+  const isZero = (node: Node): boolean =>
+    node.type === 'initializer_list'
+      ? namedChildren(node).every(isZero)
+      : /^(?:0|nullptr)$/.test(node.text) && node.first === node.last;
+  const setsItself = (part: CType): boolean =>
+    part.kind === 'record' &&
+    (part.record.scope.names.has(CONSTRUCTOR) ||
+      part.record.fields.some((field) => field.initialiser && !isZero(field.initialiser)));
+  if (!holdsPointer(type)) return false;
+  return (
+    (initialiser !== undefined && !isZero(initialiser)) ||
+    (context.env.cpp && somePart(type, (part) => isUnseenClass(part) || setsItself(part)))
+  );
 }
 
 /** The class or namespace that a qualified name is declared in. */
@@ -303,6 +333,8 @@ export function declareFunction(
   const entity = instance
     ? { ...fresh, id: `${instance.of.id}<${instance.key}>`, record: instance.of.record }
     : register(home, name, fresh, isDefinition);
+  // These are also called where nothing names them.
+  if (fresh.virtual || /^(?:operator\b|\()/.test(name)) context.loseTrackOf(fresh.name);
   if (name.startsWith('operator') && entity === fresh) {
     const { declaredOperators } = context.env;
     declaredOperators.set(name, [...(declaredOperators.get(name) ?? []), entity]);
