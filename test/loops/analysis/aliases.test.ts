@@ -80,7 +80,7 @@ test('an assignment in view overrides restrict', () =>
     }`,
   ));
 
-test('a store elsewhere in the nest is a condition where the verdict needs a value that it may change', () =>
+test('a store elsewhere in the nest is a condition once the nest has read a value that it may change', () =>
   checkLoops(
     'c',
     `
@@ -92,8 +92,14 @@ test('a store elsewhere in the nest is a condition where the verdict needs a val
         for (int j = 0; j < m; j++) p[j] = 1;
         for (int i = 0; i < 50; i++) // conditional: p and gap do not overlap
           b[i + gap] = b[i] + 1;
+      }
+    }
+    void unread(int m, int *p) {
+      gap = 0;
+      for (int t = 0; t < 2; t++) {
+        for (int j = 0; j < m; j++) p[j] = 1;
         for (int i = 0; i < 50; i++) // parallel
-          b[i + gap] = 1;
+          b[i] = 1;
       }
     }
     void copied(int m, int *p, struct Shift *s) {

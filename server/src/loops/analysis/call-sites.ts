@@ -1,6 +1,6 @@
 import { AGGREGATE, type Routine } from '../ir';
 import { Polynomial } from '../math/polynomial';
-import { inSameObject, isOwned, mayAlias } from './model/aliasing';
+import { alias, isOwned } from './alias';
 import { indicesOf, type Location, locationKey, objectLength } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
 import { isConstruct, regionsAround } from './races/constructs';
@@ -68,7 +68,10 @@ const parameterOf = (location: Location): number | undefined =>
   objectLength(location) === 0 ? location.base.parameter : undefined;
 
 function relate({ semantics }: RoutineModel, later: Location, earlier: Location): Relation {
-  if (inSameObject(later, earlier)) {
+  const view = { semantics, depth: Infinity, horizon: Infinity };
+  const { result } = alias({ location: later, type: AGGREGATE }, { location: earlier, type: AGGREGATE }, view);
+  if (result === 'apart') return 'apart';
+  if (result === 'same') {
     const row = (location: Location): string => locationKey({ ...location, path: location.path.slice(0, -1) });
     const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
     if (locationKey(later) === locationKey(earlier) && !later.approximate) return { offset: 0n };
@@ -79,8 +82,6 @@ function relate({ semantics }: RoutineModel, later: Location, earlier: Location)
       last.index.minus(otherLast.index);
     return gap && gap.isConstant ? { offset: gap.constant } : 'unknown';
   }
-  const view = { semantics, depth: Infinity, horizon: Infinity };
-  if (!mayAlias({ location: later, type: AGGREGATE }, { location: earlier, type: AGGREGATE }, view)) return 'apart';
   const positions = [parameterOf(later), parameterOf(earlier)];
   return positions.every((position) => position !== undefined)
     ? { passedOn: [Math.max(...positions), Math.min(...positions)] }

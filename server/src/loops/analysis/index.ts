@@ -3,13 +3,21 @@ import type { LoopFindings } from '../../protocol/loops';
 import type { Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
 import { visit } from '../ir/traverse';
 import { detached } from '../line-map';
-import { type CallFacts, callFactsOf, type CallSummary, NO_CALL_FACTS, summariseCalls } from './call-sites';
-
+import {
+  areApartAtCalls,
+  type CallFacts,
+  callFactsOf,
+  type CallSummary,
+  NO_CALL_FACTS,
+  summariseCalls,
+} from './call-sites';
+import { type AccessRelation, relationIn } from './dependences/aliases';
+import { Findings } from './dependences/findings';
 import { explain } from './explain';
 import { fileLinker, type Linker } from './linker';
-import type { RoutineModel } from './model/routine-model';
+import type { LoopInstance, RoutineModel } from './model/routine-model';
 import { judgeRoutine } from './routine';
-import type { ScopedFact } from './stated-facts';
+import { type ScopedFact, StatedFacts } from './stated-facts';
 import { modelOf, outlineOf, type SharedArgument, type Surroundings } from './walk';
 
 export { fileLinker, type Linker, type Users } from './linker';
@@ -44,7 +52,7 @@ export class AnalysisCache {
 export class ProgramAnalysis {
   private readonly callers = new Map<string, PlacedRoutine[]>();
   private readonly callFacts = new Map<Routine, CallFacts>();
-  private readonly aimed = new Set<string>();
+  private readonly retargeted = new Set<string>();
   private hasDirectives = false;
 
   constructor(
@@ -56,7 +64,7 @@ export class ProgramAnalysis {
     for (const placed of program.routines) {
       if (placed.origin === null) continue;
       this.hasDirectives ||= outlineOf(placed.routine).hasDirectives;
-      outlineOf(placed.routine).aimed.forEach((id) => this.aimed.add(id));
+      outlineOf(placed.routine).retargeted.forEach((id) => this.retargeted.add(id));
       for (const callee of outlineOf(placed.routine).callees) {
         const known = this.callers.get(callee);
         if (known) known.push(placed);
@@ -97,6 +105,11 @@ export class ProgramAnalysis {
     return this.begin(this.cache.loops, placed, '').walk([]);
   }
 
+  aliasesIn(placed: PlacedRoutine, model: RoutineModel, loop: LoopInstance): AccessRelation {
+    const stated = new StatedFacts(model, this.premises.factsFor(placed), this.premises.assumeNoOverlap);
+    return relationIn(new Findings(model, loop, stated));
+  }
+
   private callsMadeBy(caller: PlacedRoutine): CallSummary[] {
     const known = this.recall(this.cache.calls, caller.routine, '');
     if (known) return known;
@@ -129,7 +142,7 @@ export class ProgramAnalysis {
   }
 
   private keyWith(ownKey: string): string {
-    return [ownKey, ...this.premises.pureFunctions, ...this.aimed].join();
+    return [ownKey, ...this.premises.pureFunctions, ...this.retargeted].join();
   }
 
   private recall<T>(memory: WeakMap<Routine, Remembered<T>>, routine: Routine, key: string): T | undefined {
@@ -145,13 +158,22 @@ export class ProgramAnalysis {
     memory: WeakMap<Routine, Remembered<T>>,
     { routine, origin }: PlacedRoutine,
     key: string,
-  ): { walk(shared: SharedArgument[], isWary?: boolean): RoutineModel; remember(value: T): T } {
+  ): { walk(shared: SharedArgument[]): RoutineModel; remember(value: T): T } {
     const { text, pureFunctions } = this.premises;
     const { semantics } = this.program;
     const callees: Remembered<T>['callees'] = [];
     const surroundings: Surroundings = {
       semantics,
-      isAimed: ({ id }) => this.aimed.has(id),
+      provenance: {
+        separates: (first, second) =>
+          areApartAtCalls(this.callFactsFor(routine), first, second)
+            ? {
+                rule: 'callers',
+                grounds: `No call to \`${routine.name}\` lets its arrays overlap, and all are in view.`,
+              }
+            : undefined,
+      },
+      isRetargeted: ({ id }) => this.retargeted.has(id),
       definitionOf: (id, from) => {
         const known = callees.find((callee) => callee.id === id && callee.from === from);
         if (!known) callees.push({ id, from, found: this.definitionOf(id, from) });
@@ -165,7 +187,7 @@ export class ProgramAnalysis {
       textOf: ({ start, end }: Span) => detached(text.slice(origin! + start, origin! + end).replace(/\s+/g, ' ')),
     };
     return {
-      walk: (shared, isWary) => modelOf(routine, surroundings, shared, isWary),
+      walk: (shared) => modelOf(routine, surroundings, shared),
       remember: (value) => memory.set(routine, { value, key: this.keyWith(key), callees }).get(routine)!.value,
     };
   }

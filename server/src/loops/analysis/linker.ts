@@ -16,7 +16,7 @@ export interface Linker {
   /** `unclear` completes "Cannot see what `f` reads and writes: …". */
   definitionOf(callee: string, from: Routine): Routine | { unclear: string } | undefined;
   callersOf(routine: Routine): Users;
-  /** For a static variable that `from` names. The code that gives it its initial value is among its users. */
+  /** For a static variable that `from` names. If they are complete, it starts with no pointer in it. */
   usersOf(variable: Variable, from: Routine): Users;
 }
 
@@ -31,9 +31,9 @@ export function fileLinker(program: Program): Linker {
       routines: own.filter((routine) => outlineOf(routine).callees.has(id)),
       isComplete: allCallsInView,
     }),
-    usersOf: ({ id, unshared = false, internal = false }) => ({
+    usersOf: ({ id, name, internal }) => ({
       routines: all.filter((routine) => outlineOf(routine).statics.has(id)),
-      isComplete: unshared || internal,
+      isComplete: internal === true && program.unfollowedNames?.includes(name) === false,
     }),
   };
 }

@@ -1,16 +1,16 @@
 import type { LoopFindings, Verdict } from '../../protocol/loops';
 import type { Span } from '../ir';
-import { judgeAliases, type KnownApart } from './dependences/aliases';
+import { judgeAliases } from './dependences/aliases';
 import { judgeControl } from './dependences/control';
 import type { Explained, Findings } from './dependences/findings';
 import { judgeObject } from './dependences/memory';
 import { judgeVariable } from './dependences/variables';
-import { isOwned } from './model/aliasing';
+import { isOwned } from './alias';
 import { indicesOf, objectLength, shapeKey } from './model/locations';
 import { type Access, during } from './model/routine-model';
 
 /** Judges a loop as if it ran in order, whatever directive stands on it. */
-export function judgeLoop(findings: Findings, areApart: KnownApart): LoopFindings<Span> {
+export function judgeLoop(findings: Findings): LoopFindings<Span> {
   const { loop } = findings;
   if (!loop.node.unreadable) {
     for (const accesses of writtenObjects(findings)) {
@@ -19,7 +19,7 @@ export function judgeLoop(findings: Findings, areApart: KnownApart): LoopFinding
     }
     judgeControl(findings);
   }
-  if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings, areApart);
+  if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings);
   const dependences = [...findings.dependences.values()].sort((a, b) => weightOf(b) - weightOf(a));
   for (const { name } of during(loop.trace.trustedCalls, loop)) findings.assumptions.add(`pure(${name})`);
   const { verdict, reason } = decide(findings, dependences[0]);
@@ -79,6 +79,7 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
     const note = rounds ? '; in another order, floating-point results round differently' : '';
     sentences.push(`${names.join(', ')} ${names.length > 1 ? 'are reductions' : 'is a reduction'}${note}.`);
   }
+  sentences.push(...findings.grounds);
   if (findings.assumptions.size > 0)
     sentences.push(`This rests on what you stated: ${[...findings.assumptions].join('; ')}.`);
   return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' ') };

@@ -102,6 +102,7 @@ export function unfollowed(type: Type, span: Span, operands: Expression[] = []):
 
 export const escaping = (operand: Expression): Expression => ({ kind: 'escape', operand });
 export const guessed = (text: string, operand: Expression): Expression => ({ kind: 'guess', text, operand });
+export const assumed = (operand: Expression, span: Span): Expression => ({ kind: 'assume', operand, span });
 
 export const evaluate = (expression: Expression, span: Span): Statement => ({ kind: 'evaluate', expression, span });
 

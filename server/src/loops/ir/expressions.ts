@@ -38,6 +38,8 @@ export interface Subscript {
   checked?: boolean;
   /** A negative index counts back from `extent`, which must be given. */
   negativeFromEnd?: boolean;
+  /** The elements can pass to another owner while pointers to them stay valid, as a `vector`'s do in a swap. */
+  movable?: boolean;
   /** This many neighbouring elements share one word of memory, as in `vector<bool>`. */
   packed?: number;
 }
@@ -97,7 +99,10 @@ export type Expression =
   | Assignment
   /** Runs each; the value is the last. */
   | { kind: 'sequence'; expressions: Expression[] }
-  /** A pointer to the first element of a new object. `deep`: the rows that it points to are new and distinct too. */
+  /**
+   * A pointer to the first element of a new object. `deep`: the rows that it points to are new and distinct too.
+   * Otherwise `operands` include whatever it copies pointers from.
+   */
   | { kind: 'allocate'; operands: Expression[]; deep?: boolean; span: Span }
   | Call
   /**
@@ -125,6 +130,8 @@ export type Expression =
   | { kind: 'escape'; operand: Expression }
   /** The operand's value, lowered on a guess. `text` completes "This rests on a guess: …", as in "`t` is a number". */
   | { kind: 'guess'; text: string; operand: Expression }
+  /** The program's own claim that the condition holds here, as in `assert`. It is no exit. */
+  | { kind: 'assume'; operand: Expression; span: Span }
   /** The OpenMP run-time library. `operand` is the address of the lock. */
   | {
       kind: 'runtime';
@@ -147,6 +154,8 @@ export interface Assignment {
   operationType?: Type;
   /** The expression's value is the place's old one, as in `x++`. */
   yieldsOld?: boolean;
+  /** The place gives up or takes over `movable` elements. A swap or move sets it for both objects. */
+  moves?: boolean;
 }
 
 /**

@@ -53,7 +53,7 @@ export interface Variable {
   addressable?: boolean;
   /** On a `static` variable: no other routine can name it. */
   unshared?: boolean;
-  /** On a `static` variable: only this file's routines name it, and any initial value that holds a pointer is assigned in one. */
+  /** On a `static` variable: no other file can name it. */
   internal?: boolean;
   /** Never written after it is initialised. */
   constant?: boolean;

@@ -12,6 +12,7 @@ export function subexpressions(expression: Expression): Expression[] {
     case 'convert':
     case 'escape':
     case 'guess':
+    case 'assume':
       return [expression.operand];
     case 'binary':
       return [expression.left, expression.right];

@@ -55,6 +55,13 @@ export class Polynomial {
     return isBare && term.unknowns.length === 1 ? term.unknowns[0] : undefined;
   }
 
+  differsByConstantFrom({ terms }: Polynomial): boolean {
+    if (terms === this.terms) return true;
+    const isAlike = (term: Term, at: number): boolean =>
+      term.coefficient === terms[at].coefficient && compareMonomials(term, terms[at]) === 0;
+    return terms.length === this.terms.length && this.terms.every(isAlike);
+  }
+
   equals(other: Polynomial): boolean {
     return this === other || this.key === other.key;
   }

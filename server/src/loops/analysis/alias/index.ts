@@ -1,4 +1,14 @@
 export { isExposed, isOwned } from './escape';
 export { type Alias, alias, mayOverlap } from './query';
-export { isLoneScalar, isSameScalarType, isShapeless, lastFieldAt, type Reference, scalarOf } from './references';
-export type { RuleName, Viewpoint } from './rules';
+export {
+  inSameObject,
+  isCharacter,
+  isInUnion,
+  isLoneScalar,
+  isSameScalarType,
+  isShapeless,
+  type Reference,
+  referenceKey,
+  scalarOf,
+} from './references';
+export type { Provenance, RuleName, Viewpoint } from './rules';

@@ -1,28 +1,42 @@
+import type { Semantics } from '../../ir';
 import { objectLength } from '../model/locations';
-import { inSameObject, type Reference } from './references';
-import { ruleFor, type RuleName, type Viewpoint } from './rules';
+import { inSameObject, lastFieldAt, type Reference } from './references';
+import { respectsMembers, ruleFor, type RuleName, type Viewpoint } from './rules';
 
 export type Alias =
-  /** They share no memory. */
-  | { result: 'apart'; rule: RuleName }
+  /** They share no memory. `grounds` cites what other functions contribute, in a sentence. */
+  | { result: 'apart'; rule: RuleName; grounds?: string }
   /**
    * They name one object in the same way, so their subscripts and members decide. Where the way leads through pointers
    * in memory, as in `a[i][j]` on `double **a`, `rowsMayOverlap` says that unequal row subscripts prove nothing.
    */
-  | { result: 'same'; rowsMayOverlap: boolean }
-  | { result: 'may-overlap' };
+  | { result: 'same'; rowsMayOverlap: boolean; grounds?: string; alignedAt?: Alignment }
+  | { result: 'may-overlap'; alignedAt?: Alignment };
+
+/** If the two do share memory, their paths name the same thing at these positions, so the rest can be compared. */
+type Alignment = [number, number];
 
 const SAME: Alias = { result: 'same', rowsMayOverlap: false };
-const SAME_BUT_FOR_ROWS: Alias = { result: 'same', rowsMayOverlap: true };
-const MAY_OVERLAP: Alias = { result: 'may-overlap' };
 
 /** The one question about aliasing. Whatever no rule keeps apart may overlap. */
 export function alias(first: Reference, second: Reference, view: Viewpoint): Alias {
   const isSame = inSameObject(first.location, second.location);
   if (isSame && objectLength(first.location) === 0) return SAME;
   const rule = ruleFor(first, second, view);
-  if (isSame) return rule ? SAME : SAME_BUT_FOR_ROWS;
-  return rule ? { result: 'apart', rule } : MAY_OVERLAP;
+  const found = rule ? { rule } : view.provenance?.separates(first.location, second.location);
+  if (found) return isSame ? { ...found, ...SAME } : { ...found, result: 'apart' };
+  const [from, otherFrom] = [first, second].map((reference) => startOfWhole(reference, view.semantics));
+  const isCast = first.location.base.castOf || second.location.base.castOf;
+  const alignedAt: Alignment | undefined = from < 0 || otherFrom < 0 || isCast ? undefined : [from, otherFrom];
+  return isSame ? { result: 'same', rowsMayOverlap: true, alignedAt } : { result: 'may-overlap', alignedAt };
+}
+
+/** Where the path enters an object or member that any other of its kind is either the same as, or apart from; or -1. */
+function startOfWhole(reference: Reference, semantics: Semantics): number {
+  const { location, type } = reference;
+  if (semantics.wholeObjectReferences)
+    return location.approximate || type.kind === 'aggregate' ? -1 : objectLength(location);
+  return respectsMembers(reference, semantics) ? lastFieldAt(location) : -1;
 }
 
 /** Whether they may share memory in a way that comparing their subscripts would not show. */

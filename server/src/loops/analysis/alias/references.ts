@@ -1,5 +1,5 @@
 import type { Type } from '../../ir';
-import { type Base, type Location, objectLength } from '../model/locations';
+import { type Base, type Location, objectLength, shapeKey } from '../model/locations';
 
 /** Some memory, as an access names it. */
 export interface Reference {
@@ -8,6 +8,13 @@ export interface Reference {
 }
 
 export const scalarOf = (base: Base): Reference => ({ location: { base, path: [] }, type: base.variable!.type });
+
+const typeKey = (type: Type): string =>
+  type.kind === 'integer' ? `i${type.bits}` : type.kind === 'real' ? `r${type.name}` : type.kind;
+
+/** Equal for references that the alias rules cannot tell apart. */
+export const referenceKey = ({ location, type }: Reference): string =>
+  `${shapeKey(location)} ${location.restrict?.id} ${location.approximate} ${typeKey(type)}`;
 
 export const isCharacter = (type: Type): boolean => type.kind === 'integer' && type.bits === 8;
 

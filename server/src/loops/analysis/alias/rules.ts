@@ -1,39 +1,67 @@
 /** The only grounds on which two references are apart. docs/soundness.md gives each rule's premise and its test. */
 import type { Semantics } from '../../ir';
-import { type Location, objectLength } from '../model/locations';
+import { type Location, objectLength, shapeKey } from '../model/locations';
 import { isExposed, isOwned } from './escape';
-import { isCharacter, isInUnion, isSameScalarType, isShapeless, lastFieldAt, type Reference } from './references';
+import {
+  inSameObject,
+  isCharacter,
+  isInUnion,
+  isSameScalarType,
+  isShapeless,
+  lastFieldAt,
+  type Reference,
+} from './references';
+
+/** What the rest of the program shows of where a routine's pointers come from. */
+export interface Provenance {
+  /** `grounds` is a sentence for the verdict. */
+  separates(first: Location, second: Location): { rule: 'callers' | 'origins'; grounds: string } | undefined;
+}
 
 /** The point of view from which two references are compared. */
 export interface Viewpoint {
   semantics: Semantics;
-  /** The depth of the loop whose iterations they belong to. */
+  /** The depth of the loop whose iterations they belong to; `Infinity` if they may be anywhere in the routine. */
   depth: number;
   /** What happens after this time cannot affect them. */
   horizon: number;
+  provenance?: Provenance;
 }
 
 export type RuleName =
-  'distinct-objects' | 'unaddressable' | 'not-escaped' | 'younger-than-pointer' | 'restrict' | 'types' | 'members';
+  | 'distinct-objects'
+  | 'unaddressable'
+  | 'not-escaped'
+  | 'younger-than-pointer'
+  | 'restrict'
+  | 'types'
+  | 'members'
+  | 'not-its-own-row'
+  | 'callers'
+  | 'origins';
 
-/** The first rule that keeps the two apart, given that they do not name one object in the same way. */
+/** The first rule that keeps the two apart by what the routine itself shows. */
 export function ruleFor(first: Reference, second: Reference, view: Viewpoint): RuleName | undefined {
   const [one, other] = [first.location, second.location];
   const [ownsOne, ownsOther] = [isOwned(one, view.horizon), isOwned(other, view.horizon)];
   if (ownsOne && ownsOther) return 'distinct-objects';
-  // A cast in view overrides what the types, or `restrict`, would promise.
-  if (isCastOf(one, other) || isCastOf(other, one)) return undefined;
   const unreached = ownsOne ? outOfReach(one, other, view) : ownsOther ? outOfReach(other, one, view) : undefined;
   if (unreached) return unreached;
+  // A cast in view overrides what the types, or `restrict`, would promise.
+  if (isCastOf(one, other) || isCastOf(other, one)) return undefined;
   if (isRestricted(one, other, view) || isRestricted(other, one, view)) return 'restrict';
   if (differInType(first, second, view.semantics)) return 'types';
-  return differInMember(first, second, view.semantics) ? 'members' : undefined;
+  if (differInMember(first, second, view.semantics)) return 'members';
+  return view.semantics.noInteriorPointers && (isRowOf(one, other) || isRowOf(other, one))
+    ? 'not-its-own-row'
+    : undefined;
 }
 
 function isCastOf(cast: Location, other: Location): boolean {
-  const { castFrom } = cast.base;
-  if (castFrom === undefined || objectLength(cast) > 0) return false;
-  return castFrom === other.base || (castFrom === other.base.castFrom && cast.base !== other.base);
+  const { castOf } = cast.base;
+  if (!castOf || cast.base === other.base || objectLength(cast) > 0) return false;
+  const others = [other, ...((objectLength(other) === 0 && other.base.castOf) || [])];
+  return castOf.some((source) => others.some((each) => inSameObject(source, each)));
 }
 
 /** A pointer that is older than the routine's own objects. */
@@ -53,6 +81,8 @@ function outOfReach({ base }: Location, pointed: Location, view: Viewpoint): Rul
 function isRestricted(location: Location, other: Location, view: Viewpoint): boolean {
   const { restrict, base } = location;
   if (!restrict || restrict === other.restrict || restrict.depth >= view.depth) return false;
+  // Its promise ends with its block, and the IR does not say where that is.
+  if (view.depth === Infinity && restrict.madeAt > 0) return false;
   const mayBeCopy =
     base.escapedAt < view.horizon && !other.restrict && !isEntryPointer(other) && !isOwned(other, view.horizon);
   return !mayBeCopy;
@@ -66,14 +96,27 @@ function differInType({ type: first }: Reference, { type: second }: Reference, s
   return !isSameScalarType(first, second);
 }
 
+/** Whether the access stays inside the innermost member that it names, and can reach it by no other name. */
+export function respectsMembers({ location, type }: Reference, semantics: Semantics): boolean {
+  if (type.kind === 'aggregate' || location.approximate) return false;
+  return semantics.noInteriorPointers || (semantics.typedAliasing && type.kind !== 'unknown' && !isInUnion(location));
+}
+
 /** A scalar is a member of one innermost record at most, so members of different names are different scalars. */
 function differInMember(first: Reference, second: Reference, semantics: Semantics): boolean {
-  if (first.type.kind === 'aggregate' || second.type.kind === 'aggregate') return false;
-  if (isInUnion(first.location) || isInUnion(second.location)) return false;
+  if (!respectsMembers(first, semantics) || !respectsMembers(second, semantics)) return false;
   const [firstField, secondField] = [first, second].map(({ location }) => location.path[lastFieldAt(location)]);
   if (firstField?.kind === 'field' && secondField?.kind === 'field') return firstField.name !== secondField.name;
   if (!firstField && !secondField) return false;
   const plain = firstField ? second : first;
   const isDeclared = plain.location.base.kind === 'variable' && objectLength(plain.location) === 0;
   return semantics.noInteriorPointers === true || (isDeclared && !isCharacter(plain.type));
+}
+
+/** Whether `row` is reached from the array that holds `cell` by subscripts alone, as `a[i][j]` is from `a[k]`. */
+function isRowOf(row: Location, cell: Location): boolean {
+  const length = objectLength(cell);
+  if (row.base !== cell.base || row.base.holdsItself || objectLength(row) <= length) return false;
+  const isSubscripted = ({ path }: Location): boolean => path.slice(length).every(({ kind }) => kind !== 'field');
+  return isSubscripted(row) && isSubscripted(cell) && shapeKey(row, length) === shapeKey(cell, length);
 }

@@ -1,5 +1,5 @@
 import { polynomialsOf } from '../../math/formula';
-import { inSameObject, isExposed, isLoneScalar, lastFieldAt, mayAlias } from '../model/aliasing';
+import { type Alias, alias, inSameObject, isLoneScalar, mayOverlap, type Reference, referenceKey } from '../alias';
 import { guardsBelow } from '../model/guards';
 import {
   followCount,
@@ -10,23 +10,25 @@ import {
   objectName,
   shapeKey,
 } from '../model/locations';
-import type { Access, Spared } from '../model/routine-model';
+import { type Access, type PresumedApart } from '../model/routine-model';
 import { collisionFormula } from './collision';
+import { accessesTo } from './coverage';
 import type { Findings } from './findings';
-import { overlapOf } from './overlap';
 import { isMoving, reversed } from './memory';
+import { overlapOf } from './overlap';
 
-/** Whether the calls in view show that two objects never overlap. */
-export type KnownApart = (first: Location, second: Location) => boolean;
+/** The alias query, from the loop's point of view. What other functions contribute to an answer is cited. */
+function ask(findings: Findings, first: Reference, second: Reference): Alias {
+  const answer = alias(first, second, findings.view);
+  if (answer.result !== 'may-overlap' && answer.grounds) findings.grounds.add(answer.grounds);
+  return answer;
+}
 
 /** Asks for a condition wherever a write and an access to what is named as another object could be to the same memory. */
-export function judgeAliases(findings: Findings, areApart: KnownApart): void {
+export function judgeAliases(findings: Findings): void {
   const kinds = new Map<string, Access[]>();
   for (const access of findings.accesses) {
-    const { location, type, isWrite } = access;
-    if (location.base.effect || (location.path.length === 0 && !isExposed(location.base, findings.view.horizon)))
-      continue;
-    const key = `${shapeKey(location)} ${location.restrict?.id} ${isWrite} ${JSON.stringify(type)}`;
+    const key = `${referenceKey(access)} ${access.isWrite}`;
     const alike = kinds.get(key);
     if (alike) alike.push(access);
     else kinds.set(key, [access]);
@@ -34,27 +36,76 @@ export function judgeAliases(findings: Findings, areApart: KnownApart): void {
   for (const writes of kinds.values()) {
     if (!writes[0].isWrite) continue;
     for (const others of kinds.values()) {
-      const [[write], [other]] = [writes, others];
-      const isSame = inSameObject(write.location, other.location);
-      if ((isSame && objectLength(write.location) === 0) || !mayAlias(write, other, findings.view)) continue;
-      // An object is taken not to be its own row or member.
-      const isOwnPart =
-        write.location.base === other.location.base && followCount(write.location) !== followCount(other.location);
-      if ((isOwnPart && findings.model.semantics.noInteriorPointers) || areApart(write.location, other.location))
-        continue;
-      if (writes.some((one) => others.some((another) => mayCollide(findings, one, another, isSame))))
-        askForNoOverlap(findings, write, other);
+      const answer = ask(findings, writes[0], others[0]);
+      if (answer.result === 'apart' || !mayOverlap(answer)) continue;
+      if (writes.some((one) => others.some((another) => mayCollide(findings, one, another, answer))))
+        askForNoOverlap(findings, writes[0], others[0]);
     }
+  }
+  for (const { store, read } of unprovedPresumptions(findings)) {
+    const names = [store, read].map(({ location }) => objectName(location));
+    if (names[0] !== names[1]) requireApart(findings, names);
+    else findings.doubts.push(`Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`);
   }
 }
 
-function mayCollide(findings: Findings, write: Access, other: Access, isSameObject: boolean): boolean {
+/**
+ * The walk's presumptions that the loop's values may rest on: those about something that the nest has read by the loop's
+ * end. Where the loop itself makes both the store and all such reads, its own accesses raise the question.
+ */
+function unprovedPresumptions(findings: Findings, includingOwn = false): PresumedApart[] {
+  const { loop, accesses } = findings;
+  return [...loop.presumed.values()].filter(({ store, read }) => {
+    const key = shapeKey(read.location);
+    const reads = accessesTo(loop.trace, read.location.base).filter(
+      ({ time, isWrite, location }) =>
+        !isWrite && time > loop.nest[0].start && time < loop.end && shapeKey(location) === key,
+    );
+    const isOwn =
+      reads.some(({ time }) => time > loop.start) &&
+      accesses.some(({ location, isWrite }) => isWrite && inSameObject(location, store.location));
+    return reads.length > 0 && (includingOwn || !isOwn) && mayOverlap(ask(findings, store, read));
+  });
+}
+
+/** How any two accesses of the loop relate, in any two iterations. `same`: their subscripts decide. */
+export type AccessRelation = (first: Access, second: Access) => 'apart' | 'same' | 'may';
+
+export function relationIn(findings: Findings): AccessRelation {
+  const isStatedApart = (first: Reference, second: Reference): boolean => {
+    const names = [...new Set([first, second].map(({ location }) => objectName(location)))];
+    const isRows = inSameObject(first.location, second.location);
+    return (
+      names.length === (isRows ? 1 : 2) &&
+      findings.facts.stating({ kind: 'no-overlap', text: '' }, findings.loop, names) !== undefined
+    );
+  };
+  if (!unprovedPresumptions(findings, true).every(({ store, read }) => isStatedApart(store, read))) return () => 'may';
+  return (first, second) => {
+    const answer = ask(findings, first, second);
+    if (answer.result === 'apart') return 'apart';
+    if (answer.result === 'may-overlap') return isStatedApart(first, second) ? 'apart' : 'may';
+    if (isMoving(findings, first.location) || isMoving(findings, second.location)) return 'may';
+    const areRowsApart =
+      !answer.rowsMayOverlap ||
+      isOneFixedRow(findings, first.location, second.location) ||
+      isStatedApart(first, second);
+    return areRowsApart ? 'same' : 'may';
+  };
+}
+
+/** The dependence test for two accesses that may overlap. */
+function mayCollide(
+  findings: Findings,
+  write: Access,
+  other: Access,
+  { result, alignedAt }: Exclude<Alias, { result: 'apart' }>,
+): boolean {
   const { space, loop, facts } = findings;
-  if (isSameObject && isOneFixedRow(findings, write.location, other.location)) return false;
+  if (result === 'same' && isOneFixedRow(findings, write.location, other.location)) return false;
   if (cannotBeScalar(findings, write, other) || cannotBeScalar(findings, other, write)) return false;
-  const [from, otherFrom] = [alignedFrom(findings, write), alignedFrom(findings, other)];
-  if (from === undefined || otherFrom === undefined || (!other.isWrite && steersLoop(findings, other))) return true;
-  const overlap = overlapOf(space, write, other, from, otherFrom);
+  if (!alignedAt || (!other.isWrite && steersLoop(findings, other))) return true;
+  const overlap = overlapOf(space, write, other, ...alignedAt);
   if (!overlap) return false;
   return (
     !space.isImpossible(collisionFormula({ space, loop, facts, source: write, sink: other, overlap })) ||
@@ -90,15 +141,6 @@ function cannotBeScalar({ loop, space, facts }: Findings, walker: Access, scalar
   return space.isImpossible(collisionFormula({ space, loop, facts, source: walker, sink: walker, overlap }));
 }
 
-/** From this step on, the path starts at the start of an array, so another such array is the same one or shares nothing. */
-function alignedFrom({ model }: Findings, { location, type }: Access): number | undefined {
-  if (location.approximate || type.kind === 'aggregate') return undefined;
-  if (model.semantics.wholeObjectReferences) return objectLength(location);
-  const field = lastFieldAt(location);
-  const isPlainMember = field >= 0 && !location.path.some((step) => step.kind === 'field' && step.union);
-  return isPlainMember ? field : undefined;
-}
-
 /** Whether what the access reads decides a subscript or a test, which a store in the same iteration could then change. */
 function steersLoop({ accesses, space, loop }: Findings, read: Access): boolean {
   const isReadTwice = accesses.some(
@@ -132,24 +174,6 @@ function askForNoOverlap(findings: Findings, write: Access, other: Access): void
   if (names[0] === names[1])
     return findings.addPossibleCollision(write, other, `\`${names[0]}\` names it in two ways that may overlap`);
   requireApart(findings, names);
-}
-
-/** What the nest's stores spared, and the loop's own accesses would not ask a condition for. */
-export function sparedElsewhere({ loop, accesses }: Findings, areApart: KnownApart): Spared[] {
-  return [...loop.spared.values()].filter(
-    ({ store, read }) =>
-      !areApart(store, read) &&
-      !(
-        accesses.some(({ location, isWrite }) => isWrite && inSameObject(location, store)) &&
-        accesses.some(({ location }) => shapeKey(location) === shapeKey(read))
-      ),
-  );
-}
-
-export function askToSpare(findings: Findings, { store, read }: Spared): void {
-  const names = [store, read].map(objectName);
-  if (names[0] !== names[1]) requireApart(findings, names);
-  else findings.doubts.push(`Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`);
 }
 
 function requireApart(findings: Findings, names: string[]): void {

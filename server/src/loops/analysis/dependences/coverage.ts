@@ -1,6 +1,6 @@
 import { and, equal, FALSE, type Formula, less, mapPolynomials, not, or, TRUE, unknownsOf } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
-import { isExposed, isShapeless } from '../model/aliasing';
+import { isExposed, isShapeless } from '../alias';
 import { ALWAYS, commonAncestor, encloses } from '../model/guards';
 import { type Base, indicesOf, startsWith } from '../model/locations';
 import {

@@ -9,7 +9,7 @@ import {
 } from '../../../protocol/loops';
 import type { Span } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
-import { isExposed, isOwned, type Viewpoint } from '../model/aliasing';
+import { isExposed, isOwned, type Viewpoint } from '../alias';
 import { ALWAYS } from '../model/guards';
 import { type Location, objectName } from '../model/locations';
 import {
@@ -55,6 +55,8 @@ export class Findings {
   readonly independent: Independence<Span>[] = [];
   readonly conditions = new Map<string, Condition>();
   readonly assumptions = new Set<string>();
+  /** Sentences that cite what other functions contribute. */
+  readonly grounds = new Set<string>();
   /** Why the verdict cannot be better than `unknown`. */
   readonly doubts: string[] = [];
   readonly clauses: Clauses = {
@@ -76,7 +78,7 @@ export class Findings {
   ) {
     this.space = new PairSpace(model, loop.depth, runners, runners ? ALWAYS : loop.entryGuard);
     const horizon = model.firstReentry < loop.end ? Infinity : nestOf(loop)[0].end;
-    this.view = { semantics: model.semantics, depth: loop.depth, horizon };
+    this.view = { semantics: model.semantics, depth: loop.depth, horizon, provenance: model.provenance };
     this.accesses = during(loop.trace.accesses, loop);
     this.obstacles = during(loop.trace.obstacles, loop);
     const unseenReads = during(loop.trace.unseenReads, loop);

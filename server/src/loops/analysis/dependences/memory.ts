@@ -1,5 +1,5 @@
 import { indicesOf, type Location, locationKey, objectLength, objectName } from '../model/locations';
-import { isOwned } from '../model/aliasing';
+import { isOwned } from '../alias';
 import type { Access } from '../model/routine-model';
 import { type CheapTests, runCheapTests } from './cheap-tests';
 import { collisionFormula, findCollision } from './collision';

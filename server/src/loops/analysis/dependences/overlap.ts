@@ -1,6 +1,6 @@
 import { and, atLeast, less, or } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
-import { isSameScalarType, isShapeless } from '../model/aliasing';
+import { isSameScalarType, isShapeless } from '../alias';
 import type { IndexStep, Step } from '../model/locations';
 import { type Access, nestOf } from '../model/routine-model';
 import type { PairSpace } from './pair-space';

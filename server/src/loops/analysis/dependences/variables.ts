@@ -1,5 +1,5 @@
 import { and, atLeast, FALSE, type Formula, less, TRUE } from '../../math/formula';
-import { isExposed } from '../model/aliasing';
+import { isExposed } from '../alias';
 import { type Base, indicesOf, isPointer, objectLength } from '../model/locations';
 import type { Access, LoopInstance } from '../model/routine-model';
 import { collisionFormula } from './collision';

@@ -18,8 +18,12 @@ export interface Base {
   pointer?: Polynomial;
   /** For a target: the position of the parameter that pointed at it on entry. */
   parameter?: number;
-  /** For a target: the object that a pointer to was cast to give it. */
+  /** For a target: where the pointer that was cast to give it may point. */
+  castOf?: readonly Location[];
+  /** The object of the first of those. */
   castFrom?: Base;
+  /** A pointer to it, or to one of its rows, has been stored in it or in one of them. */
+  holdsItself?: boolean;
   /** The pointers stored in it are to new objects of their own. */
   hasFreshRows?: boolean;
   /** By how many pointers lie between: the clock when a pointer there was first copied in or lost from sight. */
@@ -37,6 +41,7 @@ export interface IndexStep {
   checked?: boolean;
   /** The index may validly run on into the next row. */
   loose?: boolean;
+  movable?: boolean;
   /** For packed elements: which word holds this one. */
   word?: Polynomial;
   /** As written, where a negative index counts from the end. */
@@ -77,6 +82,14 @@ export type Value = Polynomial | Pointer;
 export const FIRST_ELEMENT: IndexStep = { kind: 'index', index: Polynomial.ZERO, lower: Polynomial.ZERO };
 
 export const isPointer = (value: Value): value is Pointer => !(value instanceof Polynomial);
+
+/** The objects whose movable elements the value points into. */
+export const ownersOf = (value: Value): Base[] =>
+  isPointer(value)
+    ? value.flatMap(({ location: { base, path } }) =>
+        path.some((step) => step.kind === 'index' && step.movable) ? [base] : [],
+      )
+    : [];
 
 export function extend(location: Location, ...steps: Step[]): Location {
   return { ...location, path: [...location.path, ...steps] };

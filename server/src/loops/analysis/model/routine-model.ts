@@ -1,6 +1,7 @@
 import type { Clause, Directive, Loop, Routine, Semantics, Span, Type } from '../../ir';
 import type { Formula } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
+import type { Provenance, Reference } from '../alias';
 import type { Guard } from './guards';
 import type { Alternative, Base, Location, Value } from './locations';
 import type { Symbols } from './symbols';
@@ -47,10 +48,10 @@ export interface Exit {
   span: Span;
 }
 
-/** A store that might be to what is read, and that the walk took to leave it alone. */
-export interface Spared {
-  store: Location;
-  read: Location;
+/** The walk kept the value of `read` across a store that may overlap it. */
+export interface PresumedApart {
+  store: Reference;
+  read: Reference;
 }
 
 /** One run of a loop. A loop in a callee has an instance for each call. */
@@ -81,8 +82,8 @@ export interface LoopInstance {
   initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */
   fixedValues: ReadonlyMap<Base, Value>;
-  /** What was spared anywhere in its nest. */
-  spared: ReadonlyMap<string, Spared>;
+  /** What the walk presumed anywhere in its nest. */
+  presumed: ReadonlyMap<string, PresumedApart>;
   exits: Exit[];
   start: number;
   end: number;
@@ -109,6 +110,8 @@ export interface Trace {
   regions: RegionInstance[];
   /** Functions taken to be pure because a comment says so. */
   trustedCalls: { time: number; name: string }[];
+  /** What the program itself claims: in every valid run, `formula` holds where the event's guard does. */
+  assertions: (Event & { formula: Formula })[];
   /** What the front end guessed. */
   guesses: { time: number; text: string }[];
 }
@@ -124,6 +127,7 @@ export interface CallSite extends Event {
 export interface RoutineModel {
   routine: Routine;
   semantics: Semantics;
+  provenance: Provenance;
   symbols: Symbols;
   trace: Trace;
   loops: LoopInstance[];

@@ -38,7 +38,7 @@ export interface SymbolInfo {
   choice?: { condition: Formula; then: Polynomial; otherwise: Polynomial };
   /** It counts how often its operand has wrapped round in this many bits. */
   wrapBits?: number;
-  loadedFrom?: { location: Location; version: string; depth: number };
+  loadedFrom?: { location: Location; version: string; depth: number; isPointer: boolean };
 }
 
 export type SymbolDetails = Partial<SymbolInfo> & { type?: Type };

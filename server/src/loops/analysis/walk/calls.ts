@@ -16,7 +16,7 @@ import { convert, evaluate } from './expressions';
 import { releaseLock, takeLock } from './locks';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
-import { read, record, resolve, wholeOf, write } from './places';
+import { read, record, resolve, type Resolved, wholeOf, write } from './places';
 import { identityOf, targetsOf } from './pointers';
 import { execute, RETURN } from './statements';
 import type { Frame, Walk } from './walk';
@@ -32,11 +32,11 @@ export function call(walk: Walk, expression: Call): Value {
   const { name, span, type } = expression;
   const definition = walk.surroundings.definitionOf(expression.callee, walk.frame.routine);
   const callee = typeof definition === 'object' ? definition : undefined;
-  const records = new Map<number, Location>();
+  const records = new Map<number, Resolved>();
   const values = expression.arguments.map((argument, at) => {
     if (argument.kind !== 'read' || argument.place.type.kind !== 'aggregate') return evaluate(walk, argument);
     const resolved = resolve(walk, argument.place);
-    if (resolved.targets.length === 1 && resolved.sections.length === 0) records.set(at, resolved.targets[0].location);
+    records.set(at, resolved);
     return read(walk, resolved);
   });
   if (callee && walk.recording && !walk.frame.caller) {
@@ -91,15 +91,12 @@ function whyNotFollowed(walk: Walk, callee: Routine, values: Value[]): string | 
   return isTooLarge || depth > MAX_CALL_DEPTH || walk.clock > MAX_TIME ? 'it is too large to follow' : undefined;
 }
 
-/**
- * Runs the callee's body in place, which gives exactly what this call reads and writes. Where it only reads its copy of
- * one of the `records` passed by value, the original stands for the copy.
- */
+/** Runs the callee's body in place, which gives exactly what this call reads and writes. `records` are passed by value. */
 function follow(
   walk: Walk,
   routine: Routine,
   values: Value[],
-  records: Map<number, Location>,
+  records: Map<number, Resolved>,
   { name, span, type }: Call,
 ): Value {
   const caller = walk.frame;
@@ -118,13 +115,12 @@ function follow(
   for (const [at, parameter] of routine.parameters.entries()) {
     const value = values[at];
     if (parameter.storage === 'reference' && isPointer(value)) frame.references.set(parameter.id, value[0].location);
-    else if (records.has(at) && !outlineOf(routine).altered.has(parameter.id))
-      frame.references.set(parameter.id, records.get(at)!);
     else
       write(
         walk,
         wholeOf(walk.locate(parameter), { type: parameter.type, span }),
         convert(walk, value, parameter.type),
+        { copied: records.get(at) },
       );
   }
   execute(walk, routine.body);
@@ -175,6 +171,7 @@ export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span
   if (walk.recording)
     walk.trace.obstacles.push({ ...walk.event(span), reason, catches, touches: locations.map(({ base }) => base) });
   walk.store([{ kind: 'exposed' }]);
+  walk.loseMovable();
   for (const location of locations) {
     if (location.base.variable?.constant) continue;
     if (isRegister(location)) walk.forget(location.base, walk.depth === 0 ? 'input' : 'lost');

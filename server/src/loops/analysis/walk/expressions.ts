@@ -118,6 +118,11 @@ export function evaluate(walk: Walk, expression: Expression): Value {
     case 'guess':
       walk.noteGuess(expression.text);
       return evaluate(walk, expression.operand);
+    case 'assume': {
+      const formula = evaluateCondition(walk, expression.operand);
+      if (walk.recording) walk.trace.assertions.push({ ...walk.event(expression.span), formula });
+      return ZERO;
+    }
     case 'runtime':
       return walk.threading?.callRuntime(walk, expression) ?? useRuntime(walk, expression);
     case 'opaque': {
@@ -217,18 +222,18 @@ function reinterpret(walk: Walk, value: Value): Value {
   walk.escape(value);
   const cast = walk.symbols.intern('cast', 'computed', { operands: [operand], name, integral: false });
   if (isPointer(value) || !walk.arithmetic.isIntegral(value)) {
-    const source = targetsOf(walk, value)[0]?.location.base;
-    targetsOf(walk, cast)[0].location.base.castFrom = source?.castFrom ?? source;
+    const sources = targetsOf(walk, value).flatMap(({ location }) => [location, ...(location.base.castOf ?? [])]);
+    Object.assign(targetsOf(walk, cast)[0].location.base, { castOf: sources, castFrom: sources.at(-1)?.base });
   }
   return cast;
 }
 
 export function assign(walk: Walk, assignment: Assignment, update: Update | undefined, isUsed = false): Value {
-  const { place, operator } = assignment;
+  const { place, operator, moves } = assignment;
   if (place.type.kind === 'aggregate' && assignment.value.kind === 'read' && !operator) {
     const source = resolve(walk, assignment.value.place);
     const contents = read(walk, source);
-    write(walk, resolve(walk, place), contents, { copied: source });
+    write(walk, resolve(walk, place), contents, { copied: source, moves });
     return contents;
   }
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));
@@ -255,7 +260,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   const isNew = !operator && allocation.kind === 'allocate';
   if (isNew && isPointer(value) && !walk.frame.caller)
     value[0].location.base.name = walk.surroundings.textOf(place.span);
-  write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed });
+  write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed, moves });
   return assignment.yieldsOld && old ? old : value;
 }
 

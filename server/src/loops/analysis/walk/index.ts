@@ -20,10 +20,9 @@ export function modelOf(
   routine: Routine,
   surroundings: Surroundings,
   shared: readonly SharedArgument[] = [],
-  isWary = false,
   threading?: Threading,
 ): RoutineModel {
-  const walk = new Walk(routine, surroundings, isWary, threading);
+  const walk = new Walk(routine, surroundings, threading);
   for (const { position, sameAs, offset } of shared) {
     const [parameter, other] = [routine.parameters[position], routine.parameters[sameAs]];
     if (parameter.storage === 'reference') walk.frame.references.set(parameter.id, walk.locate(other));
@@ -31,7 +30,20 @@ export function modelOf(
   }
   if (threading) threading.runRoutine(walk);
   else execute(walk, routine.body);
-  const { semantics, textOf } = surroundings;
+  const { semantics, provenance, textOf } = surroundings;
   const { symbols, trace, loops, calls, firstReentry, threadNumber, threadCount } = walk;
-  return { routine, semantics, symbols, trace, loops, calls, firstReentry, threadNumber, threadCount, textOf, work: 0 };
+  return {
+    routine,
+    semantics,
+    provenance,
+    symbols,
+    trace,
+    loops,
+    calls,
+    firstReentry,
+    threadNumber,
+    threadCount,
+    textOf,
+    work: 0,
+  };
 }

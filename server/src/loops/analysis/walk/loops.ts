@@ -1,7 +1,7 @@
 import { type Loop, type RangeHeader, UNBOUNDED_INT } from '../../ir';
 import { atLeast, equal } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed, scalarOf } from '../model/aliasing';
+import { isExposed, scalarOf } from '../alias';
 import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
@@ -171,7 +171,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     bodyGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
     fixedValues: state.values,
-    spared: walk.memory.spared,
+    presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,
     end: Infinity,

@@ -1,61 +1,80 @@
 import type { Semantics, Type } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import {
-  inSameObject,
+  alias,
   isExposed,
   isLoneScalar,
   isOwned,
   isSameScalarType,
-  mayAlias,
+  mayOverlap,
   type Reference,
+  referenceKey,
   type Viewpoint,
-} from '../model/aliasing';
+} from '../alias';
 import { encloses, type Guard } from '../model/guards';
 import {
+  type Base,
   extend,
   followCount,
   indicesOf,
   type Location,
   locationKey,
-  objectLength,
-  objectName,
+  ownersOf,
   shapeKey,
   type Value,
 } from '../model/locations';
-import type { Spared } from '../model/routine-model';
+import type { PresumedApart } from '../model/routine-model';
 import type { Symbols } from '../model/symbols';
 
-export type Store =
-  | (Reference & { kind: 'store'; value?: Value; copyOf?: Location; guard?: Guard; strided: boolean })
-  /** `exposed`: whatever code out of view can reach. */
-  | { kind: 'exposed' | 'everything' };
+/** With a `guard`, it surely stores there: the `value`, or an aggregate that is a `copyOf` another. */
+type Write = Reference & { kind: 'store'; strided: boolean; guard?: Guard; value?: Value; copyOf?: Location };
 
-type Entry = Store & { id: number; depth: number };
+/** `exposed`: whatever code out of view can reach. */
+export type Store = Write | { kind: 'exposed' | 'everything' };
+
+interface Entry {
+  store: Store;
+  id: number;
+  /** Its place in the log. */
+  at: number;
+  depth: number;
+  /** The stores, itself among them, that differ from it only in their subscripts. */
+  family: Entry[];
+}
+
+/** A load looks past this many stores to other elements of its array, which costs only precision. */
+const MAX_PASSED = 24;
 
 /**
  * The stores so far, in the order of the text, from which a load learns what it may have been changed by.
  *
- * A store that only *might* alias a load gives every loop around both a no-overlap condition, under which it changes
- * nothing. So it takes effect ("settles") only at the next loop boundary, beyond which that condition is not given.
- * A strided store spares lone scalars until the nest ends, so that inner bounds stay known.
- *
- * The nest's other loops get no such condition, so each sparing is noted. A wary walk spares nothing.
+ * Inside a loop nest, a store that only *may* overlap a load is presumed not to, so that `for (i = 0; i < s->n; i++)
+ * p[i] = 0` can be counted. It takes effect ("settles") at the next loop boundary; for a strided store and a lone scalar,
+ * at the end of the nest. Each presumption is noted, and becomes a condition of the loops that it can affect.
  */
 export class Memory {
   private readonly log: Entry[] = [];
+  private readonly families = new Map<string, Entry[]>();
+  /** The families that are not empty, each kind in the order of their first stores. */
+  private readonly ofBase = new Map<Base, Entry[][]>();
+  private readonly inPlace: Entry[][] = [];
+  private readonly indirect: Entry[][] = [];
   private settled = 0;
   private nestStart = Infinity;
   private nextId = 1;
+  /** A stored pointer into movable elements is out of date if its store's id is less. */
+  private movedAt = 0;
   private readonly view: Viewpoint;
   /** Loads that could be, or decide, the step or bound of a loop. */
   readonly watched: Reference[] = [];
   /** In the present nest. */
-  spared = new Map<string, Spared>();
+  presumed = new Map<string, PresumedApart>();
+  /** How many stores have been compared with loads. */
+  work = 0;
 
   constructor(
     private readonly symbols: Symbols,
     semantics: Semantics,
-    private readonly isWary: boolean,
   ) {
     this.view = { semantics, depth: Infinity, horizon: Infinity };
   }
@@ -65,79 +84,129 @@ export class Memory {
   }
 
   add(store: Store, depth: number): void {
-    this.log.push({ ...store, id: this.nextId++, depth });
+    const key = store.kind === 'store' ? `${referenceKey(store)} ${store.strided}` : store.kind;
+    let family = this.families.get(key);
+    if (!family) this.families.set(key, (family = []));
+    if (family.length === 0) for (const list of this.listsOf(store)) list.push(family);
+    const entry = { store, id: this.nextId++, at: this.log.length, depth, family };
+    family.push(entry);
+    this.log.push(entry);
+  }
+
+  noteMove(): void {
+    this.movedAt = this.nextId;
+  }
+
+  private listsOf(store: Store): Entry[][][] {
+    if (store.kind !== 'store') return [this.indirect];
+    const { location } = store;
+    if (isIndirect(location)) return [this.indirect];
+    let own = this.ofBase.get(location.base);
+    if (!own) this.ofBase.set(location.base, (own = []));
+    return [own, this.inPlace];
   }
 
   /** Takes out the stores from `mark` on. */
   takeFrom(mark: number): Store[] {
     this.settled = Math.min(this.settled, mark);
-    return this.log.splice(mark);
+    const taken = this.log.splice(mark);
+    for (const { store, family } of taken.toReversed()) {
+      family.pop();
+      if (family.length === 0) for (const list of this.listsOf(store)) list.pop();
+    }
+    return taken.map(({ store }) => store);
   }
 
-  /** Lets the stores so far take effect, at this loop depth; gives those that had not. */
+  /** Lets the stores so far take effect, at this loop depth; gives one of each family that had not. */
   settle(depth: number): Store[] {
     const from = depth === 0 ? Math.min(this.settled, this.nestStart) : this.settled;
     this.nestStart = depth === 0 ? Infinity : Math.min(this.nestStart, from);
     this.settled = this.log.length;
-    if (depth === 0) this.spared = new Map();
-    return this.log.slice(from);
+    if (depth === 0) this.presumed = new Map();
+    return this.log.slice(from).flatMap((entry) => (entry === entry.family.at(-1) ? [entry.store] : []));
   }
 
   /** `depth` is that of the loop that the walk is in. */
   effectOn(reference: Reference, store: Store, depth: number): 'none' | 'possible' | 'direct' {
-    const { location } = reference;
-    if (store.kind !== 'store') {
-      if (location.path.length === 0 && store.kind === 'everything')
-        return isExposed(location.base) ? 'direct' : 'none';
-      const isReached = store.kind === 'everything' || isExposed(location.base) || !isOwned(location, Infinity);
-      return isReached ? 'direct' : 'none';
-    }
-    if (store.location.base === location.base && !provablyApart(store, reference)) return 'direct';
-    if (inSameObject(store.location, location) && objectLength(location) === 0) return 'none';
-    if (!mayAlias(store, reference, this.view)) return 'none';
-    const canWait = depth > 0 && store.strided && isLoneScalar(reference);
-    return canWait && this.spare(reference, store) ? 'none' : 'possible';
+    this.work++;
+    if (store.kind !== 'store') return isReachedBy(store.kind, reference.location) ? 'direct' : 'none';
+    const answer = alias(store, reference, this.view);
+    if (answer.result === 'same' && !differInMember(store, reference) && !differInIndex(store, reference))
+      return 'direct';
+    if (!mayOverlap(answer)) return 'none';
+    return depth > 0 && store.strided && isLoneScalar(reference) ? this.presumeApart(reference, store) : 'possible';
   }
 
   /** Whether a store that has not settled changes what is known of the reference. */
   changesAtOnce(reference: Reference, store: Store, depth: number): boolean {
     const effect = this.effectOn(reference, store, depth);
-    return effect === 'direct' || (effect === 'possible' && !this.spare(reference, store));
+    if (effect === 'possible') this.presumeApart(reference, store as Write);
+    return effect === 'direct';
   }
 
-  /** Notes that the store is taken to leave the reference alone; false if the walk may not take it so. */
-  private spare({ location }: Reference, store: Store): boolean {
-    if (this.isWary || store.kind !== 'store') return false;
-    this.spared.set(`${objectName(store.location)} ${shapeKey(location)}`, { store: store.location, read: location });
-    return true;
+  private presumeApart(read: Reference, store: Write): 'none' {
+    this.presumed.set(`${referenceKey(store)} ${referenceKey(read)}`, { store, read });
+    return 'none';
+  }
+
+  private familiesNear(location: Location): Entry[][] {
+    if (isIndirect(location)) return [...this.indirect, ...this.inPlace];
+    const own = this.ofBase.get(location.base) ?? [];
+    return isExposed(location.base) || location.path.length > 0 ? [...own, ...this.indirect] : own;
+  }
+
+  /** The last store before `end` that is to the reference itself, and the last of each family since that may overlap it. */
+  private history(reference: Reference, end: number): { last?: Entry; others: Entry[] } {
+    let last: Entry | undefined;
+    const others: Entry[] = [];
+    for (const family of this.familiesNear(reference.location)) {
+      let position = family.length - 1;
+      while (position >= 0 && family[position].at >= end) position--;
+      if (position < 0 || (last && family[position].at < last.at)) continue;
+      const { store } = family[position];
+      this.work++;
+      if (store.kind !== 'store') {
+        if (isReachedBy(store.kind, reference.location)) last = family[position];
+        continue;
+      }
+      const answer = alias(store, reference, this.view);
+      if (mayOverlap(answer)) others.push(family[position]);
+      if (answer.result !== 'same' || differInMember(store, reference)) continue;
+      const floor = position - MAX_PASSED;
+      while (position > floor && position >= 0 && differInIndex(family[position].store as Write, reference)) position--;
+      if (position >= 0 && (!last || family[position].at > last.at)) last = family[position];
+    }
+    return { last, others: others.filter(({ at }) => !last || at > last.at) };
+  }
+
+  /** The id of the last store of the entry's family, after `since`, that is not presumed to leave the reference alone. */
+  private lastDisturbance(reference: Reference, entry: Entry, since: number, depth: number): number {
+    const store = entry.store as Write;
+    const waitsForNest = store.strided && isLoneScalar(reference);
+    const presumedFrom = depth === 0 ? Infinity : Math.min(this.settled, waitsForNest ? this.nestStart : Infinity);
+    if (entry.at < presumedFrom) return entry.id;
+    this.presumeApart(reference, store);
+    const earlier = entry.family.findLast(({ at }) => at < presumedFrom);
+    return earlier && earlier.at > since ? earlier.id : 0;
   }
 
   /** The value that the reference has after the first `end` stores. */
   load(reference: Reference, guard: Guard, name: string, depth: number, end = this.log.length): Value {
     const { location, type } = reference;
-    let possible = 0;
-    let isUndisturbed = true;
-    let last: Entry | undefined;
+    const { last, others } = this.history(reference, end);
     const isOutOfReach = location.path.length === 0 && type.kind !== 'aggregate' && !isExposed(location.base);
-    for (let at = isOutOfReach ? -1 : end - 1; at >= 0 && !last; at--) {
-      const effect = this.effectOn(reference, this.log[at], at >= this.nestStart ? depth : 0);
-      if (effect === 'direct') last = this.log[at];
-      if (effect !== 'possible') continue;
-      isUndisturbed = false;
-      if (at < this.settled || depth === 0 || !this.spare(reference, this.log[at])) possible ||= this.log[at].id;
-    }
     if (type.kind !== 'real' && !isOutOfReach && depth > 0) this.watched.push(reference);
-    if (last?.kind === 'store' && last.guard && isUndisturbed && encloses(last.guard, guard)) {
-      const written = locationKey(last.location);
-      if (last.value && isSameScalarType(last.type, type) && written === locationKey(location)) return last.value;
-      const { length } = last.location.path;
-      if (last.copyOf && written === locationKey({ ...location, path: location.path.slice(0, length) })) {
-        const original = extend(last.copyOf, ...location.path.slice(length));
-        if (followCount(location) === followCount(last.location) && location.path[length]?.kind === 'field')
-          return this.load({ location: original, type }, guard, name, depth, this.log.lastIndexOf(last));
-      }
+    const store = last?.store;
+    if (store?.kind === 'store' && store.guard && others.length === 0 && encloses(store.guard, guard)) {
+      const { value } = store;
+      const isCurrent = value && (last!.id >= this.movedAt || ownersOf(value).length === 0);
+      if (isCurrent && isSameScalarType(store.type, type) && locationKey(store.location) === locationKey(location))
+        return value;
+      const original = originalOf(location, store);
+      if (original) return this.load({ location: original, type }, guard, name, depth, last!.at);
     }
-    return this.contents(location, type, name, last, possible);
+    const disturbances = others.map((entry) => this.lastDisturbance(reference, entry, last?.at ?? -1, depth));
+    return this.contents(location, type, name, last, Math.max(0, ...disturbances));
   }
 
   private contents(
@@ -145,14 +214,14 @@ export class Memory {
     type: Type,
     name: string,
     last: Entry | undefined,
-    possible: number,
+    disturbance: number,
   ): Polynomial {
-    const version = `${last?.id ?? 0}/${possible}`;
+    const version = `${last?.id ?? 0}/${disturbance}`;
     const follows = location.path.filter((step) => step.kind === 'follow');
     const depth = Math.max(last?.depth ?? 0, location.base.depth, ...follows.map((step) => step.depth));
     const key = `${shapeKey(location)}@${follows.map((step) => step.version).join()}@${version}:${type.kind}`;
     const operands = indicesOf(location);
-    const isComputed = last !== undefined && last.kind !== 'exposed';
+    const isComputed = last !== undefined && last.store.kind !== 'exposed';
     const origin = type.kind === 'real' ? 'data' : isComputed ? 'lost' : 'input';
     const { pointer } = location.base;
     return this.symbols.intern(key, origin, {
@@ -162,28 +231,50 @@ export class Memory {
       operands,
       threaded: location.base.variable?.threadPrivate || (pointer && this.symbols.infoOf(pointer)?.threaded),
       application: operands.length > 0 ? { key, depth } : undefined,
-      loadedFrom: { location, version, depth: last?.depth ?? 0 },
+      loadedFrom: { location, version, depth: last?.depth ?? 0, isPointer: type.kind === 'pointer' },
     });
   }
 }
 
-/** For two references with one base: whether the store leaves the other's memory alone, aliases between rows aside. */
-function provablyApart(store: Reference, load: Reference): boolean {
-  const [written, read] = [store.location, load.location];
-  if (!inSameObject(written, read)) return true;
+const isIndirect = (location: Location): boolean => location.base.kind === 'target' || followCount(location) > 0;
+
+function isReachedBy(kind: 'exposed' | 'everything', location: Location): boolean {
+  if (isExposed(location.base)) return true;
+  return kind === 'everything' ? location.path.length > 0 : !isOwned(location, Infinity);
+}
+
+/** The member of the record that the store copied, if the location is that member of the copy. */
+function originalOf(location: Location, { copyOf, location: copy }: Write): Location | undefined {
+  const { length } = copy.path;
+  if (!copyOf || location.path[length]?.kind !== 'field' || followCount(location) !== followCount(copy))
+    return undefined;
+  const isPart = locationKey(copy) === locationKey({ ...location, path: location.path.slice(0, length) });
+  return isPart ? extend(copyOf, ...location.path.slice(length)) : undefined;
+}
+
+/** For two references to one object. */
+function differInMember({ location: written }: Reference, { location: read }: Reference): boolean {
   if (written.approximate || read.approximate) return false;
-  const isSameShape = shapeKey(written) === shapeKey(read) && isSameScalarType(store.type, load.type);
-  let differences = 0;
-  let isComparable = isSameShape;
   for (const [at, step] of written.path.entries()) {
     const other = read.path[at];
     if (other?.kind !== step.kind) break;
     if (step.kind === 'field' && other.kind === 'field' && step.name !== other.name) return !step.union;
-    if (step.kind !== 'index' || other.kind !== 'index') continue;
-    const difference = step.index.minus(other.index);
-    // An index may overrun its row, so only one that differs alone shows anything.
-    isComparable &&= difference.isConstant && step.extent?.key === other.extent?.key;
-    if (!difference.isZero) differences++;
   }
-  return isComparable && differences === 1 && followCount(written) === followCount(read);
+  return false;
+}
+
+/** For two references to one object. An index may overrun its row, so only one that differs alone shows anything. */
+function differInIndex(store: Reference, load: Reference): boolean {
+  const [written, read] = [store.location, load.location];
+  if (written.approximate || read.approximate || written.path.length !== read.path.length) return false;
+  let differences = 0;
+  for (const [at, step] of written.path.entries()) {
+    const other = read.path[at];
+    if (other.kind !== step.kind || (step.kind === 'field' && other.kind === 'field' && step.name !== other.name))
+      return false;
+    if (step.kind !== 'index' || other.kind !== 'index') continue;
+    if (!step.index.differsByConstantFrom(other.index) || step.extent?.key !== other.extent?.key) return false;
+    if (step.index.constant !== other.index.constant) differences++;
+  }
+  return differences === 1 && isSameScalarType(store.type, load.type);
 }

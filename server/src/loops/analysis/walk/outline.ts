@@ -12,9 +12,7 @@ export interface Outline {
   /** Scalars whose address it takes, or that something not understood may change. */
   handedOut: Set<Variable>;
   /** The ids of the global `restrict` pointers that it points at anything but a new object. */
-  aimed: Set<string>;
-  /** The ids of the records and arrays of which it assigns, or takes the address of, some part. */
-  altered: Set<string>;
+  retargeted: Set<string>;
   labels: Set<string>;
   /** Labels that a later jump leads back to. */
   reentries: Set<string>;
@@ -59,8 +57,7 @@ function draw(statements: Statement[]): Outline {
     hasDirectives: false,
     assigned: new Set(),
     handedOut: new Set(),
-    aimed: new Set(),
-    altered: new Set(),
+    retargeted: new Set(),
     labels: new Set(),
     reentries: new Set(),
     jumps: new Map(),
@@ -90,10 +87,9 @@ function draw(statements: Statement[]): Outline {
         const { id, restrict, storage } = expression.place.variable;
         const value = expression.value.kind === 'convert' ? expression.value.operand : expression.value;
         if (restrict && storage === 'static' && (value.kind === 'address' || value.kind === 'read'))
-          outline.aimed.add(id);
+          outline.retargeted.add(id);
       }
       for (const variable of variablesNamedBy(expression)) {
-        if (expression.kind !== 'read') outline.altered.add(variable.id);
         if (variable.storage === 'static') outline.statics.set(variable.id, variable);
       }
       if (expression.kind === 'call') outline.callees.add(expression.callee);

@@ -1,6 +1,7 @@
 import { type Expression, mayHoldPointer, type Place, type Section, type Subscript, UNBOUNDED_INT } from '../../ir';
 import { and, atLeast, atMost, FALSE, type Formula, less, or, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
+import { isInUnion } from '../alias';
 import { narrowed } from '../model/guards';
 import {
   type Base,
@@ -19,7 +20,7 @@ import { evaluate, evaluateNumber } from './expressions';
 import type { Store } from './memory';
 import { nameAfter } from './paths';
 import { advance, selectValue, targetsOf } from './pointers';
-import type { Walk } from './walk';
+import { only, type Walk } from './walk';
 
 /** A place with its subscripts evaluated. */
 export interface Resolved {
@@ -128,6 +129,7 @@ function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexS
   if (extent && (subscript.checked || isOpen)) {
     resolved.constraint = and(resolved.constraint, atLeast(step.index, 0n), less(step.index, extent));
   }
+  if (subscript.movable) step.movable = true;
   if (subscript.packed) step.word = walk.arithmetic.floorDivide(step.index, BigInt(subscript.packed));
   return step;
 }
@@ -221,6 +223,7 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
   const contended = walk.threading?.contendedValue(walk, location, place.type);
   if (contended) return contended;
   if (!isRegister(location)) {
+    if (isInUnion(location)) walk.shareRows(base, followCount(location));
     const name = walk.frame.caller ? base.name : walk.surroundings.textOf(place.span);
     return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);
   }
@@ -229,9 +232,13 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
     walk.escape(value);
     return walk.anyValue('lost', place.type);
   }
-  if (!base.variable!.restrict) return value;
+  // What a callee's own pointers promise ends when it returns.
+  if (!base.variable!.restrict || (walk.frame.caller && base.madeAt > 0)) return value;
   // An assignment in view overrides the promise.
-  if (!isPointer(value) && (value.isConstant || walk.surroundings.isAimed(base.variable!) || walk.aimed.has(base)))
+  if (
+    !isPointer(value) &&
+    (value.isConstant || walk.surroundings.isRetargeted(base.variable!) || walk.retargeted.has(base))
+  )
     return value;
   return targetsOf(walk, value).map(({ when, location: target }) => ({
     when,
@@ -248,6 +255,7 @@ interface Writing {
   isNew?: boolean;
   /** The aggregate that it is a copy of. */
   copied?: Resolved;
+  moves?: boolean;
 }
 
 /** Whether the walk has seen every store to the object, so that it holds no pointer from elsewhere. */
@@ -256,17 +264,43 @@ function isBornInView(walk: Walk, { kind, variable }: Base): boolean {
   return variable.storage === 'local' && !walk.root.parameters.some(({ id }) => id === variable.id);
 }
 
-function onlyLocation({ targets, sections }: Resolved): Location | undefined {
+/** For a new object. Where there is no raw memory, only a `deep` one starts without pointers from elsewhere. */
+function holdsOldPointers(walk: Walk, allocation: Value): boolean {
+  const [{ location }] = targetsOf(walk, allocation);
+  const { hasFreshRows, rowsSharedAt } = location.base;
+  return rowsSharedAt !== undefined || (!hasFreshRows && walk.surroundings.semantics.noInteriorPointers === true);
+}
+
+/** Whether the value points at the object that holds the location, or at one on the way to it. */
+function pointsAtHolder(walk: Walk, value: Value, location: Location): boolean {
+  if (!isPointer(value) && value.key === location.base.pointer?.key) return true;
+  const isHolder = (target: Location, further: number): boolean =>
+    target.base === location.base && followCount(target) + further <= followCount(location);
+  if (isPointer(value)) return value.some(({ location: target }) => isHolder(target, 0));
+  const from = walk.symbols.infoOf(value)?.loadedFrom?.location;
+  return from !== undefined && from.path.length > 0 && isHolder(from, 1);
+}
+
+export function onlyLocation({ targets, sections }: Resolved): Location | undefined {
   const isExact = targets.length === 1 && targets[0].when === TRUE && sections.length === 0;
   return isExact && !targets[0].location.approximate ? targets[0].location : undefined;
 }
 
-export function write(walk: Walk, resolved: Resolved, value: Value, { update, isNew, copied }: Writing = {}): void {
+export function write(
+  walk: Walk,
+  resolved: Resolved,
+  value: Value,
+  { update, isNew, copied, moves }: Writing = {},
+): void {
   record(walk, resolved, true, update);
   const { place, targets, sections } = resolved;
   for (const { when, location } of targets) {
     const { base } = location;
     const isExact = when === TRUE && !location.approximate && sections.length === 0;
+    if (moves) {
+      walk.escape(only(location));
+      walk.loseMovable();
+    }
     if (isRegister(location)) {
       if (isExact && !isPunned(location, place)) walk.setValue(base, value);
       else {
@@ -280,10 +314,13 @@ export function write(walk: Walk, resolved: Resolved, value: Value, { update, is
       isNew &&
       isExact &&
       (base.hasFreshRows || (walk.surroundings.semantics.typedAliasing && isBornInView(walk, base)));
-    if (isFreshRow) base.hasFreshRows = true;
-    else if (mayHoldPointer(place.type)) {
+    if (isFreshRow) {
+      base.hasFreshRows = true;
+      if (holdsOldPointers(walk, value)) walk.shareRows(base, followCount(location) + 1);
+    } else if (mayHoldPointer(place.type) || isInUnion(location)) {
       walk.escape(value);
       walk.shareRows(base, followCount(location));
+      if (pointsAtHolder(walk, value, location)) base.holdsItself = true;
     }
     const last = location.path.at(-1);
     const strided = last?.kind === 'index' && walk.symbols.depthOf(last.index) > 0;

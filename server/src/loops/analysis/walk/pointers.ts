@@ -83,8 +83,7 @@ export function identityOf(walk: Walk, value: Value): Polynomial {
 
 /** The value as a number; a pointer that is used as one is no longer followed. */
 export function numberOf(walk: Walk, value: Value): Polynomial {
-  if (!isPointer(value)) return value;
-  walk.escape(value);
+  if (isPointer(value) || walk.symbols.infoOf(value)?.loadedFrom?.isPointer) walk.escape(value);
   return identityOf(walk, value);
 }
 

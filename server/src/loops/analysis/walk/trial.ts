@@ -1,7 +1,7 @@
 import { type Loop, UNBOUNDED_INT } from '../../ir';
 import { type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed, scalarOf } from '../model/aliasing';
+import { isExposed, scalarOf } from '../alias';
 import { modulo } from '../model/arithmetic';
 import { type Base, indicesOf, isPointer, isRegister, locationKey, shapeKey, type Value } from '../model/locations';
 import { type IterationResult, runIteration } from './iteration';

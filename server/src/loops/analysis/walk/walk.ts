@@ -1,10 +1,18 @@
 import type { Loop, Routine, Semantics, Span, Type, Variable } from '../../ir';
 import { atLeast, type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed, scalarOf } from '../model/aliasing';
+import { isExposed, type Provenance, scalarOf } from '../alias';
 import { Arithmetic } from '../model/arithmetic';
 import { ALWAYS, type Guard } from '../model/guards';
-import { type Alternative, type Base, followCount, isPointer, type Location, type Value } from '../model/locations';
+import {
+  type Alternative,
+  type Base,
+  followCount,
+  isPointer,
+  type Location,
+  ownersOf,
+  type Value,
+} from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
 import { type Origin, Symbols } from '../model/symbols';
 import { Memory, type Store } from './memory';
@@ -46,11 +54,12 @@ export interface Frame {
 /** What the walk needs to know of the rest of the program. */
 export interface Surroundings {
   semantics: Semantics;
+  provenance: Provenance;
   /** The callee, or why it is unclear which it is. */
   definitionOf(id: string, from: Routine): Routine | string | undefined;
   isStatedPure(name: string): boolean;
   /** Whether some function in view points this global at an object that it did not just allocate. */
-  isAimed(variable: Variable): boolean;
+  isRetargeted(variable: Variable): boolean;
   textOf(span: Span): string;
 }
 
@@ -61,6 +70,7 @@ export const newTrace = (): Trace => ({
   regions: [],
   trustedCalls: [],
   guesses: [],
+  assertions: [],
 });
 
 /** A symbolic run through one routine: all paths at once, each loop as one general iteration. */
@@ -75,7 +85,7 @@ export class Walk {
   readonly blockParts: Map<string, Variable>;
   readonly targets = new Map<string, Base>();
   /** The `restrict` pointers that have been pointed at a named object. */
-  readonly aimed = new Set<Base>();
+  readonly retargeted = new Set<Base>();
   trace = newTrace();
   state: State = { guard: ALWAYS, values: new Map(), live: true };
   jumps: Jump[] = [];
@@ -100,10 +110,9 @@ export class Walk {
   constructor(
     readonly root: Routine,
     readonly surroundings: Surroundings,
-    isWary: boolean,
     readonly threading?: Threading,
   ) {
-    this.memory = new Memory(this.symbols, surroundings.semantics, isWary);
+    this.memory = new Memory(this.symbols, surroundings.semantics);
     this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
     this.frame = { routine: root, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
   }
@@ -178,10 +187,15 @@ export class Walk {
   }
 
   setValue(base: Base, value: Value): void {
+    // A copy that outlives a `restrict` pointer's block does not keep its promise.
+    if (isPointer(value) && value.some(({ location }) => (location.restrict?.madeAt ?? 0) > base.madeAt)) {
+      this.escape(value);
+      value = value.map(({ when, location }) => ({ when, location: { ...location, restrict: undefined } }));
+    }
     this.state.values.set(base, value);
     this.written.add(base);
     if (base.variable!.restrict && isPointer(value) && value.some(({ location }) => location.base.kind === 'variable'))
-      this.aimed.add(base);
+      this.retargeted.add(base);
     if (!isExposed(base)) return;
     this.escape(value);
     this.memory.add({ kind: 'store', ...scalarOf(base), strided: false }, this.depth);
@@ -199,7 +213,7 @@ export class Walk {
     if (isPointer(value)) {
       for (const { location } of value) {
         const follows = followCount(location);
-        if (follows === 0 || location.base.kind === 'target') this.escapeBase(location.base);
+        if (follows === 0 || location.base.kind === 'target' || location.restrict) this.escapeBase(location.base);
         else this.shareRows(location.base, follows - 1);
       }
       return;
@@ -230,6 +244,14 @@ export class Walk {
     if (base.hasFreshRows) this.escapes.push(base);
   }
 
+  /** The movable elements of any exposed object may have changed owner, so the pointers into them are no longer followed. */
+  loseMovable(): void {
+    this.memory.noteMove();
+    for (const [base, value] of this.state.values) {
+      if (ownersOf(value).some((owner) => isExposed(owner))) this.forget(base);
+    }
+  }
+
   noteGuess(text: string): void {
     if (this.recording) this.trace.guesses.push({ time: this.clock++, text });
   }
@@ -244,7 +266,7 @@ export class Walk {
     const dropped: Base[] = [];
     if (direct.length + settled.length === 0) return dropped;
     for (const [base, value] of this.state.values) {
-      // Code out of view either leaves an aimed `restrict` pointer alone, or aims it where nothing else reaches.
+      // Code out of view either leaves a `restrict` pointer alone, or points it where nothing else reaches.
       if (
         !isExposed(base) ||
         (base.variable!.restrict &&
