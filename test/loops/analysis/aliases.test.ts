@@ -217,3 +217,102 @@ test('a pointer may be at a lone real unless each iteration indexes it different
         for (int j = 0; j < m; j++) b[i * m + j] *= s;
     }`,
   ));
+
+test('a local that has not escaped is out of reach, and an escaped one only of older pointers', () =>
+  checkLoops(
+    'c',
+    `
+    double *found(void), *kept;
+    void f(double *old) {
+      double quiet[50], lent[50], *p = found();
+      kept = lent;
+      for (int i = 1; i < 50; i++) quiet[i] = p[i - 1]; // parallel
+      for (int i = 1; i < 50; i++) lent[i] = old[i - 1]; // parallel
+      for (int i = 1; i < 50; i++) lent[i] = p[i - 1]; // conditional: lent and p do not overlap
+    }`,
+  ));
+
+test('a copy of a record shares the targets of its pointers', () =>
+  checkLoops(
+    'c',
+    `
+    #include <stdlib.h>
+    struct Field { double *v, *w; };
+    double other[50];
+    void f(void) {
+      struct Field old, new;
+      old.v = malloc(400);
+      old.w = malloc(400);
+      for (int i = 1; i < 50; i++) old.w[i] = old.v[i - 1]; // parallel
+      new = old;
+      for (int i = 1; i < 50; i++) new.v[i] = old.v[i - 1]; // carried: flow new.v
+    }
+    void given(struct Field s) {
+      s.v = malloc(400);
+      for (int i = 1; i < 50; i++) s.w[i] = other[i - 1]; // conditional
+    }`,
+  ));
+
+test('restrict promises nothing after its function or block has ended', () =>
+  checkLoops(
+    'c',
+    `
+    int gap, b[100];
+    static void set(int *restrict p) { *p = 1; }
+    static int *same(int *restrict p) { return p; }
+    void stored(int *p) {
+      gap = 0;
+      set(p);
+      for (int i = 0; i < 50; i++) b[i + gap] = b[i]; // unknown: the value of \`gap\` is not known
+    }
+    void returned(int *p) {
+      int *q = same(p);
+      for (int i = 1; i < 50; i++) q[i] = b[i - 1]; // conditional
+    }
+    void copied(int *p) {
+      int *q;
+      { int *restrict inner = p; q = inner; }
+      for (int i = 1; i < 50; i++) q[i] = b[i - 1]; // conditional
+    }`,
+  ));
+
+test('a pure function may return a pointer into its argument', () =>
+  checkLoops(
+    'c',
+    `
+    double *middle(double *);
+    void f(void) {
+      // tokenloop: assume pure(middle)
+      double line[50], *p = middle(line);
+      for (int i = 0; i < 20; i++) p[i] = line[i]; // conditional
+    }`,
+  ));
+
+test('members of different names are apart, unless a union joins them', () =>
+  checkLoops(
+    'c',
+    `
+    struct Point { double x, y; };
+    union Either { double x, y; };
+    void f(int n, struct Point *p, struct Point *q, union Either *u, union Either *v) {
+      for (int i = 1; i < n; i++) p[i].x = q[i - 1].y; // parallel
+      for (int i = 1; i < n; i++) p[i].x = q[i - 1].x; // conditional
+      for (int i = 1; i < n; i++) u[i].x = v[i - 1].y; // conditional
+    }`,
+  ));
+
+test('an array is not its own row, unless the code makes it so', () =>
+  checkLoops(
+    'js',
+    `
+    function rows(a, i, n) {
+      for (let j = 0; j < n; j++) a[i][j] = 0; // parallel
+    }
+    function members(p, n) {
+      for (let j = 0; j < n; j++) p.a[j + 1] = p.next.a[j]; // conditional
+    }
+    function knot(a, b, i, n) {
+      a[n] = a;
+      for (let j = 0; j < n; j++) a[i][j] = 0; // conditional
+    }`,
+  ));

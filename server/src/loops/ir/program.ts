@@ -31,6 +31,8 @@ export interface Semantics {
   wholeObjectReferences: boolean;
   /** No pointer can point at a variable or at a field inside an object. */
   noInteriorPointers?: boolean;
+  /** A pointer may step through one member of each record in an array, as after Fortran's `p => a%x`. */
+  stridedPointers?: boolean;
   /** Stores of one scalar type never change objects of another, character types aside. */
   typedAliasing: boolean;
   /** Names ignore case. */

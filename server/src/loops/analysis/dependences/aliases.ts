@@ -127,11 +127,12 @@ function isOneFixedRow({ space }: Findings, first: Location, second: Location): 
  * A pointer that every iteration indexes differently points into an array, and so not at a lone real. (It might at an
  * integer: the first store could then change the bound or the subscript.)
  */
-function cannotBeScalar({ loop, space, facts }: Findings, walker: Access, scalar: Access): boolean {
+function cannotBeScalar({ loop, space, facts, view }: Findings, walker: Access, scalar: Access): boolean {
   const last = walker.location.path.at(-1);
   if (
     scalar.type.kind !== 'real' ||
     !isLoneScalar(scalar) ||
+    (view.semantics.stridedPointers && scalar.location.path.length > 0) ||
     last?.kind !== 'index' ||
     (walker.type.kind === 'integer' && walker.type.bits === 8)
   )
