@@ -20,6 +20,7 @@ export default defineConfig({
           name: 'editor',
           include: ['test/editor/**/*.test.ts'],
           fileParallelism: false,
+          globalSetup: ['test/editor/package-once.ts'],
           testTimeout: 5 * MINUTE,
           hookTimeout: 5 * MINUTE,
           expect: { poll: { timeout: MINUTE, interval: 200 } },
