@@ -1,8 +1,11 @@
 // The facade of the rule language: an `algorithm` block is parsed, defined, and then run as a Machine.
 export { defineAlgorithm } from './algorithm';
 export type { Algorithm, Definition, ListedLine } from './algorithm';
+export { asymmetriesOf, readsFlight, readsSender, remoteAccessIn } from './assumptions';
+export type { Asymmetry } from './assumptions';
 export { Machine } from './compile/machine';
 export type { Breach, InFlight, MachineOptions, Steps, World } from './compile/machine';
+export type { SiteGraph } from './compile/relation';
 export { RuleFault } from './compile/runtime';
 export { LIBRARY, libraryAlgorithm, libraryBlocks } from './library';
 export { RULE_LIMITS } from './limits';
@@ -14,11 +17,11 @@ export { DECLARATION_KEYWORDS, RESERVED_WORDS, startsAlgorithmBlock, STATEMENT_K
 export { parseAlgorithm } from './syntax/parser';
 export { EVENTS } from './syntax/tree';
 export type { AlgorithmSyntax, DeclarationSyntax, RuleToken, StatementSyntax } from './syntax/tree';
-export { describeType } from './types';
+export { BOOL, COUNTER, describeType, isCounter, OPTIONAL_SITE, SITE, SITES } from './types';
 export type { Type } from './types';
 export { RULE_FAULT, STANDARD_PROPERTIES } from './typing/declarations';
 export { GIVENS } from './typing/givens';
 export type { Reference } from './typing/scope';
-export { compareValues, copyValue, formatValue, parseValue, renameValue, sameValue } from './values';
+export { compareValues, copyValue, formatValue, itemType, parseValue, renameValue, sameValue, toSet } from './values';
 export type { Value } from './values';
 export { closest, listOf, plural } from './words';

@@ -136,8 +136,8 @@ export class Machine {
     return this.compiled.properties[property].goal(site);
   }
 
-  edges(relation: number): SitePair[] {
-    return this.compiled.relations[relation]().edges();
+  graph(relation: number): SiteGraph {
+    return this.compiled.relations[relation]();
   }
 
   /** An invariant that cannot be worked out, as when it reads a variable of nil, is false. Only a `limit` is thrown. */
@@ -169,7 +169,7 @@ export class Machine {
   ): Breach {
     const { locals, core } = witnessesOf(condition);
     const query = nodesIn([core]).find((node) => node.kind === 'relation');
-    const graph = query && this.compiled.relations[query.relation.index]();
+    const graph = query && this.graph(query.relation.index);
     if (graph && query === core && query.query === 'acyclic') {
       const sites = graph.cycle();
       const lap = [...sites, sites[0]];

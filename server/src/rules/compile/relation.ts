@@ -1,6 +1,7 @@
 // A relation on sites, in one state. One instance is reused for every state.
 import { NIL } from '../../protocol/trace';
 import type { SitePair } from '../../protocol/trace';
+import { sameValue } from '../values';
 
 /** Call `clear`, then `add` for each edge, and then ask. */
 export class SiteGraph {
@@ -56,6 +57,14 @@ export class SiteGraph {
     const sites: number[] = [];
     for (let edge = this.firstEdge[site]; edge !== NIL; edge = this.nextEdge[edge]) sites.push(this.target[edge]);
     return sites.length > 1 ? [...new Set(sites)].sort((a, b) => a - b) : sites;
+  }
+
+  /** Whether its successors are exactly this set. */
+  hasSuccessors(site: number, sites: readonly number[]): boolean {
+    const edge = this.firstEdge[site];
+    if (edge === NIL) return sites.length === 0;
+    if (this.nextEdge[edge] === NIL) return sites.length === 1 && sites[0] === this.target[edge];
+    return sameValue(this.successors(site), sites as number[]);
   }
 
   edges(): SitePair[] {

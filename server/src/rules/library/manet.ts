@@ -43,6 +43,15 @@ algorithm manet-1 {
     else { send Information(self) to neighbours }
   }
 
+  # i -> j says that i waits for j.
+  relation waits {
+    for i in sites {
+      if i.thinking and i.father in sites { i -> i.father }
+      if i.next != nil { i.next -> i }
+    }
+    for Request(i) to j in flight { i -> j }
+  }
+
   # A scenario turns one of these faults on with 'mutate NAME'.
   mutation forget-next {
     procedure enqueue(j: site) { }
@@ -138,5 +147,14 @@ algorithm manet-repaired extends manet-2 {
     else { remember(j) }
   }
   on Reject(j) { remove j from spares }
+
+  relation waits {
+    for i in sites {
+      if i.thinking and i.father in sites { i -> i.father }
+      if i.next != nil { i.next -> i }
+    }
+    for Request(i) to j in flight { i -> j }
+    for Try(i, _) to j in flight { i -> j }
+  }
 }
 `;

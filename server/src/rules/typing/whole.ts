@@ -3,7 +3,7 @@ import { RULE_LIMITS } from '../limits';
 import { attempt, problemAt, refuse } from '../problems';
 import type { RuleProblem, RuleSpan } from '../problems';
 import type { Procedure, Program } from '../program';
-import { everythingIn, nodesIn } from '../walk';
+import { everythingIn, nodesIn, nodesReached, stepsOf } from '../walk';
 import type { Node } from '../walk';
 
 /** How many statements and operators there are, with each procedure written out where it is called. */
@@ -45,6 +45,12 @@ export function wholeProblems(program: Program, name: RuleSpan): RuleProblem[] {
     if (node.kind === 'send') needs(`on ${node.message.name}`, node.span, `${node.message.name} is sent`);
     else if (node.kind === 'start')
       needs(`on timeout ${node.timer.name}`, node.span, `The timer ${node.timer.name} is started`);
+  const early = nodesReached(stepsOf(program, ['start'])).find(({ kind }) => kind === 'choose');
+  if (early)
+    problems.push(problemAt(early.span, 'misplaced', "'on start' cannot choose: a system has one first state."));
+  for (const node of nodesIn([program.tokenHeld]))
+    if (node.kind === 'operation' && (node.operator === 'neighbours' || node.operator === 'toward'))
+      problems.push(problemAt(node.span, 'misplaced', 'Whether a site holds the token cannot depend on the links.'));
   if (!program.enterWhen && !nodes.some(({ kind }) => kind === 'enter'))
     problems.push({
       ...problemAt(name, 'never-enters', "No rule says 'enter', so no site will ever eat."),
