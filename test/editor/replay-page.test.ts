@@ -144,7 +144,7 @@ test('V jumps to a violation, which is named and drawn', async () => {
   await view.press('v');
   await view.press('v');
   expect(await view.notices()).toContain('mutual-exclusion');
-  expect(await view.card('Network').locator('.site:has(.fault) > title').allTextContents()).toEqual([
+  expect(await view.card('Network').locator('.site-marks g:has(.fault) > title').allTextContents()).toEqual([
     'A: eating',
     'B: eating, holds the token',
   ]);
@@ -154,7 +154,40 @@ test('V jumps to a violation, which is named and drawn', async () => {
 
 test('a lost token says who is stuck', async () => {
   const view = await open('sites A, B\nat 0ms lose next Token\nat 1ms B requests');
-  expect(await view.notices()).toMatch(/Still hungry at the end: site B\.[^]*lost/);
+  expect(await view.notices()).toMatch(/Never served: site B\.[^]*lost/);
+});
+
+test('a crash shows on every card, each stuck site has its cause, and the legends name the marks', async () => {
+  const view = await open(
+    'sites A, B, C, D, E, F\nat 0 A requests\nat 5 crash A\nat 5 cut B-C\n' +
+      [...'BCDEF'].map((site) => `at 8 ${site} requests`).join('\n'),
+  );
+  await view.press('End');
+  for (const card of ['Network', 'Variables'])
+    expect(await view.card(card).locator('.chip.crashed').allInnerTexts()).toEqual(['A']);
+  await view.root.getByText('2 more causes').click();
+  expect((await view.notices()).match(/was lost/g)).toHaveLength(5);
+  expect(await view.card('Space-time').locator('.legend').innerText()).toMatch(/crash\s+link down\s+lost message/);
+  expect(await view.card('Network').locator('.site-marks .stuck, .site-marks .fault').count()).toBe(5);
+});
+
+test('30 named sites on a map can be told apart, and zooming keeps the middle', async () => {
+  const names = Array.from({ length: 30 }, (_, site) => `node${site + 1}`);
+  const view = await open(
+    `algorithm manet-repaired\nsites ${names.join(', ')}\ntopology radio\narea 300m by 300m\nrange 150m\nat 0 node9 requests`,
+  );
+  const network = view.card('Network');
+  expect(await network.locator('.site-name').allTextContents()).toEqual(names.map((name) => name.slice(4)));
+  const discs = await network
+    .locator('.figure .disc')
+    .evaluateAll((all) => all.map((disc) => disc.getBoundingClientRect().toJSON()));
+  const covered = discs.filter((one) =>
+    discs.some((other) => other !== one && Math.hypot(one.x - other.x, one.y - other.y) < one.width),
+  );
+  expect(covered).toEqual([]);
+  await network.getByRole('button', { name: 'Zoom in' }).click();
+  const middle = (pan: Element) => (pan.scrollLeft + pan.clientWidth / 2) / pan.scrollWidth;
+  expect(await network.locator('.pan').evaluate(middle)).toBeCloseTo(0.5, 1);
 });
 
 test('radio sites move with the clock', async () => {

@@ -1,5 +1,5 @@
 // The replay, sweep and check panels in a real workbench, which reaches the extension over a remote connection.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { ROOT } from './packaging';
@@ -30,16 +30,6 @@ async function run(file: string, command = 'Run Simulation') {
   const view = new ReplayView(workbench.webview());
   await view.root.getByRole('heading', { name: file }).waitFor();
   return view;
-}
-
-/** Accepts the name that the save dialog suggests, and returns what was written. */
-async function acceptSave(name: string) {
-  const input = workbench.page.locator('.quick-input-widget input[type=text]');
-  const path = join(workbench.folder, name);
-  await expect.poll(() => input.inputValue()).toBe(path);
-  await workbench.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-  await expect.poll(() => existsSync(path)).toBe(true);
-  return readFileSync(path, 'utf8');
 }
 
 const tab = (name: string) => workbench.page.locator('.tab', { hasText: name });
@@ -87,6 +77,13 @@ test('saving reruns and keeps the cursor; a bad edit keeps the last run', async 
   await keyboard.press('Control+S');
   await expect.poll(view.notices).toMatch(/cannot run[^]*Line 15/);
   expect(await view.summary()).toContain('Order A, B, C, D, E');
+
+  await view.seek(2);
+  await view.button('What if…').click();
+  await view.card('What if').getByRole('button', { name: 'C requests' }).click();
+  await view.button('Undo').click();
+  await expect.poll(view.notices).not.toContain('what-if');
+  expect(await view.notices()).toContain('cannot run');
 });
 
 test('what if another message came first: branch, undo, save and run the result', async () => {
@@ -106,7 +103,7 @@ test('what if another message came first: branch, undo, save and run the result'
   const [order] = await view.summary();
 
   await view.button('Save as scenario').click();
-  expect(await acceptSave('textbook-what-if.nt')).toContain('steps {');
+  expect(await workbench.saveDialog('textbook-what-if.nt')).toContain('steps {');
   const saved = await run('textbook-what-if.nt');
   await expect.poll(saved.summary).toContain(order);
 });
@@ -117,11 +114,11 @@ test('exports keep markup as text, and a saved trace opens again', async () => {
   await expect.poll(view.summary).toContain(order);
   expect(await view.root.locator('img, b').count()).toBe(0);
   await view.export('Network as SVG');
-  expect(await acceptSave('markup é-network.svg')).toContain('&lt;img src=x&gt;');
+  expect(await workbench.saveDialog('markup é-network.svg')).toContain('&lt;img src=x&gt;');
   await view.export('Replay as an HTML page');
-  expect(await acceptSave('markup é.html')).not.toContain('<img');
+  expect(await workbench.saveDialog('markup é.html')).not.toContain('<img');
   await view.export('Trace file');
-  await acceptSave('markup é.trace.json');
+  await workbench.saveDialog('markup é.trace.json');
 
   await openTrace('markup é.trace.json');
   await view.root.getByRole('heading', { name: 'markup é.trace.json' }).waitFor();
@@ -144,12 +141,12 @@ test('a sweep draws H(n−1) and exports its table', async () => {
   const view = await run('law.nt', 'Run Sweep');
   await expect.poll(() => view.card('Messages an entry').locator('.point').count()).toBe(4);
   expect(await view.card('Messages an entry').locator('.figure .law').count()).toBe(1);
-  expect(await view.card('Results').getByRole('row').last().innerText()).toMatch(/^64\s[^]*0 \/ 5[^]*4\.728$/);
+  expect(await view.card('Results').getByRole('row').last().innerText()).toMatch(/^64\s+0 \/ 5[^]*4\.728$/);
   await workbench.screenshot('sweep');
   await view.button('Export CSV').click();
-  expect((await acceptSave('law.csv')).trim().split('\n')).toHaveLength(5);
+  expect((await workbench.saveDialog('law.csv')).trim().split('\n')).toHaveLength(5);
   await view.button('Export Mean wait as SVG').click();
-  expect(await acceptSave('law-wait.svg')).toContain('95% confidence');
+  expect(await workbench.saveDialog('law-wait.svg')).toContain('95% confidence');
 });
 
 test('a sweep shows progress and stops', async () => {
@@ -182,6 +179,7 @@ test('a counterexample replays with its fault and its cycle drawn, and saves', a
   await property('acyclic').getByRole('button', { name: 'Replay' }).click();
   await expect.poll(view.cursor).toBe(4);
   expect(await view.notices()).toContain('acyclic');
+  expect(await view.root.locator('main').innerText()).not.toMatch(/line \d|expectation/);
   expect(await view.card('Network').locator('.arrow.broken').count()).toBeGreaterThan(0);
 
   await tab('Check: lasso.nt').click();
@@ -189,7 +187,7 @@ test('a counterexample replays with its fault and its cycle drawn, and saves', a
   await view.card('Space-time').getByText('repeats for ever').waitFor();
   await workbench.screenshot('counterexample');
   await view.button('Save as scenario').click();
-  expect(await acceptSave('lasso-progress.nt')).toMatch(/cycle[^]*\}/);
+  expect(await workbench.saveDialog('lasso-progress.nt')).toMatch(/cycle[^]*\}/);
 });
 
 test.each(['dark', 'high-contrast', 'high-contrast-light', 'light'] as const)(

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { type CodeServer, type CodeServerOptions, launchChromium, startCodeServer } from './code-server';
 import { packageExtension, ROOT } from './packaging';
 
@@ -14,6 +15,9 @@ const THEMES = {
   'high-contrast': { name: 'Dark High Contrast', selector: '.monaco-workbench.hc-black' },
   'high-contrast-light': { name: 'Light High Contrast', selector: '.monaco-workbench.hc-light' },
 };
+
+export const screenshotPath = (name: string) =>
+  join(process.env.TOKENLOOP_SCREENSHOTS ?? join(ROOT, '.vscode-test/screenshots'), `${name}.png`);
 
 export interface WorkbenchOptions extends Pick<CodeServerOptions, 'settings' | 'untrusted'> {
   /** The workspace: relative path to contents. */
@@ -34,6 +38,7 @@ export class Workbench {
   static async launch({ files, viewport = { width: 1440, height: 900 }, ...options }: WorkbenchOptions) {
     const home = mkdtempSync(join(tmpdir(), 'tokenloop-workbench-'));
     const folder = join(home, 'workspace');
+    mkdirSync(folder);
     for (const [path, contents] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), contents);
@@ -44,7 +49,8 @@ export class Workbench {
     const page = await browser.newPage({ viewport });
     page.setDefaultTimeout(STEP_TIMEOUT);
     await page.goto(`${server.url}/?folder=${encodeURIComponent(folder)}`);
-    await page.locator('.explorer-folders-view').getByRole('treeitem').first().waitFor();
+    const explorer = page.locator('.explorer-folders-view');
+    await (Object.keys(files).length > 0 ? explorer.getByRole('treeitem').first() : explorer).waitFor();
     return new Workbench(page, folder, browser, server);
   }
 
@@ -61,6 +67,41 @@ export class Workbench {
 
   async goTo(line: number, column: number) {
     await this.pick(`:${line}:${column}`, `line ${line}`);
+  }
+
+  /** In the Explorer, which must show it. */
+  async rename(name: string, to: string) {
+    await this.runCommand('View: Show Explorer');
+    await this.runFromContextMenu('Rename...', this.explorerItem(name));
+    const input = this.page.locator('.explorer-folders-view input[type=text]');
+    await input.fill(to);
+    await input.press('Enter');
+    await this.explorerItem(to).waitFor();
+  }
+
+  explorerItem(name: string) {
+    return this.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
+  }
+
+  tab(name: string) {
+    return this.page.locator('.tab', { has: this.page.getByText(name, { exact: true }) });
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await this.page.locator('.tab').first().waitFor();
+  }
+
+  /** Answers the save dialog with a path in the workspace, and returns what was written there. */
+  async saveDialog(name: string, { isSuggested = true } = {}) {
+    const dialog = this.page.locator('.quick-input-widget');
+    const input = dialog.locator('input[type=text]');
+    const path = join(this.folder, name);
+    await expect.poll(() => input.inputValue()).toContain(isSuggested ? path : this.folder);
+    if (!isSuggested) await input.fill(path);
+    await dialog.getByRole('button', { name: 'OK' }).click();
+    await expect.poll(() => existsSync(path) && statSync(path).size).toBeTruthy();
+    return readFileSync(path, 'utf8');
   }
 
   /** Opens the code actions at the cursor with `title` selected; Enter then applies it. */
@@ -114,11 +155,8 @@ export class Workbench {
     return this.page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('iframe#active-frame');
   }
 
-  /** Saves NAME.png in TOKENLOOP_SCREENSHOTS, or else in .vscode-test/screenshots, and returns its path. */
   async screenshot(name: string) {
-    const path = join(process.env.TOKENLOOP_SCREENSHOTS ?? join(ROOT, '.vscode-test/screenshots'), `${name}.png`);
-    await this.page.screenshot({ path });
-    return path;
+    await this.page.screenshot({ path: screenshotPath(name) });
   }
 
   async close() {

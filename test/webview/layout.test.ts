@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { windowAround } from '../../client/webview/replay/lanes/lane-scale';
+import { overlap, placeCaptions, squareAt } from '../../client/webview/replay/network/captions';
+import { separated } from '../../client/webview/replay/network/map-layout';
+import { monogramsOf } from '../../client/webview/replay/network/monograms';
 import { treeLayout } from '../../client/webview/replay/network/tree-layout';
 import { nextQueues, waitChain } from '../../client/webview/replay/relations';
 import { distance } from '../../client/webview/shared/geometry';
@@ -74,4 +77,37 @@ test('queues start at the holder, and a looping one ends where it repeats', () =
 test('a chain of waiting goes once round a cycle', () => {
   const edges = [1, 2, 1].map((to, from) => ({ from, to, reason: 'father' as const }));
   expect(waitChain(edges, 0).map(({ to }) => to)).toEqual([1, 2, 1]);
+});
+
+test.each([
+  ['A B 12', 'A B 12'],
+  ['node1 node2 node30', '1 2 30'],
+  ['Oslo Paris Rome', 'O P R'],
+  ['Oslo Paris Pune', 'Os Pa Pu'],
+  ['east1 east2 west1', 'e1 e2 w1'],
+  ['site-north site-south', 'nor sou'],
+])('the discs of %s read %s', (names, expected) => expect(monogramsOf(names.split(' ')).join(' ')).toBe(expected));
+
+test('no two discs read alike', () =>
+  fc.assert(
+    fc.property(fc.uniqueArray(fc.stringMatching(/^[ab1]{1,6}$/), { minLength: 1 }), (names) => {
+      expect(new Set(monogramsOf(names)).size).toBe(names.length);
+    }),
+    SEEDED,
+  ));
+
+test('30 sites, wherever they stand, are drawn apart, and no name covers a disc or an arrowhead', () => {
+  const place = fc.record({ x: fc.nat(BOX.width), y: fc.nat(BOX.height) });
+  const property = fc.property(fc.array(place, { minLength: 30, maxLength: 30 }), (places) => {
+    const points = separated(places, 29, BOX);
+    const gaps = points.flatMap((point, site) => points.slice(0, site).map((other) => distance(point, other)));
+    expect(Math.min(...gaps)).toBeGreaterThan(20);
+    const heads = points.map(({ x, y }) => squareAt({ x, y: y + 17 }, 5));
+    const wanted = points.map((_, site) => ({ site, text: `node${site}`, isNeeded: false }));
+    const captions = placeCaptions(wanted, { points, radius: 10 }, heads, { x: 240, y: 160, width: 600, height: 400 });
+    const shapes = [...heads, ...points.map((point) => squareAt(point, 9)), ...captions];
+    expect(captions.length).toBeGreaterThan(10);
+    expect(captions.filter((one) => shapes.some((other) => other !== one && overlap(one, other) > 0))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });

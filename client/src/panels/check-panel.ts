@@ -10,7 +10,7 @@ export class CheckPanel extends JobPanel<CheckState, CheckRequest, Success<Check
   protected readonly handlers: Handlers<CheckRequest> = {
     ...this.jobHandlers,
     replay: ({ property }) =>
-      this.replay.openCounterexample(this.source!.uri, this.answer!.text, this.counterexampleTo(property)),
+      this.replay.openCounterexample(this.source!.uri, this.answer!, this.counterexampleTo(property)),
     saveScenario: ({ property }) => this.saveScenario(`-${property}.nt`, this.counterexampleTo(property).scenario),
   };
 
@@ -29,8 +29,8 @@ export class CheckPanel extends JobPanel<CheckState, CheckRequest, Success<Check
   protected async run(text: string): Promise<void> {
     // An old verdict must never stand beside a new search.
     this.show(null);
-    const content = await this.request<CheckResult>('Starting the search…', CHECK, { text });
-    if (content) this.show({ text, content });
+    const answer = await this.request<CheckResult>('Starting the search…', CHECK, { text });
+    if (answer) this.show(answer);
   }
 
   protected show(answer: Answer<Success<CheckResult>> | null): void {

@@ -2,6 +2,9 @@ import { CancellationTokenSource, type TextDocument, type Uri, window } from 'vs
 import type { Outcome } from '../../../server/src/protocol/simulation';
 import type { JobRequest, JobState, SaveSvgRequest } from '../../webview/shared/messages';
 import type { FileNews } from '../files/followed-file';
+import { isWithin } from '../files/locations';
+import { haveChanged, readUsed, type UsedFile, whereIs } from '../files/used-files';
+import { reportingErrors, type Services } from '../services';
 import { type Handlers, ViewPanel } from './view-panel';
 
 export const NO_JOB: JobState = { title: '', progress: null, problems: [], failure: null, outdated: null };
@@ -9,9 +12,14 @@ const STOPPED = 'Stopped before it finished.';
 
 export type Success<Result> = Extract<Result, { ok: true }>;
 
-/** What a panel shows, and the scenario's text that it was worked out from. */
-export interface Answer<Content> {
+/** A scenario as it was when it was run. */
+export interface Basis {
   text: string;
+  used: UsedFile[];
+}
+
+/** What a panel shows, and what that was worked out from. */
+export interface Answer<Content> extends Basis {
   content: Content;
 }
 
@@ -22,8 +30,11 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
   Answer<Content> | null
 > {
   protected answer: Answer<Content> | null = null;
-  /** The text that was last run, whether or not that gave an answer. */
-  private tried: string | undefined;
+  /** What was last run, whether or not that gave an answer. */
+  private tried: Basis | undefined;
+  /** The files that have been edited since then. */
+  private touched = new Set<string>();
+  private comparisons = 0;
   private job: CancellationTokenSource | undefined;
 
   protected readonly jobHandlers: Handlers<JobRequest | SaveSvgRequest> = {
@@ -33,7 +44,18 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
     saveSvg: ({ figure, svg }) => this.save(`-${figure}.svg`, svg),
   };
 
-  /** Works out an answer for the scenario, and gives it to `setAnswer`. */
+  constructor(services: Services, view: string, empty: State) {
+    super(services, view, empty);
+    const watcher = services.files.onChange(({ kind, uri }) => {
+      if (this.state.progress && (kind === 'edited' || kind === 'changed')) this.touched.add(uri.toString());
+      const used = [this.tried, this.answer].flatMap((basis) => basis?.used ?? []);
+      if (this.source && used.some((file) => isWithin(whereIs(file, this.source!.uri), uri)))
+        void reportingErrors(() => this.sourceChanged(kind === 'saved' ? 'saved' : 'edited'));
+    });
+    services.context.subscriptions.push(watcher);
+  }
+
+  /** Works out an answer for the scenario with `request`, and shows it. */
   protected abstract run(text: string): Promise<void>;
   /** Shows an answer, which may be one kept through a reload. */
   protected abstract show(answer: Answer<Content>): unknown;
@@ -45,9 +67,10 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
   }
 
   protected rerun(document: TextDocument): Promise<void> {
-    this.tried = document.getText();
+    this.tried = { text: document.getText(), used: [] };
+    this.touched.clear();
     this.updateJob({ outdated: null, problems: [] });
-    return this.run(this.tried).then(() => this.compare());
+    return this.run(this.tried.text).then(() => this.compare());
   }
 
   protected setAnswer(answer: Answer<Content> | null): void {
@@ -66,20 +89,31 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
     await this.compare();
   }
 
-  protected sourceChanged(_news: FileNews): Promise<void> {
+  protected sourceChanged(news: FileNews): Promise<void> {
+    return news === 'saved' ? this.saved() : this.compare();
+  }
+
+  /** The scenario, or a file that it uses, was saved. */
+  protected saved(): Promise<void> {
     return this.compare();
   }
 
   /** Says whether what is on show still belongs to the file's text. */
   protected async compare(): Promise<void> {
-    const { source } = this;
-    const text = (await source?.document())?.getText();
-    if (!source || source !== this.source) return;
-    const isSame = (other: string | undefined): boolean => text?.replaceAll('\r', '') === other?.replaceAll('\r', '');
-    const shown = (this.state.progress ? this.tried : undefined) ?? this.answer?.text ?? this.tried ?? text;
-    const outdated = text === undefined ? 'deleted' : isSame(shown) ? null : 'changed';
+    const { source, tried } = this;
+    if (!source) return;
+    const shown = (this.state.progress ? tried : undefined) ?? this.answer ?? tried;
+    const text = (await source.document())?.getText();
+    const since = async (basis: Basis | undefined): Promise<JobState['outdated']> => {
+      if (text === undefined) return 'deleted';
+      if (basis && text.replaceAll('\r', '') !== basis.text.replaceAll('\r', '')) return 'changed';
+      return basis && (await haveChanged(basis.used, source.uri)) ? 'uses a changed file' : null;
+    };
+    const comparison = ++this.comparisons;
+    const [outdated, sinceTried] = await Promise.all([since(shown), since(tried)]);
+    if (comparison !== this.comparisons || source !== this.source || tried !== this.tried) return;
     if (outdated !== this.state.outdated) this.updateJob({ outdated });
-    if (this.state.problems.length > 0 && !isSame(this.tried)) this.updateJob({ problems: [] });
+    if (sinceTried && this.state.problems.length > 0) this.updateJob({ problems: [] });
   }
 
   /** Runs the scenario. Gives nothing if that failed, which the view then shows, or if a newer job took its place. */
@@ -87,10 +121,16 @@ export abstract class JobPanel<State extends JobState, Request extends { type: s
     message: string,
     method: string,
     params: object,
-  ): Promise<Success<Result> | undefined> {
+  ): Promise<Answer<Success<Result>> | undefined> {
+    const tried = this.tried!;
     const result = await this.attempt<Result>(message, method, params);
-    if (result && !result.ok) this.updateJob({ problems: result.problems });
-    return result?.ok ? (result as Success<Result>) : undefined;
+    const used = await readUsed(result?.used);
+    if (!result || tried !== this.tried) return undefined;
+    // The server read each file as the job began.
+    tried.used = used.map((file) => (this.touched.has(file.uri) ? { ...file, text: null } : file));
+    if (result.ok) return { ...tried, content: result as Success<Result> };
+    this.updateJob({ problems: result.problems });
+    return undefined;
   }
 
   /** As `request`, for work on the answer on show. Its problems are not the file's, so they are thrown. */

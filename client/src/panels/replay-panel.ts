@@ -19,7 +19,7 @@ import type { FileNews } from '../files/followed-file';
 import { fileName } from '../files/locations';
 import { movedLine } from '../files/moved-lines';
 import { readText, type Services } from '../services';
-import { type Answer, JobPanel, NO_JOB } from './job-panel';
+import { type Answer, type Basis, JobPanel, NO_JOB } from './job-panel';
 import type { Handlers } from './view-panel';
 
 /** Enough to make the run on show again: a trace is too large to keep through a reload. */
@@ -61,23 +61,24 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     return this.rerun(document);
   }
 
-  /** Opens at the step that breaks the property. `text` is the scenario that was checked. */
-  openCounterexample(source: Uri, text: string, { property, trace }: Counterexample): Promise<void> {
+  /** Opens at the step that breaks the property. `checked` is the scenario that was checked. */
+  openCounterexample(source: Uri, checked: Basis, { property, trace }: Counterexample): Promise<void> {
     this.begin('Counterexample', source);
     const cursor = trace.violations.find((found) => found.property === property)?.cursor ?? eventCount(trace);
-    this.present(text, { origin: 'counterexample', recipe: trace.recipe, refuted: property }, trace, cursor);
+    this.present(checked, { origin: 'counterexample', recipe: trace.recipe, refuted: property }, trace, cursor);
     return this.compare();
   }
 
   async openTraceFile(file: Uri): Promise<void> {
     const trace = await readTraceFile(file);
     this.begin('Replay', file);
-    this.present('', { origin: 'file', recipe: null }, trace, 0);
+    this.present({ text: '', used: [] }, { origin: 'file', recipe: null }, trace, 0);
   }
 
   protected async run(text: string): Promise<void> {
-    const result = await this.request<SimulateResult>('Simulating…', SIMULATE, { text });
-    if (result) this.present(text, { origin: 'scenario', recipe: { text } }, result.trace!, this.state.run ? null : 0);
+    const answer = await this.request<SimulateResult>('Simulating…', SIMULATE, { text });
+    const trace = answer?.content.trace;
+    if (trace) this.present(answer, { origin: 'scenario', recipe: trace.recipe }, trace, this.state.run ? null : 0);
   }
 
   protected async show({ content: { id, origin, recipe } }: Answer<Replayed>): Promise<void> {
@@ -86,10 +87,13 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
   }
 
   protected override async sourceChanged(news: FileNews): Promise<void> {
-    if (this.origin === 'file' && news !== 'moved' && news !== 'edited')
+    if (this.origin !== 'file') return super.sourceChanged(news);
+    if (news === 'saved' || news === 'replaced')
       this.update({ outdated: this.source!.isDeleted ? 'deleted' : 'changed' });
-    else if (this.origin === 'scenario' && news === 'saved') await this.rerun(await this.source!.existingDocument());
-    else await this.compare();
+  }
+
+  protected override async saved(): Promise<void> {
+    return this.origin === 'scenario' ? this.rerun(await this.source!.existingDocument()) : this.compare();
   }
 
   /** A trace file is not opened as text: it may be very large. */
@@ -105,10 +109,10 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     return this.state.run!.trace;
   }
 
-  private present(text: string, replayed: Omit<Replayed, 'id'>, trace: Trace, cursor: number | null): void {
+  private present({ text, used }: Basis, replayed: Omit<Replayed, 'id'>, trace: Trace, cursor: number | null): void {
     const id = randomUUID();
     this.listing?.cancel();
-    this.setAnswer({ text, content: { ...replayed, id } });
+    this.setAnswer({ text, used, content: { ...replayed, id } });
     this.update({ run: { id, trace, origin: replayed.origin, cursor }, alternatives: null });
   }
 
@@ -119,9 +123,9 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
 
   /** Shows the same scenario with other choices. */
   private async vary(recipe: RunRecipe, cursor: number | null): Promise<void> {
-    const { text, content } = this.answer!;
+    const answer = this.answer!;
     const trace = await this.simulate(recipe);
-    if (trace) this.present(text, { ...content, recipe }, trace, cursor);
+    if (trace) this.present(answer, { ...answer.content, recipe }, trace, cursor);
     await this.compare();
   }
 

@@ -1,4 +1,5 @@
 import type { TextDocument } from 'vscode';
+import type { FigureName } from '../../../server/src/protocol/simulation';
 import { SWEEP, type SweepResult } from '../../../server/src/protocol/sweep';
 import type { SweepRequest, SweepState } from '../../webview/sweep/messages';
 import type { Services } from '../services';
@@ -8,7 +9,7 @@ import type { Handlers } from './view-panel';
 export class SweepPanel extends JobPanel<SweepState, SweepRequest, Success<SweepResult>> {
   protected readonly handlers: Handlers<SweepRequest> = {
     ...this.jobHandlers,
-    saveCsv: () => this.save('.csv', this.answer!.content.csv),
+    saveCsv: ({ figures, perRun }) => this.saveCsv(figures, perRun),
   };
 
   constructor(services: Services) {
@@ -22,8 +23,21 @@ export class SweepPanel extends JobPanel<SweepState, SweepRequest, Success<Sweep
 
   protected async run(text: string): Promise<void> {
     this.show(null);
-    const content = await this.request<SweepResult>('Starting the runs…', SWEEP, { text });
-    if (content) this.show({ text, content });
+    const answer = await this.request<SweepResult>('Starting the runs…', SWEEP, { text });
+    if (answer) this.show(answer);
+  }
+
+  /** The runs are not kept, so other columns than the usual ones take the sweep again. Its seeds give the same runs. */
+  private async saveCsv(shown: FigureName[], perRun: boolean): Promise<void> {
+    const { text, content } = this.answer!;
+    const figures = [
+      ...shown.filter((figure) => figure !== 'wait' && figure !== 'messagesPerEntry'),
+      ...(content.report.rows.some(({ difference }) => difference) ? ['difference'] : []),
+    ];
+    const isUsual = !perRun && figures.length === 0;
+    const params = { text, figures, perRun };
+    const result = isUsual ? content : await this.requestAside<SweepResult>('Writing the table…', SWEEP, params);
+    if (result) await this.save(perRun ? '-runs.csv' : '.csv', result.csv);
   }
 
   protected show(answer: Answer<Success<SweepResult>> | null): void {

@@ -28,6 +28,7 @@ export function registerScenarioTests({ context, files, server }: Services): voi
     const params = { text: document.getText(), uri: document.uri.toString() };
     const result = await server.send<JudgeResult>(JUDGE, params, token);
     if (token.isCancellationRequested) return;
+    list.used.set(scenario, Object.values(result.used ?? {}));
     if (result.ok) report(run, scenario, expectations, result);
     else {
       const problems = result.problems.map(({ line, message }) => messageAt(scenario, line, message));
@@ -67,7 +68,7 @@ export function registerScenarioTests({ context, files, server }: Services): voi
 }
 
 function report(run: TestRun, scenario: TestItem, items: TestItem[], judgement: Judgement): void {
-  const { expectations, violations, incomplete } = judgement;
+  const { expectations, undecided, violations, incomplete } = judgement;
   for (const item of items) {
     const result = expectations.find(({ line }) => line === item.range!.start.line + 1);
     if (!result) run.skipped(item);
@@ -75,12 +76,18 @@ function report(run: TestRun, scenario: TestItem, items: TestItem[], judgement: 
     else run.failed(item, messageAt(item, result.line, `Found: ${result.actual}`));
   }
   const held = expectations.filter(({ passed }) => passed).length;
-  run.appendOutput(`${scenario.label}: ${held} of ${expectations.length} expectations hold.\r\n`);
+  run.appendOutput(`${scenario.label}: ${held} of ${expectations.length + undecided.length} expectations hold.\r\n`);
+  for (const { text, reason } of undecided) run.appendOutput(`Not decided: ${text}. ${reason}\r\n`);
   const hasFailed = violations.length > 0 || expectations.some(({ passed }) => !passed);
   if (hasFailed)
     run.failed(
       scenario,
       violations.map((text) => messageAt(scenario, 1, text)),
+    );
+  else if (undecided.length > 0)
+    run.errored(
+      scenario,
+      undecided.map(({ line, reason }) => messageAt(scenario, line, `Not decided. ${reason}`)),
     );
   else if (incomplete) run.errored(scenario, messageAt(scenario, 1, `Incomplete: ${incomplete}`));
   else run.passed(scenario);

@@ -1,4 +1,4 @@
-import { FileType, type TestController, type TestItem, type TextDocument, type Uri, workspace } from 'vscode';
+import { FileType, type TestController, type TestItem, type TextDocument, Uri, workspace } from 'vscode';
 import { SCENARIO_LANGUAGE } from '../documents';
 import type { FileChange } from '../files/changes';
 import { isWithin } from '../files/locations';
@@ -20,6 +20,8 @@ export class ScenarioList {
   private timer: NodeJS.Timeout | undefined;
   /** The version of each document that its results belong to. */
   readonly testedVersions = new WeakMap<TextDocument, number>();
+  /** The URIs of the files that each scenario used when it was last run. */
+  readonly used = new WeakMap<TestItem, string[]>();
 
   constructor(private readonly controller: TestController) {}
 
@@ -35,6 +37,8 @@ export class ScenarioList {
 
   async follow(change: FileChange): Promise<void> {
     if (change.kind === 'saved') return;
+    const users = this.items.filter((item) => this.used.get(item)?.some((uri) => isWithin(Uri.parse(uri), change.uri)));
+    if (users.length > 0) this.controller.invalidateTestResults(users);
     if (change.kind === 'edited') return this.listIfOpen(change.uri);
     const affected = this.items.filter((item) => isWithin(item.uri!, change.uri));
     // Saving writes the text that was tested, and a document that is open reports its own changes.

@@ -19,7 +19,9 @@ export function Properties({ report }: { report: CheckReport }): VNode {
             <li class="property" aria-label={property.name}>
               <header>
                 <strong>{property.name}</strong>
-                <Mark tone={TONES[property.result]}>{property.result}</Mark>
+                <Mark tone={TONES[property.result]}>
+                  {property.result === 'incomplete' ? 'not decided' : property.result}
+                </Mark>
               </header>
               {property.result === 'violated' && <Counterexample property={property} />}
             </li>

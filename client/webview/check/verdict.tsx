@@ -1,17 +1,18 @@
 import type { VNode } from 'preact';
 import type { CheckReport, Verdict as Result } from '../../../server/src/protocol/check';
-import { Banner, Card, Mark, type Tone } from '../shared/controls';
+import { Expectation, LineLink } from '../shared/caveats';
+import { Banner, Card, type Tone } from '../shared/controls';
 import { formatCount, plural } from '../shared/format';
-import { post } from '../shared/host';
-import type { CheckRequest } from './messages';
 
 export const TONES: Record<Result, Tone> = { holds: 'good', violated: 'bad', incomplete: 'unsure' };
 
 function headline({ result, properties }: CheckReport): string {
-  if (result === 'incomplete') return 'Incomplete: the search did not finish';
+  const count = (wanted: Result): number => properties.filter((property) => property.result === wanted).length;
+  const [violated, undecided] = [count('violated'), count('incomplete')];
   if (result === 'holds') return `All ${properties.length} properties hold within these bounds`;
-  const violated = properties.filter((property) => property.result === 'violated');
-  return `${violated.length} of ${properties.length} properties ${violated.length === 1 ? 'is' : 'are'} violated`;
+  if (result === 'incomplete') return `Incomplete: ${undecided} of ${properties.length} properties not decided`;
+  const rest = undecided > 0 ? `, and ${undecided} not decided` : '';
+  return `${violated} of ${properties.length} properties ${violated === 1 ? 'is' : 'are'} violated${rest}`;
 }
 
 const describeRequests = ({ requests }: CheckReport['bounds']): string =>
@@ -25,10 +26,9 @@ export function Verdict({ report }: { report: CheckReport }): VNode {
       <p>{`${plural(bounds.sites, 'site')}, ${describeRequests(bounds)}, ${describeChannels(bounds)} channels.`}</p>
       <p class="muted">{`${plural(report.states, 'state')} and ${plural(report.transitions, 'transition')} searched.`}</p>
       {stopped && <p class="stopped">{stopped}</p>}
-      {expectations.map(({ passed, text, actual }) => (
+      {expectations.map((result) => (
         <p>
-          <Mark tone={passed ? 'good' : report.result === 'incomplete' ? 'unsure' : 'bad'} /> <code>{text}</code>{' '}
-          {passed ? 'is met' : `is not met: ${actual}`}
+          <Expectation result={result} />
         </p>
       ))}
     </Banner>
@@ -54,10 +54,7 @@ export function Bounds({ report: { bounds, ignored } }: { report: CheckReport })
             <dd>
               {ignored.map(({ line, text }) => (
                 <p>
-                  <code>{text}</code>{' '}
-                  <button class="link" onClick={() => post<CheckRequest>({ type: 'revealProblem', line })}>
-                    line {line}
-                  </button>
+                  <code>{text}</code> <LineLink line={line} />
                 </p>
               ))}
             </dd>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { loopResult } from '../../../server/src/protocol/loop-outcome';
 import { eventCount } from '../../../server/src/trace';
+import { Folded, Ignored, Warnings } from '../shared/caveats';
 import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
 import { formatCount, listSome, plural } from '../shared/format';
 import { inEditor, post } from '../shared/host';
@@ -10,7 +11,6 @@ import type { ReplayRequest, Run } from './messages';
 import { MOST_SITES_DRAWN } from './network/network';
 
 const send = post<ReplayRequest>;
-const STUCK_SHOWN = 3;
 
 export function Header({ title, run }: { title: string; run: Run }): VNode {
   const { algorithm, sites, report, timed } = run.trace;
@@ -65,7 +65,8 @@ function Summary({ run: { trace, origin } }: { run: Run }): VNode {
   const { report } = trace;
   const { order, entries, violations } = report;
   const expectations = origin === 'counterexample' ? [] : report.expectations;
-  const failed = expectations.filter(({ passed }) => !passed).length;
+  const undecided = expectations.filter((result) => result.undecided).length;
+  const failed = expectations.filter(({ passed }) => !passed).length - undecided;
   return (
     <ul class="summary" aria-label="Summary">
       <li>{entries > 1 && entries <= 8 ? `Order ${order.join(', ')}` : plural(entries, 'entry', 'entries')}</li>
@@ -82,16 +83,24 @@ function Summary({ run: { trace, origin } }: { run: Run }): VNode {
       )}
       {expectations.length > 0 && (
         <li>
-          <Mark tone={failed > 0 ? 'bad' : 'good'}>
-            {failed > 0
-              ? `${plural(failed, 'expectation')} failed`
-              : `${plural(expectations.length, 'expectation')} met`}
-          </Mark>
+          {failed > 0 ? (
+            <Mark tone="bad">{plural(failed, 'expectation')} failed</Mark>
+          ) : undecided > 0 ? (
+            <Mark tone="unsure">{plural(undecided, 'expectation')} not decided</Mark>
+          ) : (
+            <Mark tone="good">{plural(expectations.length, 'expectation')} met</Mark>
+          )}
         </li>
       )}
     </ul>
   );
 }
+
+const lineLink = (line: number): VNode => (
+  <button class="link" disabled={!inEditor} onClick={() => send({ type: 'revealLine', line })}>
+    line {line}
+  </button>
+);
 
 /** What the reader must know about this run before watching it. */
 export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
@@ -129,15 +138,11 @@ export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
           <strong>
             Never served: {report.unserved.length === 1 ? 'site' : 'sites'} {listSome(report.unserved, 8)}.
           </strong>
-          {causes.slice(0, STUCK_SHOWN)}
-          {causes.length > STUCK_SHOWN && (
-            <details>
-              <summary>{plural(causes.length - STUCK_SHOWN, 'more cause')}</summary>
-              {causes.slice(STUCK_SHOWN)}
-            </details>
-          )}
+          <Folded noun="cause" items={causes} />
         </Notice>
       )}
+      <Warnings warnings={report.warnings} />
+      {origin !== 'counterexample' && <Ignored ignored={report.ignored} link={lineLink} />}
     </>
   );
 }

@@ -72,6 +72,28 @@ export function Toggle<T extends string>({ label, options, value, onChange }: To
   );
 }
 
+interface TogglesProps<T> {
+  label: string;
+  options: { value: T; label: string; hint?: string }[];
+  values: T[];
+  onChange: (values: T[]) => void;
+}
+
+/** Any number of the options may be on. */
+export function Toggles<T>({ label, options, values, onChange }: TogglesProps<T>): VNode {
+  const flip = (value: T): T[] =>
+    values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
+  return (
+    <div class="toggle several" role="group" aria-label={label}>
+      {options.map(({ value, label, hint }) => (
+        <button aria-pressed={values.includes(value)} title={hint} onClick={() => onChange(flip(value))}>
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 interface PopoverProps {
   label: string;
   icon: IconName;
@@ -184,9 +206,9 @@ export function PageHeader({ title, facts = [], children }: PageHeaderProps): VN
   );
 }
 
-export function Stat({ label, children }: { label: string; children: ComponentChildren }): VNode {
+export function Stat({ label, hint, children }: { label: string; hint?: string; children: ComponentChildren }): VNode {
   return (
-    <div class="stat">
+    <div class="stat" title={hint}>
       <dt>{label}</dt>
       <dd>{children}</dd>
     </div>

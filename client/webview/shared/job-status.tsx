@@ -5,6 +5,12 @@ import type { JobRequest, JobState, Progress } from './messages';
 
 const send = post<JobRequest>;
 
+const OUTDATED = {
+  changed: 'has changed since this run.',
+  deleted: 'no longer exists.',
+  'uses a changed file': 'uses a file that has changed since this run.',
+};
+
 /** A job's progress, or why it gave nothing. `stale` says that the page below still shows an earlier result. */
 export function JobStatus({ state, stale = false }: { state: JobState; stale?: boolean }): VNode {
   const { progress, problems, failure, outdated, title } = state;
@@ -18,8 +24,8 @@ export function JobStatus({ state, stale = false }: { state: JobState; stale?: b
       )}
       {problems.length > 0 && <Problems problems={problems} stale={stale} />}
       {problems.length === 0 && outdated && (
-        <Notice tone="unsure" icon="warning" actions={outdated === 'changed' && <RerunButton look="plain" />}>
-          {title} {outdated === 'changed' ? 'has changed since this run.' : 'no longer exists.'}
+        <Notice tone="unsure" icon="warning" actions={outdated !== 'deleted' && <RerunButton look="plain" />}>
+          {title} {OUTDATED[outdated]}
         </Notice>
       )}
     </>

@@ -19,7 +19,7 @@ export interface JobState extends PanelState {
   /** Why the last job gave no result, when the scenario is not at fault. */
   failure: string | null;
   /** What has happened to the file since the result on show was worked out. */
-  outdated: 'changed' | 'deleted' | null;
+  outdated: 'changed' | 'deleted' | 'uses a changed file' | null;
 }
 
 export type JobRequest = { type: 'stop' } | { type: 'rerun' } | { type: 'revealProblem'; line: number };

@@ -3,7 +3,7 @@ import type { Estimate, SweepParameter, SweepReport, SweepRow } from '../../../s
 import { DASH, formatMeasure } from '../shared/format';
 import { clamp } from '../shared/geometry';
 
-const UNITS: Partial<Record<string, string>> = {
+const UNITS: Partial<Record<SweepParameter, string>> = {
   latency: 'ms',
   hold: 'ms',
   think: 'ms',
@@ -73,15 +73,16 @@ export function plotOf(report: SweepReport, parameter: SweepParameter | null): P
   const series = new Map<string, Series>();
   for (const value of values)
     for (const row of report.rows.filter((row) => valueIn(row, parameter) === value)) {
-      const name = report.parameters
-        .filter((other) => other !== parameter)
-        .map((other) => describeSetting(other, valueIn(row, other)))
-        .join(', ');
+      const name = pointName({ parameters: report.parameters.filter((other) => other !== parameter) }, row);
       if (!series.has(name)) series.set(name, { name, points: [] });
       series.get(name)!.points.push({ value, row });
     }
   return { parameter, values, kind: numeric ? spacingOf(values) : 'bars', series: [...series.values()] };
 }
+
+/** As in `raymond, sites 8`. */
+export const pointName = ({ parameters }: Pick<SweepReport, 'parameters'>, row: SweepRow): string =>
+  parameters.map((parameter) => describeSetting(parameter, valueIn(row, parameter))).join(', ');
 
 function describeSetting(parameter: SweepParameter, value: Value): string {
   if (parameter === 'algorithm') return String(value);

@@ -22,6 +22,9 @@ export function Invariants({ scene }: { scene: Scene }): VNode {
             <Property scene={scene} property={property} />
           ))}
         </ul>
+        {trace.report.unwatched.length > 0 && (
+          <p class="muted">Not watched to the end of so long a run: {trace.report.unwatched.join(', ')}.</p>
+        )}
         <FollowedRequest scene={scene} edges={edges} />
         <Waiting scene={scene} edges={edges} />
       </div>

@@ -1,6 +1,9 @@
 import type { VNode } from 'preact';
-import { Card, Mark, Stat } from '../../shared/controls';
-import { formatCount, formatMeasure, formatTime, listSome } from '../../shared/format';
+import { Expectation } from '../../shared/caveats';
+import { Card, Stat } from '../../shared/controls';
+import { DASH, formatCount, formatMeasure, formatTime, listSome } from '../../shared/format';
+import { WaitHistogram } from '../../shared/histogram';
+import { FIGURES } from '../../shared/run-figures';
 import type { Scene } from '../scene';
 import { SourceLink } from './events';
 
@@ -10,9 +13,21 @@ const ENDINGS = {
   limit: 'it reached the limit on events',
 };
 
+const FORMATS = {
+  syncDelay: formatTime,
+  throughput: (rate: number): string => `${formatMeasure(rate)} /s`,
+  hopsPerEntry: formatMeasure,
+  overtaking: (share: number): string => `${formatMeasure(100 * share)}%`,
+};
+const FURTHER = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
+
+const shown = (figure: number | null, format: (figure: number) => string): string =>
+  figure === null ? DASH : format(figure);
+
 /** The whole run's figures, whatever the cursor. */
 export function Outcome({ scene }: { scene: Scene }): VNode {
   const { report, timed } = scene.trace;
+  const { figures } = report;
   const byType = Object.entries(report.messages.byType).map(([type, count]) => `${formatCount(count)} ${type}`);
   return (
     <Card name="outcome" title="Outcome">
@@ -20,9 +35,14 @@ export function Outcome({ scene }: { scene: Scene }): VNode {
         <dl class="stats">
           <Stat label="Entries">{formatCount(report.entries)}</Stat>
           <Stat label="Messages">{formatCount(report.messages.total)}</Stat>
-          <Stat label="Messages an entry">{formatMeasure(report.messagesPerEntry)}</Stat>
-          {timed && <Stat label="Mean wait">{formatTime(report.wait.mean)}</Stat>}
-          {timed && <Stat label="Longest wait">{formatTime(report.wait.max)}</Stat>}
+          <Stat label="Messages an entry">{shown(figures.messagesPerEntry, formatMeasure)}</Stat>
+          {timed && <Stat label="Mean wait">{shown(figures.wait, formatTime)}</Stat>}
+          {timed && <Stat label="Longest wait">{figures.wait === null ? DASH : formatTime(report.wait.max)}</Stat>}
+          {FURTHER.filter((figure) => timed && figures[figure] !== null).map((figure) => (
+            <Stat label={FIGURES[figure].title} hint={FIGURES[figure].meaning}>
+              {FORMATS[figure](figures[figure]!)}
+            </Stat>
+          ))}
         </dl>
         <dl class="facts">
           <dt>Order</dt>
@@ -35,12 +55,11 @@ export function Outcome({ scene }: { scene: Scene }): VNode {
           {timed && <dt>Ended</dt>}
           {timed && <dd>{`at ${formatTime(report.time)}, when ${ENDINGS[report.ended]}`}</dd>}
         </dl>
+        {timed && report.waitHistogram.length > 1 && <WaitHistogram bins={report.waitHistogram} />}
         <ul aria-label="Expectations">
-          {(scene.citesScenario ? report.expectations : []).map(({ line, passed, text, actual }) => (
+          {(scene.citesScenario ? report.expectations : []).map((result) => (
             <li>
-              <Mark tone={passed ? 'good' : 'bad'} /> <code>{text}</code>{' '}
-              {!passed && <strong>failed: {actual} </strong>}
-              <SourceLink scene={scene} line={line} />
+              <Expectation result={result} /> <SourceLink scene={scene} line={result.line} />
             </li>
           ))}
         </ul>

@@ -2,7 +2,7 @@
 import type { Point } from '../../shared/geometry';
 import type { Size } from '../../shared/hooks';
 
-const LETTER_WIDTH = 6.6;
+const LETTER_WIDTH = 7.2;
 const HEIGHT = 12;
 /** Below first, then above, beside, and on the diagonals. */
 const DIRECTIONS = [

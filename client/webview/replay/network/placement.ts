@@ -29,7 +29,11 @@ export function usePlacement({ trace, state }: Scene, view: NetworkView, size: S
   const { radio } = trace.network;
   const toScale = view === 'Map' && radio !== null;
   const area = toScale ? Math.min(size.width, size.height) ** 2 : size.width * size.height;
-  const radius = clamp(0.17 * Math.sqrt(area / trace.sites.length), 3, 19);
+  const radius = clamp(
+    (view === 'Tree' && trace.sites.length > CROWD ? 0.14 : 0.17) * Math.sqrt(area / trace.sites.length),
+    3,
+    19,
+  );
   const margin = toScale ? { x: radius + 12, y: radius + 14 } : { x: 3 * radius + 8, y: radius + 20 };
   const box = { width: size.width - 2 * margin.x, height: size.height - 2 * margin.y };
 

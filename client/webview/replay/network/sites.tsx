@@ -8,7 +8,7 @@ import { describeSite } from '../narration';
 import type { Scene, SiteState } from '../scene';
 import { placeCaptions, squareAt } from './captions';
 import { monogramsOf } from './monograms';
-import type { Placement } from './placement';
+import { CROWD, type Placement } from './placement';
 
 /** Below this radius a name does not fit in its circle. */
 const SMALLEST_NAMED = 6.5;
@@ -89,11 +89,14 @@ export function DiscShape({ state, radius }: { state: Partial<SiteState>; radius
 export function Captions({ scene, sites, placement, arrowheads }: SitesProps & { arrowheads: Point[] }): VNode {
   const { trace, event, chosen } = scene;
   const { points, radius, box, margin } = placement;
-  const isShortened = useMemo(() => monogramsOf(trace.sites) !== trace.sites, [trace]);
+  const monograms = useMemo(() => monogramsOf(trace.sites), [trace]);
+  const isShortened = monograms !== trace.sites;
+  // Beside a disc that reads 12, `node12` is only clutter.
+  const saysMore = sites.length <= CROWD || trace.sites.some((name, site) => !name.endsWith(monograms[site]));
   const isCrowd = sites.length > MOST_CAPTIONED;
   const wanted = sites.flatMap(({ hasToken, crashed, stuck }, site) => {
     const isNeeded = site === event?.site || site === chosen || hasToken || (!isCrowd && (crashed || stuck));
-    const isWanted = isNeeded ? isShortened || crashed || radius < SMALLEST_NAMED : isShortened && !isCrowd;
+    const isWanted = isNeeded ? isShortened || crashed || radius < SMALLEST_NAMED : isShortened && saysMore && !isCrowd;
     return isWanted ? [{ site, text: shorten(trace.sites[site], 14), isNeeded }] : [];
   });
   const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));

@@ -30,10 +30,17 @@ export function treeLayout(fathers: number[], { width, height }: Size, radius: n
     right - left > 1.1 || count < 2 || rowHeight > 3.6 * radius
       ? 0
       : Math.min(wantedLean, (width - (right - left) * pitch) / count);
+  // One that is wide as well has no width to lean into, so its chains go down in zigzags.
+  const zigzag = lean === 0 && rowHeight < 3.6 * radius ? Math.min(wantedLean, 0.45 * pitch) : 0;
+  const squeeze = Math.min(1, (width - zigzag) / ((right - left) * pitch));
   const points: Point[] = [];
-  for (const { data: site, x } of nodes)
+  for (const { data: site, x, depth } of nodes)
     points[site] = {
-      x: width / 2 + (x - (left + right) / 2) * pitch + (rows[site] - count / 2) * lean,
+      x:
+        width / 2 +
+        (x - (left + right) / 2) * pitch * squeeze +
+        (rows[site] - count / 2) * lean +
+        ((depth % 2) - 0.5) * zigzag,
       y: height / 2 + (rows[site] - count / 2) * rowHeight,
     };
   return points;
