@@ -4,6 +4,7 @@ import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Notes } from './lower/context';
 import { lowerRoutine, originOf } from './lower/routine';
+import { namedInDeclarations } from './names/declarations';
 import { libraryNames } from './names/libraries';
 import type { ModuleFiles } from './names/module-files';
 import { Workspace } from './names/workspace';
@@ -28,6 +29,7 @@ interface Lowered {
   problems: Problem[];
   /** The procedures that it calls in other files. */
   foreign: Unit[];
+  unfollowed: Set<string>;
 }
 
 const proceduresIn = (unit: Unit): Unit[] => (isModule(unit) ? unit.contained : [unit]);
@@ -72,7 +74,9 @@ export class FortranReader implements Reader {
     const version = new Version(workspace, file.text, units, this.lowered, probed.size > 0 || file.text.includes('#'));
     const routines = yield* version.routines(problems);
     this.lowered = version.lowered;
-    const inModules = units.filter(isModule).flatMap((unit) => workspace.scopeOf(unit).problems);
+    const modules = units.filter(isModule).map((unit) => workspace.scopeOf(unit));
+    const inModules = modules.flatMap((scope) => scope.problems);
+    const inRoutines = [...version.lowered.values()].flatMap(({ unfollowed }) => [...unfollowed]);
     return {
       semantics: SEMANTICS,
       routines,
@@ -81,6 +85,7 @@ export class FortranReader implements Reader {
         .sort((a, b) => a.span.start - b.span.start),
       dependencies: [...new Set([...probed.keys(), ...workspace.probed.keys()])],
       inertText: skipped,
+      unfollowedNames: [...new Set([...modules.flatMap(namedInDeclarations), ...inRoutines])],
     };
   }
 
@@ -163,7 +168,7 @@ class Version {
   }
 
   private lower(unit: Unit): Lowered {
-    const notes: Notes = { problems: [], names: new Set(), callees: new Set() };
+    const notes: Notes = { problems: [], names: new Set(), callees: new Set(), unfollowed: new Set() };
     const origin = originOf(unit);
     const inner = withInner(unit);
     const routines = inner.map((each) => ({
@@ -174,6 +179,7 @@ class Version {
       text: this.texts.get(unit) ?? '',
       named: [...notes.names].map((name) => [name, this.byName.get(name) ?? '']),
       routines,
+      unfollowed: notes.unfollowed,
       problems: notes.problems.map((problem) => moved(problem, -origin)),
       foreign: [...notes.callees].filter((callee) => !inner.includes(callee) && !this.ids.has(callee.id)),
     };

@@ -1,14 +1,18 @@
 import {
   address,
+  allocate,
   assign,
   BOOLEAN,
   type Expression,
+  NOWHERE,
   ONE,
+  pointeePlace,
   read,
   sequence,
   type Span,
   unfollowed,
   variablePlace,
+  WHOLE_DIMENSION,
   ZERO,
 } from '../../../ir';
 import { type Entity, isAliasingDummy, isDeferred, rankOf } from '../names/entities';
@@ -18,6 +22,7 @@ import { changeShape } from './bounds';
 import { irType, WHOLE } from './build';
 import type { Context } from './context';
 import { type Data, extentAlong, isSection } from './data';
+import { pointerTo, returnedPointer } from './pointers';
 import type { Actual } from './procedures';
 import { hiddenParametersOf, hiddenVariable } from './variables';
 
@@ -26,12 +31,10 @@ export function addressOf({ whole, first, place }: Data): Expression {
   return address(whole ?? first ?? place);
 }
 
-/** What a POINTER holds when it points at this data: the first element of a vector, or the whole of any other array. */
-export const pointerTo = ({ whole, first, place }: Data): Expression => address(first ?? whole ?? place);
-
 /** For a callee of which nothing is known. */
-export function handOver({ data, expression }: Actual): Expression {
-  if (!data) return expression;
+export function handOver(actual: Actual): Expression {
+  const { data, expression } = actual;
+  if (!data) return returnedPointer(actual) ?? expression;
   // It could be reallocated or pointed elsewhere only through an interface, which would be in view.
   return data.root.attributes.has('parameter') ? expression : addressOf(data);
 }
@@ -77,11 +80,13 @@ function pass(
 ): Expression {
   const { data, expression, rank, type } = actual;
   const { attributes } = dummy;
-  if (isAliasingDummy(dummy)) {
-    return data ? pointerTo(data) : { kind: 'allocate', operands: [expression], span: { start: 0, end: 0 } };
-  }
+  const returned = attributes.has('value') ? undefined : returnedPointer(actual);
+  if (returned && isAliasingDummy(dummy)) return returned;
+  if (returned) return address(pointeePlace(returned, rank > 0 ? WHOLE_DIMENSION : ZERO, irType(type), NOWHERE));
+  if (isAliasingDummy(dummy)) return data ? pointerTo(context, data) : allocate([expression], NOWHERE);
   if (!data || attributes.has('value')) return expression;
   if (isDeferred(dummy) && data.holder) {
+    context.exposesPointers ||= attributes.has('allocatable') && attributes.has('target');
     context.shapes.lose(data.entity);
     return sequence([...(mayReshape(callee, dummy) ? changeShape(context, data) : []), address(data.holder)]);
   }

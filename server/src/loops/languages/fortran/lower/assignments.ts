@@ -1,6 +1,7 @@
 import {
-  address,
+  allocate,
   assign,
+  escaping,
   type Expression,
   ONE,
   POINTER,
@@ -12,25 +13,17 @@ import {
   ZERO,
 } from '../../../ir';
 import { Unsupported } from '../limits';
-import { isDeferred, lineageOf, runsHiddenCode, type TypeSpec } from '../names/entities';
+import { lineageOf, runsHiddenCode, type TypeSpec } from '../names/entities';
 import type { SourceStatement } from '../source/statement';
 import { Cursor } from '../syntax/cursor';
-import {
-  type Designator,
-  type Node,
-  parseArgument,
-  parseDesignator,
-  parseExpression,
-  plainName,
-} from '../syntax/expressions';
-import { pointerTo } from './arguments';
-import { changeShape } from './bounds';
+import { type Designator, parseArgument, parseDesignator, parseExpression, plainName } from '../syntax/expressions';
+import { changeShape, lowersOf, reshape, shapeOf } from './bounds';
 import { countOf, irType } from './build';
 import { callDefined, definedBy } from './calls';
 import type { Context, Value } from './context';
-import type { Data } from './data';
 import { converted, lowerInteger, lowerTarget, lowerValue, valueIn } from './expressions';
 import { inputTo } from './intrinsic-subroutines';
+import { associatePointer } from './pointers';
 
 /** FORALL reads all its right sides before it writes any left side, so it is lowered once for each. */
 export type Phase = 'both' | 'read' | 'write';
@@ -42,9 +35,10 @@ export function lowerAssignment(context: Context, statement: SourceStatement, ph
   const source = parseExpression(cursor);
   cursor.expectEnd();
   const span = context.span(statement.spanOf(statement.start, cursor.at));
+  if (isPointer && phase !== 'both') throw new Unsupported('`=>` in FORALL');
   if (isPointer) return context.emit(associatePointer(context, target, source, span), span);
   const value = lowerValue(context, source);
-  if (phase === 'read') return context.emit(value.expression, span);
+  if (phase === 'read') return context.emit(unfollowed(irType(value.type), span, [value.expression]), span);
   const given =
     phase === 'write' ? { ...value, data: undefined, expression: unfollowed(irType(value.type), span) } : value;
   context.emit(assignValue(context, target, given, span), span);
@@ -84,7 +78,7 @@ function assignValue(context: Context, target: Designator, value: Value, span: S
   }
   const assignment = assign(data.place, converted(value, data.type));
   if (!data.holder || !data.entity.attributes.has('allocatable') || value.rank === 0) return assignment;
-  context.shapes.reshape(data.entity, value.data !== undefined && startsAtOne(value.data), [], span);
+  context.shapes.reshape(data.entity, value.data && lowersOf(value), [], span);
   return sequence([assignment, ...changeShape(context, data)]);
 }
 
@@ -93,42 +87,6 @@ function checkPlain(type: TypeSpec, what: string): void {
     throw new Unsupported(`${what} of the type ${type.name}, which is not in view`);
   }
   if (runsHiddenCode(type)) throw new Unsupported(`${what} of the type ${type.name}, which runs procedures of its own`);
-}
-
-/** Extents are kept only outside loops and regions, where keeping them would look like a dependence. */
-function reshape(
-  context: Context,
-  { entity }: Data,
-  isFromOne: boolean,
-  extents: (Expression | undefined)[],
-  span: Span,
-): Expression[] {
-  return context.shapes.reshape(entity, isFromOne, context.repetitions === 0 ? extents : [], span);
-}
-
-const startsAtOne = ({ bounds }: Data): boolean => bounds.every(({ lower }) => lower === ONE);
-
-function associatePointer(context: Context, { parts }: Designator, source: Node, span: Span): Expression {
-  const last = parts.at(-1)!;
-  const pointer = lowerTarget(context, { kind: 'designator', parts: parts.with(-1, { ...last, lists: [] }) });
-  if (pointer.holder?.type.kind !== 'pointer')
-    throw new Unsupported(`\`${last.spelling} =>\`, as that is no pointer in view`);
-  const { data, expression } = lowerValue(context, source);
-  changeShape(context, pointer);
-  const target = last.lists.length === 0 ? data : undefined;
-  const extents = target?.bounds.map(({ extent }) => extent) ?? [];
-  const kept =
-    expression === ZERO ? [] : reshape(context, pointer, target !== undefined && startsAtOne(target), extents, span);
-  const point = (value: Expression): Expression => sequence([assign(pointer.holder!, value), ...kept]);
-  if (expression.kind === 'read' && !data && expression.place.kind === 'pointee')
-    return point(expression.place.pointer);
-  if (!data) return point(expression === ZERO ? ZERO : sequence([expression, unfollowed(POINTER, span)]));
-  // One that starts where another array does, but counts otherwise, must not be taken to have that array's bounds.
-  if (!target) return point(address(data.place));
-  const isRecounted = !data.holder && data.first !== undefined && isDeferred(data.entity);
-  return point(
-    isRecounted ? context.shapes.ifFromOne(pointer.entity, pointerTo(data), address(data.place)) : pointerTo(data),
-  );
 }
 
 /** ALLOCATE, DEALLOCATE and NULLIFY, each of which writes the whole of what it names. */
@@ -141,8 +99,8 @@ export function lowerAllocation(context: Context, statement: SourceStatement): v
   cursor.expectEnd();
   const hasModel = list.some(({ keyword }) => keyword === 'source' || keyword === 'mold');
   for (const { keyword, node } of list) {
-    if (keyword === 'source') context.emit(lowerValue(context, node).expression, span);
-    else if (keyword === 'mold') continue;
+    if (keyword === 'source') context.emit(escaping(lowerValue(context, node).expression), span);
+    else if (keyword === 'mold') context.emit(shapeOf(context, lowerValue(context, node), span), span);
     else if (node.kind !== 'designator') cursor.fail('a variable');
     else if (keyword) context.emit(inputTo(lowerTarget(context, node), span), span);
     else context.emit(allocation(context, node, statement.kind === 'allocate', hasModel, span), span);
@@ -169,18 +127,12 @@ function allocation(
     node.kind === 'range' ? [node.first, node.last] : [undefined, node],
   );
   const ends = dimensions.map((pair) => pair.map((end) => (end ? lowerInteger(context, end) : ONE)));
-  const isFromOne = !hasModel && ends.every(([first]) => first === ONE);
-  const kept = isNew
-    ? reshape(
-        context,
-        data,
-        isFromOne,
-        ends.map(([first, upper]) => countOf(first, upper)),
-        span,
-      )
-    : [];
+  const lowers = ends.map(([first]) => first);
+  const extents = ends.map(([first, upper]) => countOf(first, upper));
+  const kept = isNew ? reshape(context, data, lowers, extents, span) : [];
   const operands = ends.flat();
-  const pointer: Expression = isNew ? { kind: 'allocate', operands, span } : ZERO;
-  const value = holder.type.kind === 'pointer' ? pointer : sequence([...operands, unfollowed(holder.type, span)]);
+  // What SOURCE copies may hold pointers.
+  const pointer = isNew ? allocate(hasModel ? [...operands, unfollowed(POINTER, span)] : operands, span) : ZERO;
+  const value = holder.type.kind === 'pointer' ? pointer : unfollowed(holder.type, span, operands);
   return sequence([...kept, assign(holder, value), ...changeShape(context, data)]);
 }

@@ -8,6 +8,7 @@ import {
   type Place,
   pure,
   read,
+  sequence,
   type Span,
   unfollowed,
   variablePlace,
@@ -18,7 +19,7 @@ import { constantOf } from '../names/constants';
 import { type Entity, isAssumedShape, isDeferred, rankOf } from '../names/entities';
 import { type Node } from '../syntax/expressions';
 import { countOf, WHOLE } from './build';
-import type { Context } from './context';
+import type { Context, Value } from './context';
 import type { Bounds, Data } from './data';
 import { lowerInteger } from './expressions';
 import { hiddenVariable } from './variables';
@@ -86,7 +87,7 @@ function identityOf(entity: Entity, holder: Place): Expression {
 function deferredBounds({ shapes }: Context, entity: Entity, holder: Place): Bounds[] {
   return entity.dimensions!.map((_, dimension) => {
     const unknown = pure(`lower bound ${dimension}`, [identityOf(entity, holder)], WHOLE, holder.span);
-    return { lower: shapes.ifFromOne(entity, ONE, unknown), checked: true };
+    return { lower: shapes.ifLowersKnown(entity, (lowers) => integer(lowers[dimension]), unknown), checked: true };
   });
 }
 
@@ -106,9 +107,33 @@ export function inquiry(
   const shape = shapeBeside(holder!);
   const identity = identityOf(entity, holder!);
   if (shape) return pure(what, [identity, read(shape)], WHOLE, span);
-  const node = pure(`${what} in ${context.unitScope.id} ${context.reshaped.length}`, [identity], WHOLE, span);
+  // Two pointers may start at one element and end at different ones.
+  const owner = holder!.type.kind === 'pointer' ? ` of ${entity.scope.id}.${entity.name}` : '';
+  const node = pure(`${what}${owner} in ${context.unitScope.id} ${context.reshaped.length}`, [identity], WHOLE, span);
   context.inquiries.push({ node, entity, holder: holder! });
   return node;
+}
+
+/** Reads what decides the value's shape, length and type, and as little else as can be told. */
+export function shapeOf(context: Context, { data, expression }: Value, span: Span): Expression {
+  if (!data) return expression;
+  const isSet = data.holder && isDeferred(data.entity);
+  return sequence([address(data.place), ...(isSet ? [inquiry(context, 'shape', data, span)] : [])]);
+}
+
+/** Those that a pointer or an allocatable array takes from the value. */
+export const lowersOf = ({ data, rank }: Value): Expression[] =>
+  data?.bounds.map(({ lower }) => lower) ?? Array.from({ length: rank }, () => ONE);
+
+/** Extents are kept only outside loops and regions, where keeping them would look like a dependence. */
+export function reshape(
+  context: Context,
+  { entity }: Data,
+  lowers: Expression[] | undefined,
+  extents: (Expression | undefined)[],
+  span: Span,
+): Expression[] {
+  return context.shapes.reshape(entity, lowers, context.repetitions === 0 ? extents : [], span);
 }
 
 /** Notes that the array may get another shape here, and gives the writes that this amounts to. */

@@ -1,6 +1,17 @@
-import { type Call, type Expression, POINTER, read, sequence, type Span, WHOLE_DIMENSION, ZERO } from '../../../ir';
+import {
+  type Call,
+  type Expression,
+  NOWHERE,
+  POINTER,
+  read,
+  sequence,
+  type Span,
+  unfollowed,
+  WHOLE_DIMENSION,
+  ZERO,
+} from '../../../ir';
 import { Unsupported } from '../limits';
-import { ANY, type Entity, isProcedure, rankOf, type TypeSpec, typeOf } from '../names/entities';
+import { ANY, type Entity, holdsPointers, isProcedure, rankOf, typeOf, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
 import type { Argument, Part } from '../syntax/expressions';
 import { handOver, passAll } from './arguments';
@@ -11,6 +22,7 @@ import { combined, lowerValue, scalar, valueIn } from './expressions';
 import { intrinsicFunction } from './intrinsic-functions';
 import { intrinsicSubroutine, openMpRoutine } from './intrinsic-subroutines';
 import { formOf, obstacleIn } from './linkage';
+import { returnedPointer } from './pointers';
 import {
   type Actual,
   associate,
@@ -85,16 +97,9 @@ const isOwnProcedure = ({ attributes, unit }: Entity): boolean =>
 
 /** A structure constructor. The targets of its pointer components are no longer followed. */
 function construct(actuals: Actual[], type: TypeSpec): Value {
-  const value = combined(actuals, type, 0);
-  const operands = actuals.flatMap((actual) => (actual.data?.root.attributes.has('target') ? [handOver(actual)] : []));
-  if (operands.length === 0) return value;
-  return {
-    ...value,
-    expression: sequence([
-      { kind: 'allocate', operands, span: actuals[0].data?.place.span ?? { start: 0, end: 0 } },
-      value.expression,
-    ]),
-  };
+  const targets = actuals.flatMap((actual) => (actual.data || returnedPointer(actual) ? [handOver(actual)] : []));
+  const values = actuals.map(({ expression }) => expression);
+  return scalar(unfollowed(irType(type), NOWHERE, holdsPointers(type) ? [...values, ...targets] : values), type);
 }
 
 /** `object%name(…)`. */
@@ -145,6 +150,8 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
   const { signature } = procedure;
   const ordered =
     signature && isFunction === (signature.result !== undefined) ? associate(signature, actuals) : undefined;
+  const obstacle = procedure.obstacle ?? (signature && ordered && obstacleIn(signature, ordered));
+  if (obstacle ?? (signature && !ordered)) context.notes.unfollowed.add(signature?.unit.name ?? name.toLowerCase());
   if (!isFunction) context.reshaped.push(undefined);
   if (!signature || !ordered) {
     const note = signature ? 'the arguments do not match its dummies' : procedure.obstacle;
@@ -156,7 +163,6 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
       site.type,
     );
   }
-  const obstacle = procedure.obstacle ?? obstacleIn(signature, ordered);
   const { result } = signature;
   const type = result ? typeOf(result) : ANY;
   const isPointer = result?.attributes.has('pointer');
@@ -183,7 +189,9 @@ function call(context: Context, site: Site, procedure: Procedure, actuals: Actua
 
 /** A PURE procedure writes only through its arguments. */
 function trustAsPure(node: Call, { dummies, result }: Scope): void {
-  if (dummies.some((dummy) => dummy && (isProcedure(dummy) || dummy.attributes.has('pointer')))) return;
+  const leadsFurther = (dummy: Entity): boolean =>
+    isProcedure(dummy) || dummy.attributes.has('pointer') || holdsPointers(typeOf(dummy));
+  if (dummies.some((dummy) => dummy && leadsFurther(dummy))) return;
   const isWritten = ({ attributes }: Entity): boolean => !result && !attributes.has('in') && !attributes.has('value');
   node.reach = { writtenArguments: dummies.flatMap((dummy, at) => (dummy && isWritten(dummy) ? [at] : [])) };
 }

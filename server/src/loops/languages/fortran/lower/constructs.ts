@@ -10,6 +10,7 @@ import {
   variablePlace,
   ZERO,
 } from '../../../ir';
+import { Unsupported } from '../limits';
 import { declareAll } from '../names/declarations';
 import { finalisedIn, isDeferred, isProcedure, REAL, type TypeSpec } from '../names/entities';
 import type { Scope } from '../names/scope';
@@ -25,6 +26,7 @@ import type { Context, Value } from './context';
 import { variableData } from './data';
 import { lowerValue, valueIn } from './expressions';
 import { type Branch, emitBranches, type Flow } from './flow';
+import { returnedPointer } from './pointers';
 import { storageOf } from './variables';
 
 function emitAll({ out }: Context, statements: Statement[]): void {
@@ -81,6 +83,7 @@ function selectorOf(context: Context, name: Name, node: Node, span: Span): Value
   const scope = context.scope.construct(context.fresh());
   const value = context.within(scope, undefined, () => lowerValue(context, frozen(context, scope, node, span)));
   if (value.data) return value;
+  if (returnedPointer(value)) throw new Unsupported(`\`${name.spelling}\`, which stands for the target of a function`);
   const entity = scope.declare(name);
   const dimensions = value.rank > 0 ? Array.from({ length: value.rank }, () => ({ isColon: false })) : undefined;
   const variable = context.temporary(dimensions ? AGGREGATE : irType(value.type), name.spelling);

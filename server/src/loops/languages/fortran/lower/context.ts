@@ -36,6 +36,8 @@ export interface Notes {
   /** The names that might be procedures of the file, and the procedures that are called. */
   names: Set<string>;
   callees: Set<Unit>;
+  /** The procedures and variables that it may use in a way that its routines do not show. */
+  unfollowed: Set<string>;
 }
 
 /** The state of lowering one routine. */
@@ -60,6 +62,11 @@ export class Context {
   /** How many loops and OpenMP regions are open. */
   repetitions = 0;
   readonly inquiries: { node: Expression & { kind: 'pure' }; entity: Entity; holder: Place }[] = [];
+  readonly used = new Set<Entity>();
+  /** Each `pointer => target` so far, of a whole array or scalar. */
+  readonly associations: { pointer: Entity; target: Entity }[] = [];
+  /** One of its pointers may lead into an allocation that is moved. */
+  exposesPointers = false;
   private count = 0;
 
   constructor(
@@ -165,6 +172,7 @@ export class Context {
     const names = new Set(`${text.slice(start)} ${tail}`.match(/[a-z][\w$]*/g));
     return [...names].flatMap((name) => {
       const known = this.lookup(name);
+      this.notes.unfollowed.add(known?.name ?? name);
       const entity = known && (this.aliases.get(known)?.data?.root ?? known);
       if (!entity || isProcedure(entity) || entity.attributes.has('parameter')) return [];
       const variable = storageOf(this, entity);

@@ -47,6 +47,9 @@ export interface Data {
   whole?: Place;
   /** The first element, if the others follow it along the only dimension. */
   first?: Place;
+  /** It lies in an allocatable variable or component, or in the target of a pointer. */
+  isAllocated?: boolean;
+  isPointedAt?: boolean;
 }
 
 export const isSection = (index: Index): index is Section => index.kind === 'section';
@@ -92,7 +95,8 @@ function objectIn(context: Context, holder: Place, entity: Entity, root: Entity)
   );
   const whole = bounds.length > 0 && !isVector ? object : undefined;
   const first = bounds.length === 1 ? select([bounds[0].lower], holder.span) : undefined;
-  return { type, root, entity, place, bounds, select, holder, whole, first };
+  const [isAllocated, isPointedAt] = [entity.attributes.has('allocatable'), pointer !== undefined];
+  return { type, root, entity, place, bounds, select, holder, whole, first, isAllocated, isPointedAt };
 }
 
 /** Applies the subscripts and the substring that follow a name. */
@@ -134,7 +138,7 @@ function subscripted(context: Context, array: Data, subscripts: Argument[], span
 }
 
 export function sectionOf(array: Data, indices: Index[], span: Span, vectors: (boolean | undefined)[] = []): Data {
-  const { type, root, entity } = array;
+  const { type, root, entity, isAllocated, isPointedAt } = array;
   const kept = indices.flatMap((index, at) => (isSection(index) || vectors[at] ? [at] : []));
   const bounds = kept.map((at) => ({ lower: ONE, extent: extentOf(indices[at], array.bounds[at]), checked: true }));
   const select = (inner: Index[], at: Span): Place =>
@@ -145,7 +149,7 @@ export function sectionOf(array: Data, indices: Index[], span: Span, vectors: (b
   const [only] = indices;
   const isRun = array.first && isSection(only) && !only.step;
   const first = isRun ? array.select([only.first ?? array.bounds[0].lower], span) : undefined;
-  return { type, root, entity, place: array.select(indices, span), bounds, select, first };
+  return { type, root, entity, place: array.select(indices, span), bounds, select, first, isAllocated, isPointedAt };
 }
 
 function extentOf(index: Index, { lower, extent }: Bounds): Expression | undefined {
@@ -175,7 +179,8 @@ function mapped(parent: Data, entity: Entity, type: TypeSpec, part: (record: Pla
         span,
       ),
     );
-  return { type, root: parent.root, entity, place: part(parent.place), bounds, select };
+  const { root, isAllocated, isPointedAt } = parent;
+  return { type, root, entity, place: part(parent.place), bounds, select, isAllocated, isPointedAt };
 }
 
 export function componentNamed(type: TypeSpec, name: string): Entity | undefined {
@@ -197,7 +202,10 @@ export function componentOf(context: Context, parent: Data, part: Part): Data {
   const span = context.span(part.nameSpan);
   const member = (record: Place): Data => {
     const holder: Place = { kind: 'field', record, name: entity.spelling, type: storedType(entity), span };
-    return withLists(context, objectIn(context, holder, entity, parent.root), part);
+    const own = objectIn(context, holder, entity, parent.root);
+    own.isAllocated ||= parent.isAllocated && !own.isPointedAt;
+    own.isPointedAt ||= parent.isPointedAt;
+    return withLists(context, own, part);
   };
   return parent.bounds.length === 0
     ? member(parent.place)

@@ -8,7 +8,6 @@ import {
   ONE,
   pure,
   read,
-  sequence,
   unfollowed,
   variablePlace,
   ZERO,
@@ -54,7 +53,11 @@ export const valueIn = (data: Data): Value => ({
 
 /** Evaluates the operands, and yields a value that is not followed. */
 export const combined = (operands: Value[], type: TypeSpec, rank: number): Value => ({
-  expression: sequence([...operands.map(({ expression }) => expression), unfollowed(irType(type), NOWHERE)]),
+  expression: unfollowed(
+    irType(type),
+    NOWHERE,
+    operands.map(({ expression }) => expression),
+  ),
   type,
   rank,
 });
@@ -119,7 +122,8 @@ function lowerImpliedDo(context: Context, items: Node[], control: Control): Valu
     for (const item of items) {
       const value = lowerValue(context, item);
       type = value.type;
-      context.emit(value.expression, context.span(control.index.parts[0].span));
+      const span = context.span(control.index.parts[0].span);
+      context.emit(unfollowed(irType(type), span, [value.expression]), span);
     }
   });
   return combined([], type, 1);
@@ -245,6 +249,7 @@ function constantIn(context: Context, entity: Entity): Value | undefined {
   if (alias) return alias.data ? undefined : alias;
   const type = typeOf(entity);
   const literal: Expression = { kind: 'literal', text: `${entity.scope.id}.${entity.name}` };
+  if (isProcedure(entity)) context.notes.unfollowed.add(entity.name);
   if (isProcedure(entity)) return scalar(literal, ANY);
   const value = valueOf(entity);
   if (value !== undefined) return scalar(integer(value), type);

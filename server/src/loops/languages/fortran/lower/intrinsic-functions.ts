@@ -13,8 +13,8 @@ import {
 import { kindOf, sizeOf } from '../names/constants';
 import { ANY, CHARACTER, COMPLEX, DOUBLE, INTEGER, isDeferred, LOGICAL, REAL, type TypeSpec } from '../names/entities';
 import { checkDepth } from '../syntax/expressions';
-import { presenceOf } from './arguments';
-import { inquiry } from './bounds';
+import { handOver, presenceOf } from './arguments';
+import { inquiry, shapeOf } from './bounds';
 import { folded, irType, WHOLE } from './build';
 import type { Context, Value } from './context';
 import { extentAlong } from './data';
@@ -69,7 +69,7 @@ const OPERATORS = table<BinaryOperator>([
 const TYPE_INQUIRIES = table<Result>([
   ['same', 'epsilon huge tiny new_line'],
   [INTEGER, 'kind digits precision range radix maxexponent minexponent bit_size storage_size sizeof c_sizeof rank len'],
-  [LOGICAL, 'same_type_as extends_type_of is_contiguous'],
+  [LOGICAL, 'is_contiguous'],
 ]);
 
 /** With DIM these take away one dimension; without, all of them. */
@@ -103,12 +103,19 @@ export function intrinsicFunction(context: Context, name: string, actuals: Actua
     return scalar({ kind: 'effect', resource, operands, threadSafe: true, type: irType(drawn), span }, drawn);
   if (INPUTS.has(name)) return scalar(pure(name, [], WHOLE, span), INTEGER);
   if (name === 'null') return scalar(ZERO, ANY);
-  if (actuals.length === 0) return undefined;
-  const inquired = objectInquiry(context, name, actuals, span) ?? typeInquiry(name, actuals[0], span);
+  if (actuals.length === 0 || isOutOfOrder(name, actuals[0])) return undefined;
+  const inquired = objectInquiry(context, name, actuals, span) ?? typeInquiry(context, name, actuals[0], span);
+  if (name === 'same_type_as' || name === 'extends_type_of') return combined(actuals, LOGICAL, 0);
   // A function of a derived type with one of these names is the user's own.
   if (inquired || (actuals[0].type.base === 'derived' && !ARRAY_FUNCTIONS.has(name) && name !== 'merge'))
     return inquired;
   return elemental(name, actuals, span) ?? transformational(name, actuals);
+}
+
+/** The type and rank of a result are taken from the first argument, so that must be the function's own first. */
+function isOutOfOrder(name: string, { keyword }: Actual): boolean {
+  if (keyword === 'mask') return !/^(?:any|all|count|parity)$/.test(name);
+  return !!keyword && !/^(?:a1?|[cilxz]|array|source|tsource|pointer|(?:string|matrix)(?:_a)?|vector_a)$/.test(keyword);
 }
 
 export const isElementalIntrinsic = ({ scope }: Context, name: string): boolean =>
@@ -187,7 +194,7 @@ function transformational(name: string, actuals: Actual[]): Value | undefined {
     : combined(actuals, type, name === 'transfer' && actuals[2] ? 1 : Math.max(0, rank));
 }
 
-function typeInquiry(name: string, operand: Actual, span: Span): Value | undefined {
+function typeInquiry(context: Context, name: string, operand: Actual, span: Span): Value | undefined {
   const result = TYPE_INQUIRIES.get(name);
   if (!result) return undefined;
   const type = resultOf(result, operand);
@@ -199,7 +206,11 @@ function typeInquiry(name: string, operand: Actual, span: Span): Value | undefin
   if (!data) return combined([operand], type, 0);
   const isNamed = data.holder?.kind === 'variable' && !isDeferred(data.entity) && !data.entity.attributes.has('dummy');
   const owner = `${name} of ${data.entity.scope.id}.${data.entity.name}`;
-  return scalar(isFixed || isNamed ? pure(owner, [], irType(type), span) : unfollowed(irType(type), span), type);
+  if (isFixed || (isNamed && result !== LOGICAL)) return scalar(pure(owner, [], irType(type), span), type);
+  // Assignment gives an allocatable scalar its length and its type.
+  const isAssigned = data.entity.attributes.has('allocatable') && !data.entity.dimensions;
+  const reads = [isAssigned ? operand.expression : shapeOf(context, operand, span)];
+  return scalar(unfollowed(irType(type), span, reads), type);
 }
 
 /** Questions about an object that do not read its elements. */
@@ -210,12 +221,14 @@ function objectInquiry(context: Context, name: string, actuals: Actual[], span: 
     const holders = actuals.flatMap((actual) => actual.data?.holder ?? []);
     // Reading an allocatable's status must be seen to depend on ALLOCATE, but not on its elements.
     const operands = holders.filter(({ type }) => type.kind === 'pointer').map(read);
+    if (actuals[1]) return scalar(unfollowed(BOOLEAN, span, actuals.map(handOver)), LOGICAL);
     if (name === 'allocated' && data?.holder) operands.push(inquiry(context, name, data!, span));
     return scalar(holders.length > 0 ? pure(name, operands, BOOLEAN, span) : unfollowed(BOOLEAN, span), LOGICAL);
   }
   if (!/^(?:size|[lu]bound|shape)$/.test(name)) return undefined;
   const dimension = name === 'shape' ? undefined : dimensionIn(actuals);
-  const unknown = combined(data ? actuals.slice(1) : actuals, INTEGER, name === 'size' || dimension ? 0 : 1);
+  const subject = { ...actuals[0], expression: shapeOf(context, actuals[0], span) };
+  const unknown = combined(actuals.with(0, subject), INTEGER, name === 'size' || dimension ? 0 : 1);
   const along = dimension?.expression.kind === 'integer' ? Number(dimension.expression.value) - 1 : NaN;
   if (!data || (dimension ? !data.bounds[along] : name !== 'size' || rank === 0)) return unknown;
   const extents = (dimension ? [along] : [...data.bounds.keys()]).map((at) => extentAlong(context, data, at, span));

@@ -1,15 +1,16 @@
 import {
   address,
   assign,
+  copy,
   effect,
   type Expression,
   POINTER,
   pure,
-  read,
   sequence,
   type Span,
   unfollowed,
   UNKNOWN,
+  ZERO,
 } from '../../../ir';
 import { ANY, DOUBLE, INTEGER } from '../names/entities';
 import { changeShape } from './bounds';
@@ -17,63 +18,80 @@ import { irType, WHOLE } from './build';
 import type { Context, Value } from './context';
 import type { Data } from './data';
 import { scalar } from './expressions';
+import { followMove } from './pointers';
 import type { Actual } from './procedures';
 
-/** The hidden state that each uses, and how many of its first arguments it only reads. */
-const SUBROUTINES = new Map<string, { resource?: string; inputs: number }>(
+const RANDOM = 'the state of the random number generator';
+
+/** Each with its dummies in order, of which it sets those with `>`, and the hidden state that it uses. */
+const SUBROUTINES = new Map<string, [dummies: string, resource?: string]>(
   Object.entries({
-    random_number: { resource: 'the state of the random number generator', inputs: 0 },
-    random_seed: { resource: 'the state of the random number generator', inputs: 0 },
-    random_init: { resource: 'the state of the random number generator', inputs: 2 },
-    srand: { resource: 'the state of the random number generator', inputs: 1 },
-    cpu_time: { resource: 'the clock', inputs: 0 },
-    system_clock: { resource: 'the clock', inputs: 0 },
-    date_and_time: { resource: 'the clock', inputs: 0 },
-    sleep: { resource: 'the clock', inputs: 1 },
-    flush: { resource: 'input or output', inputs: 1 },
-    execute_command_line: { resource: 'input or output', inputs: 2 },
-    system: { resource: 'input or output', inputs: 1 },
-    get_command: { inputs: 0 },
-    get_command_argument: { inputs: 1 },
-    get_environment_variable: { inputs: 1 },
-    getarg: { inputs: 1 },
-    getenv: { inputs: 1 },
+    random_number: ['>harvest', RANDOM],
+    random_seed: ['>size put >get', RANDOM],
+    random_init: ['repeatable image_distinct', RANDOM],
+    srand: ['seed', RANDOM],
+    cpu_time: ['>time', 'the clock'],
+    system_clock: ['>count >count_rate >count_max', 'the clock'],
+    date_and_time: ['>date >time >zone >values', 'the clock'],
+    sleep: ['seconds', 'the clock'],
+    flush: ['unit', 'input or output'],
+    execute_command_line: ['command wait >exitstat >cmdstat >cmdmsg', 'input or output'],
+    system: ['command >status', 'input or output'],
+    get_command: ['>command >length >status >errmsg'],
+    get_command_argument: ['number >value >length >status >errmsg'],
+    get_environment_variable: ['name >value >length >status trim_name >errmsg'],
+    getarg: ['pos >value'],
+    getenv: ['name >value'],
+    move_alloc: ['from to >stat >errmsg'],
+    c_f_pointer: ['cptr fptr shape lower'],
+    mvbits: ['from frompos len to topos'],
   }),
 );
 
-const INPUT_KEYWORDS = /^(?:put|number|name|trim_name|command|wait)$/;
+/** These are left as they were, unless something goes wrong or the command is waited for. */
+const MAY_KEEP = /^>(?:errmsg|cmdmsg|exitstat)$/;
 
 export const inputTo = (data: Data, span: Span): Expression =>
   assign(data.place, { kind: 'input', type: irType(data.type), span });
 
 export function intrinsicSubroutine(context: Context, name: string, actuals: Actual[], span: Span): Value | undefined {
-  const done = (...steps: Expression[]): Value => scalar(sequence(steps), ANY);
-  const holders = actuals.map(({ data }) => data?.holder);
   if (name === 'exit' || name === 'abort') {
     context.out.push({ kind: 'stop', span });
-    return done();
+    return scalar(ZERO, ANY);
   }
-  if (name === 'move_alloc' && holders[0] && holders[1]) {
-    const arrays = actuals.slice(0, 2).map(({ data }) => data!);
-    arrays.forEach(({ entity }) => context.shapes.lose(entity));
-    const writes = arrays.flatMap((data) => changeShape(context, data));
-    return done(...writes, assign(holders[1], read(holders[0])), assign(holders[0], unfollowed(holders[0].type, span)));
-  }
-  if (name === 'c_f_pointer' && holders[1]) {
-    changeShape(context, actuals[1].data!);
-    context.shapes.lose(actuals[1].data!.entity);
-    return done(actuals[0].expression, assign(holders[1], unfollowed(POINTER, span)));
-  }
-  const operands = actuals.map(({ expression }) => expression);
-  if (name === 'mvbits' && actuals[3]?.data)
-    return done(assign(actuals[3].data.place, pure(name, operands, WHOLE, span)));
-  const subroutine = SUBROUTINES.get(name);
-  if (!subroutine) return undefined;
-  const isInput = ({ keyword, data }: Actual, at: number): boolean =>
-    !data || (keyword ? INPUT_KEYWORDS.test(keyword) : at < subroutine.inputs);
-  const inputs = actuals.filter(isInput).map(({ expression }) => expression);
-  const outputs = actuals.filter((actual, at) => !isInput(actual, at)).map(({ data }) => inputTo(data!, span));
-  return done(subroutine.resource ? effect(subroutine.resource, inputs, UNKNOWN, span) : sequence(inputs), ...outputs);
+  const [list, resource] = SUBROUTINES.get(name) ?? [];
+  const dummies = list?.split(' ') ?? [];
+  const given = new Map(
+    actuals.map((actual, at) => [
+      actual.keyword ? dummies.find((dummy) => dummy.replace('>', '') === actual.keyword) : dummies[at],
+      actual,
+    ]),
+  );
+  if (!list || given.has(undefined)) return undefined;
+  const isOutput = (dummy: string | undefined): boolean => dummy![0] === '>';
+  const inputs = [...given].flatMap(([dummy, actual]) =>
+    isOutput(dummy) && !MAY_KEEP.test(dummy!) ? [] : actual.expression,
+  );
+  const outputs = [...given].flatMap(([dummy, { data }]) => (isOutput(dummy) && data ? inputTo(data, span) : []));
+  const [from, to, pointer] = ['from', 'to', 'fptr'].map((dummy) => given.get(dummy)?.data);
+  const done = (...steps: Expression[]): Value => scalar(sequence([...steps, ...outputs]), ANY);
+  if (name === 'mvbits') return to && done(assign(to.place, pure(name, inputs, WHOLE, span)));
+  if (name === 'move_alloc') return from?.holder && to?.holder && done(...moveAllocation(context, from, to, span));
+  if (name !== 'c_f_pointer') return done(resource ? effect(resource, inputs, UNKNOWN, span) : sequence(inputs));
+  if (!pointer?.holder) return undefined;
+  context.shapes.lose(pointer.entity);
+  const operands = [...given].flatMap(([dummy, actual]) => (dummy === 'fptr' ? [] : actual.expression));
+  return done(...changeShape(context, pointer), assign(pointer.holder, unfollowed(POINTER, span, operands)));
+}
+
+function moveAllocation(context: Context, from: Data, to: Data, span: Span): Expression[] {
+  for (const { entity } of [from, to]) context.shapes.lose(entity);
+  return [
+    ...[from, to].flatMap((data) => changeShape(context, data)),
+    copy(to.holder!, from.holder!),
+    assign(from.holder!, unfollowed(from.holder!.type, span)),
+    ...followMove(context, from, to, span),
+  ];
 }
 
 /** The OpenMP run-time library, however it is declared. */
@@ -87,7 +105,10 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   }
   if (name === 'omp_get_thread_num') return scalar({ kind: 'runtime', operation: 'thread-number', span }, INTEGER);
   if (/^omp_get_wti(?:me|ck)$/.test(name)) return scalar({ kind: 'input', type: irType(DOUBLE), span }, DOUBLE);
-  if (/^omp_get_(?:team_num|ancestor_thread_num)$/.test(name)) return scalar(unfollowed(WHOLE, span), INTEGER);
+  if (/^omp_get_(?:team_num|ancestor_thread_num|place_num)$/.test(name))
+    return scalar(unfollowed(WHOLE, span, operands), INTEGER);
+  // These answer through their arguments.
+  if (/^omp_get_(?:schedule|place_proc_ids|partition_place_nums|affinity_format)$/.test(name)) return undefined;
   if (/^omp_get_(?:num|max)_threads$/.test(name))
     return scalar({ kind: 'runtime', operation: 'thread-count', span }, INTEGER);
   // These answers are the same throughout one region.

@@ -15,6 +15,7 @@ import {
 import type { Scope } from '../names/scope';
 import { isModule } from '../syntax/units';
 import type { Data } from './data';
+import { returnedPointer } from './pointers';
 import { type Actual, isElemental, mayMatch } from './procedures';
 
 function obstacleInBody(callee: Scope): string | undefined {
@@ -29,7 +30,9 @@ const isElement = ({ place }: Data): boolean => place.kind === 'element' || plac
 
 /** For a callee whose dummies are in view. */
 export function obstacleIn(callee: Scope, ordered: (Actual | undefined)[]): string | undefined {
-  const fits = ({ data, type, rank }: Actual, dummy: Entity): boolean => {
+  const fits = (actual: Actual, dummy: Entity): boolean => {
+    const { data, type, rank } = actual;
+    if (isDeferred(dummy) && returnedPointer(actual)) return false;
     if (!data || isProcedure(dummy)) return true;
     if (!mayMatch(typeOf(dummy), type) || dummy.doubt) return false;
     if (isDeferred(dummy)) return data.holder !== undefined && isDeferred(data.entity);

@@ -1,5 +1,14 @@
-import { assign, type Expression, read, type Span, type Subscript, type Variable, variablePlace } from '../../../ir';
-import type { Entity } from '../names/entities';
+import {
+  assign,
+  constantOf,
+  type Expression,
+  read,
+  type Span,
+  type Subscript,
+  type Variable,
+  variablePlace,
+} from '../../../ir';
+import { type Entity, rankOf } from '../names/entities';
 import { WHOLE } from './build';
 
 /** An expression that can be replaced after it is handed out. */
@@ -10,31 +19,42 @@ type Slot = Expression & { kind: 'sequence' };
  * At the end, what all its ALLOCATEs and `=>`s agree on is filled in.
  */
 export class LocalShapes {
-  /** Those that may get a lower bound other than 1, and extents that are not kept. */
-  private readonly rebased = new Set<Entity>();
+  /** The lower bounds that each always gets; `null` if they are not constant, or not always the same. */
+  private readonly lowers = new Map<Entity, bigint[] | null>();
+  /** Those that may get extents that are not kept. */
   private readonly resized = new Set<Entity>();
   private readonly kept = new Set<Entity>();
   private readonly fillings: (() => void)[] = [];
 
   /** Anything may become of its shape. */
   lose(entity: Entity): void {
-    this.rebased.add(entity);
+    this.lowers.set(entity, null);
     this.resized.add(entity);
   }
 
   /** It takes a new shape. Gives the assignments that keep the extents, if they are given. */
-  reshape(entity: Entity, startsAtOne: boolean, extents: (Expression | undefined)[], span: Span): Expression[] {
-    if (!startsAtOne) this.rebased.add(entity);
+  reshape(
+    entity: Entity,
+    lowers: Expression[] | undefined,
+    extents: (Expression | undefined)[],
+    span: Span,
+  ): Expression[] {
+    const constants = lowers?.flatMap((lower) => constantOf(lower) ?? []) ?? [];
+    const earlier = this.lowers.has(entity) ? this.lowers.get(entity) : constants;
+    const agrees = constants.length === rankOf(entity) && earlier?.join() === constants.join();
+    this.lowers.set(entity, agrees ? constants : null);
     const isKept =
       isLocal(entity) && extents.length === entity.dimensions?.length && extents.every((extent) => !!extent);
     (isKept ? this.kept : this.resized).add(entity);
     return isKept ? extents.map((extent, at) => assign(variablePlace(extentVariable(entity, at), span), extent)) : [];
   }
 
-  /** `exact` if the array turns out always to count from 1. */
-  ifFromOne(entity: Entity, exact: Expression, otherwise: Expression): Expression {
-    const isOne = (): boolean => !this.rebased.has(entity) && !entity.attributes.has('target');
-    return this.slot(entity, otherwise, () => (isOne() ? exact : undefined));
+  /** `exact` if the array turns out always to have the same lower bounds. Those of a TARGET are shared with pointers. */
+  ifLowersKnown(entity: Entity, exact: (lowers: bigint[]) => Expression, otherwise: Expression): Expression {
+    return this.slot(entity, otherwise, () => {
+      const lowers = entity.attributes.has('target') ? undefined : this.lowers.get(entity);
+      return lowers ? exact(lowers) : undefined;
+    });
   }
 
   extent(entity: Entity, dimension: number, unknown: Expression, span: Span): Expression {
@@ -67,9 +87,11 @@ export class LocalShapes {
   }
 }
 
-/** No other procedure can change its shape unseen. A component has no variable. */
-const isLocal = ({ variable, scope }: Entity): boolean =>
-  variable?.storage === 'local' && scope.unit.contained.length === 0;
+/** No other procedure can change its shape unseen, or needs to know it. A component has no variable. */
+const isLocal = ({ variable, scope, attributes }: Entity): boolean =>
+  variable?.storage === 'local' &&
+  !(attributes.has('result') && attributes.has('pointer')) &&
+  scope.unit.contained.length === 0;
 
 function extentVariable({ variable, spelling }: Entity, dimension: number): Variable {
   const name = `size(${spelling}, ${dimension + 1})`;

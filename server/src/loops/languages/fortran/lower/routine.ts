@@ -10,7 +10,7 @@ import {
   variablePlace,
 } from '../../../ir';
 import { constantOf } from '../names/constants';
-import { isDeclaration } from '../names/declarations';
+import { isDeclaration, namedInDeclarations } from '../names/declarations';
 import { type Entity, typeOf } from '../names/entities';
 import type { Workspace } from '../names/workspace';
 import type { Unit } from '../syntax/units';
@@ -20,6 +20,7 @@ import { Context, type Notes } from './context';
 import { variableData } from './data';
 import { Flow } from './flow';
 import { linkageOf } from './linkage';
+import { exposePointers } from './pointers';
 import { hiddenParametersOf, hiddenVariable, storageOf } from './variables';
 
 export const originOf = ({ first }: Unit): number => first.line.start;
@@ -36,6 +37,8 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
   });
   const body = lowerBlock(flow);
   context.shapes.fillIn();
+  if (context.exposesPointers) exposePointers(context);
+  for (const name of namedInDeclarations(scope)) notes.unfollowed.add(name);
   const end: Statement[] =
     unit.last.label && !unit.body.includes(unit.last) ? [{ kind: 'label', label: unit.last.label }] : [];
   const alternateReturn = (at: number): Variable => ({

@@ -13,6 +13,7 @@ export const storedType = (entity: Entity): Type =>
 export function storageOf(context: Context, entity: Entity): Variable {
   const variable = (entity.variable ??= newVariable(context, entity));
   const { scope, attributes } = entity;
+  context.used.add(entity);
   // An internal procedure shares its host's variable. Routines are immutable only once the whole host is lowered.
   const isCaptured = scope.unit !== context.unitScope.unit && !isModule(scope.unit);
   if (isCaptured && !attributes.has('parameter')) Object.assign(variable, { storage: 'static', unshared: false });

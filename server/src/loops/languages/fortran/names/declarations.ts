@@ -70,6 +70,20 @@ export function declareAll(scope: Scope, statements: SourceStatement[], start: n
   }
 }
 
+/** The procedures and variables that declarations hand to other code, or give a first value: no statement shows that. */
+export function namedInDeclarations({ unit, entities, uses }: Scope): string[] {
+  const statements = unit.body.filter(isDeclaration).flatMap((statement) => statement.members ?? statement);
+  const aims = statements.flatMap(({ text }) => text.match(/(?<==>|^final(?:::)?)[\w$,]+/g) ?? []);
+  const declared = [...entities.values()].flatMap(({ name, attributes, specifics = [], definition, doubt }) => [
+    ...(doubt || attributes.has('save') || attributes.has('bind') ? [name] : []),
+    ...specifics,
+    ...[...(definition?.bindings.values() ?? [])].map(({ procedure }) => procedure),
+  ]);
+  const renamed = uses.flatMap(({ renames }) => [...renames].flatMap(([local, name]) => (local === name ? [] : name)));
+  const own = unit.header?.text.includes('bind(') ? [unit.name] : [];
+  return [...aims.flatMap((list) => list.split(',')), ...declared, ...renamed, ...own];
+}
+
 /** A declaration that cannot be read casts doubt on every name in it. */
 function attempt(statement: SourceStatement, scope: Scope, declare: () => void): void {
   try {

@@ -122,6 +122,19 @@ export function runsHiddenCode(type: TypeSpec, seen = new Set<Entity>()): boolea
   });
 }
 
+/** Whether a value may have a POINTER component, at any depth. */
+export function holdsPointers(type: TypeSpec, seen = new Set<Entity>()): boolean {
+  if (type.base !== 'derived') return false;
+  const lineage = lineageOf(type);
+  if (!lineage || type.isPolymorphic) return true;
+  return lineage.some((entity) => {
+    if (seen.has(entity)) return false;
+    seen.add(entity);
+    const parts = [...entity.definition!.components.values()];
+    return parts.some((part) => part.attributes.has('pointer') || holdsPointers(typeOf(part), seen));
+  });
+}
+
 /** A variable that is finalised when its scope is entered or left. */
 export const finalisedIn = ({ entities }: Scope): Entity | undefined =>
   [...entities.values()].find(

@@ -1,6 +1,6 @@
 import type { LoopOptions } from '../../../../protocol/loops';
 import type { Host } from '../../front-end';
-import { readSource } from '../source/read';
+import { hasFreeFormName, readSource } from '../source/read';
 import { splitUnits, type Unit } from '../syntax/units';
 
 export interface ModuleFile {
@@ -38,7 +38,10 @@ export class ModuleFiles {
 
   private parse(path: string, options: LoopOptions): ModuleFile {
     const text = this.host.readFile(path);
-    const { statements, probed } = readSource(this.host, path, text ?? '', options);
+    // The options are those of the file that uses the module, which may be compiled in another way.
+    const fortranForm = hasFreeFormName(path) ? undefined : options.fortranForm;
+    const own = { ...options, fortranForm, fortranPreprocessed: options.fortranPreprocessed || undefined };
+    const { statements, probed } = readSource(this.host, path, text ?? '', own);
     return { units: splitUnits(path, statements, []), probed: probed.set(path, text), length: text?.length ?? 0 };
   }
 }

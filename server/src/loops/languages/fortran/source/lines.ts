@@ -43,7 +43,8 @@ export function spanIn(line: Line, first: number, last: number): Span {
 const FIXED_COMMENT = /^(?:[cd*!]|(?! {5}!)\s*(?:!|$))/i;
 const FIXED_SENTINEL = /^[c*!]\$(?:(omp)|(?=[ \d]{3}|[ \d]*\t))/i;
 const FIXED_MARGIN = /^([^\t]{0,5})\t([1-9])?|^(.{0,5})(.)?/;
-const FIXED_WIDTH = 66;
+/** The columns before the code, which a tab stands for too. */
+const MARGIN_WIDTH = 6;
 const FREE_SENTINEL = /^\s*!\$(?:(omp)(?=[\s&]|$)|(?=[\s&]))/i;
 
 /** Whether the first line of code could be in fixed form. */
@@ -72,7 +73,8 @@ export class LineJoiner {
 
   constructor(
     private readonly form: Form,
-    private readonly isWide: boolean,
+    /** The last column that counts in fixed form. */
+    private readonly lastColumn: number,
     private readonly emit: (line: Line) => void,
   ) {}
 
@@ -96,7 +98,7 @@ export class LineJoiner {
     const margin = FIXED_MARGIN.exec(text)!;
     const [label, mark] = [margin[1] ?? margin[3], margin[2] ?? margin[4] ?? ' '];
     const from = margin[0].length;
-    const code = this.isWide ? text.slice(from) : text.slice(from, from + FIXED_WIDTH);
+    const code = text.slice(from, from + this.lastColumn - MARGIN_WIDTH);
     const isDirective = sentinel?.[1] !== undefined;
     const isLabel = /^[ \d]*$/.test(label);
     if (!isLabel || mark === ' ' || mark === '0' || this.line?.isDirective !== isDirective) {

@@ -2,6 +2,7 @@ import type { LoopOptions } from '../../../../protocol/loops';
 import type { Problem, Span } from '../../../ir';
 import type { Host } from '../../front-end';
 import { LIMITS as PREPROCESSOR_LIMITS } from '../../preprocessor/limits';
+import { fortranMacros } from '../../preprocessor/predefined';
 import { type IncludeName, macrosOf, Preprocessor } from '../../preprocessor/preprocessor';
 import { movedTo, tokenize } from '../../preprocessor/tokens';
 import { LIMITS } from '../limits';
@@ -17,13 +18,13 @@ export interface Source {
   skipped: Span[];
 }
 
-/** As in a build with OpenMP 4.5, which is also why `!$` lines are code. */
-const PREDEFINED = macrosOf(['_OPENMP=201511']);
 const INCLUDE_LINE = /^(?:[c*!]\$|\s*!\$)?\s*include\s*(['"])(.+?)\1\s*(?:!.*|\w{8})?$/i;
 const C_COMMENT = /^(?![c*]\s)([^!'"\r\n]*?)(\/\*[^]*?\*\/)/gim;
 
+export const hasFreeFormName = (path: string): boolean => /\.f(?:90|95|03|08|18|23)$/i.test(path);
+
 export function formOf(path: string, text: string): Form {
-  return /\.f(?:90|95|03|08|18|23)$/i.test(path) || !startsInFixedForm(text) ? 'free' : 'fixed';
+  return hasFreeFormName(path) || !startsInFixedForm(text) ? 'free' : 'fixed';
 }
 
 /** The statements of a file, with its included files in place and its macros expanded. */
@@ -35,9 +36,13 @@ export function readSource(
   splitter = new LineSplitter(),
 ): Source {
   const form = options.fortranForm ?? formOf(path, text);
-  const usesCpp = /\.(?:F[^.]*|fpp)$/.test(path) || /^\uFEFF?[ \t]*#[ \t]*(?:if|define|include)/m.test(text);
+  const usesCpp =
+    options.fortranPreprocessed ??
+    (/\.(?:F[^.]*|fpp)$/.test(path) || /^\uFEFF?[ \t]*#[ \t]*(?:if|define|include)/m.test(text));
   splitter.begin(form);
-  return new SourceReader(new Preprocessor(host, options, PREDEFINED), splitter, form, usesCpp, text).read(path);
+  const { fortranLineLength = form === 'fixed' && hasWideLines(text) ? 0 : 72 } = options;
+  const preprocessor = new Preprocessor(host, options, macrosOf(fortranMacros(options)));
+  return new SourceReader(preprocessor, splitter, form, fortranLineLength || Infinity, usesCpp, text).read(path);
 }
 
 class SourceReader {
@@ -50,10 +55,11 @@ class SourceReader {
     private readonly preprocessor: Preprocessor,
     splitter: LineSplitter,
     private readonly form: Form,
+    lastColumn: number,
     private readonly usesCpp: boolean,
     private readonly text: string,
   ) {
-    this.joiner = new LineJoiner(form, form === 'fixed' && hasWideLines(text), (line) =>
+    this.joiner = new LineJoiner(form, lastColumn, (line) =>
       splitter.split(usesCpp ? this.expanded(line) : line, this.statements),
     );
   }
