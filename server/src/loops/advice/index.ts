@@ -44,7 +44,7 @@ export class Adviser {
       if (loop) fixes.push(...(yield* verified(version, yield* proposalsFor(version, loop))));
     }
     const ignore = (loop: LoopReport, code?: string): Fix[] => offered(() => ignoring(source, offsetOf(loop), code));
-    fixes.push(...marks.flatMap(({ loop, code }) => ignore(loop, code)));
+    fixes.push(...marks.flatMap(({ loop, code }) => (loop ? ignore(loop, code) : [])));
     const shown = marks[0]?.loop ?? pointedAt.find((loop) => isNoteworthy(loop, report.language) && fixes.length > 0);
     if (shown) fixes.push(...ignore(shown));
     return fixes.filter(({ title }, at) => fixes.findIndex((other) => other.title === title) === at);
