@@ -92,3 +92,30 @@ test.each([
     expect((await loopWith(stated)).assumptions).toEqual(['distinct(idx)']);
   }
 });
+
+const commented = (comment: string) =>
+  analyse(
+    'c',
+    `void f(int n, int m, int *p, int *q) {\n// tokenloop: ${comment}\nfor (int i = 0; i < n; i++) p[i] = q[i];\n}`,
+  );
+
+test.each([
+  ['ignore - serial on purpose', ['*']],
+  ['ignore: serial on purpose', ['*']],
+  ['ignore flow-dependence, data-race -- see the note', ['flow-dependence', 'data-race']],
+  ['ignore anti-dependence (p is q)', ['anti-dependence']],
+  ['assume no-overlap(p, q); n - m > 0 - the caller sees to it', []],
+])('a reason may follow: %s', async (comment, ignored) => {
+  expect(await commented(comment)).toMatchObject({ problems: [], loops: [{ ignored }] });
+});
+
+test.each([
+  ['ignore flow-dependance', 'Did you mean `flow-dependence`?'],
+  ['assume no-overlap(p, qq)', 'this function has no `qq`'],
+  ['assume size > 0', 'this function has no `size`'],
+  ['assume pure(g)', 'this file has no `g`'],
+])('a comment that can have no effect is reported: %s', async (comment, message) => {
+  expect((await commented(comment)).problems).toMatchObject([
+    { kind: 'comment', message: expect.stringContaining(message) },
+  ]);
+});

@@ -114,8 +114,12 @@ export class Client {
 
   /** Returns the server's exit status. */
   async stop() {
-    const exited = once(this.server, 'exit');
     await this.connection.sendRequest('shutdown');
+    return this.exit();
+  }
+
+  async exit() {
+    const exited = once(this.server, 'exit');
     await this.connection.sendNotification('exit');
     const [status] = await exited;
     this.connection.dispose();

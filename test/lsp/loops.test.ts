@@ -127,3 +127,14 @@ test('a hover in a large file answers before its analysis ends, and properly aft
   await file.diagnostics();
   expect(await file.hover('for')).toContain('Loop over `i`: parallel');
 });
+
+test('marks in a nest name their loops, and a Python hint follows the colon', async () => {
+  const client = await startClient();
+  const nest =
+    'double a[9][9];\nvoid f(void) {\nfor (int i = 1; i < 9; i++) for (int j = 1; j < 9; j++)\na[i][j] = a[i - 1][j] + a[i][j - 1];\n}';
+  const messages = (await client.open('a.c', nest, 'c').diagnostics()).map(({ message }) => message);
+  expect(messages).toEqual([expect.stringMatching(/\(loop over `i`\)$/), expect.stringMatching(/\(loop over `j`\)$/)]);
+  const file = client.open('a.py', 'def f(a):\n    for i in range(9):\n        a[i + 1] = a[i]\n', 'python');
+  const range = { start: file.at('def'), end: file.at('a[i]') };
+  expect(await file.request('inlayHint', { range })).toMatchObject([{ position: file.at('range(9):|') }]);
+});

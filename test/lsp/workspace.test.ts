@@ -97,3 +97,26 @@ test.each(['editor', 'server'])(
     await expect.poll(() => file.hints(), SLOW).toEqual(['4: carried: flow on a, distance 9']);
   },
 );
+
+test('marks follow a function in another file, open or on disk', async () => {
+  const step = 'double step(double x) { return x; }\n';
+  const client = await startClient({ files: { 'lib/step.c': step } });
+  const text = 'double a[9], step(double);\nvoid f(void) {\n  for (int i = 0; i < 9; i++) a[i] = step(i);\n}\n';
+  const file = client.open('a.c', text, 'c');
+  expect(await file.hints()).toEqual(['3: parallel']);
+  const callee = client.open('lib/step.c', step, 'c');
+  callee.replace('return x', 'static double s; return s = 2 * s + x');
+  await expect.poll(() => file.hints(), SLOW).toEqual([expect.stringMatching(/^3: carried/)]);
+  callee.close();
+  rmSync(join(client.folder, 'lib/step.c'));
+  await expect.poll(() => file.hints(), SLOW).toEqual(['3: unknown']);
+});
+
+test('a header is read as the language of the file that includes it, whatever the editor calls it', async () => {
+  const header = 'inline void f(double (&a)[9]) {\n  for (double &x : a) x = 1;\n}\n';
+  const client = await startClient({
+    files: { 'a.h': header, 'a.cpp': '#include "a.h"\n' },
+    settings: { inlayHints: 'all' },
+  });
+  expect(await client.open('a.h', header, 'c').hints()).toEqual(['2: parallel']);
+});

@@ -33,14 +33,15 @@ export class SourceAnalyser {
     this.options = { ...settings.options, includePaths };
     this.host = new NodeHost({
       roots: () => settings.roots,
-      includeFolders: () => includePaths ?? [],
+      given: () => this.options,
       database: () => settings.compileCommands,
       cache: this.cache,
     });
     this.analyser = new LoopAnalyser(this.host);
   }
 
-  async analyse({ path, language }: Source): Promise<FileOutcome> {
+  async analyse({ path, isChosen, ...source }: Source): Promise<FileOutcome> {
+    const language = isChosen ? source.language : this.host.tree.languageOf(path)!;
     const { options, problem } = this.host.tree.compileCommands.optionsFor(
       path,
       this.options,

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import * as v from 'valibot';
 import { readText } from '../host';
-import { type Mark, marksOf } from '../protocol/loop-marks';
-import type { Excerpt, FileReport } from '../protocol/loops';
+import { type Mark, marksOf } from '../loops/report';
+import type { Excerpt, FileReport, LoopReport } from '../protocol/loops';
 import { InputError } from './exit';
 
 /** What a finding is: its file, code, variable and two accesses. No line, column or blank is part of it. */
@@ -12,16 +12,27 @@ const FINDING = 'tokenloopFinding/v1';
 const LOOP = 'tokenloopLoop/v1';
 
 const FINGERPRINTS = v.object({ [FINDING]: v.string(), [LOOP]: v.string() });
-type Fingerprints = v.InferOutput<typeof FINGERPRINTS>;
+export type Fingerprints = v.InferOutput<typeof FINGERPRINTS>;
 
 const LOG = v.object({
   version: v.literal('2.1.0'),
-  runs: v.array(v.object({ results: v.array(v.object({ partialFingerprints: FINGERPRINTS })) })),
+  runs: v.array(
+    v.object({
+      results: v.array(v.object({ partialFingerprints: FINGERPRINTS })),
+      properties: v.optional(v.object({ omitted: v.optional(v.array(FINGERPRINTS)) })),
+    }),
+  ),
 });
 
 const hashOf = (...parts: string[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 const withoutBlanks = (text: string): string => text.replace(/\s+/g, '');
+
+/** Gives GitHub's key for each finding in turn. It matches alerts by that alone, so alike findings are numbered. */
+export function lineHasher(): (prints: Fingerprints) => string {
+  const seen = new Map<string, number>();
+  return ({ [FINDING]: hash }) => `${hash.slice(0, 16)}:${seen.set(hash, (seen.get(hash) ?? 0) + 1).get(hash)}`;
+}
 
 export function fingerprinter({ path }: FileReport): (mark: Mark) => Fingerprints {
   const file = relative('.', path).replaceAll(sep, '/');
@@ -30,9 +41,10 @@ export function fingerprinter({ path }: FileReport): (mark: Mark) => Fingerprint
     lines ??= readText(path).split(/\r\n?|\n/);
     // For these, the other place is the directive, which changes with every clause.
     const other = code === 'uninitialised-private' ? '' : related.at.text;
+    const { line, endLine } = loop ?? at;
     return {
       [FINDING]: hashOf(file, code, variable, withoutBlanks(at.text), withoutBlanks(other)),
-      [LOOP]: hashOf(withoutBlanks(lines.slice(loop.line - 1, loop.endLine).join(''))),
+      [LOOP]: hashOf(withoutBlanks(lines.slice(line - 1, endLine).join(''))),
     };
   };
 }
@@ -48,7 +60,11 @@ export class Baseline {
     const log = v.safeParse(v.pipe(v.string(), v.parseJson(), LOG), readText(path));
     if (!log.success)
       throw new InputError(`${path}:1:1: A baseline must be the output of \`tokenloop loops --format sarif\`.`);
-    for (const { partialFingerprints: prints } of log.output.runs.flatMap(({ results }) => results))
+    const all = log.output.runs.flatMap(({ results, properties }) => [
+      ...results.map(({ partialFingerprints }) => partialFingerprints),
+      ...(properties?.omitted ?? []),
+    ]);
+    for (const prints of all)
       this.known.set(prints[FINDING], [...(this.known.get(prints[FINDING]) ?? []), prints[LOOP]]);
   }
 
@@ -61,14 +77,12 @@ export class Baseline {
       .filter(({ prints }) => !this.excuses(prints, (loop) => loop === prints[LOOP]))
       .filter(({ prints }) => !this.excuses(prints, () => true))
       .map(({ mark }) => mark);
-    const loops = report.loops.flatMap((loop) => {
-      const places = fresh.filter((mark) => mark.loop === loop).map(({ at }) => placeOf(at));
-      const isNew = ({ sink }: { sink: Excerpt }): boolean => places.includes(placeOf(sink));
-      return places.length > 0
-        ? [{ ...loop, dependences: loop.dependences.filter(isNew), races: loop.races.filter(isNew) }]
-        : [];
-    });
-    return { ...report, loops };
+    const newIn = <Finding extends { sink: Excerpt }>(loop: LoopReport | undefined, findings: Finding[]): Finding[] =>
+      findings.filter(({ sink }) => fresh.some((mark) => mark.loop === loop && placeOf(mark.at) === placeOf(sink)));
+    const loops = report.loops
+      .filter((loop) => fresh.some((mark) => mark.loop === loop))
+      .map((loop) => ({ ...loop, dependences: newIn(loop, loop.dependences), races: newIn(loop, loop.races) }));
+    return { ...report, loops, races: newIn(undefined, report.races) };
   }
 
   private excuses(prints: Fingerprints, isMatch: (loop: string) => boolean): boolean {

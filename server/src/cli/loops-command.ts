@@ -1,11 +1,12 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { isIgnored } from '../protocol/loop-marks';
-import type { FileReport, LoopOptions } from '../protocol/loops';
+import { LANGUAGES } from '../loops';
+import { isIgnored } from '../loops/report';
+import type { FileReport, LoopLanguage, LoopOptions } from '../protocol/loops';
 import { EXIT } from './exit';
 import type { FileOutcome, LoopSettings } from './loops-analyser';
 import { Baseline } from './loops-baseline';
-import { findSources, requireFolder } from './loops-files';
+import { builtWith, findSources, requireFolder } from './loops-files';
 import { loopsAsJson } from './loops-json';
 import { analyseSources } from './loops-pool';
 import { loopsAsSarif } from './loops-sarif';
@@ -24,6 +25,7 @@ export interface PreprocessorFlags {
 
 interface Flags extends PreprocessorFlags {
   project?: string[];
+  language?: LoopLanguage;
   assumeNoOverlap?: boolean;
   compileCommands?: string;
   fortranForm?: LoopOptions['fortranForm'];
@@ -40,8 +42,9 @@ export function registerLoopsCommand(program: Command): void {
     .description('say which loops can run in parallel, and what stops the others')
     .argument('<path...>', 'source files, or folders to search for them')
     .option('--project <dir>', 'also read the sources here for definitions and callers (repeatable)', collect)
+    .addOption(new Option('--language <name>', 'read the files as this, whatever their names').choices(LANGUAGES))
     .option('--assume-no-overlap', 'take distinct pointers and references to reach distinct memory')
-    .option('-p, --compile-commands <file>', 'take -I and -D from this compile_commands.json, not the nearest one')
+    .option('-p, --compile-commands <path>', 'take flags from this compile_commands.json or build folder')
     .addOption(new Option('--fortran-form <form>', 'override what the file name suggests').choices(['fixed', 'free']))
     .option('-j, --jobs <n>', 'threads to use (default: one a core, if there is much to read)', parseJobs)
     .addOption(new Option('--format <format>', 'how to print').choices(Object.keys(FORMATS)).default('text'))
@@ -63,11 +66,11 @@ function parseJobs(text: string): number {
 
 async function runLoops(paths: string[], flags: Flags): Promise<void> {
   const { include: includePaths = [], define: defines, assumeNoOverlap, fortranForm, compileCommands } = flags;
-  const sources = findSources(paths);
+  const sources = findSources(paths, flags.language);
   for (const folder of flags.project ?? []) requireFolder(folder);
   const settings: LoopSettings = {
     options: { includePaths, defines, assumeNoOverlap, fortranForm },
-    roots: [...paths, ...(flags.project ?? [])],
+    roots: [...paths, ...(flags.project ?? []), ...builtWith(sources, compileCommands)],
     compileCommands,
     fix: flags.fix,
   };
@@ -103,8 +106,11 @@ async function* reportsOf(
   }
 }
 
-function hasProvenRace({ loops }: FileReport): boolean {
-  return loops.some(
-    (loop) => loop.race === 'proven' && loop.races.some((race) => race.certain && !isIgnored(loop, race.kind)),
+function hasProvenRace({ loops, races }: FileReport): boolean {
+  return (
+    races.some((race) => race.race === 'proven' && !isIgnored(race, race.kind)) ||
+    loops.some(
+      (loop) => loop.race === 'proven' && loop.races.some((race) => race.certain && !isIgnored(loop, race.kind)),
+    )
   );
 }

@@ -1,42 +1,45 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { ArtifactLocation, Invocation, Location, Notification, Result, Tool } from 'sarif';
+import type { ArtifactLocation, Location, Notification, Result, Run, Tool } from 'sarif';
 import { version } from '../../../package.json';
-import { LOOP_CODES, type Mark, marksOf } from '../protocol/loop-marks';
+import { LOOP_CODES, type Mark, marksOf } from '../loops/report';
 import type { FileReport, SourceRange } from '../protocol/loops';
 import { EXIT } from './exit';
-import { fingerprinter } from './loops-baseline';
+import { fingerprinter, type Fingerprints, lineHasher } from './loops-baseline';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 const ROOT = '%SRCROOT%';
 const LEVELS = { error: 'error', warning: 'warning', information: 'note', hint: 'note' } as const;
+/** GitHub rejects a run with more. */
+const MAX_RESULTS = 25_000;
 const CODES = Object.keys(LOOP_CODES);
 
 const TOOL: Tool = {
   driver: {
     name: 'tokenloop',
     semanticVersion: version,
-    rules: Object.entries(LOOP_CODES).map(([id, { level, summary }]) => ({
+    rules: Object.entries(LOOP_CODES).map(([id, { level, summary, help }]) => ({
       id,
       shortDescription: { text: summary },
+      fullDescription: { text: `${summary} ${help}` },
+      help: { text: help },
       defaultConfiguration: { level: LEVELS[level] },
     })),
   },
 };
 
 /** SARIF 2.1.0: one run, with a result a line for each mark that the editor would show. */
-export async function* loopsAsSarif(reports: AsyncIterable<FileReport>): AsyncIterable<string> {
-  const originalUriBaseIds = { [ROOT]: { uri: pathToFileURL(process.cwd() + sep).href } };
-  const run = JSON.stringify({ tool: TOOL, columnKind: 'utf16CodeUnits', originalUriBaseIds });
-  yield `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[${run.slice(0, -1)},"results":[\n`;
+export async function* loopsAsSarif(reports: AsyncIterable<FileReport>, most = MAX_RESULTS): AsyncIterable<string> {
   const notifications: Notification[] = [];
-  let separator = '';
+  const found: { json: string; rank: number; prints: Fingerprints }[] = [];
   for await (const report of reports) {
     const artifact = artifactOf(report.path);
-    const fingerprintsOf = fingerprinter(report);
+    const [fingerprintsOf, lineHashOf] = [fingerprinter(report), lineHasher()];
     for (const mark of marksOf(report)) {
-      yield `${separator}${JSON.stringify({ ...resultOf(mark, artifact), partialFingerprints: fingerprintsOf(mark) })}\n`;
-      separator = ',';
+      const prints = fingerprintsOf(mark);
+      const partialFingerprints = { ...prints, primaryLocationLineHash: lineHashOf(prints) };
+      const json = JSON.stringify({ ...resultOf(mark, artifact), partialFingerprints });
+      found.push({ json, rank: CODES.indexOf(mark.code), prints });
     }
     for (const problem of report.problems)
       notifications.push({
@@ -45,19 +48,36 @@ export async function* loopsAsSarif(reports: AsyncIterable<FileReport>): AsyncIt
         locations: [locationOf(artifact, problem)],
       });
   }
-  const invocation: Invocation = {
-    executionSuccessful: process.exitCode !== EXIT.badInput,
-    toolExecutionNotifications: notifications,
+  // The least important go. Their fingerprints stay, so that the log is still a whole baseline.
+  const omitted = new Set(found.toSorted((first, second) => first.rank - second.rank).slice(most));
+  if (omitted.size > 0) {
+    const text = `Left out of the SARIF log, which may hold only ${most} results: the ${omitted.size} least important.`;
+    notifications.push({ level: 'warning', message: { text } });
+    console.error(text);
+  }
+  const run: Run = {
+    tool: TOOL,
+    columnKind: 'utf16CodeUnits',
+    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(process.cwd() + sep).href } },
+    invocations: [
+      { executionSuccessful: process.exitCode !== EXIT.badInput, toolExecutionNotifications: notifications },
+    ],
+    ...(omitted.size > 0 && { properties: { omitted: [...omitted].map(({ prints }) => prints) } }),
   };
-  yield `],"invocations":[${JSON.stringify(invocation)}]}]}\n`;
+  const results = found.filter((each) => !omitted.has(each)).map(({ json }) => json);
+  yield `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[${JSON.stringify(run).slice(0, -1)},"results":[\n`;
+  yield `${results.join('\n,')}\n]}]}\n`;
 }
 
-function resultOf({ code, message, at, related }: Mark, artifact: ArtifactLocation): Result {
+function resultOf({ code, message, why, at, related }: Mark, artifact: ArtifactLocation): Result {
   return {
     ruleId: code,
     ruleIndex: CODES.indexOf(code),
     level: LEVELS[LOOP_CODES[code].level],
-    message: messageOf(message),
+    // GitHub shows a related location only where the message links to it.
+    message: {
+      text: `${messageOf([message.replace(/\.?$/, '.'), why ?? []].flat().join(' ')).text} See [the other access](1).`,
+    },
     locations: [locationOf(artifact, at)],
     relatedLocations: [{ id: 1, ...locationOf(artifact, related.at), message: messageOf(related.message) }],
   };

@@ -1,7 +1,6 @@
 import { readText } from '../host';
 import type { FixNote } from '../loops';
-import { LOOP_CODES, type Mark, marksOf } from '../protocol/loop-marks';
-import { clauseTexts } from '../protocol/loop-working';
+import { clauseTexts, LOOP_CODES, type Mark, marksOf } from '../loops/report';
 import type { FileReport, LoopReport, RaceVerdict, SourceRange, Verdict } from '../protocol/loops';
 
 const VERDICTS: Verdict[] = ['parallel', 'conditional', 'carried', 'unknown'];
@@ -20,7 +19,7 @@ export async function* loopsAsText(reports: AsyncIterable<FileReport>): AsyncIte
   for await (const report of reports) {
     totals.add(report);
     for (const problem of report.problems) console.error(printable(`${place(report, problem)}: ${problem.message}`));
-    if (report.loops.length > 0) yield describeFile(report);
+    if (report.loops.length + report.races.length > 0) yield describeFile(report);
   }
   yield `${totals.describe()}\n`;
 }
@@ -33,17 +32,19 @@ export function describeFixes(report: FileReport, fixes: FixNote[]): string {
 }
 
 function describeFile(report: FileReport): string {
-  const marks = new Map<LoopReport, Mark[]>(report.loops.map((loop) => [loop, []]));
+  const marks = new Map<LoopReport | undefined, Mark[]>([undefined, ...report.loops].map((loop) => [loop, []]));
   for (const mark of marksOf(report)) marks.get(mark.loop)!.push(mark);
   const source = readText(report.path).split(/\r\n?|\n/);
   const paragraphs = report.loops.map((loop) => [
     `${place(report, loop)}: ${loop.verdict}: ${oneLine(loop.header.text)}`,
     ...[...describeVerdict(loop), ...describeMarks(report, marks.get(loop)!, source)].map((line) => `  ${line}`),
   ]);
-  return paragraphs.map((lines) => `${lines.map(printable).join('\n')}\n\n`).join('');
+  const outsideLoops = marks.get(undefined)!.map((mark) => describeMarks(report, [mark], source));
+  return [...paragraphs, ...outsideLoops].map((lines) => `${lines.map(printable).join('\n')}\n\n`).join('');
 }
 
-function describeVerdict({ verdict, reason, conditions, assumptions, clauses, race }: LoopReport): string[] {
+function describeVerdict(loop: LoopReport): string[] {
+  const { verdict, reason, conditions, assumptions, clauses, race, raceReason } = loop;
   const needed = verdict === 'parallel' || verdict === 'conditional' ? clauseTexts(clauses).join(' ') : '';
   const unsaid = (text: string): boolean => !reason.includes(text);
   return [
@@ -52,15 +53,17 @@ function describeVerdict({ verdict, reason, conditions, assumptions, clauses, ra
     ...assumptions.filter(unsaid).map((fact) => `Assumed: ${fact}`),
     ...(needed ? [`Clauses: ${needed}`] : []),
     ...(race ? [`Under its directive: ${RACES[race]}.`] : []),
+    ...(raceReason ? [raceReason] : []),
   ];
 }
 
 function describeMarks(report: FileReport, marks: Mark[], source: string[]): string[] {
   // Every race is shown, as each needs its own cure; one dependence is enough to keep a loop serial.
-  const shown = marks.filter(({ loop }, at) => loop.race !== null || at < MAX_MARKS_PER_LOOP);
+  const shown = marks.filter(({ loop }, at) => loop?.race !== null || at < MAX_MARKS_PER_LOOP);
   const lines = shown.flatMap((mark) => [
     `${place(report, mark.at)}: ${LOOP_CODES[mark.code].level}: ${mark.message} [${mark.code}]`,
     ...quote(source, mark),
+    ...(mark.why ? [mark.why] : []),
   ]);
   const hidden = marks.length - shown.length;
   return hidden > 0 ? [...lines, `${count(hidden, 'more dependence')} in --format json.`] : lines;
@@ -107,9 +110,11 @@ class Totals {
   private files = 0;
   private readonly verdicts = { parallel: 0, conditional: 0, carried: 0, unknown: 0 };
   private readonly races = { none: 0, proven: 0, possible: 0, unknown: 0 };
+  private readonly outsideLoops = { proven: 0, possible: 0 };
 
-  add({ loops }: FileReport): void {
+  add({ loops, races }: FileReport): void {
     this.files++;
+    for (const { race } of races) this.outsideLoops[race]++;
     for (const { verdict, race } of loops) {
       this.verdicts[verdict]++;
       if (race) this.races[race]++;
@@ -124,6 +129,9 @@ class Totals {
     return [
       `${count(loops, 'loop')} in ${count(this.files, 'file')}${loops > 0 ? ': ' : ''}${shares.join(', ')}.`,
       ...racy.map((race) => `${count(races[race], 'loop')} with ${RACES[race]}.`),
+      ...Object.entries(this.outsideLoops)
+        .filter(([, number]) => number > 0)
+        .map(([race, number]) => `${count(number, `${race} race`)} outside loops.`),
     ].join(' ');
   }
 }

@@ -1,8 +1,9 @@
 // A project's files as they are on disk, or in the editor where they are open.
 import { statSync } from 'node:fs';
 import { type FileTree, isWithin, languageOfPath } from '../loops';
-import type { LoopOptions } from '../protocol/loops';
+import type { LoopLanguage, LoopOptions } from '../protocol/loops';
 import { CompileCommands } from './compile-commands';
+import { CompiledLanguages } from './compile-language';
 import type { DiskCache } from './disk-cache';
 import { absolutePath, filesUnder, readTextIfFile } from './files';
 
@@ -12,8 +13,8 @@ const MAX_FILES_LISTED = 200_000;
 export interface TreeOptions {
   /** The project: folders, and single files. */
   roots?: () => string[];
-  /** Folders that are searched for Fortran modules only. */
-  includeFolders?: () => string[];
+  /** What the user set for every file. Its include folders are searched for Fortran modules too. */
+  given?: () => LoopOptions;
   /** The text in an editor, which wins over the disk's. */
   openText?: (absolutePath: string) => string | undefined;
   /** The compile_commands.json to use in place of the nearest. */
@@ -23,6 +24,7 @@ export interface TreeOptions {
 
 export class DiskTree implements FileTree {
   readonly compileCommands = new CompileCommands();
+  readonly languages = new CompiledLanguages(this.compileCommands);
   private readonly listings = new Map<string, string[]>();
 
   constructor(private readonly options: TreeOptions) {}
@@ -36,15 +38,19 @@ export class DiskTree implements FileTree {
   }
 
   nearby(folder: string): string[] {
-    const included = this.options.includeFolders?.() ?? [];
+    const included = this.options.given?.().includePaths ?? [];
     return this.listed([folder, ...included], () => [
       ...this.sourcesIn([folder], 0),
       ...this.sourcesIn(included, Infinity),
     ]);
   }
 
-  optionsFor(path: string, given: LoopOptions): LoopOptions {
-    return this.compileCommands.optionsFor(path, given, this.options.database?.()).options;
+  languageOf(path: string): LoopLanguage | undefined {
+    return this.languages.languageOf(path, this.options.database?.(), this.options.openText?.(absolutePath(path)));
+  }
+
+  optionsFor(path: string): LoopOptions {
+    return this.compileCommands.optionsFor(path, this.options.given?.() ?? {}, this.options.database?.()).options;
   }
 
   remembered<T>(path: string, kind: string, work: () => T): T {

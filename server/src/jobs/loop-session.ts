@@ -1,7 +1,15 @@
 // The loop analysis of an editor's open documents. It lives in a worker, so that the server can always answer.
 import { absolutePath, deferOptimisation, DiskCache, NodeHost } from '../host';
-import { type Analysis, isWithin, LoopAnalyser, type LoopDocument, type SourceFile } from '../loops';
-import type { FileReport, LoopOptions, LoopReport } from '../protocol/loops';
+import {
+  type Analysis,
+  familyOf,
+  isWithin,
+  languageOfPath,
+  LoopAnalyser,
+  type LoopDocument,
+  type SourceFile,
+} from '../loops';
+import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
 import { QUESTIONS } from './loop-questions';
 import type { Analysed } from './loop-questions/analysed';
 import type { Job } from './serve';
@@ -61,7 +69,7 @@ export class LoopSession {
   private current?: Revision;
   private readonly host = new NodeHost({
     roots: () => this.roots,
-    includeFolders: () => this.current?.options.includePaths ?? [],
+    given: () => this.current?.options ?? {},
     database: () => this.current?.database,
     openText: (path) => this.texts.get(path),
     cache: this.cache,
@@ -84,11 +92,13 @@ export class LoopSession {
     const outdated = new Set<string>();
     for (const path of new Set([...texts.keys(), ...changedOnDisk])) {
       const hasMoved = changedOnDisk.has(path) && this.host.tree.relist(path);
+      this.host.tree.languages.forget(path);
       const isBuild = path.endsWith('/compile_commands.json');
-      const affects = this.analyser.changed(path, hasMoved || isBuild);
+      const affects = this.analyser.project.changed(path, hasMoved || isBuild);
       for (const [uri, { file, latest, dependencies }] of this.documents) {
         const wasRead = dependencies.some((dependency) => isWithin(dependency, path));
-        if (file.path !== path && (wasRead || !latest || affects(latest.analysis))) outdated.add(uri);
+        if (file.path !== path && (wasRead || !latest || affects(file.language, latest.analysis.searched)))
+          outdated.add(uri);
       }
     }
     return [...outdated];
@@ -118,14 +128,17 @@ export class LoopSession {
     job: Job<never>,
     onProgress?: (soFar: () => Analysis) => void,
   ): Promise<OpenDocument> {
-    const { uri, file, number, focus } = (this.current = revision);
+    const { uri, number, focus } = (this.current = revision);
     const known = this.documents.get(uri);
     if (known?.latest?.revision === number) return known;
-    const { options, database, problem } = this.host.tree.compileCommands.optionsFor(
-      file.path,
-      revision.options,
-      revision.database,
-    );
+    const file = { ...revision.file, language: this.languageOf(revision.file) };
+    const {
+      options,
+      database,
+      responseFiles = [],
+      problem,
+    } = this.host.tree.compileCommands.optionsFor(file.path, revision.options, revision.database);
+    await this.analyser.project.prepare(file.language);
     const loops = known?.file.language === file.language ? known.loops : await this.analyser.open(file.language);
     const document: OpenDocument = {
       dependencies: [],
@@ -141,8 +154,16 @@ export class LoopSession {
       loops.analyseInSteps(file, options, { focus: () => Atomics.load(focus, 0), onProgress }),
     );
     document.latest = { revision: number, analysis, setupProblem: problem };
-    document.dependencies = [...analysis.dependencies, database ?? []].flat().map((path) => absolutePath(path));
+    document.dependencies = [...analysis.dependencies, ...responseFiles, database ?? []]
+      .flat()
+      .map((path) => absolutePath(path));
     return document;
+  }
+
+  /** An editor's choice for a `.h` file is a guess from its name. A choice that goes against the name is the user's. */
+  private languageOf({ path, language }: SourceFile): LoopLanguage {
+    const isGuess = familyOf(language) === 'c' && (/\.h$/i.test(path) || language === languageOfPath(path));
+    return (isGuess && this.host.tree.languageOf(path)) || language;
   }
 
   private deliver({ uri }: Revision, { report, pending }: Analysis): Delivery {

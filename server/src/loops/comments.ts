@@ -1,7 +1,9 @@
+import { closest } from 'fastest-levenshtein';
 import { type Fact, parseFact, type ScopedFact } from './analysis';
-import type { Loop, PlacedRoutine, Span } from './ir';
+import type { Expression, Loop, PlacedRoutine, Span } from './ir';
 import { visit } from './ir/traverse';
 import type { LineMap } from './line-map';
+import { LOOP_CODES } from './report';
 
 interface Comment {
   span: Span;
@@ -11,6 +13,15 @@ interface Comment {
   ignored: string[];
 }
 
+interface Problem {
+  message: string;
+  span: Span;
+}
+
+const CODES = [...Object.keys(LOOP_CODES), 'not-analysed'];
+/** As in `ignore - serial on purpose`, `ignore: …`, `ignore (…)` and `ignore because …`. */
+const BEFORE_REASON = /\s(?:--?|[\u2013\u2014]|because)(?:\s|$)|:\s|\s\(|\s\/\//;
+const WORD = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const MARKER = /(?:\/\/|\/\*|#|!|^[Cc*])[ \t*]*tokenloop:[ \t]*(.*?)[ \t]*(?:\*\/.*)?$/gim;
 const QUOTED = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
 const NO_CODE = /^\s*(?:$|\/\/|\/\*|\*|#|!|@)|^[Cc](?:\s+[^=\s]|\$|\s*$)/;
@@ -19,7 +30,7 @@ const USAGE =
 
 /** The `tokenloop:` comments of a file, which state facts and turn marks off. */
 export class Comments {
-  readonly problems: { message: string; span: Span }[] = [];
+  private readonly problems: Problem[] = [];
   private readonly comments: Comment[] = [];
   private readonly ignoredInFile: string[] = [];
 
@@ -43,15 +54,51 @@ export class Comments {
   }
 
   private read(content: string, span: Span): void {
-    const [, verb = '', rest = ''] = /^(\S+)\s*(.*)$/.exec(content) ?? [];
+    const [, word = '', rest = ''] = /^([\w-]+)(.*)$/.exec(content) ?? [];
+    const verb = word.toLowerCase();
     const comment: Comment = { span, line: this.lineSpokenOf(span), facts: [], ignored: [] };
-    const codes = rest === '' ? ['*'] : rest.split(/[\s,]+/);
-    const facts = rest.split(';').map(parseFact);
-    if (verb.toLowerCase() === 'ignore') comment.ignored = codes;
-    else if (verb.toLowerCase() === 'ignore-file') this.ignoredInFile.push(...codes);
-    else if (verb.toLowerCase() === 'assume' && facts.every((fact) => fact !== undefined)) comment.facts = facts;
-    else this.problems.push({ message: `This tokenloop comment has no effect. ${USAGE}.`, span });
+    const complain = (message: string): number => this.problems.push({ message, span });
+    if (verb === 'ignore' || verb === 'ignore-file') {
+      const codes = rest.split(BEFORE_REASON)[0].match(/[^\s,]+/g) ?? ['*'];
+      for (const code of codes) if (!CODES.includes(code) && code !== '*') complain(noSuchCode(code));
+      (verb === 'ignore' ? comment.ignored : this.ignoredInFile).push(...codes);
+    } else {
+      comment.facts = (verb === 'assume' && factsIn(rest)) || [];
+      if (comment.facts.length === 0) complain(`This tokenloop comment has no effect. ${USAGE}.`);
+    }
     this.comments.push(comment);
+  }
+
+  /** What is misspelt, and each fact about a name that the code around it does not have. */
+  problemsIn(routines: PlacedRoutine[]): Problem[] {
+    const unknown = this.comments.flatMap(({ span, facts }) => {
+      const around = routines.filter(
+        ({ origin, routine }) => origin !== null && origin <= span.start && span.end <= origin + routine.length,
+      );
+      return facts.flatMap((fact) => {
+        const isLocal = fact.kind !== 'pure' && around.length > 0;
+        const known = this.namesIn(isLocal ? around : routines, isLocal);
+        const words = (fact.kind === 'range' ? fact.sides : fact.names).flatMap((text) => text.match(WORD) ?? []);
+        const missing = words.find((name) => !known.has(name.toLowerCase()));
+        const where = isLocal ? 'function' : 'file';
+        return missing
+          ? [{ span, message: `\`${fact.text}\` has no effect: this ${where} has no \`${missing}\`.` }]
+          : [];
+      });
+    });
+    return [...this.problems, ...unknown];
+  }
+
+  /** The words of the routines' text or of the whole file, and the names that macros bring in. In lower case. */
+  private namesIn(routines: PlacedRoutine[], isLocal: boolean): Set<string> {
+    const { text } = this.lines;
+    const texts = isLocal
+      ? routines.map(({ origin, routine }) => text.slice(origin!, origin! + routine.length))
+      : [text];
+    const names = texts.flatMap((part) => part.replace(MARKER, '').match(WORD) ?? []);
+    for (const { routine } of routines)
+      visit(routine.body, { expression: (node) => void names.push(...namesOf(node)) });
+    return new Set(names.map((name) => name.toLowerCase()));
   }
 
   private lineSpokenOf({ start }: Span): number {
@@ -96,8 +143,8 @@ export class Comments {
     });
   }
 
-  /** The codes turned off for a loop. A comment on an access covers each loop around it; one on a function, all its loops. */
-  ignoredFor(placed: PlacedRoutine, { span }: Loop): string[] {
+  /** The codes turned off for a loop, or for a race between these places. A comment on an access covers each loop around it; one on a function, all its loops. */
+  ignoredFor(placed: PlacedRoutine, { span }: { span: Span }): string[] {
     const lineOf = (offset: number): number => this.lines.lineAt(placed.origin! + offset);
     const applying = this.scopesIn(placed).filter(({ comment: { line }, scope, isOnLoop }) =>
       isOnLoop
@@ -106,4 +153,31 @@ export class Comments {
     );
     return [...this.ignoredInFile, ...applying.flatMap(({ comment }) => comment.ignored)];
   }
+}
+
+/** A minus may be part of a range, so a reason is looked for only if the whole is no list of facts. */
+function factsIn(text: string): Fact[] | undefined {
+  const marks = [...text.matchAll(new RegExp(BEFORE_REASON, 'g'))].map(({ index }) => index);
+  for (const end of [text.length, ...marks.reverse()]) {
+    const facts = text.slice(0, end).split(';').map(parseFact);
+    if (facts.every((fact) => fact !== undefined)) return facts;
+  }
+  return undefined;
+}
+
+function noSuchCode(code: string): string {
+  const advice = code.includes('-') ? `Did you mean \`${closest(code, CODES)}\`?` : 'Put a dash before a reason.';
+  return `There is no diagnostic code \`${code}\`. ${advice}`;
+}
+
+function namesOf(node: Expression): string[] {
+  if (node.kind === 'call') return node.name.match(WORD) ?? [];
+  const names: string[] = [];
+  let place = 'place' in node ? node.place : undefined;
+  while (place && place.kind !== 'pointee') {
+    if (place.kind === 'variable') return [...names, place.variable.name];
+    if (place.kind === 'field') names.push(place.name);
+    place = place.kind === 'field' ? place.record : place.array;
+  }
+  return names;
 }

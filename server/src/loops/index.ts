@@ -4,26 +4,26 @@ import { Adviser, type Reading, type Steps } from './advice';
 import { AnalysisCache, everyLoop, type JudgedLoop, ProgramAnalysis } from './analysis';
 import { Comments } from './comments';
 import type { PlacedRoutine, Program } from './ir';
-import { FRONT_ENDS } from './languages';
 import type { Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
-import type { Workspace } from './project';
-import { placeExplanation, placeLoop } from './report';
+import { Project, Reads, readSource, type Workspace } from './project';
+import { placeExplanation, placeLoop } from './report/placing';
 import { finish } from './steps';
 
 export { finish };
 
 export type { Adviser, Fix, FixNote } from './advice';
-export { languageOfPath } from './languages';
+export { familyOf } from './project';
+export { languageOfPath, LANGUAGES } from './languages';
 export type { Host, SourceFile } from './languages/front-end';
 export { type FileTree, isWithin, ProjectFiles, type Workspace } from './project';
-
-const MAX_CHARACTERS = 10_000_000;
 
 export interface Analysis {
   report: FileReport;
   /** The other files that the report depends on, found or not. */
   dependencies: string[];
+  /** The functions whose definitions were searched for in the project. */
+  searched: ReadonlySet<string>;
   /** The lines of the functions that have not been judged yet. */
   pending: { line: number; endLine: number }[];
 }
@@ -44,27 +44,16 @@ export interface FoundLoop extends JudgedLoop {
 
 /** The way in to the loop analysis, for the language server and the command line alike. */
 export class LoopAnalyser {
-  private readonly readerMakers = new Map<LoopLanguage, Promise<() => Reader>>();
+  readonly project: Project;
+  private readonly cache = new AnalysisCache();
 
-  constructor(private readonly host: Workspace) {}
-
-  async open(language: LoopLanguage): Promise<LoopDocument> {
-    const load = FRONT_ENDS[language];
-    if (!load) throw new Error(`Loops in ${language} are not supported.`);
-    if (!this.readerMakers.has(language))
-      this.readerMakers.set(
-        language,
-        load().then((frontEnd) => frontEnd(this.host, language)),
-      );
-    return new LoopDocument((await this.readerMakers.get(language)!)());
+  constructor(workspace: Workspace) {
+    this.project = new Project(workspace);
   }
 
-  /** Takes note of an edited file, or of a file or folder that came or went. Gives a test for the analyses that it outdates. */
-  changed(path: string, hasMoved: boolean): (analysis: Analysis) => boolean {
-    if (hasMoved) this.host.files?.forget(path);
-    const names = hasMoved ? undefined : this.host.files?.reread(path);
-    const movesModules = names?.some((name) => name.startsWith('module '));
-    return ({ report }) => names === undefined || (movesModules === true && report.language === 'fortran');
+  async open(language: LoopLanguage): Promise<LoopDocument> {
+    await this.project.prepare(language);
+    return new LoopDocument(this.project.newReader(language), this.project, this.cache);
   }
 
   /** Works out fixes, for one file at a time. */
@@ -76,10 +65,13 @@ export class LoopAnalyser {
 
 /** Analyses successive versions of one file, and reuses the results of the functions that did not change. */
 export class LoopDocument {
-  private readonly cache = new AnalysisCache();
   private readonly placements = new WeakMap<JudgedLoop[], { key: string; reports: LoopReport[] }>();
 
-  constructor(private readonly reader: Reader) {}
+  constructor(
+    private readonly reader: Reader,
+    private readonly project?: Project,
+    private readonly cache = new AnalysisCache(),
+  ) {}
 
   analyse(file: SourceFile, options: LoopOptions): Analysis {
     return finish(this.analyseInSteps(file, options));
@@ -87,11 +79,12 @@ export class LoopDocument {
 
   /** Yields between loops, so that the caller can do other work or give up. */
   *analyseInSteps(file: SourceFile, options: LoopOptions, onlooker?: Onlooker): Generator<void, Analysis> {
-    const program = yield* this.programOf(file, options);
-    const { lines, comments, analysis } = this.begin(program, file, options);
+    const program = yield* readSource(this.reader, file, options);
+    const reads = new Reads();
+    const { lines, comments, analysis } = this.begin(program, file, options, reads);
     const problems = [
       ...program.problems,
-      ...comments.problems.map((problem) => ({ ...problem, kind: 'comment' as const })),
+      ...comments.problemsIn(program.routines).map((problem) => ({ ...problem, kind: 'comment' as const })),
     ].map(({ kind, message, span }) => ({ ...lines.rangeOf(span), kind, message }));
 
     const loops: LoopReport[] = [];
@@ -107,8 +100,9 @@ export class LoopDocument {
       yield;
     }
     const soFar = (): Analysis => ({
-      report: { path: file.path, language: file.language, problems, loops: loops.toSorted(byPlace) },
-      dependencies: program.dependencies,
+      report: { path: file.path, language: file.language, problems, loops: loops.toSorted(byPlace), races: [] },
+      dependencies: [...new Set([...program.dependencies, ...reads.files])],
+      searched: reads.names,
       pending: pending.map(({ line, endLine }) => ({ line, endLine })),
     });
     while (pending.length > 0) {
@@ -121,7 +115,7 @@ export class LoopDocument {
 
   /** The loop whose keyword is on the line (the outermost, unless `column` says otherwise), or else the innermost around it. */
   loopAt(file: SourceFile, options: LoopOptions, line: number, column?: number): FoundLoop | undefined {
-    const program = finish(this.programOf(file, options));
+    const program = finish(readSource(this.reader, file, options));
     const { lines, comments, analysis } = this.begin(program, file, options);
     const offset = lines.startOf(line) + (column ?? 1) - 1;
     const near = program.routines.filter(
@@ -150,7 +144,7 @@ export class LoopDocument {
 
   /** Reads a version of the file, and leaves the caller to choose which functions are judged. */
   *read(file: SourceFile, options: LoopOptions): Steps<Reading> {
-    const program = yield* this.programOf(file, options);
+    const program = yield* readSource(this.reader, file, options);
     const { comments, analysis } = this.begin(program, file, options);
     return {
       routines: program.routines,
@@ -161,24 +155,11 @@ export class LoopDocument {
     };
   }
 
-  private *programOf(file: SourceFile, options: LoopOptions): Steps<Program> {
-    const { reader } = this;
-    if (file.text.length <= MAX_CHARACTERS) {
-      // An editor ends a line at a lone carriage return, and the grammars do not.
-      const source = { ...file, text: file.text.replace(/\r(?!\n)/g, '\n') };
-      return reader.readInSteps ? yield* reader.readInSteps(source, options) : reader.read(source, options);
-    }
-    const message = `This file has more than ${MAX_CHARACTERS / 1e6} million characters, and is not analysed.`;
-    return {
-      ...reader.read({ ...file, text: '' }, options),
-      problems: [{ kind: 'limit', message, span: { start: 0, end: 0 } }],
-    };
-  }
-
   private begin(
     program: Program,
     file: SourceFile,
     options: LoopOptions,
+    reads = new Reads(),
   ): { lines: LineMap; comments: Comments; analysis: ProgramAnalysis } {
     const lines = new LineMap(file.text);
     const comments = new Comments(lines, program.inertText ?? []);
@@ -188,7 +169,7 @@ export class LoopDocument {
       pureFunctions: comments.pureFunctions,
       factsFor: (placed: PlacedRoutine) => comments.factsFor(placed),
     };
-    const analysis = new ProgramAnalysis(program, premises, this.cache);
+    const analysis = new ProgramAnalysis(program, premises, this.cache, this.project?.linkerFor(file, program, reads));
     return { lines, comments, analysis };
   }
 

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { CancellationTokenSource, type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Level } from '../protocol/loop-marks';
+import type { Level } from '../loops/report';
 import { type Feature, gather, type Server } from './feature';
 import type { Settings } from './settings';
 

@@ -6,6 +6,7 @@ import type {
   Diagnostic,
   Hover,
   InlayHint,
+  MarkupContent,
   Position,
   Range,
   ServerCapabilities,
@@ -13,6 +14,7 @@ import type {
 } from 'vscode-languageserver';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { asPlainText } from './markdown';
 import type { SettingsStore } from './settings';
 
 /** What every feature may use. */
@@ -54,12 +56,18 @@ export const SHARED_CAPABILITIES = {
 };
 
 /** Routes the shared requests to the features. */
-export function serveFeatures({ connection, documents }: Server, features: Feature[]): void {
+export function serveFeatures(
+  { connection, documents }: Server,
+  features: Feature[],
+  client: () => ClientCapabilities,
+): void {
   connection.onHover(async ({ textDocument, position }) => {
     const document = documents.get(textDocument.uri);
     if (!document) return null;
     const hovers = await gather(features, async (feature) => [await feature.hover?.(document, position)]);
-    return hovers.find((hover) => hover) ?? null;
+    const hover = hovers.find((each) => each) ?? null;
+    const showsMarkdown = client().textDocument?.hover?.contentFormat?.includes('markdown') ?? true;
+    return hover && !showsMarkdown ? { ...hover, contents: asPlainText(hover.contents as MarkupContent) } : hover;
   });
   connection.languages.inlayHint.on(({ textDocument, range }) => {
     const document = documents.get(textDocument.uri);

@@ -1,12 +1,12 @@
 import {
   type ClientCapabilities,
-  createConnection,
   type ServerCapabilities,
   TextDocuments,
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { name, version } from '../../../package.json';
+import { connect } from './connection';
 import { DiagnosticsPublisher } from './diagnostics';
 import { type Feature, type Server, serveFeatures, SHARED_CAPABILITIES } from './feature';
 import { loopFeature } from './loops';
@@ -19,7 +19,7 @@ import { scenarioEditing } from './scenario/editing';
 import { scenarioExpectations } from './scenario/expectations';
 import { SettingsStore } from './settings';
 
-const connection = createConnection();
+const connection = connect();
 const documents = new TextDocuments(TextDocument);
 const settings = new SettingsStore(connection);
 const server: Server = { connection, documents, settings };
@@ -34,13 +34,13 @@ const features: Feature[] = [
   scenarioExpectations(server),
 ];
 
-serveFeatures(server, features);
+let client: ClientCapabilities;
+
+serveFeatures(server, features, () => client);
 registerRuns(connection);
 const publisher = new DiagnosticsPublisher(server, features);
 analyses.onOutdated((document) => publisher.refresh(document));
 documents.onDidClose(({ document }) => settings.forget(document.uri));
-
-let client: ClientCapabilities;
 
 connection.onInitialize((params) => {
   client = params.capabilities;

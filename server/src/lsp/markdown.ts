@@ -22,6 +22,17 @@ export function prose(text: string): string {
     );
 }
 
+/** For a client that shows no Markdown. It undoes only what this file writes; code keeps its backticks. */
+export function asPlainText({ value }: MarkupContent): MarkupContent {
+  const plain = value
+    .replace(/^\|(?::--\|)+\n|^```.*\n?/gm, '')
+    .replace(
+      /\\(.)|(`+).*?\2(?!`)|\*\*|&emsp;/g,
+      (all, escaped, fence) => escaped ?? (fence ? all : all === '**' ? '' : ' '),
+    );
+  return { kind: 'plaintext', value: plain };
+}
+
 /** Hovers put no gap between columns, so each cell ends in an em space. */
 export function table(header: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.join('&emsp;| ')} |`;

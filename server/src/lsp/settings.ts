@@ -7,7 +7,7 @@ import {
   type InitializeParams,
 } from 'vscode-languageserver';
 import { absolutePath } from '../host/files';
-import type { Level } from '../protocol/loop-marks';
+import type { Level } from '../loops/report';
 import { pathOf } from './paths';
 
 const SECTION = 'tokenloop';

@@ -1,5 +1,9 @@
 /** What the loop analysis reports. `tokenloop loops --format json` prints these; integers of the program are decimal strings. */
 
+import type { FileRace, Race, RaceVerdict } from './races';
+
+export type { FileRace, Race, RaceVerdict };
+
 export type LoopLanguage =
   'c' | 'cpp' | 'cuda' | 'fortran' | 'python' | 'javascript' | 'typescript' | 'tsx' | 'java' | 'nt';
 
@@ -56,10 +60,11 @@ export interface FileReport {
   language: LoopLanguage;
   problems: (SourceRange & { kind: 'syntax' | 'missing-file' | 'limit' | 'comment'; message: string })[];
   loops: LoopReport[];
+  /** Those that belong to no loop. */
+  races: FileRace[];
 }
 
 export type Verdict = 'parallel' | 'conditional' | 'carried' | 'unknown';
-export type RaceVerdict = 'none' | 'proven' | 'possible' | 'unknown';
 
 /** A loop's findings. `At` is how they point into the text. */
 export interface LoopFindings<At> {
@@ -80,6 +85,8 @@ export interface LoopFindings<At> {
   independent: Independence<At>[];
   /** `null` unless the loop is under a parallel directive. */
   race: RaceVerdict | null;
+  /** Why `race` is `unknown`. */
+  raceReason?: string;
   races: Race<At>[];
   /** Whether it subscripts an array by its index. Only such loops are marked; others answer on hover. */
   subscripted: boolean;
@@ -159,15 +166,4 @@ export interface Working {
   constant: string;
   /** The least and greatest value of the left side for each direction of this loop: `<` is `i < i'`. `null`: no such pair. */
   banerjee: { direction: '<' | '=' | '>'; bounds: [string, string] | null }[];
-}
-
-export interface Race<At = Excerpt> {
-  kind: 'data-race' | 'uninitialised-private' | 'lost-private';
-  certain: boolean;
-  variable: string;
-  /** Names both accesses, two colliding iterations and the cure. */
-  message: string;
-  source: At;
-  sink: At;
-  witness: Witness | null;
 }

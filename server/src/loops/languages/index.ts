@@ -33,9 +33,14 @@ export const FRONT_ENDS: Partial<Record<LoopLanguage, () => Promise<FrontEnd>>> 
   cuda: c,
 };
 
+export const LANGUAGES = Object.keys(EXTENSIONS) as LoopLanguage[];
+
+const BY_EXTENSION = new Map(
+  LANGUAGES.flatMap((language) => EXTENSIONS[language].split(' ').map((extension) => [extension, language])),
+);
+
 export function languageOfPath(path: string): LoopLanguage | undefined {
   const extension = /\.([^./\\]+)$/.exec(path)?.[1];
   if (extension === 'C') return 'cpp';
-  const languages = Object.keys(FRONT_ENDS) as LoopLanguage[];
-  return languages.find((language) => EXTENSIONS[language].split(' ').includes(extension?.toLowerCase() ?? ''));
+  return BY_EXTENSION.get(extension?.toLowerCase() ?? '');
 }

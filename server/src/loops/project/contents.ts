@@ -1,4 +1,4 @@
-// What a source file defines and names, found without parsing it. It may list too much, which costs only a parse.
+// What a source file defines, found without parsing it. It may list too much, which costs only a parse.
 import type { LoopLanguage } from '../../protocol/loops';
 
 /** Languages whose files are linked with one another. */
@@ -10,8 +10,6 @@ export interface Contents {
   modules: string[];
   /** It has `main` or PROGRAM, so it shares a program with no other file that has one. */
   hasMain: boolean;
-  /** Each name in its code once, with a space on both sides. */
-  names: string;
 }
 
 export function familyOf(language: LoopLanguage | undefined): Family | undefined {
@@ -40,22 +38,18 @@ function cContents(text: string): Contents {
       if (AFTER_PARAMETERS.test(code)) functions.add(name);
     }
   }
-  return { functions: [...functions], modules: [], hasMain: functions.has('main'), names: namesIn(code) };
+  return { functions: [...functions], modules: [], hasMain: functions.has('main') };
 }
 
 /** A line that starts with `c` and a blank may be a statement in free form, so only `*` and `!` surely start comments. */
 const FORTRAN_COMMENT = /^\*.*|^[ \t]*!(?!\$).*/gm;
 /** Nothing follows the name, which tells it from `module procedure p` and `module function f()`. */
 const MODULE = /^[ \t]*module[ \t]+([a-z]\w*)[ \t]*(?:$|[!;])/gm;
-const PROCEDURE = /\b(?:subroutine|function|entry)[ \t]+([a-z]\w*)/g;
+const PROCEDURE = /\b(?:subroutine|function|entry|procedure)[ \t]+([a-z]\w*)/g;
 
 function fortranContents(text: string): Contents {
   const code = text.replace(FORTRAN_COMMENT, '').toLowerCase();
   const all = (pattern: RegExp): string[] => [...new Set(Array.from(code.matchAll(pattern), ([, name]) => name))];
   const hasMain = /^[ \t]*program[ \t]+[a-z]\w*[ \t]*(?:$|[!;])/m.test(code);
-  return { functions: all(PROCEDURE), modules: all(MODULE), hasMain, names: namesIn(code) };
-}
-
-function namesIn(code: string): string {
-  return ` ${[...new Set(code.match(/[a-z_]\w*/gi))].join(' ')} `;
+  return { functions: all(PROCEDURE), modules: all(MODULE), hasMain };
 }

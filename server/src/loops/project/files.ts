@@ -1,5 +1,5 @@
-// Which of a project's files define or use a name. A folder is read only when a search gets that far.
-import type { LoopOptions } from '../../protocol/loops';
+// Which of a project's files define a name. A folder is read only when a search gets that far.
+import type { LoopLanguage, LoopOptions } from '../../protocol/loops';
 import { languageOfPath } from '../languages';
 import { type Contents, contentsOf, type Family, familyOf } from './contents';
 
@@ -10,20 +10,24 @@ export interface FileTree {
   members(): readonly string[];
   /** Further files that may hold a Fortran module for those in this folder: their neighbours, and include folders. */
   nearby(folder: string): readonly string[];
-  /** How the build compiles a file, over what the user set. */
-  optionsFor(path: string, given: LoopOptions): LoopOptions;
+  /** The language that the build compiles a file as. */
+  languageOf(path: string): LoopLanguage | undefined;
+  /** How the build compiles a file, with what the user set. */
+  optionsFor(path: string): LoopOptions;
   /** What `work` gives for the file, perhaps from an earlier run. */
   remembered<T>(path: string, kind: string, work: () => T): T;
 }
 
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const isWithin = (path: string, place: string): boolean => path === place || path.startsWith(`${place}/`);
 const familyOfPath = (path: string): Family | undefined => familyOf(languageOfPath(path));
-const NOTHING: Contents = { functions: [], modules: [], hasMain: false, names: '' };
+const NOTHING: Contents = { functions: [], modules: [], hasMain: false };
+const MAIN = 'main program';
 
 export class ProjectFiles {
   private readonly contents = new Map<string, Contents>();
   private readonly folders = new WeakMap<readonly string[], Record<Family, Map<string, string[]>>>();
+  private readonly languages = new WeakMap<object, LoopLanguage[]>();
   /** For the files of a folder, those that define each name. */
   private definitions = new WeakMap<string[], Map<string, string[]>>();
 
@@ -42,22 +46,32 @@ export class ProjectFiles {
     return this.outwards(name, family, fromPath, [this.tree.members()]);
   }
 
-  thatName(name: string, family: Family): string[] {
-    return this.all(family).filter((path) => this.contentsOf(path).names.includes(` ${name} `));
+  languagesOf(family: Family): LoopLanguage[] {
+    const folders = this.byFolder(this.tree.members())[family];
+    if (!this.languages.has(folders))
+      this.languages.set(folders, [...new Set(this.all(family).map((path) => languageOfPath(path)!))]);
+    return this.languages.get(folders)!;
   }
 
   all(family: Family): string[] {
     return [...this.byFolder(this.tree.members())[family].values()].flat();
   }
 
-  hasMain(path: string): boolean {
-    return this.contentsOf(path).hasMain;
+  /** The nearest folder, at or above a file, that holds a `main`. With none, the file belongs to a library. */
+  programFolderOf(path: string, family: Family): string | undefined {
+    const folders = this.byFolder(this.tree.members())[family];
+    for (let folder = folderOf(path); folder !== ''; folder = folderOf(folder))
+      if (this.definitionsIn(folders.get(folder) ?? []).has(MAIN)) return folder;
+    return undefined;
   }
 
-  /** The files with a `main` in the same folder as this one. */
-  mainsBeside(path: string, family: Family): string[] {
-    const neighbours = this.byFolder(this.tree.members())[family].get(folderOf(path)) ?? [];
-    return neighbours.filter((neighbour) => this.hasMain(neighbour));
+  /** Two files with a `main` are two programs, and so are two folders with one, unless the caller's is inside the other. */
+  mayLink(caller: string, callee: string, family: Family): boolean {
+    if (caller === callee) return true;
+    if (this.contentsOf(caller).hasMain && this.contentsOf(callee).hasMain) return false;
+    if (folderOf(caller) === folderOf(callee)) return true;
+    const [own, other] = [caller, callee].map((path) => this.programFolderOf(path, family));
+    return own === undefined || other === undefined || isWithin(own, other);
   }
 
   /** Rereads a file that was edited. Gives the names for which a search may now end otherwise, or `undefined` for any. */
@@ -68,8 +82,7 @@ export class ProjectFiles {
     const after = this.contentsOf(path);
     const defined = differing(definedIn(before), definedIn(after));
     if (defined.length > 0) this.definitions = new WeakMap();
-    if (before.hasMain !== after.hasMain) return undefined;
-    return [...defined, ...differing(before.names.split(' '), after.names.split(' '))];
+    return before.hasMain === after.hasMain ? defined : undefined;
   }
 
   /** Forgets all that is in a folder, or a file, that came or went. */
@@ -118,8 +131,8 @@ export class ProjectFiles {
   }
 }
 
-function definedIn({ functions, modules }: Contents): string[] {
-  return [...functions, ...modules.map((name) => `module ${name}`)];
+function definedIn({ functions, modules, hasMain }: Contents): string[] {
+  return [...functions, ...modules.map((name) => `module ${name}`), ...(hasMain ? [MAIN] : [])];
 }
 
 function differing(before: string[], after: string[]): string[] {
@@ -132,7 +145,7 @@ function append(lists: Map<string, string[]>, key: string, item: string): void {
 }
 
 /** Steps up to the common folder, doubled, and one more if the way then leads down. */
-function distance(from: string, to: string): number {
+export function distance(from: string, to: string): number {
   const [here, there] = [from.split('/'), to.split('/')];
   let shared = 0;
   while (shared < here.length && here[shared] === there[shared]) shared++;

@@ -1,23 +1,35 @@
-import type { InlayHint, Range } from 'vscode-languageserver';
-import { isNoteworthy } from '../../protocol/loop-marks';
-import { RACE_LABELS } from '../../protocol/loop-working';
+import type { InlayHint, Position, Range } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { isNoteworthy, RACE_LABELS } from '../../loops/report';
 import type { FileReport, LoopReport } from '../../protocol/loops';
 import { markdown, prose } from '../markdown';
 import type { Settings } from '../settings';
 import { toRange } from './ranges';
 
-export function verdictHints({ loops, language }: FileReport, range: Range, settings: Settings): InlayHint[] {
+export function verdictHints(
+  document: TextDocument,
+  { loops, language }: FileReport,
+  range: Range,
+  settings: Settings,
+): InlayHint[] {
   if (settings.inlayHints === 'off') return [];
   return loops
     .filter(({ header }) => header.endLine > range.start.line && header.endLine <= range.end.line + 1)
     .filter((loop) => settings.inlayHints === 'all' || isNoteworthy(loop, language))
     .map((loop) => ({
-      position: toRange(loop.header).end,
+      position: afterHeader(document, loop),
       label: label(loop),
-      tooltip: markdown(prose(loop.races[0]?.message ?? loop.reason)),
+      tooltip: markdown(prose(loop.races[0]?.message ?? loop.raceReason ?? loop.reason)),
       paddingLeft: true,
       paddingRight: true,
     }));
+}
+
+/** Python's colon is no part of the header, but a hint before it would break the line up. */
+function afterHeader(document: TextDocument, { header }: LoopReport): Position {
+  const { end } = toRange(header);
+  const rest = document.getText({ start: end, end: { line: end.line + 1, character: 0 } });
+  return { line: end.line, character: end.character + (/^[ \t]*:/.exec(rest)?.[0].length ?? 0) };
 }
 
 /** A few words: editors cut a hint at about 40 characters. */

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Hover, Position } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { clauseTexts, type Pair, pairsOf, RACE_LABELS, reasonOf } from '../../protocol/loop-working';
-import type { Clauses, Excerpt, FileReport, LoopReport } from '../../protocol/loops';
+import { clauseTexts, type Pair, pairsOf, RACE_LABELS, reasonOf } from '../../loops/report';
+import type { Clauses, Excerpt, FileReport, LoopReport, Race } from '../../protocol/loops';
 import { code, markdown, prose } from '../markdown';
 import { contains, loopsAt, startsLoop, toRange } from './ranges';
 import { describePair } from './working';
@@ -14,7 +14,7 @@ const RULE = '\n\n---\n\n';
 
 /** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */
 export function loopHover(
-  { loops }: FileReport,
+  { loops, races }: FileReport,
   position: Position,
   linkTo?: (loop: LoopReport) => string,
 ): Hover | undefined {
@@ -27,23 +27,33 @@ export function loopHover(
   }
 
   const isHere = (access: Excerpt): boolean => contains(access, position);
+  const racing = [...races, ...around.flatMap((loop) => loop.races)].filter(({ source, sink }) =>
+    [source, sink].some(isHere),
+  );
   const sections = around
     .map((loop) => ({ loop, pairs: pairsOf(loop).filter(({ accesses }) => accesses.some(isHere)) }))
     .filter(({ pairs }) => pairs.length > 0)
     .sort((a, b) => Number(b.loop.verdict === 'carried') - Number(a.loop.verdict === 'carried'));
-  if (sections.length === 0) return undefined;
-  return {
-    contents: markdown(
-      sections.map(({ loop, pairs }) => markdown(title(loop), ...working(loop, pairs)).value).join(RULE),
-    ),
-    range: toRange(sections[0].pairs[0].accesses.find(isHere)!),
-  };
+  const [access] = [
+    ...racing.flatMap(({ source, sink }) => [sink, source]),
+    ...(sections[0]?.pairs[0].accesses ?? []),
+  ].filter(isHere);
+  if (!access) return undefined;
+  const parts = [
+    ...racing.slice(0, MOST_PAIRS).map(describeRace),
+    ...sections.map(({ loop, pairs }) => [title(loop), ...working(loop, pairs)]),
+  ];
+  return { contents: markdown(parts.map((part) => markdown(...part).value).join(RULE)), range: toRange(access) };
 }
 
 /** What a hover says instead of waiting for a long analysis. */
 export async function stillAnalysing(document: TextDocument, { line }: Position): Promise<Hover | undefined> {
   await setTimeout(PATIENCE_MS);
   return startsLoop(document, line) ? { contents: markdown('Tokenloop is still analysing this file.') } : undefined;
+}
+
+function describeRace({ message, why }: Race): string[] {
+  return [prose(message), why ? `**Why they can run at once:** ${prose(why)}` : ''];
 }
 
 function verdict({ index, verdict, race }: LoopReport): string {
@@ -54,7 +64,8 @@ function summary(loop: LoopReport): string[] {
   const { races, conditions, assumptions, clauses } = loop;
   const facts = conditions.flatMap(({ fact }) => fact ?? []).join('; ');
   return [
-    ...races.slice(0, MOST_PAIRS).map(({ message }) => prose(message)),
+    ...races.slice(0, MOST_PAIRS).flatMap(describeRace),
+    prose(loop.raceReason ?? ''),
     prose(reasonOf(loop)),
     facts && `To say so, comment ${code(`tokenloop: assume ${facts}`)}.`,
     assumptions.length > 0 ? `Assumed: ${assumptions.map(prose).join('; ')}` : '',

@@ -35,7 +35,7 @@ export function loopFeature({ connection, settings }: Server, analyses: Analyses
     async inlayHints(document, range) {
       const covering = analyses.covering(document, range.start.line + 1, range.end.line + 1);
       const [chosen, analysis] = await Promise.all([settings.of(document.uri), covering]);
-      return analysis ? verdictHints(analysis.report, range, chosen) : [];
+      return analysis ? verdictHints(document, analysis.report, range, chosen) : [];
     },
     async hover(document, position) {
       const linkTo = linksHovers ? (loop: LoopReport) => explainLink(document, loop) : undefined;

@@ -1,6 +1,6 @@
 import { type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { isIgnored, LOOP_CODES, type Mark, marksOf } from '../../protocol/loop-marks';
+import { isIgnored, LOOP_CODES, type Mark, marksOf } from '../../loops/report';
 import type { FileReport } from '../../protocol/loops';
 import { SEVERITIES } from '../diagnostics';
 import type { Settings } from '../settings';

@@ -8,7 +8,7 @@ import {
   type Pair,
   unknownOf,
   workingOf,
-} from '../../protocol/loop-working';
+} from '../../loops/report';
 import type { Dependence, LoopReport, Working } from '../../protocol/loops';
 import { code, prose, table } from '../markdown';
 

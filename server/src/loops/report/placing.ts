@@ -1,8 +1,8 @@
-import type { Explanation } from '../protocol/explain';
-import type { Dependence, Excerpt, Independence, LoopReport } from '../protocol/loops';
-import type { JudgedLoop } from './analysis';
-import type { Span } from './ir';
-import type { LineMap } from './line-map';
+import type { Explanation } from '../../protocol/explain';
+import type { Dependence, Excerpt, Independence, LoopReport } from '../../protocol/loops';
+import type { JudgedLoop } from '../analysis';
+import type { Span } from '../ir';
+import type { LineMap } from '../line-map';
 
 /** A loop's findings, at the lines and columns where its routine now stands. This runs on every keystroke that moves it. */
 export function placeLoop(
@@ -73,7 +73,8 @@ function proviso({ kind, guards }: Dependence, header: Excerpt): string {
   const lines =
     kind === 'control' ? [] : [...new Set(guards.filter((guard) => guard !== header).map(({ line }) => line))];
   if (lines.length === 0) return '';
-  return ` This takes the ${lines.length > 1 ? 'tests on lines' : 'test on line'} ${lines.join(', ')} to allow it.`;
+  const tests = lines.length > 1 ? `tests on lines ${lines.join(', ')} let` : `test on line ${lines[0]} lets`;
+  return ` This happens if the ${tests} both accesses run.`;
 }
 
 export function placeExplanation(explanation: Explanation<Span>, origin: number, lines: LineMap): Explanation {

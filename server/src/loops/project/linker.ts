@@ -1,0 +1,164 @@
+// Joins a file to the rest of its program, as its build most plausibly does, and notes what that rested on.
+import { fileLinker, type Linker, type Users } from '../analysis';
+import type { Program, Routine, Variable } from '../ir';
+import { outlineOf } from '../analysis/walk/outline';
+import type { Family } from './contents';
+import { distance, folderOf, type ProjectFiles } from './files';
+import type { Unit, Units } from './units';
+
+/** A larger program is not read whole for the sake of one file, so nothing is drawn from its callers. */
+const MAX_UNITS_IN_PROGRAM = 64;
+/** More files than this define `main`, `init` or `f` in a folder of exercises. */
+const MAX_RIVALS = 8;
+
+type Definition = ReturnType<Linker['definitionOf']>;
+
+/** What an analysis read beyond its own file. */
+export class Reads {
+  readonly files = new Set<string>();
+  /** The names whose definitions were searched for. */
+  readonly names = new Set<string>();
+}
+
+export class ProjectLinker implements Linker {
+  private readonly homes = new Map<Routine, Unit>();
+  private readonly units = new Map<string, Unit | undefined>();
+  private readonly linkers = new Map<Unit, Linker>();
+  private readonly definitions = new Map<string, Definition>();
+  private whole?: { units: Unit[] | undefined };
+
+  constructor(
+    private readonly root: Unit,
+    private readonly family: Family,
+    private readonly files: ProjectFiles,
+    private readonly others: Units,
+    private readonly reads: Reads,
+  ) {
+    this.adopt(root);
+  }
+
+  definitionOf(callee: string, from: Routine): Definition {
+    const home = this.homeOf(from);
+    const own = this.linkers.get(home)!.definitionOf(callee, from);
+    if (own || !isExternal(callee)) return own;
+    const key = `${callee}\n${folderOf(home.path)}`;
+    if (!this.definitions.has(key)) this.definitions.set(key, this.search(callee, home.path));
+    return this.definitions.get(key);
+  }
+
+  callersOf(routine: Routine): Users {
+    const own = this.linkers.get(this.homeOf(routine))!.callersOf(routine);
+    return this.across(routine.id, own, (linker) => linker.callersOf(routine));
+  }
+
+  usersOf(variable: Variable, from: Routine): Users {
+    const own = this.linkers.get(this.homeOf(from))!.usersOf(variable, from);
+    // Another file may lay a COMMON block out under other names.
+    return variable.blockPart ? own : this.across(variable.id, own, (linker) => linker.usersOf(variable, from));
+  }
+
+  /** A file's own list is final if it is complete. Otherwise the whole program must be in view, and hide no use. */
+  private across(id: string, own: Users, usersIn: (linker: Linker) => Users): Users {
+    if (own.isComplete || !isExternal(id) || plainName(id) === 'main') return own;
+    const units = (this.whole ??= { units: this.wholeProgram() }).units;
+    if (!units) return own;
+    const name = plainName(id);
+    const hides = ({ program }: Unit): boolean =>
+      (program.unfollowedNames?.includes(name) ?? true) || calleesIn(program).has(`undeclared ${name}`);
+    // A header's or a module's routine is in each unit that reaches it. The root's copy is the one that is judged.
+    const lists = units.map((unit) => usersIn(this.linkers.get(unit)!).routines);
+    const hiddenInHeaders = units.flatMap(({ program }) =>
+      program.routines.filter(({ origin, routine }) => origin === null && outlineOf(routine).callees.has(id)),
+    );
+    const all = [...lists.flat(), ...hiddenInHeaders.map(({ routine }) => routine)];
+    const routines = [...new Map(all.toReversed().map((routine) => [routine.id, routine])).values()].toReversed();
+    return { routines, isComplete: !units.some(hides) };
+  }
+
+  /**
+   * Every file that may be linked with the root, if that is a program and not a library: a `main` is beside it or
+   * above it, every file reads cleanly, and each function that they declare and call is defined in one of them.
+   */
+  private wholeProgram(): Unit[] | undefined {
+    const { files, family, root } = this;
+    if (isHeader(root.path) || files.programFolderOf(root.path, family) === undefined) return undefined;
+    const paths = files
+      .all(family)
+      .filter((path) => path !== root.path && !isHeader(path))
+      .filter((path) => files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family));
+    if (paths.length >= MAX_UNITS_IN_PROGRAM) return undefined;
+    const units = [root, ...paths.map((path) => this.unitAt(path))];
+    if (!units.every((unit): unit is Unit => unit?.program.problems.length === 0)) return undefined;
+    const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
+    const called = units.flatMap(({ program }) => [...calleesIn(program)]);
+    return called.every((id) => defined.has(id) || !isExternal(id)) ? units : undefined;
+  }
+
+  /** The nearest definition to the caller's file; of several as near, the nearest to the root. */
+  private search(callee: string, fromPath: string): Definition {
+    const name = plainName(callee);
+    this.reads.names.add(name);
+    for (const ring of this.files.mayDefine(name, this.family, fromPath)) {
+      const paths = ring.filter((path) => !isHeader(path) && this.files.mayLink(this.root.path, path, this.family));
+      if (paths.length > MAX_RIVALS) return unclear(paths);
+      const found = paths.flatMap((path) => {
+        const placed = this.unitAt(path)?.program.routines.find(({ routine }) => routine.id === callee);
+        const away = distance(folderOf(this.root.path), folderOf(path));
+        return placed && placed.origin !== null ? [{ path, routine: placed.routine, away }] : [];
+      });
+      const nearest = found.filter(({ away }) => found.every((other) => away <= other.away));
+      if (nearest.length > 1) return unclear(nearest.map(({ path }) => path));
+      if (nearest.length === 0) continue;
+      const [{ path, routine }] = nearest;
+      const isAlike = this.unitAt(path)!.program.semantics.typedAliasing || !this.root.program.semantics.typedAliasing;
+      return isAlike
+        ? routine
+        : { unclear: `${shortName(path)} is built without strict aliasing, and this file with it` };
+    }
+    return undefined;
+  }
+
+  private homeOf(routine: Routine): Unit {
+    return this.homes.get(routine) ?? this.root;
+  }
+
+  private unitAt(path: string): Unit | undefined {
+    if (!this.units.has(path)) {
+      const unit = this.others.at(path);
+      for (const file of [path, ...(unit?.program.dependencies ?? [])]) this.reads.files.add(file);
+      if (unit) this.adopt(unit);
+      else this.units.set(path, undefined);
+    }
+    return this.units.get(path);
+  }
+
+  private adopt(unit: Unit): void {
+    this.units.set(unit.path, unit);
+    this.linkers.set(unit, fileLinker(unit.program));
+    for (const { routine } of unit.program.routines) if (!this.homes.has(routine)) this.homes.set(routine, unit);
+  }
+}
+
+/** The front ends put the file's path in the id of what is private to it, and a mark before what must not be linked. */
+const isExternal = (id: string): boolean => !/^\?|^undeclared |^[^(]*\/[^(]*:/.test(id);
+
+/** `la::Vector<int>::at(i32)const` gives `at`, and `grid.size` gives `size`. */
+function plainName(id: string): string {
+  if (/\boperator\b/.test(id)) return 'operator';
+  return /(\w*)(?:<[^(]*>)?(?:\(|$)/.exec(id.replace(/<[^<>()]*>(?=::)/g, ''))?.[1] ?? id;
+}
+
+/** What a header defines is reached through the files that include it. */
+const isHeader = (path: string): boolean => /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp)$/i.test(path);
+
+const shortName = (path: string): string => path.split('/').slice(-2).join('/');
+
+function unclear(paths: string[]): Definition {
+  const [first, second] = paths.map(shortName);
+  const rivals = paths.length > 2 ? `${first}, ${second} and others` : `both ${first} and ${second}`;
+  return { unclear: `${rivals} define it, and it is not clear which one is built with this file` };
+}
+
+function calleesIn({ routines }: Program): Set<string> {
+  return new Set(routines.flatMap(({ routine }) => [...outlineOf(routine).callees]));
+}

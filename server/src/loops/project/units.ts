@@ -1,0 +1,72 @@
+// The other source files that analyses have needed, each read once and again only when something that it read changes.
+import type { LoopLanguage } from '../../protocol/loops';
+import type { Program } from '../ir';
+import type { Reader } from '../languages/front-end';
+import { type FileTree, isWithin } from './files';
+import { readSource } from './source';
+import { finish } from '../steps';
+
+/** Source text beyond this, about 50 MB once read, is dropped, the least lately used first. */
+const MAX_CHARACTERS_KEPT = 4_000_000;
+
+/** A translation unit: a source file with its headers or modules. */
+export interface Unit {
+  path: string;
+  program: Program;
+}
+
+interface Kept {
+  language: LoopLanguage;
+  reader: Reader;
+  characters: number;
+  optionsKey: string;
+  unit?: Unit;
+}
+
+export class Units {
+  private readonly kept = new Map<string, Kept>();
+  private characters = 0;
+
+  constructor(
+    private readonly tree: FileTree,
+    private readonly newReader: (language: LoopLanguage) => Reader | undefined,
+  ) {}
+
+  /** The routines that did not change since it was last read are the same objects. */
+  at(path: string): Unit | undefined {
+    const language = this.tree.languageOf(path)!;
+    let kept = this.drop(path);
+    const reader = kept?.language === language ? kept.reader : this.newReader(language);
+    if (!reader) return undefined;
+    const options = this.tree.optionsFor(path);
+    const optionsKey = JSON.stringify(options);
+    if (!kept?.unit || kept.reader !== reader || kept.optionsKey !== optionsKey) {
+      const text = this.tree.readFile(path) ?? '';
+      const program = finish(readSource(reader, { path, language, text }, options));
+      kept = { language, reader, characters: text.length, optionsKey, unit: { path, program } };
+    }
+    this.kept.set(path, kept);
+    this.characters += kept.characters;
+    return kept.unit;
+  }
+
+  /** Takes note of a change to a file or a folder; with no path, to anything. */
+  changed(place?: string): void {
+    for (const [path, kept] of this.kept) {
+      const read = [path, ...(kept.unit?.program.dependencies ?? [])];
+      if (place === undefined || read.some((file) => isWithin(file, place))) kept.unit = undefined;
+    }
+  }
+
+  /** For between analyses: during one, a file that was read twice would seem to hold other routines. */
+  trim(): void {
+    for (const path of this.kept.keys()) if (this.characters > MAX_CHARACTERS_KEPT) this.drop(path);
+  }
+
+  private drop(path: string): Kept | undefined {
+    const kept = this.kept.get(path);
+    this.kept.delete(path);
+    this.characters -= kept?.characters ?? 0;
+    return kept;
+  }
+}

@@ -1,0 +1,3 @@
+// How findings are shown: which get a mark, and in what words. It needs only reports, so the webviews may use it too.
+export { isIgnored, isNoteworthy, type Level, LOOP_CODES, type LoopCode, type Mark, marksOf } from './marks';
+export * from './working';

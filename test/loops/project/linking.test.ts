@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { expectAsCommented } from '../expectations';
+import { MemoryProject } from './memory';
+
+async function checkProject(files: Record<string, string>) {
+  const project = new MemoryProject(files);
+  const judged = Object.keys(files).filter((name) => files[name].includes('expect: '));
+  expect(judged).not.toEqual([]);
+  const reports = [];
+  for (const name of judged) {
+    reports.push((await project.analyse(name)).report);
+    expectAsCommented(files[name], reports.at(-1)!);
+  }
+  return reports[0].loops[0];
+}
+
+const CASES = join(import.meta.dirname, '../cases/project');
+
+test.each(readdirSync(CASES))('%s', async (name) => {
+  const isFolder = extname(name) === '';
+  const paths = isFolder ? readdirSync(join(CASES, name), { recursive: true, encoding: 'utf8' }) : [''];
+  const sources = paths.filter((path) => !isFolder || extname(path) !== '');
+  await checkProject(
+    Object.fromEntries(sources.map((path) => [path || name, readFileSync(join(CASES, name, path), 'utf8')])),
+  );
+});
+
+const MAIN = 'int main(void) { return 0; }\n';
+const PURE = 'double step(double x) { return 2 * x; }\n';
+const STATEFUL = 'double step(double x) { static double last; return last += x; }\n';
+const caller = (verdict: string, declaration = 'double step(double);') => `${declaration}
+double a[99];
+void fill(void) {
+  for (int i = 0; i < 99; i++) a[i] = step(i); // expect: ${verdict}
+}
+`;
+
+test('the nearest definition is taken', async () => {
+  await checkProject({ 'a/fill.c': caller('carried'), 'a/step.c': STATEFUL, 'b/step.c': PURE });
+});
+
+test('two definitions equally near are named, and neither is taken', async () => {
+  const loop = await checkProject({ 'fill.c': caller('unknown'), 'a/step.c': PURE, 'b/step.c': PURE });
+  expect(loop.reason).toContain('both a/step.c and b/step.c define it');
+});
+
+test.each([
+  ['static', { 'fill.c': caller('unknown'), 'step.c': `static ${PURE}` }],
+  ['in a file with a main of its own', { 'fill.c': caller('unknown') + MAIN, 'step.c': PURE + MAIN }],
+  ['in the folder of another program', { 'a/fill.c': caller('unknown') + MAIN, 'b/step.c': PURE, 'b/main.c': MAIN }],
+  ['a C++ function of the same name', { 'fill.c': caller('unknown'), 'step.cpp': PURE }],
+  ['another overload', { 'fill.cpp': caller('unknown'), 'step.cpp': 'double step(float x) { return x; }' }],
+  ['in a skipped branch', { 'fill.c': caller('unknown'), 'step.c': `#ifdef FAST\n${PURE}#endif\n` }],
+])('a definition is not taken if it is %s', async (_, files) => void (await checkProject(files)));
+
+test.each([
+  ['C to C++', { 'fill.c': caller('parallel'), 'step.cpp': `extern "C" ${PURE}` }],
+  ['C++ to C', { 'fill.cpp': caller('parallel', 'extern "C" double step(double);'), 'step.c': PURE }],
+  ['a folder that programs share', { 'a/fill.c': caller('parallel') + MAIN, 'common/step.c': PURE, 'b/main.c': MAIN }],
+  ['old-style parameters', { 'fill.c': caller('parallel'), 'step.c': 'double step(x)\ndouble x;\n{ return x; }' }],
+  [
+    'a member in a namespace',
+    {
+      'm.hpp': 'namespace la { struct M { static double at(double); }; }',
+      'fill.cpp': caller('parallel', '#include "m.hpp"\n#define step la::M::at'),
+      'm.cpp': '#include "m.hpp"\ndouble la::M::at(double x) { return x; }',
+    },
+  ],
+  [
+    'a global that both files name',
+    { 'fill.c': caller('carried'), 'step.c': 'extern double a[99];\ndouble step(double x) { return a[0] + x; }' },
+  ],
+  [
+    'a static that only has the name of a global',
+    { 'fill.c': caller('parallel'), 'step.c': 'static double a[99];\ndouble step(double x) { return a[0] + x; }' },
+  ],
+  [
+    'a COMMON block under other names',
+    {
+      'fill.f90':
+        'subroutine fill\ncommon /c/ a(99)\ndo i = 1, 99 ! expect: not-parallel\na(i) = first()\nend do\nend\n',
+      'first.f90': 'function first()\ncommon /c/ x, y(98)\nfirst = x + 1\nend\n',
+    },
+  ],
+])('a call is followed through %s', async (_, files) => void (await checkProject(files)));
