@@ -35,5 +35,5 @@ export default typescript.config(
   layer(['server/src/mutex/**'], [...OUTSIDE_WORLD, '/(loops|bridge)/']),
   layer(['server/src/bridge/**', 'server/src/protocol/**'], OUTSIDE_WORLD),
   layer(['server/src/cli/**'], ['^vscode']),
-  layer(['client/**'], ['server/src/(?!protocol/|trace$|host/write$|loops/report$)']),
+  layer(['client/**'], ['server/src/(?!protocol/|trace$|replay$|host/write$|loops/report$)']),
 );

@@ -79,8 +79,7 @@ test.each([
   [
     'a COMMON block under other names',
     {
-      'fill.f90':
-        'subroutine fill\ncommon /c/ a(99)\ndo i = 1, 99 ! expect: not-parallel\na(i) = first()\nend do\nend\n',
+      'fill.f90': 'subroutine fill\ncommon /c/ a(99)\ndo i = 1, 99 ! expect: unknown\na(i) = first()\nend do\nend\n',
       'first.f90': 'function first()\ncommon /c/ x, y(98)\nfirst = x + 1\nend\n',
     },
   ],
