@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { NodeHost } from '../../server/src/host';
 import { analyse } from './check';
 import { expectAsCommented } from './expectations';
 
@@ -15,7 +16,8 @@ const cases = names.filter((name) => !/^(project|fixes)\b/.test(name) && read(na
 test.each(cases)('%s', async (name) => {
   const headers = names.filter((other) => dirname(other) === dirname(name) && extname(other) === '.h');
   const files = Object.fromEntries(headers.map((header) => [`/project/${basename(header)}`, read(header)]));
-  const report = await analyse(extname(name).slice(1), read(name), { files });
+  const isCpp = new NodeHost().tree.languageOf(join(FOLDER, name)) === 'cpp';
+  const report = await analyse(isCpp ? 'cpp' : extname(name).slice(1), read(name), { files });
   expect(report.problems).toEqual([]);
   expectAsCommented(read(name), report);
 });
