@@ -1,32 +1,13 @@
-// The language server as an editor meets it: over standard input and output, waiting included. Needs gcc.
+// The language server as an editor meets it, on real files and beside gcc. Memory is the peak that Linux reports.
 import { execFileSync } from 'node:child_process';
-import { resolve } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { CancellationTokenSource } from 'vscode-languageserver';
-import { CHECK } from '../../server/src/protocol/check';
+import { readText } from '../../server/src/host';
 import { Client, type OpenDocument } from '../lsp/client';
-import { loopNests } from './loop-nests';
+import { suites } from './options';
 
-const LINES = 4000;
-
-/** Has the server say how much it holds once garbage is collected. */
-const MEMORY_PROBE = `process.on('SIGUSR2', () => {
-  gc();
-  const { heapUsed, external } = process.memoryUsage();
-  console.error(heapUsed + external);
-})`;
-
-function start() {
-  const probe = `--import=data:text/javascript,${encodeURIComponent(MEMORY_PROBE)}`;
-  return Client.start({ command: ['--expose-gc', probe, resolve('dist/server.js'), '--stdio'] });
-}
-
-async function megabytes(client: Client) {
-  await client.connection.sendRequest('textDocument/hover', { textDocument: { uri: 'file:///none' }, position: {} });
-  client.server.kill('SIGUSR2');
-  while (client.errors.length === 0) await setTimeout(10);
-  return Number(client.errors.pop()) / 1e6;
-}
+const KEYSTROKES = 21;
 
 async function timed(work: () => unknown) {
   const begin = performance.now();
@@ -34,108 +15,123 @@ async function timed(work: () => unknown) {
   return performance.now() - begin;
 }
 
-function quantile(values: number[], fraction: number) {
-  return values.toSorted((a, b) => a - b)[Math.floor(fraction * (values.length - 1))];
+const quantile = (values: number[], fraction: number) =>
+  Math.round(values.toSorted((a, b) => a - b)[Math.floor(fraction * (values.length - 1))]);
+const seconds = (ms: number) => Number((ms / 1000).toFixed(2));
+const peakMegabytes = ({ server }: Client) =>
+  Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))![1]) / 1024);
+
+/** Hints for the whole file come only once all of it has been judged. */
+const judged = (file: OpenDocument) => file.hints();
+
+async function hoversDuring(work: Promise<unknown>, file: OpenDocument, word: string) {
+  let isDone = false;
+  void work.finally(() => (isDone = true));
+  const times: number[] = [];
+  for (; !isDone; await setTimeout(20)) times.push(await timed(() => file.hover(word)));
+  return times;
 }
 
-const ms = (time: number) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
-const spread = (times: number[]) =>
-  `median ${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}, max ${ms(quantile(times, 1))}`;
-
-/** Each keystroke gives some function a loop bound that it has never had, and every tenth moves all later lines. */
-async function type(client: Client, file: OpenDocument, count: number, functions: number) {
+/** Each keystroke changes a subscript inside a loop, at places spread over the file, and is then taken back. */
+async function type(file: OpenDocument) {
+  const text = file.model.getText();
+  const places = [...text.matchAll(/^[ \t]*for \(.*\{\n[^{}]*?\w\[\w+(?=\])/gm)].map(
+    (found) => found.index + found[0].length,
+  );
   const times = [];
-  for (let stroke = 0; stroke < count; stroke++) {
-    const name = `kernel${(stroke * 37) % functions}(int n) {`;
-    const [before] = new RegExp(`${name.replace(/[({)]/g, '\\$&')}\\s*for \\(int i = \\d+`).exec(file.model.getText())!;
-    const after = before.replace(/\d+$/, String(file.model.version + 1)).replace('{', stroke % 10 ? '{' : '{\n');
-    times.push(await timed(() => (file.replace(before, after), file.diagnostics())));
-    client.published.length = 0;
+  for (let stroke = 0; stroke < KEYSTROKES && places.length > 0; stroke++) {
+    const at = places[Math.floor((stroke * places.length) / KEYSTROKES)];
+    times.push(await timed(() => (file.edit(at, at, '+1'), judged(file))));
+    file.edit(at, at + 2, '');
+    await judged(file);
   }
   return times;
 }
 
-async function hoverDuring(work: Promise<unknown>, file: OpenDocument) {
-  let isDone = false;
-  void work.finally(() => (isDone = true));
-  const times: number[] = [];
-  for (; !isDone; await setTimeout(20)) times.push(await timed(() => file.hover('for')));
-  return spread(times);
-}
-
-async function session(lines: number) {
-  const text = loopNests(lines);
+/** `files` are the project, by their names in it; the first is opened. */
+async function session(files: Record<string, string>, isTyped: boolean) {
+  const [[name, text]] = Object.entries(files);
   const begin = performance.now();
-  const client = await start();
-  const scenario = client.open('other.nt', 'sites 2\nat 1 0 requests for 1\n', 'tokenloop-scenario');
-  const file = client.open('nests.c', text, 'c');
-  const opening = file.diagnostics().then(({ length }) => ({ marks: length, open: performance.now() - begin }));
-  const hovers = await hoverDuring(opening, scenario);
-  const { marks, open } = await opening;
-  const memory = await megabytes(client);
-  const keys = await type(client, file, 50, lines / 10);
-  const burst = await timed(() => {
-    for (let i = 0; i < 50; i++) file.replace('void kernel1(', ' void kernel1(');
-    return file.diagnostics();
-  });
+  const client = await Client.start({ files, settings: { includePaths: ['common'] } });
+  const file = client.open(name, text);
+  const opening = judged(file).then(() => performance.now() - begin);
+  const hovers = await hoversDuring(opening, file, /\bfor \(|\bDO \d/.exec(text)![0]);
+  const keys = isTyped ? await type(file) : [];
+  const row = {
+    lines: file.model.lineCount,
+    'cold, s': seconds(await opening),
+    ...(isTyped && { 'keystroke, median ms': quantile(keys, 0.5), 'keystroke, 90%': quantile(keys, 0.9) }),
+    'hover meanwhile, 95% ms': quantile(hovers, 0.95),
+    MB: peakMegabytes(client),
+  };
   await client.stop();
-  console.log(
-    `${lines} lines, ${marks} marks: first open ${ms(open)} (server start included), ${memory.toFixed(0)} MB`,
+  return row;
+}
+
+function sourcesIn(root: string, ...folders: string[]) {
+  const names = folders.flatMap((folder) => readdirSync(join(root, folder)).map((name) => join(folder, name)));
+  return Object.fromEntries(
+    names.filter((name) => /\.[ch]$/.test(name)).map((name) => [name, readText(join(root, name))]),
   );
-  console.log(`  hover in another file meanwhile: ${hovers}`);
-  console.log(`  keystroke to diagnostics: ${spread(keys)}; a burst of 50: ${ms(burst)}`);
-  return { open, memory, key: quantile(keys, 0.5) };
 }
 
-async function gccTime() {
-  const args = ['-O2', '-ftree-parallelize-loops=2', '-S', '-x', 'c', '-', '-o', '-'];
-  return timed(() => execFileSync('gcc', args, { input: loopNests(LINES), maxBuffer: 1e9 }));
-}
-
-async function memoryOverTime() {
-  const client = await start();
-  const text = loopNests(60);
-  const file = client.open('edited.c', text, 'c');
-  const afterEdits = [];
-  for (let round = 0; round < 5; round++) {
-    await type(client, file, 1000, 6);
-    afterEdits.push((await megabytes(client)).toFixed(1));
+async function nas(root: string) {
+  const rows: Record<string, object> = {};
+  for (const program of readdirSync(root).filter((name) => /^[A-Z]{2}$/.test(name))) {
+    const name = `${program}/${program.toLowerCase()}.c`;
+    const flags = ['-O2', '-ftree-parallelize-loops=2', '-w', '-Icommon', '-S', name, '-o', '-'];
+    const gcc = await timed(() => execFileSync('gcc', flags, { cwd: root, maxBuffer: 1e9 }));
+    const row = await session({ [name]: '', ...sourcesIn(root, program, 'common') }, true);
+    rows[basename(name)] = { 'gcc, s': seconds(gcc), ...row };
   }
-  console.log(`MB held after each 1,000 edits: ${afterEdits.join(', ')}`);
-  const afterFiles = [];
-  for (let count = 1; count <= 500; count++) {
-    const opened = client.open(`file${count}.c`, text.replaceAll('kernel', `kernel${count}_`), 'c');
-    await opened.diagnostics();
-    opened.close();
-    if (count % 100 === 0) afterFiles.push((await megabytes(client)).toFixed(1));
-  }
-  console.log(`MB held after each 100 files opened and closed: ${afterFiles.join(', ')}`);
-  await client.stop();
+  console.table(rows);
 }
 
-async function hoverDuringSearch() {
-  const client = await start();
-  const file = client.open('small.c', loopNests(100), 'c');
-  await file.diagnostics();
-  const cancellation = new CancellationTokenSource();
-  void setTimeout(3000).then(() => cancellation.cancel());
-  const search = client.connection.sendRequest(CHECK, { text: 'sites 7\ncheck requests 3\n' }, cancellation.token);
-  console.log(`hover during a search: ${await hoverDuring(search, file)}`);
-  await client.stop();
+async function hardFiles() {
+  const { lapack, stb } = suites;
+  const rows: Record<string, object> = {};
+  if (lapack) rows['dblat2.f'] = await session({ 'dblat2.f': readText(join(lapack, 'BLAS/TESTING/dblat2.f')) }, false);
+  if (stb) {
+    const name = 'stb_image_resize_test/stbirtest.c';
+    const headers = Object.entries(sourcesIn(stb, '.')).map(([header, text]) => [`common/${header}`, text]);
+    rows['stbirtest.c'] = await session({ [name]: readText(join(stb, name)), ...Object.fromEntries(headers) }, false);
+  }
+  console.table(rows);
+}
+
+const repeated = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => line(at)).join('\n');
+const SHAPES = {
+  'statements in a loop': (count: number) =>
+    `for (int i = 1; i < n; i++) {\n${repeated(count, (at) => `a[i][${at}] = b[i][${at}] + a[i][${at >> 1}];`)}\n}`,
+  'loops in a function': (count: number) =>
+    repeated(count, (at) => `for (int i = 1; i < n; i++) a[i][${at}] = b[i - 1][${at}] + a[i - ${at % 2}][${at}];`),
+};
+
+/** The time of an edit that replaces the whole function, in a server that has already warmed up. */
+async function growth() {
+  for (const [shape, bodyOf] of Object.entries(SHAPES)) {
+    const client = await Client.start();
+    const file = client.open('growth.c', '');
+    const times = [];
+    for (const count of [199, 200, 2000]) {
+      const text = `double a[99][2000], b[99][2000];\nvoid f(int n) {\n${bodyOf(count)}\n}\n`;
+      times.push(await timed(() => (file.edit(0, file.model.getText().length, text), judged(file))));
+    }
+    const verdicts = [...new Set((await file.hints()).map((hint) => /: (\w+)/.exec(hint)![1]))];
+    await client.stop();
+    const [, small, large] = times;
+    console.log(
+      `2,000 ${shape}: ${seconds(large)} s, ${(large / small).toFixed(1)} times 200 (${verdicts.join(', ')})`,
+    );
+  }
 }
 
 async function main() {
-  const gcc = await gccTime();
-  console.log(`gcc -O2 -ftree-parallelize-loops=2 -S on ${LINES} lines: ${ms(gcc)}`);
-  const usual = await session(LINES);
-  console.log(
-    `  against gcc: first open ${(gcc / usual.open).toFixed(1)}x, keystroke ${(gcc / usual.key).toFixed(0)}x faster`,
-  );
-  const large = await session(10 * LINES);
-  const growth = (['open', 'key', 'memory'] as const).map((figure) => (large[figure] / usual[figure]).toFixed(1));
-  console.log(`  growth: first open ${growth[0]}x, keystroke ${growth[1]}x, memory ${growth[2]}x`);
-  await hoverDuringSearch();
-  await memoryOverTime();
+  if (suites.nas) await nas(resolve(suites.nas));
+  else console.log('Give --nas DIR to measure keystrokes.');
+  await hardFiles();
+  await growth();
 }
 
 void main();

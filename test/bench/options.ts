@@ -1,9 +1,20 @@
 import { parseArgs } from 'node:util';
 
-const folder = { type: 'string' } as const;
+const NAMES = [
+  'tsvc',
+  'polybench',
+  'dataracebench',
+  'lapack',
+  'nas',
+  'nas-fortran',
+  'comd',
+  'minife',
+  'stb',
+  'labels',
+] as const;
 
 /** The checkouts of public suites given to `npm run bench`, and the folder of their labels. */
 export const suites = parseArgs({
-  options: { tsvc: folder, polybench: folder, dataracebench: folder, lapack: folder, labels: folder },
+  options: Object.fromEntries(NAMES.map((name) => [name, { type: 'string' as const }])),
   strict: false,
-}).values as Partial<Record<'tsvc' | 'polybench' | 'dataracebench' | 'lapack' | 'labels', string>>;
+}).values as Partial<Record<(typeof NAMES)[number], string>>;

@@ -145,7 +145,12 @@ export class OpenDocument {
   }
 
   replace(before: string, text: string) {
-    const range = { start: this.at(before), end: this.at(`${before}|`) };
+    const start = this.model.offsetAt(this.at(before));
+    this.edit(start, start + before.length, text);
+  }
+
+  edit(start: number, end: number, text: string) {
+    const range = { start: this.model.positionAt(start), end: this.model.positionAt(end) };
     TextDocument.update(this.model, [{ range, text }], this.model.version + 1);
     const { uri, version } = this.model;
     this.notify('didChange', { textDocument: { uri, version }, contentChanges: [{ range, text }] });
