@@ -3,8 +3,6 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { QUESTIONS } from '../../jobs/loop-questions';
 import type { Delivery, Finished, Revision } from '../../jobs/loop-session';
 import type { FileReport, LoopReport } from '../../protocol/loops';
-import { NodeHost } from '../../host';
-import { finish, LoopAnalyser, type LoopDocument } from '../../loops';
 import { outlastsQueue } from '../diagnostics';
 import type { Server } from '../feature';
 import { fortranFormOf, languageOf } from '../languages';
@@ -45,10 +43,6 @@ interface OpenFile {
 
 type Questions = typeof QUESTIONS;
 
-export async function runInSlices<T>(steps: Generator<void, T>, isCurrent: () => boolean): Promise<T | undefined> {
-  return isCurrent() ? finish(steps) : undefined;
-}
-
 /** The current analysis of each open document: made on demand, once, and abandoned when it goes out of date. */
 export class Analyses {
   private readonly open = new Map<string, OpenFile>();
@@ -77,17 +71,7 @@ export class Analyses {
   }
 
   /** `undefined` for a document that is closed, or in a language that is not analysed. */
-  async of(document: TextDocument): Promise<(Analysis & Revision & { loops: LoopDocument }) | undefined> {
-    const analysis = await this.current(document);
-    const revision = this.open.get(document.uri)?.revision;
-    return (
-      analysis && revision && { ...analysis, ...revision, loops: await this.analyser.open(revision.file.language) }
-    );
-  }
-
-  readonly analyser = new LoopAnalyser(new NodeHost({ roots: () => this.server.settings.folders }));
-
-  async current({ uri }: TextDocument): Promise<Analysis | undefined> {
+  async of({ uri }: TextDocument): Promise<Analysis | undefined> {
     const file = this.open.get(uri);
     return file && (file.latest ??= this.analyseLatest(file));
   }
