@@ -19,6 +19,8 @@ export interface LoopOptions {
   systemIncludePaths?: string[];
   /** Macros of the compiler that `-U` removes. */
   undefines?: string[];
+  /** For a C++ header: a source file that includes it. The header is read there, with the types that it is used with. */
+  includer?: string;
   /** What builds the file. By default, gcc for 64-bit x86 Linux. */
   toolchain?: Toolchain;
   /** As after `-std=`: `c99`, `gnu++17`. */
