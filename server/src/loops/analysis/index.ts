@@ -1,6 +1,6 @@
 import type { Explanation } from '../../protocol/explain';
 import type { LoopFindings } from '../../protocol/loops';
-import type { Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
+import type { Instances, Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
 import { visit } from '../ir/traverse';
 import { detached } from '../line-map';
 import {
@@ -14,6 +14,7 @@ import {
 import { type AccessRelation, relationIn } from './dependences/aliases';
 import { Findings } from './dependences/findings';
 import { explain } from './explain';
+import { mergeInstances } from './instances';
 import { fileLinker, type Linker } from './linker';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
 import { judgeRoutine } from './routine';
@@ -22,6 +23,8 @@ import { modelOf, outlineOf, type SharedArgument, type Surroundings } from './wa
 
 export { fileLinker, type Linker, type Users } from './linker';
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
+
+const UNREACHED = 'No path that could be followed reaches this loop.';
 
 export interface JudgedLoop {
   node: Loop;
@@ -75,6 +78,7 @@ export class ProgramAnalysis {
 
   /** The routine's loops, in the order of the text. */
   *loopsOf(placed: PlacedRoutine): Generator<void, JudgedLoop[]> {
+    if (placed.instances) return yield* this.loopsOfTemplate(placed, placed.instances);
     const { routine } = placed;
     if (!outlineOf(routine).hasLoops) return [];
     const facts = this.premises.factsFor(placed);
@@ -86,7 +90,18 @@ export class ProgramAnalysis {
     yield;
     const { walk, remember } = this.begin(this.cache.loops, placed, key);
     const judged = yield* judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
-    return remember(everyLoop(routine, judged, 'No path that could be followed reaches this loop.'));
+    return remember(everyLoop(routine, judged, UNREACHED));
+  }
+
+  private *loopsOfTemplate({ origin }: PlacedRoutine, { each, areOpen }: Instances): Generator<void, JudgedLoop[]> {
+    const judged: JudgedLoop[][] = [];
+    for (const { routine } of each) judged.push(yield* this.loopsOf({ routine, origin }));
+    return judged[0].map((loop, at) => {
+      const instances = each.map(({ label }, which) => ({ label, findings: judged[which][at].findings }));
+      // `if constexpr` leaves a loop out of some instances.
+      const reached = instances.filter(({ findings }) => findings.reason !== UNREACHED);
+      return reached.length > 0 ? { ...loop, findings: mergeInstances(reached, areOpen) } : loop;
+    });
   }
 
   explain(

@@ -23,6 +23,15 @@ export interface PlacedRoutine {
   routine: Routine;
   /** The offset that its spans count from; `null` for a routine of another file, whose loops are not listed. */
   origin: number | null;
+  /** For a template: its loops are judged in each of these. */
+  instances?: Instances;
+}
+
+export interface Instances {
+  /** All have the same spans, and the first is the placed routine. A label is as "T = double"; empty for no types. */
+  each: { routine: Routine; label: string }[];
+  /** Whether files out of view may make others. */
+  areOpen: boolean;
 }
 
 /** What differs between languages and cannot be said on a single node. */
