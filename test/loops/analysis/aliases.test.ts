@@ -316,3 +316,20 @@ test('an array is not its own row, unless the code makes it so', () =>
       for (let j = 0; j < n; j++) a[i][j] = 0; // conditional
     }`,
   ));
+
+test('what a wrapper of malloc returns is new, unless the wrapper keeps it', () =>
+  checkLoops(
+    'c',
+    `
+    #include <stdlib.h>
+    void *last;
+    static void *checked(size_t size) { void *p = malloc(size); if (!p) exit(1); return p; }
+    static void *noted(size_t size) { return last = malloc(size); }
+    void f(int n, double **other) {
+      double *a = checked(8 * n), *b = noted(8 * n), **rows = checked(8 * n);
+      for (int i = 0; i < n; i++) rows[i] = checked(8);
+      for (int i = 1; i < n; i++) a[i] = other[0][i - 1]; // parallel
+      for (int i = 1; i < n; i++) rows[i][0] = other[0][i - 1]; // parallel
+      for (int i = 1; i < n; i++) b[i] = other[0][i - 1]; // conditional
+    }`,
+  ));

@@ -16,7 +16,7 @@ import { call, obstruct, useResource, useRuntime } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';
 import { addressOf, read, resolve, write } from './places';
-import { advanceAll, identityOf, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
+import { advanceAll, identityOf, isNewObject, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
 import { type Update, updateIn } from './updates';
 import { only, type Walk } from './walk';
 
@@ -79,8 +79,9 @@ export function evaluate(walk: Walk, expression: Expression): Value {
         : selectValue(walk, condition, values[0], values[1], expression.type.kind === 'pointer');
     }
     case 'convert': {
+      const { clock } = walk;
       const value = evaluate(walk, expression.operand);
-      const isCast = expression.type.kind === 'pointer' && expression.operand.kind !== 'allocate';
+      const isCast = expression.type.kind === 'pointer' && !isNewObject(walk, value, clock);
       return isCast ? reinterpret(walk, value) : convert(walk, value, expression.type);
     }
     case 'pure':
@@ -236,6 +237,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
     write(walk, resolve(walk, place), contents, { copied: source, moves });
     return contents;
   }
+  const { clock } = walk;
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));
   const resolved = resolve(walk, place);
   let value = operand;
@@ -256,8 +258,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   }
   value = convert(walk, value, place.type);
   noteTurn(walk, value);
-  const allocation = assignment.value.kind === 'convert' ? assignment.value.operand : assignment.value;
-  const isNew = !operator && allocation.kind === 'allocate';
+  const isNew = !operator && isNewObject(walk, value, clock);
   if (isNew && isPointer(value) && !walk.frame.caller)
     value[0].location.base.name = walk.surroundings.textOf(place.span);
   write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed, moves });

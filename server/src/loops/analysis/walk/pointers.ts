@@ -69,6 +69,18 @@ export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointe
   return targetsOf(walk, value).map(({ when, location }) => ({ when, location: advance(walk, location, offset) }));
 }
 
+/** Whether the value is the only pointer to an object that was allocated `since` that time, as `malloc` or a wrapper gives. */
+export function isNewObject(walk: Walk, value: Value, since: number): boolean {
+  if (!isPointer(value) || value.length !== 1) return false;
+  const { base, path } = value[0].location;
+  const isAtStart = path.length === 1 && path[0].kind === 'index' && path[0].index.isZero;
+  if (base.kind !== 'allocation' || base.madeAt < since || base.escapedAt !== Infinity || !isAtStart) return false;
+  for (const held of walk.state.values.values()) {
+    if (isPointer(held) && held.some(({ location }) => location.base === base)) return false;
+  }
+  return true;
+}
+
 /** A number that stands for the value: equal for equal pointers. */
 export function identityOf(walk: Walk, value: Value): Polynomial {
   if (!isPointer(value)) return value;
