@@ -1,20 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-
-const OUTSIDE_WORLD = ['^node:', '^vscode', '/(lsp|cli)/'];
-
-/** A layer's files may not import what matches these patterns. */
-const layer = (files, forbidden) => ({
-  files,
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      { patterns: forbidden.map((regex) => ({ regex, message: 'This crosses a layer: see docs/architecture.md.' })) },
-    ],
-  },
-});
-const LOOPS = [...OUTSIDE_WORLD, '/(mutex|scenario|bridge)/'];
+import layers from './.ci/layers.mjs';
 
 export default typescript.config(
   { ignores: ['dist', '.vscode-test', 'examples'] },
@@ -25,15 +12,15 @@ export default typescript.config(
     rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
   },
   {
-    files: ['client/**', 'server/**'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    files: ['client/**/*.{ts,tsx}', 'server/**/*.ts'],
+    plugins: { tokenloop: { rules: { layers } } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'tokenloop/layers': 'error',
+    },
   },
-  layer(['server/src/loops/**'], LOOPS),
-  layer(['server/src/loops/analysis/**'], [...LOOPS, '/languages/']),
-  layer(['server/src/loops/math/**'], [...LOOPS, '^\\.\\./']),
-  layer(['server/src/scenario/**'], [...OUTSIDE_WORLD, '/(loops|bridge)/']),
-  layer(['server/src/mutex/**'], [...OUTSIDE_WORLD, '/(loops|bridge)/']),
-  layer(['server/src/bridge/**', 'server/src/protocol/**'], OUTSIDE_WORLD),
-  layer(['server/src/cli/**'], ['^vscode']),
-  layer(['client/**'], ['server/src/(?!protocol/|trace$|replay$|host/write$|loops/report$)']),
+  {
+    files: ['server/src/protocol/**'],
+    rules: { 'no-restricted-syntax': ['error', { selector: ':function', message: 'protocol holds no logic.' }] },
+  },
 );

@@ -7,7 +7,7 @@ import type { PlacedRoutine, Program } from './ir';
 import type { Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
 import { Project, Reads, readSource, type Workspace } from './project';
-import { placeExplanation, placeLoop } from './report/placing';
+import { placeExplanation, placeLoop } from './placing';
 import { finish } from './steps';
 
 export { finish };

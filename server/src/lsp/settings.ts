@@ -6,7 +6,7 @@ import {
   DidChangeConfigurationNotification,
   type InitializeParams,
 } from 'vscode-languageserver';
-import { absolutePath } from '../host/files';
+import { absolutePath } from '../host';
 import type { Level } from '../loops/report';
 import { pathOf } from './paths';
 

@@ -1,8 +1,8 @@
-import type { Explanation } from '../../protocol/explain';
-import type { Dependence, Excerpt, Independence, LoopReport } from '../../protocol/loops';
-import type { JudgedLoop } from '../analysis';
-import type { Span } from '../ir';
-import type { LineMap } from '../line-map';
+import type { Explanation } from '../protocol/explain';
+import type { Dependence, Excerpt, Independence, LoopReport } from '../protocol/loops';
+import type { JudgedLoop } from './analysis';
+import type { Span } from './ir';
+import type { LineMap } from './line-map';
 
 /** A loop's findings, at the lines and columns where its routine now stands. This runs on every keystroke that moves it. */
 export function placeLoop(
