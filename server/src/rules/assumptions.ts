@@ -1,6 +1,6 @@
 // What a checker may assume of a program, worked out from its text.
 import type { RuleSpan } from './problems';
-import type { Expression, Local, Message, Program, Statement } from './program';
+import type { Expression, Local, Message, Program, Statement, Variable } from './program';
 import { mentionsSites } from './types';
 import { conditionsOf, nodesIn, nodesReached, rootOf, stepsOf, storageOf } from './walk';
 import type { Node } from './walk';
@@ -94,6 +94,12 @@ export function readsSender(program: Program, { index }: Message): boolean {
     program.handlers.some(({ event, subject, from }) => event === 'receive' && subject === index && from) ||
     flightBindings(program).some(({ message, from }) => message.index === index && from)
   );
+}
+
+/** The others are never read or changed. */
+export function ghostsInUse(program: Program): Variable[] {
+  const used = new Set(nodesReached([...stepsOf(program), ...conditionsOf(program.properties)]).map(storageOf));
+  return program.variables.filter((variable) => variable.role === 'ghost' && used.has(variable));
 }
 
 /** The first place where a step touches another site, if any does. Such a step may not commute with that site's. */

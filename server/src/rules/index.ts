@@ -1,7 +1,7 @@
 // The facade of the rule language: an `algorithm` block is parsed, defined, and then run as a Machine.
 export { defineAlgorithm } from './algorithm';
 export type { Algorithm, Definition, ListedLine } from './algorithm';
-export { asymmetriesOf, readsFlight, readsSender, remoteAccessIn } from './assumptions';
+export { asymmetriesOf, ghostsInUse, readsFlight, readsSender, remoteAccessIn } from './assumptions';
 export type { Asymmetry } from './assumptions';
 export { Machine } from './compile/machine';
 export type { Breach, InFlight, MachineOptions, Steps, World } from './compile/machine';
@@ -24,4 +24,4 @@ export { GIVENS } from './typing/givens';
 export type { Reference } from './typing/scope';
 export { compareValues, copyValue, formatValue, itemType, parseValue, renameValue, sameValue, toSet } from './values';
 export type { Value } from './values';
-export { closest, listOf, plural } from './words';
+export { closest, formatCount, listOf, plural } from './words';

@@ -27,8 +27,8 @@ export class ExpressionWriter {
   readonly nodes: Node[] = [];
   /** The variables whose first values must be kept, for `reset`. */
   readonly remembered = new Set<Variable>();
-  /** In a step, the engine is told of each other site that ghost code touches. */
-  inStep = true;
+  /** In a step, the engine is told of each ghost, and each variable of another site, that is touched. */
+  inStep = false;
   private readonly sizes = new Map<Procedure, number>();
 
   constructor(private readonly width: number) {}
@@ -49,8 +49,14 @@ export class ExpressionWriter {
         return `first${expression.variable.slot}[s]`;
       case 'variable': {
         const { site, variable } = expression;
-        if (!site) return `rows[b + ${variable.slot}]`;
-        return `rows[${this.inStep ? `touch(${this.value(site)})` : this.value(site)} * ${this.width} + ${variable.slot}]`;
+        const isTold = this.inStep && (site !== null || variable.role === 'ghost');
+        const owner = site ? this.value(site) : 's';
+        const row = isTold
+          ? `touch(${owner}, ${variable.slot}) * ${this.width}`
+          : site
+            ? `${owner} * ${this.width}`
+            : 'b';
+        return `rows[${row} + ${variable.slot}]`;
       }
       case 'operation':
         return TESTS.includes(expression.operator) ? `(${this.test(expression)} ? 1 : 0)` : this.operation(expression);

@@ -38,11 +38,12 @@ export class ProgramWriter {
   /** Its parameters are runtime, nodes, world, rows and ran. */
   write(): string {
     const { program, expressions, width } = this;
+    const initial = program.variables.map((variable) => `rows.push(${expressions.owned(variable.initial)});`);
+    expressions.inStep = true;
     const procedures = program.procedures.map(
       ({ index, parameters, body, span }) =>
         `function procedure${index}(${['s', 'b', ...parameters.map(nameOf)].join()}) { ${this.mark(span)} ${this.block(body)} }`,
     );
-    const initial = program.variables.map((variable) => `rows.push(${expressions.owned(variable.initial)});`);
     const steps = this.steps();
     expressions.inStep = false;
     const relations = program.relations.map(
@@ -62,7 +63,7 @@ export class ProgramWriter {
       const sites = Array.from({ length: world.size }, (_, site) => site);
       const holder = world.holders[0], holders = toSet(world.holders);
       let fuel = 0, flight = [], stamp = 0;
-      const touch = (site) => (world.touch(site), site);
+      const touch = (site, slot) => (world.touch(site, slot), site);
       const asType = (value, node) => narrow(value, node.type, node);
       const asSite = (value, node) => (value >= 0 ? value : asType(value, node));
       for (let s = 0, b = 0; s < sites.length; s++, b += ${width}) { ${REFUEL} ${initial.join('\n')} }

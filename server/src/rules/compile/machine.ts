@@ -31,8 +31,8 @@ export interface World {
   /** A timer is known by its variable's slot. Starting one that runs starts it afresh. */
   startTimer(site: number, timer: number, milliseconds: number): void;
   cancelTimer(site: number, timer: number): void;
-  /** Ghost code is about to read or change this site's row. */
-  touch(site: number): void;
+  /** Ghost code is about to read or change this variable, of the step's own site or another. */
+  touch(site: number, slot: number): void;
 }
 
 export interface InFlight {

@@ -9,6 +9,7 @@ import { quoted } from '../typing/expressions';
 import { compareValues, copyValue, itemType, sameValue, toSet } from '../values';
 import type { Value } from '../values';
 import type { Node } from '../walk';
+import { formatCount } from '../words';
 import { SiteGraph } from './relation';
 
 /** A step could not be finished. The site's variables are as the step left them. */
@@ -86,7 +87,7 @@ export const RUNTIME = {
   },
   append(queue: Value[], item: Value, { span }: Node): void {
     if (queue.push(item) > RULE_LIMITS.queueLength)
-      throw new RuleFault('limit', span, `a queue grows past ${RULE_LIMITS.queueLength.toLocaleString('en-US')} items`);
+      throw new RuleFault('limit', span, `a queue grows past ${formatCount(RULE_LIMITS.queueLength)} items`);
   },
   withdraw(queue: Value[], item: Value): void {
     const at = position(queue, item);
@@ -102,7 +103,7 @@ export const RUNTIME = {
   /** Adding 0 turns -0 into 0. */
   bounded(value: number, { span }: Node): number {
     if (Math.abs(value) <= RULE_LIMITS.number) return value + 0;
-    throw new RuleFault('limit', span, `${quoted(span)} grows past ${RULE_LIMITS.number.toLocaleString('en-US')}`);
+    throw new RuleFault('limit', span, `${quoted(span)} grows past ${formatCount(RULE_LIMITS.number)}`);
   },
   quotient: (a: number, b: number, node: Node): number => Math.floor(a / divisor(b, node)) | 0,
   remainder: (a: number, b: number, node: Node): number => (a - b * Math.floor(a / divisor(b, node))) | 0,

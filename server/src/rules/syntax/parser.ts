@@ -2,6 +2,7 @@
 import { RULE_LIMITS } from '../limits';
 import { attempt, problemAt, refuse, refuseName } from '../problems';
 import type { RuleSpan, Source } from '../problems';
+import { formatCount } from '../words';
 import { parseExpression, parseType } from './expressions';
 import { DECLARATION_KEYWORDS, endOfBlock, tokenize } from './lexer';
 import { Reader } from './reader';
@@ -22,7 +23,7 @@ export function parseAlgorithm(source: Source, start: number, line: number): Alg
     problems: [],
   };
   if (span.end - start > RULE_LIMITS.characters) {
-    const message = `An algorithm has at most ${RULE_LIMITS.characters.toLocaleString('en-US')} characters.`;
+    const message = `An algorithm has at most ${formatCount(RULE_LIMITS.characters)} characters.`;
     return { ...syntax, problems: [problemAt(keyword, 'limit', message)] };
   }
   const tokens = tokenize(source, start, span.end, line);

@@ -2,6 +2,7 @@
 import { RULE_LIMITS } from '../limits';
 import { attempt, refuse } from '../problems';
 import type { RuleProblem, RuleSpan } from '../problems';
+import { formatCount } from '../words';
 import { RESERVED_WORDS } from './lexer';
 import type { Name, RuleToken } from './tree';
 
@@ -114,7 +115,7 @@ export class Reader {
     const token = this.peek();
     if (!/^\d+$/.test(token.text)) this.fail('a whole number');
     if (Number(token.text) > RULE_LIMITS.number)
-      refuse(token, 'limit', `A number is at most ${RULE_LIMITS.number.toLocaleString('en-US')}.`);
+      refuse(token, 'limit', `A number is at most ${formatCount(RULE_LIMITS.number)}.`);
     return Number(this.next().text);
   }
 

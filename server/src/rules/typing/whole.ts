@@ -5,6 +5,7 @@ import type { RuleProblem, RuleSpan } from '../problems';
 import type { Procedure, Program } from '../program';
 import { everythingIn, nodesIn, nodesReached, stepsOf } from '../walk';
 import type { Node } from '../walk';
+import { formatCount } from '../words';
 
 /** How many statements and operators there are, with each procedure written out where it is called. */
 export function sizeOf(roots: (Node | null)[], sizes = new Map<Procedure, number>()): number {
@@ -31,7 +32,7 @@ export function wholeProblems(program: Program, name: RuleSpan): RuleProblem[] {
         refuse(
           { ...span, end: span.start + 2 },
           'limit',
-          `With its procedures written out, this has more than ${RULE_LIMITS.handlerSize.toLocaleString('en-US')} parts.`,
+          `With its procedures written out, this has more than ${formatCount(RULE_LIMITS.handlerSize)} parts.`,
         );
   });
   const nodes = everythingIn(program);
