@@ -14,6 +14,7 @@ import { isModule, splitUnits, type Unit, withInner } from './syntax/units';
 
 const SEMANTICS: Semantics = {
   wholeObjectReferences: false,
+  stridedPointers: true,
   typedAliasing: true,
   caseInsensitive: true,
   innerIndicesPrivate: true,
