@@ -137,3 +137,13 @@ test('a loop that looks at what the library sets on the side is not parallel', (
       for (int i = 0; i < n; i++) { errno = 0; a[i] = log(b[i]); if (errno) a[i] = 0; } // unknown: errno
     }`,
   ));
+
+test('a file may be opened beside a loop', () =>
+  checkLoops(
+    'c',
+    `void f(double *a) {
+      FILE *out = fopen("a", "w");
+      for (int i = 0; i < 9; i++) a[i] = i; // parallel
+      fprintf(out, "%f", a[0]);
+    }`,
+  ));

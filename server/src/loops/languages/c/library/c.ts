@@ -27,6 +27,7 @@ import {
   decayed,
   DOUBLE,
   FLOAT,
+  INERT,
   irType,
   isArithmetic,
   LONG,
@@ -51,7 +52,6 @@ import {
 } from './handlers';
 import { pointerIn, targetOf } from './sections';
 import { STRING_FUNCTIONS } from './strings';
-import { INERT } from './types';
 
 /** Functions that never return. */
 export const STOPS = words('exit _Exit _exit quick_exit abort longjmp __builtin_trap __builtin_unreachable');

@@ -34,12 +34,24 @@ import {
   type Operand,
 } from '../lower/operands';
 import type { Resolved } from '../names/lookup';
-import { BOOL, C_INT, decayed, DOUBLE, irType, SIZE, SOME_NUMBER, type CType, type TypeOf } from '../names/types';
+import {
+  BOOL,
+  C_INT,
+  decayed,
+  DOUBLE,
+  INERT,
+  irType,
+  SIZE,
+  SOME_NUMBER,
+  STREAM,
+  STRING,
+  type CType,
+  type TypeOf,
+} from '../names/types';
 import { words } from '../syntax/dialect';
 import { containerMethod, wrapperMethod } from './containers';
 import { contents } from './handlers';
 import { targetOf } from './sections';
-import { INERT, STREAM, STRING } from './types';
 
 const STREAMS = words('cout cerr clog cin');
 const MANIPULATORS = words('endl flush fixed scientific hex dec left right boolalpha');

@@ -35,12 +35,14 @@ import {
   complexOf,
   decayed,
   DOUBLE,
+  INERT,
   irType,
   isArithmetic,
   isClass,
   LONG,
   SIZE,
   SOME_NUMBER,
+  STRING,
   typeKey,
   type CType,
 } from '../names/types';
@@ -48,7 +50,7 @@ import { extreme, pureCall } from './c';
 import { swap } from './containers';
 import { handlerTable, type Handler, type LibraryCall } from './handlers';
 import { pointerIn, section, signed, targetOf } from './sections';
-import { INERT, pairOf, STRING } from './types';
+import { pairOf } from './types';
 
 /** The elements between a pair of iterators, and how many they are. */
 function range(

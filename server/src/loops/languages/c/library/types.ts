@@ -10,13 +10,17 @@ import {
   decayed,
   DOUBLE,
   FLOAT,
+  INERT,
   integerType,
   isUnseenClass,
+  libraryClass,
   LONG,
   LONG_DOUBLE,
   pointerTo,
   SIZE,
   somePart,
+  STREAM,
+  STRING,
   typeKey,
   unknownType,
   unqualified,
@@ -24,18 +28,12 @@ import {
   withoutReference,
   type ContainerShape,
   type CType,
-  type LibraryClass,
 } from '../names/types';
 import { words } from '../syntax/dialect';
 import { POINTER_TO } from '../syntax/render';
 
-const libraryClass = (name: LibraryClass): CType => ({ kind: 'library', name });
 const table = (rows: [string, CType][]): Map<string, CType> =>
   new Map(rows.flatMap(([names, type]) => [...words(names)].map((name): [string, CType] => [name, type])));
-
-export const STRING: CType = { kind: 'container', name: 'std::string', shape: 'string', element: CHAR };
-export const STREAM = libraryClass('stream');
-export const INERT = libraryClass('value');
 
 const C_TYPES = table([
   ['void', VOID],

@@ -83,6 +83,11 @@ export const DOUBLE: CType = { kind: 'real', name: 'double', size: 8 };
 export const LONG_DOUBLE: CType = { kind: 'real', name: 'long double', size: 16 };
 export const SOME_NUMBER = unknownType('', true);
 
+export const libraryClass = (name: LibraryClass): CType => ({ kind: 'library', name });
+export const STRING: CType = { kind: 'container', name: 'std::string', shape: 'string', element: CHAR };
+export const STREAM = libraryClass('stream');
+export const INERT = libraryClass('value');
+
 export const complexOf = (part: CType): CType =>
   part.kind === 'real' ? { kind: 'real', name: `complex ${part.name}`, size: 2 * part.size } : SOME_NUMBER;
 
