@@ -33,24 +33,40 @@ export class CompiledLanguages {
     this.includes.delete(absolutePath(path));
   }
 
+  /**
+   * For a C++ header with templates: a source file that includes it, and so may instantiate them. It is looked for
+   * near the header, in its database and among `others`.
+   */
+  includerOf(path: string, database?: string, others: string[] = []): string | undefined {
+    if (!isHeader(path) || !/\btemplate\s*</.test(readTextIfFile(path) ?? '')) return undefined;
+    for (const file of this.includersOf(absolutePath(path), database, others)) if (!isHeader(file)) return file;
+    return undefined;
+  }
+
   /** A header that C includes is C, whoever else includes it too. */
   private languageOfIncluders(header: string, database: string | undefined): LoopLanguage | undefined {
-    const files = [...new Set([...this.commands.sourcesFor(header, database), ...neighboursOf(header)])];
-    const sourceLanguage = (file: string): LoopLanguage | undefined =>
-      /\.h$/i.test(file) ? undefined : (this.commands.languageFor(file, database) ?? languageOfPath(file));
-    const candidates = files.filter((file) => isCFamily(languageOfPath(file)));
-    const reached = new Set([header]);
     const found = new Set<LoopLanguage | undefined>();
+    for (const file of this.includersOf(header, database, [])) {
+      if (!/\.h$/i.test(file)) found.add(this.commands.languageFor(file, database) ?? languageOfPath(file));
+      if (found.has('c')) return 'c';
+    }
+    return (['cpp', 'cuda'] as const).find((language) => found.has(language));
+  }
+
+  /** The files that include a header, directly or through others, nearest first. */
+  private *includersOf(header: string, database: string | undefined, others: string[]): Generator<string> {
+    const files = new Set([...this.commands.sourcesFor(header, database), ...neighboursOf(header), ...others]);
+    const candidates = [...files].filter((file) => isCFamily(languageOfPath(file)));
+    const reached = new Set([header]);
     for (const included of reached) {
+      if (!isHeader(included)) continue;
       const names = (name: string): boolean => included.endsWith(`/${name}`);
       for (const file of candidates) {
         if (reached.has(file) || !this.includesOf(file).some(names)) continue;
-        found.add(sourceLanguage(file));
-        if (found.has('c')) return 'c';
-        if (isHeader(file)) reached.add(file);
+        reached.add(file);
+        yield file;
       }
     }
-    return (['cpp', 'cuda'] as const).find((language) => found.has(language));
   }
 
   /** The names in a file's `#include` lines, without leading `./` and `../`. */

@@ -4,12 +4,10 @@ import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
 import { usesIn } from './callers';
-import { Context, emptyLowered, type Environment, type Lowered } from './lower/context';
-import { lowerDefinition } from './lower/routines';
-import { unreadLoops } from './lower/unreadable';
+import type { Environment } from './lower/context';
 import { declareFile } from './names/file-scope';
-import { fileLocalId } from './names/linkage';
 import { Scope, type Definition } from './names/scope';
+import { placeRoutines, type Declared } from './placement';
 import { same } from './same';
 import { syntaxProblems } from './syntax/problems';
 import { splitDeclarations } from './syntax/split';
@@ -25,15 +23,6 @@ const SEMANTICS: Semantics = {
 };
 
 const WITHOUT_TYPED_ALIASING: Semantics = { ...SEMANTICS, typedAliasing: false };
-
-/** A file's declarations, as of the last time that more than a function's body changed. */
-interface Declared {
-  env: Environment;
-  entries: Entry[];
-  definitions: Definition[][];
-  /** For each unit, the routine of the loops that none of its functions accounts for. */
-  leftovers: WeakMap<Unit, Lowered>;
-}
 
 export class CReader implements Reader {
   private readonly units: UnitCache;
@@ -74,12 +63,13 @@ export class CReader implements Reader {
         overloadedOperators: new Set(),
         declaredOperators: new Map(),
         instantiation,
+        explicitInstances: [],
         unfollowedNames: new Set(),
         deductions: 0,
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
     }
-    const placed = yield* placeRoutines(this.declared);
+    const placed = yield* placeRoutines(this.declared, options.includer !== undefined);
     const { closed, unfollowedNames } = usesIn(this.declared.env, entries, this.declared.definitions);
     const routines = this.settle(placed, closed);
     const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
@@ -98,7 +88,7 @@ export class CReader implements Reader {
   private settle(placed: PlacedRoutine[], closed: Set<string>): PlacedRoutine[] {
     const previous = this.routines;
     this.routines = new Map();
-    return placed.map(({ routine: read, origin }) => {
+    const settled = (read: Routine): Routine => {
       let routine = this.settled.get(read);
       const allCallsInView = read.allCallsInView ?? closed.has(read.id);
       if (routine?.allCallsInView !== allCallsInView) {
@@ -107,7 +97,11 @@ export class CReader implements Reader {
         this.settled.set(read, routine);
       }
       this.routines.set(read.id, routine);
-      return { routine, origin };
+      return routine;
+    };
+    return placed.map(({ routine, origin, instances }) => {
+      const each = instances?.each.map((instance) => ({ ...instance, routine: settled(instance.routine) }));
+      return { routine: settled(routine), origin, ...(each && { instances: { ...instances!, each } }) };
     });
   }
 }
@@ -139,54 +133,4 @@ function updateBodies(declared: Declared, entries: Entry[], missingHeaders: stri
     Object.assign(definition, { unit, node: unit.root.children[0], lowered: undefined });
   declared.entries = entries;
   return true;
-}
-
-/** The file's own routines, in order, and then all others that they can reach. */
-function* placeRoutines(declared: Declared): Generator<void, PlacedRoutine[]> {
-  const { env, entries, definitions, leftovers } = declared;
-  const placed: PlacedRoutine[] = [];
-  const seen = new Set<Definition>();
-  const reached: Definition[] = [];
-  const add = (definition: Definition, shift: number | null, loops?: Set<number>): void => {
-    const lowered = seen.has(definition) ? undefined : lowerDefinition(env, definition);
-    seen.add(definition);
-    if (!lowered) return;
-    for (const routine of lowered.routines)
-      placed.push({ routine, origin: shift === null ? null : lowered.origin + shift });
-    for (const callee of lowered.callees) if (callee.definition) reached.push(callee.definition);
-    if (loops) for (const keyword of lowered.loops) loops.add(keyword);
-    for (const local of lowered.definitions) add(local, shift, loops);
-  };
-  for (const [at, entry] of entries.entries()) {
-    if (entry.kind !== 'unit' || !entry.unit.chunk.own) continue;
-    const { unit, shift } = entry;
-    const loops = leftovers.has(unit) ? undefined : new Set<number>();
-    for (const definition of definitions[at]) if (definition.listed) add(definition, shift, loops);
-    if (loops) leftovers.set(unit, leftoverLoops(env, unit, loops, at));
-    const { routines, origin } = leftovers.get(unit)!;
-    for (const routine of routines) placed.push({ routine, origin: origin + shift });
-    if (loops) yield;
-  }
-  for (const definition of reached) add(definition, null);
-  return placed;
-}
-
-function leftoverLoops(env: Environment, unit: Unit, accounted: Set<number>, position: number): Lowered {
-  const { tokens, chunk, root } = unit;
-  const origin = chunk.tokens[0].start;
-  const lowered = { ...emptyLowered(origin, chunk.tokens[chunk.tokens.length - 1].end - origin), loops: accounted };
-  const why =
-    root.broken || chunk.unfinished
-      ? 'It is part of code that does not parse.'
-      : 'It is outside the body of any function that could be read.';
-  const body = unreadLoops(new Context(env, unit, env.global, true, '', lowered), 0, tokens.length, why);
-  if (body.length > 0)
-    lowered.routines.push({
-      id: fileLocalId(env.path, `(unread ${position})`),
-      name: '',
-      parameters: [],
-      body,
-      length: lowered.length,
-    });
-  return lowered;
 }

@@ -1,5 +1,5 @@
 import type { LoopOptions } from '../../../protocol/loops';
-import type { Problem, Span } from '../../ir';
+import { NOWHERE, type Problem, type Span } from '../../ir';
 import type { Host, SourceFile } from '../front-end';
 import { Lexer } from './lexer';
 import { LIMITS } from './limits';
@@ -51,6 +51,7 @@ export class Translator {
   private readonly lexer = new Lexer();
   private settings = '';
   private inclusions: Inclusion[] = [];
+  private pieces: Piece[] = [];
 
   constructor(
     private readonly host: Host,
@@ -59,12 +60,36 @@ export class Translator {
 
   translate(file: SourceFile, options: LoopOptions): Translation {
     const settings = JSON.stringify([file.path, options]);
+    const tokens = this.lexer.tokenize(file.text);
+    const inIncluder =
+      options.includer &&
+      new Run(this.host, this.dialect, options, []).translateIn(options.includer, { path: file.path, tokens });
+    if (inIncluder) return { ...inIncluder, pieces: this.keepingUnchanged(inIncluder.pieces) };
     const run = new Run(this.host, this.dialect, options, settings === this.settings ? this.inclusions : []);
-    const translation = run.translate(this.lexer.tokenize(file.text), file.path, options.forcedIncludes);
+    const translation = run.translate(tokens, file.path);
     this.settings = settings;
     this.inclusions = run.inclusions;
     return translation;
   }
+
+  /** Gives last time's array for the tokens of each include that has not changed, so that they are not parsed again. */
+  private keepingUnchanged(pieces: Piece[]): Piece[] {
+    const previous = this.pieces;
+    const isSame = (old: Token[] | undefined, tokens: Token[]): boolean =>
+      old?.length === tokens.length &&
+      old.every(({ text, start }, at) => text === tokens[at].text && start === tokens[at].start);
+    return (this.pieces = pieces.map((piece, at) =>
+      piece.include && isSame(previous[at]?.tokens, piece.tokens) ? { ...piece, tokens: previous[at].tokens } : piece,
+    ));
+  }
+}
+
+/** The file that is reported on, where that is a header in the middle of another. */
+interface OwnHeader {
+  path: string;
+  tokens: Token[];
+  /** Set once it has been read. */
+  problems?: Problem[];
 }
 
 class Run {
@@ -77,21 +102,47 @@ class Run {
   private missingHeaders = new Set<string>();
   private readonly headerTokens = new Map<string, Token[]>();
   private includeCount = 0;
+  private header?: OwnHeader;
 
   constructor(
     private readonly host: Host,
     private readonly dialect: Dialect,
-    options: LoopOptions,
+    private readonly options: LoopOptions,
     private reusable: Inclusion[],
   ) {
     this.preprocessor = new Preprocessor(host, options, dialect.predefined(options), dialect.isBuiltIn);
   }
 
-  translate(tokens: Token[], path: string, forcedIncludes: string[] = []): Translation {
-    for (const name of forcedIncludes) this.includeInFile({ name, system: false }, path, { start: 0, end: 0 });
+  translate(tokens: Token[], path: string): Translation {
+    for (const name of this.options.forcedIncludes ?? []) this.includeInFile({ name, system: false }, path, NOWHERE);
     this.walk(tokens, path, 0);
     this.pieces.push({ tokens: this.output });
-    const { problems, probed, skipped } = this.preprocessor;
+    return this.result(tokens, this.preprocessor.problems);
+  }
+
+  /** Reads all of `includer`, with what comes before and after the header as includes. Gives nothing if it never comes. */
+  translateIn(includer: string, header: OwnHeader): Translation | undefined {
+    this.header = header;
+    for (const name of [...(this.options.forcedIncludes ?? []), includer])
+      this.follow({ name, system: false }, includer, NOWHERE, 0);
+    this.pieces.push({ tokens: this.output, include: NOWHERE });
+    return header.problems && this.result(header.tokens, header.problems);
+  }
+
+  private readOwnHeader(header: OwnHeader): void {
+    const { problems } = this.preprocessor;
+    const before = problems.length;
+    header.problems = [];
+    this.pieces.push({ tokens: this.output, include: NOWHERE });
+    this.output = [];
+    this.walk(header.tokens, header.path, 0);
+    this.pieces.push({ tokens: this.output });
+    this.output = [];
+    header.problems = problems.slice(before);
+  }
+
+  private result(tokens: Token[], problems: Problem[]): Translation {
+    const { probed, skipped } = this.preprocessor;
     const strings = tokens.filter(({ kind }) => kind === 'string').map(({ start, end }) => ({ start, end }));
     return {
       pieces: this.pieces,
@@ -244,6 +295,7 @@ class Run {
         span,
       );
     }
+    if (file.path === this.header?.path) return this.header.problems ? undefined : this.readOwnHeader(this.header);
     if (this.once.has(file.path)) return;
     const limit = this.passedLimit(depth);
     if (limit) return preprocessor.report('limit', `${include.name} is not read: ${limit}.`, span);

@@ -35,6 +35,8 @@ export interface Environment {
   declaredOperators: Map<string, FunctionEntity[]>;
   /** How many templates are being instantiated, one inside another, and how many have been in all. */
   instantiation: { depth: number; count: number };
+  /** The functions that are instantiated by name. */
+  explicitInstances: FunctionEntity[];
   /** As `Lowered.unfollowedNames`, for what is declared outside functions. */
   unfollowedNames: Set<string>;
   /** How many functions are being read for their `auto` results. */

@@ -101,7 +101,10 @@ export function readTypeName(context: Context, node: Node): CType {
   const name = fullName(resolved);
   // `T::value_type` is as likely to be a number as `T` is.
   if (isDependent(resolved.qualifier))
-    return dependentType(name, /(?:value|size|index|scalar|real)(?:_t|_type)?$/i.test(name));
+    return dependentType(
+      name,
+      /(?:value|size|index|ordinal|scalar|real|magnitude|difference)(?:_t|_?type)?$/i.test(name),
+    );
   return unknownType(name, !context.env.cpp);
 }
 

@@ -3,6 +3,7 @@ import { markThreadPrivate } from '../pragmas';
 import type { Opening } from '../syntax/split';
 import type { Entry } from '../syntax/units';
 import { declare } from './declarations';
+import { declareInstantiation } from './instantiations';
 import { fileLocalId } from './linkage';
 import { Scope, type Definition } from './scope';
 
@@ -17,7 +18,8 @@ export function declareFile(env: Environment, entries: Entry[]): Definition[][] 
     const { unit } = entry;
     const context = new Context(env, unit, scope, unit.chunk.own, '', emptyLowered());
     if (unit.tokens.length === 0) markThreadPrivate(context);
-    for (const node of unit.root.children) declare(context, node);
+    const isInstantiation = unit.attributes.some(({ name }) => name === 'instantiation');
+    for (const node of unit.root.children) (isInstantiation ? declareInstantiation : declare)(context, node);
     return context.lowered.definitions;
   });
 }

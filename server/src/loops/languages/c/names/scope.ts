@@ -41,7 +41,7 @@ export interface RecordType {
   isUnion: boolean;
   /** Whether all its members are known. */
   complete: boolean;
-  instanceOf?: { template: TypeTemplate; arguments: Entity[] };
+  instanceOf?: { template: TypeTemplate; arguments: Entity[]; isPrimary: boolean };
 }
 
 /** A declaration, with what it takes to read it later. */
@@ -99,7 +99,16 @@ export interface TypeTemplate extends Source {
   instances: Map<string, CType>;
   /** Members that are defined outside the class, each a `template_declaration`. */
   laterMembers: Source[];
-  specialised: boolean;
+  specialisations: Specialisation[];
+  /** A member is specialised by itself, which is not followed. */
+  hasSpecialMember: boolean;
+}
+
+/** `template <class T> struct V<T *> { … }`. */
+export interface Specialisation extends Source {
+  parameters: TemplateParameter[];
+  /** The `template_argument_list` after its name. */
+  pattern: Node | undefined;
 }
 
 export class Scope {
@@ -109,6 +118,8 @@ export class Scope {
   record?: RecordType;
   /** Whether it is the file, a namespace or a section of one. */
   isNamespace = false;
+  /** Whether it binds a template's parameter to a type or a value that is not known. */
+  bindsUnknown = false;
   /** Inside `extern "C" { … }`. */
   hasCLinkage = false;
 
@@ -123,6 +134,11 @@ export class Scope {
   section(prefix: string, hasCLinkage: boolean): Scope {
     const { names, inherited } = this;
     return Object.assign(new Scope(this.parent, prefix), { names, inherited, isNamespace: true, hasCLinkage });
+  }
+
+  /** The scopes of the template parameters around this one, outermost first. */
+  get bindings(): Scope[] {
+    return [...(this.parent?.bindings ?? []), ...(this.transparent ? [this] : [])];
   }
 
   /** The innermost namespace that holds this scope. */

@@ -1,11 +1,13 @@
+import { spell } from '../../preprocessor/tokens';
 import { Context } from '../lower/context';
 import { constantOf } from '../lower/expressions';
-import { isTemporary, type Operand } from '../lower/operands';
+import type { Operand } from '../lower/operands';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { declare, declareFunction, ownerOf } from './declarations';
 import { declaredName, lastPart, readDeclarator, readSpecifiers, readTypeDescriptor } from './declarators';
+import { deduceFromArguments, deduceFromCall, isUnknown } from './deduction';
 import { fileLocalId, signatureOf } from './linkage';
-import { resolveName, simpleName } from './lookup';
+import { resolveName, scopeOf, simpleName } from './lookup';
 import { newRecord, readMembers } from './records';
 import {
   overloadsOf,
@@ -14,10 +16,11 @@ import {
   type FunctionEntity,
   type RecordType,
   type Source,
+  type Specialisation,
   type TemplateParameter,
   type TypeTemplate,
 } from './scope';
-import { C_INT, decayed, irType, isTemplateParameter, unknownType, type CType } from './types';
+import { C_INT, irType, isUnseenClass, unknownType, type CType } from './types';
 
 /** Past these, a class template's instance is an unknown type, and a call of a function template is opaque. */
 const MAX_DEPTH = 12;
@@ -52,6 +55,7 @@ function readParameters(context: Context, template: Node): TemplateParameter[] {
 function bind(parent: Scope, parameters: TemplateParameter[], values: Entity[]): Scope {
   const scope = new Scope(parent, parent.prefix, true);
   parameters.forEach(({ name, generic }, at) => scope.names.set(name, values[at] ?? generic));
+  scope.bindsUnknown = [...scope.names.values()].some(isUnknown);
   return scope;
 }
 
@@ -101,6 +105,11 @@ function classTemplateIn(context: Context, name: Node): TypeTemplate | undefined
   return undefined;
 }
 
+function resolveTemplate(context: Context, name: Node): Entity | undefined {
+  const owner = child(name, 'scope') && scopeOf(resolveName(context, child(name, 'scope')!).entity);
+  return owner?.member(simpleName(name));
+}
+
 function declareTypeTemplate(context: Context, source: Source, parameters: TemplateParameter[]): void {
   const nameNode = child(source.node, 'name');
   if (!nameNode) return;
@@ -108,8 +117,11 @@ function declareTypeTemplate(context: Context, source: Source, parameters: Templ
   const { names } = context.scope.home;
   const known = context.scope.lookup(name);
   if (nameNode.type !== 'type_identifier') {
-    if (known?.kind === 'template') known.specialised = true;
-    const record = newRecord(bind(source.scope, parameters, []), name, `${source.scope.prefix}${context.unit.outline}`);
+    const primary = nameNode.type === 'template_type' ? known : resolveTemplate(context, nameNode);
+    const pattern = child(lastPart(nameNode), 'arguments');
+    if (primary?.kind === 'template') primary.specialisations.push({ ...source, parameters, pattern });
+    const id = `${source.scope.prefix}${spell(context.unit.tokens.slice(nameNode.first, nameNode.last + 1))}`;
+    const record = newRecord(bind(source.scope, parameters, []), name, fileLocalId(context.env.path, id));
     if (child(source.node, 'body')) readMembers(context, source.node, record);
     return;
   }
@@ -124,7 +136,8 @@ function declareTypeTemplate(context: Context, source: Source, parameters: Templ
     parameters,
     instances: new Map(),
     laterMembers: [],
-    specialised: false,
+    specialisations: known?.kind === 'template' ? known.specialisations : [],
+    hasSpecialMember: false,
   };
   names.set(name, template);
   if (child(source.node, 'body'))
@@ -137,11 +150,11 @@ function declareTypeTemplate(context: Context, source: Source, parameters: Templ
 
 function addLaterMember(context: Context, template: TypeTemplate, member: Source): void {
   const isSpecialisation = namedChildren(child(member.node, 'parameters')).length === 0;
-  if (isSpecialisation) template.specialised = true;
+  if (isSpecialisation) template.hasSpecialMember = true;
   else template.laterMembers.push(member);
   [...template.instances.values()].forEach((type, at) => {
     // The first instance is the template as it is written.
-    if (type.kind === 'record' && (at === 0 || !isSpecialisation))
+    if (type.kind === 'record' && type.record.instanceOf?.isPrimary && (at === 0 || !isSpecialisation))
       declareLaterMember(at === 0 ? context : contextFor(context, member), member, type.record);
   });
 }
@@ -221,32 +234,80 @@ export function instantiateType(context: Context, template: TypeTemplate, given:
   const { node, parameters } = template;
   const unknown = unknownType(template.name, false);
   const isAlias = node.type === 'alias_declaration';
-  if (parameters.some(({ pack }) => pack) || !child(node, isAlias ? 'type' : 'body')) return unknown;
+  if (parameters.some(({ pack }) => pack)) return unknown;
   const known = template.instances.get(keyOf(given));
-  if (known && (!template.specialised || known === template.instances.values().next().value)) return known;
-  if (template.specialised) return unknown;
-  const instantiate = (): CType => {
+  if (known && (!template.hasSpecialMember || known === template.instances.values().next().value)) return known;
+  if (template.hasSpecialMember) return unknown;
+  const instantiate = (): CType | undefined => {
     const values = withDefaults(context, template, parameters, given);
     const reader = contextFor(context, template);
-    if (!isAlias) return template.instances.get(keyOf(values)) ?? instantiateClass(reader, template, values);
-    return reader.within(bind(template.scope, parameters, values), () =>
-      readTypeDescriptor(reader, child(node, 'type')!),
-    );
+    if (isAlias)
+      return reader.within(bind(template.scope, parameters, values), () =>
+        readTypeDescriptor(reader, child(node, 'type')!),
+      );
+    const made = template.instances.get(keyOf(values));
+    if (made) return made;
+    const special = specialisationFor(reader, template, values);
+    if (special === 'unsure' || !child((special?.source ?? template).node, 'body')) return undefined;
+    return instantiateClass(special ? contextFor(context, special.source) : reader, template, values, special);
   };
-  const type = withinLimits(context, instantiate) ?? unknown;
-  template.instances.set(keyOf(given), type);
-  return type;
+  const type = withinLimits(context, instantiate);
+  // One that is not complete yet may be so later.
+  if (type) template.instances.set(keyOf(given), type);
+  return type ?? unknown;
 }
 
-function instantiateClass(context: Context, template: TypeTemplate, values: Entity[]): CType {
+interface Match {
+  source: Specialisation;
+  /** Binds the specialisation's own parameters. */
+  scope: Scope;
+}
+
+/** The specialisation that these arguments choose, if any. Two that match are not ranked, unless one is complete. */
+function specialisationFor(context: Context, template: TypeTemplate, values: Entity[]): Match | 'unsure' | undefined {
+  if (template.specialisations.length === 0) return undefined;
+  if (values.some(isUnknown)) return 'unsure';
+  const matches: Match[] = [];
+  let isUnsure = false;
+  for (const source of template.specialisations) {
+    const { parameters, pattern } = source;
+    const reader = contextFor(context, source);
+    const argumentsIn = (scope: Scope): Entity[] =>
+      withDefaults(
+        reader,
+        template,
+        template.parameters,
+        reader.within(scope, () => templateArguments(reader, pattern)),
+      );
+    const patterns = argumentsIn(bind(source.scope, parameters, []));
+    const deduced = deduceFromArguments(patterns, values);
+    const isOpaque = (each: Entity): boolean => each.kind === 'type' && isUnseenClass(each.type);
+    isUnsure ||= patterns.some(isOpaque) || parameters.some(({ pack }) => pack);
+    if (parameters.some(({ name }) => !deduced.has(name))) continue;
+    const scope = bind(
+      source.scope,
+      parameters,
+      parameters.map(({ name }) => deduced.get(name)!),
+    );
+    const written = argumentsIn(scope);
+    isUnsure ||= written.some(isUnknown);
+    if (keyOf(written) !== keyOf(values)) continue;
+    if (parameters.length === 0) return { source, scope };
+    matches.push({ source, scope });
+  }
+  return isUnsure || matches.length > 1 ? 'unsure' : matches[0];
+}
+
+function instantiateClass(context: Context, template: TypeTemplate, values: Entity[], special?: Match): CType {
   const key = keyOf(values);
-  const scope = bind(template.scope, template.parameters, values);
+  const scope = special?.scope ?? bind(template.scope, template.parameters, values);
   const record = newRecord(scope, template.name, `${template.scope.prefix}${template.name}<${key}>`);
-  record.instanceOf = { template, arguments: values };
+  record.instanceOf = { template, arguments: values, isPrimary: !special };
   const type: CType = { kind: 'record', record };
   template.instances.set(key, type);
-  context.within(scope, () => readMembers(context, template.node, record));
-  for (const member of template.laterMembers) declareLaterMember(contextFor(context, member), member, record);
+  context.within(scope, () => readMembers(context, (special?.source ?? template).node, record));
+  for (const member of special ? [] : template.laterMembers)
+    declareLaterMember(contextFor(context, member), member, record);
   return type;
 }
 
@@ -259,16 +320,7 @@ export function instantiateFunction(
 ): FunctionEntity | undefined {
   const { parameters, source, instances, specialised } = entity.template!;
   if (specialised || parameters.some(({ pack }) => pack)) return undefined;
-  const deduced = new Map<string, Entity>();
-  entity.type.parameters.forEach(({ type }, at) => {
-    const operand = operands[at] as Operand | undefined;
-    if (!operand || operand.elements) return;
-    if (type.kind !== 'reference') return deduce(type, decayed(operand.type), deduced);
-    // `T &&` takes an object that has a name with `T` a reference.
-    const forwards = type.rvalue && isTemplateParameter(type.target) && !type.target.const;
-    const isNamed = !isTemporary(operand) && !operand.expiring;
-    deduce(type.target, forwards && isNamed ? { kind: 'reference', target: operand.type } : operand.type, deduced);
-  });
+  const deduced = deduceFromCall(entity.type.parameters, operands);
   const given = parameters.map(({ name }, at) => explicit[at] ?? deduced.get(name));
   const key = given.map((value) => (value ? keyOf([value]) : '')).join();
   if (!instances.has(key)) {
@@ -283,29 +335,4 @@ export function instantiateFunction(
     instances.set(key, withinLimits(context, instantiate));
   }
   return instances.get(key);
-}
-
-function deduce(pattern: CType, actual: CType, deduced: Map<string, Entity>): void {
-  if (pattern.kind === 'unknown') {
-    if (pattern.parameter && !deduced.has(pattern.name))
-      deduced.set(pattern.name, {
-        kind: 'type',
-        type: { ...actual, const: actual.const && !pattern.const, restrict: false },
-      });
-  } else if (pattern.kind === 'pointer' && actual.kind === 'pointer') deduce(pattern.target, actual.target, deduced);
-  else if ('element' in pattern && 'element' in actual) {
-    deduce(pattern.element, actual.element, deduced);
-    const name =
-      pattern.extent?.kind === 'read' && pattern.extent.place.kind === 'variable' && pattern.extent.place.variable.name;
-    if (name && actual.extent?.kind === 'integer')
-      deduced.set(name, { kind: 'constant', value: actual.extent.value, type: C_INT });
-  } else if (pattern.kind === 'record' && actual.kind === 'record') {
-    const [wanted, found] = [pattern.record.instanceOf, actual.record.instanceOf];
-    if (!wanted || wanted.template !== found?.template) return;
-    wanted.arguments.forEach((each, at) => {
-      const value = found.arguments[at];
-      if (each.kind === 'type' && value.kind === 'type') deduce(each.type, value.type, deduced);
-      else if (each.kind === 'variable') deduced.set(each.variable.name, value);
-    });
-  }
 }

@@ -22,14 +22,9 @@ export function syntaxProblems(entries: Entry[]): Problem[] {
   return problems;
 }
 
-function problemIn({ root, tokens, chunk }: Unit): Problem | undefined {
+function problemIn({ root, tokens, chunk, attributes }: Unit): Problem | undefined {
   // Explicit instantiations declare nothing, and the grammar knows only some of them.
-  const isInstantiation = /^(?:extern )?template (?!<)/.test(
-    tokens
-      .slice(0, 3)
-      .map(({ text }) => text)
-      .join(' '),
-  );
+  const isInstantiation = attributes.some(({ name }) => name === 'instantiation');
   if (tokens.length === 0 || isInstantiation) return undefined;
   if (chunk.unfinished) {
     const opened = tokens.findIndex(({ text }) => text === '{');

@@ -24,7 +24,10 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
   const tokens: Token[] = [];
   const pragmas = new Map<number, Token[]>();
   const attributes: CleanTokens['attributes'] = [];
-  for (let at = 0; at < written.length; at++) {
+  const keyword = written[0]?.text === 'extern' ? 1 : 0;
+  const isInstantiation = cpp && written[keyword]?.text === 'template' && written[keyword + 1]?.text !== '<';
+  if (isInstantiation) attributes.push({ name: 'instantiation', at: 0 });
+  for (let at = isInstantiation ? keyword + 1 : 0; at < written.length; at++) {
     const token = written[at];
     const next = written[at + 1] as Token | undefined;
     const previous = tokens.at(-1);
