@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { marksOf } from '../../../server/src/protocol/loop-marks';
+import { marksOf } from '../../../server/src/loops/report';
 import { checkLoops } from '../check';
 
 describe.each(['js', 'ts', 'tsx'])('in .%s', (extension) => {

@@ -1,5 +1,5 @@
 import { assign, ONE, read, sequence, unfollowed, UNKNOWN } from '../../ir';
-import { anyElement, elementOf, lengthOf } from '../managed/arrays';
+import { anyElement, elementOf, itemOfList, lengthOf } from '../managed/arrays';
 import type { Context } from '../managed/context';
 import {
   absolute,
@@ -55,9 +55,7 @@ const copiesArray: BuiltIn = (call) => {
 };
 
 const getsElement: BuiltIn = ({ context, values: [list, index], span }) =>
-  index && list.shape.kind === 'list'
-    ? { value: read(elementOf(context, list, index.value, span)), shape: list.shape.element }
-    : undefined;
+  index && list.shape.kind === 'list' ? itemOfList(context, list, index.value, span) : undefined;
 
 /** Two lists may be views of one at an offset, so the position of a store is not trusted. */
 const setsElement: BuiltIn = ({ values: [list, index, item], span }) =>
@@ -100,7 +98,8 @@ export const LIBRARY: Library = {
     ['Math.', 'random', uses('the state of the random number generator', REAL)],
     ['', 'Integer.parseInt Integer.bitCount Integer.compare Long.bitCount Double.compare', computes(INT)],
     ['', 'Double.isNaN Double.isInfinite Character.isDigit Character.isLetter Character.isWhitespace', computes(TRUTH)],
-    ['', 'String.valueOf Integer.toString Arrays.toString', computes(TEXT)],
+    ['', 'String.valueOf Integer.toString', computes(TEXT)],
+    ['Arrays.', 'toString', computes(TEXT, 1)],
     ['System.out.', 'print println printf', uses('the output stream')],
     ['System.err.', 'print println printf', uses('the error stream')],
     ['System.', 'arraycopy', arraycopy],

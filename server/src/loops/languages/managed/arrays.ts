@@ -5,6 +5,7 @@ import {
   integer,
   NOWHERE,
   type Place,
+  POINTER,
   read,
   type Section,
   sequence,
@@ -18,7 +19,8 @@ import {
 } from '../../ir';
 import type { Context } from './context';
 import { field, folded, type Operand, whole } from './operands';
-import { ANYTHING, isArray, type Shape, typeOf } from './shapes';
+import { readAsScalar } from './scalars';
+import { ANYTHING, isPlain, leadsToArray, matrixOf, mayBeArray, NUMBER_OR_ARRAY, type Shape, typeOf } from './shapes';
 import { axisLength, readView, viewOf } from './views';
 
 /** No JavaScript array is longer. */
@@ -27,7 +29,38 @@ const MOST_ELEMENTS = integer(2 ** 32);
 const canResize = (shape: Shape): boolean =>
   shape.kind !== 'matrix' && shape.kind !== 'text' && !(shape.kind === 'list' && shape.form === 'fixed');
 
-export const elementShape = (shape: Shape): Shape => (isArray(shape) ? shape.element : ANYTHING);
+export const elementShape = (shape: Shape): Shape =>
+  'element' in shape ? (shape.element ?? ANYTHING) : mayBeArray(shape) ? shape : ANYTHING;
+
+/** The shape of what iterating gives. The items of a NumPy array may be views of it. */
+export function itemShape(shape: Shape): Shape {
+  if (shape.kind !== 'matrix') return elementShape(shape);
+  if (shape.rank > 1) return matrixOf(shape.element, shape.rank - 1, shape.exact);
+  return shape.exact ? shape.element : NUMBER_OR_ARRAY;
+}
+
+/** The operand of a shallow copy: reading its contents alone would not show that its items get another name. */
+export const withItemsShared = <T extends Operand>(operand: T): T =>
+  operand.shape.kind === 'list' && !isPlain(operand.shape.element) ? { ...operand, contents: undefined } : operand;
+
+/** Any one of the items, after all have been read. `array` must be repeatable. */
+export function anyItem(context: Context, array: Operand, span: Span): Operand {
+  const shape = itemShape(array.shape);
+  const isView = array.shape.kind === 'matrix' && leadsToArray(shape);
+  const item = isView ? unfollowed(POINTER, span, [array.value]) : read(anyElement(array, span));
+  return { value: sequence([elementsOf(context, array, span), item]), shape };
+}
+
+/** An element of a Java `List`, which may be a view at any offset of another, or of an array of references. */
+export function itemOfList(context: Context, operand: Operand, index: Expression, span: Span): Operand {
+  const setup: Expression[] = [];
+  const list = context.repeatable(operand, setup);
+  const anywhere = read({ ...anyElement(list, span), type: POINTER });
+  return {
+    value: sequence([...setup, anywhere, read(elementOf(context, list, index, span))]),
+    shape: elementShape(list.shape),
+  };
+}
 
 /** The length as a value that reads no memory. `array` must be repeatable. */
 export function sizeOf(context: Context, array: Operand, span = NOWHERE): Expression {
@@ -117,7 +150,7 @@ export function resize(context: Context, operand: Operand, values: Expression[],
   ]);
 }
 
-/** Reads all of the value, as arithmetic or printing does. What is not known to be more is taken as a scalar. */
+/** Reads all of the value, as arithmetic or printing does. */
 export function contentsOf(context: Context, operand: Operand, span: Span): Expression {
   const { shape, value } = operand;
   if (operand.contents) return operand.contents;
@@ -125,7 +158,7 @@ export function contentsOf(context: Context, operand: Operand, span: Span): Expr
   if (shape.kind === 'object')
     return context.opaque(`the methods of \`${context.textOf(span)}\`, which run here`, [value], span).value;
   if (shape.kind === 'map') return read(anyElement(operand, span));
-  return shape.kind === 'list' ? elementsOf(context, operand, span) : value;
+  return shape.kind === 'list' ? elementsOf(context, operand, span) : readAsScalar(context, operand, span);
 }
 
 /** Reads the elements of what must be a collection, whatever is known of it. */
@@ -137,7 +170,7 @@ export function elementsOf(context: Context, operand: Operand, span: Span, secti
   const array = context.repeatable(operand, setup);
   const all = read(elementOf(context, array, section, span));
   const element = elementShape(shape);
-  if (!isArray(element) && element.kind !== 'object') return sequence([...setup, all]);
+  if (!leadsToArray(element) && element.kind !== 'object') return sequence([...setup, all]);
   const row = { value: read(anyElement(array, span)), shape: element };
   return sequence([...setup, contentsOf(context, row, span), all]);
 }

@@ -5,8 +5,9 @@ import type { Context } from './context';
 import { lower, referenceOf, valuesOf } from './expressions';
 import { allocation, hasEffects, type Operand } from './operands';
 import { itemOf, lowerMember, type Reference } from './places';
+import { noteAssignment, noteStored, readAsScalar } from './scalars';
 import type { Binding } from './scopes';
-import { ANYTHING, isArray, isNumeric, isPlain, typeOf } from './shapes';
+import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, typeOf } from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
 import { lowerUpdate } from './updates';
 import { freeze, operandOfView } from './views';
@@ -30,8 +31,20 @@ export function assignTo(context: Context, target: Term, operand: Operand): Expr
   const binding = context.bindingOf(target);
   if (binding) context.learn(binding, operand.shape);
   const reference = referenceOf(context, target);
+  if (target.type === 'subscript' && reference.container)
+    noteStored(context, target.object, reference.container, operand);
+  // Its views keep the old layout.
+  const relaid =
+    target.type === 'member' && /^(?:shape|strides|dtype)$/.test(target.name) && context.bindingOf(target.object);
+  if (relaid && reference.container?.shape.kind === 'matrix') context.learn(relaid, IRREGULAR);
   if (!reference.place) return storeUnseen(context, reference, operand, target);
-  if (binding && reference.place.kind === 'variable') return assignLocal(context, binding, reference, operand);
+  if (binding && reference.place.kind === 'variable') {
+    const noted = noteAssignment(context, binding, operand);
+    if (noted.length === 0) return assignLocal(context, binding, reference, operand);
+    const setup: Expression[] = [];
+    const value = context.spill(operand.value, typeOf(operand.shape), setup);
+    return sequence([...setup, ...noted, assignLocal(context, binding, reference, { value, shape: operand.shape })]);
+  }
   const setup: Expression[] = [];
   const value = valueToStore(context, reference, operand, target);
   const place = inOrder(context, reference.place, value, setup);
@@ -73,6 +86,7 @@ function valueToStore(context: Context, { container, place }: Reference, operand
     const held = context.repeatable(operand, setup);
     return sequence([...setup, contentsOf(context, held, span), held.value]);
   }
+  if (mayCopy && isVague(operand.shape)) return readAsScalar(context, operand, span);
   // A bare allocation would pass for a row that shares nothing, all the way down.
   return operand.fresh === 'shallow' ? sequence([ZERO, operand.value]) : operand.value;
 }
@@ -121,22 +135,15 @@ function assignLocal(context: Context, binding: Binding, reference: Reference, o
   const sizes = lastingSizes(context, binding, operand)
     ?.slice(0, keepsRows || operand.shape.kind === 'matrix' ? undefined : 1)
     .map((size) => context.spill(size, UNBOUNDED_INT, setup, context.companion(UNBOUNDED_INT)));
-  const mayBeRowOf = binding.shape ? undefined : operand.mayBeRowOf;
-  const { resizes, loops } = context;
-  context.kept.set(binding, {
-    sizes,
-    repeatsRow: operand.repeatsRow && keepsRows,
-    mayBeRowOf,
-    resizes,
-    depth: loops.length,
-  });
+  context.kept.set(binding, { sizes, repeatsRow: operand.repeatsRow && keepsRows, resizes: context.resizes });
   return setup.length > 0 ? sequence([store, ...setup, read(place)]) : store;
 }
 
 function localValue(context: Context, reference: Reference, operand: Operand): Expression {
   const { value } = operand;
   // What is calculated and then subscripted is a new array, and not a number.
-  const isArrayResult = isArray(reference.operand.shape) && (value.kind === 'binary' || value.kind === 'unary');
+  const isMade = value.kind === 'unary' || (value.kind === 'binary' && !/min|max/.test(value.operator));
+  const isArrayResult = isArray(reference.operand.shape) && isMade;
   if (isArrayResult) return allocation(operand.shape, [value], false, reference.place!.span).value;
   return keepsOrder(context, reference, operand) ? sequence([ZERO, value]) : value;
 }
@@ -151,10 +158,10 @@ function lastingSizes(context: Context, binding: Binding, { shape, sizes, fresh 
 function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operand): Expression {
   const steps: Expression[] = [];
   const { parts } = pattern;
-  const hold = ({ value, shape, view }: Operand): Operand =>
+  const hold = ({ value, shape, view, guessedFor }: Operand): Operand =>
     view
       ? operandOfView(context, freeze(context, view, steps), shape, spanOf(pattern))
-      : { shape, value: context.spill(value, typeOf(shape), steps) };
+      : { shape, guessedFor, value: context.spill(value, typeOf(shape), steps) };
   const known = operand.itemAt ? parts.map((_, at) => operand.itemAt!(at)) : operand.items;
   if (known?.length === parts.length && parts.every(({ key }, at) => key === at)) {
     if (isIndependent(context, pattern, known))

@@ -5,7 +5,20 @@ import { lower } from './expressions';
 import { lowerComprehension } from './iteration';
 import type { Argument, Invocation } from './library';
 import { type Operand, unchosen } from './operands';
-import { ANYTHING, isArray, isVague, OBJECT, type Shape, typeOf } from './shapes';
+import {
+  ANYTHING,
+  hasRows,
+  IRREGULAR,
+  isArray,
+  isPlain,
+  isVague,
+  leadsToArray,
+  listOf,
+  NUMBER_OR_ARRAY,
+  OBJECT,
+  type Shape,
+  typeOf,
+} from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
 import { depthOf, type Usage } from './usage';
 
@@ -27,10 +40,24 @@ export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
   }
   const isSpread = term.arguments.some(({ type }) => type === 'spread');
   const known = builtIn && !isSpread && builtIn(receiver ? { ...call, values: [receiver, ...call.values] } : call);
-  if (known) return known;
-  const result = callInView(call, isSpread) ?? callOutOfView(call, [...target, ...(receiver ? [receiver.value] : [])]);
+  const operands = [...(receiver ? [receiver] : []), ...call.values, ...call.keywords.values()];
+  const result = known || callWithoutRule(call, isSpread, operands, [...target, ...(receiver ? [receiver.value] : [])]);
+  const isIrregular = !isPlain(result.shape) && operands.some(({ shape }) => shape === IRREGULAR);
+  return isIrregular ? { value: result.value, shape: IRREGULAR } : result;
+}
+
+/** In Python, what such a call gives may be any array that it was given. */
+function callWithoutRule(call: Invocation, isSpread: boolean, operands: Operand[], before: Expression[]): Operand {
+  const { context, term } = call;
+  const result = callInView(call, isSpread) ?? callOutOfView(call, before);
   context.noteResize();
-  return result;
+  if (result.shape.kind !== 'unknown' || !context.dialect.overloadsOperators) return result;
+  const isNumPy = context.libraryName(term.callee)?.startsWith('numpy.');
+  const source = calleeOf(call)?.resultSource ?? (isNumPy ? 'outside' : 'argument');
+  const mayLead = source === 'row' ? hasRows : leadsToArray;
+  if (source === 'outside' || (source !== 'nothing' && operands.some(({ shape }) => mayLead(shape))))
+    return { ...result, shape: NUMBER_OR_ARRAY };
+  return source === 'nothing' ? result : { ...result, guessedFor: context.textOf(term) };
 }
 
 const kindOf = ({ shape, value }: Operand): Shape['kind'] =>
@@ -58,6 +85,8 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
     ...values,
     ...callee.parameters.slice(values.length).flatMap(({ name }) => keywords.get(name) ?? []),
   ];
+  if (context.dialect.overloadsOperators && ordered.some(({ shape }) => leadsToArray(shape)))
+    context.handovers.push({ callee: callee.id, handed: ordered.map(({ shape }) => handedAs(shape)) });
   const refusal =
     callee.indirection ??
     (isSpread || ordered.length !== values.length + keywords.size
@@ -84,8 +113,16 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
   };
 }
 
+const handedAs = (shape: Shape): Shape | undefined =>
+  hasRows(shape) && isArray(shape)
+    ? listOf(NUMBER_OR_ARRAY, 'presumed')
+    : leadsToArray(shape)
+      ? NUMBER_OR_ARRAY
+      : undefined;
+
 /** What the callee does to an array that it takes for a scalar, as in `v * v`. Its body shows no access. */
-function bulkUseOf({ parameters, usage }: Callee, { shape }: Operand, at: number): Usage['bulk'] {
+function bulkUseOf({ parameters, usage }: Callee, { shape, row }: Operand, at: number): Usage['bulk'] {
+  if (row?.array && usage[at]?.isUpdated && isVague(parameters[at].shape)) return 'unseen';
   return parameters[at] && bulkUse(shape, parameters[at].shape, usage[at]);
 }
 

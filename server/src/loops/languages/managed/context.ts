@@ -1,8 +1,13 @@
 import {
   assign,
+  evaluate,
   type Expression,
+  guessed,
   integer,
   NOWHERE,
+  opaque,
+  type Place,
+  POINTER,
   read,
   type Span,
   type Statement,
@@ -10,10 +15,12 @@ import {
   UNBOUNDED_INT,
   type Variable,
   variablePlace,
+  ZERO,
 } from '../../ir';
 import type { Dialect } from './dialect';
 import type { Indices } from './indices';
 import { hasEffects, type Operand } from './operands';
+import type { ResultSource } from './scalars';
 import { type Binding, type Resolution, resolutionOf } from './scopes';
 import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from './shapes';
 import { type Code, spanOf, type Step, type Term } from './tree';
@@ -25,6 +32,7 @@ export interface Callee {
   parameters: { name: string; shape: Shape }[];
   usage: Usage[];
   result: Shape;
+  resultSource: ResultSource;
   indirection?: string;
 }
 
@@ -40,12 +48,18 @@ export interface Meaning {
   owner?: Variable;
 }
 
+/** In place of a class's name, for what is known of a member of any object. */
+export const ANY_CLASS = '*';
+
 /** What a piece of code may learn from the rest of the file. */
 export interface Surroundings {
   meaningOf(name: string): Meaning;
   /** By class name, the shapes of the fields of this name; `accessor` if any such member runs code. */
   memberNamed(name: string): Record<string, Shape> | 'accessor' | undefined;
 }
+
+/** By position, what callers in view give a function's parameters, where that is or holds an array. */
+export type Handed = (Shape | undefined)[];
 
 export interface Facts {
   id: string;
@@ -55,6 +69,7 @@ export interface Facts {
   usages: Usages;
   indices: Indices;
   surroundings: Surroundings;
+  handed: Handed;
   /** The meaning of a local name, given its shape. */
   meaningOf(binding: Binding, shape: Shape): Meaning;
 }
@@ -65,6 +80,9 @@ export class Inference {
   readonly resizingLoops = new Set<Step>();
   /** Variables that are read above their one assignment, so that nothing can be kept of its value. */
   readonly readEarly = new Set<Binding>();
+  /** Variables that may be given a row of a NumPy array, and those for which it matters which row. */
+  readonly rows = new Map<Binding, { array?: Term }>();
+  readonly followedRows = new Set<Binding>();
   changed = false;
 
   add<T>(set: Set<T>, item: T): void {
@@ -73,8 +91,8 @@ export class Inference {
   }
 }
 
-/** What stays known of a variable's one value, with the count of resizes and the loop depth at its assignment. */
-export type Kept = Pick<Operand, 'view' | 'sizes' | 'repeatsRow' | 'mayBeRowOf'> & { resizes?: number; depth?: number };
+/** What stays known of a variable's one value, with the count of resizes at its assignment. */
+export type Kept = Pick<Operand, 'view' | 'sizes' | 'repeatsRow'> & { resizes?: number };
 
 export interface JumpTarget {
   labels: string[];
@@ -92,6 +110,12 @@ export class Context {
   readonly jumpTargets: JumpTarget[] = [];
   /** What is known of the value of a variable that is assigned once. */
   readonly kept = new Map<Binding, Kept>();
+  /** The latest assignment above to each variable. */
+  readonly assignments = new Map<Binding, { loop?: Step; isElement: boolean }>();
+  /** Those of the routine, then those of each loop that is open. */
+  readonly guesses = [new Set<string>()];
+  /** The arrays that it gives to functions in view. */
+  readonly handovers: { callee: string; handed: Handed }[] = [];
   /** The statements to put before the one that is being lowered. */
   prelude: Statement[] = [];
   inLoopTest = false;
@@ -100,6 +124,7 @@ export class Context {
   /** A store in the current nest may have lengthened an array. */
   lengthened = false;
   private readonly meanings = new Map<Binding, Meaning>();
+  private readonly rowPointers = new Map<Binding, Variable>();
   private readonly consulted = new Set<Binding>();
   private readonly entry: Variable;
   private serial = 0;
@@ -146,7 +171,10 @@ export class Context {
     const isSetElsewhere =
       binding.isParameter || binding.setByNested || binding.writes === 0 || binding.declaration?.library;
     const assigned = this.inference.shapes.get(binding) ?? NOTHING;
-    if (isSetElsewhere) return join(refine(declared ?? ANYTHING, usage), refine(assigned, usage));
+    const handed = binding.isParameter
+      ? this.facts.handed[this.facts.resolution.parameters.indexOf(binding)]
+      : undefined;
+    if (isSetElsewhere) return join(refine(declared ?? handed ?? ANYTHING, usage), refine(assigned, usage));
     return refine(declared && (assigned.kind === 'unknown' || declared.kind === 'list') ? declared : assigned, usage);
   }
 
@@ -184,6 +212,21 @@ export class Context {
       !!binding &&
       (isNumeric(this.meaningOfBinding(binding).shape) || this.facts.usages.ofRoot(binding).numeric === true)
     );
+  }
+
+  guess(text: string): void {
+    this.guesses.at(-1)!.add(text);
+  }
+
+  /** What stands first in the innermost loop, or else in the routine, to say what it was lowered on. */
+  takeGuesses(span: Span): Statement[] {
+    return [...this.guesses.pop()!].map((text) => evaluate(guessed(text, ZERO), span));
+  }
+
+  /** Holds the start of the row that the variable may be a view of. */
+  rowOf(binding: Binding): Place {
+    if (!this.rowPointers.has(binding)) this.rowPointers.set(binding, this.companion(POINTER));
+    return variablePlace(this.rowPointers.get(binding)!, NOWHERE);
   }
 
   label(): string {
@@ -232,6 +275,7 @@ export class Context {
   enterLoop(loop: Step): void {
     if (this.inference.resizingLoops.has(loop)) this.resizes++;
     this.loops.push(loop);
+    this.guesses.push(new Set());
   }
 
   leaveLoop(): void {
@@ -242,6 +286,6 @@ export class Context {
 
   opaque(reason: string, operands: Expression[], span: Span, variables: Variable[] = []): Operand {
     this.noteResize();
-    return { value: { kind: 'opaque', reason, operands, variables, span: spanOf(span) }, shape: ANYTHING };
+    return { value: opaque(reason, operands, variables, spanOf(span)), shape: ANYTHING };
   }
 }

@@ -1,5 +1,5 @@
-import { type Expression, integer, not, read, select, sequence, type Span } from '../../ir';
-import { anyElement, contentsOf, elementsOf } from './arrays';
+import { type Expression, integer, not, select, sequence, type Span } from '../../ir';
+import { anyItem, contentsOf, elementsOf } from './arrays';
 import { lowerAssignment } from './assignments';
 import { lowerCall } from './calls';
 import type { Context } from './context';
@@ -7,13 +7,16 @@ import { lowerComprehension } from './iteration';
 import { allocation, computed, hasEffects, type Operand, unchosen } from './operands';
 import { arithmetic, commonShape, compare, COMPARISONS, logical, truthOf, unary } from './operators';
 import { lowerMember, lowerName, lowerSubscript, type Reference } from './places';
+import { asScalar, containerOf, doubtsAbout } from './scalars';
 import {
   ANYTHING,
   asElement,
   isNumeric,
   isPlain,
+  isVague,
   join,
   listOf,
+  mayBeArray,
   NOTHING,
   OBJECT,
   REAL,
@@ -40,7 +43,7 @@ export function lower(context: Context, term: Term): Operand {
       return lookedUp(context, term, referenceOf(context, term).operand);
     case 'unary':
       if (term.operator === '!') return { value: not(lowerTest(context, term.operand)), shape: TRUTH };
-      return unary(context, term.operator, lower(context, term.operand), span);
+      return unary(context, term.operator, asScalar(context, lower(context, term.operand), spanOf(term.operand)), span);
     case 'binary':
       return lowerBinary(context, term);
     case 'conditional':
@@ -106,23 +109,23 @@ function readName(context: Context, term: TermOf<'name'>): Operand {
   const kept = binding && context.kept.get(binding);
   if (binding && !kept && binding.writes - binding.updates === 1 && !binding.isParameter)
     context.inference.readEarly.add(binding);
-  if (!kept) return operand;
+  if (!kept) return { ...operand, ...doubtsAbout(context, term, operand) };
   if (kept.view) return operandOfView(context, { ...kept.view, pointer: operand.value }, operand.shape, spanOf(term));
-  const array = kept.mayBeRowOf;
-  if (array && context.loops.length > kept.depth! && context.bindingOf(array)?.storesElements) {
-    const reason = `\`${term.name}\`, which may be a row of \`${context.textOf(array)}\` and change with it; annotate it, or copy it`;
-    return context.opaque(reason, [operand.value], term);
-  }
   // A row can be resized without its list being handed on.
   const keepsRowSizes = operand.shape.kind === 'matrix' || kept.resizes === context.resizes;
-  return { ...operand, sizes: kept.sizes?.slice(0, keepsRowSizes ? undefined : 1), repeatsRow: kept.repeatsRow };
+  const sizes = kept.sizes?.slice(0, keepsRowSizes ? undefined : 1);
+  return { ...operand, ...doubtsAbout(context, term, operand), sizes, repeatsRow: kept.repeatsRow };
 }
 
 /** A term whose truth is all that matters. */
 export function lowerTest(context: Context, term: Term): Expression {
   if (term.type === 'binary' && (term.operator === '&&' || term.operator === '||'))
     return logical(term.operator, lowerTest(context, term.left), lowerTest(context, term.right));
-  return truthOf(context, lower(context, term), spanOf(term));
+  return truthOf(
+    context,
+    term.type === 'binary' ? lowerBinary(context, term, true) : lower(context, term),
+    spanOf(term),
+  );
 }
 
 function choice(context: Context, condition: Expression, then: Operand, otherwise: Operand): Operand {
@@ -130,13 +133,18 @@ function choice(context: Context, condition: Expression, then: Operand, otherwis
     context.dialect.machineArithmetic &&
     [then, otherwise].every(({ shape }) => isNumeric(shape) && shape.kind !== 'boolean');
   const shape = isPromoted ? commonShape(context, then.shape, otherwise.shape) : join(then.shape, otherwise.shape);
-  return { value: select(condition, then.value, otherwise.value, typeOf(shape)), shape };
+  const guessedFor = then.guessedFor ?? otherwise.guessedFor;
+  return { value: select(condition, then.value, otherwise.value, typeOf(shape)), shape, guessedFor };
 }
 
-function lowerBinary(context: Context, term: TermOf<'binary'>): Operand {
+/** An array has no truth value, so what `isTest` is made of scalars. */
+function lowerBinary(context: Context, term: TermOf<'binary'>, isTest = false): Operand {
   const { operator } = term;
   const spans: [Span, Span, Span] = [spanOf(term), spanOf(term.left), spanOf(term.right)];
-  const [left, right] = [lower(context, term.left), lower(context, term.right)];
+  const isOnScalars = !isTest && !['&&', '||', '??', '@', 'is', 'in', 'typeof'].includes(operator);
+  const [left, right] = [term.left, term.right].map((side) =>
+    isOnScalars ? asScalar(context, lower(context, side), spanOf(side)) : lower(context, side),
+  );
   if (COMPARISONS.has(operator)) return compare(context, operator, left, right, spans);
   if (operator === 'is') return computed(operator, [left.value, right.value], TRUTH, spans[0]);
   if (operator === 'typeof') return computed(operator, [left.value], TEXT, spans[0]);
@@ -178,7 +186,9 @@ function lowerList(context: Context, term: TermOf<'list'>): Operand {
   );
   if (!isCounted) return list;
   const parts = items.map((item, at) =>
-    isPlain(item.shape) ? item.value : contentsOf(context, item, spanOf(term.items[at])),
+    isPlain(item.shape) || (isVague(item.shape) && !mayBeArray(item.shape))
+      ? item.value
+      : contentsOf(context, item, spanOf(term.items[at])),
   );
   const contents =
     items.every(({ shape }) => shape.kind !== 'object') && !parts.some(hasEffects)
@@ -193,7 +203,7 @@ function lowerNew(context: Context, term: TermOf<'new'>): Operand {
   const parts = term.parts.map((part) => lower(context, part));
   const operands = [...sizes, ...parts.map(({ value }) => value)];
   const created = allocation(
-    term.shape,
+    containerOf(term.shape, parts),
     operands,
     term.shape.kind === 'list' && holdsOnlyItsOwn(parts),
     spanOf(term),
@@ -213,8 +223,8 @@ function lowerSpread(context: Context, term: TermOf<'spread'>): Operand {
       [...setup, source.value],
       span,
     );
-  const value = sequence([...setup, elementsOf(context, source, span), read(anyElement(source, span))]);
-  return { value, shape: source.shape.kind === 'list' ? source.shape.element : ANYTHING };
+  const item = anyItem(context, source, span);
+  return { ...item, value: sequence([...setup, item.value]) };
 }
 
 function lowerCast(context: Context, term: TermOf<'cast'>): Operand {

@@ -17,14 +17,26 @@ import {
   ZERO,
 } from '../../ir';
 import { someExpression } from '../../ir/traverse';
-import { anyElement, contentsOf, elementShape, lengthOf } from './arrays';
+import { anyElement, contentsOf, elementShape, itemOfList, lengthOf } from './arrays';
 import { assignTo } from './assignments';
 import type { Context } from './context';
 import { holdsOnlyItsOwn, lower, lowerTest } from './expressions';
 import { allocation, folded, hasEffects, type Operand, unchosen, whole } from './operands';
 import { logical } from './operators';
 import { subscript } from './places';
-import { ANYTHING, asElement, isArray, listOf, OBJECT, TEXT, typeOf, WHOLE } from './shapes';
+import { asReference, containerOf } from './scalars';
+import {
+  ANYTHING,
+  asElement,
+  isArray,
+  leadsToArray,
+  listOf,
+  NUMBER_OR_ARRAY,
+  OBJECT,
+  TEXT,
+  typeOf,
+  WHOLE,
+} from './shapes';
 import { namesIn, spanOf, type Term, type TermOf } from './tree';
 import { freeze } from './views';
 
@@ -51,7 +63,7 @@ const fromZero = (setup: Expression[], limit: Expression, item: Iteration['item'
 
 export const tupleOf = (items: Operand[], span: Span): Operand => ({
   ...allocation(
-    listOf(ANYTHING, 'fixed'),
+    listOf(items.some(({ shape }) => leadsToArray(shape)) ? NUMBER_OR_ARRAY : ANYTHING, 'fixed'),
     items.map(({ value }) => value),
     false,
     span,
@@ -98,7 +110,8 @@ export function overEntries(context: Context, operand: Operand, span: Span, areP
   const setup: Expression[] = [];
   const map = { shape: ANYTHING, value: context.spill(operand.value, UNKNOWN, setup) };
   // Keys never repeat, so a witness must not choose them.
-  const entry = (): Operand => unchosen({ value: read(anyElement(map, span)), shape: ANYTHING }, span);
+  const shape = elementShape(operand.shape);
+  const entry = (): Operand => unchosen({ value: read(anyElement(map, span)), shape }, span);
   return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () =>
     arePairs ? tupleOf([entry(), entry()], span) : entry(),
   );
@@ -128,6 +141,8 @@ function overElements(context: Context, operand: Operand, source: Term): Iterati
     return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => context.opaque(reason, [held.value], span));
   }
   return fromZero(setup, lengthOf(context, held, span).value, (index) => {
+    if (context.dialect.machineArithmetic && shape.kind === 'list' && shape.form === 'resizable')
+      return itemOfList(context, held, index, span);
     const item = subscript(context, held, [whole(index)], {
       type: 'subscript',
       object: source,
@@ -178,9 +193,10 @@ interface Guard {
 export function lowerComprehension(context: Context, term: TermOf<'comprehension'>, isConsumed: boolean): Operand {
   const span = spanOf(term);
   const guards = term.clauses.map((clause): Guard =>
-    clause.type === 'generator' ? anyItem(context, clause) : { test: lowerTest(context, clause) },
+    clause.type === 'generator' ? anyBinding(context, clause) : { test: lowerTest(context, clause) },
   );
-  const element = lower(context, term.element);
+  const item = lower(context, term.element);
+  const element = asReference(item, span);
   const within = (value: Expression): Expression =>
     guards.reduceRight(
       (inner, { test, bind }) => select(test, bind ? sequence([bind, inner]) : inner, ZERO, UNKNOWN),
@@ -193,12 +209,12 @@ export function lowerComprehension(context: Context, term: TermOf<'comprehension
   const reason = `\`${context.textOf(term)}\`, which ${term.isLazy && !isConsumed ? 'runs when it is iterated' : 'calls or assigns for each item'}`;
   const doubt = repeatsEffects || (term.isLazy && !isConsumed) ? [context.opaque(reason, [], span).value] : [];
   if (term.isLazy && !isConsumed) return allocation(OBJECT, [within(element.value)], false, span, doubt);
-  const shape = isArray(term.shape) ? listOf(asElement(element.shape)) : term.shape;
+  const shape = isArray(term.shape) ? listOf(asElement(element.shape)) : containerOf(term.shape, [element]);
   const deep = isArray(shape) && holdsOnlyItsOwn([element]);
   const contents =
     elementShape(shape).kind === 'object'
       ? undefined
-      : sequence([...doubt, within(contentsOf(context, element, spanOf(term.element))), unfollowed(UNKNOWN, span)]);
+      : sequence([...doubt, within(contentsOf(context, item, spanOf(term.element))), unfollowed(UNKNOWN, span)]);
   const rowSize = element.shape.kind === 'list' && element.fresh ? element.sizes?.[0] : undefined;
   const isRectangular =
     rowSize &&
@@ -220,7 +236,7 @@ function isOutside(context: Context, place: Place): boolean {
   return !place.variable.synthetic && !isOwn;
 }
 
-function anyItem(context: Context, clause: TermOf<'generator'>): Guard {
+function anyBinding(context: Context, clause: TermOf<'generator'>): Guard {
   const span = spanOf(clause);
   const iteration = normalised(context, iterationOver(context, clause.source), span);
   const setup = [...iteration.setup];

@@ -1,6 +1,7 @@
 // The parts that each language's table of built-in functions is made of.
 import {
   assign,
+  binary,
   type Expression,
   NOWHERE,
   read,
@@ -10,11 +11,35 @@ import {
   UNKNOWN,
   WHOLE_DIMENSION,
 } from '../../ir';
-import { anyElement, contentsOf, elementOf, elementShape, elementsOf, lengthOf, resize } from './arrays';
+import {
+  anyElement,
+  anyItem,
+  contentsOf,
+  elementOf,
+  elementShape,
+  elementsOf,
+  itemShape,
+  lengthOf,
+  resize,
+  withItemsShared,
+} from './arrays';
 import type { Context } from './context';
 import { allocation, computed, type Operand } from './operands';
 import { commonShape, rounded, unary } from './operators';
-import { ANYTHING, isArray, isNumeric, isPlain, isVague, listOf, NOTHING, type Shape, typeOf } from './shapes';
+import { asScalar, noteStored } from './scalars';
+import {
+  ANYTHING,
+  isArray,
+  isNumeric,
+  isPlain,
+  isVague,
+  leadsToArray,
+  listOf,
+  mayBeArray,
+  NOTHING,
+  type Shape,
+  typeOf,
+} from './shapes';
 import type { TermOf } from './tree';
 import { sectionPlace, viewOf } from './views';
 
@@ -103,7 +128,8 @@ export const extreme =
     return call.values.reduce<Operand | undefined>((left, right) => {
       if (!left) return right;
       const shape = commonShape(call.context, left.shape, right.shape);
-      return { value: { kind: 'binary', operator, left: left.value, right: right.value, type: typeOf(shape) }, shape };
+      const value = binary(operator, left.value, right.value, typeOf(shape));
+      return { value, shape: mayBeArray(left.shape) && mayBeArray(right.shape) ? left.shape : shape };
     }, undefined);
   };
 
@@ -112,7 +138,9 @@ export const ofOne =
   (call) =>
     call.values.length === 1 && call.keywords.size === 0 ? lowerIt(call.values[0], call) : undefined;
 
-export const absolute = ofOne((value, { context }) => unary(context, 'abs', value, value.span));
+export const absolute = ofOne((value, { context }) =>
+  unary(context, 'abs', asScalar(context, value, value.span), value.span),
+);
 export const length = ofOne((value, { context, span }) =>
   value.shape.kind === 'object' ? undefined : lengthOf(context, value, span),
 );
@@ -130,12 +158,20 @@ export const copies =
   (call) => {
     if (!isSimple(call)) return undefined;
     const [source] = call.values;
-    const element =
-      source?.shape.kind === 'matrix' && !(source.shape.exact && source.shape.rank === 1)
-        ? ANYTHING
-        : elementShape(source?.shape ?? ANYTHING);
+    const element = itemShape(source?.shape ?? ANYTHING);
+    if (source?.shape.kind === 'matrix' && leadsToArray(element)) {
+      const setup: Expression[] = [];
+      const rows = anyItem(call.context, call.context.repeatable(source, setup), source.span).value;
+      return allocation(listOf(element, form), [rows], false, call.span, setup);
+    }
     const isFlat = !source || isPlain(element) || (source.fresh === 'deep' && call.values.length === 1);
-    return allocation(listOf(element, form), [], isFlat, call.span, readsOf(call, 1));
+    return allocation(
+      listOf(element, form),
+      [],
+      isFlat,
+      call.span,
+      readsOf({ ...call, values: call.values.map(withItemsShared) }, 1),
+    );
   };
 
 /** A method that adds, removes or moves elements of a list. */
@@ -143,6 +179,8 @@ export const resizes: BuiltIn = (call) => {
   const [list, ...others] = call.values;
   if (!isSimple({ ...call, values: [] }) || (list.shape.kind === 'list' && list.shape.form === 'presumed'))
     return undefined;
+  if (call.term.callee.type === 'member' && others.length > 0)
+    noteStored(call.context, call.term.callee.object, list, others.at(-1)!);
   const stored = others.map(({ value, fresh }) =>
     fresh === 'shallow' ? sequence([unfollowed(UNKNOWN, NOWHERE), value]) : value,
   );

@@ -7,11 +7,13 @@ import {
   fieldPlace,
   type Place,
   pointeePlace,
+  POINTER,
   pure,
   sequence,
   type Span,
   type Type,
   UNBOUNDED_INT,
+  unfollowed,
   UNKNOWN,
   ZERO,
 } from '../../ir';
@@ -35,12 +37,23 @@ export interface Operand {
   sizes?: Expression[];
   /** It is a new object; `deep` if all that it points to is new too. */
   fresh?: 'shallow' | 'deep';
-  /** It was taken from this NumPy array, whose rank is not known, so it is a scalar or a view. */
-  mayBeRowOf?: Term;
+  /** It was taken from a NumPy array whose rank is not known, so it is a scalar or a view. */
+  row?: Row;
+  /** The text of a name or member that nothing shows to be a scalar. */
+  guessedFor?: string;
   /** Every element is the same row. */
   repeatsRow?: boolean;
   /** As a subscript it never counts from the end. */
   isPosition?: boolean;
+}
+
+export interface Row {
+  /** Where it starts, if it is a view. */
+  pointer(): Expression;
+  /** The array, if one subscript was given: then it is as likely to have more dimensions as not. */
+  array?: Term;
+  /** It was taken before the present loop began, so the loop may have changed it since. */
+  isStale?: boolean;
 }
 
 export const whole = (value: Expression): Operand => ({ value, shape: WHOLE });
@@ -78,7 +91,9 @@ export function allocation(
   span: Span,
   before: Expression[] = [],
 ): Operand {
-  const all = before.length > 0 ? [sequence([...before, ZERO]), ...operands] : operands;
+  // What was read to make it may be rows, which it now shares.
+  const made = deep ? sequence([...before, ZERO]) : sequence([...before, unfollowed(POINTER, span)]);
+  const all = before.length > 0 ? [made, ...operands] : operands;
   return { shape, value: allocate(all, span, deep), fresh: deep ? 'deep' : 'shallow' };
 }
 

@@ -12,7 +12,7 @@ import {
   UNKNOWN,
   ZERO,
 } from '../../ir';
-import { contentsOf, elementsOf, lengthOf } from './arrays';
+import { contentsOf, elementsOf, lengthOf, withItemsShared } from './arrays';
 import type { Context } from './context';
 import { allocation, computed, folded, type Operand, whole } from './operands';
 import {
@@ -198,13 +198,17 @@ function onContainers(
   if (operator === '*' && list.items && list.fresh && !isArray(count.shape))
     return repeated(context, list, count, span);
   const readAll = operator === '@' ? elementsOf : contentsOf;
-  const reads = [readAll(context, left, leftSpan), readAll(context, right, rightSpan)];
   const shapes = [left.shape, right.shape];
+  const [first, second] = shapes.some(({ kind }) => kind === 'matrix')
+    ? [left, right]
+    : [left, right].map(withItemsShared);
+  const reads = [readAll(context, first, leftSpan), readAll(context, second, rightSpan)];
   if (shapes.some(({ kind }) => kind === 'object' || kind === 'map'))
     return { value: sequence([...reads, unfollowed(UNKNOWN, span)]), shape: join(left.shape, right.shape) };
   if (operator === '@') return computedArray(ANYTHING, reads, span);
   const ranks = shapes.flatMap((shape) => (shape.kind === 'matrix' ? [shape.rank] : []));
-  if (ranks.length > 0) return computedArray(matrixOf(NUMBER, Math.max(...ranks)), reads, span);
+  const isExact = shapes.every((shape) => (shape.kind === 'matrix' ? shape.exact : isPlain(shape)));
+  if (ranks.length > 0) return computedArray(matrixOf(NUMBER, Math.max(...ranks), isExact), reads, span);
   return computedArray(shapes.every(isArray) ? join(left.shape, right.shape) : list.shape, reads, span);
 }
 

@@ -14,17 +14,19 @@ import {
   ZERO,
 } from '../../ir';
 import { anyElement, elementOf, elementShape, elementsOf, sizeOf } from './arrays';
-import type { Context } from './context';
+import { ANY_CLASS, type Context } from './context';
 import { lower } from './expressions';
 import { allocation, computed, field, type Operand } from './operands';
 import {
   ANYTHING,
+  IRREGULAR,
   isArray,
   isNumeric,
   isVague,
   listOf,
   matrixOf,
   NUMBER,
+  NUMBER_OR_ARRAY,
   type Shape,
   TEXT,
   typeOf,
@@ -81,12 +83,21 @@ export function lowerMember(context: Context, object: Operand, name: string, ter
   const builtIn = term.type === 'member' && context.dialect.property(context, object, term);
   if (builtIn) return { operand: builtIn, obstacle: `the change to \`${context.textOf(term)}\``, container: object };
   const className = 'className' in object.shape ? object.shape.className : undefined;
-  const declared =
-    className && known !== 'accessor' && known && Object.hasOwn(known, className) ? known[className] : ANYTHING;
-  const shape = refine(declared, context.usageOf(term));
+  const shapes = known === 'accessor' ? {} : (known ?? {});
+  const declared = className && Object.hasOwn(shapes, className) ? shapes[className] : ANYTHING;
+  const hinted = object.shape.kind === 'map' ? elementShape(object.shape) : (shapes[ANY_CLASS] ?? declared);
+  const shape = object.shape === IRREGULAR ? IRREGULAR : refine(hinted, context.usageOf(term));
   const place = field(object.value, name, typeOf(declared), span);
-  if (object.shape.kind !== 'map') return stored(place, shape, object);
-  return { operand: { value: read(place), shape }, obstacle: storeIntoMap(context, term), container: object };
+  // An array's own members, such as `base`, are no fields: they may be the array under another name.
+  if (object.shape.kind === 'matrix') {
+    const value = unfollowed(UNKNOWN, span, [object.value]);
+    const obstacle = `the change to \`${context.textOf(term)}\``;
+    return { operand: { value, shape: refine(NUMBER_OR_ARRAY, context.usageOf(term)) }, obstacle, container: object };
+  }
+  const guessedFor = shape.kind === 'unknown' ? context.textOf(term) : undefined;
+  const operand = { value: read(place), shape, guessedFor };
+  if (object.shape.kind !== 'map') return { operand, place, container: object };
+  return { operand, obstacle: storeIntoMap(context, term), container: object };
 }
 
 const storeIntoMap = (context: Context, term: Term): string =>
@@ -97,6 +108,7 @@ export function lowerSubscript(context: Context, term: TermOf<'subscript'>): Ref
   const key = keyOf(term.indices);
   if (key !== undefined && object.shape.kind !== 'matrix') return lowerMember(context, object, key, term);
   const [first] = term.indices;
+  if (object.shape === IRREGULAR) return subscript(context, object, [], term);
   const item = first?.type === 'integer' && term.indices.length === 1 && object.itemAt?.(Number(first.value));
   if (item) return { operand: item, obstacle: 'a store into a tuple', container: object };
   const isMatrix = object.view || object.shape.kind === 'matrix' || (term.indices.length > 1 && isOpen(object.shape));
@@ -135,7 +147,8 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
     return { operand: computed('character', [object.value, ...values], TEXT, span), obstacle: 'a store into a string' };
   if (shape.kind === 'object' && context.dialect.overloadsOperators) {
     const obstacle = `\`${context.textOf(term)}\`, which calls a method of the object`;
-    return { operand: context.opaque(obstacle, [object.value, ...values], span), obstacle, container: object };
+    const { value } = context.opaque(obstacle, [object.value, ...values], span);
+    return { operand: { value, shape: shape === IRREGULAR ? shape : ANYTHING }, obstacle, container: object };
   }
   const element = refine(elementShape(shape), context.usageOf(term));
   const isKeyed = shape.kind === 'map' || shape.kind === 'object' || indices.length !== 1 || !mayBeIndex(indices[0]);
@@ -146,7 +159,11 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
     return { ...reference, operand: { ...reference.operand, sizes } };
   }
   const place = anyElement({ ...object, value: sequence([...values, object.value]) }, span);
-  return { operand: { value: read(place), shape: element }, obstacle: storeIntoMap(context, term), container: object };
+  return {
+    operand: { value: read(place), shape: element, guessedFor: context.textOf(term) },
+    obstacle: storeIntoMap(context, term),
+    container: object,
+  };
 }
 
 function lowerSlice(context: Context, term: TermOf<'slice'>, setup: Expression[]): Slice {
@@ -213,9 +230,12 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
   const place = placeOfView(context, view, shape.exact ? typeOf(shape.element) : UNKNOWN, span);
   const isRow = !shape.exact && context.usageOf(term)?.element;
   if (isRow) return { operand: operandOfView(context, view, matrixOf(shape.element), span), place, container: object };
-  const mayBeRowOf = !shape.exact && indices.length === 1 && term.type === 'subscript' ? term.object : undefined;
+  const array = indices.length === 1 && term.type === 'subscript' ? term.object : undefined;
+  // It is asked for after the value has been read, and so after `setup`.
+  const pointer = (): Expression => operandOfView(context, { ...view, setup: [] }, ANYTHING, span).value;
+  const row = shape.exact ? undefined : { pointer, array };
   const element = shape.element.kind === 'unknown' ? NUMBER : shape.element;
-  return { operand: { value: read(place), shape: element, mayBeRowOf }, place, container: object };
+  return { operand: { value: read(place), shape: element, row }, place, container: object };
 }
 
 /** Some elements of the array, of which only the leading fixed subscripts are known. */

@@ -2,12 +2,12 @@ import { type Problem, type Program, UNKNOWN, type Variable } from '../../ir';
 import { finish } from '../../steps';
 import type { FrontEnd, Reader, SourceFile } from '../front-end';
 import { loadParser } from '../tree-sitter';
-import type { Meaning, Surroundings } from './context';
+import { ANY_CLASS, type Handed, type Meaning, type Surroundings } from './context';
 import type { Dialect } from './dialect';
 import { Parsing } from './parsing';
 import { lowerCode, type LoweredCode, nestedIds, type Placement } from './routines';
 import { resolutionOf } from './scopes';
-import { ANYTHING, type Shape } from './shapes';
+import { ANYTHING, hasRows, NUMBER_OR_ARRAY, type Shape } from './shapes';
 import type { Code } from './tree';
 import { unreadableCode } from './translator';
 
@@ -23,13 +23,16 @@ export function frontEndFor(dialect: Dialect): FrontEnd {
 
 interface Remembered extends LoweredCode {
   code: Code;
-  /** All that it learnt from the rest of the file. */
-  premises: string;
 }
 
 interface Version {
   program: Program;
+  /** By id and premises, with what earlier rounds made. */
   lowered: Map<string, Remembered>;
+  /** By function, the arrays that its callers are known to give it. */
+  handed: Map<string, Handed>;
+  /** A function has learnt of an array since it was lowered. */
+  isStale: boolean;
 }
 
 type Members = Map<string, Record<string, Shape> | 'accessor'>;
@@ -58,20 +61,21 @@ class ManagedReader implements Reader {
     program.inertText = inertText;
     const translator = dialect.translator(file.text, this.codes);
     const code = translator.file(root);
-    const version: Version = { program, lowered: new Map() };
+    const version: Version = { program, lowered: new Map(), handed: new Map(), isStale: true };
     const surroundings = this.outermost(code);
-    yield* this.place(
-      code,
-      0,
-      { id: 'file', surroundings, isShared: dialect.sharesTopLevel?.(file) ?? false },
-      version,
-    );
+    const isShared = dialect.sharesTopLevel?.(file) ?? false;
+    // What callers hand over only ever widens, so this ends.
+    while (version.isStale) {
+      version.isStale = false;
+      Object.assign(program, { routines: [], problems: [] });
+      yield* this.place(code, 0, { id: 'file', surroundings, isShared, handed: [] }, version);
+    }
     for (const [at, { span, error }] of setAside.entries()) {
       const broken = unreadableCode(file.text.slice(span.start, span.end), {
         start: error.start - span.start,
         end: error.end - span.start,
       });
-      yield* this.place(broken, span.start, { id: `?${at}`, surroundings, isShared: false }, version);
+      yield* this.place(broken, span.start, { id: `?${at}`, surroundings, isShared: false, handed: [] }, version);
     }
     this.lowered = version.lowered;
     this.codes = new Map([...version.lowered.values()].flatMap(({ code }) => (code.key ? [[code.key, code]] : [])));
@@ -112,20 +116,23 @@ class ManagedReader implements Reader {
       if (known !== 'accessor')
         members.set(name, { ...known, [className]: Object.hasOwn(known, className) ? ANYTHING : shape });
     }
-    for (const { term } of resolutionOf(code, this.dialect).nested) this.gatherMembers(term.code, members);
+    const { nested, arrayMembers } = resolutionOf(code, this.dialect);
+    for (const name of this.dialect.overloadsOperators ? arrayMembers : []) {
+      const known = members.get(name) ?? {};
+      if (known !== 'accessor') members.set(name, { ...known, [ANY_CLASS]: NUMBER_OR_ARRAY });
+    }
+    for (const { term } of nested) this.gatherMembers(term.code, members);
   }
 
   private *place(code: Code, origin: number, placement: Placement, version: Version): Generator<void, void> {
     const { program } = version;
     const { id, surroundings } = placement;
     const resolution = resolutionOf(code, this.dialect);
-    const premises = this.premisesOf(code, placement);
-    const known = this.lowered.get(id);
-    const lowered =
-      known?.code === code && known.premises === premises
-        ? known
-        : { ...lowerCode(code, this.dialect, placement), code, premises };
-    version.lowered.set(id, lowered);
+    const key = `${id} ${this.premisesOf(code, placement)}`;
+    const known = version.lowered.get(key) ?? this.lowered.get(key);
+    const lowered = known?.code === code ? known : { ...lowerCode(code, this.dialect, placement), code };
+    version.lowered.set(key, lowered);
+    for (const { callee, handed } of lowered.handovers) noteHandover(version, callee, handed);
     if (lowered !== known) yield;
     program.routines.push({ routine: lowered.routine, origin });
     if (code.problem) program.problems.push(moved(code.problem, origin));
@@ -139,7 +146,9 @@ class ManagedReader implements Reader {
           ? lowered.meanings.get(binding)!
           : this.inherited(code, name, lowered, surroundings.meaningOf(name));
       };
-      const inner = { id: ids.get(term)!, surroundings: { ...surroundings, meaningOf }, isShared: false };
+      const innerId = ids.get(term)!;
+      const handed = version.handed.get(innerId) ?? [];
+      const inner = { id: innerId, surroundings: { ...surroundings, meaningOf }, isShared: false, handed };
       yield* this.place(term.code, origin + term.start, inner, version);
     }
   }
@@ -156,13 +165,23 @@ class ManagedReader implements Reader {
     return self ? { variable: outer.variable, shape: ANYTHING, owner: self[1].variable } : outer;
   }
 
-  private premisesOf(code: Code, { surroundings, isShared }: Placement): string {
+  private premisesOf(code: Code, { surroundings, isShared, handed }: Placement): string {
     const { ownFree, members } = resolutionOf(code, this.dialect);
-    let premises = String(isShared);
+    let premises = JSON.stringify([isShared, handed]);
     for (const name of ownFree) premises += describe(surroundings.meaningOf(name));
     for (const name of members) premises += JSON.stringify(surroundings.memberNamed(name));
     return premises;
   }
+}
+
+function noteHandover(version: Version, callee: string, given: Handed): void {
+  const known = version.handed.get(callee) ?? [];
+  const wider = Array.from({ length: Math.max(known.length, given.length) }, (_, at) =>
+    known[at] && (!given[at] || !hasRows(given[at])) ? known[at] : given[at],
+  );
+  if (JSON.stringify(wider) === JSON.stringify(known)) return;
+  version.handed.set(callee, wider);
+  version.isStale = true;
 }
 
 const moved = (problem: Problem, by: number): Problem => ({

@@ -1,7 +1,8 @@
 import { NOWHERE, POINTER, type Routine, type Statement, type Variable } from '../../ir';
-import { type Callee, Context, type Facts, Inference, type Meaning, type Surroundings } from './context';
+import { type Callee, Context, type Facts, type Handed, Inference, type Meaning, type Surroundings } from './context';
 import type { Dialect } from './dialect';
 import { Indices } from './indices';
+import { resultSourceOf } from './scalars';
 import { type Binding, type Resolution, resolutionOf } from './scopes';
 import { ANYTHING, isWhole, type Shape, typeOf } from './shapes';
 import { lowerSteps } from './statements';
@@ -15,6 +16,7 @@ export interface LoweredCode {
   routine: Routine;
   /** What its own names mean to nested code. */
   meanings: Map<Binding, Meaning>;
+  handovers: Context['handovers'];
 }
 
 export interface Placement {
@@ -22,6 +24,7 @@ export interface Placement {
   surroundings: Surroundings;
   /** Code out of view may use and set its variables. */
   isShared: boolean;
+  handed: Handed;
 }
 
 /** The id of each piece of code nested in this one, which stays the same when others are edited. */
@@ -63,11 +66,12 @@ export function lowerCode(code: Code, dialect: Dialect, placement: Placement): L
       id: placement.id,
       name: code.name,
       parameters,
-      body: [...preamble(context), ...body],
+      body: [...preamble(context), ...context.takeGuesses(NOWHERE), ...body],
       length: code.text.length,
     };
     return {
       routine,
+      handovers: context.handovers,
       meanings: new Map(
         [...meanings].map(([binding, meaning]) => [binding, seenFromInside(binding, meaning, placement)]),
       ),
@@ -100,7 +104,8 @@ const knownCallees = new WeakMap<Code, Callee>();
 function calleeOf(code: Code, id: string, dialect: Dialect): Callee {
   const known = knownCallees.get(code);
   if (known?.id === id) return known;
-  const { parameterUsage: usage, bindings } = resolutionOf(code, dialect);
+  const resolution = resolutionOf(code, dialect);
+  const { parameterUsage: usage, bindings } = resolution;
   // Such variables are lowered as static, but each call has its own.
   const sharesVariables = bindings.some(({ capture }) => capture === 'shared');
   const callee = {
@@ -108,6 +113,7 @@ function calleeOf(code: Code, id: string, dialect: Dialect): Callee {
     parameters: code.parameters.map(({ name, shape }, at) => ({ name, shape: refine(shape ?? ANYTHING, usage[at]) })),
     usage,
     result: code.result ?? ANYTHING,
+    resultSource: resultSourceOf(code, resolution),
     indirection: code.indirection ?? (sharesVariables ? 'functions inside it share its variables' : undefined),
   };
   knownCallees.set(code, callee);

@@ -44,6 +44,14 @@ export function resolutionOf(code: Code, dialect: Dialect): Resolution {
   return resolutions.get(code)!;
 }
 
+const MAKES_ARRAY =
+  /^(?:(?:zeros|ones|empty|full)(?:_like)?|(?:as)?array|arange|linspace|eye|reshape|ravel|view|copy)$/;
+
+const looksLikeArray = (value: Term): boolean =>
+  value.type === 'subscript'
+    ? value.indices.some(({ type }) => type === 'slice')
+    : value.type === 'call' && 'name' in value.callee && MAKES_ARRAY.test(value.callee.name);
+
 /** Which declaration each name in a piece of code refers to. It depends on the code's text alone. */
 export class Resolution {
   readonly bindings: Binding[] = [];
@@ -53,6 +61,8 @@ export class Resolution {
   readonly free = new Map<string, boolean>();
   readonly ownFree = new Set<string>();
   readonly members = new Set<string>();
+  /** The members that it subscripts, or sets to an array. */
+  readonly arrayMembers = new Set<string>();
   private readonly root: Scope = { bindings: new Map() };
   private readonly serials = new Map<string, number>();
   private readonly resolved = new Map<Term, Binding>();
@@ -147,6 +157,7 @@ export class Resolution {
 
   private noteContainedUse(node: Syntax): void {
     if (node.type === 'member') this.members.add(node.name);
+    if (node.type === 'subscript' && node.object.type === 'member') this.arrayMembers.add(node.object.name);
     if (node.type === 'subscript' && node.indices[0]?.type !== 'slice') this.contained.add(node.object);
     if (node.type === 'member' && node.name === 'length') this.contained.add(node.object);
     if (node.type === 'return' && node.value)
@@ -158,6 +169,7 @@ export class Resolution {
   private noteWrite(target: Term, value: Term | undefined, implicitScope: Scope | undefined): void {
     if (target.type === 'pattern')
       target.parts.forEach((part) => this.noteWrite(part.target, undefined, implicitScope));
+    if (target.type === 'member' && value && looksLikeArray(value)) this.arrayMembers.add(target.name);
     if (target.type === 'subscript') this.storedInto.add(target.object);
     if (target.type !== 'name') return;
     this.written.set(target, value);

@@ -3,14 +3,17 @@ import { BOOLEAN, type IntegerType, POINTER, type Type, UNBOUNDED_INT, UNKNOWN }
 /** What is known of a value, from its declaration or from what is assigned to it. */
 export type Shape =
   /** `nothing`: no value has been seen, or only null. `number`: whole or not. */
-  | { kind: 'nothing' | 'number' | 'boolean' | 'text' | 'map' }
+  | { kind: 'nothing' | 'number' | 'boolean' | 'text' }
+  | { kind: 'map'; element?: Shape }
   | { kind: 'integer'; type: IntegerType }
   | { kind: 'real'; name: string }
   | ListShape
   /** A NumPy or typed array, whose slices are views. It has at least `rank` dimensions; just so many if `exact`. */
   | { kind: 'matrix'; element: Shape; rank: number; exact: boolean }
   /** `className` only says where to find the declarations of its fields. */
-  | { kind: 'object' | 'unknown'; className?: string };
+  | { kind: 'object'; className?: string }
+  /** `mayBeArray`: code in view gives reason to think so, and so it is never taken for a scalar. */
+  | { kind: 'unknown'; className?: string; mayBeArray?: boolean };
 
 export interface ListShape {
   kind: 'list';
@@ -21,10 +24,14 @@ export interface ListShape {
 
 export const NOTHING: Shape = { kind: 'nothing' };
 export const ANYTHING: Shape = { kind: 'unknown' };
+export const NUMBER_OR_ARRAY: Shape = { kind: 'unknown', mayBeArray: true };
+/** An array of which several elements may be one, as `as_strided` makes. So is whatever is made from it. */
+export const IRREGULAR: Shape = { kind: 'object', className: 'irregular array' };
 export const NUMBER: Shape = { kind: 'number' };
 export const TRUTH: Shape = { kind: 'boolean' };
 export const TEXT: Shape = { kind: 'text' };
 export const MAP: Shape = { kind: 'map' };
+export const MAP_OF_ARRAYS: Shape = { kind: 'map', element: NUMBER_OR_ARRAY };
 export const OBJECT: Shape = { kind: 'object' };
 export const WHOLE: Shape = { kind: 'integer', type: UNBOUNDED_INT };
 export const REAL: Shape = { kind: 'real', name: 'double' };
@@ -47,6 +54,13 @@ export const isArray = (shape: Shape): shape is Shape & { kind: 'list' | 'matrix
 /** Whether the value surely refers to nothing that can change. */
 export const isPlain = (shape: Shape): boolean => isNumeric(shape) || shape.kind === 'text' || shape.kind === 'nothing';
 export const isVague = ({ kind }: Shape): boolean => kind === 'unknown' || kind === 'number';
+export const mayBeArray = (shape: Shape): boolean => shape.kind === 'unknown' && shape.mayBeArray === true;
+/** Whether it is an array, or may be or hold one. */
+export const leadsToArray = (shape: Shape): boolean =>
+  isArray(shape) || mayBeArray(shape) || (shape.kind === 'map' && shape.element !== undefined);
+/** Whether its items are arrays, or may be. */
+export const hasRows = (shape: Shape): boolean =>
+  shape.kind === 'matrix' ? shape.rank > 1 : 'element' in shape && leadsToArray(shape.element ?? ANYTHING);
 export const isSameShape = (first: Shape, second: Shape): boolean =>
   first === second || JSON.stringify(first) === JSON.stringify(second);
 
@@ -84,9 +98,11 @@ export function join(first: Shape, second: Shape): Shape {
     const exact = first.exact && second.exact && first.rank === second.rank;
     return matrixOf(join(first.element, second.element), Math.min(first.rank, second.rank), exact);
   }
+  if (first === IRREGULAR || second === IRREGULAR) return IRREGULAR;
   if (first.kind === 'object' || second.kind === 'object') return OBJECT;
-  if (first.kind === 'map' || second.kind === 'map') return MAP;
-  return isArray(first) || isArray(second) ? listOf(ANYTHING, 'presumed') : ANYTHING;
+  if (first.kind === 'map' || second.kind === 'map') return hasRows(first) || hasRows(second) ? MAP_OF_ARRAYS : MAP;
+  if (!isArray(first) && !isArray(second)) return mayBeArray(first) || mayBeArray(second) ? NUMBER_OR_ARRAY : ANYTHING;
+  return listOf(hasRows(first) || hasRows(second) ? NUMBER_OR_ARRAY : ANYTHING, 'presumed');
 }
 
 /** What may be assumed of the elements of an untyped list that starts with such a value. */

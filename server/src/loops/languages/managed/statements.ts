@@ -118,6 +118,7 @@ function lowerLoop(context: Context, step: StepOf<'while' | 'each'>, target: Jum
   const { before, header, start, end } =
     step.type === 'each' ? eachHeader(context, step) : whileHeader(context, step, target);
   const body = [...start, ...lowerSteps(context, step.body), ...labelIfUsed(target, target.next), ...end()];
+  body.unshift(...context.takeGuesses(step.keyword));
   context.leaveLoop();
   const { problem } = context.facts.code;
   const loop: Loop = {
@@ -274,6 +275,11 @@ function withoutStops(statements: Statement[], label: string): Statement[] {
 /** Statements inside an expression: their loops are judged, and what they set is unknown around them. */
 export function lowerUnfollowed(context: Context, steps: Step[], reason: string, span: Span): void {
   const statements = lowerSteps(context, steps);
-  const unseen = evaluate(context.opaque(reason, [], span, assignedIn(statements)).value, span);
+  // Whatever they name may be their value.
+  const named: Expression[] = [];
+  visit(statements, {
+    expression: (part) => void (part.kind === 'read' && part.place.kind === 'variable' && named.push(part)),
+  });
+  const unseen = evaluate(context.opaque(reason, named, span, assignedIn(statements)).value, span);
   context.prelude.push(unseen, when(eitherWay(span), statements, span), unseen);
 }

@@ -1,12 +1,13 @@
 import { assign, type Expression, read, select, sequence, unfollowed, UNKNOWN, ZERO } from '../../ir';
-import { anyElement, contentsOf, elementsOf, resize } from './arrays';
+import { anyItem, contentsOf, itemShape, resize } from './arrays';
 import { inOrder, keepsOrder, storeUnseen } from './assignments';
 import type { Context } from './context';
 import { lower, referenceOf } from './expressions';
 import { hasEffects, type Operand } from './operands';
 import { arithmetic } from './operators';
 import type { Reference } from './places';
-import { ANYTHING, isArray, isPlain, isVague, join } from './shapes';
+import { asScalar, noteStored, updateAsArray } from './scalars';
+import { ANYTHING, isArray, isPlain, isVague, join, mayBeArray } from './shapes';
 import { spanOf, type TermOf } from './tree';
 import { sectionPlace, viewOf } from './views';
 
@@ -16,7 +17,7 @@ export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: 
   const binding = context.bindingOf(term.target);
   const reference = referenceOf(context, term.target);
   const old = binding ? lower(context, term.target) : reference.operand;
-  const given = lower(context, term.value);
+  const given = asScalar(context, lower(context, term.value), spanOf(term.value));
   if (!reference.place) return { value: storeUnseen(context, reference, given, term.target), shape: ANYTHING };
   const inPlace = context.dialect.overloadsOperators && updateInPlace(context, term, reference, old, given);
   if (inPlace) return { value: inPlace, shape: old.shape };
@@ -24,6 +25,9 @@ export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: 
   const setup: Expression[] = [];
   const isRepeatable = !hasEffects(read(reference.place));
   const place = inOrder(context, reference.place, isRepeatable ? given.value : assign(reference.place, ZERO), setup);
+  const isInMatrix = reference.container?.shape.kind === 'matrix';
+  if (context.dialect.overloadsOperators && isRepeatable && !isInMatrix)
+    setup.push(...updateAsArray(context, term.target, old, operator, span));
   const current = { shape: old.shape, value: read(place) };
   const result = ['&&', '||', '??'].includes(operator)
     ? {
@@ -76,13 +80,13 @@ function updateInPlace(
   if (shape.kind === 'list' && shape.form !== 'presumed' && shape.form !== 'fixed') {
     const setup: Expression[] = [];
     const added = context.repeatable(given, setup);
-    const items = isArray(added.shape)
-      ? sequence([elementsOf(context, added, spanOf(term.value)), read(anyElement(added, span))])
-      : undefined;
+    const items = isArray(added.shape) ? anyItem(context, added, spanOf(term.value)).value : undefined;
+    noteStored(context, term.target, old, { ...added, shape: itemShape(added.shape) });
     return items ? sequence([...setup, resize(context, old, [items], span)]) : unseen();
   }
   const mayBeContainer =
     (isVague(shape) && shape.kind !== 'number' && !isPlain(given.shape) && !isVague(given.shape)) ||
+    (mayBeArray(shape) && hasEffects(read(place))) ||
     (shape.kind === 'list' && shape.form === 'presumed') ||
     shape.kind === 'map' ||
     shape.kind === 'object';

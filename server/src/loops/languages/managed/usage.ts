@@ -13,6 +13,8 @@ export interface Usage {
   numeric?: boolean;
   /** What is done with it as a whole, which for an array touches every element. `unseen`: it is changed or handed on. */
   bulk?: 'read' | 'unseen';
+  /** It is the target of `+=` or its kin, which would change an array in place. */
+  isUpdated?: boolean;
   storesFields?: boolean;
   members?: Map<string, Usage>;
 }
@@ -110,6 +112,7 @@ export class Usages {
         if (owner) owner.storesFields = true;
         if (node.type === 'assign' && node.operator) {
           this.noteBulk([node.value], 'read');
+          Object.assign(this.of(node.target) ?? {}, { isUpdated: true });
           return this.noteBulk([node.target], 'unseen');
         }
         if (node.target.type === 'subscript' && node.value) this.noteBulk([node.value], 'read');

@@ -3,8 +3,10 @@ import {
   listOf,
   machineInteger,
   MAP,
+  MAP_OF_ARRAYS,
   matrixOf,
   NUMBER,
+  NUMBER_OR_ARRAY,
   OBJECT,
   REAL,
   type Shape,
@@ -49,7 +51,9 @@ export function annotatedShape(annotation: string): Shape {
     case 'sequence':
     case 'mutablesequence':
       return listOf(annotatedShape(inner), 'presumed');
+    case 'tensor':
     case 'ndarray':
+      if (/\bobject/.test(inner)) return listOf(NUMBER_OR_ARRAY, 'presumed');
       return matrixOf(dtypeShape(inner));
     case 'dict':
     case 'mapping':
@@ -57,7 +61,7 @@ export function annotatedShape(annotation: string): Shape {
     case 'set':
     case 'frozenset':
     case 'counter':
-      return MAP;
+      return /ndarray|tensor/i.test(inner) ? MAP_OF_ARRAYS : MAP;
     case 'iterator':
     case 'iterable':
     case 'generator':

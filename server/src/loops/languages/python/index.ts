@@ -1,8 +1,9 @@
 import type { Dialect } from '../managed/dialect';
 import { frontEndFor } from '../managed/reader';
-import { builtIn, LIBRARY, property } from './library';
+import { builtIn, LIBRARY } from './library';
 import { iteration, parallelLoop } from './loops';
 import { isNotebook, maskMagics } from './notebooks';
+import { property } from './numpy';
 import { PythonTranslator } from './statements';
 
 const PYTHON: Dialect = {
