@@ -27,9 +27,11 @@ test('--fix keeps bytes that are not UTF-8, the byte-order mark, the mode and a 
   symlinkSync(path, join(folder, 'link.c'));
   const { status, stdout, stderr } = loops(folder, 'link.c', '--fix', '--format', 'json');
   const directive = '#pragma omp parallel for reduction(+:s)\n';
-  expect(readFileSync(path)).toEqual(saved(sum('f', directive) + sum('g', directive)));
+  expect(readFileSync(path)).toEqual(
+    saved(sum('f', directive.replace('\n', ' if(n > 20000)\n')) + sum('g', directive)),
+  );
   expect(stderr).toBe(
-    'link.c:5:3: fixed: Add #pragma omp parallel for reduction(+:s) (floating-point results may round differently)\n' +
+    'link.c:5:3: fixed: Add #pragma omp parallel for reduction(+:s) if(n > 20000) (floating-point results may round differently)\n' +
       'link.c:12:3: fixed: Add reduction(+:s) (floating-point results may round differently)\n',
   );
   expect([status, JSON.parse(stdout).files[0].loops]).toMatchObject([0, [{ race: 'none' }, { race: 'none' }]]);

@@ -32,7 +32,7 @@ test('requests that overlap are all answered, and follow an edit', async () => {
   expect(await titles('a[i] + 1')).toEqual(['Ignore flow-dependence in this loop', 'Ignore this loop']);
   document.replace('<= 10', '<= 9');
   const offered = [
-    'Add #pragma omp parallel for',
+    'Add #pragma omp parallel for (likely slower: too little work)',
     'Add #pragma omp simd',
     'Ignore this loop',
     'Simulate Loop on Sites',

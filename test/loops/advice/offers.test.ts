@@ -22,7 +22,7 @@ void f(int n) {
 }`;
 
 test('the outer loop is offered threads, the inner one lanes, and other lines nothing', async () => {
-  expect(await titlesAt('a.c', NEST, 3)).toEqual(['Add #pragma omp parallel for']);
+  expect(await titlesAt('a.c', NEST, 3)).toEqual(['Add #pragma omp parallel for (likely slower: too little work)']);
   expect(await titlesAt('a.c', NEST, 5)).toEqual(['Add #pragma omp simd reduction(+:s)']);
   expect(await fixesAt('a.c', NEST, 7)).toEqual([]);
   expect(await titlesAt('a.cu', NEST, 3)).toEqual([]);

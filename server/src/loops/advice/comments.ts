@@ -1,4 +1,5 @@
 import type { LoopLanguage } from '../../protocol/loops';
+import { during } from '../analysis/model/routine-model';
 import type { Fix, Proposal } from './proposal';
 import { refuse } from './refusal';
 import type { SourceLoop } from './program/source-loop';
@@ -41,9 +42,29 @@ export function assumptions(loop: SourceLoop): Proposal[] {
       title: `State that ${conditions.map(({ text }) => text).join(', and ')}`,
       edits: [commentsFor(loop.routine.source, loop.offset, contents)],
       loop,
-      succeeds: (after) => after.verdict === 'parallel',
+      succeeds: ([moved]) => moved.findings.verdict === 'parallel',
     },
   ];
+}
+
+/** The functions that the loop calls, itself or through others, and whose bodies are out of view. */
+export function unseenCalls({ instance }: SourceLoop): string[] {
+  const names = during(instance.trace.obstacles, instance).flatMap(
+    ({ reason }) => /assume pure\((.+?)\)/.exec(reason)?.[1] ?? [],
+  );
+  return [...new Set(names)];
+}
+
+/** States that those functions change nothing. */
+export function purity(loop: SourceLoop): Proposal {
+  const names = unseenCalls(loop);
+  if (names.length === 0) refuse('No call is in its way.');
+  return {
+    title: `State that ${names.join(' and ')} ${names.length > 1 ? 'are' : 'is'} pure (writes nothing, and reads only its arguments)`,
+    edits: [commentsFor(loop.source, loop.offset, [`assume pure(${names.join(', ')})`])],
+    loop,
+    succeeds: ([{ findings }]) => findings.verdict === 'parallel' || findings.verdict === 'conditional',
+  };
 }
 
 /** Turns off one code, or without one all of them, for the loop at `offset`. */

@@ -1,11 +1,18 @@
-import type { Loop } from '../ir';
-import { lacksDirective, newDirective } from './directives/new-directive';
-import type { Proposal } from './proposal';
-import { attempt, Refusal } from './refusal';
+import { chooseLanes, chooseThreads, type Refusals } from './directives/choice';
 import { repairsOf } from './directives/repairs';
+import { directivesFor } from './directives/shared-region';
+import type { FileVersion, Steps } from './program/file-version';
 import type { SourceLoop } from './program/source-loop';
-import type { Steps, FileVersion } from './program/file-version';
+import type { Proposal } from './proposal';
 import { type Edit, offsetAfter } from './text/edits';
+import { bestTransformation } from './transform';
+
+export interface FixOptions {
+  /** Loops may also be interchanged, split, skewed, tiled and versioned. */
+  restructure?: boolean;
+  /** What starting a team costs, in units of work. At 0, every outermost parallel loop gets a directive of its own. */
+  teamWork?: number;
+}
 
 /** What was done to a loop, or why nothing was. */
 export interface FixNote {
@@ -23,97 +30,108 @@ export interface FixedFile {
 
 type Note = Pick<FixNote, 'isApplied' | 'message'> & { offset: number };
 
-/** The reasons why loops get no fix. */
-type Refusals = Map<SourceLoop, string>;
+/** Proposes edits, but none that failed for one of these loops. */
+type Proposer = (loops: SourceLoop[], failed: ReadonlySet<SourceLoop>) => Proposal[];
 
 const ROUNDING = ' (floating-point results may round differently)';
+/** Each round takes a nest one step further, as from versioning to interchange. */
+const MAX_ROUNDS = 6;
 
-/** Repairs clauses and adds directives until nothing more can be done, so that a second run changes nothing. */
-export function* fixAll(original: FileVersion): Steps<FixedFile> {
-  let version = original;
-  let applied: Note[] = [];
-  for (;;) {
-    const refusals: Refusals = new Map();
-    const round = (yield* settle(version, new Map(), repairs)) ?? (yield* settle(version, refusals, directives));
-    if (!round) {
-      const refused = [...refusals].map(([{ offset }, message]) => ({ offset, isApplied: false, message }));
-      return { text: version.source.text, notes: place([...applied, ...refused], version) };
+/** Repairs directives, restructures loops if asked, and adds the directives that pay. A second run changes nothing. */
+export function* fixAll(original: FileVersion, { restructure, teamWork }: FixOptions): Steps<FixedFile> {
+  const fixing = new Fixing(original);
+  while (yield* fixing.apply(repairs));
+  for (let round = 0; restructure && round < MAX_ROUNDS && (yield* fixing.apply(transformations)); round++);
+  let refusals: Refusals = new Map();
+  const alone = new Set<SourceLoop>();
+  const directives: Proposer = (loops, failed) => {
+    const unproven = [...failed].filter((loop) => !alone.has(loop));
+    refusals = new Map(unproven.map((loop) => [loop, 'Under the directive, a race could not be ruled out.']));
+    const sharings = chooseThreads(loops, refusals, teamWork);
+    const threads = directivesFor(sharings, ({ loop }) => teamWork !== 0 && !failed.has(loop));
+    // A loop that fails in a shared region is tried once more by itself.
+    for (const { loop, others } of threads) {
+      if (others) [loop, ...others].forEach((each) => alone.add(each));
+      else alone.delete(loop);
     }
-    const done = round.proposals.map(({ loop, title }) => ({
-      offset: loop.offset,
-      isApplied: true,
-      message:
-        title + (title.includes('reduction(') && loop.findings.reason.includes('round differently') ? ROUNDING : ''),
-    }));
-    applied = [...applied, ...done].map((note) => ({ ...note, offset: offsetAfter(note.offset, round.edits) }));
-    version = round.version;
+    const isTaken = (loop: SourceLoop): boolean => failed.has(loop) || sharings.some((each) => each.loop === loop);
+    const isMoved = ({ around }: SourceLoop): boolean =>
+      threads.some(({ loop, others }) => others && [loop, ...others].some((each) => around.includes(each)));
+    const lanes = teamWork === 0 ? [] : chooseLanes(loops.filter((loop) => !isTaken(loop) && !isMoved(loop)));
+    return [...threads, ...lanes];
+  };
+  while (yield* fixing.apply(directives));
+  const refused = [...refusals].map(([{ offset }, message]) => ({ offset, isApplied: false, message }));
+  return fixing.finish(refused);
+}
+
+class Fixing {
+  private notes: Note[] = [];
+
+  constructor(private version: FileVersion) {}
+
+  /** Makes all the proposals at once, and again without those that the analysis does not bear out. False: none is left. */
+  *apply(propose: Proposer): Steps<boolean> {
+    const { version } = this;
+    const loops = (yield* version.loopsNear()).filter((loop) => !loop.isIgnored());
+    const failed = new Set<SourceLoop>();
+    for (;;) {
+      const proposals = propose(loops, failed);
+      if (proposals.length === 0) return false;
+      const edits = withoutRepeats(proposals.flatMap((proposal) => proposal.edits));
+      const edited = yield* version.after(edits);
+      const notes = this.notes.map((note) => ({ ...note, offset: offsetAfter(note.offset, edits) }));
+      let isSound = true;
+      for (const proposal of proposals) {
+        const { loop, others = [], title, rounds } = proposal;
+        const moved = yield* edited.bearsOut(proposal, edits);
+        if (moved) notes.push({ offset: moved.offset, isApplied: true, message: title + (rounds ? ROUNDING : '') });
+        else [loop, ...others].forEach((each) => failed.add(each));
+        isSound &&= moved !== undefined;
+      }
+      if (!isSound) continue;
+      [this.version, this.notes] = [edited, notes];
+      return true;
+    }
+  }
+
+  finish(refused: Note[]): FixedFile {
+    const { text, lines } = this.version.source;
+    const notes = [...this.notes, ...refused]
+      .sort((first, second) => first.offset - second.offset)
+      .map(({ offset, ...note }) => {
+        const { line, column } = lines.rangeOf({ start: offset, end: offset });
+        return { line, column, ...note };
+      });
+    return { text, notes };
   }
 }
 
-function place(notes: Note[], { source }: FileVersion): FixNote[] {
-  return notes
-    .sort((first, second) => first.offset - second.offset)
-    .map(({ offset, ...note }) => {
-      const { line, column } = source.lines.rangeOf({ start: offset, end: offset });
-      return { line, column, ...note };
-    });
-}
-
-/** Makes all the proposals at once, and again without those that the analysis does not bear out. */
-function* settle(
-  version: FileVersion,
-  refusals: Refusals,
-  propose: (loops: SourceLoop[], refusals: Refusals, version: FileVersion) => Proposal[],
-): Steps<{ version: FileVersion; proposals: Proposal[]; edits: Edit[] } | undefined> {
-  const loops = (yield* version.loopsNear()).filter((loop) => !version.isIgnored(loop));
-  for (;;) {
-    const proposals = propose(
-      loops.filter((loop) => !refusals.has(loop)),
-      refusals,
-      version,
-    );
-    if (proposals.length === 0) return undefined;
-    const edits = proposals.flatMap((proposal) => proposal.edits);
-    const edited = yield* version.after(edits);
-    const known = refusals.size;
-    for (const proposal of proposals) {
-      if (!(yield* edited.bearsOut(proposal, edits)))
-        refusals.set(proposal.loop, 'Under the directive, a race could not be ruled out.');
-    }
-    if (refusals.size === known) return { version: edited, proposals, edits };
-  }
-}
+/** Two loops may need the same `#include`. */
+const withoutRepeats = (edits: Edit[]): Edit[] => [
+  ...new Map(edits.map((edit) => [JSON.stringify(edit), edit])).values(),
+];
 
 /** Two repairs may edit one directive; the later then waits for the next round. */
-function repairs(loops: SourceLoop[], _: Refusals, version: FileVersion): Proposal[] {
+const repairs: Proposer = (loops, failed) => {
   const chosen: Proposal[] = [];
   const touches = (first: Edit, second: Edit): boolean => first.start <= second.end && second.start <= first.end;
-  for (const loop of loops) {
-    if (loop.findings.races.some(({ certain, kind }) => version.isIgnored(loop, certain ? kind : 'possible-race')))
-      continue;
+  for (const loop of loops.filter((each) => !failed.has(each))) {
+    if (loop.findings.races.some(({ certain, kind }) => loop.isIgnored(certain ? kind : 'possible-race'))) continue;
     const [repair] = repairsOf(loop, false);
     const clashes = chosen.some(({ edits }) => edits.some((edit) => repair?.edits.some((own) => touches(edit, own))));
     if (repair && !clashes) chosen.push(repair);
   }
   return chosen;
-}
+};
 
-/** For each loop that can take one and is not inside another such, be it through a call. */
-function directives(loops: SourceLoop[], refusals: Refusals): Proposal[] {
-  const chosen: Proposal[] = [];
-  const covered = new Set<Loop>();
-  for (const loop of loops.filter(lacksDirective)) {
-    if (covered.has(loop.node) || loop.routine.isCalledInParallel) continue;
-    if (loop.around.some(({ findings }) => findings.race !== null)) continue;
-    const proposal = attempt(() => newDirective(loop, 'parallel'));
-    if (proposal instanceof Refusal) {
-      refusals.set(loop, proposal.message);
-      continue;
-    }
-    chosen.push(proposal);
-    const { start, end } = loop.instance;
-    for (const inner of loop.routine.model.loops) if (start < inner.start && inner.start < end) covered.add(inner.node);
-    for (const inner of loop.statements) if (inner.kind === 'loop') covered.add(inner);
+/** The outermost in each nest; the loops inside it wait for the next round. */
+const transformations: Proposer = (loops, failed) => {
+  const chosen = new Map<SourceLoop, Proposal>();
+  for (const loop of loops) {
+    const proposal =
+      failed.has(loop) || loop.around.some((outer) => chosen.has(outer)) ? undefined : bestTransformation(loop);
+    if (proposal) chosen.set(loop, proposal);
   }
-  return chosen.filter(({ loop }) => !covered.has(loop.node));
-}
+  return [...chosen.values()];
+};

@@ -1,5 +1,3 @@
-import type { LoopFindings } from '../../protocol/loops';
-import type { Span } from '../ir';
 import type { SourceLoop } from './program/source-loop';
 import type { Edit } from './text/edits';
 
@@ -9,12 +7,20 @@ export interface Fix {
   edits: Edit[];
   /** It cures a race in the usual way. */
   isPreferred?: boolean;
+  /** It rewrites loops, so the user should see it first. */
+  isRestructuring?: boolean;
 }
 
 /** A fix that is offered only if the analysis of the edited text bears it out. */
 export interface Proposal extends Fix {
   loop: SourceLoop;
-  succeeds(after: LoopFindings<Span>): boolean;
+  /** The loops after `loop` that it also changes. */
+  others?: SourceLoop[];
+  /** Floating-point results may round differently. */
+  rounds?: boolean;
+  /** Judges the loops that then stand where those did, each before the loops inside it. There is at least one. */
+  succeeds(after: SourceLoop[]): boolean;
 }
 
-export const isRaceFree = ({ race, races }: LoopFindings<Span>): boolean => race === 'none' && races.length === 0;
+export const isRaceFree = ({ findings }: SourceLoop): boolean =>
+  findings.race === 'none' && findings.races.length === 0;

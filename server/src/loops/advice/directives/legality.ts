@@ -39,7 +39,7 @@ export function checkLoop(loop: SourceLoop, construct: Construct): void {
   else checkLanes(loop);
 }
 
-function checkFunction(routine: SourceRoutine): void {
+export function checkFunction(routine: SourceRoutine): void {
   const { source, text } = routine;
   source.editor.directives.checkFunction(routine.span);
   if (mayBeConstantLambda(routine))

@@ -16,6 +16,7 @@ import { listable } from './clauses/listing';
 import { type Fix, isRaceFree, type Proposal } from '../proposal';
 import { attempt, Refusal, refuse, unlessRefused } from '../refusal';
 import { checkTrusted } from './legality';
+import { roundsDifferently } from './new-directive';
 import type { SourceLoop } from '../program/source-loop';
 import { appendClauses, removeClause, removeNames } from '../text/directive-lines';
 import { isWithin } from '../text/edits';
@@ -46,7 +47,9 @@ export function repairsOf(loop: SourceLoop, mayUseAtomic: boolean): Proposal[] {
     const parts = [...barriers, ...relisted(loop, region, items), ...byAtomic.map(({ atomic }) => atomic!)];
     const title = parts.map((part, at) => (at > 0 ? part.title[0].toLowerCase() + part.title.slice(1) : part.title));
     const edits = parts.flatMap((part) => part.edits);
-    return { title: title.join(', and '), edits, isPreferred: !prefersAtomic, loop, succeeds: isRaceFree };
+    const rounds = items.some(({ clause }) => clause === 'reduction') && roundsDifferently(loop);
+    const succeeds: Proposal['succeeds'] = ([moved]) => isRaceFree(moved);
+    return { title: title.join(', and '), edits, isPreferred: !prefersAtomic, loop, rounds, succeeds };
   };
   const hasChoice = cures.some(({ items, atomic }) => items && atomic);
   return (hasChoice ? [false, true] : [false]).flatMap(

@@ -1,8 +1,11 @@
 import type { LoopOptions } from '../../../protocol/loops';
-import type { JudgedLoop, ProgramAnalysis } from '../../analysis';
+import type { JudgedLoop, Linker, ProgramAnalysis } from '../../analysis';
 import type { Comments } from '../../comments';
 import type { PlacedRoutine, Problem, Span } from '../../ir';
 import type { SourceFile } from '../../languages/front-end';
+import { CostModel } from '../cost';
+import { withNeighbours } from '../cost/outline';
+import { type LineCounts, measuredLoops } from '../cost/profile';
 import type { Proposal } from '../proposal';
 import type { SourceLoop } from './source-loop';
 import { SourceRoutine } from './source-routine';
@@ -18,7 +21,9 @@ export interface Reading {
   analysis: ProgramAnalysis;
   loopsOf(placed: PlacedRoutine): Steps<JudgedLoop[]>;
   comments: Comments;
-  problems?: Problem[];
+  problems: Problem[];
+  /** To the other files of the project. */
+  linker?: Linker;
 }
 
 export type Read = (file: SourceFile, options: LoopOptions) => Steps<Reading>;
@@ -28,17 +33,33 @@ export class FileVersion {
   readonly source: Source;
   private readonly routines = new Map<PlacedRoutine, SourceRoutine>();
 
+  private knownCost?: CostModel;
+
   private constructor(
     private readonly read: Read,
     private readonly file: SourceFile,
     private readonly options: LoopOptions,
-    private readonly reading: Reading,
+    readonly reading: Reading,
+    private readonly profile?: LineCounts,
   ) {
     this.source = new Source(file, options);
   }
 
-  static *of(read: Read, file: SourceFile, options: LoopOptions): Steps<FileVersion> {
-    return new FileVersion(read, file, options, yield* read(file, options));
+  static *of(read: Read, file: SourceFile, options: LoopOptions, profile?: LineCounts): Steps<FileVersion> {
+    return new FileVersion(read, file, options, yield* read(file, options), profile);
+  }
+
+  get cost(): CostModel {
+    const {
+      reading: { routines, linker },
+      profile,
+      source,
+    } = this;
+    this.knownCost ??= new CostModel(
+      withNeighbours(routines, linker),
+      profile && measuredLoops(routines, source.lines, profile),
+    );
+    return this.knownCost;
   }
 
   *after(edits: Edit[]): Steps<FileVersion> {
@@ -52,22 +73,26 @@ export class FileVersion {
     for (const placed of routines) {
       if (placed.origin === null || placed.origin > end || placed.origin + placed.routine.length < start) continue;
       if (!this.routines.has(placed))
-        this.routines.set(placed, new SourceRoutine(this.source, this.reading, placed, yield* loopsOf(placed)));
+        this.routines.set(placed, new SourceRoutine(this, placed, yield* loopsOf(placed)));
       loops.push(...this.routines.get(placed)!.loops);
     }
     return loops;
   }
 
-  isIgnored({ routine, node }: SourceLoop, code = '*'): boolean {
-    return this.reading.comments
-      .ignoredFor(routine.placed, node)
-      .some((ignored) => ignored === '*' || ignored === code);
+  *loopAt(offset: number): Steps<SourceLoop | undefined> {
+    return (yield* this.loopsNear({ start: offset, end: offset })).find((loop) => loop.offset === offset);
   }
 
-  /** Whether a proposal has done its job in this version, which `edits` made. */
-  *bearsOut({ loop, succeeds }: Proposal, edits: Edit[]): Steps<boolean> {
-    const offset = offsetAfter(loop.offset, edits);
-    const moved = (yield* this.loopsNear({ start: offset, end: offset })).find((each) => each.offset === offset);
-    return moved !== undefined && succeeds(moved.findings);
+  /** If a proposal has done its job in this version, which `edits` made: the first of the loops in its place. */
+  *bearsOut({ loop, others, succeeds }: Proposal, edits: Edit[]): Steps<SourceLoop | undefined> {
+    const { source, offset } = loop;
+    // An edit that rewrites the loop may start at the margin, or end after a comment.
+    const startsFirst = edits.find(({ start, end }) => start < offset && offset < end)?.start ?? offset;
+    const last = (others?.at(-1) ?? loop).written.span.end;
+    const endsLast = edits.find(({ start, end }) => start < last && last < end)?.end ?? last;
+    const [start, end] = [startsFirst, Math.min(endsLast, source.text.length)].map((each) => offsetAfter(each, edits));
+    const moved = (yield* this.loopsNear({ start, end })).filter((each) => start <= each.offset && each.offset < end);
+    moved.sort((first, second) => first.offset - second.offset);
+    return moved.length > 0 && succeeds(moved) ? moved[0] : undefined;
   }
 }

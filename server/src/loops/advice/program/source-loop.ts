@@ -1,4 +1,5 @@
 import type { LoopFindings } from '../../../protocol/loops';
+import type { DependenceGraph } from '../../analysis/dependences/graph';
 import { PairSpace } from '../../analysis/dependences/pair-space';
 import { isNamedIn } from '../../analysis/dependences/variables';
 import type { Base } from '../../analysis/model/locations';
@@ -6,14 +7,19 @@ import { type Access, during, type LoopInstance } from '../../analysis/model/rou
 import type { Loop, Span, Statement } from '../../ir';
 import { visit } from '../../ir/traverse';
 import { and, type Formula, less } from '../../math/formula';
-import { refuse } from '../refusal';
+import { refuse, unlessRefused } from '../refusal';
 import type { SourceRoutine } from './source-routine';
-import type { Editor } from '../text/editor';
+import type { CostModel } from '../cost';
+import type { BodyStatement, Editor, LoopControl, WrittenLoop } from '../text/editor';
 import { isWithin } from '../text/edits';
 import type { Source } from '../text/source';
 
 /** A loop, with all that is known of it. */
 export class SourceLoop {
+  private knownAround?: SourceLoop[];
+  private knownBody?: BodyStatement[];
+  private knownGraph?: DependenceGraph;
+
   constructor(
     readonly routine: SourceRoutine,
     readonly node: Loop,
@@ -31,6 +37,38 @@ export class SourceLoop {
 
   get editor(): Editor {
     return this.source.editor;
+  }
+
+  get cost(): CostModel {
+    return this.routine.version.cost;
+  }
+
+  get line(): number {
+    return this.source.lines.lineAt(this.offset);
+  }
+
+  get written(): WrittenLoop {
+    const { routine, node } = this;
+    return { span: routine.inFile(node.span), header: routine.inFile(node.headerSpan), routine: routine.span };
+  }
+
+  get control(): LoopControl {
+    return this.editor.loops.controlOf(this.written.header);
+  }
+
+  /** Its statements, as they are written. */
+  get body(): BodyStatement[] {
+    return (this.knownBody ??= this.editor.loops.statementsOf(this.written));
+  }
+
+  get graph(): DependenceGraph {
+    return (this.knownGraph ??= this.routine.graphOf(this.instance));
+  }
+
+  /** Whether a comment turns off this code for it, or all codes. */
+  isIgnored(code = '*'): boolean {
+    const { reading, placed } = this.routine;
+    return reading.comments.ignoredFor(placed, this.node).some((ignored) => ignored === '*' || ignored === code);
   }
 
   get text(): string {
@@ -51,7 +89,21 @@ export class SourceLoop {
   /** The loops around it, outermost first. */
   get around(): SourceLoop[] {
     const { loops } = this.routine;
-    return loops.slice(0, loops.indexOf(this)).filter(({ node }) => isWithin(this.node.span, node.span));
+    return (this.knownAround ??= loops
+      .slice(0, loops.indexOf(this))
+      .filter(({ node }) => isWithin(this.node.span, node.span)));
+  }
+
+  /** The loops that are statements of its body. */
+  get children(): SourceLoop[] {
+    return this.routine.loops.filter(({ node }) => this.node.body.includes(node));
+  }
+
+  /** The loop that is all of its body, if one is. */
+  get onlyChild(): SourceLoop | undefined {
+    const [child, ...others] = this.children;
+    const body = child && others.length === 0 ? unlessRefused(() => this.body) : undefined;
+    return body?.length === 1 && body[0].span.start === child.offset ? child : undefined;
   }
 
   /** Whether the formula is false whenever the loop is reached. */

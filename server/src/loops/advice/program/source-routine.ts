@@ -1,23 +1,27 @@
 import type { JudgedLoop } from '../../analysis';
-import type { RoutineModel } from '../../analysis/model/routine-model';
+import { DependenceGraph } from '../../analysis/dependences/graph';
+import type { LoopInstance, RoutineModel } from '../../analysis/model/routine-model';
 import type { PlacedRoutine, Routine, Span } from '../../ir';
 import { visit } from '../../ir/traverse';
 import type { Source } from '../text/source';
-import type { Reading } from './file-version';
+import type { FileVersion, Reading } from './file-version';
 import { SourceLoop } from './source-loop';
 
 /** One function of the file, with its judged loops. */
 export class SourceRoutine {
+  readonly source: Source;
+  readonly reading: Reading;
   readonly origin: number;
   readonly loops: SourceLoop[];
   private walked?: RoutineModel;
 
   constructor(
-    readonly source: Source,
-    readonly reading: Reading,
+    readonly version: FileVersion,
     readonly placed: PlacedRoutine,
     loops: JudgedLoop[],
   ) {
+    this.source = version.source;
+    this.reading = version.reading;
     this.origin = placed.origin!;
     this.loops = loops.map(({ node, findings }) => new SourceLoop(this, node, findings));
   }
@@ -34,7 +38,7 @@ export class SourceRoutine {
   /** Whether all of its text was understood. */
   get parsesCleanly(): boolean {
     const { start, end } = this.span;
-    const isBroken = this.reading.problems?.some(
+    const isBroken = this.reading.problems.some(
       ({ kind, span }) => kind !== 'missing-file' && span.start <= end && start <= span.end,
     );
     return !isBroken && this.loops.every(({ node }) => !node.unreadable);
@@ -42,6 +46,14 @@ export class SourceRoutine {
 
   get model(): RoutineModel {
     return (this.walked ??= this.reading.analysis.modelOf(this.placed));
+  }
+
+  graphOf(loop: LoopInstance): DependenceGraph {
+    const { model, placed } = this;
+    const { analysis } = this.reading;
+    // A call in view that passes one array twice overrides `restrict`.
+    const isShared = analysis.callFactsFor(this.ir).shared.length > 0;
+    return new DependenceGraph(model, loop, isShared ? () => 'may' : analysis.aliasesIn(placed, model, loop));
   }
 
   get isCalledInParallel(): boolean {

@@ -8,6 +8,7 @@ export interface Editor {
   /** A pattern for what stands between an object and its member. */
   readonly memberMark: string;
   readonly directives: DirectiveSyntax;
+  readonly loops: LoopSyntax;
 }
 
 /** How the lines of one directive start and end. */
@@ -63,3 +64,95 @@ export interface DirectiveSyntax {
 
 /** Where lines are broken when the language sets no nearer limit. */
 export const PREFERRED_WIDTH = 100;
+
+/** Lines of code, indented from the first of them. */
+export type Code = string[];
+
+/** How loops are written in the language. All spans count from the start of the file. */
+export interface LoopSyntax {
+  controlOf(header: Span): LoopControl;
+  /** The statements of a loop's body, as they are written. */
+  statementsOf(loop: WrittenLoop): BodyStatement[];
+  /** For code that is to take the loop's place. */
+  writerFor(loop: WrittenLoop): CodeWriter;
+  /** A product of trip counts, compared with a number so that it cannot overflow. */
+  exceeds(factors: string[], least: number): string;
+  /** The edits that put neighbouring loops into one `parallel` construct, given its lines and each loop's own. */
+  enclose(loops: WrittenLoop[], opening: string[], own: string[][]): Edit[];
+  /** The edit that promises that a pointer parameter overlaps nothing. */
+  restrict(routine: Span, parameter: string): Edit;
+}
+
+export interface WrittenLoop {
+  span: Span;
+  header: Span;
+  /** The function that holds it. */
+  routine: Span;
+}
+
+export interface LoopControl {
+  /** What two loops exchange to change places: `i = 0; i < n; i++`, or `i = 1, n`. */
+  span: Span;
+  /** If it is in the usual form. */
+  range?: LoopRange;
+}
+
+export interface LoopRange {
+  index: string;
+  /** The index's type, if the header declares it. */
+  declaredAs?: string;
+  first: string;
+  bound: string;
+  isInclusive: boolean;
+  /** As written, with its sign. */
+  step: string;
+}
+
+export interface BodyStatement {
+  span: Span;
+  /** The comments and blank lines above it. */
+  above: Code;
+  code: Code;
+  /** The names that it declares. */
+  declares: string[];
+  /** If it declares one scalar: the type, and what is left of `code` without it. */
+  declaration?: { type: string; assignment: Code };
+}
+
+/** A new variable has a type as it is written, or that of a variable in scope. */
+export type TypeOf = { written: string } | { variable: string; kind: 'integer' | 'real' | 'boolean' };
+
+export interface CodeWriter {
+  /** A name that the file does not use yet. */
+  freshName(wanted: string): string;
+  /** The control of a loop. With `type`, its index is a new variable. */
+  control(range: Omit<LoopRange, 'declaredAs'>, type?: TypeOf): string;
+  /** `isSingle`: the body is one statement. */
+  loop(control: string, body: Code, isSingle?: boolean): Code;
+  branch(condition: string, then: Code, otherwise: Code): Code;
+  constant(name: string, type: TypeOf, value: string): Code;
+  /** Its elements count from 0. */
+  array(name: string, type: TypeOf, size: number): Code;
+  element(array: string, index: string): string;
+  /** Sets an index that is no longer a loop's. */
+  setIndex(range: LoopRange, value: string): Code;
+  minimum(first: string, second: string): string;
+  maximum(first: string, second: string): string;
+  comment(text: string): Code;
+  /** Replaces a name in code, but not in its comments. */
+  rename(code: Code, name: string, replacement: string): Code;
+  /** A condition as `tokenloop: assume` takes it, in the language's own words. */
+  comparison(left: string, operator: string, right: string): string;
+  all(conditions: string[]): string;
+  /** That two runs of elements, each from its first to its last, share no memory. */
+  apart(first: ElementRun, second: ElementRun): string;
+  /** The whole loop as it stands, to be written once more. */
+  copy(): Code;
+  /** The edits that put the code in the loop's place. `isSingle`: it is one statement. */
+  finish(code: Code, isSingle: boolean): Edit[];
+}
+
+export interface ElementRun {
+  first: string;
+  last: string;
+}

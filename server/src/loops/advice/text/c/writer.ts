@@ -1,0 +1,187 @@
+import type { Span } from '../../../ir';
+import { tokenize } from '../../../languages/preprocessor/tokens';
+import { refuse } from '../../refusal';
+import type { Code, CodeWriter, ElementRun, LoopRange, TypeOf, WrittenLoop } from '../editor';
+import { applyEdits, type Edit } from '../edits';
+import { freshName, Indentation, linesOf, shifted, withoutBlankEnds } from '../indentation';
+import type { Source } from '../source';
+import { codeAndLastPragmas } from './directives';
+import { tokensIn, typeInScope } from './statements';
+
+/** Where the comment that ends the line after `offset` ends; `offset` if there is none. */
+export function endOfTrailingComment(source: Source, offset: number): number {
+  const rest = source.text.slice(offset, source.lineAround(offset).end);
+  return /^[ \t]*(?:\/\/.*|\/\*(?:(?!\*\/).)*\*\/[ \t]*)$/.test(rest) ? offset + rest.length : offset;
+}
+
+/** Whether more statements can stand at this place, as they cannot after `if (…)`. */
+export function startsInBlock(source: Source, routine: Span, offset: number): boolean {
+  return /^[;{}]$/.test(codeAndLastPragmas(source.text.slice(routine.start, offset)).code.at(-1)?.text ?? '');
+}
+
+/** Refuses text that would mean something else if its lines were moved. */
+export function checkMovable(source: Source, span: Span): void {
+  if (/\\[ \t]*[\r\n]|R"|^[ \t]*#/m.test(source.slice(span)))
+    refuse('It holds a preprocessor line, a raw string or a continued line, which cannot be moved.');
+}
+
+export class CWriter implements CodeWriter {
+  private readonly indentation: Indentation;
+  private readonly text: string;
+  private readonly names = new Set<string>();
+  private needsStdint = false;
+
+  constructor(
+    private readonly source: Source,
+    private readonly old: WrittenLoop,
+  ) {
+    checkMovable(source, old.span);
+    this.text = source.slice(old.span);
+    this.indentation = new Indentation(source, old.span.start, old.span.end);
+  }
+
+  freshName(wanted: string): string {
+    return freshName(this.source, this.names, wanted, this.old.routine);
+  }
+
+  private spell(type: TypeOf): string {
+    const { routine, span } = this.old;
+    const written =
+      'written' in type
+        ? type.written
+        : typeInScope(this.source, { start: routine.start, end: span.start }, type.variable);
+    if (written && !/\bauto\b/.test(written)) return written;
+    return refuse(
+      `The type of ${'variable' in type ? `\`${type.variable}\`` : 'its index'} is not written in the function.`,
+    );
+  }
+
+  control({ index, first, bound, isInclusive, step }: LoopRange, type?: TypeOf): string {
+    const update = step === '1' ? `${index}++` : `${index} += ${step}`;
+    return `${type ? `${this.spell(type)} ` : ''}${index} = ${first}; ${index} ${isInclusive ? '<=' : '<'} ${bound}; ${update}`;
+  }
+
+  loop(control: string, body: Code, isSingle = false): Code {
+    const head = `for${/^for\(/.test(this.text) ? '' : ' '}(${control})`;
+    const omitsBraces =
+      tokenize(this.text).filter(({ text }) => text === 'for').length > this.text.split('{').length - 1;
+    return isSingle && omitsBraces
+      ? [head, ...this.indentation.indent(withoutBlankEnds(body))]
+      : this.braced(head, body);
+  }
+
+  private braced(head: string, body: Code): Code {
+    const opening = /^[ \t]*\{/m.test(this.text) ? [head, '{'] : [`${head} {`];
+    return [...opening, ...this.indentation.indent(withoutBlankEnds(body)), '}'];
+  }
+
+  branch(condition: string, then: Code, otherwise: Code): Code {
+    const [first, ...more] = linesOf(`if (${condition})`);
+    const head = [first, ...shifted(more, 'if ('.length)];
+    const taken = [...head.slice(0, -1), ...this.braced(head.at(-1)!, then)];
+    const isCuddled = !/^[ \t]*\{/m.test(this.text);
+    return [...taken.slice(0, isCuddled ? -1 : undefined), ...this.braced(isCuddled ? '} else' : 'else', otherwise)];
+  }
+
+  constant(name: string, type: TypeOf, value: string): Code {
+    return [`const ${this.spell(type)} ${name} = ${value};`];
+  }
+
+  array(name: string, type: TypeOf, size: number): Code {
+    return [`${this.spell(type)} ${name}[${size}];`];
+  }
+
+  element(array: string, index: string): string {
+    return `${array}[${index}]`;
+  }
+
+  setIndex({ index, declaredAs }: LoopRange, value: string): Code {
+    return [`${declaredAs ? `${declaredAs} ` : ''}${index} = ${value};`];
+  }
+
+  minimum(first: string, second: string): string {
+    return `${first} < ${second} ? ${first} : ${second}`;
+  }
+
+  maximum(first: string, second: string): string {
+    return `${first} > ${second} ? ${first} : ${second}`;
+  }
+
+  comment(text: string): Code {
+    const isBlock = this.source.text.includes('/*') && !this.source.text.includes('//');
+    return [isBlock ? `/* ${text} */` : `// ${text}`];
+  }
+
+  rename(code: Code, name: string, replacement: string): Code {
+    const text = code.join('\n');
+    const uses = tokenize(text).filter(
+      (token, at, all) => token.text === name && !/^(?:\.|->|::)$/.test(all[at - 1]?.text ?? ''),
+    );
+    return code.length === 0
+      ? []
+      : linesOf(
+          applyEdits(
+            text,
+            uses.map((use) => ({ ...use, text: replacement })),
+          ),
+        );
+  }
+
+  comparison(left: string, operator: string, right: string): string {
+    return `${left} ${operator} ${right}`;
+  }
+
+  all(conditions: string[]): string {
+    const grouped = conditions.map((each) => (conditions.length > 1 && each.includes('||') ? `(${each})` : each));
+    return grouped.join(' &&\n');
+  }
+
+  /** C orders pointers only within one object, so the addresses are compared as numbers. */
+  apart(first: ElementRun, second: ElementRun): string {
+    this.needsStdint = true;
+    const endsBefore = (one: ElementRun, other: ElementRun): string =>
+      `(uintptr_t)(&${one.last} + 1) <= (uintptr_t)&${other.first}`;
+    return `${endsBefore(first, second)} ||\n${endsBefore(second, first)}`;
+  }
+
+  copy(): Code {
+    if (tokenize(this.text).some(({ text }) => text === 'static'))
+      refuse('A copy would have static variables of its own.');
+    const [first, ...rest] = linesOf(this.source.slice(this.extent));
+    return [first, ...shifted(rest, -this.indentation.margin)];
+  }
+
+  private get extent(): Span {
+    return { start: this.old.span.start, end: endOfTrailingComment(this.source, this.old.span.end) };
+  }
+
+  finish(code: Code, isSingle: boolean): Edit[] {
+    const { source, indentation, old, extent } = this;
+    // A single statement gets braces too before `else`, which an `if` inside it would take.
+    const next = tokensIn(source, { start: old.span.end, end: old.routine.end })[0]?.text;
+    const isSafe = startsInBlock(source, old.routine, old.span.start) || (isSingle && next !== 'else');
+    const declares = code.some((line) => line.startsWith('const '));
+    const lines = isSafe && !declares ? code : ['{', ...indentation.indent(code), '}'];
+    const endsInComment = /\/\//.test(lines.at(-1)!) && source.lineAround(extent.end).end > extent.end;
+    const text = indentation.join(indentation.place(endsInComment ? [...lines, ''] : lines)).trimStart();
+    return [...this.includes(), { ...extent, text }];
+  }
+
+  /** After the last `#include` above that stands under no condition. Some headers must come first. */
+  private includes(): Edit[] {
+    const { source, old } = this;
+    let [depth, at] = [0, source.lineAround(0).start];
+    const above = source.text.slice(0, old.routine.start);
+    const code = new Set(tokenize(above).map(({ start }) => start));
+    for (const { 0: line, 1: margin, 2: word, index } of above.matchAll(
+      /^([ \t\uFEFF]*)#[ \t]*(\w+).*(?:\r\n?|\n)/gm,
+    )) {
+      if (!code.has(index + margin.length)) continue;
+      depth += Number(word.startsWith('if')) - Number(word === 'endif');
+      if (word !== 'include' || depth > 0 || /\/\*(?!.*\*\/)/.test(line)) continue;
+      if (line.includes('<stdint.h>')) return [];
+      at = index + line.length;
+    }
+    return this.needsStdint ? [{ start: at, end: at, text: `#include <stdint.h>${source.lineEndAt(at)}` }] : [];
+  }
+}
