@@ -1,5 +1,13 @@
-import type { Directive, Expression, Span, Statement, Variable } from '../../../ir';
-import { associationOf, parseDirective } from '../../openmp/directive';
+import type { Directive, Span, Statement, Variable } from '../../../ir';
+import {
+  associationOf,
+  type DirectiveContext,
+  isTransformation,
+  nameIn,
+  onTransformed,
+  parseDirective,
+} from '../../openmp/directive';
+import { fromOpenAcc, isCompute } from '../../openmp/openacc';
 import { Unreadable, Unsupported } from '../limits';
 import { isProcedure } from '../names/entities';
 import { spanIn } from '../source/lines';
@@ -7,19 +15,11 @@ import { compact, type SourceStatement } from '../source/statement';
 import { Cursor } from '../syntax/cursor';
 import { parseExpression } from '../syntax/expressions';
 import { lowerBlock, lowerStatement } from './blocks';
-import type { Context } from './context';
+import type { Context, Value } from './context';
 import { lowerValue } from './expressions';
 import type { Flow } from './flow';
 import { lowerDo } from './loops';
 import { storageOf } from './variables';
-
-const WORDS =
-  'end|parallel|do|simd|sections|section|workshare|single|master|masked|critical|atomic|ordered|target|teams|distribute|' +
-  'taskloop|taskgroup|task|loop|data|enter|exit|update|declare|scope|nowait';
-/** Blanks are optional between the words of a directive's name. */
-const JOINED_WORDS = new RegExp(`(?<=^[a-z\\s]*)\\b(?:${WORDS}){2,}\\b`, 'gi');
-const WORD = new RegExp(WORDS, 'gi');
-const NAME = new RegExp(`^(?:${WORDS.replace('|nowait', '')})*`);
 
 /** The variables that a name in a clause stands for: for `/block/`, all that it holds. */
 export function variablesNamed(context: Context, written: string): Variable[] {
@@ -43,33 +43,39 @@ function tolerantly<T>(read: () => T): T | undefined {
   }
 }
 
-function readDirective(context: Context, { line, form }: SourceStatement): Directive | undefined {
-  // All blanks that are put in stand in the name, before anything whose position matters.
-  const text = line.text.replace(JOINED_WORDS, (words) => words.match(WORD)!.join(' '));
-  const shift = text.length - line.text.length;
-  const locate = ({ start, end }: Span): Span =>
-    context.span(spanIn(line, Math.max(0, start - shift), Math.max(0, end - shift - 1)));
-  const expression = ({ start, end }: Span): Expression | undefined => {
-    const { statement } = compact(line, form, Math.max(0, start - shift), end - shift);
-    return statement.text === ''
-      ? undefined
-      : tolerantly(() => lowerValue(context, parseExpression(new Cursor(statement))).expression);
+const isOpenAcc = ({ line }: SourceStatement): boolean => 'isOpenAcc' in line && line.isOpenAcc === true;
+
+function readDirective(context: Context, statement: SourceStatement): Directive | undefined {
+  const { line, form } = statement;
+  const locate = ({ start, end }: Span): Span => context.span(spanIn(line, start, Math.max(0, end - 1)));
+  const lowered = ({ start, end }: Span): Value | undefined => {
+    const part = compact(line, form, start, end).statement;
+    return part.text === '' ? undefined : tolerantly(() => lowerValue(context, parseExpression(new Cursor(part))));
   };
   const { end } = spanIn(line, 0, line.text.trimEnd().length - 1);
-  const span = context.span({ start: line.start, end });
-  return parseDirective(text, { span, locate, expression, variables: (name) => variablesNamed(context, name) });
+  const reader: DirectiveContext = {
+    span: context.span({ start: line.start, end }),
+    ignoresBlanks: true,
+    locate,
+    variables: (name) => variablesNamed(context, name),
+    expression: (range) => lowered(range)?.expression,
+    place: (range) => lowered(range)?.data?.place,
+  };
+  return parseDirective(line.text, reader);
 }
 
-const nameOf = ({ constructs }: Directive): string => constructs.map((word) => (word === 'for' ? 'do' : word)).join('');
-
 const isEndOf = (directive: Directive, statement: SourceStatement | undefined): boolean =>
-  statement?.kind === 'directive' && NAME.exec(statement.text)![0] === `end${nameOf(directive)}`;
+  statement?.kind === 'directive' &&
+  statement.text.startsWith('end') &&
+  isOpenAcc(statement) === (directive.dialect === 'openacc') &&
+  nameIn(statement.text).slice(1).join() === directive.constructs.join();
 
 export function lowerDirective(flow: Flow, statement: SourceStatement): void {
   const { context } = flow;
-  if (/^(?:threadprivate|declare|enddeclare|requires|allocate)/.test(statement.text)) return;
-  const directive = readDirective(context, statement);
-  if (!directive) return context.report('This directive has no name.', statement.span);
+  if (/^(?:threadprivate|declare|enddeclare|requires|allocate(?!rs)|endmetadirective)/.test(statement.text)) return;
+  const written = readDirective(context, statement);
+  const directive = written && isOpenAcc(statement) ? readOpenAcc(flow, written) : written;
+  if (!directive) return written ? undefined : context.report('This directive has no name.', statement.span);
   if (statement.line.fault) context.report(`This directive ${statement.line.fault}.`, statement.span);
   if (directive.constructs[0] === 'end')
     return context.report('Nothing is open that this directive could end.', statement.span);
@@ -82,13 +88,38 @@ export function lowerDirective(flow: Flow, statement: SourceStatement): void {
   context.regions++;
 }
 
-function lowerLoopDirective(flow: Flow, statement: SourceStatement, directive: Directive): void {
+/** OpenACC's compute constructs are only noted, as they need not nest with the OpenMP ones of the same code. */
+const openAccNests = new WeakMap<Flow, { compute: Directive; depth: number }>();
+
+function readOpenAcc(flow: Flow, written: Directive): Directive | undefined {
+  const [first, second] = written.constructs;
+  if (first === 'end') return void (second !== 'loop' && second !== 'atomic' && openAccNests.delete(flow));
+  const depth = flow.open.filter(({ opener }) => opener.kind === 'do').length;
+  const outer = openAccNests.get(flow);
+  // A combined construct needs no end directive: it ends with its loop.
+  const compute = outer && (outer.compute.constructs.length === 1 || depth > outer.depth) ? outer.compute : undefined;
+  if (isCompute(written)) openAccNests.set(flow, { compute: written, depth });
+  // A statement with both kinds of directive is built for one or the other.
+  return flow.next?.kind === 'directive' && !isOpenAcc(flow.next)
+    ? undefined
+    : fromOpenAcc(written, compute, depth === outer?.depth);
+}
+
+function lowerLoopDirective(flow: Flow, statement: SourceStatement, written: Directive): void {
+  const inner: Directive[] = [];
+  for (; flow.next?.kind === 'directive'; flow.at++) {
+    if (isOpenAcc(flow.next)) continue;
+    const transformation = readDirective(flow.context, flow.next);
+    if (!transformation || !isTransformation(transformation)) break;
+    inner.push(transformation);
+  }
   const { next } = flow;
   if (next?.kind !== 'do') return flow.context.report('No DO loop follows this directive.', statement.span);
   flow.at++;
   flow.place(next.label);
+  const directive = isTransformation(written) ? written : inner.reduce(onTransformed, written);
   lowerDo(flow, next, directive);
-  takeEnd(flow, directive);
+  for (const each of [...inner.reverse(), directive]) takeEnd(flow, each);
 }
 
 /** Takes the end directive, if it is next. Its clauses belong to the directive that it ends. */
@@ -103,12 +134,19 @@ function takeEnd(flow: Flow, directive: Directive): boolean {
 
 const isSection = ({ kind, text }: SourceStatement): boolean => kind === 'directive' && text === 'section';
 
+/** Any other directive with no end directive is taken to govern one statement. */
+const NEED_ENDS =
+  'parallel teams target task taskgroup sections single workshare scope master masked critical ordered'.split(' ');
+
 function lowerGoverned(flow: Flow, opener: SourceStatement, directive: Directive): Statement[] {
   const { constructs } = directive;
   const { context, next, statements, at } = flow;
   const isAtomic = constructs[0] === 'atomic';
-  const isOneStatement = isAtomic ? !isEndOf(directive, statements[at + 2]) : constructs[0] === 'dispatch';
-  const isBlock = next?.kind === 'block' && !statements.slice(at).some((each) => isEndOf(directive, each));
+  const hasEnd = statements.slice(at).some((each) => isEndOf(directive, each));
+  const isOneStatement = isAtomic
+    ? !isEndOf(directive, statements[at + 2])
+    : !hasEnd && !NEED_ENDS.includes(constructs[0]) && next?.kind !== 'end';
+  const isBlock = next?.kind === 'block' && !hasEnd;
   let body: Statement[] = [];
   flow.inside(
     { opener, closes: (each) => isEndOf(directive, each) || (isSection(each) && constructs.at(-1) === 'sections') },

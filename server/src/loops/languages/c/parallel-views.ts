@@ -1,0 +1,61 @@
+// `Kokkos::View`, known without its headers: a handle on an array, subscripted with parentheses.
+import { type Place, pure, read, type Span, unfollowed } from '../../ir';
+import type { Context } from './lower/context';
+import { lvalue, type Operand, placeOf, pointee, rvalue, valueOf } from './lower/operands';
+import { C_INT, type CType, DOUBLE, irType, LONG, SOME_NUMBER, unknownType } from './names/types';
+import type { Node } from './syntax/tree';
+
+/** Its name keeps the template's arguments, which say what the elements are. */
+export function viewType(node: Node): CType | undefined {
+  const spell = ({ text, children }: Node): string => (children.length > 0 ? children.map(spell).join('') : text);
+  const name = node.type === 'qualified_identifier' && node.text === 'Kokkos' ? spell(node) : '';
+  return name.startsWith('Kokkos::View<') && name.endsWith('>') ? unknownType(name, false) : undefined;
+}
+
+const nameOfView = ({ type }: Operand): string | undefined =>
+  type.kind === 'unknown' && type.name.startsWith('Kokkos::View<') ? type.name : undefined;
+
+const ELEMENTS: Record<string, CType | undefined> = { double: DOUBLE, int: C_INT, long: LONG };
+
+export function viewElement(
+  context: Context,
+  view: Operand,
+  [first, ...rest]: Operand[],
+  span: Span,
+): Operand | undefined {
+  const name = nameOfView(view);
+  if (!name) return undefined;
+  const type = ELEMENTS[/<(?:const)?(\w+)[*[,>]/.exec(name)?.[1] ?? ''] ?? SOME_NUMBER;
+  const row: CType = { kind: 'array', element: type };
+  const start = first ? valueOf(context, first) : { kind: 'integer' as const, value: 0n };
+  const place = rest.reduce(
+    (array, index, at): Place => ({
+      kind: 'element',
+      array,
+      index: valueOf(context, index),
+      checked: true,
+      type: irType(at === rest.length - 1 ? type : row),
+      span,
+    }),
+    pointee(read(placeOf(context, view)), start, rest.length > 0 ? row : type, span),
+  );
+  return lvalue(name.includes('Atomic') ? { ...place, synchronised: true } : place, type);
+}
+
+export function viewMethod(
+  context: Context,
+  view: Operand,
+  method: string,
+  operands: Operand[],
+  span: Span,
+): Operand | undefined {
+  if (!nameOfView(view) || !/^(?:extent|extent_int|size|span)$/.test(method)) return undefined;
+  const handle = view.place ? read(view.place) : unfollowed(irType(view.type), span, [view.value]);
+  const size = pure(
+    method.replace('_int', ''),
+    [handle, ...operands.map((each) => valueOf(context, each))],
+    irType(LONG),
+    span,
+  );
+  return rvalue({ ...size, nonNegative: true }, LONG, span);
+}
