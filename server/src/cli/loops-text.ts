@@ -98,7 +98,7 @@ function oneLine(text: string): string {
 }
 
 /** A terminal would obey the control characters in a file or its name. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/(?!\t)\p{Cc}/gu, ' ');
 }
 

@@ -1,7 +1,7 @@
 import type { Explanation } from '../protocol/explain';
 import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
 import { Adviser, type Reading, type Steps } from './advice';
-import { AnalysisCache, everyLoop, type JudgedLoop, ProgramAnalysis } from './analysis';
+import { AnalysisCache, everyLoop, type JudgedLoop, type Linker, ProgramAnalysis } from './analysis';
 import { Comments } from './comments';
 import type { PlacedRoutine, Program } from './ir';
 import type { Reader, SourceFile } from './languages/front-end';
@@ -12,7 +12,7 @@ import { finish } from './steps';
 
 export { finish };
 
-export type { Adviser, Fix, FixNote } from './advice';
+export { type Adviser, type FileWork, type Fix, type FixNote, type LineCounts, summarise } from './advice';
 export { familyOf } from './project';
 export { languageOfPath, LANGUAGES } from './languages';
 export type { Host, SourceFile } from './languages/front-end';
@@ -58,8 +58,7 @@ export class LoopAnalyser {
 
   /** Works out fixes, for one file at a time. */
   async adviser(language: LoopLanguage): Promise<Adviser> {
-    const trials = await this.open(language);
-    return new Adviser((file, options) => trials.read(file, options));
+    return (await this.open(language)).adviser;
   }
 }
 
@@ -72,6 +71,11 @@ export class LoopDocument {
     private readonly project?: Project,
     private readonly cache = new AnalysisCache(),
   ) {}
+
+  /** Its trial edits replace what this document remembers. */
+  get adviser(): Adviser {
+    return new Adviser((file, options) => this.read(file, options));
+  }
 
   analyse(file: SourceFile, options: LoopOptions): Analysis {
     return finish(this.analyseInSteps(file, options));
@@ -145,8 +149,9 @@ export class LoopDocument {
   /** Reads a version of the file, and leaves the caller to choose which functions are judged. */
   *read(file: SourceFile, options: LoopOptions): Steps<Reading> {
     const program = yield* readSource(this.reader, file, options);
-    const { comments, analysis } = this.begin(program, file, options);
+    const { comments, analysis, linker } = this.begin(program, file, options);
     return {
+      linker,
       routines: program.routines,
       problems: program.problems,
       comments,
@@ -160,7 +165,7 @@ export class LoopDocument {
     file: SourceFile,
     options: LoopOptions,
     reads = new Reads(),
-  ): { lines: LineMap; comments: Comments; analysis: ProgramAnalysis } {
+  ): { lines: LineMap; comments: Comments; analysis: ProgramAnalysis; linker?: Linker } {
     const lines = new LineMap(file.text);
     const comments = new Comments(lines, program.inertText ?? []);
     const premises = {
@@ -169,8 +174,8 @@ export class LoopDocument {
       pureFunctions: comments.pureFunctions,
       factsFor: (placed: PlacedRoutine) => comments.factsFor(placed),
     };
-    const analysis = new ProgramAnalysis(program, premises, this.cache, this.project?.linkerFor(file, program, reads));
-    return { lines, comments, analysis };
+    const linker = this.project?.linkerFor(file, program, reads);
+    return { lines, comments, linker, analysis: new ProgramAnalysis(program, premises, this.cache, linker) };
   }
 
   /** Reuses the reports of a routine that has not moved. */
