@@ -23,8 +23,9 @@ export class CompiledLanguages {
     const compiled = this.commands.languageFor(path, database);
     // `g++` and `-x c++` do not make CUDA plain C++.
     if (compiled) return byName === 'cuda' ? byName : compiled;
-    if (!/\.h$/i.test(path)) return byName;
+    if (!isHeader(path)) return byName;
     const byText = languageOfHeaderText(text ?? readTextIfFile(path) ?? '');
+    if (!/\.h$/i.test(path)) return byText === 'cuda' ? byText : byName;
     return byText ?? this.languageOfIncluders(absolutePath(path), database) ?? 'c';
   }
 

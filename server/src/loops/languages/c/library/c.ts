@@ -1,6 +1,8 @@
 import {
   allocate,
   assign,
+  assumed,
+  BOOLEAN,
   effect,
   input,
   INT,
@@ -13,10 +15,12 @@ import {
   type Expression,
   type Span,
 } from '../../../ir';
+import { someExpression } from '../../../ir/traverse';
 import { converted, operate } from '../lower/arithmetic';
+import { compoundAssignment } from '../lower/assignments';
 import type { Context } from '../lower/context';
 import { conditionOf } from '../lower/conversions';
-import { compoundAssignment, valuesOf } from '../lower/expressions';
+import { valuesOf } from '../lower/expressions';
 import { release } from '../lower/heap';
 import { action, computed, lvalue, repeatableValue, rvalue, update, valueOf, type Operand } from '../lower/operands';
 import {
@@ -39,17 +43,8 @@ import {
   type CType,
 } from '../names/types';
 import { words } from '../syntax/dialect';
-import {
-  block,
-  contents,
-  countedInto,
-  handlerTable,
-  printed,
-  target,
-  withoutCast,
-  type Handler,
-  type LibraryCall,
-} from './handlers';
+import { countedInto, printed } from './formats';
+import { block, contents, handlerTable, target, withoutCast, type Handler, type LibraryCall } from './handlers';
 import { pointerIn, targetOf } from './sections';
 import { STRING_FUNCTIONS } from './strings';
 
@@ -162,13 +157,11 @@ const usesState =
 const print: Handler = (call) => {
   const { context, name, operands, span } = call;
   const format = name === 'printf' ? 0 : 1;
-  const values = printed(call, operands.slice(format));
+  const steps: Expression[] = [];
+  const values = printed(call, operands.slice(format), steps);
   if (!values) return countedInto(call);
-  return rvalue(
-    effect('the output stream', [...valuesOf(context, operands.slice(0, format)), ...values], INT, span),
-    C_INT,
-    span,
-  );
+  const output = effect('the output stream', [...valuesOf(context, operands.slice(0, format)), ...values], INT, span);
+  return rvalue(sequence([output, ...steps, input(INT, span)]), C_INT, span);
 };
 
 /** `fread` and `fwrite`. */
@@ -218,6 +211,13 @@ const lock =
   (operation: 'lock' | 'unlock'): Handler =>
   ({ context, operands, span }) =>
     rvalue({ kind: 'runtime', operation, operand: valueOf(context, operands[0]), span }, C_INT, span);
+
+/** What changes something is no fact, and may not run at all under `NDEBUG`. */
+const assertion: Handler = ({ context, operands, span }) => {
+  const condition = conditionOf(context, operands[0]);
+  const changes = someExpression(condition, ({ kind }) => /^(?:assign|opaque|effect)$/.test(kind));
+  return action([changes ? select(input(BOOLEAN, span), condition, ZERO, BOOLEAN) : assumed(condition, span)], span);
+};
 
 const positiveConstant: Handler = ({ name, span }) =>
   rvalue(operate('+', { ...computed(`${name}() - 1`, [], C_INT, span), nonNegative: true }, ONE, C_INT), C_INT, span);
@@ -274,7 +274,7 @@ const HANDLERS = handlerTable([
     1,
     ({ context, operands, span }) => action(release(context, withoutCast(operands[0]), span), span),
   ],
-  ['assert', 1, ({ context, operands, span }) => action([conditionOf(context, operands[0])], span)],
+  ['assert __builtin_assume __assume', 1, assertion],
   ['__builtin_assume_aligned', 1, ({ operands }) => operands[0]],
   ['__builtin_prefetch', 1, ({ context, operands, span }) => action(valuesOf(context, operands), span)],
   ['printf fprintf', 1, print],

@@ -35,6 +35,7 @@ import {
   repeatablePlace,
   repeatableValue,
   rvalue,
+  takenOver,
   unknownAction,
   unknownResult,
   update,
@@ -47,6 +48,7 @@ import {
   BOOL,
   decayed,
   describeType,
+  holdsMovable,
   holdsPointer,
   irType,
   isArithmetic,
@@ -62,7 +64,7 @@ import {
 } from '../names/types';
 import { words } from '../syntax/dialect';
 import { contents } from './handlers';
-import { LOOSE_POINTER, section } from './sections';
+import { section } from './sections';
 
 type Container = TypeOf<'container'>;
 
@@ -75,6 +77,7 @@ export function elementOf(object: Place, type: Container, index: Expression | Se
   const packed = type.name === 'std::vector' && type.element.kind === 'bool' ? { packed: BITS_PER_WORD } : undefined;
   return elementPlace(array, index, irType(type.element), span, {
     checked: true,
+    ...(!type.extent && { movable: true }),
     ...(type.extent && { extent: type.extent }),
     ...packed,
   });
@@ -94,18 +97,8 @@ export function sizeOfSpan(context: Context, operand: Operand): Expression {
 
 export const elementTypeOf = (type: Container): CType => (type.const ? { ...type.element, const: true } : type.element);
 
-/** After a swap or a move, a pointer to an element leads into another container, so where it points is left open. */
-export function elementAddress(context: Context, place: Place): Expression {
-  const pointer = addressOf(context, place);
-  const isInContainer = place.kind === 'element' && place.checked;
-  const mayChangeOwner = isInContainer && context.unit.tokens.some(({ text }) => text === 'swap' || text === 'move');
-  if (!mayChangeOwner) return pointer;
-  context.hasLoosePointers = true;
-  return computed(LOOSE_POINTER, [pointer], pointerTo(LONG), place.span);
-}
-
 export const firstElement = (context: Context, operand: Operand): Expression =>
-  elementAddress(context, elementOf(placeOf(context, operand), operand.type as Container, ZERO, operand.span));
+  addressOf(context, elementOf(placeOf(context, operand), operand.type as Container, ZERO, operand.span));
 
 export function containerElement(
   context: Context,
@@ -210,7 +203,8 @@ export function constructContainer(
     operands.filter((_, at) => !isCounted || at !== countAt),
   );
   const filled = assign(object, computed(type.name, parts, type, span));
-  return isCounted ? [filled, assign(sizePlace(object, span), converted(context, operands[countAt], LONG))] : [filled];
+  const counted = isCounted ? [assign(sizePlace(object, span), converted(context, operands[countAt], LONG))] : [];
+  return [filled, ...counted, ...operands.flatMap((each) => takenOver(context, object, each))];
 }
 
 const GROWS = words('push_back emplace_back push_front emplace_front push emplace insert append');
@@ -240,7 +234,7 @@ export function containerMethod(
   if (name === 'back' || name === 'top') return element(operate('-', size, ONE, LONG));
   if (isContiguous && /^(?:c?begin|c?end|data|c_str)$/.test(name)) {
     return result(
-      elementAddress(context, elementOf(object, type, name.endsWith('end') ? size : ZERO, span)),
+      addressOf(context, elementOf(object, type, name.endsWith('end') ? size : ZERO, span)),
       pointerTo(elementTypeOf(type)),
     );
   }
@@ -274,11 +268,12 @@ export function containerMethod(
   const parts = ingredients(context, type, operands.slice(Number(isCounted)));
   const elements = elementOf(object, type, EVERY_INDEX, container.span);
   const isReplaced = name === 'clear' || name === 'assign' || name === 'fill';
-  steps.push(
-    isReplaced
-      ? assign(elements, computed(name, parts, type.element, span))
-      : update(elements, name, parts, type.element),
-  );
+  const change = isReplaced
+    ? assign(elements, computed(name, parts, type.element, span))
+    : update(elements, name, parts, type.element);
+  // Rows that shift take their elements along.
+  steps.push({ ...change, moves: shifts && holdsMovable(type.element) });
+  steps.push(...operands.flatMap((each) => takenOver(context, object, each)));
   const length = sizePlace(object, span);
   // Not `size + 1`: appending is no induction, since it may move the elements.
   if (isCounted || name === 'clear')
@@ -291,7 +286,7 @@ export function containerMethod(
   const takesIterator = operands[0]?.type.kind === 'pointer' && !/append|assign/.test(name);
   if (type.shape === 'string' && !takesIterator) return lvalue(placeAfter(context, steps, object), type);
   if (name === 'assign') return action(steps, span);
-  const position = elementAddress(context, elementOf(object, type, unfollowed(irType(LONG), span), span));
+  const position = addressOf(context, elementOf(object, type, unfollowed(irType(LONG), span), span));
   if (isContiguous) return result(position, pointerTo(type.element));
   const holder = unknownType(typeNameFor(`std::${name}()`), false);
   return { ...result(unfollowed(POINTER, span, [position]), holder), effects: sequence(steps) };
@@ -301,7 +296,8 @@ export function swap(context: Context, left: Operand, right: Operand, span: Span
   const steps: Expression[] = [];
   const [a, b] = [left, right].map((each) => repeatablePlace(context, each, steps));
   const kept = context.temporary(left.type, span);
-  return [...steps, copy(kept, a), copy(a, b), copy(b, kept)];
+  const moves = holdsMovable(left.type);
+  return [...steps, copy(kept, a), { ...copy(a, b), moves }, { ...copy(b, kept), moves }];
 }
 
 /** The members of `span`, `string_view` and the smart pointers. */

@@ -1,7 +1,7 @@
 import { read, UNKNOWN, type Expression, type Place, type Span } from '../../../ir';
 import type { Context } from '../lower/context';
-import { computed, repeatableValue, rootVariable, unknownResult, valueOf, type Operand } from '../lower/operands';
-import { C_INT, CHAR, decayed, irType, LONG, typeKey } from '../names/types';
+import { computed, repeatableValue, rootVariable, valueOf, type Operand } from '../lower/operands';
+import { decayed, irType, LONG } from '../names/types';
 import { words } from '../syntax/dialect';
 import { elementCount, pointerIn, section, targetOf } from './sections';
 
@@ -67,27 +67,5 @@ export function block(
     : { ...place, type: UNKNOWN };
 }
 
-/** The values of a `printf`'s operands. It gives nothing if `%n` may store through one of them. */
-export function printed(call: LibraryCall, operands: Operand[]): Expression[] | undefined {
-  const [format, ...rest] = operands;
-  const isHarmless =
-    format?.value?.kind === 'literal' &&
-    !/%[-+ #\d.*$]*[hljzt]*(?:"\s*")?n|…/.test(format.value.text.replaceAll('%%', ''));
-  const mayCount = ({ type }: Operand): boolean => {
-    const pointer = decayed(type);
-    return (
-      pointer.kind === 'pointer' &&
-      pointer.target.kind === 'integer' &&
-      !pointer.target.const &&
-      typeKey(pointer.target) !== typeKey(CHAR)
-    );
-  };
-  const counts = format?.value?.kind === 'literal' ? !isHarmless : rest.some(mayCount);
-  return counts ? undefined : contents(call.context, operands);
-}
-
 export const withoutCast = (operand: Operand): Operand =>
   operand.beforeCast && decayed(operand.beforeCast.type).kind === 'pointer' ? withoutCast(operand.beforeCast) : operand;
-
-export const countedInto = ({ context, name, operands, span }: LibraryCall): Operand =>
-  unknownResult(context, `what a \`%n\` in this \`${name}\` stores`, operands, span, C_INT);

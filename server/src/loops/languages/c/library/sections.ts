@@ -10,14 +10,9 @@ export function targetOf({ type }: Operand): CType {
   return pointer.kind === 'pointer' && pointer.target.kind !== 'void' ? pointer.target : CHAR;
 }
 
-/** Names a pointer into a container whose elements may move to another: equal for equal elements, but not followed. */
-export const LOOSE_POINTER = 'data';
-
 /** A pointer that is used on the spot, and perhaps several times, after `steps`. */
 export function pointerIn(context: Context, operand: Operand, steps: Expression[]): Expression {
-  const value = valueOf(context, operand);
-  const pointer = value.kind === 'pure' && value.name === LOOSE_POINTER ? value.operands[0] : value;
-  return repeatableValue(context, pointer, decayed(operand.type), operand.span, steps);
+  return repeatableValue(context, valueOf(context, operand), decayed(operand.type), operand.span, steps);
 }
 
 /** `count` elements from where `pointer` points; without a count, up to the end of their array. */

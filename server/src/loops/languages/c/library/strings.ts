@@ -28,17 +28,8 @@ import {
 } from '../lower/operands';
 import { BOOL, C_INT, decayed, DOUBLE, FLOAT, irType, LONG, SIZE, type CType } from '../names/types';
 import { words } from '../syntax/dialect';
-import {
-  block,
-  contents,
-  countedInto,
-  printed,
-  target,
-  withoutCast,
-  type Handler,
-  type HandlerRow,
-  type LibraryCall,
-} from './handlers';
+import { countedInto, printed } from './formats';
+import { block, contents, target, withoutCast, type Handler, type HandlerRow, type LibraryCall } from './handlers';
 import { elementCount, endsInsideElement, pointerIn, signed, targetOf } from './sections';
 
 const reader =
@@ -135,7 +126,8 @@ const textStore: Handler = (call) => {
   const size =
     operands[sizeAt] && repeatableValue(context, signed(valueOf(context, operands[sizeAt])), LONG, span, steps);
   const sources = operands.filter((_, at) => at > 0 && at !== sizeAt);
-  const parts = isFormatted ? printed(call, sources) : contents(call.context, sources);
+  const counts: Expression[] = [];
+  const parts = isFormatted ? printed(call, sources, counts) : contents(call.context, sources);
   if (!parts) return countedInto(call);
   const text = repeatableValue(context, computed(name, parts, LONG, span), LONG, span, steps);
   const pointer = pointerIn(context, operands[0], steps);
@@ -150,7 +142,7 @@ const textStore: Handler = (call) => {
     steps.push(assign(place, computed(name, [text], type, span)));
   }
   return isFormatted
-    ? rvalue(sequence([...steps, unfollowed(INT, span)]), C_INT, span)
+    ? rvalue(sequence([...steps, ...counts, unfollowed(INT, span)]), C_INT, span)
     : rvalue(sequence([...steps, pointer]), decayed(operands[0].type), span);
 };
 

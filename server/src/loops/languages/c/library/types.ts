@@ -29,8 +29,8 @@ import {
   type ContainerShape,
   type CType,
 } from '../names/types';
+import { POINTER_TO } from '../syntax/clean';
 import { words } from '../syntax/dialect';
-import { POINTER_TO } from '../syntax/render';
 
 const table = (rows: [string, CType][]): Map<string, CType> =>
   new Map(rows.flatMap(([names, type]) => [...words(names)].map((name): [string, CType] => [name, type])));

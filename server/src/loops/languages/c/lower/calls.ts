@@ -18,8 +18,8 @@ import {
   typeNameFor,
   unknownType,
 } from '../names/types';
+import { KERNEL_LAUNCH } from '../syntax/clean';
 import { isMacroLike } from '../syntax/dialect';
-import { KERNEL_LAUNCH } from '../syntax/render';
 import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
 import { builtInBinary, builtInUnary } from './arithmetic';
 import type { Context } from './context';
@@ -57,7 +57,7 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
     return callValue(context, lowerExpression(context, callee), lowerArguments(context, list), span);
   if (/^(?:un)?signed$/.test(callee.text))
     return constructTemporary(context, readTypeName(context, callee), list, span);
-  if (/^(?:va_arg|__builtin_va_arg|typeid|noexcept|decltype)$/.test(callee.text))
+  if (/^(?:va_arg|__builtin_va_arg|typeid|noexcept|decltype|__builtin_bit_cast)$/.test(callee.text))
     return opaqueNode(context, `\`${callee.text}\``, node);
 
   const resolved = resolveName(context, callee);
@@ -159,10 +159,8 @@ function callUndeclared(
 
 function lowerMemberCall(context: Context, node: Node, callee: Node): Operand {
   const span = context.span(node);
-  const member = child(callee, 'field');
+  const member = child(callee, 'field')!;
   const list = child(node, 'arguments');
-  if (!member || !/^(?:\.|->)$/.test(child(callee, 'operator')?.text ?? ''))
-    return opaqueNode(context, 'a pointer to a member', node);
   const name = simpleName(member);
   if (name === KERNEL_LAUNCH)
     return unknownResult(context, `the launch of the kernel \`${callee.text}\``, lowerArguments(context, list), span);

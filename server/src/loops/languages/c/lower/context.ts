@@ -100,8 +100,6 @@ export class Context {
   readonly addressed = new Set<Variable>();
   /** The variables that lambdas made here capture, each with what stands for it inside one. */
   readonly captures: { proxy: Variable; variable: Variable }[] = [];
-  /** Whether a pointer to an element may follow it from one container into another. */
-  hasLoosePointers = false;
   /** How many reads for a type or a constant alone are under way. They leave lambdas unread. */
   probes = 0;
   /** While a `constexpr` call is being worked out: how many calls that has taken. */
@@ -223,9 +221,6 @@ export class Context {
     this.output.unshift(...guesses);
     for (const { proxy, variable } of this.captures)
       if (this.addressed.has(variable) || variable.addressable) proxy.addressable = true;
-    for (const variable of this.hasLoosePointers ? this.locals : []) {
-      if (variable.type.kind === 'aggregate') variable.addressable = true;
-    }
   }
 
   /** `name` made unique in the routine. */

@@ -1,10 +1,8 @@
 import {
-  assign,
   literal,
   select,
   sequence,
   ZERO,
-  type Assignment,
   type BinaryOperator,
   type Expression,
   type Place,
@@ -21,7 +19,6 @@ import {
   commonType,
   decayed,
   derivesFrom,
-  describeType,
   DOUBLE,
   FLOAT,
   integerType,
@@ -39,29 +36,25 @@ import {
   type CType,
 } from '../names/types';
 import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { builtInBinary, builtInUnary, converted, isComparison, operate, operationType } from './arithmetic';
+import { builtInBinary, builtInUnary, converted, isComparison, operate } from './arithmetic';
+import { lowerAssignment, lowerUpdate } from './assignments';
 import { lowerCall, overloadedOperator } from './calls';
 import type { Context } from './context';
-import { argumentFor, castTo, conditionOf, valueFor } from './conversions';
-import { droppedObjects, dropsObjects } from './destructors';
+import { argumentFor, castTo, conditionOf } from './conversions';
 import { lowerDelete, lowerNew } from './heap';
 import { lowerLambda, lowerStatementExpression } from './lambdas';
-import { constructTemporary, copiesAsBytes } from './objects';
+import { constructTemporary } from './objects';
 import {
   action,
   addressOf,
   computed,
   constant,
   handedOver,
-  lvalue,
-  observed,
   opaqueNode,
   placeAfter,
   placeOf,
   pointee,
-  repeatablePlace,
   rvalue,
-  unknownAction,
   unknownResult,
   valueOf,
   type Operand,
@@ -156,8 +149,10 @@ function lowerByKind(context: Context, node: Node): Operand {
         : takeAddress(context, operand, span);
     }
     case 'unary_expression':
+      if (/^\w/.test(operator)) return opaqueNode(context, `\`${operator}\``, node);
       return lowerUnary(context, operator, part('argument'), span);
     case 'binary_expression':
+      if (operator.endsWith('*') && operator !== '*') return opaqueNode(context, 'a pointer to a member', node);
       return lowerBinary(context, node, operator);
     case 'assignment_expression':
       return lowerAssignment(context, node, operator);
@@ -272,82 +267,6 @@ function endsInUndeclaredName(context: Context, node: Node): boolean {
   if (node.type === 'binary_expression') return endsInUndeclaredName(context, child(node, 'right')!);
   const inner = unparenthesised(node);
   return inner !== node && inner.type === 'identifier' && !context.scope.lookup(inner.text);
-}
-
-function lowerAssignment(context: Context, node: Node, written: string): Operand {
-  const span = context.span(node);
-  const left = lowerExpression(context, child(node, 'left')!);
-  const target = !left.place && left.bind ? lvalue(left.bind(), left.type) : left;
-  const source = child(node, 'right')!;
-  const { type } = target;
-  if (written === '=' && target.place && copiesAsBytes(type, 'operator=')) {
-    if (type.kind === 'pointer' && type.wrapper === 'span')
-      return unknownResult(context, 'an assignment to a span', [target, lowerExpression(context, source)], span);
-    if (dropsObjects(type)) return droppedObjects(context, [target, lowerExpression(context, source)], span);
-    return stored(context, target, assign(target.place, assignedValue(context, source, type)), span);
-  }
-  return compoundAssignment(context, written, target, lowerExpression(context, source), span);
-}
-
-export function compoundAssignment(
-  context: Context,
-  written: string,
-  target: Operand,
-  source: Operand,
-  span: Span,
-): Operand {
-  if (
-    written === '=' ||
-    mayBeOverloaded(context, written, [target]) ||
-    isRedefined(context, written, [target, source]) ||
-    (source.type.kind === 'unknown' && isClass(source.type))
-  ) {
-    return overloadedOperator(context, written, [target, source], span);
-  }
-  const place = placeOf(context, target);
-  const operator = written.slice(0, -1) as BinaryOperator;
-  const operand = isClass(source.type) ? castTo(context, source, target.type, span) : source;
-  if (target.type.kind === 'pointer')
-    return stored(context, target, { kind: 'assign', place, operator, value: valueOf(context, operand) }, span);
-  const type = operationType(operator, target.type, decayed(operand.type));
-  const value = operator === '<<' || operator === '>>' ? valueOf(context, operand) : converted(context, operand, type);
-  const wider = typeKey(type) === typeKey(target.type) ? undefined : { operationType: irType(type) };
-  return stored(context, target, { kind: 'assign', place, operator, value, ...wider }, span);
-}
-
-/** What `=` stores. `values = 0.0` and `text = 'c'` do not mean what a constructor would make of them. */
-function assignedValue(context: Context, source: Node, type: CType): Expression {
-  if (type.kind !== 'container' || source.type === 'initializer_list') return valueFor(context, source, type);
-  const operand = lowerExpression(context, source);
-  return isArithmetic(operand.type)
-    ? unknownAction(context, `the assignment of a number to ${describeType(type)}`, [operand], operand.span)
-    : argumentFor(context, operand, type);
-}
-
-/** In C++ the result of an assignment is the object that it changed. */
-function stored(context: Context, { type }: Operand, assignment: Assignment, span: Span): Operand {
-  const bind = (): Place => {
-    const steps: Expression[] = [];
-    const place = repeatablePlace(context, lvalue(assignment.place, type), steps);
-    return placeAfter(context, [...steps, observed({ ...assignment, place }, type, span)], place);
-  };
-  return {
-    value: observed(assignment, type, span),
-    type: decayed(type),
-    span,
-    bind: context.env.cpp ? bind : undefined,
-  };
-}
-
-function lowerUpdate(context: Context, operator: string, target: Operand, isPostfix: boolean, span: Span): Operand {
-  const operands = isPostfix ? [target, constant(0, span)] : [target];
-  if (isClass(target.type) || isRedefined(context, operator, operands))
-    return overloadedOperator(context, operator, operands, span);
-  const result = compoundAssignment(context, `${operator[0]}=`, target, constant(1, span), span);
-  const assignment = result.value?.kind === 'effect' ? result.value.operands[0] : result.value;
-  if (!isPostfix || assignment?.kind !== 'assign') return result;
-  assignment.yieldsOld = true;
-  return rvalue(result.value!, result.type, span);
 }
 
 function lowerConditional(context: Context, node: Node): Operand {

@@ -41,6 +41,7 @@ import {
   lvalue,
   placeAfter,
   rvalue,
+  takenOver,
   unknownAction,
   valueOf,
   type Operand,
@@ -144,7 +145,8 @@ export function initialise(context: Context, place: Place, type: CType, node: No
 /** An aggregate whose parts are not told apart: all of it gets a value made of the list's. */
 function initialiseWhole(context: Context, place: Place, type: CType, list: Node): Expression[] {
   const listed = lowerExpression(context, list);
-  if (!context.env.cpp || isMadeOfValues(type, [listed])) return [assign(place, listed.value!)];
+  if (!context.env.cpp || isMadeOfValues(type, [listed]))
+    return [assign(place, listed.value!), ...takenOver(context, place, listed)];
   return [
     unknownAction(
       context,
@@ -261,7 +263,7 @@ export function construct(context: Context, place: Place, type: CType, operands:
     return [assign(place, first.value ?? read(first.place))];
   }
   if (isCopy && (isTemporary(first) || copiesAsBytes(type, CONSTRUCTOR)))
-    return [assign(place, valueOf(context, first))];
+    return [assign(place, valueOf(context, first)), ...takenOver(context, place, first)];
   if (type.kind === 'container') return constructContainer(context, place, type, operands);
   if (type.kind === 'library' && !operands.some(convertsByCode))
     return constructLibraryObject(context, place, type, operands);

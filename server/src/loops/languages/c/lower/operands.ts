@@ -4,6 +4,7 @@ import {
   copy,
   effect,
   elementPlace,
+  escaping,
   integer,
   opaque,
   pointeePlace,
@@ -15,15 +16,18 @@ import {
   UNKNOWN,
   variablePlace,
   ZERO,
+  type Assignment,
   type Expression,
   type Place,
   type Section,
   type Span,
   type Variable,
 } from '../../../ir';
+import { someExpression } from '../../../ir/traverse';
 import type { VariableEntity } from '../names/scope';
 import {
   C_INT,
+  holdsMovable,
   irType,
   isChangedByMove,
   isSmartPointer,
@@ -36,6 +40,7 @@ import {
 import { same } from '../same';
 import type { Node } from '../syntax/tree';
 import type { Context } from './context';
+import type { Overlay } from './overlays';
 
 /**
  * A C expression before it is known whether its value or its address is wanted. One with neither `place` nor `bind` is
@@ -48,6 +53,8 @@ export type Operand = {
   beforeCast?: Operand;
   /** All that runs if its value is not used, where the value would let something escape. */
   effects?: Expression;
+  /** Of a part of a union. */
+  overlay?: Overlay;
   /** Of a braced list. */
   elements?: Operand[];
   /** It names an object that may be moved from, as `std::move(x)` does. */
@@ -81,7 +88,7 @@ export const computed = (
   pure(name, operands, irType(type).kind === 'aggregate' ? UNKNOWN : irType(type), span);
 
 /** Changes some of what is at `place`, so that the rest must be read too. */
-export const update = (place: Place, name: string, operands: Expression[], type: CType): Expression =>
+export const update = (place: Place, name: string, operands: Expression[], type: CType): Assignment =>
   assign(place, computed(name, [read(place), ...operands], type, place.span));
 
 export function pointee(pointer: Expression, index: Expression | Section, type: CType, span: Span): Place {
@@ -147,7 +154,17 @@ function movedFrom(context: Context, operand: Operand): Expression {
   const place = repeatablePlace(context, operand, steps);
   const kept = context.temporary(operand.type, operand.span);
   const left = isSmartPointer(operand.type) ? assign(place, ZERO) : update(place, 'move', [], operand.type);
-  return sequence([...steps, copy(kept, place), left, read(kept)]);
+  return sequence([...steps, copy(kept, place), { ...left, moves: holdsMovable(operand.type) }, read(kept)]);
+}
+
+/** What follows when the object at `place` is made from `source`: older pointers may now lead to its elements. */
+export function takenOver(context: Context, place: Place, source: Operand): Expression[] {
+  const isCall = (part: Expression): boolean =>
+    part.kind === 'opaque' || (part.kind === 'call' && part.arguments.length > 0);
+  const mayBeMoved = ({ type, expiring, value, elements }: Operand): boolean =>
+    elements?.some(mayBeMoved) ??
+    (holdsMovable(type) && (expiring === true || (value !== undefined && someExpression(value, isCall))));
+  return mayBeMoved(source) ? [escaping(addressOf(context, place))] : [];
 }
 
 export const atomicEffect = (operands: Expression[], type: CType, span: Span): Expression => ({
@@ -288,5 +305,6 @@ export function opaqueNode(context: Context, reason: string, node: Node): Operan
 export function variablesNamedIn(context: Context, node: Node): Variable[] {
   const tokens = context.readsOwnTokens ? context.unit.tokens.slice(node.first, node.last + 1) : [];
   const entities = [...new Set(tokens.map(({ text }) => context.scope.lookup(text)))];
-  return entities.flatMap((entity) => (entity?.kind === 'variable' ? [context.reach(entity).variable] : []));
+  const variables = entities.map((entity) => (entity?.kind === 'field' ? entity.union : entity));
+  return variables.flatMap((entity) => (entity?.kind === 'variable' ? [context.reach(entity).variable] : []));
 }

@@ -11,7 +11,7 @@ import {
   type Variable,
 } from '../../../ir';
 import { libraryObject } from '../library/classes';
-import { containerElement, elementAddress } from '../library/containers';
+import { containerElement } from '../library/containers';
 import { fullName, resolveName, simpleName, type Resolved } from '../names/lookup';
 import type { Field } from '../names/scope';
 import {
@@ -38,6 +38,7 @@ import type { Context } from './context';
 import { castTo } from './conversions';
 import { lowerArguments, lowerExpression } from './expressions';
 import {
+  addressOf,
   arrayElement,
   computed,
   constant,
@@ -52,6 +53,7 @@ import {
   variableOperand,
   type Operand,
 } from './operands';
+import { elementOverlay, memberOverlay, overlaid } from './overlays';
 
 export function thisPointer(context: Context, span: Span): Operand | undefined {
   const entity = context.scope.lookup('this');
@@ -90,7 +92,7 @@ export function lowerName(context: Context, node: Node): Operand {
     case 'constant':
       return constant(entity.value, span, entity.type);
     case 'field': {
-      const self = thisObject(context, span);
+      const self = entity.union ? variableOperand(context, entity.union, span) : thisObject(context, span);
       return self
         ? fieldOperand(context, self, entity, span)
         : unknownResult(context, `the member ${context.quote(node)}`, [], span, entity.type);
@@ -139,7 +141,7 @@ export function dereference(context: Context, operand: Operand, span: Span): Ope
 export function takeAddress(context: Context, operand: Operand, span: Span): Operand {
   if (!operand.place && operand.type.kind === 'pointer' && operand.type.target.kind === 'function') return operand;
   if (operand.type.kind === 'closure') operand.type.closure.escape();
-  return rvalue(elementAddress(context, placeOf(context, operand)), pointerTo(operand.type), span);
+  return rvalue(addressOf(context, placeOf(context, operand)), pointerTo(operand.type), span);
 }
 
 export function lowerSubscript(context: Context, node: Node): Operand {
@@ -155,7 +157,10 @@ export function lowerSubscript(context: Context, node: Node): Operand {
   if (type.kind === 'container') return containerElement(context, base, index, span);
   if (type.kind !== 'array' && type.kind !== 'pointer') return overloadedOperator(context, '[]', [base, index], span);
   const position = valueOf(context, isClass(index.type) ? castTo(context, index, LONG, span) : index);
-  if (type.kind === 'array') return lvalue(arrayElement(placeOf(context, base), type, position, span), type.element);
+  if (type.kind === 'array') {
+    const element = lvalue(arrayElement(placeOf(context, base), type, position, span), type.element);
+    return overlaid(element, elementOverlay(base, type.element, position));
+  }
   return lvalue(pointee(valueOf(context, base), position, type.target, span), type.target);
 }
 
@@ -168,8 +173,6 @@ export function objectOf(context: Context, node: Node): Operand {
 }
 
 export function lowerMember(context: Context, node: Node): Operand {
-  const operator = child(node, 'operator')?.text;
-  if (operator !== '.' && operator !== '->') return opaqueNode(context, 'a pointer to a member', node);
   const span = context.span(node);
   const member = child(node, 'field')!;
   const name = simpleName(member);
@@ -229,6 +232,7 @@ export function fieldOperand(context: Context, object: Operand, field: Field, sp
           volatile: volatile || field.type.volatile,
         }
       : field.type;
-  const member = referred(lvalue(storageOf(placeOf(context, object), field, span), type));
+  const place = placeOf(context, object);
+  const member = overlaid(referred(lvalue(storageOf(place, field, span), type)), memberOverlay(object, place, field));
   return object.expiring && type.kind !== 'reference' ? { ...member, expiring: true } : member;
 }

@@ -1,10 +1,24 @@
-import { assign, BOOLEAN, escaping, input, opaque, read, when, type Expression, type Statement } from '../../../ir';
+import {
+  assign,
+  BOOLEAN,
+  escaping,
+  input,
+  opaque,
+  read,
+  unfollowed,
+  when,
+  type Expression,
+  type Span,
+  type Statement,
+} from '../../../ir';
 import { STOPS } from '../library/c';
 import { completed, declare } from '../names/declarations';
-import { parameterNodes, readParameter } from '../names/declarators';
+import { parameterNodes, readParameter, readTypeName } from '../names/declarators';
 import { resolveName } from '../names/lookup';
+import { declareMembersOf } from '../names/records';
 import { BOOL, decayed, isClass, LONG, promoted } from '../names/types';
 import { withDirectives } from '../pragmas';
+import { ANONYMOUS } from '../syntax/clean';
 import { child, childOfType, namedChildren, unparenthesised, type Node } from '../syntax/tree';
 import { converted, operate } from './arithmetic';
 import { lowerCall } from './calls';
@@ -13,7 +27,7 @@ import { argumentFor, castTo, conditionOf, valueFor } from './conversions';
 import { discarded, lowerArguments, lowerEffects, lowerExpression, valuesOf } from './expressions';
 import { addLocal, lowerDeclaration } from './locals';
 import { lowerLoop } from './loops';
-import { unknownAction, unknownResult, variableOperand, variablesNamedIn, type Operand } from './operands';
+import { unknownAction, unknownResult, valueOf, variableOperand, variablesNamedIn, type Operand } from './operands';
 import { lowerUnreadable } from './unreadable';
 
 export function lowerStatement(context: Context, node: Node): void {
@@ -70,7 +84,7 @@ function lowerPlain(context: Context, node: Node): void {
       context.emit({ kind: 'label', label: node.text });
       return parts[1] && lowerStatement(context, parts[1]);
     case 'return_statement':
-      return lowerReturn(context, parts[0], node);
+      return node.text === 'goto' ? lowerComputedGoto(context, parts[0], span) : lowerReturn(context, parts[0], node);
     case 'throw_statement':
       // The exception's own construction is of no account, since nothing after it runs.
       for (const value of valuesOf(context, lowerArguments(context, child(parts[0], 'arguments') ?? node)))
@@ -84,9 +98,11 @@ function lowerPlain(context: Context, node: Node): void {
     case 'namespace_alias_definition':
     case 'struct_specifier':
     case 'class_specifier':
-    case 'union_specifier':
     case 'enum_specifier':
       return declare(context, node);
+    case 'union_specifier':
+      if (child(node, 'name')) return declare(context, node);
+      return declareMembersOf(context, addLocal(context, context.unique(ANONYMOUS), readTypeName(context, node)));
     default:
       return lowerUnreadable(context, node, context.quote(node));
   }
@@ -142,6 +158,15 @@ function jump(context: Context, target: JumpTarget | undefined, node: Node): voi
   context.cleanUpTo(target.cleanups, span);
   target.used = true;
   context.emit({ kind: 'goto', label: target.label, span });
+}
+
+/** GNU's `goto *p` may go to any label whose address the function takes. */
+function lowerComputedGoto(context: Context, target: Node, span: Span): void {
+  const pointer = child(target, 'argument') ?? target;
+  context.evaluate(valueOf(context, lowerExpression(context, pointer)), span);
+  const labels = new Set(context.unit.attributes.flatMap(({ name }) => (name.startsWith('&&') ? name.slice(2) : [])));
+  for (const label of labels) context.emit(when(unfollowed(BOOLEAN, span), [{ kind: 'goto', label, span }], span));
+  context.emit({ kind: 'stop', span });
 }
 
 function lowerSwitch(context: Context, node: Node): void {

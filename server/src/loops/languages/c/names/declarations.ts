@@ -4,6 +4,7 @@ import type { Context } from '../lower/context';
 import { constantOf, holdsStatements, lowerExpression, probe } from '../lower/expressions';
 import { resultTypeOf } from '../lower/routines';
 import { isLinkerAlias } from '../syntax/attributes';
+import { ANONYMOUS } from '../syntax/clean';
 import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
 import { clauseObstacleOf } from './copies';
 import {
@@ -18,7 +19,7 @@ import {
 } from './declarators';
 import { fileLocalId, functionId, isFileLocal, signatureOf, variableId } from './linkage';
 import { resolveName, scopeOf, simpleName, USES_STANDARD } from './lookup';
-import { addAnonymousMember, addField } from './records';
+import { addAnonymousMember, addField, declareMembersOf } from './records';
 import {
   CONSTRUCTOR,
   DESTRUCTOR,
@@ -248,6 +249,7 @@ export function declareStatic(
   const entity: VariableEntity = keepsExtent ? known : { kind: 'variable', variable, type };
   if (isLinkerAlias(context, node) || (known?.kind === 'variable' && known.isLinkerAlias)) entity.isLinkerAlias = true;
   scope.names.set(name, entity);
+  if (name.startsWith(ANONYMOUS)) declareMembersOf(context, entity);
   return entity;
 }
 
@@ -324,7 +326,9 @@ export function declareFunction(
       overloadsOf(home.member(name)).some((each) => each.virtual) ||
       (!isConstructor && home.record !== undefined && hasUnseenBase(home.record)),
     internal: !home.record && (isStatic || isFileLocal(context, home.prefix)),
-    defaulted: node.children.some((each) => /^(?:default|delete)_method_clause$/.test(each.type)),
+    defaulted:
+      node.children.some((each) => /^(?:default|delete)_method_clause$/.test(each.type)) ||
+      (node.type === 'declaration' && /^(?:default|delete)$/.test(context.unit.tokens[node.last - 1]?.text)),
     template: options.template,
   };
   const isDefinition =

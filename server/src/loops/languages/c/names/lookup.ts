@@ -22,8 +22,6 @@ const TEMPLATE_USES = new Set(['template_type', 'template_function', 'template_m
 
 /** The last part of a name, as a scope holds it. */
 export function simpleName(node: Node): string {
-  // A comma is not kept in the tree.
-  if (node.type === 'operator_name') return `operator${node.children[1]?.type ?? ','}`;
   if (node.type === 'destructor_name') return DESTRUCTOR;
   if (node.type === 'operator_cast') return CONVERSION;
   const inner = child(node, 'name') ?? (node.type.startsWith('dependent_') ? namedChildren(node)[0] : undefined);

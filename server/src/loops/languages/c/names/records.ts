@@ -6,7 +6,7 @@ import { declare } from './declarations';
 import { readTypeName } from './declarators';
 import { fileLocalId } from './linkage';
 import { resolveName, scopeOf, simpleName } from './lookup';
-import { Scope, type Entity, type Field, type RecordType } from './scope';
+import { Scope, type Entity, type Field, type RecordType, type VariableEntity } from './scope';
 import { C_INT, irType, LONG, unknownType, type CType } from './types';
 
 export function newRecord(parent: Scope, name: string, id: string): RecordType {
@@ -103,6 +103,14 @@ export function addAnonymousMember(record: RecordType, member: RecordType): void
         owner: record,
       });
   }
+}
+
+/** The members of an unnamed union outside any class are named like variables. */
+export function declareMembersOf(context: Context, union: VariableEntity): void {
+  union.variable.clauseObstacle = 'it is a union without a name';
+  union.variable.name = 'union';
+  for (const [name, entity] of union.type.kind === 'record' ? union.type.record.scope.names : [])
+    if (entity.kind === 'field') context.scope.home.names.set(name, { ...entity, union });
 }
 
 export function readEnum(context: Context, node: Node): CType {

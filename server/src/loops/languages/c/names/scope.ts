@@ -30,6 +30,8 @@ export interface Field {
   owner: RecordType;
   initialiser?: Node;
   mutable?: boolean;
+  /** Of a union without a name outside any class: its variable. */
+  union?: VariableEntity;
 }
 
 export interface RecordType {

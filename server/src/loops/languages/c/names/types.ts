@@ -229,6 +229,10 @@ export const holdsPointer = (type: CType): boolean =>
 export const holdsView = (type: CType): boolean =>
   somePart(type, (part) => part.kind === 'reference' || (part.kind === 'pointer' && part.wrapper === 'span'));
 
+/** Whether it owns elements that a move hands on while pointers to them stay valid. */
+export const holdsMovable = (type: CType): boolean =>
+  somePart(type, (part) => part.kind === 'container' && !part.extent);
+
 /** Whether moving from such an object changes it. */
 export const isChangedByMove = (type: CType): boolean =>
   !type.const &&

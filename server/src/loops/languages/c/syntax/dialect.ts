@@ -15,6 +15,8 @@ const COMMON = `
   __inline=inline; __inline__=inline; __forceinline=inline; __restrict=__restrict__; __const=const; __volatile__=volatile
   __asm=asm; __asm__=asm; _Thread_local=thread_local; __thread=thread_local; _Bool=bool; _Atomic(type)=_Atomic type
   _Static_assert(...)=; static_assert(...)=; __builtin_expect(value,expected)=(value)
+  __builtin_offsetof=offsetof; __alignof__=alignof; __alignof=alignof; __signed__=signed; __volatile=volatile; __complex__=_Complex
+  __pragma(...)=; __fastcall=; __vectorcall=; _Nonnull=; _Nullable=; __label__=int
   NULL=0; EOF=(-1); EXIT_SUCCESS=0; EXIT_FAILURE=1; RAND_MAX=2147483647; CHAR_BIT=8; CLOCKS_PER_SEC=1000000L
   CHAR_MIN=(-128); CHAR_MAX=127; SCHAR_MIN=(-128); SCHAR_MAX=127; UCHAR_MAX=255
   SHRT_MIN=(-32768); SHRT_MAX=32767; USHRT_MAX=65535; INT_MIN=(-2147483647-1); INT_MAX=2147483647; UINT_MAX=4294967295U
@@ -29,10 +31,10 @@ const COMMON = `
   M_PI=3.141592653589793; M_PI_2=1.5707963267948966; M_PI_4=0.7853981633974483; M_E=2.718281828459045
   M_SQRT2=1.4142135623730951; M_LN2=0.6931471805599453; M_LN10=2.302585092994046`;
 
-const C_ONLY = '__typeof__=typeof; __typeof=typeof';
+const C_ONLY = '__typeof__=typeof; __typeof=typeof; typeof_unqual=typeof';
 
 const CPP_ONLY = `
-  typeof=decltype; __typeof__=decltype
+  typeof=decltype; __typeof__=decltype; __typeof=decltype; __decltype=decltype
   and=&&; or=||; not=!; xor=^; bitand=&; bitor=|; compl=~; not_eq=!=; and_eq=&=; or_eq=|=; xor_eq=^=`;
 
 const CUDA_ONLY = `

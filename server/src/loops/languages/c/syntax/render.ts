@@ -1,96 +1,6 @@
-import { closerOf, spanOver, type Token } from '../../preprocessor/tokens';
-import { attributeAmong } from './attributes';
-import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
+import { closerOf, type Token } from '../../preprocessor/tokens';
+import { STATEMENT_KEYWORDS, TYPE_KEYWORDS } from './dialect';
 import { angleCloser } from './split';
-
-export interface CleanTokens {
-  tokens: Token[];
-  /** The pragmas that stood before the token of each index. */
-  pragmas: Map<number, Token[]>;
-  /** The attributes that matter, and each `asm`, with the index of the token that they stood before. */
-  attributes: { name: string; at: number }[];
-}
-
-/** Stands for the `<<<…>>>` of a CUDA launch, as if it were a member of the kernel. */
-export const KERNEL_LAUNCH = '__launch';
-
-/** `POINTER_TO<T>` stands for `T *`. */
-export const POINTER_TO = '__pointer_to';
-
-const STARTS_DECLARATION = new Set([...TYPE_KEYWORDS, ...words('static inline extern')]);
-
-/** Takes out what the grammars do not know, or would misplace. */
-export function clean(written: Token[], cpp: boolean): CleanTokens {
-  const tokens: Token[] = [];
-  const pragmas = new Map<number, Token[]>();
-  const attributes: CleanTokens['attributes'] = [];
-  const keyword = written[0]?.text === 'extern' ? 1 : 0;
-  const isInstantiation = cpp && written[keyword]?.text === 'template' && written[keyword + 1]?.text !== '<';
-  if (isInstantiation) attributes.push({ name: 'instantiation', at: 0 });
-  for (let at = isInstantiation ? keyword + 1 : 0; at < written.length; at++) {
-    const token = written[at];
-    const next = written[at + 1] as Token | undefined;
-    const previous = tokens.at(-1);
-    if (token.text === 'asm') attributes.push({ name: 'asm', at: tokens.length });
-    if (token.kind === 'pragma') pragmas.set(tokens.length, [...(pragmas.get(tokens.length) ?? []), token]);
-    else if (token.kind === 'attribute') attributes.push({ name: token.text, at: tokens.length });
-    else if (token.text === '[' && next?.text === '[') {
-      const end = closerOf(written, at);
-      const name = attributeAmong(written.slice(at, end));
-      if (name) attributes.push({ name, at: tokens.length });
-      at = end;
-    } else if (token.text === 'extern' && next?.kind === 'string') {
-      if (next.text === '"C"') attributes.push({ name: 'extern "C"', at: tokens.length });
-      tokens.push(written[at++]);
-    } else if (token.text === '<<' && next?.text === '<' && previous?.text !== 'operator') {
-      while (at < written.length - 1 && !(written[at].text === '>' && written[at - 1].text === '>>')) at++;
-      tokens.push({ ...token, text: '.' }, { ...token, kind: 'name', text: KERNEL_LAUNCH });
-    } else if (token.kind !== 'name') tokens.push(token);
-    else if (cpp && token.text === 'new' && previous?.text !== 'operator') at = pushNew(written, at, tokens);
-    else if (next?.text === '::' && written[at + 2]?.text === '*') at++;
-    else if (previous && isComplexPair(previous.text, token.text, cpp)) {
-      const long = tokens.at(-2)?.text === 'long' ? tokens.splice(-2, 1) : [];
-      const precision = [previous.text, token.text].includes('float') ? 'float' : long.length > 0 ? 'long' : 'double';
-      tokens[tokens.length - 1] = { ...previous, ...spanOver(previous, token), text: `__complex_${precision}_t` };
-    } else if (!isUnknownAnnotation(written, at)) tokens.push(token);
-  }
-  return { tokens, pragmas, attributes };
-}
-
-/** The grammar has no `new T*[n]`, so each `*` becomes a template. Gives the index of the last token taken. */
-function pushNew(written: Token[], start: number, tokens: Token[]): number {
-  tokens.push(written[start]);
-  let end = start + 1;
-  while (written[end]?.kind === 'name' || /^(?:::|<)$/.test(written[end]?.text)) {
-    end = (written[end].text === '<' ? (angleCloser(written, end) ?? end) : end) + 1;
-  }
-  let last = end;
-  while (written[last]?.text === '*') last++;
-  if (last === end || end === start + 1) return start;
-  const stars = written.slice(end, last);
-  const first = written[start + 1];
-  const opening = stars.flatMap((): Token[] => [
-    { ...first, kind: 'name', text: POINTER_TO },
-    { ...first, kind: 'punctuator', text: '<' },
-  ]);
-  tokens.push(...opening, ...written.slice(start + 1, end), ...stars.map((star) => ({ ...star, text: '>' })));
-  return last - 1;
-}
-
-function isComplexPair(first: string, second: string, cpp: boolean): boolean {
-  const isComplex = (word: string): boolean => word === '_Complex' || (!cpp && word === 'complex');
-  const isReal = (word: string): boolean => word === 'float' || word === 'double';
-  return (isComplex(first) && isReal(second)) || (isReal(first) && isComplex(second));
-}
-
-/** A macro of a missing header, where only an annotation can stand: `API void f(double *RESTRICT a)`. */
-function isUnknownAnnotation(tokens: Token[], at: number): boolean {
-  const next = tokens[at + 1] as Token | undefined;
-  if (next?.kind !== 'name' || !isMacroLike(tokens[at].text)) return false;
-  const previous = tokens[at - 1]?.text ?? ';';
-  const startsLine = /^(?:[;}:>]|static|inline|extern)$/.test(previous) && !/^(?:class|typename)$/.test(previous);
-  return (startsLine && STARTS_DECLARATION.has(next.text)) || (previous === '*' && next.text !== 'const');
-}
 
 /** The names that these tokens declare as types, for all that follows them and for themselves alone. */
 export function typeNamesIn(tokens: Token[], cpp: boolean): { exported: string[]; local: string[] } {
@@ -123,40 +33,145 @@ export const EXPRESSION_HINT = '+';
  * `(T) - x`, `(a) + b * c` and `i < n && j > (k)`; so these are spelt in a way that has one reading.
  */
 export function render(tokens: Token[], cpp: boolean, isType: (name: string) => boolean): string[] {
+  let variables: Set<string> | undefined;
+  const isVariable = (name: string): boolean => (variables ??= variablesIn(tokens)).has(name) && !isType(name);
   let hiddenUntil = -1;
   return tokens.map(({ kind, text }, at) => {
     if (at <= hiddenUntil) return '';
-    if (tokens[at - 1]?.text === 'operator' && cpp && (text === '(' || text === '[')) {
-      hiddenUntil = at + 1;
-      return text + (tokens[at + 1]?.text ?? '');
+    const hidden = hiddenAt(tokens, at, cpp);
+    if (hidden) {
+      hiddenUntil = hidden.last;
+      return hidden.text;
     }
-    if (tokens[at - 2]?.text === 'typeof' && tokens[at - 1].text === '(') {
-      // C's grammar allows only a type here. The operand is parsed when it is needed.
-      hiddenUntil = closerOf(tokens, at - 1) - 1;
-      return 'operand';
-    }
-    if (text === ',' && tokens[at - 3]?.text === 'va_arg' && tokens[at - 2].text === '(') {
-      hiddenUntil = closerOf(tokens, at - 2) - 1;
-      return '';
-    }
-    // C allows a function without a result type, and a label without a statement.
-    if (!cpp && at === 0 && kind === 'name' && tokens[1]?.text === '(' && tokens.at(-1)?.text === '}')
-      return `int ${text}`;
-    if (!cpp && text === ':' && tokens[at + 1]?.text === '}') return ':;';
     if (kind === 'string') return '""';
     if (kind === 'character') return "'c'";
     if (kind === 'number') return '1';
-    if (kind === 'name') return tokens[at - 1]?.text === '(' ? parenthesisedName(tokens, at, isType) : text;
-    if (text === '<' && cpp && isComparison(tokens, at)) return '<=';
-    if (text === '...' && tokens[at - 2]?.text === 'case') return '|';
-    return text.includes('#') || text === '"' || text === "'" ? '@' : text;
+    if (kind === 'name') return nameAt(tokens, at, cpp, isType);
+    return text === '<' && cpp && isComparison(tokens, at, isVariable) ? '<=' : punctuatorAt(tokens, at, cpp);
   });
+}
+
+/** These take types among their operands. None is needed but that of `typeof`, which is parsed when it is. */
+const TAKES_TYPES =
+  /^(?:typeof|typeid|offsetof|alignof|_Alignof|__builtin_(?:types_compatible_p|bit_cast)|__(?:is|has)_(?:same|base_of|trivial\w*|pod|class|enum|union|empty|final|abstract|polymorphic|constructible|assignable))$/;
+
+/** The tokens from `at` on that the grammar cannot take, and what stands for them. */
+function hiddenAt(tokens: Token[], at: number, cpp: boolean): { last: number; text: string } | undefined {
+  const [before, { text }] = [tokens[at - 1]?.text, tokens[at]];
+  if (before === '(' && TAKES_TYPES.test(tokens[at - 2]?.text ?? '') && text !== ')')
+    return { last: closerOf(tokens, at - 1) - 1, text: tokens[at - 2].text === 'offsetof' ? 'a, b' : 'operand' };
+  if (before === '(' && /^(?:__builtin_)?va_arg$/.test(tokens[at - 2]?.text ?? ''))
+    return { last: closerOf(tokens, at - 1) - 1, text: 'operand' };
+  if (!cpp) return undefined;
+  // The grammar cannot assign to a variable template.
+  if (text === '<' && /^(?:[;{})]|else)$/.test(tokens[at - 2]?.text ?? '') && tokens[at - 1].kind === 'name') {
+    const last = angleCloser(tokens, at) ?? at;
+    return /^(?:[-+*/%&|^]?=|\+\+|--)$/.test(tokens[last + 1]?.text ?? '') && last > at && !isLoopTest(tokens, at)
+      ? { last, text: '' }
+      : undefined;
+  }
+  // The grammar lets only a member be deleted or defaulted.
+  if (text === '=' && /^(?:delete|default)$/.test(tokens[at + 1]?.text ?? '') && at === tokens.length - 3)
+    return { last: at + 1, text: '' };
+  return text === 'typename' && (before === 'using' || isCastTo(tokens, at + 1)) ? { last: at, text: '' } : undefined;
+}
+
+/** Whether the qualified name at `start` is that of a cast, as in `typename T::real(1)`. */
+function isCastTo(tokens: Token[], start: number): boolean {
+  if (!/^(?:[-+*/=?(,]|return)$/.test(tokens[start - 2]?.text ?? '')) return false;
+  let at = start;
+  while (tokens[at]?.kind === 'name' && (at === start || /^(?:::|template)$/.test(tokens[at - 1].text))) {
+    at = (tokens[at + 1]?.text === '<' ? (angleCloser(tokens, at + 1) ?? at) : at) + 1;
+    if (tokens[at]?.text === '::') at++;
+  }
+  return tokens[at]?.text === '{' || (tokens[at]?.text === '(' && tokens[at + 1]?.text !== '*');
+}
+
+function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string) => boolean): string {
+  const [before, { text }, after] = [tokens[at - 1]?.text, tokens[at], tokens[at + 1]?.text];
+  // C allows a function without a result type.
+  const isFirst = at === 0 ? tokens.at(-1)?.text === '}' : at === 1 && before === 'extern';
+  if (!cpp && isFirst && after === '(' && !TYPE_KEYWORDS.has(text)) return `int ${text}`;
+  // These become operators and statements that the grammar knows. The tree keeps the tokens' own texts.
+  if (text === '__real__' || text === '__imag__' || (text === 'throw' && isThrownInExpression(tokens, at))) return '-';
+  if (text === 'goto' && after === '*') return 'return';
+  if (text === '(conversion)' || (text.startsWith('operator') && /^operator(?:\W|new$|delete$)/.test(text)))
+    return 'operator_';
+  // Taken for a type, `static_cast<int>(x) & y` would declare a reference.
+  if (cpp && before === '(' && /^(?:static|const|reinterpret|dynamic)_cast$/.test(text)) return EXPRESSION_HINT + text;
+  if (cpp && before === '.' && after === '{' && /^[{,]$/.test(tokens[at - 2].text)) return `${text} =`;
+  return before === '(' ? parenthesisedName(tokens, at, isType) : text;
+}
+
+function isThrownInExpression(tokens: Token[], at: number): boolean {
+  if (tokens[at - 1]?.text !== ':') return /^[?(,]$/.test(tokens[at - 1]?.text ?? '');
+  for (let back = at - 2; back > 0 && !/^[;{}]$/.test(tokens[back].text); back--)
+    if (tokens[back].text === '?') return true;
+  return false;
+}
+
+function punctuatorAt(tokens: Token[], at: number, cpp: boolean): string {
+  const [{ text }, after] = [tokens[at], tokens[at + 1]?.text];
+  if (text === '.*' || text === '->*') return '%';
+  if (text === ':' && after === '}') return ':;';
+  if (text === ':' && isUnnamedBitField(tokens, at)) return 'unnamed :';
+  if (cpp && text === '(' && isDirectInitialiser(tokens, at)) return '= (';
+  // A parameter with a default needs no name.
+  if (cpp && after === '=' && /^(?:\*|&&?)$/.test(text) && !/^[[,]$/.test(tokens[at - 1].text))
+    return `${text} unnamed`;
+  if (text === '...' && isInCase(tokens, at)) return '|';
+  return text.includes('#') || text === '"' || text === "'" ? '@' : text;
+}
+
+function isUnnamedBitField(tokens: Token[], at: number): boolean {
+  if (tokens[at + 1]?.kind !== 'number' || !/^[;,]$/.test(tokens[at + 2]?.text ?? '') || at < 2) return false;
+  const [type, before] = [tokens[at - 1], tokens[at - 2]];
+  const isInList = type.text === ',' && tokens[at - 3]?.text === ':';
+  return (
+    isInList ||
+    (type.kind === 'name' &&
+      (/^[;{]$/.test(before.text) || (TYPE_KEYWORDS.has(type.text) && !/^[(?]$/.test(before.text))) &&
+      type.text !== 'default')
+  );
+}
+
+/** In `double *p(v.data());` the grammar takes the parentheses for parameters. */
+function isDirectInitialiser(tokens: Token[], at: number): boolean {
+  if (at < 4 || tokens[at - 1].kind !== 'name' || !/^[*&]$/.test(tokens[at - 2].text)) return false;
+  let start = at - 3;
+  while (
+    start > 0 &&
+    (tokens[start].kind === 'name' || /^(?:\*|::)$/.test(tokens[start].text)) &&
+    !STATEMENT_KEYWORDS.has(tokens[start].text)
+  )
+    start--;
+  const startsStatement = start < at - 3 && (/^[;{}]$/.test(tokens[start].text) || tokens[start - 1]?.text === 'for');
+  const isOperand =
+    /^[&*]$/.test(tokens[at + 1]?.text ?? '') ||
+    (/^(?:\.|->|[-+])$/.test(tokens[at + 2]?.text ?? '') && tokens[at + 1].kind === 'name');
+  // `a * f(x.y);` would compute a product and drop it.
+  return startsStatement && isOperand && tokens[closerOf(tokens, at) + 1]?.text === ';';
+}
+
+function isInCase(tokens: Token[], at: number): boolean {
+  for (let back = at - 1; back >= 0 && !/^[;:{},]$/.test(tokens[back].text); back--)
+    if (tokens[back].text === 'case') return true;
+  return false;
+}
+
+/** The names that are plainly no templates, since they are assigned, stepped or subscripted. */
+function variablesIn(tokens: Token[]): Set<string> {
+  const isUsed = (at: number): boolean =>
+    /^(?:[-+]?=|\+\+|--|\[)$/.test(tokens[at + 1]?.text ?? '') &&
+    !/^(?:using|class|typename|concept)$/.test(tokens[at - 1]?.text ?? '');
+  return new Set(tokens.filter(({ kind }, at) => kind === 'name' && isUsed(at)).map(({ text }) => text));
 }
 
 function parenthesisedName(tokens: Token[], at: number, isType: (name: string) => boolean): string {
   const { text } = tokens[at];
   const before = tokens[at - 2] as Token | undefined;
-  const isCallOrDeclarator = before?.kind === 'name' && !/^(?:return|else|case)$/.test(before.text);
+  const isCallOrDeclarator =
+    before?.kind === 'name' ? !/^(?:return|else|case)$/.test(before.text) : before?.text === '...';
   if (isCallOrDeclarator || TYPE_KEYWORDS.has(text) || STATEMENT_KEYWORDS.has(text)) return text;
   const close = closerOf(tokens, at - 1);
   const after = tokens[close + 1]?.text;
@@ -167,15 +182,21 @@ function parenthesisedName(tokens: Token[], at: number, isType: (name: string) =
   return after === '(' || mayBeType ? text : EXPRESSION_HINT + text;
 }
 
-function isComparison(tokens: Token[], at: number): boolean {
+function isComparison(tokens: Token[], at: number, isVariable: (name: string) => boolean): boolean {
   const name = tokens[at - 1] as Token | undefined;
   if (name?.kind !== 'name' || /^(?:template|operator|enable_if|conditional|bool_constant)/.test(name.text))
     return false;
   const close = angleCloser(tokens, at);
   if (close === undefined) return true;
+  const first = tokens[at + 1].text;
+  if ((TYPE_KEYWORDS.has(first) && tokens[at + 2].text !== '(') || /^(?:typename|const|decltype)$/.test(first))
+    return false;
   if (tokens[close + 1]?.kind === 'number' || (tokens[at - 2]?.text === ';' && isLoopTest(tokens, at))) return true;
+  const isArgument = /^[(,=?]$|^(?:&&|\|\||return)$/.test(tokens[at - 2]?.text ?? '');
+  if (isArgument && isVariable(name.text)) return true;
   for (let inside = at + 1; inside < close; inside++) {
     const { text } = tokens[inside];
+    if (text === '(') inside = closerOf(tokens, inside);
     if (text === '||' || (text === '&&' && !/^(?:[>,)]|>>|\.\.\.)$/.test(tokens[inside + 1].text))) return true;
   }
   return false;

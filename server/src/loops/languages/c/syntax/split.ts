@@ -57,20 +57,47 @@ function split(tokens: Token[], own: boolean): Item[] {
     if (opening) {
       items.push({ kind: 'open', form: opening.form, path: opening.path });
       at = opening.end;
+    } else if (startsModuleLine(tokens, at)) {
+      while (at < tokens.length && tokens[at++].text !== ';');
     } else if (token.text === '}' || token.text === ';') {
       if (token.text === '}') items.push({ kind: 'close', token, own });
       at++;
     } else {
       const { end, unfinished } =
         token.kind === 'pragma' ? { end: at + 1, unfinished: false } : declarationAt(tokens, at);
-      items.push({ kind: 'chunk', tokens: tokens.slice(at, end), own, unfinished });
+      const declaration = tokens.slice(at, end);
+      if (!isDeductionGuide(declaration)) items.push({ kind: 'chunk', tokens: declaration, own, unfinished });
       at = end;
     }
   }
   return items;
 }
 
+/** `import std;`, `export module la;` and the like. A plain `module m;` parses as it is. */
+function startsModuleLine(tokens: Token[], start: number): boolean {
+  const isExported = tokens[start].text === 'export';
+  const at = start + Number(isExported);
+  if (tokens[at]?.text === 'module') return isExported || tokens[at + 1]?.text === ';';
+  return (
+    tokens[at]?.text === 'import' &&
+    (isExported || /^(?:[<:"]|std$)/.test(tokens[at + 1]?.text ?? '') || /^[.;]$/.test(tokens[at + 2]?.text ?? ''))
+  );
+}
+
+/** `V(const char *) -> V<int>;` declares nothing that is followed. */
+function isDeductionGuide(tokens: Token[]): boolean {
+  if (tokens.at(-1)?.text !== ';') return false;
+  let at = tokens[0].text === 'template' && tokens[1].text === '<' ? (angleCloser(tokens, 1) ?? 0) + 1 : 0;
+  if (tokens[at]?.text === 'explicit') at++;
+  const close = tokens[at + 1]?.text === '(' ? closerOf(tokens, at + 1) : tokens.length;
+  return tokens[close + 1]?.text === '->' && tokens[close + 2].text === tokens[at].text;
+}
+
 function namespaceAt(tokens: Token[], start: number): (Omit<Opening, 'kind'> & { end: number }) | undefined {
+  if (tokens[start].text === 'export' && start + 1 < tokens.length)
+    return tokens[start + 1].text === '{'
+      ? { form: 'extern "C++"', path: [], end: start + 2 }
+      : namespaceAt(tokens, start + 1);
   const first = tokens[start].text;
   if (first === 'extern' && tokens[start + 1]?.kind === 'string' && tokens[start + 2]?.text === '{') {
     return { form: tokens[start + 1].text === '"C"' ? 'extern "C"' : 'extern "C++"', path: [], end: start + 3 };
@@ -79,12 +106,37 @@ function namespaceAt(tokens: Token[], start: number): (Omit<Opening, 'kind'> & {
   if (tokens[at]?.text !== 'namespace') return undefined;
   const path: string[] = [];
   while (tokens[++at]?.kind === 'name' || tokens[at]?.text === '::')
-    if (tokens[at].kind === 'name') path.push(tokens[at].text);
+    if (tokens[at].kind === 'name' && tokens[at].text !== 'inline') path.push(tokens[at].text);
   const form = first === 'inline' ? 'inline namespace' : 'namespace';
   return tokens[at]?.text === '{' ? { form, path, end: at + 1 } : undefined;
 }
 
-function declarationAt(tokens: Token[], start: number): { end: number; unfinished: boolean } {
+interface Extent {
+  end: number;
+  unfinished: boolean;
+}
+
+/** A function's head at the declaration's own indent ends it, unless that is a member of a class which is closed. */
+function declarationAt(tokens: Token[], start: number): Extent {
+  const cut = scanDeclaration(tokens, start, false);
+  const whole = cut.unfinished && cut.end < tokens.length ? scanDeclaration(tokens, start, true) : cut;
+  return whole.unfinished ? cut : whole;
+}
+
+/** Whether the brace at `at` opens the members of a class. */
+function opensClass(tokens: Token[], at: number): boolean {
+  for (let back = at - 1, angles = 0; back >= 0; back--) {
+    const { text } = tokens[back];
+    if (/^[;{}]$/.test(text) || (angles <= 0 && /^[)=]$/.test(text))) break;
+    if (text === '>' || text === '>>') angles += text.length;
+    else if (text === '<') angles--;
+    else if (angles <= 0 && /^(?:struct|class|union)$/.test(text)) return true;
+  }
+  return false;
+}
+
+function scanDeclaration(tokens: Token[], start: number, allowsMembers: boolean): Extent {
+  const inClass: boolean[] = [];
   const indent = Math.max(tokens[start].indent, 0);
   let braces = 0;
   let parentheses = 0;
@@ -93,7 +145,7 @@ function declarationAt(tokens: Token[], start: number): { end: number; unfinishe
   let hasType = false;
   for (let at = start; at < tokens.length; at++) {
     const token = tokens[at];
-    if (at > start && token.indent >= 0 && token.indent <= indent && startsFunction(tokens, at)) {
+    if (at > start && token.indent >= 0 && token.indent <= indent && !inClass.at(-1) && startsFunction(tokens, at)) {
       const previous = tokens[at - 1];
       const continuesHead = braces === 0 && (previous.kind === 'name' || /^[>*&\]]|^"|^#/.test(previous.text));
       const repeatsType = hasType && (TYPE_KEYWORDS.has(token.text) || token.text === 'static');
@@ -103,11 +155,19 @@ function declarationAt(tokens: Token[], start: number): { end: number; unfinishe
       if (braces > 0) continue;
       if (token.text === 'template' && tokens[at + 1]?.text === '<') at = angleCloser(tokens, at + 1) ?? at;
       else hasType ||= /^(?:void|int|float|double)$/.test(token.text);
-    } else if (token.text === '{') braces++;
+    } else if (token.text === '{') inClass[braces++] = allowsMembers && opensClass(tokens, at);
     else if (token.text === '}') {
+      const closesClass = inClass.pop();
+      // What follows a class that lacks its own brace is no `;`.
+      if (
+        closesClass &&
+        !tokens.slice(at + 1, at + 4).some(({ text }) => /^[;,=[]$/.test(text)) &&
+        tokens[at + 2]?.text !== '('
+      )
+        return { end: at, unfinished: true };
       if (--braces < 0) return { end: at, unfinished: true };
       // A constructor's `: a{1}, b{2} {` goes on after a brace.
-      const goesOn = /^[,{;)]$/.test(tokens[at + 1]?.text);
+      const goesOn = /^(?:[,{;)]|catch)$/.test(tokens[at + 1]?.text);
       if (braces === 0 && hasParameters && !hasInitialiser && !goesOn) return { end: at + 1, unfinished: false };
     } else if (braces > 0) continue;
     else if (token.text === '(') {

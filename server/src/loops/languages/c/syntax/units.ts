@@ -1,5 +1,6 @@
 import type { Token } from '../../preprocessor/tokens';
-import { clean, typeNamesIn, type CleanTokens } from './render';
+import { clean, type CleanTokens } from './clean';
+import { typeNamesIn } from './render';
 import type { Chunk, Item } from './split';
 import { child, type Node, type Syntax } from './tree';
 

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+// Valid code that the grammars, left to themselves, reject.
+const IN_C = [
+  'void f(int i) { static void *t[] = {&&a, &&b}; goto *t[i]; a: b: }',
+  'struct s { int a : 3, : 0; unsigned : 2; }; extern h(); _Complex long double z; int f(void) { return __real__ z; }',
+  'int f(va_list *ap) { return *va_arg(*ap, unsigned long *) + __builtin_offsetof(struct s, a.b[1]) + __alignof__(ap); }',
+  "void f(int x) { switch (x) { case 'a' + 1 ... 'z' - 1: default: } }",
+  'static int WINAPI f(void) { return 0; } static inline API real g(void) { return 0; }',
+];
+
+const IN_CPP = [
+  'struct S { int x; void g(); }; void f(S *p, int S::*m, void (S::*g)()) { p[0].*m = 1; (p->*m)++; (p->*g)(); }',
+  'struct X { void operator,(int); operator int(); bool g(X o) { o.operator,(1); return this->operator int(); } };',
+  'template <class T> T v = 0; void f() { v<int> = 3; v<int>++; }',
+  'void f() try { } catch (...) { } void g(int) = delete; void h(const char * = "");',
+  'int f(int x) { return x ? throw 1 : typeid(unsigned *).hash_code(); }',
+  'auto s = "a"s; auto t = "b" "c"sv; void g() { operator delete(::operator new(3)); }',
+  'template <class T> struct V { V(T); }; V(const char *) -> V<int>; template <class T> explicit V(T *) -> V<T>;',
+  'export module m; import std; import <vector>; export int f() { if consteval { return 1; } return 2; } export { int g(); }',
+  'template <class T> void f(T v) { double *p(v.data()); g(typename T::tag{}, typename T::real(1)); S s{.b{2}}; }',
+  'class API D : B { friend class E; using typename B::x; using B::operator int; using B::operator=; };',
+  'E f(E x) { return static_cast<E>(static_cast<int>(x) & static_cast<int>(x)); } struct Q : C<bool, A && B> {};',
+  'void f(int a, int b, int c, int d) { a++; g(a < b, c > d); }',
+];
+
+test.each([...IN_C.map((text) => ['c', text]), ...IN_CPP.map((text) => ['cpp', text])])(
+  '%s: %s',
+  async (extension, text) => {
+    const { problems, loops } = await analyse(
+      extension,
+      `${text}\nvoid last(int *a) { for (int i = 0; i < 9; i++) a[i] = i; }`,
+    );
+    expect([problems, loops.map(({ verdict }) => verdict)]).toEqual([[], ['parallel']]);
+  },
+);
+
+test('what is respelt for the grammar keeps its meaning', async () => {
+  await checkLoops(
+    'cpp',
+    `static union { int count; unsigned bits; };
+    struct Cell {
+    int *at;
+    void operator+=(int k) { *at = *at * 2 + k; }
+    void add(int n) {
+      for (int i = 0; i < n; i++) // carried
+        this->operator+=(i);
+    }
+    };
+    void f(std::vector<int> &v, Cell *cells, int *Cell::*member) {
+      union { int last; unsigned same; };
+      int *p(v.data());
+      for (int i = 1; i < 9; i++) p[i] = v[i - 1]; // carried
+      for (int i = 0; i < 9; i++) { v[i] = same; last = i; } // carried
+      for (int i = 0; i < 9; i++) count = bits * 2; // carried
+      for (int i = 0; i < 9; i++) *(cells[i].*member) = i; // unknown: a pointer to a member
+    }`,
+  );
+  await checkLoops(
+    'c',
+    `void f(int *a, int k) {
+      void *to[] = {&&near, &&far};
+      int step = 1;
+      goto *to[k];
+    near:
+      step = 0;
+    far:
+      for (int i = 1; i < 9; i++) a[i] = a[i - step]; // unknown
+    }`,
+  );
+});
+
+test('a class that lacks its brace costs only itself', async () => {
+  const text =
+    'namespace n {\nstruct S {\nint x;\nvoid f(int *a) {\n  for (int i = 0; i < 9; i++) a[i] = i; // parallel\n}\n}';
+  expect((await checkLoops('cpp', text)).problems).toHaveLength(1);
+});
