@@ -58,6 +58,8 @@ export interface Variable {
   /** Never written after it is initialised. */
   constant?: boolean;
   threadPrivate?: boolean;
+  /** On a `static` variable that a block declares: where. */
+  declaredAt?: number;
   /** No declaration of it is in view, so it may be a macro. The text says why, or is empty: "solver.h was not found". */
   undeclared?: string;
   /** Why no OpenMP clause may give threads a copy of it, if so: "it is in a namelist". */
