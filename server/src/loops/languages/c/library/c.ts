@@ -300,12 +300,9 @@ const HANDLERS = handlerTable([
     0,
     ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-count', span }, C_INT, span),
   ],
+  ['omp_get_team_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'team-number', span }, C_INT, span)],
   ['omp_get_num_procs omp_get_num_teams', 0, positiveConstant],
-  [
-    'omp_in_parallel omp_get_level omp_get_team_num omp_is_initial_device',
-    0,
-    ({ span }) => rvalue(input(INT, span), C_INT, span),
-  ],
+  ['omp_in_parallel omp_get_level omp_is_initial_device', 0, ({ span }) => rvalue(input(INT, span), C_INT, span)],
   ['omp_set_lock omp_set_nest_lock pthread_mutex_lock', 1, lock('lock')],
   ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
   [

@@ -43,6 +43,7 @@ import {
 } from './operands';
 import { memberOperand, objectOf, thisObject } from './places';
 import { resultTypeOf } from './routines';
+import { viewElement, viewMethod } from '../parallel-views';
 
 const CASTS = /^(?:static|reinterpret|const|dynamic)_cast$/;
 const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_type)$/;
@@ -182,7 +183,10 @@ export function callMethod(context: Context, name: string, given: Arguments & { 
   if (entity?.kind === 'functions')
     return callChosen(context, chooseOverload(context, entity.overloads, given), name, given, span);
   if (entity || !context.env.cpp) return callValue(context, memberOperand(context, self, name, span), operands, span);
-  const known = self.type.kind === 'record' ? undefined : libraryMethod(context, self, name, operands, span);
+  const known =
+    self.type.kind === 'record'
+      ? undefined
+      : (viewMethod(context, self, name, operands, span) ?? libraryMethod(context, self, name, operands, span));
   const reason = `the member function \`${name}\` of ${describeType(self.type)}`;
   return known ?? unknownResult(context, context.withNote(reason, self.type), [self, ...operands], span);
 }
@@ -191,7 +195,10 @@ function callValue(context: Context, callee: Operand, operands: Operand[], span:
   const { type } = callee;
   if (type.kind === 'closure')
     return callClosure(context, type.closure, operands, span, callee.value ? [callee.value] : []);
-  if (isClass(type)) return overloadedOperator(context, '()', [callee, ...operands], span);
+  if (isClass(type))
+    return (
+      viewElement(context, callee, operands, span) ?? overloadedOperator(context, '()', [callee, ...operands], span)
+    );
   const result = type.kind === 'pointer' && type.target.kind === 'function' ? type.target.result : undefined;
   const reason = isTemplateParameter(type)
     ? `a call of an object of the template's type ${describeType(type)}`

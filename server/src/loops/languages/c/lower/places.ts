@@ -116,7 +116,7 @@ function undeclared(context: Context, resolved: Resolved, span: Span): Operand {
     name,
     type: irType(type),
     storage: 'static',
-    ...(isConstant && { addressable: false }),
+    ...(isConstant && { addressable: false, undeclared: context.missingHeaderNote ?? '' }),
   };
   return lvalue(variablePlace(variable, span), type);
 }

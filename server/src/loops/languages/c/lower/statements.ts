@@ -29,6 +29,7 @@ import { addLocal, lowerDeclaration } from './locals';
 import { lowerLoop } from './loops';
 import { unknownAction, unknownResult, valueOf, variableOperand, variablesNamedIn, type Operand } from './operands';
 import { lowerUnreadable } from './unreadable';
+import { lowerParallelCall } from '../parallel-calls';
 
 export function lowerStatement(context: Context, node: Node): void {
   withDirectives(context, node.first, () => lowerPlain(context, node));
@@ -119,6 +120,7 @@ function lowerExpressionStatement(context: Context, written: Node, statement: No
   if (node.type === 'parenthesized_expression') return lowerStatement(context, node.children[0]);
   if (node.type !== 'call_expression')
     return lowerEffects(context, node).forEach((each) => context.evaluate(each, span));
+  if (lowerParallelCall(context, node)) return;
   const callee = child(node, 'function')!;
   const resolved = callee.type.endsWith('identifier') ? resolveName(context, callee) : undefined;
   const isDefined =

@@ -25,6 +25,7 @@ import {
   type Qualifiers,
   type TypeOf,
 } from './types';
+import { viewType } from '../parallel-views';
 
 export interface Declarator {
   type: CType;
@@ -96,6 +97,8 @@ export function readTypeName(context: Context, node: Node): CType {
       return typeOfOperand(context, node);
   }
   if (node.text === 'unsigned' || node.text === 'signed') return integerType(32, node.text === 'signed');
+  const view = viewType(node);
+  if (view) return view;
   const resolved = resolveName(context, node);
   if (resolved.entity?.kind === 'type') return resolved.entity.type;
   const name = fullName(resolved);

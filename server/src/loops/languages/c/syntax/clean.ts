@@ -1,5 +1,6 @@
 // Rewrites the tokens that the grammars do not know, or would misplace, into ones that mean the same.
 import { closerOf, spanOver, tokenize, type Token } from '../../preprocessor/tokens';
+import { captureByValue, isKokkosCapture, pragmasAmong } from '../parallel-spellings';
 import { attributeAmong } from './attributes';
 import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
 import { angleCloser } from './split';
@@ -33,7 +34,7 @@ type Rewrite = (written: Token[], at: number, cleaned: CleanTokens) => number | 
 
 export function clean(written: Token[], cpp: boolean): CleanTokens {
   const cleaned: CleanTokens = { tokens: [], pragmas: new Map(), attributes: [] };
-  const { tokens, pragmas, attributes } = cleaned;
+  const { tokens, attributes } = cleaned;
   const rewrites = cpp ? IN_CPP : IN_BOTH;
   const keyword = written[0]?.text === 'extern' ? 1 : 0;
   const isInstantiation = cpp && written[keyword]?.text === 'template' && written[keyword + 1]?.text !== '<';
@@ -43,9 +44,10 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
     const last = token.kind === 'attribute' ? undefined : rewrites.get(token.text)?.(written, at, cleaned);
     const previous = tokens.at(-1);
     if (last !== undefined) at = last;
-    else if (token.kind === 'pragma') pragmas.set(tokens.length, [...(pragmas.get(tokens.length) ?? []), token]);
+    else if (token.kind === 'pragma') addPragma(cleaned, token);
     else if (token.kind === 'attribute') attributes.push({ name: token.text, at: tokens.length });
     else if (token.kind !== 'name') tokens.push(token);
+    else if (isKokkosCapture(token)) tokens.push(...captureByValue(token));
     else if (written[at + 1]?.text === '::' && written[at + 2]?.text === '*') at++;
     else if (cpp && previous?.kind === 'string' && !token.spaced && /^(?:sv?|_\w+)$/.test(token.text))
       callSuffix(tokens, token);
@@ -62,11 +64,17 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
 const inPlaceOf = (token: Token, text: string): Token[] =>
   tokenize(text).map((each) => ({ ...token, kind: each.kind, text: each.text }));
 
-const dropAttributes: Rewrite = (written, at, { tokens, attributes }) => {
+function addPragma({ tokens, pragmas }: CleanTokens, pragma: Token): void {
+  pragmas.set(tokens.length, [...(pragmas.get(tokens.length) ?? []), pragma]);
+}
+
+const dropAttributes: Rewrite = (written, at, cleaned) => {
+  const { tokens, attributes } = cleaned;
   if (written[at + 1]?.text !== '[') return undefined;
   const end = closerOf(written, at);
   const name = attributeAmong(written.slice(at, end));
   if (name) attributes.push({ name, at: tokens.length });
+  for (const pragma of pragmasAmong(written.slice(at, end))) addPragma(cleaned, pragma);
   return end;
 };
 
