@@ -13,7 +13,7 @@ import {
 import { associationOf, isTransformation, onTransformed, parseDirective } from '../openmp/directive';
 import { fromOpenAcc, isCompute } from '../openmp/openacc';
 import { closerOf, spanOver, type Token } from '../preprocessor/tokens';
-import type { Context } from './lower/context';
+import type { Context, Environment } from './lower/context';
 import { lowerExpression } from './lower/expressions';
 import { scopeOf } from './names/lookup';
 import { type Operand, valueOf, variableOperand } from './lower/operands';
@@ -121,9 +121,43 @@ export function markThreadPrivate(context: Context, within?: Node): void {
   }
 }
 
+/** The names of the functions that have a `declare variant`, and that directive while its function is still to come. */
+const variants = new WeakMap<Environment, { names: Set<string>; isPending: boolean }>();
+
+const declaredName = ({ unit: { tokens } }: Context): string =>
+  tokens[tokens.findIndex(({ text }) => text === '(') - 1]?.text ?? '';
+
+/** Obeys the directives that stand outside any function. Each is a unit of its own. */
+export function readFileDirectives(context: Context): void {
+  const { env, unit } = context;
+  const known = variants.get(env);
+  if (unit.tokens.length === 0) {
+    markThreadPrivate(context);
+    const isVariant = [...unit.pragmas.values()].flat().some(({ text }) => /^#pragma omp declare variant\b/.test(text));
+    if (isVariant) variants.set(env, { names: known?.names ?? new Set(), isPending: true });
+  } else if (known?.isPending) variants.set(env, { names: known.names.add(declaredName(context)), isPending: false });
+}
+
+/** A call of a function with variants may run another, so its body starts with the directive that says so. */
+function noteVariants(context: Context, at: number): void {
+  const { tokens } = context.unit;
+  if (
+    !variants.get(context.env)?.names.has(declaredName(context)) ||
+    tokens.findIndex(({ text }) => text === '{') !== at
+  )
+    return;
+  const span = context.relative(tokens[at]);
+  context.emit({
+    kind: 'region',
+    directive: { dialect: 'openmp', constructs: ['declare', 'variant'], clauses: [], span },
+    body: [],
+  });
+}
+
 /** Runs `lower`, under the directives that stand before the token of index `at`. */
 export function withDirectives(context: Context, at: number, lower: () => void): void {
   const pragmas = context.readsOwnTokens ? context.unit.pragmas.get(at) : undefined;
+  if (context.readsOwnTokens) noteVariants(context, at);
   if (!pragmas) return lower();
   const written = pragmas.flatMap((pragma) => readDirective(context, pragma) ?? []);
   const openMp = written.filter(({ dialect }) => dialect === 'openmp');
@@ -149,7 +183,7 @@ function governByOpenAcc(context: Context, [written, ...rest]: Directive[], lowe
 function govern(context: Context, directives: Directive[], lower: () => void): void {
   const first = directives.findIndex((each) => /loop|block/.test(associationOf(each)));
   for (const directive of first < 0 ? directives : directives.slice(0, first)) {
-    if (associationOf(directive) === 'declarative') obeyDeclarative(directive);
+    if (directive.constructs[0] === 'declare' || associationOf(directive) === 'declarative') obeyDeclarative(directive);
     else context.emit({ kind: 'region', directive, body: [] });
   }
   if (first < 0) return lower();

@@ -111,8 +111,8 @@ function nameAmong(items: Item[]): string[] {
 export const nameIn = (text: string): string[] => nameAmong(splitItems(text, { start: 0, end: text.length }, true));
 
 export function associationOf({ constructs, clauses }: Directive): Association {
-  // Which directive it stands for is not known, and that must not go unnoticed.
-  if (constructs.join(' ') === 'begin metadirective') return 'standalone';
+  // Which directive, or which function, it stands for is not known, and that must not go unnoticed.
+  if (/^(?:begin metadirective|declare variant)$/.test(constructs.join(' '))) return 'standalone';
   if (DECLARATIVE.has(constructs[0])) return 'declarative';
   if (constructs.some((word) => STANDALONE.has(word))) return 'standalone';
   if (constructs[0] === 'ordered' && clauses.some(({ name }) => name === 'depend' || name === 'doacross'))

@@ -61,7 +61,12 @@ function readDirective(context: Context, statement: SourceStatement): Directive 
     expression: (range) => lowered(range)?.expression,
     place: (range) => lowered(range)?.data?.place,
   };
-  return parseDirective(line.text, reader);
+  const directive = parseDirective(line.text, reader);
+  // A module may have renamed `max`, or declared a reduction of that name.
+  for (const clause of directive?.clauses ?? [])
+    if (clause.name === 'reduction' && context.lookup(clause.modifier?.toLowerCase() ?? ''))
+      clause.modifier = `(${clause.modifier})`;
+  return directive;
 }
 
 const isEndOf = (directive: Directive, statement: SourceStatement | undefined): boolean =>
@@ -72,7 +77,8 @@ const isEndOf = (directive: Directive, statement: SourceStatement | undefined): 
 
 export function lowerDirective(flow: Flow, statement: SourceStatement): void {
   const { context } = flow;
-  if (/^(?:threadprivate|declare|enddeclare|requires|allocate(?!rs)|endmetadirective)/.test(statement.text)) return;
+  if (/^(?:threadprivate|declare(?!variant)|enddeclare|requires|allocate(?!rs)|endmetadirective)/.test(statement.text))
+    return;
   const written = readDirective(context, statement);
   const directive = written && isOpenAcc(statement) ? readOpenAcc(flow, written) : written;
   if (!directive) return written ? undefined : context.report('This directive has no name.', statement.span);

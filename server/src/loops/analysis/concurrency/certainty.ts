@@ -1,0 +1,233 @@
+// Tests two accesses that may run at once for a collision, and says how sure it is of one.
+import { and, atLeast, type Formula, holds, or, polynomialsOf, TRUE, unknownsOf } from '../../math/formula';
+import { Polynomial, type Unknown } from '../../math/polynomial';
+import { type Collision, findCollision, uniqueAmong } from '../dependences/collision';
+import type { Overlap } from '../dependences/overlap';
+import { isSecond } from '../dependences/pair-space';
+import type { Example } from '../dependences/witness';
+import { objectName } from '../model/locations';
+import { type Access, during, type LoopInstance, nestOf } from '../model/routine-model';
+import type { StatedFacts } from '../stated-facts';
+import type { Doubt, Proviso } from './findings';
+import type { ExecutionPair } from './parallel/pair';
+import type { Concurrency, Unordered } from './parallel/parting';
+import { constructsAround } from './run/constructs';
+
+export interface Suspects {
+  pair: ExecutionPair;
+  source: Access;
+  sink: Access;
+  overlap: Overlap;
+  unordered: Unordered;
+}
+
+export type Outcome =
+  { result: 'never' } | { result: 'doubt'; doubt: Doubt } | { result: 'race'; example?: Example; proviso?: Proviso };
+
+const NEVER: Outcome = { result: 'never' };
+const inDoubt = (doubt: Doubt): Outcome => ({ result: 'doubt', doubt });
+
+export function testForRace(context: Concurrency, facts: StatedFacts, suspects: Suspects): Outcome {
+  const { pair, source, sink, overlap, unordered } = suspects;
+  const name = objectName((source.isWrite ? source : sink).location);
+  const loop = anchorOf(suspects);
+  const known = and(validSizes(suspects), distinctTickets(context, suspects));
+  const collide = (relation: Formula): Collision =>
+    findCollision({ space: pair, loop, facts, source, sink, overlap, relation: and(relation, known) });
+
+  let collision = collide(unordered.may);
+  if (collision.result === 'never') return NEVER;
+  if (collision.result === 'conditional') {
+    const conditions = collision.conditions.filter((each) => each.fact !== 'no-wrap' && !facts.stating(each, loop));
+    if (conditions.length === 0) return NEVER;
+    collision = { ...collision, conditions };
+  }
+  if (unordered.uncertainty) {
+    collision = collide(unordered.sure);
+    if (collision.result === 'never') return inDoubt({ kind: unordered.uncertainty, name });
+  }
+  if (collision.result === 'maybe' && collision.isTooHard) return inDoubt({ kind: 'too-hard', name });
+  if (uniqueAmong(pair, pair.determinants(overlap.subscripts.flat()))) return inDoubt({ kind: 'may-be-unique', name });
+  if (collision.result === 'maybe') return { result: 'race', proviso: { kind: 'unsettled', cause: collision.cause } };
+  if (collision.result === 'conditional') {
+    const { conditions } = collision;
+    // Rows that are longer than their pitch would be wrong in a serial run too, so they are not worth a mark.
+    const isAboutPitch = conditions.every(({ text }) => / >= |[-+] .* != 0$/.test(text));
+    return isAboutPitch
+      ? inDoubt({ kind: 'conditions', conditions })
+      : { result: 'race', proviso: { kind: 'conditions', conditions } };
+  }
+
+  const inputs = namedInputs(pair, collision.example.formula);
+  const negative = inputs.find((input) => valueOf(collision.example, input) < 0n);
+  const ordinary =
+    negative === undefined
+      ? collision
+      : collide(and(unordered.sure, ...inputs.map((input) => atLeast(Polynomial.unknown(input), 0n))));
+  const { example, differences } = ordinary.result === 'certain' ? ordinary : collision;
+  if (!isWitness(pair, example)) return inDoubt({ kind: 'too-hard', name });
+  const oddInput: Proviso | undefined =
+    ordinary.result === 'certain' ? undefined : { kind: 'negative-input', name: pair.symbols.info(negative!).name! };
+  return { result: 'race', example, proviso: provisoOf(context, suspects, differences) ?? oddInput };
+}
+
+/** The loop whose stated facts hold for the two. Outside any loop, the threads of the fork stand for its iterations. */
+function anchorOf({ pair: { fork, depth, model }, source, sink }: Suspects): LoopInstance {
+  const [own] = [sink, source].flatMap(({ loop }) =>
+    nestOf(loop).filter((around) => around.depth >= depth && !around.inCallee),
+  );
+  const { directive, guard, start, end, number = Polynomial.ZERO } = fork;
+  if (own) return { ...own, depth };
+  const { span } = directive;
+  return {
+    node: {
+      kind: 'loop',
+      header: { kind: 'test', initial: [], update: [] },
+      body: [],
+      span,
+      keyword: span,
+      headerSpan: span,
+    },
+    parent: null,
+    nest: [],
+    depth,
+    region: fork,
+    inCallee: fork.inCallee,
+    trace: model.trace,
+    counter: number.isZero ? model.symbols.fresh('counter', { depth }) : number,
+    first: Polynomial.ZERO,
+    counting: 'counted',
+    inductions: new Map(),
+    predicted: new Set(),
+    entryGuard: guard,
+    bodyGuard: guard,
+    initialValues: new Map(),
+    fixedValues: new Map(),
+    presumed: new Map(),
+    exits: [],
+    start,
+    end,
+  };
+}
+
+/** The `n` of an array that has `n + 4` elements is a size, and no valid input makes it negative. */
+function validSizes({ pair, source, sink }: Suspects): Formula {
+  const extents = [source, sink].flatMap(({ location }) =>
+    location.path.flatMap((step) => (step.kind === 'index' && step.extent ? [step] : [])),
+  );
+  return and(
+    ...extents.map(({ extent, lower }) => {
+      const [term, ...others] = extent!.terms;
+      const isSize = term?.unknowns.length === 1 && others.length === 0 && term.coefficient > 0n && lower.isConstant;
+      return isSize && pair.symbols.info(term.unknowns[0]).origin === 'input'
+        ? atLeast(Polynomial.unknown(term.unknowns[0]), 0n)
+        : TRUE;
+    }),
+  );
+}
+
+/** Two turns at a counter that only rises give values at least a step apart. */
+function distinctTickets({ trace }: Concurrency, { pair, overlap }: Suspects): Formula {
+  if (trace.tickets.length === 0) return TRUE;
+  const used = pair.determinants(overlap.subscripts.flat());
+  const drawn = trace.tickets.filter(({ value }) => used.has(value.asUnknown!) && value.mentions(pair.varies));
+  return and(
+    ...drawn.map(({ value, step }) => or(...[1n, -1n].map((sign) => atLeast(pair.gap(value).times(sign), step)))),
+  );
+}
+
+const valueOf = (example: Example, unknown: Unknown): bigint => example.evaluate(Polynomial.unknown(unknown), false);
+
+function namedInputs(pair: ExecutionPair, formula: Formula): Unknown[] {
+  return [...pair.determinants(polynomialsOf(formula))].filter((unknown) => {
+    const { origin, name } = pair.symbols.info(unknown);
+    return origin === 'input' && name !== undefined && !pair.varies(unknown);
+  });
+}
+
+/** Evaluates the collision, and the definitions of its symbols, at the values that the solver gave. */
+function isWitness(pair: ExecutionPair, example: Example): boolean {
+  const definitions = [...unknownsOf(example.formula)].map((unknown) => {
+    const { constraint } = pair.symbols.info(unknown);
+    return isSecond(unknown) ? pair.secondFormula(constraint) : constraint;
+  });
+  return holds(and(example.formula, ...definitions), (unknown) => valueOf(example, unknown));
+}
+
+/** What a witness takes for granted, though the program may well see to it that it is never so. */
+function provisoOf(
+  { model, trace }: Concurrency,
+  { pair, source, sink }: Suspects,
+  differences: Polynomial[],
+): Proviso | undefined {
+  const { symbols, fork, depth } = pair;
+  const accesses = [source, sink];
+  const guards = accesses.flatMap((access) => polynomialsOf(pair.reaches(access)));
+  for (const unknown of symbols.behind([
+    ...differences,
+    ...accesses.flatMap(({ guard }) => (guard.isBranch ? polynomialsOf(guard.formula) : [])),
+  ])) {
+    const variable = symbols.info(unknown).loadedFrom?.location.base.variable;
+    if (variable?.undeclared !== undefined)
+      return { kind: 'undeclared', name: variable.name, note: variable.undeclared };
+  }
+
+  const inSubscripts = pair.determinants(differences);
+  const counted = accesses
+    .flatMap(({ loop }) => nestOf(loop).slice(depth - 1))
+    .filter(({ counter }) => inSubscripts.has(counter.asUnknown!) || inSubscripts.has(counter.asUnknown! | 1));
+  const bounds = counted.flatMap(({ bodyGuard }) => polynomialsOf(bodyGuard.formula));
+  const isLoaded = (unknown: Unknown): boolean =>
+    pair.varies(unknown) && symbols.info(unknown).loadedFrom !== undefined;
+  if ([...pair.determinants([...differences, ...bounds])].some(isLoaded)) return { kind: 'index-arrays' };
+
+  // `a[i + m] = a[i]` is how two halves of one array are used, and `safelen` is a promise about just such an `m`.
+  const ends = fork.name === 'simd' ? new Set() : pair.determinants(counted.flatMap(({ last }) => last ?? []));
+  const offset = differences
+    .flatMap(({ terms }) => terms.flatMap(({ unknowns }) => (unknowns.length === 1 ? unknowns : [])))
+    .find(
+      (unknown) => !pair.varies(unknown) && !ends.has(unknown) && !/counter|defined/.test(symbols.info(unknown).origin),
+    );
+  if (offset !== undefined) return { kind: 'offset', name: symbols.info(offset).name ?? 'an offset' };
+
+  // A test on what was not followed may be how the threads pick one of themselves.
+  const tested = [...pair.determinants(guards)].filter(pair.varies);
+  const numbers = accesses.flatMap((access) =>
+    constructsAround(access).flatMap(({ number }) => number?.asUnknown ?? []),
+  );
+  const isChoice = (unknown: Unknown): boolean => {
+    const { origin, operands, mayBeUnique, loadedFrom } = symbols.info(unknown);
+    if (origin === 'defined' || origin === 'counter' || numbers.includes(unknown & ~1)) return false;
+    const behind = symbols.behind(operands);
+    const isOwn = loadedFrom?.location.base.variable?.threadPrivate;
+    const testsTicket = [unknown, ...behind].some(
+      (each) => symbols.info(each).mayBeUnique && symbols.info(each).origin === 'lost',
+    );
+    return (
+      isOwn === true ||
+      testsTicket ||
+      (mayBeUnique === true && accesses.some(isReplicated)) ||
+      numbers.some((number) => behind.has(number)) ||
+      (origin === 'lost' && symbols.info(unknown).depth < depth)
+    );
+  };
+  const isReplicated = (access: Access): boolean =>
+    constructsAround(access, fork).every(({ loops }) => loops.length === 0) && fork.loops.length === 0;
+  if (tested.some(isChoice)) return { kind: 'tests' };
+
+  if (accesses.some((access) => trace.byClause.has(access) && !trace.byClause.get(access)!.clause))
+    return { kind: 'implicit-copy' };
+  const idle = accesses.find(({ isWrite, location }) => isWrite && location.unwrittenIf);
+  if (idle) return { kind: 'idle-write', unless: idle.location.unwrittenIf! };
+  if (source.location.base.effect) return { kind: 'library' };
+  const isBetweenCalls = (access: Access): boolean => {
+    const block =
+      constructsAround(access).find(
+        (each) => each === fork || each.loops.length > 0 || each.number || each.name === 'section',
+      ) ?? fork;
+    const atomics = during(model.trace.accesses, block).filter(({ location }) => location.base.effect?.atomic);
+    const lockers = [...during(model.trace.obstacles, block), ...atomics];
+    return lockers.some(({ time }) => time < access.time) && lockers.some(({ time }) => time > access.time);
+  };
+  return accesses.every(isBetweenCalls) ? { kind: 'hidden-lock' } : undefined;
+}

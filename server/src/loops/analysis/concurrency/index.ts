@@ -1,0 +1,219 @@
+// Races in a routine: a walk as its threads make it (run/), what may then happen in parallel (parallel/), and whether
+// any such two accesses collide (search.ts).
+import type { LoopFindings } from '../../../protocol/loops';
+import type { Race, RaceVerdict } from '../../../protocol/races';
+import type { Directive, Loop, Span } from '../../ir';
+import type { CallFacts } from '../call-sites';
+import { ALWAYS } from '../model/guards';
+import { during, type RegionInstance, type RoutineModel } from '../model/routine-model';
+import type { StatedFacts } from '../stated-facts';
+import { outlineOf } from '../walk';
+import type { Threading } from '../walk/regions';
+import { lostValues, readsBeforeSet } from './clauses/privates';
+import { misfitReductions, misfitSteps } from './clauses/reductions';
+import { misfitMaps } from './clauses/sections';
+import { associatedLoops, directiveOn, isConstruct, nestIn, regionsAround, unruledPartOf } from './directives';
+import type { ClauseFault, Doubt } from './findings';
+import { ExecutionPair } from './parallel/pair';
+import type { Concurrency } from './parallel/parting';
+import { ThreadedRun } from './run';
+import { type Construct, constructsAround, contains, teamOf } from './run/constructs';
+import { contentionIn } from './run/contention';
+import { RaceSearch, type Tally } from './search';
+import { describeDoubt, describeFault, describeRace } from './wording';
+
+export { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from './directives';
+export { isSharedByThreads } from './sharing';
+
+export interface RaceReport {
+  race: RaceVerdict;
+  races: Race<Span>[];
+  /** Why the verdict is `unknown`. */
+  raceReason?: string;
+}
+
+export interface RoutineRaces {
+  loops: Map<Loop, RaceReport>;
+  /** What belongs to no loop, for each directive that is in no other. */
+  regions: (RaceReport & { directive: Span })[];
+}
+
+export interface RaceQuestion {
+  /** A walk that ran the statements in order, and what it showed of each loop. */
+  serial: RoutineModel;
+  judged: ReadonlyMap<Loop, LoopFindings<Span>>;
+  calls: CallFacts;
+  walk(threading: Threading): RoutineModel;
+  factsIn(model: RoutineModel): StatedFacts;
+}
+
+/** These bind to the team that is there already, and all its threads must meet them. */
+const COLLECTIVE = ['for', 'sections', 'single', 'workshare', 'scope', 'barrier', 'distribute', 'loop'];
+
+const isOrphan = (region: RegionInstance, ...names: string[]): boolean =>
+  !region.inCallee &&
+  names.includes(region.directive.constructs[0]) &&
+  !regionsAround({ region: region.parent }).some((outer) => isConstruct(outer, 'parallel', 'teams', 'target'));
+
+export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestion): Generator<void, RoutineRaces> {
+  const found: RoutineRaces = { loops: new Map(), regions: [] };
+  if (!outlineOf(serial.routine).hasDirectives) return found;
+  const { regions } = serial.trace;
+  const isCalledByAll = regions.some((region) => isOrphan(region, ...COLLECTIVE));
+  const isDeferring = (region: RegionInstance): boolean =>
+    isOrphan(region, 'task', 'taskloop', 'master', 'masked') ||
+    (isOrphan(region, 'target') && region.directive.clauses.some(({ name }) => name === 'nowait'));
+  const run = new ThreadedRun(contentionIn(serial), isCalledByAll || regions.some(isDeferring));
+  const model = walk(run);
+  const constructs = run.trace.constructs.filter(
+    ({ loops, loop }) => (loops[0] ?? loop ?? model).trace === model.trace,
+  );
+  const context = contextOf(model, { ...run.trace, constructs }, calls, isCalledByAll);
+  yield;
+
+  const nodes = new Map([...judged.keys()].map((node) => [node.keyword, node]));
+  const nodeOf = (construct: Construct): Loop | undefined =>
+    construct.inCallee ? undefined : nodes.get(nestIn(construct.body, 1)[0]?.keyword);
+  const loopDirectives = new Set(
+    serial.loops.flatMap((loop) => (loop.inCallee ? [] : (directiveOn(loop)?.directive ?? []))),
+  );
+  const serialOf = (construct: Construct): LoopFindings<Span> | undefined =>
+    loopDirectives.has(construct.directive) ? judged.get(nodeOf(construct)!) : undefined;
+  const search = new RaceSearch(context, factsIn(model), calls, (construct) => serialOf(construct)?.clauses);
+  yield* search.run();
+
+  const own = constructs.filter(({ inCallee }) => !inCallee);
+  const faults = own.flatMap((construct) => [
+    ...readsBeforeSet(context, construct),
+    ...lostValues(context, construct, serialOf(construct)?.clauses),
+    ...misfitReductions(context, construct),
+    ...misfitSteps(context, construct),
+    ...misfitMaps(context, construct),
+  ]);
+  // A loop that no path reaches never runs.
+  for (const loop of serial.loops) {
+    const region = loop.inCallee ? undefined : directiveOn(loop);
+    const report: RaceReport = loop.node.unreadable
+      ? { race: 'unknown', races: [], raceReason: describeDoubt({ kind: 'unreadable' }) }
+      : { race: 'none', races: [] };
+    for (const { node } of region ? associatedLoops(serial, region) : []) found.loops.set(node, report);
+  }
+  for (const construct of own.filter(({ parent, directive }) => parent?.directive !== directive)) {
+    const { directive, parent } = construct;
+    const ownFaults = faults.filter((fault) => fault.construct.directive === directive);
+    const isLoop = serialOf(construct) !== undefined;
+    const report = reportOn(context, construct, search.tallyOf(construct), ownFaults, serialOf(construct));
+    const [node] = construct.body;
+    if (isLoop) {
+      const count = Number(construct.clauses.find(({ clause }) => clause.name === 'collapse')?.value?.constant ?? 1n);
+      for (const [level, each] of nestIn(construct.body, count).entries())
+        found.loops.set(each, level === 0 ? report : { ...report, races: [] });
+    } else if (unruledPartOf(directive) && nestIn(construct.body, 1).length > 0 && node.kind !== 'region')
+      found.loops.set(nestIn(construct.body, 1)[0], { ...report, races: [] });
+    if (!isLoop && (report.races.length > 0 || report.race !== 'none' || !parent || parent.name === 'caller'))
+      found.regions.push({ ...report, directive: directive.span });
+  }
+  return found;
+}
+
+function contextOf(
+  model: RoutineModel,
+  trace: Concurrency['trace'],
+  calls: CallFacts,
+  isCalledByAll: boolean,
+): Concurrency {
+  const pairs = new Map<string, ExecutionPair>();
+  return {
+    model,
+    trace,
+    isCalledByAll,
+    mayHaveTeam: calls.inParallel !== 'never',
+    pairAt(fork, depth, first) {
+      // Each loop under a directive has its own share of the solver's work.
+      const key = `${fork.start} ${depth} ${constructsAround(first).findLast(({ loops }) => loops.length > 0)?.start}`;
+      const entry =
+        depth > (fork.loop?.depth ?? 0) &&
+        fork.name !== 'task' &&
+        !fork.name.startsWith('target') &&
+        fork.name !== 'taskloop'
+          ? fork.guard
+          : (teamOf(fork)?.guard ?? ALWAYS);
+      return pairs.get(key) ?? pairs.set(key, new ExecutionPair(model, fork, depth, entry)).get(key)!;
+    },
+  };
+}
+
+function reportOn(
+  context: Concurrency,
+  construct: Construct,
+  tally: Tally,
+  faults: ClauseFault[],
+  serial?: LoopFindings<Span>,
+): RaceReport {
+  const part = unruledPartNear(context, construct);
+  if (part) return { race: 'unknown', races: [], raceReason: describeDoubt({ kind: 'no-rule', part }) };
+  const collisions = [...tally.races.values()].map((race) => describeRace(context, race, serial));
+  const races = [
+    ...collisions.sort((one, other) => Number(other.certain) - Number(one.certain)),
+    ...faults.map(describeFault),
+  ];
+  const dataRaces = races.filter(({ kind }) => kind === 'data-race');
+  if (dataRaces.length > 0) return { race: dataRaces.some(({ certain }) => certain) ? 'proven' : 'possible', races };
+  const doubt = blindSpotIn(context, construct) ?? tally.doubt;
+  return doubt ? { race: 'unknown', races, raceReason: describeDoubt(doubt) } : { race: 'none', races };
+}
+
+/** A directive with no rule may start threads, or order them, anywhere in the parallel code that it is part of. */
+function unruledPartNear({ trace }: Concurrency, construct: Construct): string | undefined {
+  const around = constructsAround({ region: construct });
+  const outermost = around.findLast(({ name }) => name !== 'target data') ?? construct;
+  const isNear = (each: Construct): boolean => {
+    if (around.includes(each) || contains(construct, each.start)) return true;
+    // An unknown clause bears only on its own construct, unless that is a task.
+    const isUnknownConstruct = unruledPartOf({ ...each.directive, clauses: [] } satisfies Directive) !== undefined;
+    return contains(outermost, each.start) && (isUnknownConstruct || each.name.startsWith('task'));
+  };
+  return trace.constructs
+    .filter((each) => unruledPartOf(each.directive) && isNear(each))
+    .map(({ directive }) => unruledPartOf(directive))[0];
+}
+
+function blindSpotIn({ model, trace }: Concurrency, construct: Construct): Doubt | undefined {
+  const loops = trace.constructs
+    .filter(({ directive }) => directive === construct.directive)
+    .flatMap((leaf) => leaf.loops);
+  if (loops.some(({ node }) => node.unreadable)) return { kind: 'unreadable' };
+  const writesStatic = during(model.trace.accesses, construct).some(
+    ({ isWrite, location: { base } }) =>
+      isWrite &&
+      !base.effect &&
+      (base.kind === 'target' || (base.variable?.storage === 'static' && !base.variable.unshared)),
+  );
+  const [obstacle] = [
+    ...during(model.trace.obstacles, construct),
+    ...(writesStatic ? during(model.trace.unseenReads, construct) : []),
+  ];
+  if (obstacle) return { kind: 'obstacle', reason: obstacle.reason };
+  if (loops.some(({ counting }) => counting === 'unclear')) return { kind: 'unclear-count' };
+  const team = construct.name === 'parallel' ? construct : teamOf(construct);
+  const skipsBarriers =
+    team &&
+    outlineOf(team.body).reentries.size > 0 &&
+    (loops.length === 0 || construct.directive.clauses.some(({ name }) => name === 'nowait'));
+  return skipsBarriers ? { kind: 'backward-jump' } : undefined;
+}
+
+const SEVERITIES: RaceVerdict[] = ['none', 'unknown', 'possible', 'proven'];
+
+/** Adds what is found only for a call whose arguments overlap. `cause` is a sentence that says so. */
+export function withOverlap(usual: RoutineRaces, overlapping: RoutineRaces, cause: string): RoutineRaces {
+  const worse = <Report extends RaceReport>(own: Report | undefined, other: Report): Report =>
+    own && SEVERITIES.indexOf(other.race) <= SEVERITIES.indexOf(own.race)
+      ? own
+      : { ...other, races: other.races.map((race) => ({ ...race, message: `${race.message} ${cause}` })) };
+  const loops = new Map(usual.loops);
+  const regions = new Map(usual.regions.map((region) => [region.directive, region]));
+  for (const [node, report] of overlapping.loops) loops.set(node, worse(loops.get(node), report));
+  for (const region of overlapping.regions) regions.set(region.directive, worse(regions.get(region.directive), region));
+  return { loops, regions: [...regions.values()] };
+}

@@ -1,0 +1,133 @@
+// Whether a thread can get from one point to another without passing one where it waits: a barrier, or a `taskwait`.
+import { and, equal, FALSE, type Formula, less, not, TRUE } from '../../../math/formula';
+import { commonAncestor, encloses, formulaBelow, guardsBelow } from '../../model/guards';
+import { during, type LoopInstance, nestOf } from '../../model/routine-model';
+import type { Construct } from '../run/constructs';
+import { type ExecutionPair, iterationOf } from './pair';
+import { ALWAYS_UNORDERED, both, exactly, ORDERED, type Position, type Unordered, unsure } from './parting';
+
+/** In order of time. */
+export interface Waits {
+  points: Position[];
+  /** Calls out of view, which may hold more. */
+  hidden: Position[];
+}
+
+export const endOf = ({ end, loop, parent, guard }: Construct): Position => ({
+  time: end,
+  loop,
+  region: parent,
+  guard,
+});
+
+export const inOrder = (points: Position[]): Position[] => points.sort((one, other) => one.time - other.time);
+
+/** The second comes later, in the same iteration of the loops around both. */
+export function noWaitBetween(pair: ExecutionPair, waits: Waits, first: Position, second: Position): Unordered {
+  const depth = nestOf(first.loop).filter((loop, level) => loop === nestOf(second.loop)[level]).length;
+  const range = { start: first.time + 1, end: second.time };
+  const sides = [first, second];
+  const parts: Unordered[] = [];
+  for (const point of during(waits.points, range)) {
+    const [own, other] = sides.map((side) => sharedDepth(point, side));
+    if (own >= other) parts.push(notPassed(point, first));
+    if (other >= own) parts.push(inSecond(pair, notPassed(point, second)));
+    if (parts.slice(-2).some(({ may }) => may === FALSE)) return ORDERED;
+  }
+  return both(
+    ...parts,
+    leaves(waits, first, depth),
+    inSecond(pair, enters(waits, second, depth)),
+    noneHidden(waits, range),
+  );
+}
+
+/** The second is in a later iteration of `round`. */
+export function noWaitAcross(
+  pair: ExecutionPair,
+  waits: Waits,
+  first: Position,
+  second: Position,
+  round: LoopInstance,
+): Unordered {
+  const rest = { start: first.time + 1, end: round.end };
+  const start = { start: round.start, end: second.time };
+  const parts: Unordered[] = [];
+  for (const [range, side] of [
+    [rest, first],
+    [start, second],
+  ] as const) {
+    for (const point of during(waits.points, range)) {
+      const open = notPassed(point, side);
+      if (open.may === FALSE) return ORDERED;
+      parts.push(range === rest ? open : inSecond(pair, open));
+    }
+  }
+  const gap = pair.gap(iterationOf(round));
+  const [isNext, isLater] = [equal(gap, 1n), less(gap.times(-1n), 0n)];
+  const inside = during(waits.points, round);
+  const apart =
+    inside.length === 0
+      ? exactly(isLater)
+      : inside.some((point) => isInEach(point, round))
+        ? exactly(isNext)
+        : unsure('skipped-wait', isLater, isNext);
+  const ends = [leaves(waits, first, round.depth), inSecond(pair, enters(waits, second, round.depth))];
+  return both(...parts, apart, ...ends, noneHidden(waits, rest), noneHidden(waits, start));
+}
+
+const sharedDepth = (one: Position, other: Position): number =>
+  nestOf(one.loop).filter((loop, level) => loop === nestOf(other.loop)[level]).length;
+
+const inSecond = (pair: ExecutionPair, { may, sure, uncertainty }: Unordered): Unordered =>
+  uncertainty
+    ? unsure(uncertainty, pair.secondFormula(may), pair.secondFormula(sure))
+    : exactly(pair.secondFormula(may));
+
+const noneHidden = ({ hidden }: Waits, range: { start: number; end: number }): Unordered =>
+  during(hidden, range).length > 0 ? unsure('hidden-wait') : ALWAYS_UNORDERED;
+
+/** Whether every iteration of the loop passes the point. */
+const isInEach = (point: Position, loop: LoopInstance): boolean =>
+  point.loop === loop && guardsBelow(loop.bodyGuard, point.guard).every(({ formula }) => formula === TRUE);
+
+/** When an execution that is at `side` does not pass the point. If that is in a loop of its own, its first iteration does not. */
+function notPassed(point: Position, side: Position): Unordered {
+  const loops = nestOf(point.loop).slice(sharedDepth(point, side));
+  if (loops.length === 0 && encloses(point.guard, side.guard)) return ORDERED;
+  const passes = formulaBelow(commonAncestor(point.guard, side.guard), point.guard);
+  if (loops.length === 0) return exactly(not(passes));
+  const isSkipped = not(formulaBelow(commonAncestor(loops[0].entryGuard, side.guard), loops[0].entryGuard));
+  return unsure(
+    'skipped-wait',
+    and(not(passes), ...loops.map(({ counter, first }) => equal(counter, first))),
+    isSkipped,
+  );
+}
+
+/** An execution gets out of a loop that waits only from its last iteration. */
+const leaves = (waits: Waits, position: Position, depth: number): Unordered =>
+  atEnds(waits, position, depth, ({ counter, last, exits }) =>
+    last && exits.length === 0 ? equal(counter, last) : TRUE,
+  );
+
+const enters = (waits: Waits, position: Position, depth: number): Unordered =>
+  atEnds(waits, position, depth, ({ counter, first }) => equal(counter, first));
+
+function atEnds(
+  { points }: Waits,
+  position: Position,
+  depth: number,
+  isAtEnd: (loop: LoopInstance) => Formula,
+): Unordered {
+  const parts = nestOf(position.loop)
+    .slice(depth)
+    .map((loop) => {
+      const inside = during(points, loop);
+      if (inside.length === 0) return ALWAYS_UNORDERED;
+      return inside.some((point) => isInEach(point, loop))
+        ? exactly(isAtEnd(loop))
+        : unsure('skipped-wait', TRUE, isAtEnd(loop));
+    });
+  return both(...parts);
+}
