@@ -82,6 +82,7 @@ function declareExternal(context: Context, node: Node, declarator: Declarator): 
 function declareStaticLocal(context: Context, node: Node, declarator: Declarator, span: Span): void {
   const { initialiser, name } = declarator;
   const entity = declareStatic(context, node, declarator, `${context.id}::${context.unique(name?.text ?? '')}`);
+  if (entity) entity.variable.declaredAt = span.start;
   const isRunning = (part: Node): boolean => {
     const kind = part.type === 'identifier' ? context.scope.lookup(part.text)?.kind : 'constant';
     return kind !== 'constant' || part.type === 'new_expression' || part.children.some(isRunning);

@@ -1,5 +1,5 @@
 import { Context, emptyLowered, type Environment } from '../lower/context';
-import { markThreadPrivate } from '../pragmas';
+import { readFileDirectives } from '../pragmas';
 import type { Opening } from '../syntax/split';
 import type { Entry } from '../syntax/units';
 import { declare } from './declarations';
@@ -17,7 +17,7 @@ export function declareFile(env: Environment, entries: Entry[]): Definition[][] 
     if (entry.kind !== 'unit') return [];
     const { unit } = entry;
     const context = new Context(env, unit, scope, unit.chunk.own, '', emptyLowered());
-    if (unit.tokens.length === 0) markThreadPrivate(context);
+    readFileDirectives(context);
     const isInstantiation = unit.attributes.some(({ name }) => name === 'instantiation');
     for (const node of unit.root.children) (isInstantiation ? declareInstantiation : declare)(context, node);
     return context.lowered.definitions;
