@@ -18,6 +18,8 @@ interface Dialect {
   hidden: string;
   /** For each kind of variable that leads to data: a pointer to that data, from the variable's name. */
   data: Record<string, (name: string) => string>;
+  /** For each kind of variable: how to name a number through it. `#` is the index, and a `+` in front means read-only. */
+  cell: Record<string, (name: string) => string>;
   /** Checksums of its own global data. */
   always?: string[];
   compiler: string[];
@@ -28,7 +30,7 @@ export const LENGTH = 200;
 
 export const COMMON_GRAMMAR: Grammar = {
   offset: ['0', '0', '1', '2'],
-  index: ['i', 'i', 'i', 'i', 'i + 1', 'i + 2', '2 * i', '8 - i'],
+  index: ['i', 'i', 'i', 'i', 'i + 1', 'i + 1', 'i + 2', '2 * i', '8 - i'],
   condition: ['n > 2', 'n < 2', 'flag', '!flag'],
   value: ['‹cell›', '‹cell› + 1', '‹cell› * 3 + i', '‹cell› + ‹cell›', 'i + 1'],
 };
@@ -84,16 +86,33 @@ function reordered({ id, program, clauses }: Judged<Case>) {
   ]);
 }
 
-export function cFamily({ extension, grammar, helpers, hidden, data, always = [], compiler }: Dialect): Language<Case> {
+export function cFamily({
+  extension,
+  grammar,
+  helpers,
+  hidden,
+  data,
+  cell,
+  always = [],
+  compiler,
+}: Dialect): Language<Case> {
   const includes = helpers.split('\n').filter((line) => line.startsWith('#include'));
   const head = ['#include <stdio.h>', ...includes, PREAMBLE, helpers];
   return {
     generate(choices: Choices) {
       const writer = new Writer(grammar, choices, choices.chance(0.25) ? { ptr: ['a', 'b'] } : {});
       const setup = [...writer.several('object', 1, 2), ...writer.several('setup', 1, 4)];
+      // Reaches one variable's data from another's, a step apart: wrong in any order but one if the two share memory.
+      const shift = () => {
+        const cells = writer.variables.flatMap(({ kind, name }) => cell[kind]?.(name) ?? []);
+        const [newest, any] = [cells.at(-1 - choices.below(2)) ?? cells[0], choices.pick(cells)];
+        const [written, read] = choices.chance(0.5) ? [newest, any] : [any, newest];
+        const target = written.includes('#') && !written.startsWith('+') ? written : 'g[#]';
+        return `${target.replace('#', 'i')} = ${read.replace('#', 'i + 1')} * 3 + 1;`;
+      };
       const body = writer.inBlock(() => [
         ...writer.several('local', 0, choices.chance(0.3) ? 1 : 0),
-        ...writer.several('step', 1, choices.chance(0.2) ? 2 : 1),
+        ...(choices.chance(0.6) ? [shift()] : writer.several('step', 1, choices.chance(0.2) ? 2 : 1)),
       ]);
       const sums = writer.variables.flatMap(({ kind, name }) => (kind in data ? `sum(${data[kind](name)})` : []));
       return { setup, body, results: [...(choices.chance(0.5) ? ['s', 't'] : ['s']), ...sums, ...always] };

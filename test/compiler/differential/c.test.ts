@@ -165,6 +165,17 @@ static void reset(void) { kept = g; }`,
     shifted: (name) => `${name}.flat`,
     grid: (name) => `${name}[0]) + sum(${name}[1]`,
   },
+  cell: {
+    arr: (name) => `${name}[#]`,
+    ptr: (name) => `${name}[#]`,
+    box: (name) => `${name}.p[#]`,
+    nest: (name) => `${name}.box.q[#]`,
+    rows: (name) => `${name}[1][#]`,
+    handle: (name) => `(*${name})[#]`,
+    block: (name) => `${name}.data[#]`,
+    shifted: (name) => `${name}.flat[#]`,
+    grid: (name) => `${name}[1][#]`,
+  },
   compiler: ['gcc'],
 });
 
