@@ -111,3 +111,17 @@ test('a header is in the language of its entry, of its text, or of those who inc
   const found = Object.keys(headers).map((name) => [name, languages.languageOf(`${folder}/${name}`)]);
   expect(Object.fromEntries(found)).toEqual(headers);
 });
+
+test('a header with templates gets the flags of a source that includes it, through other headers too', () => {
+  const folder = folderWith({
+    'lib/v.hpp': 'template <class T> struct V {};',
+    'lib/all.hpp': '#include "v.hpp"',
+    'src/a.cpp': '',
+    'src/b.cpp': '#include <all.hpp>',
+    'compile_commands.json': database(['src/a.cpp', 'g++ -DA -Ilib'], ['src/b.cpp', 'g++ -DB -Ilib']),
+  });
+  const optionsOf = (name: string) =>
+    new CompiledLanguages(new CompileCommands()).optionsFor(`${folder}/${name}`, {}).options;
+  expect(optionsOf('lib/v.hpp')).toMatchObject({ includer: `${folder}/src/b.cpp`, defines: ['B'] });
+  expect(optionsOf('lib/all.hpp').includer).toBeUndefined();
+});

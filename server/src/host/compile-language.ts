@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { languageOfPath } from '../loops';
-import type { LoopLanguage } from '../protocol/loops';
-import type { CompileCommands } from './compile-commands';
+import type { LoopLanguage, LoopOptions } from '../protocol/loops';
+import type { BuildOptions, CompileCommands } from './compile-commands';
 import { absolutePath, filesUnder, readTextIfFile } from './files';
 
 /** Past this many files near a header, the rest are not searched for who includes it. */
@@ -35,13 +35,17 @@ export class CompiledLanguages {
   }
 
   /**
-   * For a C++ header with templates: a source file that includes it, and so may instantiate them. It is looked for
-   * near the header, in its database and among `others`.
+   * As `CompileCommands.optionsFor`. A header with templates is read in a source file that includes it, which may
+   * instantiate them. That is looked for near the header, in its database and among `others`.
    */
-  includerOf(path: string, database?: string, others: string[] = []): string | undefined {
-    if (!isHeader(path) || !/\btemplate\s*</.test(readTextIfFile(path) ?? '')) return undefined;
-    for (const file of this.includersOf(absolutePath(path), database, others)) if (!isHeader(file)) return file;
-    return undefined;
+  optionsFor(path: string, given: LoopOptions, database?: string, others: () => string[] = () => []): BuildOptions {
+    const hasTemplates = isHeader(path) && /\btemplate\s*</.test(readTextIfFile(path) ?? '');
+    for (const includer of hasTemplates ? this.includersOf(absolutePath(path), database, others()) : []) {
+      if (isHeader(includer)) continue;
+      const built = this.commands.optionsFor(includer, given, database);
+      return { ...built, options: { ...built.options, includer } };
+    }
+    return this.commands.optionsFor(path, given, database);
   }
 
   /** A header that C includes is C, whoever else includes it too. */

@@ -39,19 +39,30 @@ interface Inclusion {
   directives: string;
   tokens: Token[];
   macroChanges: [string, Macro | undefined][];
-  probed: [string, string | undefined][];
+  probed: Probed;
   once: string[];
   missingHeaders: string[];
   problems: Omit<Problem, 'span'>[];
   budget: number;
 }
 
+/** What the source file that includes a header has before and after it. */
+interface IncluderText {
+  before: Token[];
+  after: Token[];
+  /** As they are where the header starts. */
+  macros: Map<string, Macro>;
+  once: string[];
+}
+
+type Probed = [path: string, text: string | undefined][];
+
 /** Preprocesses successive versions of one C or C++ file, and follows again only the includes that may have changed. */
 export class Translator {
   private readonly lexer = new Lexer();
   private settings = '';
   private inclusions: Inclusion[] = [];
-  private pieces: Piece[] = [];
+  private includer?: { directives: string; probed: Probed; text?: IncluderText };
 
   constructor(
     private readonly host: Host,
@@ -60,36 +71,34 @@ export class Translator {
 
   translate(file: SourceFile, options: LoopOptions): Translation {
     const settings = JSON.stringify([file.path, options]);
-    const tokens = this.lexer.tokenize(file.text);
-    const inIncluder =
-      options.includer &&
-      new Run(this.host, this.dialect, options, []).translateIn(options.includer, { path: file.path, tokens });
-    if (inIncluder) return { ...inIncluder, pieces: this.keepingUnchanged(inIncluder.pieces) };
-    const run = new Run(this.host, this.dialect, options, settings === this.settings ? this.inclusions : []);
-    const translation = run.translate(tokens, file.path);
+    if (settings !== this.settings) [this.inclusions, this.includer] = [[], undefined];
     this.settings = settings;
+    const tokens = this.lexer.tokenize(file.text);
+    const around =
+      options.includer === undefined ? undefined : this.includerText(options.includer, file, tokens, options);
+    const run = new Run(this.host, this.dialect, options, this.inclusions);
+    const translation = run.translate(tokens, file.path, around);
     this.inclusions = run.inclusions;
-    return translation;
+    const tried = this.includer?.probed.map(([path]) => path) ?? [];
+    return { ...translation, dependencies: [...new Set([...translation.dependencies, ...tried])] };
   }
 
-  /** Gives last time's array for the tokens of each include that has not changed, so that they are not parsed again. */
-  private keepingUnchanged(pieces: Piece[]): Piece[] {
-    const previous = this.pieces;
-    const isSame = (old: Token[] | undefined, tokens: Token[]): boolean =>
-      old?.length === tokens.length &&
-      old.every(({ text, start }, at) => text === tokens[at].text && start === tokens[at].start);
-    return (this.pieces = pieces.map((piece, at) =>
-      piece.include && isSame(previous[at]?.tokens, piece.tokens) ? { ...piece, tokens: previous[at].tokens } : piece,
-    ));
+  /** It is read again only if another file has changed, or a directive of the header. */
+  private includerText(
+    path: string,
+    header: SourceFile,
+    tokens: Token[],
+    options: LoopOptions,
+  ): IncluderText | undefined {
+    const directives = header.text.match(/^[ \t]*#(?![ \t]*pragma[ \t]+omp)(?:\\\r?\n|.)*/gm)?.join('\n') ?? '';
+    const known = this.includer;
+    if (known?.directives === directives && known.probed.every(([file, text]) => this.host.readFile(file) === text))
+      return known.text;
+    this.inclusions = [];
+    const run = new Run(this.host, this.dialect, options, []);
+    this.includer = { directives, ...run.readIncluder(path, { path: header.path, tokens }) };
+    return this.includer.text;
   }
-}
-
-/** The file that is reported on, where that is a header in the middle of another. */
-interface OwnHeader {
-  path: string;
-  tokens: Token[];
-  /** Set once it has been read. */
-  problems?: Problem[];
 }
 
 class Run {
@@ -102,7 +111,8 @@ class Run {
   private missingHeaders = new Set<string>();
   private readonly headerTokens = new Map<string, Token[]>();
   private includeCount = 0;
-  private header?: OwnHeader;
+  /** While an includer is read: the header that it is read for, and what came before that. */
+  private header?: { path: string; tokens: Token[]; start?: Omit<IncluderText, 'after'> };
 
   constructor(
     private readonly host: Host,
@@ -113,36 +123,17 @@ class Run {
     this.preprocessor = new Preprocessor(host, options, dialect.predefined(options), dialect.isBuiltIn);
   }
 
-  translate(tokens: Token[], path: string): Translation {
-    for (const name of this.options.forcedIncludes ?? []) this.includeInFile({ name, system: false }, path, NOWHERE);
+  translate(tokens: Token[], path: string, around?: IncluderText): Translation {
+    const { problems, probed, skipped, macros } = this.preprocessor;
+    if (around) {
+      macros.clear();
+      for (const [name, macro] of around.macros) macros.set(name, macro);
+      this.once = new Set(around.once);
+      this.pieces.push({ tokens: around.before, include: NOWHERE });
+    } else
+      for (const name of this.options.forcedIncludes ?? []) this.includeInFile({ name, system: false }, path, NOWHERE);
     this.walk(tokens, path, 0);
-    this.pieces.push({ tokens: this.output });
-    return this.result(tokens, this.preprocessor.problems);
-  }
-
-  /** Reads all of `includer`, with what comes before and after the header as includes. Gives nothing if it never comes. */
-  translateIn(includer: string, header: OwnHeader): Translation | undefined {
-    this.header = header;
-    for (const name of [...(this.options.forcedIncludes ?? []), includer])
-      this.follow({ name, system: false }, includer, NOWHERE, 0);
-    this.pieces.push({ tokens: this.output, include: NOWHERE });
-    return header.problems && this.result(header.tokens, header.problems);
-  }
-
-  private readOwnHeader(header: OwnHeader): void {
-    const { problems } = this.preprocessor;
-    const before = problems.length;
-    header.problems = [];
-    this.pieces.push({ tokens: this.output, include: NOWHERE });
-    this.output = [];
-    this.walk(header.tokens, header.path, 0);
-    this.pieces.push({ tokens: this.output });
-    this.output = [];
-    header.problems = problems.slice(before);
-  }
-
-  private result(tokens: Token[], problems: Problem[]): Translation {
-    const { probed, skipped } = this.preprocessor;
+    this.pieces.push({ tokens: this.output }, ...(around ? [{ tokens: around.after, include: NOWHERE }] : []));
     const strings = tokens.filter(({ kind }) => kind === 'string').map(({ start, end }) => ({ start, end }));
     return {
       pieces: this.pieces,
@@ -151,6 +142,25 @@ class Run {
       missingHeaders: [...this.missingHeaders],
       inertText: [...strings, ...skipped],
     };
+  }
+
+  /** Gives no text if the includer, as it is configured, never comes to the header. */
+  readIncluder(path: string, header: { path: string; tokens: Token[] }): { probed: Probed; text?: IncluderText } {
+    this.header = header;
+    for (const name of [...(this.options.forcedIncludes ?? []), path])
+      this.follow({ name, system: false }, path, NOWHERE, 0);
+    const { start } = this.header;
+    const probed = [...this.preprocessor.probed].filter(([file]) => file !== header.path);
+    return { probed, text: start && { ...start, after: this.output } };
+  }
+
+  /** Obeys the header's directives, and leaves its text out. */
+  private passHeader(header: NonNullable<Run['header']>, depth: number): void {
+    if (header.start) return;
+    header.start = { before: this.output, macros: new Map(this.preprocessor.macros), once: [...this.once] };
+    this.output = [];
+    this.walk(header.tokens, header.path, depth + 1);
+    this.output = [];
   }
 
   private walk(tokens: Token[], path: string, depth: number): void {
@@ -295,7 +305,7 @@ class Run {
         span,
       );
     }
-    if (file.path === this.header?.path) return this.header.problems ? undefined : this.readOwnHeader(this.header);
+    if (file.path === this.header?.path) return this.passHeader(this.header, depth);
     if (this.once.has(file.path)) return;
     const limit = this.passedLimit(depth);
     if (limit) return preprocessor.report('limit', `${include.name} is not read: ${limit}.`, span);
