@@ -2,7 +2,7 @@ import type { Race } from '../../../protocol/loops';
 import { inSameObject } from '../../analysis/model/aliasing';
 import { shapeKey } from '../../analysis/model/locations';
 import type { Access, RegionInstance } from '../../analysis/model/routine-model';
-import { isConstruct } from '../../analysis/races/constructs';
+import { isConstruct } from '../../analysis/concurrency';
 import type { Assignment, Expression, Span } from '../../ir';
 import { someExpression } from '../../ir/traverse';
 import { isComplex } from './clauses/reductions';

@@ -2,7 +2,7 @@
 import { isNamedIn } from '../../analysis/dependences/variables';
 import { isPointer, shapeKey } from '../../analysis/model/locations';
 import { type Access, during } from '../../analysis/model/routine-model';
-import { clausesNamed, isConstruct, regionsAround } from '../../analysis/races/constructs';
+import { clausesNamed, isConstruct, regionsAround } from '../../analysis/concurrency';
 import { outlineOf } from '../../analysis/walk/outline';
 import { less } from '../../math/formula';
 import { refuse } from '../refusal';

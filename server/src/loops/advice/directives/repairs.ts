@@ -1,13 +1,7 @@
 // Cures for a racy directive. Each clause is one that the loop's own, serial, analysis asks for.
 import type { Race } from '../../../protocol/loops';
 import type { RegionInstance } from '../../analysis/model/routine-model';
-import {
-  associatedLoops,
-  clausesNamed,
-  directiveOn,
-  isConstruct,
-  regionsAround,
-} from '../../analysis/races/constructs';
+import { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from '../../analysis/concurrency';
 import { isShared } from '../../analysis/races/sharing';
 import type { Span } from '../../ir';
 import { atomicUpdates } from './atomic';

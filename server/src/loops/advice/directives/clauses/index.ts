@@ -1,6 +1,6 @@
 // From the clauses that the analysis names to those that a compiler accepts, with the same results.
 import type { Clauses } from '../../../../protocol/loops';
-import { isConstruct, regionsAround } from '../../../analysis/races/constructs';
+import { isConstruct, regionsAround } from '../../../analysis/concurrency';
 import { refuse } from '../../refusal';
 import type { SourceLoop } from '../../program/source-loop';
 import { linearItem } from './linear';
