@@ -1,8 +1,14 @@
 // Cures for a racy directive. Each clause is one that the loop's own, serial, analysis asks for.
 import type { Race } from '../../../protocol/loops';
 import type { RegionInstance } from '../../analysis/model/routine-model';
-import { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from '../../analysis/concurrency';
-import { isShared } from '../../analysis/races/sharing';
+import {
+  associatedLoops,
+  clausesNamed,
+  directiveOn,
+  isConstruct,
+  isSharedByThreads,
+  regionsAround,
+} from '../../analysis/concurrency';
 import type { Span } from '../../ir';
 import { atomicUpdates } from './atomic';
 import { type Item, itemsFor, spell } from './clauses';
@@ -112,9 +118,7 @@ function checkOriginal(loop: SourceLoop, region: RegionInstance, name: string): 
     !around.clauses.some(({ bases }) => bases.includes(base));
   if (outer.some(isUnlisted)) refuse('The region around it does not list the variable.');
   if (isConstruct(region, 'parallel', 'teams') || !isConstruct(region, 'for', 'distribute', 'loop')) return;
-  const creator = outer.find((around) => isConstruct(around, 'parallel', 'teams'));
-  const original = { ...uses[0], region: region.parent };
-  if (!isShared(loop.routine.model, original, creator ?? region, { kind: 'threads', creator }))
+  if (!isSharedByThreads(loop.routine.model, uses[0].location, region.parent))
     refuse('The variable is private to each thread already.');
 }
 
