@@ -7,39 +7,40 @@ import { isConstruct, regionsAround } from './races/constructs';
 import { isShared } from './races/sharing';
 import type { SharedArgument } from './walk';
 
-/** How two pointer arguments of one call relate. `passedOn`: as the caller's own parameters at these positions do. */
-type Relation = 'apart' | 'unknown' | { offset: bigint } | { passedOn: [number, number] };
+/** How two pointer arguments of one call relate. */
+type Relation = 'apart' | 'unknown' | { offset: bigint };
+
+/** What a pointer points into, in terms that hold outside the routine. */
+export interface Source {
+  /** The position of the parameter that pointed there on entry, or that is the object. */
+  parameter?: number;
+  /** The id of the static variable. */
+  static?: string;
+  /** It is that variable, or an object that the routine made. */
+  isOwned: boolean;
+}
 
 export interface CallSummary {
   callee: string;
   /** For `later > earlier`: `relations[later][earlier]`. */
   relations: Relation[][];
-  /** The id of the static variable that each argument points into; `null` if it is surely none; `undefined` if unknown. */
-  statics: (string | null | undefined)[];
+  sources: (Source | undefined)[];
   /** If the call is in a parallel region: for each argument, whether the threads all pass the same object. */
   sharedByThreads?: boolean[];
 }
 
-/** What the calls in view say about a routine's pointer parameters. */
-export interface CallFacts {
-  /** `apart[later][earlier]`: no call lets them overlap. */
-  apart: boolean[][];
-  /** For each parameter, all the static variables that it may point into, if that is known. */
-  statics: (string[] | null)[];
-  /** The parameters that one call points into the same array. */
-  shared: SharedArgument[];
-  /** Whether a team of threads calls it. */
+/** Whether a team of threads calls a routine. */
+export interface Team {
+  key: string;
   inParallel: 'seen' | 'never' | 'perhaps';
   sharedByThreads: boolean[];
 }
 
-export const NO_CALL_FACTS: CallFacts = {
-  apart: [],
-  statics: [],
-  shared: [],
-  inParallel: 'perhaps',
-  sharedByThreads: [],
-};
+/** What the calls in this file say about a routine. */
+export interface CallFacts extends Omit<Team, 'key'> {
+  /** The parameters that one call points into the same array. */
+  shared: SharedArgument[];
+}
 
 export function summariseCalls(model: RoutineModel): CallSummary[] {
   return model.calls.map(({ routine, targets, ...event }) => ({
@@ -48,11 +49,15 @@ export function summariseCalls(model: RoutineModel): CallSummary[] {
     relations: targets.map((later, at) =>
       targets.slice(0, at).map((earlier) => (later && earlier ? relate(model, later, earlier) : 'unknown')),
     ),
-    statics: targets.map((target) => {
-      if (!target || !isOwned(target, Infinity)) return undefined;
-      return target.base.variable?.storage === 'static' ? target.base.variable.id : null;
-    }),
+    sources: targets.map((target) => target && sourceOf(target)),
   }));
+}
+
+export function sourceOf(location: Location): Source {
+  const { parameter, variable } = location.base;
+  if (objectLength(location) > 0) return { isOwned: isOwned(location, Infinity) };
+  if (variable?.storage === 'static') return { static: variable.id, isOwned: true };
+  return { parameter, isOwned: variable?.storage !== 'reference' && isOwned(location, Infinity) };
 }
 
 function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | undefined)[]): boolean[] | undefined {
@@ -63,9 +68,6 @@ function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | 
     ![location.base.pointer, ...indicesOf(location)].some(isThreaded);
   return creator && targets.map((target) => target !== undefined && isSame(target));
 }
-
-const parameterOf = (location: Location): number | undefined =>
-  objectLength(location) === 0 ? location.base.parameter : undefined;
 
 function relate({ semantics }: RoutineModel, later: Location, earlier: Location): Relation {
   const view = { semantics, depth: Infinity, horizon: Infinity };
@@ -82,71 +84,39 @@ function relate({ semantics }: RoutineModel, later: Location, earlier: Location)
       last.index.minus(otherLast.index);
     return gap && gap.isConstant ? { offset: gap.constant } : 'unknown';
   }
-  const positions = [parameterOf(later), parameterOf(earlier)];
-  return positions.every((position) => position !== undefined)
-    ? { passedOn: [Math.max(...positions), Math.min(...positions)] }
-    : 'unknown';
+  return 'unknown';
 }
 
-export function callFactsOf(
-  routine: Routine,
-  calls: readonly { summary: CallSummary; callerFacts(): CallFacts }[],
-): CallFacts {
-  const shared = new Map<number, SharedArgument>();
-  for (const { summary } of calls) {
-    if (shared.size > 0 || summary.relations.length !== routine.parameters.length) continue;
-    for (const [position, relations] of summary.relations.entries()) {
-      const sameAs = relations.findIndex((relation) => typeof relation === 'object' && 'offset' in relation);
-      const areAlike = sameAs >= 0 && routine.parameters[sameAs].type.kind === routine.parameters[position].type.kind;
-      if (areAlike)
-        shared.set(position, {
-          position,
-          sameAs,
-          offset: Polynomial.of((relations[sameAs] as { offset: bigint }).offset),
-        });
-    }
+/** From the first call that has any. */
+export function sharedArguments({ parameters }: Routine, calls: readonly CallSummary[]): SharedArgument[] {
+  for (const { relations } of calls.filter((call) => call.relations.length === parameters.length)) {
+    const shared = relations.flatMap((earlier, position) => {
+      const sameAs = earlier.findIndex((relation) => typeof relation === 'object');
+      const relation = earlier[sameAs];
+      const areAlike = typeof relation === 'object' && parameters[sameAs].type.kind === parameters[position].type.kind;
+      // An object that is passed by reference can be taken for another only as a whole.
+      return areAlike && (relation.offset === 0n || parameters[position].storage !== 'reference')
+        ? [{ position, sameAs, offset: Polynomial.of(relation.offset) }]
+        : [];
+    });
+    if (shared.length > 0) return shared;
   }
-  const fromTeam = calls.find(({ summary }) => summary.sharedByThreads)?.summary.sharedByThreads;
-  const callers = calls.map(({ callerFacts }) => callerFacts().inParallel);
+  return [];
+}
+
+/** `callers`: for each, its calls of the routine if they are known, and the team around it. */
+export function teamAround(
+  routine: Routine,
+  callers: readonly { calls: CallSummary[] | undefined; team: Team }[] | undefined,
+): Team {
+  const calling = callers?.filter(({ calls }) => calls?.length !== 0) ?? [];
+  const fromTeam = calling.flatMap(({ calls }) => calls ?? []).find((call) => call.sharedByThreads)?.sharedByThreads;
   const isSerial =
     routine.name.toLowerCase() === 'main' ||
-    (routine.allCallsInView && calls.length > 0 && callers.every((caller) => caller === 'never'));
-  const inParallel = fromTeam || callers.includes('seen') ? 'seen' : isSerial ? 'never' : 'perhaps';
-  const seen: CallFacts = {
-    ...NO_CALL_FACTS,
-    shared: [...shared.values()],
-    inParallel,
-    sharedByThreads: fromTeam ?? [],
-  };
-  if (!routine.allCallsInView || calls.length === 0) return seen;
-  const isApart = (later: number, earlier: number): boolean =>
-    calls.every(({ summary, callerFacts }) => {
-      const relation = summary.relations[later]?.[earlier];
-      return (
-        relation === 'apart' ||
-        (typeof relation === 'object' &&
-          'passedOn' in relation &&
-          callerFacts().apart[relation.passedOn[0]]?.[relation.passedOn[1]])
-      );
-    });
-  return {
-    ...seen,
-    apart: routine.parameters.map((_, later) =>
-      routine.parameters.slice(0, later).map((_, earlier) => isApart(later, earlier)),
-    ),
-    statics: routine.parameters.map((_, at) => {
-      const ids = calls.map(({ summary }) => summary.statics[at]);
-      return ids.includes(undefined) ? null : ids.filter((id) => typeof id === 'string');
-    }),
-  };
-}
-
-export function areApartAtCalls(facts: CallFacts, first: Location, second: Location): boolean {
-  const [one, other] = [parameterOf(first), parameterOf(second)];
-  if (one !== undefined && other !== undefined)
-    return facts.apart[Math.max(one, other)]?.[Math.min(one, other)] ?? false;
-  const [position, rest] = one === undefined ? [other, first] : [one, second];
-  const { variable } = rest.base;
-  if (position === undefined || variable?.storage !== 'static' || objectLength(rest) > 0) return false;
-  return facts.statics[position]?.includes(variable.id) === false;
+    (routine.allCallsInView &&
+      calling.length > 0 &&
+      calling.every(({ calls, team }) => calls && team.inParallel === 'never'));
+  const isSeen = fromTeam || calling.some(({ team }) => team.inParallel === 'seen');
+  const inParallel = isSeen ? 'seen' : isSerial ? 'never' : 'perhaps';
+  return { key: `${inParallel} ${fromTeam?.join()}`, inParallel, sharedByThreads: fromTeam ?? [] };
 }

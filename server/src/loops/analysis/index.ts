@@ -1,96 +1,98 @@
 import type { Explanation } from '../../protocol/explain';
 import type { LoopFindings } from '../../protocol/loops';
+import type { Race } from '../../protocol/races';
 import type { Instances, Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
 import { visit } from '../ir/traverse';
-import { detached } from '../line-map';
-import {
-  areApartAtCalls,
-  type CallFacts,
-  callFactsOf,
-  type CallSummary,
-  NO_CALL_FACTS,
-  summariseCalls,
-} from './call-sites';
+import type { CallFacts } from './call-sites';
 import { type AccessRelation, relationIn } from './dependences/aliases';
 import { Findings } from './dependences/findings';
 import { explain } from './explain';
 import { mergeInstances } from './instances';
 import { fileLinker, type Linker } from './linker';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
+import { provenanceIn } from './provenance';
+import { Inquiry, isCurrent, type Remembered } from './questions';
 import { judgeRoutine } from './routine';
 import { type ScopedFact, StatedFacts } from './stated-facts';
-import { modelOf, outlineOf, type SharedArgument, type Surroundings } from './walk';
+import { modelOf, OutOfBudget, outlineOf, type SharedArgument, type Threading } from './walk';
+import { RoutineCache, type StatedCalls, WholeProgram } from './whole-program';
 
 export { fileLinker, type Linker, type Users } from './linker';
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
+export { outlineOf } from './walk';
 
 const UNREACHED = 'No path that could be followed reaches this loop.';
+const OUT_OF_BUDGET = 'This function needs more work than the analysis allows for one. Splitting it would settle this.';
 
 export interface JudgedLoop {
   node: Loop;
   findings: LoopFindings<Span>;
 }
 
-export interface Premises {
+interface JudgedRoutine {
+  loops: JudgedLoop[];
+  /** Those that belong to no loop. */
+  races: Race<Span>[];
+}
+
+export interface Premises extends StatedCalls {
   text: string;
   assumeNoOverlap: boolean;
-  pureFunctions: readonly string[];
   factsFor(placed: PlacedRoutine): ScopedFact[];
 }
 
-/** A result, with the callees that it was worked out from. */
-interface Remembered<T> {
-  value: T;
-  key: string;
-  callees: { id: string; from: Routine; found: Routine | string | undefined }[];
-}
-
 /** Results by routine, which outlive one version of a file. */
-export class AnalysisCache {
-  readonly loops = new WeakMap<Routine, Remembered<JudgedLoop[]>>();
-  readonly calls = new WeakMap<Routine, Remembered<CallSummary[]>>();
+export class AnalysisCache extends RoutineCache {
+  readonly judged = new WeakMap<Routine, Remembered<JudgedRoutine> & { premises: string }>();
 }
 
 /** The analysis of one version of a file. */
 export class ProgramAnalysis {
-  private readonly callers = new Map<string, PlacedRoutine[]>();
-  private readonly callFacts = new Map<Routine, CallFacts>();
-  private readonly retargeted = new Set<string>();
-  private hasDirectives = false;
+  private readonly program: WholeProgram;
 
   constructor(
-    private readonly program: Program,
+    program: Program,
     private readonly premises: Premises,
     private readonly cache: AnalysisCache,
-    private readonly linker: Linker = fileLinker(program),
+    linker: Linker = fileLinker(program),
   ) {
-    for (const placed of program.routines) {
-      if (placed.origin === null) continue;
-      this.hasDirectives ||= outlineOf(placed.routine).hasDirectives;
-      outlineOf(placed.routine).retargeted.forEach((id) => this.retargeted.add(id));
-      for (const callee of outlineOf(placed.routine).callees) {
-        const known = this.callers.get(callee);
-        if (known) known.push(placed);
-        else this.callers.set(callee, [placed]);
-      }
-    }
+    this.program = new WholeProgram(program, premises.text, premises, cache, linker);
   }
 
-  /** The routine's loops, in the order of the text. */
+  /** The routine's loops, in the order of the text. It yields only if there is work to do. */
   *loopsOf(placed: PlacedRoutine): Generator<void, JudgedLoop[]> {
     if (placed.instances) return yield* this.loopsOfTemplate(placed, placed.instances);
+    return (yield* this.judge(placed)).loops;
+  }
+
+  /** The routine's races that belong to no loop. */
+  *racesOf(placed: PlacedRoutine): Generator<void, Race<Span>[]> {
+    return (yield* this.judge(placed)).races;
+  }
+
+  private *judge(placed: PlacedRoutine): Generator<void, JudgedRoutine> {
     const { routine } = placed;
-    if (!outlineOf(routine).hasLoops) return [];
+    const { hasLoops, hasDirectives } = outlineOf(routine);
+    if (!hasLoops && !hasDirectives) return { loops: [], races: [] };
+    const { assumeNoOverlap } = this.premises;
     const facts = this.premises.factsFor(placed);
-    const calls = this.callFactsFor(routine);
-    const shared = calls.shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key]);
-    const key = JSON.stringify([facts, this.premises.assumeNoOverlap, { ...calls, shared }]);
-    const known = this.recall(this.cache.loops, routine, key);
-    if (known) return known;
+    const premises = JSON.stringify([facts, assumeNoOverlap]);
+    const known = this.cache.judged.get(routine);
+    if (known?.premises === premises && isCurrent(known, this.program)) return known.value;
     yield;
-    const { walk, remember } = this.begin(this.cache.loops, placed, key);
-    const judged = yield* judgeRoutine(walk, facts, calls, this.premises.assumeNoOverlap);
-    return remember(everyLoop(routine, judged, UNREACHED));
+    const inquiry = new Inquiry(this.program);
+    let judged: JudgedRoutine;
+    try {
+      const walk = (shared: SharedArgument[], threading?: Threading): RoutineModel =>
+        this.walk(inquiry, routine, shared, threading);
+      const { loops, races } = yield* judgeRoutine(walk, facts, callFacts(inquiry, routine), assumeNoOverlap);
+      judged = { loops: everyLoop(routine, loops, UNREACHED), races };
+    } catch (error) {
+      if (!(error instanceof OutOfBudget)) throw error;
+      judged = { loops: everyLoop(routine, new Map(), OUT_OF_BUDGET), races: [] };
+    }
+    this.cache.judged.set(routine, { ...inquiry.remember(judged), premises });
+    return judged;
   }
 
   private *loopsOfTemplate({ origin }: PlacedRoutine, { each, areOpen }: Instances): Generator<void, JudgedLoop[]> {
@@ -109,15 +111,16 @@ export class ProgramAnalysis {
     { node, findings }: JudgedLoop,
     sizes: Record<string, number>,
   ): Explanation<Span> | undefined {
-    const { walk } = this.begin(this.cache.loops, placed, '');
+    if (findings.reason === OUT_OF_BUDGET) return undefined;
     // The overlap at a call is drawn if it is what the verdict rests on.
-    const model = walk(findings.verdict === 'carried' ? this.callFactsFor(placed.routine).shared : []);
+    const shared = findings.verdict === 'carried' ? this.callFactsFor(placed.routine).shared : [];
+    const model = this.walk(new Inquiry(this.program), placed.routine, shared);
     const loop = model.loops.find((instance) => instance.node === node && !instance.inCallee);
     return loop && explain(model, loop, findings, sizes);
   }
 
-  modelOf(placed: PlacedRoutine): RoutineModel {
-    return this.begin(this.cache.loops, placed, '').walk([]);
+  modelOf({ routine }: PlacedRoutine): RoutineModel {
+    return this.walk(new Inquiry(this.program), routine, []);
   }
 
   aliasesIn(placed: PlacedRoutine, model: RoutineModel, loop: LoopInstance): AccessRelation {
@@ -125,87 +128,38 @@ export class ProgramAnalysis {
     return relationIn(new Findings(model, loop, stated));
   }
 
-  private callsMadeBy(caller: PlacedRoutine): CallSummary[] {
-    const known = this.recall(this.cache.calls, caller.routine, '');
-    if (known) return known;
-    const { walk, remember } = this.begin(this.cache.calls, caller, '');
-    return remember(summariseCalls(walk([])));
-  }
-
   callFactsFor(routine: Routine): CallFacts {
-    const known = this.callFacts.get(routine);
-    if (known) return known;
-    // Set first, so that a recursive call learns nothing.
-    this.callFacts.set(routine, NO_CALL_FACTS);
-    const takesPointers = routine.parameters.some(
-      ({ type, storage }) => type.kind === 'pointer' || type.kind === 'unknown' || storage === 'reference',
-    );
-    if (!takesPointers && !this.hasDirectives) return NO_CALL_FACTS;
-    const calls = (this.callers.get(routine.id) ?? []).flatMap((caller) =>
-      this.callsMadeBy(caller)
-        .filter(({ callee }) => callee === routine.id)
-        .map((summary) => ({ summary, callerFacts: () => this.callFactsFor(caller.routine) })),
-    );
-    const facts = callFactsOf(routine, calls);
-    this.callFacts.set(routine, facts);
-    return facts;
+    return callFacts(new Inquiry(this.program), routine);
   }
 
-  private definitionOf(id: string, from: Routine): Routine | string | undefined {
-    const found = this.linker.definitionOf(id, from);
-    return found && 'unclear' in found ? found.unclear : found;
-  }
-
-  private keyWith(ownKey: string): string {
-    return [ownKey, ...this.premises.pureFunctions, ...this.retargeted].join();
-  }
-
-  private recall<T>(memory: WeakMap<Routine, Remembered<T>>, routine: Routine, key: string): T | undefined {
-    const known = memory.get(routine);
-    const isCurrent =
-      known?.key === this.keyWith(key) &&
-      known.callees.every(({ id, from, found }) => this.definitionOf(id, from) === found);
-    return isCurrent ? known.value : undefined;
-  }
-
-  /** Gives a way to walk the routine that notes which callees the result will depend on. */
-  private begin<T>(
-    memory: WeakMap<Routine, Remembered<T>>,
-    { routine, origin }: PlacedRoutine,
-    key: string,
-  ): { walk(shared: SharedArgument[]): RoutineModel; remember(value: T): T } {
-    const { text, pureFunctions } = this.premises;
-    const { semantics } = this.program;
-    const callees: Remembered<T>['callees'] = [];
-    const surroundings: Surroundings = {
-      semantics,
-      provenance: {
-        separates: (first, second) =>
-          areApartAtCalls(this.callFactsFor(routine), first, second)
-            ? {
-                rule: 'callers',
-                grounds: `No call to \`${routine.name}\` lets its arrays overlap, and all are in view.`,
-              }
-            : undefined,
-      },
-      isRetargeted: ({ id }) => this.retargeted.has(id),
-      definitionOf: (id, from) => {
-        const known = callees.find((callee) => callee.id === id && callee.from === from);
-        if (!known) callees.push({ id, from, found: this.definitionOf(id, from) });
-        return (known ?? callees.at(-1)!).found;
-      },
-      isStatedPure: (name: string) =>
-        pureFunctions.some((pure) =>
-          semantics.caseInsensitive ? pure.toLowerCase() === name.toLowerCase() : pure === name,
-        ),
-
-      textOf: ({ start, end }: Span) => detached(text.slice(origin! + start, origin! + end).replace(/\s+/g, ' ')),
-    };
+  /** A model that can ask about the rest of the program. */
+  private walk(inquiry: Inquiry, routine: Routine, shared: SharedArgument[], threading?: Threading): RoutineModel {
+    const model =
+      shared.length === 0 && !threading
+        ? this.program.walked(routine, inquiry)
+        : modelOf(routine, this.program.environment(inquiry, routine), shared, threading);
     return {
-      walk: (shared) => modelOf(routine, surroundings, shared),
-      remember: (value) => memory.set(routine, { value, key: this.keyWith(key), callees }).get(routine)!.value,
+      ...model,
+      provenance: provenanceIn(model, inquiry),
+      useOutside: ({ variable }) => (variable ? inquiry.ask('useOutside', routine, variable) : 'unclear'),
+      work: 0,
     };
   }
+}
+
+/** Each fact is worked out, and depended on, only if it is used. */
+function callFacts(inquiry: Inquiry, routine: Routine): CallFacts {
+  return {
+    get shared() {
+      return inquiry.ask('sharedAtCalls', routine).shared;
+    },
+    get inParallel() {
+      return inquiry.ask('teamOf', routine).inParallel;
+    },
+    get sharedByThreads() {
+      return inquiry.ask('teamOf', routine).sharedByThreads;
+    },
+  };
 }
 
 /** Each loop written in the routine, with its findings or as `unknown` for this reason. */

@@ -23,12 +23,13 @@ export interface Linker {
 /** Links a file by itself. */
 export function fileLinker(program: Program): Linker {
   const definitions = new Map(program.routines.map(({ routine }) => [routine.id, routine]));
-  const own = program.routines.filter(({ origin }) => origin !== null).map(({ routine }) => routine);
-  const all = [...definitions.values()];
+  const all = program.routines.flatMap(
+    ({ routine, instances }) => instances?.each.map((one) => one.routine) ?? [routine],
+  );
   return {
     definitionOf: (callee) => definitions.get(callee),
     callersOf: ({ id, allCallsInView = false }) => ({
-      routines: own.filter((routine) => outlineOf(routine).callees.has(id)),
+      routines: all.filter((routine) => outlineOf(routine).callees.has(id)),
       isComplete: allCallsInView,
     }),
     usersOf: ({ id, name, internal }) => ({

@@ -1,4 +1,5 @@
 import type { LoopFindings } from '../../protocol/loops';
+import type { Race } from '../../protocol/races';
 import type { Loop, Span } from '../ir';
 import type { CallFacts } from './call-sites';
 import { Findings } from './dependences/findings';
@@ -10,13 +11,19 @@ import type { SharedArgument } from './walk';
 
 const RACE_ORDER = [null, 'none', 'unknown', 'possible', 'proven'];
 
+export interface Judgement {
+  loops: Map<Loop, LoopFindings<Span>>;
+  /** Those that belong to no loop. */
+  races: Race<Span>[];
+}
+
 /** Judges a routine's loops for any call, and again for a call in view whose arguments overlap. */
 export function* judgeRoutine(
   walk: (shared: SharedArgument[]) => RoutineModel,
   facts: ScopedFact[],
   calls: CallFacts,
   assumeNoOverlap: boolean,
-): Generator<void, Map<Loop, LoopFindings<Span>>> {
+): Generator<void, Judgement> {
   function* judge(model: RoutineModel): Generator<void, Map<Loop, LoopFindings<Span>>> {
     const stated = new StatedFacts(model, facts, assumeNoOverlap);
     const judged = new Map<Loop, LoopFindings<Span>>();
@@ -29,7 +36,7 @@ export function* judgeRoutine(
   }
   const model = walk([]);
   const judged = yield* judge(model);
-  if (calls.shared.length === 0) return judged;
+  if (calls.shared.length === 0) return { loops: judged, races: [] };
   const parameters = calls.shared
     .flatMap(({ position, sameAs }) => [sameAs, position])
     .map((at) => model.routine.parameters[at]);
@@ -45,5 +52,5 @@ export function* judgeRoutine(
     }
     judged.set(node, found);
   }
-  return judged;
+  return { loops: judged, races: [] };
 }

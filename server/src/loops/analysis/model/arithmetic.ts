@@ -59,7 +59,7 @@ export class Arithmetic {
   /** A function that the solver knows nothing of. */
   apply(name: string, operands: Polynomial[], type: Type): Polynomial {
     const isData = type.kind === 'real';
-    return this.symbols.intern(`${name}:${type.kind}`, isData ? 'data' : 'computed', { operands, type });
+    return this.symbols.apply(`${name}:${type.kind}`, isData ? 'data' : 'computed', { operands, type });
   }
 
   /** The operation on unbounded integers; `wrap` then fits it to its type. */
@@ -74,7 +74,7 @@ export class Arithmetic {
     const isPositive =
       operator === '<<' && left.isConstant && left.constant > 0n && type.kind === 'integer' && !type.wraps;
     if (!isPositive) return this.apply(operator, [left, right], type);
-    return this.symbols.intern(operator, 'computed', {
+    return this.symbols.apply(operator, 'computed', {
       operands: [left, right],
       range: { min: left.constant, max: null },
     });
@@ -142,7 +142,7 @@ export class Arithmetic {
     // floor(x / d) = -floor((d - 1 - x) / d): one of the two is chosen, so that both get one symbol.
     if (!wrapBits && rest.terms[0].coefficient < 0n)
       return whole.minus(this.floorDivide(rest.times(-1n).plus(divisor - 1n), divisor));
-    const quotient = this.symbols.intern(
+    const quotient = this.symbols.apply(
       `floor/${divisor}:${wrapBits}`,
       'defined',
       { operands: [rest], range, wrapBits },
@@ -169,14 +169,14 @@ export class Arithmetic {
     const natural = this.symbols.isNonNegative(value);
     const range =
       natural && this.symbols.isNonNegative(divisor) ? { min: 0n, max: this.symbols.interval(value).max } : undefined;
-    const quotient = this.symbols.intern(`quotient:${truncates}`, 'defined', { operands, range }, (self) => {
+    const quotient = this.symbols.apply(`quotient:${truncates}`, 'defined', { operands, range }, (self) => {
       const rest = value.minus(self.times(divisor));
       const signSource = truncates ? value : divisor;
       const isSmaller = (size: Polynomial): Formula => and(less(rest, size), less(rest.times(-1n), size));
       const hasSign = or(and(atLeast(signSource, 0n), atLeast(rest, 0n)), and(less(signSource, 0n), atMost(rest, 0n)));
       return or(equal(divisor, 0n), and(hasSign, or(isSmaller(divisor), isSmaller(divisor.times(-1n)))));
     });
-    const remainder = this.symbols.intern(
+    const remainder = this.symbols.apply(
       `remainder:${truncates}`,
       'defined',
       {
@@ -210,7 +210,8 @@ export class Arithmetic {
     for (const operand of operands)
       for (const unknown of operand.unknowns()) weight += this.symbols.info(unknown).weight;
     const isChoice = [then, otherwise].every((arm) => arm.isConstant || this.symbols.infoOf(arm)?.choice);
-    const choice = isChoice ? { condition: decided, then, otherwise } : undefined;
+    const selection = { condition: decided, then, otherwise };
+    const choice = isChoice ? selection : undefined;
     const order = orderChosenBy(decided, change);
     if (order) {
       // Of a minimum or maximum, the half that is convex is kept however large it is.
@@ -220,6 +221,7 @@ export class Arithmetic {
         operands: [then, otherwise],
         range: { min: low, max: high },
         integral,
+        selection,
         isLoose: weight > 3 * MAX_WEIGHT,
       };
       return this.symbols.intern(`extreme:${order}`, 'defined', details, (self) =>
@@ -233,7 +235,7 @@ export class Arithmetic {
     if (weight > MAX_WEIGHT)
       return this.symbols.intern(key, 'computed', { operands, range, integral, choice, isLoose: true });
 
-    return this.symbols.intern(key, 'defined', { operands, range, integral, choice }, (self) =>
+    return this.symbols.intern(key, 'defined', { operands, range, integral, choice, selection }, (self) =>
       or(and(decided, equal(self, then)), and(not(decided), equal(self, otherwise))),
     );
   }

@@ -104,6 +104,49 @@ export function indicesOf({ path }: Location): Polynomial[] {
   return path.filter((step) => step.kind === 'index').map((step) => step.index);
 }
 
+/** The location with other subscripts. One for a packed element must stand for any word. */
+export function withIndices(location: Location, indices: readonly Polynomial[]): Location {
+  let at = 0;
+  const path = location.path.map((step) => {
+    if (step.kind !== 'index') return step;
+    const index = indices[at++];
+    return index === step.index ? step : { ...step, index, signed: undefined, word: step.word && index };
+  });
+  return { ...location, path };
+}
+
+export function mapSteps(path: readonly Step[], change: (value: Polynomial) => Polynomial): Step[] {
+  return path.map((step) => {
+    if (step.kind !== 'index') return step;
+    const [extent, word, signed] = [step.extent, step.word, step.signed].map((value) => value && change(value));
+    return { ...step, index: change(step.index), lower: change(step.lower), extent, word, signed };
+  });
+}
+
+/** All that a callee can reach from a pointer: the scalar, or the whole of the array that it points into. */
+export function reachOf(location: Location): Location {
+  if (isRegister(location)) return location;
+  const start = objectLength(location);
+  const firstIndex = location.path.findLastIndex((step, at) => at < start || step.kind !== 'index') + 1;
+  const approximate = location.approximate || firstIndex < location.path.length;
+  return { ...location, path: location.path.slice(0, firstIndex), approximate };
+}
+
+/** The location as a callee's access to it is named in messages: `s->atoms->f`. */
+export function pathName({ base, path }: Location, { subscripts, noInteriorPointers }: Semantics): string {
+  let name = base.name;
+  for (const [at, step] of path.entries()) {
+    if (step.kind !== 'field') continue;
+    const before = path[at - 1];
+    const isElement = before?.kind === 'index' && !before.index.isZero;
+    const isPointed =
+      before?.kind === 'index' && (at === 1 ? base.kind !== 'variable' : path[at - 2].kind === 'follow');
+    const joint = isElement ? '[].' : isPointed && !noInteriorPointers ? '->' : '.';
+    name += `${subscripts === 'parentheses' ? '%' : joint}${step.name}`;
+  }
+  return name;
+}
+
 /** Equal for locations that differ only in their indices. */
 export function shapeKey({ base, path }: Location, length = path.length): string {
   let key = `${base.id}`;

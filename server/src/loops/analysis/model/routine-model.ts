@@ -26,6 +26,8 @@ export interface Access extends Event {
   isWrite: boolean;
   /** It is part of `x = x op e`, whose result is used for nothing else. */
   update?: string;
+  /** What a write of an integer or a boolean stores. */
+  stored?: Polynomial;
   /** What else is known when it happens: the ends of its sections, and bounds that are checked. */
   constraint: Formula;
   sections: readonly SectionCounter[];
@@ -127,7 +129,7 @@ export interface CallSite extends Event {
 export interface RoutineModel {
   routine: Routine;
   semantics: Semantics;
-  provenance: Provenance;
+  provenance?: Provenance;
   symbols: Symbols;
   trace: Trace;
   loops: LoopInstance[];
@@ -138,6 +140,11 @@ export interface RoutineModel {
   work: number;
   threadNumber?: Polynomial;
   threadCount?: Polynomial;
+  /**
+   * For a static variable. `dead`: all its users are in view, and none needs what an earlier call left in it. `read`: a
+   * routine that this one does not call only reads it.
+   */
+  useOutside(base: Base): 'dead' | 'read' | 'unclear';
   /** The source text of a span. */
   textOf(span: Span): string;
 }

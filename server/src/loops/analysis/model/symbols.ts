@@ -38,8 +38,16 @@ export interface SymbolInfo {
   choice?: { condition: Formula; then: Polynomial; otherwise: Polynomial };
   /** It counts how often its operand has wrapped round in this many bits. */
   wrapBits?: number;
-  loadedFrom?: { location: Location; version: string; depth: number; isPointer: boolean };
+  loadedFrom?: { location: Location; version: string; depth: number; type: Type };
+  addressOf?: Location;
+  /** It is exactly `condition ? then : otherwise`. */
+  selection?: SymbolInfo['choice'];
+  /** It is this function of its operands, in any routine. */
+  function?: string;
 }
+
+/** The version of memory that no store of the routine may have changed. */
+export const AT_ENTRY = '0/0';
 
 export type SymbolDetails = Partial<SymbolInfo> & { type?: Type };
 
@@ -78,6 +86,10 @@ export class Symbols {
       choice: details.choice,
       wrapBits: details.wrapBits,
       loadedFrom: details.loadedFrom,
+      addressOf: details.addressOf,
+      selection: details.selection,
+      function: details.function,
+      mayBeUnique: details.mayBeUnique,
     };
     for (const operand of operands) {
       for (const term of operand.terms)
@@ -94,6 +106,12 @@ export class Symbols {
     let symbol = this.interned.get(key);
     if (!symbol) this.interned.set(key, (symbol = this.fresh(origin, details, define)));
     return symbol;
+  }
+
+  /** The function `name` of the operands. */
+  apply(name: string, origin: Origin, details: SymbolDetails, define?: (self: Polynomial) => Formula): Polynomial {
+    details.function = name;
+    return this.intern(name, origin, details, define);
   }
 
   depthOf(value: Polynomial): number {

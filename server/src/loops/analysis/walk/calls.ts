@@ -1,37 +1,41 @@
-import {
-  AGGREGATE,
-  type Call,
-  type Expression,
-  INT,
-  linkObstacle,
-  mayHoldPointer,
-  type Routine,
-  shareBlock,
-  type Span,
-  UNKNOWN,
-} from '../../ir';
-import { Polynomial } from '../../math/polynomial';
-import { isPointer, isRegister, type Location, objectLength, type Value } from '../model/locations';
+import { type Call, linkObstacle, type Routine, shareBlock, type Variable } from '../../ir';
+import { isPointer, type Value } from '../model/locations';
 import { convert, evaluate } from './expressions';
-import { releaseLock, takeLock } from './locks';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
-import { read, record, resolve, type Resolved, wholeOf, write } from './places';
-import { identityOf, targetsOf } from './pointers';
+import { read, resolve, type Resolved, wholeOf, write } from './places';
+import { mayPoint, targetsOf } from './pointers';
 import { execute, RETURN } from './statements';
+import { applySummary } from './summaries';
+import { callUnseen } from './unseen';
 import type { Frame, Walk } from './walk';
 
-/** Outside loops only values matter, so only small helpers are followed. */
-const MAX_HELPER_SIZE = 120;
-const MAX_CALLEE_SIZE = 4000;
+// The largest callees that are run in place, in statements and expressions.
+/** Outside loops only values matter, so only helpers without loops are followed. */
+const HELPER: SizeLimit = { size: 120, loops: false };
+const SMALL: SizeLimit = { size: 400, loops: true };
+/** Where a summary will not do. */
+const LARGE: SizeLimit = { size: 12_000, loops: true };
+const NOTHING: SizeLimit = { size: 0, loops: false };
 const MAX_CALL_DEPTH = 6;
-/** When the walk's clock has passed this, no more calls are followed. */
-const MAX_TIME = 150_000;
+/** Once one call of the analysed routine has cost this much, the calls inside it use summaries. */
+const MAX_WORK_IN_PLACE = 6_000;
+
+export interface SizeLimit {
+  size: number;
+  loops: boolean;
+}
+
+export const TOO_LARGE = 'it is too large to follow';
+export const RECURSIVE = 'it is recursive, or calls a function that is';
+
+interface Arguments {
+  values: Value[];
+  /** The records that are passed by value, by position. */
+  records: Map<number, Resolved>;
+}
 
 export function call(walk: Walk, expression: Call): Value {
-  const { name, span, type } = expression;
-  const definition = walk.surroundings.definitionOf(expression.callee, walk.frame.routine);
-  const callee = typeof definition === 'object' ? definition : undefined;
   const records = new Map<number, Resolved>();
   const values = expression.arguments.map((argument, at) => {
     if (argument.kind !== 'read' || argument.place.type.kind !== 'aggregate') return evaluate(walk, argument);
@@ -39,175 +43,120 @@ export function call(walk: Walk, expression: Call): Value {
     records.set(at, resolved);
     return read(walk, resolved);
   });
-  if (callee && walk.recording && !walk.frame.caller) {
+  if (walk.recording && !walk.frame.caller) {
     const targets = values.map((value) => (isPointer(value) || mayPoint(walk, value) ? targetsOf(walk, value) : []));
     walk.calls.push({
-      ...walk.event(span),
-      routine: callee.id,
+      ...walk.event(expression.span),
+      routine: expression.callee,
       targets: targets.map((list) => (list.length === 1 ? list[0].location : undefined)),
     });
   }
-  const refusal =
-    typeof definition === 'object'
-      ? (linkObstacle(expression, definition) ?? whyNotFollowed(walk, definition, values))
-      : definition;
-  if (callee && !refusal) return follow(walk, callee, values, records, expression);
-  const isStatedPure = walk.surroundings.isStatedPure(name);
-  if (expression.reach || isStatedPure) {
-    if (isStatedPure && walk.recording) walk.trace.trustedCalls.push({ time: walk.clock++, name });
-    if (!isStatedPure && walk.recording) {
-      const reason = `\`${name}\` is PURE, but may read the module or COMMON variables that this loop writes`;
-      walk.trace.unseenReads.push({ ...walk.event(span), reason, touches: [] });
-    }
-    return callPure(walk, expression, values, expression.reach?.writtenArguments ?? []);
-  }
-  const cause = refusal ?? `its body is not in view${expression.note ? ` (${expression.note})` : ''}`;
-  const reason = `Cannot see what \`${name}\` reads and writes: ${cause}. If it changes nothing, say so with \`tokenloop: assume pure(${name})\``;
-  obstruct(walk, reason, values, span);
-  return walk.markUnique(walk.anyValue('input', type));
+  const outcome = follow(walk, expression, { values, records });
+  if (outcome !== undefined && typeof outcome !== 'string') return outcome;
+  const { note } = expression;
+  return callUnseen(walk, expression, values, outcome ?? `its body is not in view${note ? ` (${note})` : ''}`);
 }
 
-function mayPoint(walk: Walk, value: Polynomial): boolean {
-  const info = walk.symbols.infoOf(value);
-  return info !== undefined && !info.integral && info.origin !== 'data';
+/** The call's value, or why it is not followed; `undefined` if the callee is not in view. */
+function follow(walk: Walk, expression: Call, given: Arguments): Value | string | undefined {
+  const { environment, frame } = walk;
+  const { callee: id, type, span } = expression;
+  const inPlace = (limit: SizeLimit): Value | string | undefined => {
+    const routine = environment.definitionOf(id, frame.routine, limit);
+    if (typeof routine !== 'object') return routine;
+    const refusal =
+      whyNotRun(walk, routine) ?? misfit(walk, expression, routine, given, outlineOf(routine).statics.values());
+    return refusal ?? within(walk, routine, expression, given, () => run(walk, routine, expression));
+  };
+  if (walk.depth === 0 && !walk.region && !walk.isSummarising) return inPlace(HELPER);
+  if (walk.isShortOfBudget) return environment.definitionOf(id, frame.routine, NOTHING) && TOO_LARGE;
+  const isCheap = walk.work - (frame.site?.work ?? walk.work) < MAX_WORK_IN_PLACE;
+  const small = inPlace(isCheap ? SMALL : HELPER);
+  if (small !== TOO_LARGE) return small;
+
+  const summary = environment.summaryOf(id, frame.routine);
+  if (summary === RECURSIVE) walk.meetsRecursion = true;
+  if (typeof summary !== 'object') return summary;
+  if (summary.isConcurrent && (walk.threading || (walk.region && !walk.isSummarising))) return inPlace(LARGE);
+  const { heading, blockParts } = summary;
+  return (
+    misfit(walk, expression, heading, given, blockParts) ??
+    within(walk, heading, expression, given, () => applySummary(walk, summary, given.values, type, span)) ??
+    inPlace(LARGE)
+  );
 }
 
-function whyNotFollowed(walk: Walk, callee: Routine, values: Value[]): string | undefined {
+function whyNotRun(walk: Walk, callee: Routine): string | undefined {
   let depth = 0;
   for (let frame: Frame | undefined = walk.frame; frame; frame = frame.caller, depth++) {
     if (frame.routine === callee) return 'it is recursive';
   }
+  return depth > MAX_CALL_DEPTH ? TOO_LARGE : undefined;
+}
+
+/** Why the call's arguments, or the caller's COMMON blocks, cannot be taken for the callee's. */
+function misfit(
+  walk: Walk,
+  expression: Call,
+  callee: Routine,
+  { values }: Arguments,
+  statics: Iterable<Variable>,
+): string | undefined {
+  const obstacle = linkObstacle(expression, callee);
+  if (obstacle) return obstacle;
   if (values.length !== callee.parameters.length) return 'the arguments do not match its parameters';
   const isUntraced = (value: Value): boolean => isPointer(value) && value.length !== 1;
-  if (callee.parameters.some((parameter, at) => parameter.storage === 'reference' && isUntraced(values[at]))) {
+  if (callee.parameters.some((parameter, at) => parameter.storage === 'reference' && isUntraced(values[at])))
     return 'an argument may be one of several objects';
-  }
-  const { size, hasLoops, statics } = outlineOf(callee);
-  const parts = [...statics.values()].filter(({ blockPart }) => blockPart);
+  const parts = [...statics].filter(({ id, blockPart }) => blockPart && !walk.blockParts.has(id));
   const clash = parts.find((part) => [...walk.blockParts.values()].some((other) => shareBlock(part, other)));
   if (clash) return `its \`${clash.name}\` shares storage with a variable that is declared in another way`;
   for (const part of parts) walk.blockParts.set(part.id, part);
-  const isTooLarge = walk.depth === 0 && !walk.region ? hasLoops || size > MAX_HELPER_SIZE : size > MAX_CALLEE_SIZE;
-  return isTooLarge || depth > MAX_CALL_DEPTH || walk.clock > MAX_TIME ? 'it is too large to follow' : undefined;
+  return undefined;
 }
 
-/** Runs the callee's body in place, which gives exactly what this call reads and writes. `records` are passed by value. */
-function follow(
+/** Does something in a new frame of the routine, with its parameters bound. */
+function within<T>(
   walk: Walk,
   routine: Routine,
-  values: Value[],
-  records: Map<number, Resolved>,
-  { name, span, type }: Call,
-): Value {
+  { name, span }: Call,
+  { values, records }: Arguments,
+  act: () => T,
+): T {
   const caller = walk.frame;
-  const site = caller.site ?? { span, name };
   const frame: Frame = {
     routine,
     caller,
-    site,
+    site: caller.site ?? { span, name, work: walk.work },
     depth: walk.depth,
     startedAt: walk.clock,
     locals: new Map(),
     references: new Map(),
   };
   walk.frame = frame;
-  frame.result = walk.baseOf(routine.result ?? { id: RETURN, name, type, storage: 'local', synthetic: true });
   for (const [at, parameter] of routine.parameters.entries()) {
+    const { type, storage, id } = parameter;
     const value = values[at];
-    if (parameter.storage === 'reference' && isPointer(value)) frame.references.set(parameter.id, value[0].location);
+    if (storage === 'reference' && isPointer(value)) frame.references.set(id, value[0].location);
     else
-      write(
-        walk,
-        wholeOf(walk.locate(parameter), { type: parameter.type, span }),
-        convert(walk, value, parameter.type),
-        { copied: records.get(at) },
-      );
+      write(walk, wholeOf(walk.locate(parameter), { type, span }), convert(walk, value, type), {
+        copied: records.get(at),
+      });
   }
+  const outcome = act();
+  walk.frame = caller;
+  for (const base of frame.locals.values()) walk.state.values.delete(base);
+  return outcome;
+}
+
+/** Runs the body of the frame's routine, which gives exactly what this call reads and writes. */
+export function run(walk: Walk, routine: Routine, { name, type }: Pick<Call, 'name' | 'type'>): Value {
+  const result = walk.baseOf(routine.result ?? { id: RETURN, name, type, storage: 'local', synthetic: true });
+  walk.frame.result = result;
   execute(walk, routine.body);
   arrive(walk, RETURN);
-  walk.frame = caller;
-  const result =
-    frame.result.variable!.type.kind === 'aggregate' ? walk.anyValue('lost', type) : walk.valueOf(frame.result);
-  for (const base of frame.locals.values()) walk.state.values.delete(base);
-  return result;
-}
-
-/** All that a callee can reach from a pointer: the scalar, or the whole of the array that it points into. */
-function reachOf(location: Location): Location {
-  if (isRegister(location)) return location;
-  const start = objectLength(location);
-  const firstIndex = location.path.findLastIndex((step, at) => at < start || step.kind !== 'index') + 1;
-  return { ...location, path: location.path.slice(0, firstIndex), approximate: firstIndex < location.path.length };
-}
-
-const targetsHanded = (walk: Walk, value: Value): Location[] =>
-  isPointer(value) || mayPoint(walk, value) ? targetsOf(walk, value).map(({ location }) => reachOf(location)) : [];
-
-const typeAt = (location: Location): Call['type'] => (isRegister(location) ? location.base.variable!.type : AGGREGATE);
-
-function callPure(walk: Walk, { name, span, type }: Call, values: Value[], writtenArguments: number[]): Value {
-  let readsMemory = false;
-  if (mayHoldPointer(type) || writtenArguments.length > 0) values.forEach((value) => walk.escape(value));
-  for (const [at, value] of values.entries()) {
-    for (const location of targetsHanded(walk, value)) {
-      readsMemory = true;
-      const whole = wholeOf({ ...location, approximate: !isRegister(location) }, { type: typeAt(location), span });
-      record(walk, whole, false);
-      if (writtenArguments.includes(at)) write(walk, whole, walk.anyValue('lost', typeAt(location)));
-    }
-  }
-  if (readsMemory) return walk.anyValue('lost', type);
-  return walk.arithmetic.apply(
-    `call:${name}`,
-    values.map((value) => identityOf(walk, value)),
-    type,
-  );
-}
-
-/** Something that may read and write whatever it is handed, and whatever else is exposed. */
-export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span, catches?: boolean): void {
-  const locations = handed.flatMap((value) => targetsHanded(walk, value));
-  handed.forEach((value) => walk.escape(value));
-  if (walk.recording)
-    walk.trace.obstacles.push({ ...walk.event(span), reason, catches, touches: locations.map(({ base }) => base) });
-  walk.store([{ kind: 'exposed' }]);
-  walk.loseMovable();
-  for (const location of locations) {
-    if (location.base.variable?.constant) continue;
-    if (isRegister(location)) walk.forget(location.base, walk.depth === 0 ? 'input' : 'lost');
-    else walk.store([{ kind: 'store', location, type: AGGREGATE, strided: false }]);
-  }
-}
-
-export function useResource(
-  walk: Walk,
-  { resource, operands, threadSafe, atomic, type, span }: Expression & { kind: 'effect' },
-): Value {
-  for (const operand of operands) {
-    const value = evaluate(walk, operand);
-    if (mayHoldPointer(type)) walk.escape(value);
-    if (!isPointer(value)) continue;
-    for (const location of targetsHanded(walk, value))
-      record(walk, wholeOf(location, { type: typeAt(location), span }), false);
-  }
-  const id = `effect:${resource}`;
-  const base = walk.baseOf({ id, name: resource, type: AGGREGATE, storage: 'static', addressable: false });
-  base.effect = { threadSafe, atomic };
-  record(walk, wholeOf({ base, path: [] }, { type: UNKNOWN, span }), true);
-  return atomic ? walk.markUnique(walk.anyValue('lost', type)) : walk.anyValue('input', type);
-}
-
-export function useRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
-  if (operation === 'thread-count') {
-    return (walk.threadCount ??= walk.symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));
-  }
-  if (operation === 'team-number') return walk.anyValue('lost', INT);
-  if (operation === 'thread-number') {
-    const details = { name: 'thread', threaded: true, range: { min: 0n, max: null } };
-    return (walk.threadNumber ??= walk.symbols.fresh('input', details));
-  }
-  const targets = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
-  if (operation === 'lock') takeLock(walk, targets);
-  else releaseLock(walk, targets, span);
-  return Polynomial.ZERO;
+  if (result.variable!.type.kind !== 'aggregate') return walk.valueOf(result);
+  walk.shareRows(result, 0);
+  walk.escape(walk.state.values.get(result) ?? []);
+  return walk.anyValue('lost', type);
 }

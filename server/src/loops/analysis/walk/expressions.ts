@@ -12,11 +12,12 @@ import { and, atLeast, atMost, atom, equal, type Formula, less, not, or } from '
 import { Polynomial } from '../../math/polynomial';
 import { modulo } from '../model/arithmetic';
 import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
-import { call, obstruct, useResource, useRuntime } from './calls';
+import { call } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';
 import { addressOf, read, resolve, write } from './places';
 import { advanceAll, identityOf, isNewObject, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
+import { obstruct, useResource, useRuntime } from './unseen';
 import { type Update, updateIn } from './updates';
 import { only, type Walk } from './walk';
 
@@ -47,10 +48,14 @@ export function perform(walk: Walk, expression: Expression): void {
   else if (expression.kind === 'guess') {
     walk.noteGuess(expression.text);
     perform(walk, expression.operand);
-  } else evaluate(walk, expression);
+  } else {
+    if (expression.kind === 'call') walk.discarded = expression;
+    evaluate(walk, expression);
+  }
 }
 
 export function evaluate(walk: Walk, expression: Expression): Value {
+  walk.spend(1);
   switch (expression.kind) {
     case 'integer':
       return Polynomial.of(expression.value);
@@ -148,9 +153,9 @@ function pure(
   if (mayHoldPointer(type)) values.forEach((value) => walk.escape(value));
   const operands = values.map((value) => identityOf(walk, value));
   if (!nonNegative) return walk.arithmetic.apply(`pure:${name}`, operands, type);
-  const text = walk.frame.caller ? undefined : walk.surroundings.textOf(span);
+  const text = walk.frame.caller ? undefined : walk.environment.textOf(span);
   const details = { operands, name: text?.includes(name) ? text : undefined, range: { min: 0n, max: null } };
-  return walk.symbols.intern(`size:${name}`, 'computed', details);
+  return walk.symbols.apply(`size:${name}`, 'computed', details);
 }
 
 function unary(walk: Walk, { operator, operand, type }: Expression & { kind: 'unary' }): Polynomial {
@@ -259,8 +264,8 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   value = convert(walk, value, place.type);
   noteTurn(walk, value);
   const isNew = !operator && isNewObject(walk, value, clock);
-  if (isNew && isPointer(value) && !walk.frame.caller)
-    value[0].location.base.name = walk.surroundings.textOf(place.span);
+  if (isNew && isPointer(value) && !walk.frame.caller && !walk.isSummarising)
+    value[0].location.base.name = walk.environment.textOf(place.span);
   write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed, moves });
   return assignment.yieldsOld && old ? old : value;
 }
@@ -323,7 +328,7 @@ function compare(walk: Walk, operator: string, left: Value, right: Value, type: 
     type.kind === 'pointer' &&
     !first.isConstant &&
     !second.isConstant &&
-    !walk.surroundings.semantics.noInteriorPointers
+    !walk.environment.semantics.noInteriorPointers
   ) {
     [first, second] = [pointerDifference(walk, left, right), ZERO];
   } else if (type.kind === 'integer') {

@@ -1,13 +1,17 @@
-import type { Routine } from '../../ir';
+import { type Routine, UNKNOWN } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
+import type { Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
-import { advanceAll } from './pointers';
+import { run } from './calls';
+import { advanceAll, isNewObject } from './pointers';
 import type { Threading } from './regions';
 import { execute } from './statements';
-import { type Surroundings, Walk } from './walk';
+import { type Environment, Walk } from './walk';
 
+export { RECURSIVE, type SizeLimit, TOO_LARGE } from './calls';
 export { outlineOf } from './outline';
-export type { Surroundings } from './walk';
+export type { Threading } from './regions';
+export { type Environment, OutOfBudget, type Walk } from './walk';
 
 /** A call passes the parameter at `position` a pointer `offset` elements past the one that it passes at `sameAs`. */
 export interface SharedArgument {
@@ -16,13 +20,14 @@ export interface SharedArgument {
   offset: Polynomial;
 }
 
+/** The model knows nothing of the routine's callers. */
 export function modelOf(
   routine: Routine,
-  surroundings: Surroundings,
+  environment: Environment,
   shared: readonly SharedArgument[] = [],
   threading?: Threading,
 ): RoutineModel {
-  const walk = new Walk(routine, surroundings, threading);
+  const walk = new Walk(routine, environment, threading);
   for (const { position, sameAs, offset } of shared) {
     const [parameter, other] = [routine.parameters[position], routine.parameters[sameAs]];
     if (parameter.storage === 'reference') walk.frame.references.set(parameter.id, walk.locate(other));
@@ -30,20 +35,23 @@ export function modelOf(
   }
   if (threading) threading.runRoutine(walk);
   else execute(walk, routine.body);
-  const { semantics, provenance, textOf } = surroundings;
-  const { symbols, trace, loops, calls, firstReentry, threadNumber, threadCount } = walk;
-  return {
-    routine,
-    semantics,
-    provenance,
-    symbols,
-    trace,
-    loops,
-    calls,
-    firstReentry,
-    threadNumber,
-    threadCount,
-    textOf,
-    work: 0,
-  };
+  return modelAfter(walk);
+}
+
+/** Walks to the routine's end, for its summary. `isNew`: the result is the only pointer to a new object. */
+export function runAsCallee(
+  routine: Routine,
+  environment: Environment,
+): { walk: Walk; model: RoutineModel; result: Value; isNew: boolean } {
+  const walk = new Walk(routine, environment, undefined, true);
+  const result = run(walk, routine, { name: routine.name, type: UNKNOWN });
+  for (const base of walk.frame.locals.values()) if (base.variable!.storage === 'local') walk.state.values.delete(base);
+  return { walk, model: modelAfter(walk), result, isNew: isNewObject(walk, result, 0) };
+}
+
+function modelAfter(walk: Walk): RoutineModel {
+  const { semantics, textOf } = walk.environment;
+  const { root: routine, symbols, trace, loops, calls, firstReentry, threadNumber, threadCount } = walk;
+  const found = { routine, semantics, symbols, trace, loops, calls, firstReentry, threadNumber, threadCount, textOf };
+  return { ...found, useOutside: () => 'unclear', work: 0 };
 }

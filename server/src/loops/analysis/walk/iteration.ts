@@ -33,6 +33,7 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   const { state, jumps, written, iteration, frame } = walk;
   const { loopNode } = frame;
   const mark = walk.memory.length;
+  walk.spend(1 + (state.values.size >> 3));
   walk.depth++;
   walk.iteration = iterationGuard(state.guard, TRUE);
   walk.state = copyOf(state, walk.iteration);

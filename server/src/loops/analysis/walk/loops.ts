@@ -5,7 +5,6 @@ import { isExposed, scalarOf } from '../alias';
 import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
-import { obstruct } from './calls';
 import { type Counting, countRange, countTest, type Range, startOf } from './counting';
 import { runIteration } from './iteration';
 import { outlineOf } from './outline';
@@ -14,6 +13,7 @@ import { evaluateInteger, wholeOf, write } from './places';
 import { advanceAll, identityOf, isSameValue, selectValue } from './pointers';
 import { execute } from './statements';
 import { type Change, offsetFrom, type Trial, tryLoop } from './trial';
+import { obstruct } from './unseen';
 import { copyOf, newTrace, type Walk } from './walk';
 
 export function runLoop(walk: Walk, loop: Loop): void {

@@ -69,12 +69,15 @@ export class Memory {
   readonly watched: Reference[] = [];
   /** In the present nest. */
   presumed = new Map<string, PresumedApart>();
+  readonly everPresumed = new Map<string, PresumedApart>();
   /** How many stores have been compared with loads. */
   work = 0;
 
   constructor(
     private readonly symbols: Symbols,
     semantics: Semantics,
+    /** Whether elements that hold reals are kept too. They seldom steer a loop, and callers often let them overlap. */
+    private readonly keepsReals: boolean,
   ) {
     this.view = { semantics, depth: Infinity, horizon: Infinity };
   }
@@ -91,6 +94,10 @@ export class Memory {
     const entry = { store, id: this.nextId++, at: this.log.length, depth, family };
     family.push(entry);
     this.log.push(entry);
+  }
+
+  get hasMoved(): boolean {
+    return this.movedAt > 0;
   }
 
   noteMove(): void {
@@ -144,9 +151,21 @@ export class Memory {
     return effect === 'direct';
   }
 
-  private presumeApart(read: Reference, store: Write): 'none' {
-    this.presumed.set(`${referenceKey(store)} ${referenceKey(read)}`, { store, read });
+  private presumeApart(read: Reference, store: Reference): 'none' {
+    const key = `${referenceKey(store)} ${referenceKey(read)}`;
+    if (!this.presumed.has(key)) {
+      this.presumed.set(key, { store, read });
+      this.everPresumed.set(key, { store, read });
+    }
     return 'none';
+  }
+
+  /** Takes over a callee's presumption. False if the two are one object. */
+  presumeIfPossible(store: Reference, read: Reference): boolean {
+    const answer = alias(store, read, this.view);
+    if (answer.result === 'same' && !differInMember(store, read)) return false;
+    if (mayOverlap(answer)) this.presumeApart(read, store);
+    return true;
   }
 
   private familiesNear(location: Location): Entry[][] {
@@ -184,7 +203,8 @@ export class Memory {
     const store = entry.store as Write;
     const waitsForNest = store.strided && isLoneScalar(reference);
     const presumedFrom = depth === 0 ? Infinity : Math.min(this.settled, waitsForNest ? this.nestStart : Infinity);
-    if (entry.at < presumedFrom) return entry.id;
+    const isKept = this.keepsReals || reference.type.kind !== 'real' || isLoneScalar(reference);
+    if (entry.at < presumedFrom || !isKept) return entry.id;
     this.presumeApart(reference, store);
     const earlier = entry.family.findLast(({ at }) => at < presumedFrom);
     return earlier && earlier.at > since ? earlier.id : 0;
@@ -231,7 +251,7 @@ export class Memory {
       operands,
       threaded: location.base.variable?.threadPrivate || (pointer && this.symbols.infoOf(pointer)?.threaded),
       application: operands.length > 0 ? { key, depth } : undefined,
-      loadedFrom: { location, version, depth: last?.depth ?? 0, isPointer: type.kind === 'pointer' },
+      loadedFrom: { location, version, depth: last?.depth ?? 0, type },
     });
   }
 }

@@ -18,6 +18,7 @@ export function branch(
   otherwise: () => void,
 ): void {
   const before = walk.state;
+  walk.spend(before.values.size >> 3);
   const isDecided = !before.live || condition === TRUE || condition === FALSE;
   const [thenGuard, otherwiseGuard] = isDecided ? [before.guard, before.guard] : split(before.guard, condition, span);
   walk.state = { ...copyOf(before, thenGuard), live: before.live && condition !== FALSE };

@@ -11,6 +11,7 @@ import {
   isPointer,
   isRegister,
   type Location,
+  pathName,
   type Pointer,
   type Step,
   type Value,
@@ -56,6 +57,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
     targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
   if (place.synchronised || place.unwrittenIf) {
     const { synchronised, unwrittenIf, ...plain } = place;
+    if (synchronised) walk.isConcurrent = true;
     const targets = targetsOfPlace(walk, plain, resolved);
     return targets.map(({ when, location }) => ({ when, location: { ...location, synchronised, unwrittenIf } }));
   }
@@ -177,7 +179,7 @@ function evaluateSilently(walk: Walk, expression: Expression): Polynomial {
   return value;
 }
 
-export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?: string): void {
+export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?: string, stored?: Polynomial): void {
   if (!walk.recording) return void walk.clock++;
   const { place, constraint, sections } = resolved;
   for (const { when, location } of resolved.targets) {
@@ -194,6 +196,7 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
       type: place.type,
       isWrite,
       update,
+      stored,
       constraint,
       sections,
       locks: walk.state.locks ?? [],
@@ -203,6 +206,10 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
 
 export function read(walk: Walk, resolved: Resolved, update?: string): Value {
   record(walk, resolved, false, update);
+  return contentsAt(walk, resolved);
+}
+
+export function contentsAt(walk: Walk, resolved: Resolved): Value {
   const { type } = resolved.place;
   const values = resolved.targets.map(({ location }) => contentsOf(walk, location, resolved));
   if (values.length === 0) return walk.anyValue('lost', type);
@@ -224,7 +231,11 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
   if (contended) return contended;
   if (!isRegister(location)) {
     if (isInUnion(location)) walk.shareRows(base, followCount(location));
-    const name = walk.frame.caller ? base.name : walk.surroundings.textOf(place.span);
+    const { textOf, semantics } = walk.environment;
+    const name =
+      place.type.kind === 'real'
+        ? base.name
+        : (!walk.frame.caller && textOf(place.span)) || pathName(location, semantics);
     return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);
   }
   const value = walk.valueOf(base);
@@ -237,7 +248,7 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
   // An assignment in view overrides the promise.
   if (
     !isPointer(value) &&
-    (value.isConstant || walk.surroundings.isRetargeted(base.variable!) || walk.retargeted.has(base))
+    (value.isConstant || walk.environment.isRetargeted(base.variable!) || walk.retargeted.has(base))
   )
     return value;
   return targetsOf(walk, value).map(({ when, location: target }) => ({
@@ -256,6 +267,8 @@ interface Writing {
   /** The aggregate that it is a copy of. */
   copied?: Resolved;
   moves?: boolean;
+  /** It may not happen, so the old value may still be there. */
+  isUnsure?: boolean;
 }
 
 /** Whether the walk has seen every store to the object, so that it holds no pointer from elsewhere. */
@@ -268,7 +281,7 @@ function isBornInView(walk: Walk, { kind, variable }: Base): boolean {
 function holdsOldPointers(walk: Walk, allocation: Value): boolean {
   const [{ location }] = targetsOf(walk, allocation);
   const { hasFreshRows, rowsSharedAt } = location.base;
-  return rowsSharedAt !== undefined || (!hasFreshRows && walk.surroundings.semantics.noInteriorPointers === true);
+  return rowsSharedAt !== undefined || (!hasFreshRows && walk.environment.semantics.noInteriorPointers === true);
 }
 
 /** Whether the value points at the object that holds the location, or at one on the way to it. */
@@ -290,13 +303,16 @@ export function write(
   walk: Walk,
   resolved: Resolved,
   value: Value,
-  { update, isNew, copied, moves }: Writing = {},
+  { update, isNew, copied, moves, isUnsure }: Writing = {},
 ): void {
-  record(walk, resolved, true, update);
+  const isWhole =
+    !isPointer(value) && (resolved.place.type.kind === 'integer' || resolved.place.type.kind === 'boolean');
+  record(walk, resolved, true, update, isWhole ? value : undefined);
   const { place, targets, sections } = resolved;
   for (const { when, location } of targets) {
+    if (when === FALSE) continue;
     const { base } = location;
-    const isExact = when === TRUE && !location.approximate && sections.length === 0;
+    const isExact = !isUnsure && when === TRUE && !location.approximate && sections.length === 0;
     if (moves) {
       walk.escape(only(location));
       walk.loseMovable();
@@ -311,9 +327,7 @@ export function write(
       continue;
     }
     const isFreshRow =
-      isNew &&
-      isExact &&
-      (base.hasFreshRows || (walk.surroundings.semantics.typedAliasing && isBornInView(walk, base)));
+      isNew && isExact && (base.hasFreshRows || (walk.environment.semantics.typedAliasing && isBornInView(walk, base)));
     if (isFreshRow) {
       base.hasFreshRows = true;
       if (holdsOldPointers(walk, value)) walk.shareRows(base, followCount(location) + 1);

@@ -13,6 +13,7 @@ import {
   shapeKey,
   type Value,
 } from '../model/locations';
+import { AT_ENTRY } from '../model/symbols';
 import type { Walk } from './walk';
 
 const MAX_ALTERNATIVES = 4;
@@ -34,7 +35,7 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
   let base = walk.targets.get(value.key);
   if (!base) {
     const variable =
-      from?.version === '0/0' && from.location.base.madeAt === 0 ? from.location.base.variable : undefined;
+      from?.version === AT_ENTRY && from.location.base.madeAt === 0 ? from.location.base.variable : undefined;
     const position = variable ? walk.root.parameters.findIndex(({ id }) => id === variable.id) : -1;
     const details = {
       pointer: value,
@@ -44,6 +45,12 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
     walk.targets.set(value.key, (base = walk.newBase('target', info?.name ?? 'a pointer', details)));
   }
   return [{ when: TRUE, location: { base, path: [FIRST_ELEMENT] } }];
+}
+
+/** Whether a bare symbol may be a pointer. */
+export function mayPoint(walk: Walk, value: Polynomial): boolean {
+  const info = walk.symbols.infoOf(value);
+  return info !== undefined && !info.integral && info.origin !== 'data';
 }
 
 /** The location `offset` elements further on. */
@@ -89,13 +96,13 @@ export function identityOf(walk: Walk, value: Value): Polynomial {
   const { base, path } = location;
   if (base.pointer && path.length === 1 && indicesOf(location)[0]?.isZero) return base.pointer;
   const depth = Math.max(base.depth, ...path.map((step) => (step.kind === 'follow' ? step.depth : 0)));
-  const details = { type: POINTER, name: base.name, depth, operands: indicesOf(location) };
+  const details = { type: POINTER, name: base.name, depth, operands: indicesOf(location), addressOf: location };
   return walk.symbols.intern(`address:${locationKey(location)}`, 'computed', details);
 }
 
 /** The value as a number; a pointer that is used as one is no longer followed. */
 export function numberOf(walk: Walk, value: Value): Polynomial {
-  if (isPointer(value) || walk.symbols.infoOf(value)?.loadedFrom?.isPointer) walk.escape(value);
+  if (isPointer(value) || walk.symbols.infoOf(value)?.loadedFrom?.type.kind === 'pointer') walk.escape(value);
   return identityOf(walk, value);
 }
 
@@ -121,7 +128,7 @@ export function pointerDifference(walk: Walk, left: Value, right: Value): Polyno
   const rows = sign > 0n ? [to.row, from.row] : [from.row, to.row];
   const operands = rows.map((location) => identityOf(walk, [{ when: TRUE, location }]));
   const name = `(${rows[0].base.name} - ${rows[1].base.name})`;
-  return within.plus(walk.symbols.intern('distance', 'input', { operands, name }).times(sign));
+  return within.plus(walk.symbols.apply('distance', 'input', { operands, name }).times(sign));
 }
 
 export function isSameValue(first: Value, second: Value): boolean {

@@ -95,7 +95,7 @@ function beginChange(walk: Walk, base: Base, wandering: Set<Base>): Change {
   const initial = walk.valueOf(base);
   const { type } = base.variable!;
   const isNull = !isPointer(initial) && initial.isConstant;
-  const canMove = type.kind === 'pointer' && !walk.surroundings.semantics.noInteriorPointers && !isNull;
+  const canMove = type.kind === 'pointer' && !walk.environment.semantics.noInteriorPointers && !isNull;
   const isOffset = canMove && !wandering.has(base) && rowAndOffset(walk, initial) !== undefined;
   const origin = type.kind === 'real' ? 'data' : 'lost';
   const integral = type.kind === 'unknown' ? false : undefined;

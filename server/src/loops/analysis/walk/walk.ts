@@ -1,7 +1,7 @@
-import type { Loop, Routine, Semantics, Span, Type, Variable } from '../../ir';
+import type { Call, Loop, Routine, Semantics, Span, Type, Variable } from '../../ir';
 import { atLeast, type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed, type Provenance, scalarOf } from '../alias';
+import { isExposed, scalarOf } from '../alias';
 import { Arithmetic } from '../model/arithmetic';
 import { ALWAYS, type Guard } from '../model/guards';
 import {
@@ -11,10 +11,13 @@ import {
   isPointer,
   type Location,
   ownersOf,
+  type Pointer,
   type Value,
 } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
+import type { Summary } from '../model/summary';
 import { type Origin, Symbols } from '../model/symbols';
+import type { SizeLimit } from './calls';
 import { Memory, type Store } from './memory';
 import { outlineOf } from './outline';
 import type { Threading } from './regions';
@@ -41,7 +44,7 @@ export interface Frame {
   routine: Routine;
   caller?: Frame;
   /** The call in the analysed routine that led here. */
-  site?: { span: Span; name: string };
+  site?: { span: Span; name: string; work: number };
   depth: number;
   startedAt: number;
   locals: Map<string, Base>;
@@ -52,16 +55,22 @@ export interface Frame {
 }
 
 /** What the walk needs to know of the rest of the program. */
-export interface Surroundings {
+export interface Environment {
   semantics: Semantics;
-  provenance: Provenance;
-  /** The callee, or why it is unclear which it is. */
-  definitionOf(id: string, from: Routine): Routine | string | undefined;
-  isStatedPure(name: string): boolean;
+  /** The callee, or why it is not to be run. */
+  definitionOf(id: string, from: Routine, limit: SizeLimit): Routine | string | undefined;
+  summaryOf(id: string, from: Routine): Summary | string | undefined;
+  /** If a comment says that the function changes nothing else: the positions of the arguments that it writes. */
+  statedWrites(name: string): readonly number[] | undefined;
   /** Whether some function in view points this global at an object that it did not just allocate. */
   isRetargeted(variable: Variable): boolean;
   textOf(span: Span): string;
 }
+
+const BUDGET = 1_500_000;
+const BUDGET_PER_NODE = 100;
+
+export class OutOfBudget extends Error {}
 
 export const newTrace = (): Trace => ({
   accesses: [],
@@ -104,17 +113,44 @@ export class Walk {
   firstReentry = Infinity;
   threadNumber?: Polynomial;
   threadCount?: Polynomial;
+  /** The scalars whose first value is a pointer that has escaped. */
+  readonly escapedValues = new Set<Base>();
+  /** The last call whose value was not used. */
+  discarded?: Call;
+  /** It has met an atomic object or the OpenMP library. */
+  isConcurrent = false;
+  meetsRecursion = false;
+  private readonly budget: number;
+  private spent = 0;
   private baseCount = 0;
   private readonly escaping = new Set<Base>();
 
   constructor(
     readonly root: Routine,
-    readonly surroundings: Surroundings,
+    readonly environment: Environment,
     readonly threading?: Threading,
+    /** It is to find what a call of the routine does, so its own calls matter outside loops too. */
+    readonly isSummarising = false,
   ) {
-    this.memory = new Memory(this.symbols, surroundings.semantics);
+    this.memory = new Memory(this.symbols, environment.semantics, !isSummarising);
+    this.budget = BUDGET + BUDGET_PER_NODE * outlineOf(root).size;
     this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
     this.frame = { routine: root, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
+  }
+
+  /** Counts expressions evaluated, values copied and stores compared. Memory grows no faster than this. */
+  get work(): number {
+    return this.spent + this.memory.work;
+  }
+
+  /** With half of the budget spent, no more calls are followed. */
+  get isShortOfBudget(): boolean {
+    return 2 * this.work > this.budget;
+  }
+
+  spend(work: number): void {
+    this.spent += work;
+    if (this.work > this.budget) throw new OutOfBudget();
   }
 
   newBase(kind: Base['kind'], name: string, details: Partial<Base> = {}): Base {
@@ -213,15 +249,16 @@ export class Walk {
     if (isPointer(value)) {
       for (const { location } of value) {
         const follows = followCount(location);
-        if (follows === 0 || location.base.kind === 'target' || location.restrict) this.escapeBase(location.base);
-        else this.shareRows(location.base, follows - 1);
+        if (follows === 0 || location.restrict) this.escapeBase(location.base);
+        if (follows > 0) this.shareRows(location.base, follows - 1);
       }
       return;
     }
     const info = this.symbols.infoOf(value);
     const from = info?.loadedFrom?.location;
-    if (from && from.path.length > 0 && !info.integral && info.origin !== 'data')
-      this.shareRows(from.base, followCount(from));
+    if (!from || info.integral || info.origin === 'data') return;
+    if (from.path.length > 0) this.shareRows(from.base, followCount(from));
+    else if (from.base.madeAt === 0) this.escapedValues.add(from.base);
   }
 
   private escapeBase(base: Base): void {
@@ -239,7 +276,7 @@ export class Walk {
 
   /** Notes that the pointers which lie `level` pointers away from the object are no longer the only way to their targets. */
   shareRows(base: Base, level: number): void {
-    if (base.kind === 'target' || base.rowsSharedAt?.[level] !== undefined) return;
+    if (base.rowsSharedAt?.[level] !== undefined) return;
     (base.rowsSharedAt ??= [])[level] = this.clock++;
     if (base.hasFreshRows) this.escapes.push(base);
   }
@@ -288,7 +325,7 @@ export class Walk {
   }
 }
 
-export const only = (location: Location): Value => [{ when: TRUE, location }];
+export const only = (location: Location): Pointer => [{ when: TRUE, location }];
 
 export function copyOf(state: State, guard = state.guard): State {
   return { guard, values: new Map(state.values), live: state.live, locks: state.locks };

@@ -1,0 +1,113 @@
+import { type Directive, NOWHERE, type Routine, UNKNOWN } from '../../ir';
+import { FALSE, type Formula, or, polynomialsOf } from '../../math/formula';
+import type { Polynomial } from '../../math/polynomial';
+import type { Reference } from '../alias';
+import { ALWAYS, formulaBelow } from '../model/guards';
+import { followCount, isPointer, type Value } from '../model/locations';
+import type { RoutineModel } from '../model/routine-model';
+import type { Summary } from '../model/summary';
+import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
+import { regionsOf } from './regions';
+import { textOf, Translation } from './translation';
+
+const MAX_STOP_ATOMS = 24;
+
+/** A string says why the routine has no summary. */
+export function summarise(routine: Routine, environment: Environment): Summary | string {
+  const { walk, model, result, isNew } = runAsCallee(routine, environment);
+  // What a walk finds inside a cycle of calls would depend on where it entered.
+  if (walk.meetsRecursion) return RECURSIVE;
+  const { trace } = model;
+  const translation = new Translation(model);
+  if (!isNew) walk.escape(result);
+  // A pointer that the caller cannot follow may still be the one that was there at the start.
+  for (const { location } of trace.accesses) {
+    const lostAt = translation.lostAt(location);
+    if (lostAt > 0)
+      walk.shareRows(location.base, followCount({ ...location, path: location.path.slice(0, lostAt) }) - 1);
+  }
+  const accesses = regionsOf(model, translation);
+  const known = (value: Value): Polynomial | undefined => {
+    const isNumber = !isPointer(value) && walk.arithmetic.isIntegral(value) && model.symbols.depthOf(value) === 0;
+    return isNumber && walk.memory.everPresumed.size === 0 ? translation.value(value) : undefined;
+  };
+  const outputs = [...walk.written].flatMap((base) => {
+    const value = translation.isOutside({ base, path: [] }) ? known(walk.valueOf(base)) : undefined;
+    return value ? [{ variable: base.variable!, value }] : [];
+  });
+  const value = known(result);
+  const made = isNew && isPointer(result) ? result[0].location.base : undefined;
+  const isNameable = ({ location }: Reference): boolean => translation.isOutside(location);
+  const presumed = [...walk.memory.everPresumed.values()];
+  const [obstacle] = trace.obstacles;
+  const hiddenOverlap = presumed.every(({ store, read }) => isNameable(store) && isNameable(read))
+    ? undefined
+    : `Cannot tell whether a store through a pointer in \`${routine.name}\` changes that function's own variables`;
+  const reason = obstacle?.reason ?? hiddenOverlap;
+  const summary: Omit<Summary, 'key'> = {
+    heading: { ...routine, body: [], length: 0 },
+    accesses,
+    outputs,
+    result: made
+      ? { kind: 'new', deep: made.hasFreshRows === true && !made.rowsSharedAt }
+      : value
+        ? { kind: 'value', value }
+        : { kind: 'lost' },
+    escapes: escapesOf(walk, translation),
+    presumed: (reason ? [] : presumed).map(({ store, read }) => {
+      translation.beginRegion();
+      return { store: translation.reference(store), read: translation.reference(read) };
+    }),
+    stops: stopsOf(walk, translation),
+    obstacle: reason === undefined ? undefined : { reason, catches: trace.obstacles.some(({ catches }) => catches) },
+    unseenRead: trace.unseenReads[0]?.reason,
+    trustedCalls: [...new Set(trace.trustedCalls.map(({ name }) => name))],
+    guesses: [...new Set(trace.guesses.map(({ text }) => text))],
+    directives: directivesOf(model),
+    isConcurrent: walk.isConcurrent || trace.regions.length > 0,
+    moves: walk.memory.hasMoved,
+    blockParts: [...walk.blockParts.values()],
+    symbols: translation.symbols,
+  };
+  return { ...summary, key: textOf(summary) };
+}
+
+function escapesOf(walk: Walk, translation: Translation): Polynomial[] {
+  const objects = [...new Set(walk.escapes)].flatMap((base) => {
+    if (base.escapedAt === Infinity) return [];
+    translation.beginRegion();
+    if (base.pointer) return [translation.value(base.pointer)];
+    if (!translation.isInterface(base)) return [];
+    const location = { base, path: [] };
+    return [
+      base.variable!.storage === 'local'
+        ? translation.entry(location, base.variable!.type)
+        : translation.address(location),
+    ];
+  });
+  // A parameter of unknown type may be a pointer that was used as a number, and a record's pointers are not followed.
+  const parameters = walk.root.parameters
+    .filter(({ storage, type }) => storage === 'local' && (type.kind === 'unknown' || type.kind === 'aggregate'))
+    .map((variable) => walk.baseOf(variable));
+  const values = [...walk.escapedValues, ...parameters]
+    .filter((base) => translation.isInterface(base))
+    .map((base) => translation.entry({ base, path: [] }, base.variable?.type ?? UNKNOWN));
+  return [...new Set([...objects, ...values])];
+}
+
+function stopsOf({ jumps }: Walk, translation: Translation): Formula {
+  const stops = or(
+    ...jumps.filter(({ frame }) => frame === null).map(({ state }) => formulaBelow(ALWAYS, state.guard)),
+  );
+  if (stops === FALSE) return FALSE;
+  translation.beginRegion();
+  return polynomialsOf(stops).length > MAX_STOP_ATOMS ? translation.anyCondition() : translation.formula(stops);
+}
+
+function directivesOf({ trace }: RoutineModel): Directive[] {
+  const kinds = trace.regions.map(({ directive: { dialect, constructs } }): [string, Directive] => [
+    `${dialect} ${constructs.join()}`,
+    { dialect, constructs, clauses: [], span: NOWHERE },
+  ]);
+  return [...new Map(kinds).values()];
+}

@@ -1,0 +1,235 @@
+// Reduces a routine's accesses to a few regions of each object.
+import { mayHoldPointer } from '../../ir';
+import {
+  and,
+  atLeast,
+  atMost,
+  conjuncts,
+  FALSE,
+  type Formula,
+  formulaKey,
+  mapPolynomials,
+  polynomialsOf,
+  TRUE,
+  unknownsOf,
+} from '../../math/formula';
+import { Polynomial } from '../../math/polynomial';
+import { referenceKey } from '../alias';
+import { exposure } from '../dependences/coverage';
+import { PairSpace } from '../dependences/pair-space';
+import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
+import { followCount, indicesOf, locationKey, objectLength, shapeKey, withIndices } from '../model/locations';
+import { type Access, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
+import type { SummaryAccess } from '../model/summary';
+import { textOf, type Translation } from './translation';
+
+// Past these sizes a region is widened, which costs only precision.
+const MAX_REGIONS = 8;
+const KEPT_EXACT = 3;
+const MAX_CONJUNCTS = 24;
+const MAX_ATOMS = 12;
+/** An object of which this many reads see older values is no scratch space, so its other reads are not examined. */
+const MAX_EXPOSED = 2;
+const MAX_COVER_TESTS = 150;
+const NEAREST_WRITES = 4;
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function regionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
+  const outside = model.trace.accesses.filter(({ location }) => translation.isOutside(location));
+  const budget = { tests: MAX_COVER_TESTS };
+  const regions = groupBy(outside, ({ location }) => shapeKey(location, objectLength(location)))
+    .map((accesses) => withoutCoveredReads(model, translation, accesses, budget))
+    .flatMap((accesses) => groupBy(accesses, (access) => `${referenceKey(access)} ${access.isWrite}`))
+    .flatMap((alike) => restated(model, translation, inBoxes(model, alike)));
+  return [...regions.filter(({ isWrite }) => !isWrite), ...regions.filter(({ isWrite }) => isWrite)];
+}
+
+/** Whatever conflicts with a read of what the call itself wrote, conflicts with that write. */
+function withoutCoveredReads(
+  model: RoutineModel,
+  translation: Translation,
+  accesses: Access[],
+  budget: { tests: number },
+): Access[] {
+  const writes = accesses.filter(({ isWrite }) => isWrite);
+  const isFixed = ({ location }: Access): boolean => location.base.depth === 0 && translation.lostAt(location) === 0;
+  if (writes.length === 0 || !accesses.every(isFixed)) return accesses;
+  const space = new PairSpace(model, Infinity);
+  const written = new Map<string, Access>();
+  let exposed = 0;
+  const isCovered = (read: Access): boolean => {
+    const same = written.get(locationKey(read.location));
+    if (same && encloses(same.guard, read.guard) && !read.location.approximate) return true;
+    if (exposed >= MAX_EXPOSED || budget.tests <= 0) return false;
+    const earlier = writes.filter((write) => write.time < read.time && mayMeet(write, read));
+    const tried = [...new Set([...earlier.slice(0, 2), ...earlier.slice(-NEAREST_WRITES)])];
+    if (tried.length > 0) budget.tests--;
+    const when = tried.length > 0 ? exposure(model, read, tried, 0) : TRUE;
+    if (when === FALSE || (when !== TRUE && space.isImpossible(and(space.reaches(read), when)))) return true;
+    exposed++;
+    return false;
+  };
+  const kept = accesses.filter((access) => {
+    const { isWrite, location, constraint, sections } = access;
+    if (!isWrite) return !isCovered(access);
+    const key = locationKey(location);
+    const before = written.get(key);
+    const isSure = !location.approximate && constraint === TRUE && sections.length === 0;
+    if (isSure && !(before && encloses(before.guard, access.guard))) written.set(key, access);
+    return true;
+  });
+  // A partial result that is used is no reduction, though the read that shows it is gone.
+  const isOnlyUpdated = accesses.every(({ update }) => update === accesses[0].update);
+  return isOnlyUpdated ? kept : kept.map((access) => ({ ...access, update: undefined }));
+}
+
+function mayMeet(write: Access, read: Access): boolean {
+  const wanted = indicesOf(read.location);
+  return indicesOf(write.location).every(
+    (index, at) => !index.isConstant || !wanted[at]?.isConstant || index.constant === wanted[at].constant,
+  );
+}
+
+/** Joins accesses that happen together and whose subscripts differ by constants: `a[i][0]` … `a[i][4]` is `a[i][0:4]`. */
+function inBoxes(model: RoutineModel, accesses: Access[]): Access[] {
+  const guards = new Map<Guard, number>();
+  const keyOf = ({ location, guard, constraint }: Access): string => {
+    if (!guards.has(guard)) guards.set(guard, guards.size);
+    const moving = indicesOf(location).map((index) => index.minus(index.constant));
+    const sizes = location.path.map((step) =>
+      step.kind === 'index' ? `${step.extent?.key}${step.word && step.index.key}` : '',
+    );
+    return `${guards.get(guard)} ${formulaKey(constraint)} ${locationKey(withIndices(location, moving))} ${sizes.join()}`;
+  };
+  return groupBy(accesses, keyOf).flatMap((group) => {
+    const members = groupBy(group, ({ location }) => locationKey(location)).map(([first]) => first);
+    const [first] = members;
+    const offsets = members.map(({ location }) => indicesOf(location).map(({ constant }) => constant));
+    const ends = offsets[0].map((_, at) => {
+      const sorted = offsets.map((offset) => offset[at]).sort((a, b) => Number(a - b));
+      return [sorted[0], sorted.at(-1)!];
+    });
+    const isFull = ends.reduce((count, [low, high]) => count * (high - low + 1n), 1n) === BigInt(members.length);
+    const isFew =
+      members.length <= (first.update || (first.isWrite && !isFull) ? MAX_REGIONS : isFull ? 1 : KEPT_EXACT);
+    if (isFew) return members;
+    const added: SectionCounter[] = [];
+    const indices = indicesOf(first.location).map((index, at) => {
+      const [min, max] = ends[at];
+      if (min === max) return index;
+      const counter = model.symbols.fresh('counter', { depth: nestOf(first.loop).length + 1, range: { min, max } });
+      added.push({ counter, first: Polynomial.of(min), last: Polynomial.of(max) });
+      return index.minus(index.constant).plus(counter);
+    });
+    const box: Access = {
+      ...first,
+      location: { ...withIndices(first.location, indices), approximate: first.location.approximate || !isFull },
+      constraint: and(
+        first.constraint,
+        ...added.map((end) => and(atLeast(end.counter, end.first), atMost(end.counter, end.last!))),
+      ),
+      sections: [...first.sections, ...added],
+    };
+    return isFull ? [box] : [first, box];
+  });
+}
+
+/** For accesses of one kind to one object. */
+function restated(model: RoutineModel, translation: Translation, accesses: Access[]): SummaryAccess[] {
+  // What is done on every path makes the same under any condition redundant.
+  const isAlways = ({ guard, constraint }: Access): boolean => guard === ALWAYS && constraint === TRUE;
+  const always = new Set(accesses.filter(isAlways).map(({ location }) => locationKey(location)));
+  const needed = accesses.filter((access) => isAlways(access) || !always.has(locationKey(access.location)));
+  const regions = new Map<string, SummaryAccess>();
+  for (const [at, access] of needed.entries()) {
+    if (regions.size >= MAX_REGIONS) return [...regions.values(), ...widened(model, translation, needed.slice(at))];
+    const region = regionOf(model, translation, access);
+    regions.set(textOf(region), region);
+  }
+  return [...regions.values()];
+}
+
+function basicsOf(translation: Translation, access: Access): Omit<SummaryAccess, 'when' | 'sections'> {
+  const { location, type, isWrite, update } = access;
+  const level = followCount(location);
+  const isShared = location.path.length === 0 || location.base.rowsSharedAt?.[level] !== undefined;
+  const escapes = (!isWrite && mayHoldPointer(type) && isShared) || undefined;
+  return { ...translation.reference(access), isWrite, update, escapes };
+}
+
+/** The loops around the access become sections. */
+function regionOf(model: RoutineModel, translation: Translation, access: Access): SummaryAccess {
+  const { symbols } = model;
+  const loops = nestOf(access.loop);
+  const inSubscripts = symbols.behind(indicesOf(access.location));
+  let parts = conjuncts(and(formulaBelow(ALWAYS, access.guard), access.constraint));
+  for (const { counter, first, counting, bodyGuard } of loops.toReversed()) {
+    // If only its own bounds mention a counter, the first iteration stands for all.
+    const own = conjuncts(bodyGuard.formula).map(formulaKey);
+    const others = parts.filter((part) => !own.includes(formulaKey(part))).flatMap(polynomialsOf);
+    const unknown = counter.asUnknown!;
+    if (counting !== 'counted' || inSubscripts.has(unknown) || symbols.behind(others).has(unknown)) continue;
+    const atFirst = (value: Polynomial): Polynomial =>
+      value.substitute((other) => (other === unknown ? first : undefined));
+    parts = conjuncts(mapPolynomials(and(...parts), atFirst));
+  }
+  const bearsOnSubscripts = (part: Formula): boolean =>
+    [...unknownsOf(part)].some((unknown) => inSubscripts.has(unknown) && symbols.info(unknown).depth > 0);
+  const small = parts.filter((part) => polynomialsOf(part).length <= MAX_ATOMS);
+  const kept = [...small.filter(bearsOnSubscripts), ...small.filter((part) => !bearsOnSubscripts(part))].slice(
+    0,
+    MAX_CONJUNCTS,
+  );
+  const irregular = loops.filter(({ counting, exits }) => counting !== 'counted' || exits.length > 0);
+  const isInexact =
+    parts.some((part) => !kept.includes(part) && bearsOnSubscripts(part)) ||
+    irregular.some(({ counter }) => inSubscripts.has(counter.asUnknown!));
+
+  translation.beginRegion();
+  const location = isInexact ? { ...access.location, approximate: true } : access.location;
+  const basics = basicsOf(translation, { ...access, location });
+  const isSure = kept.length === parts.length && irregular.length === 0;
+  const sections = [...loops, ...access.sections]
+    .filter(({ counter }) => inSubscripts.has(counter.asUnknown!))
+    .map(({ counter, first, last }) => ({
+      counter: translation.value(counter),
+      first: translation.value(first),
+      last: last && translation.value(last),
+    }));
+  return { ...basics, sections, when: and(translation.formula(and(...kept)), isSure ? TRUE : translation.sometimes()) };
+}
+
+/** One region for all the accesses: it keeps each subscript that is one and the same throughout the call. */
+function widened(model: RoutineModel, translation: Translation, accesses: Access[]): SummaryAccess[] {
+  const { symbols } = model;
+  const layoutOf = ({ location }: Access): string =>
+    location.path
+      .map((step) => (step.kind === 'index' ? step.extent?.key : step.kind === 'follow' ? step.version : ''))
+      .join();
+  return groupBy(accesses, layoutOf).map((group) => {
+    const [first] = group;
+    const all = group.map(({ location }) => indicesOf(location));
+    const isKept = (index: Polynomial, at: number): boolean =>
+      symbols.depthOf(index) === 0 && all.every((other) => other[at].equals(index));
+    const indices = all[0].map((index, at) =>
+      isKept(index, at) ? index : symbols.fresh('lost', { depth: 1, integral: true }),
+    );
+    const approximate = first.location.approximate || !all[0].every(isKept);
+    translation.beginRegion();
+    const basics = basicsOf(translation, {
+      ...first,
+      location: { ...withIndices(first.location, indices), approximate },
+    });
+    return { ...basics, sections: [], when: translation.sometimes() };
+  });
+}

@@ -1,0 +1,268 @@
+import type { Program, Routine, Span, Variable } from '../ir';
+import { detached } from '../line-map';
+import { type CallSummary, sharedArguments, summariseCalls, type Team, teamAround } from './call-sites';
+import type { Linker } from './linker';
+import type { RoutineModel } from './model/routine-model';
+import type { Summary } from './model/summary';
+import { Inquiry, isCurrent, type Remembered } from './questions';
+import { summarise } from './summaries';
+import {
+  type Environment,
+  modelOf,
+  OutOfBudget,
+  outlineOf,
+  RECURSIVE,
+  type SharedArgument,
+  type SizeLimit,
+  TOO_LARGE,
+} from './walk';
+
+/** A routine with more callers than this learns nothing from them, for each must be walked. */
+const MAX_CALLERS = 40;
+/** The last few walks are kept, for a routine's calls and its loops are often wanted one after the other. */
+const KEPT_MODELS = 6;
+
+export interface StatedCalls {
+  pureFunctions: readonly string[];
+  /** Functions that write only what the arguments at these positions, from 0, point to. */
+  writingFunctions?: readonly { name: string; positions: readonly number[] }[];
+}
+
+/** What is known of routines from outside, which outlives one version of a file. */
+export class RoutineCache {
+  readonly summaries = new WeakMap<Routine, Remembered<Summary | string>>();
+  readonly calls = new WeakMap<Routine, Remembered<CallSummary[] | undefined>>();
+}
+
+/** All that one routine's analysis may ask about the rest of one version of a program. Ask through an `Inquiry`. */
+export class WholeProgram {
+  private readonly origins = new Map<Routine, number>();
+  private readonly callersInFile = new Map<string, Routine[]>();
+  private readonly retargeted = new Set<string>();
+  private readonly summaries = new Map<Routine, Summary | string>();
+  private readonly calls = new Map<Routine, CallSummary[] | undefined>();
+  private readonly teams = new Map<Routine, Team>();
+  private readonly apart = new Map<string, boolean>();
+  private readonly models = new Map<Routine, Remembered<RoutineModel | undefined>>();
+  private readonly semanticsText: string;
+  private readonly hasDirectives: boolean;
+
+  constructor(
+    private readonly program: Program,
+    private readonly text: string,
+    private readonly stated: StatedCalls,
+    private readonly cache: RoutineCache,
+    private readonly linker: Linker,
+  ) {
+    this.semanticsText = JSON.stringify(program.semantics);
+    for (const { routine, origin, instances } of program.routines) {
+      if (origin === null) continue;
+      this.origins.set(routine, origin);
+      for (const instance of instances?.each ?? []) this.origins.set(instance.routine, origin);
+      const { retargeted, callees } = outlineOf(routine);
+      for (const id of retargeted) this.retargeted.add(id);
+      for (const id of callees) {
+        if (!this.callersInFile.get(id)?.push(routine)) this.callersInFile.set(id, [routine]);
+      }
+    }
+    this.hasDirectives = [...this.origins.keys()].some((routine) => outlineOf(routine).hasDirectives);
+  }
+
+  semanticsKey(): string {
+    return this.semanticsText;
+  }
+
+  /** A callee that is not run in place is no part of the answer, so an edit inside it changes nothing. */
+  definitionOf(id: string, from: Routine, limit: SizeLimit): Routine | string | undefined {
+    const found = this.linker.definitionOf(id, from);
+    if (!found || 'unclear' in found) return found?.unclear;
+    const { size, hasLoops } = outlineOf(found);
+    return size > limit.size || (hasLoops && !limit.loops) ? TOO_LARGE : found;
+  }
+
+  summaryOf(id: string, from: Routine): Summary | string | undefined {
+    const found = this.linker.definitionOf(id, from);
+    return !found || 'unclear' in found ? found?.unclear : this.summary(found);
+  }
+
+  private summary(routine: Routine): Summary | string {
+    if (!this.summaries.has(routine)) {
+      this.summaries.set(routine, RECURSIVE);
+      const work = (inquiry: Inquiry): Summary | string =>
+        withinBudget(() => summarise(routine, this.environment(inquiry))) ?? TOO_LARGE;
+      this.summaries.set(routine, this.recall(this.cache.summaries, routine, work));
+    }
+    return this.summaries.get(routine)!;
+  }
+
+  statedWrites(name: string): { key: string; positions: readonly number[] } | undefined {
+    const fold = (text: string): string => (this.program.semantics.caseInsensitive ? text.toLowerCase() : text);
+    const positions =
+      this.stated.writingFunctions?.find((stated) => fold(stated.name) === fold(name))?.positions ??
+      (this.stated.pureFunctions.some((pure) => fold(pure) === fold(name)) ? [] : undefined);
+    return positions && { key: positions.join(), positions };
+  }
+
+  isRetargeted(id: string): boolean {
+    return this.retargeted.has(id);
+  }
+
+  /** With a routine of this file, symbols are named by its text. */
+  environment(inquiry: Inquiry, routine?: Routine): Environment {
+    const origin = routine && this.origins.get(routine);
+    inquiry.ask('semanticsKey');
+    return {
+      semantics: this.program.semantics,
+      definitionOf: (id, from, limit) => inquiry.ask('definitionOf', id, from, limit),
+      summaryOf: (id, from) => inquiry.ask('summaryOf', id, from),
+      statedWrites: (name) => inquiry.ask('statedWrites', name)?.positions,
+      isRetargeted: ({ id }) => inquiry.ask('isRetargeted', id),
+      textOf: ({ start, end }: Span) =>
+        origin === undefined ? '' : detached(this.text.slice(origin + start, origin + end).replace(/\s+/g, ' ')),
+    };
+  }
+
+  walked(routine: Routine, asker: Inquiry): RoutineModel {
+    let known = this.models.get(routine);
+    if (!known) {
+      const inquiry = new Inquiry(this);
+      const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine)));
+      this.models.set(routine, (known = inquiry.remember(model)));
+      if (this.models.size > KEPT_MODELS) this.models.delete(this.models.keys().next().value!);
+    }
+    const model = asker.use(known);
+    if (!model) throw new OutOfBudget();
+    return model;
+  }
+
+  private recall<T>(memory: WeakMap<Routine, Remembered<T>>, routine: Routine, work: (inquiry: Inquiry) => T): T {
+    const known = memory.get(routine);
+    if (isCurrent(known, this)) return known.value;
+    const inquiry = new Inquiry(this);
+    const value = work(inquiry);
+    memory.set(routine, inquiry.remember(value));
+    return value;
+  }
+
+  /** `undefined` if the caller could not be walked. */
+  private callsBetween(caller: Routine, { id }: Routine): CallSummary[] | undefined {
+    if (!this.calls.has(caller)) {
+      const work = (inquiry: Inquiry): CallSummary[] | undefined =>
+        withinBudget(() => summariseCalls(this.walked(caller, inquiry)));
+      this.calls.set(caller, this.recall(this.cache.calls, caller, work));
+    }
+    return this.calls.get(caller)?.filter(({ callee }) => callee === id);
+  }
+
+  /** The parameters that a call in this file points into one array. */
+  sharedAtCalls(routine: Routine): { key: string; shared: SharedArgument[] } {
+    const pointers = routine.parameters.filter(
+      ({ type, storage }) => type.kind === 'pointer' || type.kind === 'unknown' || storage === 'reference',
+    );
+    const callers = pointers.length > 1 ? (this.callersInFile.get(routine.id) ?? []) : [];
+    const shared = sharedArguments(
+      routine,
+      callers.flatMap((caller) => this.callsBetween(caller, routine) ?? []),
+    );
+    return {
+      key: shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key].join()).join(';'),
+      shared,
+    };
+  }
+
+  teamOf(routine: Routine): Team {
+    if (!this.teams.has(routine)) {
+      // Set first, so that a recursive call learns nothing.
+      this.teams.set(routine, teamAround(routine, undefined));
+      const callers = this.hasDirectives ? (this.callersInFile.get(routine.id) ?? []) : [];
+      const calls = callers.map((caller) => ({ calls: this.callsBetween(caller, routine), team: this.teamOf(caller) }));
+      this.teams.set(routine, teamAround(routine, calls));
+    }
+    return this.teams.get(routine)!;
+  }
+
+  /** Whether all calls are in view, and each keeps the parameter's target apart from another's, or from a static variable. */
+  isApartAtCalls(routine: Routine, position: number, other: number | string): boolean {
+    const key = `${routine.id} ${position} ${other}`;
+    if (!this.apart.has(key)) {
+      this.apart.set(key, false);
+      const { routines, isComplete } = this.linker.callersOf(routine);
+      const isKnown = isComplete && routines.length > 0 && routines.length <= MAX_CALLERS;
+      const keepsApart = (caller: Routine): boolean =>
+        this.callsBetween(caller, routine)?.every((call) => this.keepsApart(caller, call, position, other)) ?? false;
+      this.apart.set(key, isKnown && routines.every(keepsApart));
+    }
+    return this.apart.get(key)!;
+  }
+
+  private keepsApart(caller: Routine, call: CallSummary, position: number, other: number | string): boolean {
+    const { relations, sources } = call;
+    const source = sources[position];
+    if (typeof other === 'string') {
+      if (source?.parameter !== undefined) return this.isApartAtCalls(caller, source.parameter, other);
+      return source?.isOwned === true && source.static !== other;
+    }
+    if (relations[Math.max(position, other)]?.[Math.min(position, other)] === 'apart') return true;
+    const [passed, rest] = source?.parameter === undefined ? [sources[other], source] : [source, sources[other]];
+    const partner = rest?.parameter ?? rest?.static;
+    if (passed?.parameter === undefined || partner === undefined || partner === passed.parameter) return false;
+    return this.isApartAtCalls(caller, passed.parameter, partner);
+  }
+
+  useOutside(routine: Routine, variable: Variable): ReturnType<RoutineModel['useOutside']> {
+    const { routines, isComplete } = this.linker.usersOf(variable, routine);
+    if (routines.length > MAX_CALLERS) return 'unclear';
+    const uses = [...new Set([routine, ...routines])].map((user) => ({ user, ...useIn(this.summary(user), variable) }));
+    const isReader = ({ user, reads, writes }: (typeof uses)[number]): boolean =>
+      user !== routine && reads && !writes && !this.ancestorsOf(user).ids.has(routine.id);
+    if (uses.some(isReader)) return 'read';
+    if (!isComplete || uses.some(({ reads, isLost }) => reads || isLost)) return 'unclear';
+    // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
+    const { ids, areAll } = this.ancestorsOf(routine);
+    const mayCall = ({ user, callsUnseen }: (typeof uses)[number]): boolean =>
+      ids.has(user.id) || (user !== routine && callsUnseen && !areAll);
+    return uses.some(mayCall) ? 'unclear' : 'dead';
+  }
+
+  /** The routines that call it, directly or not. */
+  private ancestorsOf(routine: Routine): { ids: Set<string>; areAll: boolean } {
+    const ids = new Set<string>();
+    let areAll = true;
+    for (const pending = [routine]; pending.length > 0;) {
+      const callee = pending.pop()!;
+      const { routines, isComplete } = this.linker.callersOf(callee);
+      areAll &&= isComplete || callee.name.toLowerCase() === 'main';
+      for (const caller of routines) if (ids.size < ids.add(caller.id).size) pending.push(caller);
+    }
+    return { ids, areAll };
+  }
+}
+
+/** `reads`: it may see a value from before the call. */
+function useIn(
+  summary: Summary | string,
+  { id }: Variable,
+): { reads: boolean; writes: boolean; isLost: boolean; callsUnseen: boolean } {
+  if (typeof summary === 'string') return { reads: false, writes: false, isLost: true, callsUnseen: true };
+  const isInIt = ({ root }: Summary['accesses'][number]['place']): boolean =>
+    'variable' in root && root.variable.id === id;
+  const accesses = summary.accesses.filter(({ place }) => isInIt(place));
+  const escaped = summary.escapes.flatMap(({ asUnknown }) =>
+    asUnknown === undefined ? [] : [summary.symbols[asUnknown]],
+  );
+  return {
+    reads: accesses.some(({ isWrite }) => !isWrite),
+    writes: accesses.some(({ isWrite }) => isWrite),
+    isLost: escaped.some((symbol) => symbol.kind === 'address' && isInIt(symbol.place)),
+    callsUnseen: summary.obstacle !== undefined,
+  };
+}
+
+function withinBudget<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof OutOfBudget) return undefined;
+    throw error;
+  }
+}
