@@ -1,10 +1,9 @@
-import { AGGREGATE, type Routine } from '../ir';
+import { AGGREGATE, isMain, type Routine } from '../ir';
 import { Polynomial } from '../math/polynomial';
 import { alias, isOwned } from './alias';
+import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
 import { indicesOf, type Location, locationKey, objectLength } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
-import { isConstruct, regionsAround } from './races/constructs';
-import { isShared } from './races/sharing';
 import type { SharedArgument } from './walk';
 
 /** How two pointer arguments of one call relate. */
@@ -64,7 +63,7 @@ function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | 
   const creator = regionsAround(call).find((region) => isConstruct(region, 'parallel', 'teams'));
   const isThreaded = (value: Polynomial | undefined): boolean => value !== undefined && model.symbols.isThreaded(value);
   const isSame = (location: Location): boolean =>
-    isShared(model, { ...call, location }, creator!, { kind: 'threads', creator }) &&
+    isSharedByThreads(model, location, call.region) &&
     ![location.base.pointer, ...indicesOf(location)].some(isThreaded);
   return creator && targets.map((target) => target !== undefined && isSame(target));
 }
@@ -112,7 +111,7 @@ export function teamAround(
   const calling = callers?.filter(({ calls }) => calls?.length !== 0) ?? [];
   const fromTeam = calling.flatMap(({ calls }) => calls ?? []).find((call) => call.sharedByThreads)?.sharedByThreads;
   const isSerial =
-    routine.name.toLowerCase() === 'main' ||
+    isMain(routine) ||
     (routine.allCallsInView &&
       calling.length > 0 &&
       calling.every(({ calls, team }) => calls && team.inParallel === 'never'));

@@ -1,4 +1,4 @@
-import type { Program, Routine, Span, Variable } from '../ir';
+import { isMain, type Program, type Routine, type Span, type Variable } from '../ir';
 import { detached } from '../line-map';
 import { type CallSummary, sharedArguments, summariseCalls, type Team, teamAround } from './call-sites';
 import type { Linker } from './linker';
@@ -231,7 +231,7 @@ export class WholeProgram {
     for (const pending = [routine]; pending.length > 0;) {
       const callee = pending.pop()!;
       const { routines, isComplete } = this.linker.callersOf(callee);
-      areAll &&= isComplete || callee.name.toLowerCase() === 'main';
+      areAll &&= isComplete || isMain(callee);
       for (const caller of routines) if (ids.size < ids.add(caller.id).size) pending.push(caller);
     }
     return { ids, areAll };

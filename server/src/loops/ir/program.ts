@@ -15,9 +15,13 @@ export interface Routine {
   linkage?: Linkage;
   /** Every call to it is in this file, and its address is never taken. */
   allCallsInView?: boolean;
+  /** The program starts here, though it has another name than `main`. */
+  isMain?: boolean;
   /** Its length in the text. */
   length: number;
 }
+
+export const isMain = (routine: Routine): boolean => routine.isMain ?? routine.name.toLowerCase() === 'main';
 
 export interface PlacedRoutine {
   routine: Routine;

@@ -138,6 +138,10 @@ export class Walk {
     this.frame = { routine: root, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
   }
 
+  get surroundings(): Environment {
+    return this.environment;
+  }
+
   /** Counts expressions evaluated, values copied and stores compared. Memory grows no faster than this. */
   get work(): number {
     return this.spent + this.memory.work;
