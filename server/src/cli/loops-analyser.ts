@@ -1,23 +1,24 @@
 import { absolutePath, deferOptimisation, DiskCache, NodeHost, readText } from '../host';
-import { finish, type FixNote, LoopAnalyser, type SourceFile } from '../loops';
+import { type FileWork, finish, LoopAnalyser, type SourceFile } from '../loops';
 import type { FileReport, LoopOptions } from '../protocol/loops';
-import { InputError } from './exit';
 import type { Source } from './loops-files';
-import { rewrite } from './loops-fix';
+import { fixFile, type FixOutcome, type FixSettings } from './loops-fix';
+import { countsFor, type Profile } from './loops-profile';
 
 export interface LoopSettings {
   options: LoopOptions;
   /** The folders and files of the project. */
   roots: string[];
   compileCommands?: string;
-  fix?: boolean;
+  fix?: FixSettings;
+  summary?: { profile?: Profile };
 }
 
 /** Both are there when the file was analysed without its compilation database. */
-export interface FileOutcome {
+export interface FileOutcome extends Omit<FixOutcome, 'text'> {
   report?: FileReport;
-  error?: string;
-  fixes?: FixNote[];
+  /** For a summary. It is absent if the profile has no counts for the file. */
+  work?: FileWork;
 }
 
 /** Analyses files from disk, in the calling thread. */
@@ -48,27 +49,24 @@ export class SourceAnalyser {
       this.settings.compileCommands,
     );
     try {
-      const read = (): SourceFile => ({ path: absolutePath(path), language, text: readText(path) });
-      // Without the build's flags, the loops may not be those that it compiles.
-      const fixing = this.settings.fix && problem === undefined ? await this.fix(path, read(), options) : {};
+      const { fix, summary } = this.settings;
+      const original: SourceFile = { path: absolutePath(path), language, text: readText(path) };
       const document = await this.analyser.open(language);
-      const { report } = document.analyse(read(), options);
+      // Without the build's flags, the loops may not be those that it compiles.
+      const { text, ...fixing } =
+        fix && problem === undefined
+          ? fixFile(document.adviser, path, original, options, fix)
+          : { text: original.text };
+      const file = { ...original, text };
+      const { report } = document.analyse(file, options);
+      const counts = summary?.profile && countsFor(summary.profile, path);
+      const isRanked = summary && (counts || !summary.profile);
+      const work = isRanked ? finish(document.adviser.workOf(file, options, path, counts)) : undefined;
       this.cache.save();
-      return { report: { ...report, path }, error: problem, ...fixing };
+      return { report: { ...report, path }, error: problem, work, ...fixing };
     } catch (error) {
       const isUnreadable = error instanceof Error && 'code' in error;
       return { error: isUnreadable ? `${path}: ${error.message}` : `${path}: internal error: ${String(error)}` };
-    }
-  }
-
-  private async fix(path: string, file: SourceFile, options: LoopOptions): Promise<FileOutcome> {
-    const { text, notes } = finish((await this.analyser.adviser(file.language)).fixAll(file, options));
-    try {
-      if (text !== file.text) rewrite(path, file.text, text);
-      return { fixes: notes };
-    } catch (error) {
-      if (!(error instanceof InputError || (error instanceof Error && 'code' in error))) throw error;
-      return { error: `${path}: not fixed: ${error.message}` };
     }
   }
 }

@@ -14,6 +14,7 @@ import { Analyses } from './loops/analyses';
 import { explainFeature } from './loops/explain';
 import { loopFixes } from './loops/fixes';
 import { simulateLoopFeature } from './loops/simulate';
+import { registerAdvice } from './loops/summary';
 import { registerRuns } from './runs';
 import { scenarioEditing } from './scenario/editing';
 import { scenarioExpectations } from './scenario/expectations';
@@ -37,6 +38,7 @@ const features: Feature[] = [
 let client: ClientCapabilities;
 
 serveFeatures(server, features, () => client);
+registerAdvice(server, analyses);
 registerRuns(connection);
 const publisher = new DiagnosticsPublisher(server, features);
 analyses.onOutdated((document) => publisher.refresh(document));

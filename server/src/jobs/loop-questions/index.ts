@@ -2,5 +2,6 @@
 import { explain } from './explain';
 import { fixes } from './fixes';
 import { scenario } from './scenario';
+import { transformations, work } from './summary';
 
-export const QUESTIONS = { explain, fixes, scenario };
+export const QUESTIONS = { explain, fixes, scenario, transformations, work };
