@@ -43,11 +43,7 @@ export class SourceAnalyser {
 
   async analyse({ path, isChosen, ...source }: Source): Promise<FileOutcome> {
     const language = isChosen ? source.language : this.host.tree.languageOf(path)!;
-    const { options, problem } = this.host.tree.compileCommands.optionsFor(
-      path,
-      this.options,
-      this.settings.compileCommands,
-    );
+    const { options, problem } = this.host.tree.buildOf(path, this.options, this.settings.compileCommands);
     try {
       const { fix, summary } = this.settings;
       const original: SourceFile = { path: absolutePath(path), language, text: readText(path) };

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { type FileTree, isWithin, languageOfPath } from '../loops';
 import type { LoopLanguage, LoopOptions } from '../protocol/loops';
-import { CompileCommands } from './compile-commands';
+import { type BuildOptions, CompileCommands } from './compile-commands';
 import { CompiledLanguages } from './compile-language';
 import type { DiskCache } from './disk-cache';
 import { absolutePath, filesUnder, readTextIfFile } from './files';
@@ -47,6 +47,11 @@ export class DiskTree implements FileTree {
 
   languageOf(path: string): LoopLanguage | undefined {
     return this.languages.languageOf(path, this.options.database?.(), this.options.openText?.(absolutePath(path)));
+  }
+
+  /** The options for a file that is reported on. */
+  buildOf(path: string, given: LoopOptions, database: string | undefined): BuildOptions {
+    return this.languages.optionsFor(path, given, database, () => this.members());
   }
 
   optionsFor(path: string): LoopOptions {

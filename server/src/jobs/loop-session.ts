@@ -137,7 +137,7 @@ export class LoopSession {
       database,
       responseFiles = [],
       problem,
-    } = this.host.tree.compileCommands.optionsFor(file.path, revision.options, revision.database);
+    } = this.host.tree.buildOf(file.path, revision.options, revision.database);
     await this.analyser.project.prepare(file.language);
     const loops = known?.file.language === file.language ? known.loops : await this.analyser.open(file.language);
     const document: OpenDocument = {
