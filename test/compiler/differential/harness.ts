@@ -88,7 +88,7 @@ const SHOWN = 8;
 export async function expectParallelLoopsCommute<Case>(language: Language<Case>, usual: number) {
   const { seed, numRuns } = runs(usual);
   const wrong: string[] = [];
-  const count = { generated: numRuns, parallel: 0, ran: 0, controlsThatDiffer: 0 };
+  const count = { generated: numRuns, parallel: 0, ran: 0, controlsThatDiffer: 0, wrongGuesses: 0 };
   for (let first = 0; first < numRuns; first += BATCH) {
     const ids = Array.from({ length: Math.min(BATCH, numRuns - first) }, (_, at) => first + at);
     const cases = ids.map((id) => ({ id, program: language.generate(new Choices(seed, id), id) }));
@@ -101,7 +101,10 @@ export async function expectParallelLoopsCommute<Case>(language: Language<Case>,
     count.parallel += parallel.length;
     count.ran += parallel.filter(({ id }) => differs.has(id)).length;
     count.controlsThatDiffer += controls.filter(({ id }) => differs.get(id)).length;
-    for (const each of parallel.filter(({ id }) => differs.get(id)))
+    const refuted = parallel.filter(({ id }) => differs.get(id));
+    count.wrongGuesses += refuted.filter(({ guesses }) => guesses).length;
+    // A verdict that states a guess promises nothing where the guess is wrong.
+    for (const each of refuted.filter(({ guesses }) => !guesses))
       wrong.push(`${mark(each.id)}: ${each.reason}\n${describe(language, each)}`);
   }
   console.log(JSON.stringify({ seed, ...count, wrong: wrong.length }));

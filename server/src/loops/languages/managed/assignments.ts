@@ -5,7 +5,7 @@ import type { Context } from './context';
 import { lower, referenceOf, valuesOf } from './expressions';
 import { allocation, hasEffects, type Operand } from './operands';
 import { itemOf, lowerMember, type Reference } from './places';
-import { noteAssignment, noteStored, readAsScalar } from './scalars';
+import { asRow, noteAssignment, noteStored, readAsScalar } from './scalars';
 import type { Binding } from './scopes';
 import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, typeOf } from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
@@ -26,8 +26,9 @@ export function lowerAssignment(context: Context, term: TermOf<'assign'>, isValu
   return { value: assignTo(context, term.target, { ...operand, fresh }), shape: operand.shape };
 }
 
-export function assignTo(context: Context, target: Term, operand: Operand): Expression {
-  if (target.type === 'pattern') return takeApart(context, target, operand);
+export function assignTo(context: Context, target: Term, given: Operand): Expression {
+  if (target.type === 'pattern') return takeApart(context, target, asRow(given));
+  const operand = context.usageOf(target)?.element && target.type === 'name' ? asRow(given) : given;
   const binding = context.bindingOf(target);
   if (binding) context.learn(binding, operand.shape);
   const reference = referenceOf(context, target);
@@ -174,7 +175,7 @@ function takeApart(context: Context, pattern: TermOf<'pattern'>, operand: Operan
     const { key, target } = part;
     const at = { type: 'sequence' as const, parts: [], ...spanOf(part) };
     const item =
-      typeof key === 'number' && source.shape.kind !== 'object'
+      typeof key === 'number' && (source.shape.kind !== 'object' || source.shape === IRREGULAR)
         ? itemOf(context, source, key, at)
         : typeof key === 'string'
           ? lowerMember(context, source, key, { type: 'member', object: at, name: key, ...spanOf(part) }).operand

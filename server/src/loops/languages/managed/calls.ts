@@ -5,6 +5,7 @@ import { lower } from './expressions';
 import { lowerComprehension } from './iteration';
 import type { Argument, Invocation } from './library';
 import { type Operand, unchosen } from './operands';
+import { asReference, asRow } from './scalars';
 import {
   ANYTHING,
   hasRows,
@@ -51,13 +52,14 @@ function callWithoutRule(call: Invocation, isSpread: boolean, operands: Operand[
   const { context, term } = call;
   const result = callInView(call, isSpread) ?? callOutOfView(call, before);
   context.noteResize();
-  if (result.shape.kind !== 'unknown' || !context.dialect.overloadsOperators) return result;
-  const isNumPy = context.libraryName(term.callee)?.startsWith('numpy.');
-  const source = calleeOf(call)?.resultSource ?? (isNumPy ? 'outside' : 'argument');
+  if (result.shape.kind !== 'unknown') return result;
+  const givesArrays = /^(?:numpy\.|next$)/.test(context.libraryName(term.callee) ?? '');
+  const source = calleeOf(call)?.resultSource ?? (givesArrays ? 'outside' : 'argument');
   const mayLead = source === 'row' ? hasRows : leadsToArray;
-  if (source === 'outside' || (source !== 'nothing' && operands.some(({ shape }) => mayLead(shape))))
-    return { ...result, shape: NUMBER_OR_ARRAY };
-  return source === 'nothing' ? result : { ...result, guessedFor: context.textOf(term) };
+  if (source === 'nothing') return result;
+  const mayBeOne = source === 'outside' || operands.some(({ shape }) => mayLead(shape));
+  if (mayBeOne && context.dialect.overloadsOperators) return { ...result, shape: NUMBER_OR_ARRAY };
+  return { ...result, guessedFor: context.textOf(term) };
 }
 
 const kindOf = ({ shape, value }: Operand): Shape['kind'] =>
@@ -95,6 +97,7 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
   if (refusal) return { ...callOutOfView(call, [], refusal), shape: callee.result };
   const name = context.textOf(term.callee);
   const handed = ordered.map((argument, at) => {
+    if (argument.row && isArray(callee.parameters[at]?.shape ?? ANYTHING)) return asRow(argument).value;
     if (!bulkUseOf(callee, argument, at)) return argument.value;
     const setup: Expression[] = [];
     const held = context.repeatable(argument, setup);
@@ -152,7 +155,7 @@ function callOutOfView(
   note?: string,
 ): Operand {
   const { callee } = term;
-  const handed = [...before, ...[...values, ...keywords.values()].map(({ value }) => value)];
+  const handed = [...before, ...[...values, ...keywords.values()].map((each) => asReference(each, span).value)];
   const name = callee.type === 'member' ? callee.name : context.textOf(callee);
   const isClass = term.isNew || /^[A-Z][a-z]/.test(name);
   const isIterator = context.dialect.givesIterator?.test(context.libraryName(callee) ?? `.${name}`);

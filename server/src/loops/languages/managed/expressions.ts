@@ -7,7 +7,7 @@ import { lowerComprehension } from './iteration';
 import { allocation, computed, hasEffects, type Operand, unchosen } from './operands';
 import { arithmetic, commonShape, compare, COMPARISONS, logical, truthOf, unary } from './operators';
 import { lowerMember, lowerName, lowerSubscript, type Reference } from './places';
-import { asScalar, containerOf, doubtsAbout } from './scalars';
+import { asReference, asScalar, containerOf, doubtsAbout } from './scalars';
 import {
   ANYTHING,
   asElement,
@@ -175,13 +175,14 @@ export const holdsOnlyItsOwn = (items: Operand[]): boolean =>
 function lowerList(context: Context, term: TermOf<'list'>): Operand {
   const items = term.items.map((item) => lower(context, item));
   const isCounted = term.items.every(({ type }) => type !== 'spread');
-  const element = asElement(items.map(({ shape }) => shape).reduce(join, NOTHING));
+  const held = items.map((item) => asReference(item, spanOf(term)));
+  const element = asElement(held.map(({ shape }) => shape).reduce(join, NOTHING));
   const isOpen = term.shape.kind === 'list' && term.shape.element === ANYTHING;
   const shape = isOpen && term.shape.kind === 'list' ? listOf(element, term.shape.form) : term.shape;
   const list = allocation(
     shape,
-    items.map(({ value }) => value),
-    holdsOnlyItsOwn(items),
+    held.map(({ value }) => value),
+    holdsOnlyItsOwn(held),
     spanOf(term),
   );
   if (!isCounted) return list;

@@ -24,10 +24,11 @@ import { holdsOnlyItsOwn, lower, lowerTest } from './expressions';
 import { allocation, folded, hasEffects, type Operand, unchosen, whole } from './operands';
 import { logical } from './operators';
 import { subscript } from './places';
-import { asReference, containerOf } from './scalars';
+import { asReference, asRow, containerOf } from './scalars';
 import {
   ANYTHING,
   asElement,
+  IRREGULAR,
   isArray,
   leadsToArray,
   listOf,
@@ -118,7 +119,7 @@ export function overEntries(context: Context, operand: Operand, span: Span, areP
 }
 
 export function iterationOver(context: Context, source: Term): Iteration {
-  return context.dialect.iteration?.(context, source) ?? overElements(context, lower(context, source), source);
+  return context.dialect.iteration?.(context, source) ?? overElements(context, asRow(lower(context, source)), source);
 }
 
 function overElements(context: Context, operand: Operand, source: Term): Iteration {
@@ -138,7 +139,10 @@ function overElements(context: Context, operand: Operand, source: Term): Iterati
       };
   if (shape.kind === 'object' || isResult) {
     const reason = `\`${context.textOf(source)}\`, an iterator that may run code for each item`;
-    return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => context.opaque(reason, [held.value], span));
+    return fromZero(setup, unfollowed(UNBOUNDED_INT, span), () => ({
+      value: context.opaque(reason, [held.value], span).value,
+      shape: shape === IRREGULAR ? shape : ANYTHING,
+    }));
   }
   return fromZero(setup, lengthOf(context, held, span).value, (index) => {
     if (context.dialect.machineArithmetic && shape.kind === 'list' && shape.form === 'resizable')

@@ -28,6 +28,7 @@ import {
   matrixOf,
   NOTHING,
   NUMBER,
+  NUMBER_OR_ARRAY,
   REAL,
   type Shape,
   TEXT,
@@ -205,7 +206,7 @@ function onContainers(
   const reads = [readAll(context, first, leftSpan), readAll(context, second, rightSpan)];
   if (shapes.some(({ kind }) => kind === 'object' || kind === 'map'))
     return { value: sequence([...reads, unfollowed(UNKNOWN, span)]), shape: join(left.shape, right.shape) };
-  if (operator === '@') return computedArray(ANYTHING, reads, span);
+  if (operator === '@') return computedArray(NUMBER_OR_ARRAY, reads, span);
   const ranks = shapes.flatMap((shape) => (shape.kind === 'matrix' ? [shape.rank] : []));
   const isExact = shapes.every((shape) => (shape.kind === 'matrix' ? shape.exact : isPlain(shape)));
   if (ranks.length > 0) return computedArray(matrixOf(NUMBER, Math.max(...ranks), isExact), reads, span);

@@ -17,6 +17,7 @@ import { anyElement, elementOf, elementShape, elementsOf, sizeOf } from './array
 import { ANY_CLASS, type Context } from './context';
 import { lower } from './expressions';
 import { allocation, computed, field, type Operand } from './operands';
+import { asRow } from './scalars';
 import {
   ANYTHING,
   IRREGULAR,
@@ -104,7 +105,7 @@ const storeIntoMap = (context: Context, term: Term): string =>
   `the store to \`${context.textOf(term)}\`, which may add a key`;
 
 export function lowerSubscript(context: Context, term: TermOf<'subscript'>): Reference {
-  const object = lower(context, term.object);
+  const object = asRow(lower(context, term.object));
   const key = keyOf(term.indices);
   if (key !== undefined && object.shape.kind !== 'matrix') return lowerMember(context, object, key, term);
   const [first] = term.indices;

@@ -22,6 +22,7 @@ import {
   leadsToArray,
   listOf,
   MAP_OF_ARRAYS,
+  matrixOf,
   mayBeArray,
   NUMBER_OR_ARRAY,
   type Shape,
@@ -98,9 +99,13 @@ export function asScalar(context: Context, operand: Operand, span: Span): Operan
   return { value: readAsScalar(context, operand, span), shape: mayBeArray(operand.shape) ? ANYTHING : operand.shape };
 }
 
+/** The operand where an array is wanted: what might have been a scalar is then a row. */
+export const asRow = (operand: Operand): Operand =>
+  operand.row ? { value: sequence([operand.value, operand.row.pointer()]), shape: matrixOf(ANYTHING) } : operand;
+
 /** The operand as something that is kept in a container, where no row can be noted beside it. */
 export function asReference(operand: Operand, span: Span): Operand {
-  if (!operand.row?.array) return operand;
+  if (!operand.row?.array || (operand.value.kind === 'read' && operand.value.place.kind === 'variable')) return operand;
   return { value: unfollowed(UNKNOWN, span, [operand.value, operand.row.pointer()]), shape: NUMBER_OR_ARRAY };
 }
 
@@ -127,22 +132,22 @@ export function updateAsArray(
   operator: string,
   span: Span,
 ): Expression[] {
-  if (!isVague(old.shape)) return [];
+  if (!isVague(old.shape) || context.usageOf(target)?.isScalar) return [];
   const binding = context.bindingOf(target);
-  const pointer = mayBeArray(old.shape) ? old.value : binding && old.row?.pointer();
+  const pointer = mayBeArray(old.shape) ? old.value : binding && !old.row?.isStale && old.row?.pointer();
   if (pointer) {
     const known = (['+', '-', '*'] as const).find((each) => each === operator) ?? '/';
     return [{ ...assign(elementsAt(context, pointer, span), unfollowed(UNKNOWN, span)), operator: known }];
   }
   const hasOtherName = binding?.values.some(({ type }) => type === 'name');
-  if (hasOtherName || (old.shape.kind === 'unknown' && !isCalculated(target, context.facts.resolution)))
+  if (hasOtherName || old.row || (old.shape.kind === 'unknown' && !isCalculated(target, context.facts.resolution)))
     context.guess(`\`${context.textOf(target)}\` is no array`);
   return [];
 }
 
 /** What is known of a variable's value beyond its shape. */
 export function doubtsAbout(context: Context, term: Term & { type: 'name' }, { shape }: Operand): Partial<Operand> {
-  if (!isVague(shape)) return {};
+  if (!isVague(shape) || context.usageOf(term)?.isScalar) return {};
   const binding = context.bindingOf(term);
   const last = binding && context.assignments.get(binding);
   const isStale = !last || last.loop !== context.loops.at(-1);
@@ -154,7 +159,7 @@ export function doubtsAbout(context: Context, term: Term & { type: 'name' }, { s
   // An element that this iteration has read was read whole.
   const isSeen = (last?.isElement && !isStale) || isCalculated(term, context.facts.resolution);
   return {
-    row: source && { pointer, array: source.array, isStale },
+    row: source && { pointer, array: source.array, isStale: isStale && context.loops.length > 0 },
     guessedFor: !isSeen && (shape.kind === 'unknown' || source) ? term.name : undefined,
   };
 }

@@ -25,7 +25,7 @@ export interface ListShape {
 export const NOTHING: Shape = { kind: 'nothing' };
 export const ANYTHING: Shape = { kind: 'unknown' };
 export const NUMBER_OR_ARRAY: Shape = { kind: 'unknown', mayBeArray: true };
-/** An array of which several elements may be one, as `as_strided` makes. So is whatever is made from it. */
+/** An array of which several elements may be one, as with `as_strided` or `dtype=object`. So is whatever is made from it. */
 export const IRREGULAR: Shape = { kind: 'object', className: 'irregular array' };
 export const NUMBER: Shape = { kind: 'number' };
 export const TRUTH: Shape = { kind: 'boolean' };

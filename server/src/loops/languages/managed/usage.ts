@@ -1,4 +1,4 @@
-import { ANYTHING, isVague, listOf, matrixOf, OBJECT, type Shape, WHOLE } from './shapes';
+import { ANYTHING, isVague, listOf, matrixOf, mayBeArray, OBJECT, type Shape, WHOLE } from './shapes';
 import { forEachNode, type Syntax, type Term } from './tree';
 
 /** What a function does with a value. Where nothing declares its shape, this is the evidence. */
@@ -15,6 +15,8 @@ export interface Usage {
   bulk?: 'read' | 'unseen';
   /** It is the target of `+=` or its kin, which would change an array in place. */
   isUpdated?: boolean;
+  /** It is used as no array can be: compared in a test, or given to `float` or to `max` with others. */
+  isScalar?: boolean;
   storesFields?: boolean;
   members?: Map<string, Usage>;
 }
@@ -85,6 +87,7 @@ export class Usages {
   }
 
   private note(node: Syntax, parametersOf: (callee: Term) => Usage[] | undefined): void {
+    if (this.knowsMatrices) for (const term of scalarsIn(node)) Object.assign(this.of(term) ?? {}, { isScalar: true });
     switch (node.type) {
       case 'subscript':
         this.of(node);
@@ -190,6 +193,18 @@ export const keyOf = ([index, ...others]: Term[]): string | undefined =>
 const nameOf = (term: Term): string => (term.type === 'name' || term.type === 'member' ? term.name : '');
 const isCallOf = (term: Term, name: RegExp): boolean => term.type === 'call' && name.test(nameOf(term.callee));
 
+/** Lists can be compared too, so a comparison shows that a side is no NumPy array, which is what matters for views. */
+function scalarsIn(node: Syntax): Term[] {
+  const compared = (test: Term): Term[] => {
+    if (test.type !== 'binary') return [];
+    const sides = [test.left, test.right];
+    return /^(?:&&|\|\|)$/.test(test.operator) ? sides.flatMap(compared) : /^[<>]=?$/.test(test.operator) ? sides : [];
+  };
+  if ('test' in node && node.test) return compared(node.test);
+  if (node.type !== 'call' || node.callee.type !== 'name') return [];
+  return (node.arguments.length > 1 ? /^(?:min|max)$/ : /^(?:float|int)$/).test(node.callee.name) ? node.arguments : [];
+}
+
 function merge(to: Usage, from: Usage, depth: number): void {
   if (to === from || depth >= MAX_DEPTH) return;
   if (from.rank) to.rank = Math.max(to.rank ?? 0, from.rank);
@@ -209,6 +224,7 @@ export function refine(shape: Shape, usage: Usage | undefined): Shape {
   if (isOpen && usage.rank) return matrixOf(ANYTHING, Math.max(usage.rank, depthOf(usage)));
   if (shape.kind === 'list') return listOf(refine(shape.element, usage.element), shape.form);
   if (!isOpen) return shape;
+  if (usage.isScalar && !usage.element && !usage.whole && mayBeArray(shape)) return ANYTHING;
   if (usage.element) return listOf(refine(ANYTHING, usage.element), 'presumed');
   return usage.whole ? WHOLE : usage.storesFields ? OBJECT : shape;
 }

@@ -1,12 +1,12 @@
 import {
   ANYTHING,
+  IRREGULAR,
   listOf,
   machineInteger,
   MAP,
   MAP_OF_ARRAYS,
   matrixOf,
   NUMBER,
-  NUMBER_OR_ARRAY,
   OBJECT,
   REAL,
   type Shape,
@@ -53,8 +53,7 @@ export function annotatedShape(annotation: string): Shape {
       return listOf(annotatedShape(inner), 'presumed');
     case 'tensor':
     case 'ndarray':
-      if (/\bobject/.test(inner)) return listOf(NUMBER_OR_ARRAY, 'presumed');
-      return matrixOf(dtypeShape(inner));
+      return /\bobject/.test(inner) ? IRREGULAR : matrixOf(dtypeShape(inner));
     case 'dict':
     case 'mapping':
     case 'mutablemapping':

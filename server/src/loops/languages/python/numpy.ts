@@ -1,6 +1,6 @@
 // What NumPy's functions read, and whether they give a new array or a view. A call that fits no row may do anything.
-import { type Expression, POINTER, sequence, unfollowed } from '../../ir';
-import { anyItem, elementsOf } from '../managed/arrays';
+import { POINTER, sequence, unfollowed, UNKNOWN } from '../../ir';
+import { elementsOf } from '../managed/arrays';
 import type { Context } from '../managed/context';
 import {
   type Argument,
@@ -8,7 +8,6 @@ import {
   computes,
   either,
   fills,
-  type Invocation,
   length,
   ofOne,
   readsOf,
@@ -26,6 +25,7 @@ import {
   leadsToArray,
   listOf,
   matrixOf,
+  mayBeArray,
   NUMBER,
   NUMBER_OR_ARRAY,
   REAL,
@@ -43,18 +43,19 @@ export const ORDER_OF_DRAWS = 'the state of the random number generator';
 const SUMMARIES = 'sum prod mean std var min max amin amax argmin argmax any all median trace count_nonzero';
 const NAN_SUMMARIES = 'nansum nanmean nanstd nanvar nanmin nanmax nanmedian';
 
-/** The elements of such an array are references, as those of a list are, and yet its slices are views. */
-function arrayOfObjects({ context, name, values, keywords, span }: Invocation): Operand | undefined {
-  const given = [...values, ...keywords.values()];
-  const holdsObjects = ({ span: written, shape }: Argument): boolean =>
-    /^(?:(?:\w+\.)?object_?|['"](?:O|object)['"])$/.test(context.textOf(written)) ||
-    (name === 'full' && shape.kind === 'nothing');
-  if (!given.some(holdsObjects)) return undefined;
-  const setup: Expression[] = [];
-  const held = given.map((value) => ({ ...context.repeatable(value, setup), span: value.span }));
-  const reads = held.map((value) => (isArray(value.shape) ? anyItem(context, value, value.span) : value).value);
-  return allocation(listOf(NUMBER_OR_ARRAY, 'presumed'), reads, false, span, setup);
-}
+const irregular: BuiltIn = ({ context, name, values, keywords, span }) => {
+  const operands = [...values, ...keywords.values()].map(({ value }) => value);
+  return { value: context.opaque(`\`${name}\``, operands, span).value, shape: IRREGULAR };
+};
+
+const OBJECT_TYPE = /^(?:(?:\w+\.)?object_?|['"](?:O|object)['"])$/;
+
+/** The elements of such an array are references, so two of its rows may be one. */
+const arrayOfObjects: BuiltIn = (call) => {
+  const holdsObjects = ({ span, shape }: Argument): boolean =>
+    OBJECT_TYPE.test(call.context.textOf(span)) || (call.name === 'full' && shape.kind === 'nothing');
+  return [...call.values, ...call.keywords.values()].some(holdsObjects) ? irregular(call) : undefined;
+};
 
 /** `np.zeros(shape)`, whose `dtype` is at this position if it is not named. */
 const newArray =
@@ -117,7 +118,7 @@ const positions = ofOne((_, call) =>
 );
 
 const multiplies = upTo(2, (call) =>
-  call.keywords.size > 0 ? undefined : computedArray(ANYTHING, readsOf(call, 2), call.span),
+  call.keywords.size > 0 ? undefined : computedArray(NUMBER_OR_ARRAY, readsOf(call, 2), call.span),
 );
 
 /** Gives the array itself, a view of it, or a copy. */
@@ -169,11 +170,6 @@ const flattens: BuiltIn = (call) => {
 
 /** `np.diff(a, 0)` is `a` itself. */
 const differences = upTo(1, (call) => (call.keywords.has('n') ? undefined : computesArray(1)(call)));
-
-const irregular: BuiltIn = ({ context, name, values, keywords, span }) => {
-  const operands = [...values, ...keywords.values()].map(({ value }) => value);
-  return { value: context.opaque(`\`${name}\``, operands, span).value, shape: IRREGULAR };
-};
 
 const draws: BuiltIn = (call) => {
   const drawn = uses(ORDER_OF_DRAWS, NUMBER)(call)!;
@@ -241,6 +237,8 @@ export function property(context: Context, object: Operand, term: TermOf<'member
   // These reach a table's columns under another name.
   if (['loc', 'iloc', 'at', 'iat'].includes(term.name) && context.usageOf(term)?.element)
     return context.opaque(`\`.${term.name}\`, which indexes a table`, [object.value], span);
+  if (mayBeArray(object.shape) && ['base', 'flat', 'real', 'imag', 'mT'].includes(term.name))
+    return { value: unfollowed(UNKNOWN, span, [object.value]), shape: NUMBER_OR_ARRAY };
   if (object.shape.kind !== 'matrix') return undefined;
   if (term.name === 'dtype' || term.name === 'ndim')
     return computed(term.name, [object.value], term.name === 'ndim' ? WHOLE : TEXT, span);
