@@ -36,9 +36,13 @@ describe('simulate', () => {
     ['check none.nt', 'none.nt: cannot read: no such file or directory\n'],
     ['simulate a.nt --seed x', expect.stringContaining('Give a whole number')],
     ['sweep a.nt --shard 0/2', expect.stringContaining('with I from 1 to N')],
-    ['check a.nt --properties dedlock', expect.stringContaining("Did you mean 'deadlock'?")],
+    ['check b.nt --properties dedlock', expect.stringContaining("Did you mean 'deadlock'?")],
   ])('%s is bad input', (command, stderr) =>
-    expect(project('sites 2 | hodl 1').run(command)).toMatchObject({ status: 2, stdout: '', stderr }),
+    expect(project('sites 2 | hodl 1', { 'b.nt': 'sites 2' }).run(command)).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr,
+    }),
   );
 
   test('destroys no file and leaves no litter', () => {

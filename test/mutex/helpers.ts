@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { check, planSweep, runBatch, simulate, SweepTally, withScenario } from '../../server/src/mutex';
-import { ALGORITHM_NAMES, MUTATION_NAMES } from '../../server/src/mutex/algorithms';
 import type { CheckParams } from '../../server/src/protocol/check';
 import type { Outcome, RunRecipe } from '../../server/src/protocol/simulation';
 import type { SweepParams } from '../../server/src/protocol/sweep';
 import type { PropertyName } from '../../server/src/protocol/trace';
+import { libraryAlgorithm } from '../../server/src/rules';
+
+/** The algorithms of the first release, which share these mutations. */
+export const ALGORITHM_NAMES = ['naimi-trehel', 'manet-1', 'manet-2', 'manet-repaired'];
+export const MUTATION_NAMES = libraryAlgorithm('naimi-trehel')!.mutationNames;
 
 export const SAFETY: PropertyName[] = ['mutual-exclusion', 'token-count', 'deadlock'];
 
@@ -33,7 +37,7 @@ export const traceOf = (text: string, recipe: Partial<RunRecipe> = {}) =>
 export const checked = (text: string, params: Partial<CheckParams> = {}) => ok(check({ ...params, text: lines(text) }));
 
 export function sweepOf(text: string, params: Partial<SweepParams> = {}) {
-  const { scenario } = ok(withScenario(lines(text), (scenario) => ({ scenario })));
+  const { scenario } = ok(withScenario({ text: lines(text) }, (scenario) => ({ scenario })));
   const plan = planSweep(scenario);
   const tally = new SweepTally(scenario, plan, params);
   plan.forEach((batches, row) => batches.forEach((batch, part) => tally.add(row, part, runBatch(scenario, batch, {}))));

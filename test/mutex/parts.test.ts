@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Network } from '../../server/src/mutex/network/network';
 import { buildNetwork } from '../../server/src/mutex/network/topology';
-import { WaitGraph } from '../../server/src/mutex/properties/wait-graph';
 import { portableLog, Random, Sampler } from '../../server/src/mutex/random';
 import { Agenda, Kind } from '../../server/src/mutex/simulator/agenda';
 import { Waits } from '../../server/src/mutex/figures/waits';
@@ -46,23 +45,6 @@ test('the formulas for hops agree with a search', () => {
       expect(table(network)).toEqual(table(new Network(size, network.links())));
     }
 });
-
-test('the wait graph agrees with its transitive closure', () =>
-  fc.assert(
-    fc.property(fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 6 }), (edges) => {
-      const sites = [0, 1, 2, 3, 4, 5];
-      const graph = new WaitGraph(6, { slots: new Int32Array(24).fill(-1), width: 4 });
-      const leads = sites.map((from) => sites.map((to) => edges.some(([a, b]) => a === from && b === to)));
-      for (const via of sites)
-        for (const from of sites) for (const to of sites) leads[from][to] ||= leads[from][via] && leads[via][to];
-      graph.load();
-      for (const [from, to] of edges) graph.addMessage(0, to, from);
-      graph.finish();
-      expect(sites.map((from) => sites.map((to) => graph.leadsTo(from, to)))).toEqual(leads);
-      expect(graph.cycle().length > 0).toBe(sites.some((site) => leads[site][site]));
-    }),
-    seeded(500),
-  ));
 
 test('the portable logarithm is the logarithm', () => {
   for (let x = 2 ** -33; x < 1; x *= 1.01) expect(portableLog(x)).toBeCloseTo(Math.log(x), 12);

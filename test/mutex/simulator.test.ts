@@ -63,7 +63,7 @@ describe('the classic algorithm', () => {
     expect(reportOf('sites 2 | until 5ms | at 0 0 requests | at 1 1 requests')).toMatchObject({
       ended: 'until',
       time: 5,
-      stuck: [{ site: '1', reason: '1 is next after 0. 0 was still eating when the run stopped.' }],
+      stuck: [{ site: '1', reason: '1 waits behind 0. 0 was still eating when the run stopped.' }],
     }));
 });
 
@@ -152,7 +152,7 @@ describe('a run says who is stuck and why', () => {
     const text = 'sites A, B, C | at 0 lose next Token | at 0 B requests | at 5 C requests';
     expect(reasons(text)).toEqual([
       'The Token from A to B was lost at 2 ms.',
-      'C is next after B. The Token from A to B was lost at 2 ms.',
+      'C waits behind B. The Token from A to B was lost at 2 ms.',
     ]);
     expect(violated(text)).toEqual(['root-has-token 2', 'token-count 2', 'deadlock 2']);
   });
@@ -162,7 +162,7 @@ describe('a run says who is stuck and why', () => {
       'Request(B) from B to A was lost at 2 ms, because A had crashed.',
     ]);
     const text = 'sites A, B | at 0 A requests | at 1 B requests | at 5 crash A';
-    expect(reasons(text)).toEqual(['B is next after A. A crashed at 5 ms while eating, and keeps the token.']);
+    expect(reasons(text)).toEqual(['B waits behind A. A crashed at 5 ms while eating, and keeps the token.']);
     expect(reportOf(`${text} | at 30 recover A`)).toMatchObject({ unserved: [], wait: { max: 30 } });
   });
 

@@ -22,7 +22,7 @@ describe('a steps block', () => {
     ['B requests; B requests', 'B is hungry, so it cannot request.'],
     ['B requests; deliver Token to B', 'No such message is in flight. Possible here: deliver Request(B) to A.'],
     ['cut A-B; B requests; deliver Request(B) to A', 'This message has no route.'],
-    ['B requests via A', "B picks no neighbour in this step, so 'via' does not apply."],
+    ['B requests via A', "B has no choice to make here, so 'via A' does not apply."],
     [
       'B requests; deliver Request(B) to A; A requests; deliver Request(A) to B',
       'Channels are FIFO, and an earlier message is ahead of this one. Possible here: deliver Token to B.',

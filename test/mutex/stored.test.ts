@@ -3,7 +3,8 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readTrace } from '../../server/src/trace';
+import type { Trace } from '../../server/src/protocol/trace';
+import { describeEvent, holdsToken, readTrace, stateAt, statusOf, valueOf, waitsFor } from '../../server/src/trace';
 import { run } from '../bridge/helpers';
 import { ok, traceOf } from './helpers';
 
@@ -15,10 +16,27 @@ const withoutProse = (report: object) =>
     JSON.stringify(report, (key, value) => (['message', 'reason', 'watched'].includes(key) ? undefined : value)),
   );
 
+/** What the replay shows at each cursor. */
+const storyOf = (trace: Trace) =>
+  trace.events.time.map((_, event) => {
+    const state = stateAt(trace, event + 1);
+    const sites = trace.sites.map((_, site) => [
+      statusOf(trace, state, site),
+      holdsToken(trace, state, site),
+      valueOf(trace, state, site, 'father'),
+    ]);
+    // The ad hoc algorithms have since got a relation of their own.
+    const waits = trace.algorithm.name === 'naimi-trehel' ? waitsFor(trace, state) : [];
+    return [describeEvent(trace, event), sites, waits.map(({ from, to }) => [from, to])];
+  });
+
 test.each(readdirSync('test/mutex/stored').filter((name) => name.endsWith('.trace.json')))(
   '%s opens, and its scenario still gives the same run',
   (name) => {
-    const { recipe } = ok(readTrace(stored(name))).trace;
+    const opened = ok(readTrace(stored(name))).trace;
+    const { recipe } = opened;
+    expect(readTrace(JSON.stringify(opened)).ok).toBe(true);
+    if (!opened.loop) expect(storyOf(opened)).toEqual(storyOf(traceOf(recipe.text)));
     expect(run(recipe.text)).toMatchObject(withoutProse(JSON.parse(stored(name)).report));
   },
 );

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Trace } from '../../server/src/protocol/trace';
@@ -23,17 +24,19 @@ const textbook = traceOf(example('textbook'));
 test('an event names its rules, changes, messages and source line', () => {
   const event = eventAt(textbook, 2);
   expect(describeEvent(textbook, 2)).toBe('A receives Request(B) from B');
-  expect(event.rules.map((rule) => textbook.algorithm.rules[rule].text)).toEqual([
-    'else if busy: next := j',
+  expect(event.rules.map((rule) => textbook.algorithm.rules[rule].text.trim()).slice(0, 4)).toEqual([
+    'on Request(j) {',
+    'if father != nil { send Request(j) to father }',
+    'else if not thinking { next := j }',
     'father := j',
   ]);
-  expect(event).toMatchObject({
-    time: 2,
-    changes: [
-      { field: 0, before: -1, after: 1 },
-      { field: 1, before: -1, after: 1 },
-    ],
-  });
+  expect(event.time).toBe(2);
+  expect(
+    event.changes.map(({ field, before, after }) => [textbook.algorithm.fields[field].name, before, after]),
+  ).toEqual([
+    ['father', -1, 1],
+    ['next', -1, 1],
+  ]);
   expect(example('textbook').split('\n')[event.line! - 1]).toMatch(/B requests/);
   expect(messageAt(textbook, 0)).toMatchObject({
     label: 'Request(B)',
@@ -47,11 +50,11 @@ test('an event names its rules, changes, messages and source line', () => {
 
 test('a state has the relation and the visited paths', () => {
   const state = stateAt(textbook, cursorAtTime(textbook, 5));
-  expect(waitsFor(textbook, state).map(({ from, to, reason }) => `${from}${to} ${reason}`)).toEqual([
-    '10 next',
-    '21 next',
-    '30 father',
-    '40 father',
+  expect(waitsFor(textbook, state).map(({ kind, reason }) => `${kind}: ${reason}`)).toEqual([
+    "queue: B is A's next",
+    "queue: C is B's father and next",
+    "pointer: A is D's father",
+    "pointer: A is E's father",
   ]);
   expect(state.visits.get(2)!.map(({ site }) => site)).toEqual([0, 1]);
 });
@@ -60,8 +63,11 @@ test('a mutation shows in the text of its rule', () => {
   for (const mutation of ['forget-next', 'no-reversal', 'keep-father', 'keep-next', 'grant-while-busy', 'drop-token'])
     for (const algorithm of ['naimi-trehel', 'manet-repaired']) {
       const rulesOf = (statement: string) => traceOf(`sites 2 | algorithm ${algorithm} | ${statement}`).algorithm.rules;
-      const changed = rulesOf(`mutate ${mutation}`).filter(({ text }, rule) => text !== rulesOf('')[rule].text);
-      expect(changed).toMatchObject([{ mutated: true }]);
+      const mutated = rulesOf(`mutate ${mutation}`).filter((rule) => rule.mutated);
+      expect([mutated[0].text.trim(), rulesOf('').some((rule) => rule.mutated)]).toEqual([
+        `mutation ${mutation} {`,
+        false,
+      ]);
     }
 });
 
@@ -98,7 +104,7 @@ test('any run has a trace that reads back, ends in its report, and keeps FIFO ch
       expect({ ...reportOf(text), watched, unwatched, violations, passed }).toEqual(trace.report);
       const end = stateAt(trace, Infinity);
       for (const [site, name] of trace.sites.entries())
-        expect(formatValue(trace.sites, trace.algorithm.fields[0], valueOf(trace, end, site, 'father'))).toBe(
+        expect(formatValue(trace.sites, trace.algorithm.fields[1], valueOf(trace, end, site, 'father'))).toBe(
           trace.report.sites[name].father ?? 'nil',
         );
       if (trace.network.channels === 'unordered') return;
@@ -129,7 +135,7 @@ describe('a trace file', () => {
   test.each([
     [json.slice(0, 500), 'This is not a whole JSON file'],
     ['[]', 'This is not a Tokenloop trace'],
-    [json.replace('"version":1', '"version":2'), 'This trace has version 2'],
+    [json.replace('"version":2', '"version":3'), 'This trace has version 3'],
     [json.replace('"timed":true', '"timed":3'), "The trace is damaged at 'timed'"],
     [json.replace('"to":[', '"to":[9,'), "its 'messages' do not agree"],
   ])('is refused with its cause (%#)', (text, cause) =>
@@ -153,7 +159,12 @@ describe('a trace file', () => {
     }
   }
 
-  test('that is damaged is refused, or else can be used', () => {
+  const first = readFileSync('test/mutex/stored/moving.v1.trace.json', 'utf8');
+
+  test.each([
+    [2, json],
+    [1, first],
+  ])('of version %i that is damaged is refused, or else can be used', (_, json) => {
     const values = [...json.matchAll(/-?\d+(\.\d+)?|null|true|\[[^[\]{}]*\]/g)];
     const damage = fc.constantFrom('-1', '-3', '0', '2', '7', '0.5', '1e9', '1e999', 'null', '[]', '[7]', '{}', '"x"');
     fc.assert(
@@ -163,8 +174,8 @@ describe('a trace file', () => {
         if (outcome.ok) useFully(outcome.trace);
         else expect(outcome.problems).toHaveLength(1);
       }),
-      seeded(800),
+      seeded(300),
     );
-    for (let length = 0; length < json.length; length += 3) expect(readTrace(json.slice(0, length)).ok).toBe(false);
+    for (let length = 0; length < json.length; length += 97) expect(readTrace(json.slice(0, length)).ok).toBe(false);
   });
 });

@@ -26,7 +26,7 @@ describe('statements', () => {
 
   test('come in any order and any case', () =>
     expect(modelOf('TOKEN AT b, c | At 1 Lose Next reject | Sites a, b, c | Algorithm MANET-2')).toMatchObject({
-      algorithm: 'manet-2',
+      algorithm: { name: 'manet-2' },
       holders: [1, 2],
       actions: [{ kind: 'lose', message: 'Reject' }],
     }));
@@ -83,7 +83,7 @@ describe('problems', () => {
   test.each([
     ['latncy 1ms', "2:1: There is no statement 'latncy'. Did you mean 'latency'?"],
     ['channels fifio', "2:10: Expected 'fifo' or 'unordered', not 'fifio'. Did you mean 'fifo'?"],
-    ['mutate forget_next', "2:8: There is no mutation 'forget_next'. Did you mean 'forget-next'?"],
+    ['mutate forget_next', "2:8: naimi-trehel has no mutation 'forget_next'. Did you mean 'forget-next'?"],
     ['at 1 Alcie requests', "2:6: There is no site 'Alcie'. The sites are Alice, B and C. Did you mean 'Alice'?"],
     ['at 1 B reqests', "2:8: Expected 'requests', not 'reqests'. Did you mean 'requests'?"],
     ['at 1 Alice rquests', "2:12: Expected 'requests', not 'rquests'. Did you mean 'requests'?"],
@@ -113,7 +113,7 @@ describe('problems', () => {
     ['seed 1 | seed 2', "3:1: 'seed' is already given on line 2."],
     [
       'token at B, C',
-      "2:1: naimi-trehel has one token. Several need a manet algorithm, as in 'algorithm manet-repaired'.",
+      "2:1: naimi-trehel starts from one holder. Several need an algorithm that reads 'holders', such as manet-repaired.",
     ],
     ['father Alice is B', '2:1: Alice starts with the token, so it has no father.'],
     ['father B is C | father C is B', '2:1: The fathers of B lead back to it, and never to the token.'],
@@ -156,7 +156,9 @@ describe('the examples', () => {
     .filter((name) => name.endsWith('.nt'))
     .map((name) => readFileSync(`examples/${name}`, 'utf8'));
   const meaning = (text: string) =>
-    JSON.stringify(modelOf(text), (key, value) => (['text', 'start', 'end'].includes(key) ? undefined : value));
+    JSON.stringify(modelOf(text), (key, value) =>
+      ['text', 'start', 'end', 'block'].includes(key) ? undefined : value?.listing ? value.name : value,
+    );
 
   test('have no problems', () => expect(examples.flatMap(problemsIn)).toEqual([]));
 

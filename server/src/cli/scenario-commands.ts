@@ -79,10 +79,10 @@ function parseFigures(text: string): SweepParams['figures'] {
 }
 
 function simulateCommand(path: string, flags: SimulateFlags): void {
-  const text = readScenario(path);
+  const source = readScenario(path);
   protectScenario(path, [flags.trace, flags.html]);
   const progress = new ProgressLine();
-  const params = { text, seed: flags.seed, trace: (flags.trace ?? flags.html) !== undefined };
+  const params = { ...source, seed: flags.seed, trace: (flags.trace ?? flags.html) !== undefined };
   const outcome = JOBS.simulate(params, (_done, _total, message) => {
     progress.show(message);
     return true;
@@ -104,7 +104,7 @@ async function sweepCommand(path: string, flags: SweepFlags): Promise<void> {
   const { format, shard, jobs, seed, figures, perRun, histogram } = flags;
   const progress = new ProgressLine();
   const outcome = await runSweep(
-    { text: readScenario(path), seed, figures, perRun },
+    { ...readScenario(path), seed, figures, perRun },
     {
       shard,
       threads: jobs,

@@ -1,14 +1,15 @@
 // What the scenario commands share: reading the file, writing others, and progress.
 import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { isSameFile, readText, writeWhole } from '../host';
-import type { Outcome, ScenarioProblem } from '../protocol/simulation';
-import { analyseScenario, locate, SCENARIO_LIMITS } from '../scenario';
+import { isSameFile, readText, readTextIfFile, writeWhole } from '../host';
+import type { Outcome, ScenarioProblem, ScenarioSource } from '../protocol/simulation';
+import { analyseScenario, gatherFiles, locate, SCENARIO_LIMITS } from '../scenario';
 import { InputError } from './exit';
 
 const MOST_BYTES = 3 * SCENARIO_LIMITS.characters;
 
-function withFile<Result>(path: string, verb: string, work: () => Result): Result {
+export function withFile<Result>(path: string, verb: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
@@ -20,16 +21,22 @@ function withFile<Result>(path: string, verb: string, work: () => Result): Resul
 const placed = (path: string, { line, column, message }: ScenarioProblem): string =>
   `${path}:${line}:${column}: ${message}`;
 
-/** Its warnings go to stderr. */
-export function readScenario(path: string): string {
+/** The file, and those that it uses. */
+export function readSource(path: string): ScenarioSource {
   const text = withFile(path, 'read', () => {
     if (statSync(path).size > MOST_BYTES) throw new InputError(`${path}:1:1: This file is too large to be a scenario.`);
     return readText(path);
   });
-  for (const problem of analyseScenario(text).problems)
+  return { text, files: gatherFiles(text, (used) => readTextIfFile(resolve(dirname(path), used))) };
+}
+
+/** Its warnings go to stderr. */
+export function readScenario(path: string): ScenarioSource {
+  const { text, files } = readSource(path);
+  for (const problem of analyseScenario(text, files).problems)
     if (problem.severity === 'warning')
       console.error(placed(path, locate(text, { ...problem, message: `warning: ${problem.message}` })));
-  return text;
+  return { text, files };
 }
 
 export function unwrap<Result>(path: string, outcome: Outcome<Result>): Result {
@@ -37,13 +44,18 @@ export function unwrap<Result>(path: string, outcome: Outcome<Result>): Result {
   throw new InputError(outcome.problems.map((problem) => placed(path, problem)).join('\n'));
 }
 
-/** Refuses, before the work is done, an output that would replace the scenario or another output. */
-export function protectScenario(path: string, outputs: (string | undefined)[]): void {
+/** Refuses, before the work is done, an output that would replace the scenario, a file that it uses, or another output. */
+export function protectScenario(path: string, outputs: (string | undefined)[], noun = 'scenario'): void {
+  const used = Object.keys((noun === 'scenario' && readSource(path).files) || {}).map((file) =>
+    resolve(dirname(path), file),
+  );
   const named = outputs.filter((candidate) => candidate !== undefined);
   for (const [index, output] of named.entries()) {
     const replaces = (other: string): boolean => withFile(output, 'write', () => isSameFile(other, output));
     if (replaces(path))
-      throw new InputError(`${output}: this is the scenario itself; choose another name for the output`);
+      throw new InputError(`${output}: this is the ${noun} itself; choose another name for the output`);
+    if (used.some(replaces))
+      throw new InputError(`${output}: the scenario uses this file; choose another name for the output`);
     if (named.slice(0, index).some(replaces))
       throw new InputError(`${output}: two outputs have this name; give each its own`);
   }

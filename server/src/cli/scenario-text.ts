@@ -14,6 +14,8 @@ const ENDINGS = {
   quiet: 'until nothing was left to do',
   until: 'and stopped as the scenario says',
   limit: 'and was cut off by a limit',
+  idle: 'until no request was left; its messages would go on for ever',
+  fault: 'until a rule could not finish its step',
 };
 
 export const asJson = (value: unknown): string => JSON.stringify(value, null, 2);
@@ -94,7 +96,7 @@ export function simulationText(path: string, report: SimulationReport, withHisto
       ? [
           [
             'Not watched',
-            `${listOf(unwatched, 'and')}. These are slow to watch, so only a run with --trace or --html can fail them, for as long as its trace lasts`,
+            `${listOf(unwatched, 'and')}. Invariants are slow to watch. A run with --trace or --html watches them while its trace lasts, and may fail them`,
           ],
         ]
       : []),

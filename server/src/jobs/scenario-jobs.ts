@@ -5,7 +5,7 @@ import { check, enabledSteps, judge, runBatch, simulate, stepsScenario, withScen
 import type { Batch, Monitor, RunContext } from '../mutex';
 import type { CheckParams } from '../protocol/check';
 import type { JudgeParams } from '../protocol/judge';
-import type { EnabledStepsParams, SimulateParams, StepsScenarioParams } from '../protocol/simulation';
+import type { EnabledStepsParams, ScenarioSource, SimulateParams, StepsScenarioParams } from '../protocol/simulation';
 
 const MOST_SEARCH_BYTES = 4 * 2 ** 30;
 
@@ -26,6 +26,6 @@ export const JOBS = {
     check({ ...params, maxMegabytes: params.maxMegabytes ?? searchMegabytes() }, monitor),
   judge: (params: JudgeParams, monitor: Monitor) =>
     judge(params, { ...contextOf(monitor), maxMegabytes: searchMegabytes() }),
-  batch: ({ text, batch }: { text: string; batch: Batch }, monitor: Monitor) =>
-    withScenario(text, (scenario) => ({ samples: runBatch(scenario, batch, contextOf(monitor)) })),
+  batch: ({ batch, ...source }: ScenarioSource & { batch: Batch }, monitor: Monitor) =>
+    withScenario(source, (scenario) => ({ samples: runBatch(scenario, batch, contextOf(monitor)) })),
 };

@@ -17,8 +17,8 @@ export async function runSweep(
   params: SweepParams,
   { shard, threads: wanted, signal, onProgress }: SweepOptions = {},
 ): Promise<SweepResult> {
-  const { text, seed } = params;
-  const parsed = withScenario(text, (scenario) => ({ scenario: { ...scenario, seed: seed ?? scenario.seed } }));
+  const { text, files, seed } = params;
+  const parsed = withScenario(params, (scenario) => ({ scenario: { ...scenario, seed: seed ?? scenario.seed } }));
   if (!parsed.ok) return parsed;
   const { scenario } = parsed;
   const plan = planSweep(scenario, shard);
@@ -30,7 +30,7 @@ export async function runSweep(
 
   async function work(threads: RunPool): Promise<void> {
     for (const { row, part, batch } of queue) {
-      const outcome = await threads.run('batch', { text, batch });
+      const outcome = await threads.run('batch', { text, files, batch });
       if (!outcome.ok) problems ??= outcome.problems;
       if (!outcome.ok || problems) return;
       tally.add(row, part, outcome.samples);

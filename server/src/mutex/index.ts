@@ -5,13 +5,14 @@ import type {
   EnabledStepsParams,
   EnabledStepsResult,
   Outcome,
+  ScenarioSource,
   SimulateParams,
   SimulateResult,
   StepsScenarioParams,
   StepsScenarioResult,
 } from '../protocol/simulation';
 import { analyseScenario, locateErrors, ScenarioError } from '../scenario';
-import type { Scenario } from '../scenario';
+import type { Scenario, ScenarioAnalysis } from '../scenario';
 import { checkScenario } from './checker';
 import { judgeScenario } from './judge';
 import type { JudgeContext } from './judge';
@@ -26,8 +27,23 @@ export type { Workload, WorkloadFactory, WorkloadHost } from './simulator/worklo
 export { csvLine, planSweep, runBatch, SweepTally } from './sweep';
 export type { Batch, RunSample, Shard } from './sweep';
 
-export function withScenario<Result>(text: string, work: (scenario: Scenario) => Result): Outcome<Result> {
-  const { scenario, problems } = analyseScenario(text);
+/** The batches of a sweep arrive one by one, and must not each compile the rules again. */
+let last: { key: string; analysis: ScenarioAnalysis } | undefined;
+
+function analysisOf({ text, files }: ScenarioSource): ScenarioAnalysis {
+  const key = JSON.stringify(files ?? {}) + text;
+  if (last?.key !== key) last = { key, analysis: analyseScenario(text, files) };
+  return last.analysis;
+}
+
+export function withScenario<Result>(source: ScenarioSource, work: (scenario: Scenario) => Result): Outcome<Result> {
+  return withAnalysis(analysisOf(source), work);
+}
+
+function withAnalysis<Result>(
+  { scenario, problems, syntax: { text } }: ScenarioAnalysis,
+  work: (scenario: Scenario) => Result,
+): Outcome<Result> {
   if (!scenario) return { ok: false, problems: locateErrors(text, problems) };
   try {
     return { ok: true, ...work(scenario) };
@@ -38,21 +54,31 @@ export function withScenario<Result>(text: string, work: (scenario: Scenario) =>
 }
 
 export function simulate(params: SimulateParams, context: RunContext = {}): SimulateResult {
-  return withScenario(params.text, (scenario) => simulateScenario(scenario, params, params.trace ?? true, context));
+  return withScenario(params, (scenario) => simulateScenario(scenario, params, params.trace ?? true, context));
 }
 
 export function enabledSteps({ recipe, cursor }: EnabledStepsParams, context: RunContext = {}): EnabledStepsResult {
-  return withScenario(recipe.text, (scenario) => ({ steps: stepsEnabledAt(scenario, recipe, cursor, context) }));
+  return withScenario(recipe, (scenario) => ({ steps: stepsEnabledAt(scenario, recipe, cursor, context) }));
 }
 
 export function stepsScenario({ recipe, cursor }: StepsScenarioParams, context: RunContext = {}): StepsScenarioResult {
-  return withScenario(recipe.text, (scenario) => ({ text: runAsSteps(scenario, recipe, cursor, context) }));
+  return withScenario(recipe, (scenario) => ({ text: runAsSteps(scenario, recipe, cursor, context) }));
 }
 
 export function check(params: CheckParams, monitor?: Monitor): CheckResult {
-  return withScenario(params.text, (scenario) => checkScenario(scenario, params, monitor));
+  return withScenario(params, (scenario) => checkScenario(scenario, params, monitor));
 }
 
 export function judge(params: JudgeParams, context: JudgeContext = {}): JudgeResult {
-  return withScenario(params.text, (scenario) => judgeScenario(scenario, context));
+  if (analysisOf(params).onlyDefines) return definitionsJudged(analysisOf(params));
+  return withScenario(params, (scenario) => judgeScenario(scenario, context));
+}
+
+function definitionsJudged({ problems, syntax }: ScenarioAnalysis): JudgeResult {
+  const errors = locateErrors(
+    syntax.text,
+    problems.filter(({ code }) => !code.startsWith('missing-')),
+  );
+  if (errors.length > 0) return { ok: false, problems: errors };
+  return { ok: true, expectations: [], undecided: [], violations: [], incomplete: null, skipped: true };
 }

@@ -8,7 +8,7 @@ export const NS_PER_MS = 1e6;
 export const toNanoseconds = (ms: number): number => Math.round(ms * NS_PER_MS);
 
 /** Each purpose has its own stream, so that changing the algorithm moves no site and no think time. */
-const STREAMS = ['workload', 'latency', 'hold', 'loss', 'neighbour', 'placement', 'mobility'] as const;
+const STREAMS = ['workload', 'latency', 'hold', 'loss', 'choice', 'placement', 'mobility', 'detection'] as const;
 
 /** Spreads every bit of a 32-bit word over all the others. */
 export function scramble(word: number): number {

@@ -12,5 +12,7 @@ export interface Judgement {
   violations: string[];
   /** Why there is no full answer, if there is none. */
   incomplete: string | null;
+  /** The file only defines algorithms, so there was nothing to judge. */
+  skipped?: boolean;
 }
 export type JudgeResult = Outcome<Judgement>;

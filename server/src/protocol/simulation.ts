@@ -14,8 +14,10 @@ export type Outcome<T> = UsedFiles & (({ ok: true } & T) | { ok: false; problems
 
 /** A step that could be taken out of turn. `subject` is a message id for `deliver`, and otherwise a site. */
 export interface Choice {
-  kind: 'request' | 'deliver' | 'release';
+  kind: 'request' | 'deliver' | 'release' | 'timeout' | 'suspect';
   subject: number;
+  /** The timer's slot, or the site that is suspected. */
+  other?: number;
 }
 
 /** At this cursor take this step, then let the run go on by itself. */
@@ -117,11 +119,15 @@ export interface LoopReport {
   lesson?: string;
 }
 
+/** A site or a member of an enum is its name, and nil is null. A map lists its items in the order of the sites. */
+export type PlainValue = string | number | boolean | null | PlainValue[];
+
 /** What `tokenloop simulate --format json` prints. Times are in ms. */
 export interface SimulationReport {
   algorithm: string;
   seed: number;
-  ended: 'quiet' | 'until' | 'limit';
+  /** `idle`: no request was left, but the messages would never stop. `fault`: a rule could not finish its step. */
+  ended: 'quiet' | 'until' | 'limit' | 'idle' | 'fault';
   time: number;
   events: number;
   entries: number;
@@ -142,7 +148,8 @@ export interface SimulationReport {
   stuck: { site: string; reason: string }[];
   /** The sites that are down at the end. */
   crashed: string[];
-  sites: Record<string, Record<string, string | string[] | boolean | null>>;
+  /** The variables of each site at the end. */
+  sites: Record<string, Record<string, PlainValue>>;
   watched: PropertyName[];
   /** Invariants that were not watched to the end, because that takes a look at every site after every event. */
   unwatched: PropertyName[];

@@ -4,11 +4,11 @@
 import type { LoopDifference, RunRecipe, SimulationReport } from './simulation';
 
 export const TRACE_FORMAT = 'tokenloop-trace';
-export const TRACE_VERSION = 1;
+export const TRACE_VERSION = 2;
 
-/** In a `site` field: no site (a root's father, an empty `next`). In a column: not applicable. */
+/** In a `site` field: no site. In a column: not applicable. */
 export const NIL = -1;
-/** In a `site` field: an orphan's father. */
+/** In a `site` field: a site that is not known yet. */
 export const NONE = -2;
 
 export const STATUSES = ['thinking', 'hungry', 'eating'] as const;
@@ -16,50 +16,74 @@ export const THINKING = 0;
 export const HUNGRY = 1;
 export const EATING = 2;
 
-export const PROPERTY_NAMES = [
-  'mutual-exclusion',
-  'token-count',
-  'deadlock',
-  'progress',
-  'acyclic',
-  'root-has-token',
-  'no-revisit',
-  'visited-lead-back',
-] as const;
-export type PropertyName = (typeof PROPERTY_NAMES)[number];
+/** A standard property, such as `deadlock`, or one that the algorithm declares. */
+export type PropertyName = string;
+
+/** A type of the rule language. */
+export type ValueType =
+  | { kind: 'bool' }
+  /** A `counter`, a range `low..high`, or the result of arithmetic. */
+  | { kind: 'number'; low: number; high: number }
+  /** `site?` is optional: it may also be nil or none. */
+  | { kind: 'site'; optional: boolean }
+  | { kind: 'enum'; name: string; members: string[] }
+  /** A map has one item for each site. */
+  | { kind: 'set' | 'queue' | 'map'; item: ValueType }
+  | { kind: 'tuple'; items: ValueType[] }
+  /** The items of `{}` and `[]`, which fit any type. No variable has it. */
+  | { kind: 'any' };
+
+/**
+ * A bool is 0 or 1, a site is its index (or NIL or NONE), and an enum's member is its position.
+ * A set is a sorted array; a queue, a tuple and a map (by site) are arrays too.
+ */
+export type FieldValue = number | FieldValue[];
 
 export interface FieldDeclaration {
   name: string;
-  /** `status` indexes STATUSES, `flag` is 0 or 1, `site` may be NIL or NONE, and `sites` is a list. */
-  type: 'status' | 'flag' | 'site' | 'sites';
+  /** `valueType` in short. `status` indexes STATUSES, and `sites` is a set or a queue of sites. */
+  type: 'status' | 'flag' | 'site' | 'sites' | 'other';
+  valueType: ValueType;
+  /**
+   * The last two are worked out from the variables: whether the site holds a token, and the sites to which a
+   * `relation` leads from it. A `timer` is true while it runs.
+   */
+  role: 'status' | 'plain' | 'const' | 'ghost' | 'timer' | 'token' | 'relation';
 }
-export type FieldValue = number | number[];
 
 export interface MessageDeclaration {
   name: string;
-  /** At most two, each a site. */
   parameters: string[];
-  /** It asks for the token on behalf of its first parameter. */
-  asksForToken?: boolean;
+  /** Of the parameters. */
+  types: ValueType[];
+  carriesToken: boolean;
 }
 
-/** One branch of a handler. Rules with the same `handler` are listed together, in order. */
+/** One line of the algorithm's text. */
 export interface RuleDeclaration {
-  id: string;
-  handler: string;
   text: string;
-  /** The scenario's `mutate` changed this rule. */
+  /** A trace of version 1 has no text, only a `summary` of each branch of a handler. */
+  origin: 'scenario' | 'file' | 'library' | 'summary';
+  /** The path of the used file, or the name in the library. */
+  source: string;
+  /** From 1, in its source. */
+  line: number;
+  /** The handler that a summary belongs to; otherwise empty. */
+  handler: string;
+  /** It belongs to the scenario's mutation. */
   mutated?: boolean;
 }
 
-/** Every algorithm has the fields father, next, hasToken and status, and the messages Request and Token. */
 export interface AlgorithmDeclaration {
   name: string;
   mutation: string | null;
+  /** One has the role `status`. */
   fields: FieldDeclaration[];
   messages: MessageDeclaration[];
-  /** At most 31: an event holds the rules it fired as a bit mask. */
+  /** The text in force: what it extends comes first, without the declarations that were replaced. */
   rules: RuleDeclaration[];
+  /** Each list of `rules` that some event ran. */
+  ruleSets: number[][];
 }
 
 export type SitePair = [number, number];
@@ -86,17 +110,19 @@ export const EVENT_KINDS = [
   'link-up', // subject: the other site
   'neighbour', // the site reacts to a new neighbour; subject: that neighbour
   'work', // a step of a workload driven from outside; subject: the workload's own number
+  'timeout', // subject: the timer's field
+  'suspect', // subject: the site that is thought to have crashed
 ] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 
-/** Index: the event. An event changes the variables of its own site only. */
+/** Index: the event. */
 export interface EventColumns {
   time: number[];
   /** Indexes EVENT_KINDS. */
   kind: number[];
   site: number[];
   subject: number[];
-  /** Bit r is set when `algorithm.rules[r]` fired. */
+  /** Indexes `algorithm.ruleSets`. */
   rules: number[];
   /** The scenario line behind the event, from 1; 0 when there is none. */
   line: number[];
@@ -107,6 +133,8 @@ export interface EventColumns {
 }
 
 export interface ChangeColumns {
+  /** The event's own, except for ghosts and relations. */
+  site: number[];
   field: number[];
   before: FieldValue[];
   after: FieldValue[];
@@ -118,8 +146,10 @@ export interface MessageColumns {
   type: number[];
   from: number[];
   to: number[];
-  first: number[];
-  second: number[];
+  /** 0 if it has no parameter, the value if it has one, and otherwise the list of them. */
+  payload: FieldValue[];
+  /** The site whose request it serves; NIL for mere news. */
+  requester: number[];
   /** The event that sent it; NIL when it was in flight at the start. */
   sentBy: number[];
   /** The event that delivered or lost it; NIL when the trace ends first. */
@@ -132,10 +162,10 @@ export interface MessageColumns {
   relays: Record<number, number[]>;
 }
 
-/** A site that handled a request, and whether it was thinking then. */
+/** A message that served a request has gone from one site to another. */
 export interface Visit {
+  from: number;
   site: number;
-  thinking: boolean;
 }
 
 export interface Snapshot {
@@ -146,7 +176,7 @@ export interface Snapshot {
   crashed: number[];
   /** Links that differ from the start, each as lower * sites.length + higher. */
   toggledLinks: number[];
-  /** V[i] by requester i, where not empty. */
+  /** By requester, where not empty. */
   visits: Record<number, Visit[]>;
 }
 
@@ -158,13 +188,13 @@ export interface TraceViolation {
   time: number;
   message: string;
   sites: number[];
-  /** The edges to draw: a cycle of →, a request's path, or the way to a root. */
+  /** The edges to draw: a cycle of a relation, or where it leads from a site. */
   edges: SitePair[];
 }
 
 export interface WatchedProperty {
   name: PropertyName;
-  /** "A4", "A7" or "A8". */
+  /** As in "A7". */
   label: string | null;
   statement: string;
 }

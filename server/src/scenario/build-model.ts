@@ -1,16 +1,19 @@
 // Turns statements into a scenario, one at a time. What involves several statements is in consistency.ts.
-import type { AlgorithmName } from '../mutex/algorithms';
-import type { MessageDeclaration } from '../protocol/trace';
+import { libraryAlgorithm } from '../rules';
+import type { Algorithm } from '../rules';
+import { addFact, buildFault, buildStep } from './build-steps';
+import { DEFAULT_ALGORITHM } from './catalogue';
+import type { Catalogue } from './catalogue';
 import { SCENARIO_LIMITS } from './limits';
 import { defaultScenario, numberedSites } from './model';
-import type { Expected, Scenario, ScriptStep, SiteFault, TimedAction } from './model';
-import { algorithmNamed, messageNamed, mutationNamed, propertyNamed, SiteTable } from './names';
+import type { Expected, Scenario, StartState, TimedAction } from './model';
+import { messageNamed, oneOf, propertyNamed, SiteTable } from './names';
 import { errorAt, FILE_START, ScenarioError } from './problems';
-import type { Fault, Name, Problem, ScenarioSyntax, Statement, StatementOf, Step } from './syntax';
+import type { Name, Problem, ScenarioSyntax, Statement, StatementOf } from './syntax';
 
 /** What a statement decides, if only one statement may decide it. */
 function subjectOf(statement: Statement): string | undefined {
-  if (statement.kind === 'at' || statement.kind === 'expect') return undefined;
+  if (['at', 'expect', 'use', 'definition'].includes(statement.kind)) return undefined;
   if (statement.kind === 'father' || statement.kind === 'place') return `${statement.kind} ${statement.site.value}`;
   if (statement.kind === 'check') return `check ${statement.bound}`;
   if (statement.kind === 'latency' && statement.of === 'clusters') return 'latency between clusters';
@@ -27,8 +30,18 @@ export class ModelBuilder {
   readonly scenario: Scenario;
   private readonly table: SiteTable;
 
-  constructor(private readonly syntax: ScenarioSyntax) {
-    const statements = this.withoutRepeats(syntax.statements);
+  /** The scenario's own and those that it sweeps; none if one could not be had. */
+  algorithms: Algorithm[] = [];
+
+  /** A `substitute` runs in place of whatever algorithms the scenario names. */
+  constructor(
+    private readonly syntax: ScenarioSyntax,
+    private readonly catalogue: Catalogue,
+    substitute?: Algorithm,
+  ) {
+    const statements = this.withoutRepeats(syntax.statements).filter(
+      (statement) => !substitute || !sweepsAlgorithms(statement),
+    );
     const swept = statements
       .flatMap((statement) => (statement.kind === 'sweep' && statement.parameter === 'sites' ? statement.values : []))
       .map(({ value }) => value as number);
@@ -37,12 +50,31 @@ export class ModelBuilder {
       sites,
       swept.reduce((least, count) => Math.min(least, count), Infinity),
     );
-    this.scenario = defaultScenario(syntax.text, statements, sites);
-    // Message names depend on the algorithm, wherever it is written.
-    const isAlgorithm = (statement: Statement): number =>
-      Number(statement.kind === 'algorithm' || statement.kind === 'sweep');
-    for (const statement of statements.toSorted((a, b) => isAlgorithm(b) - isAlgorithm(a)))
-      this.attempt(() => this.add(statement));
+    this.attempt(() => (this.algorithms = this.chosenAlgorithms(statements, substitute)));
+    const mutation = statements.find((statement) => statement.kind === 'mutate')?.name;
+    if (mutation)
+      this.attempt(() => (this.algorithms = this.algorithms.map((algorithm) => mutated(algorithm, mutation))));
+    const [algorithm = libraryAlgorithm(DEFAULT_ALGORITHM)!, ...sweptAlgorithms] = this.algorithms;
+    this.scenario = { ...defaultScenario(syntax.text, statements, sites, algorithm), sweptAlgorithms };
+    for (const statement of statements) this.attempt(() => this.add(statement));
+  }
+
+  private chosenAlgorithms(statements: Statement[], substitute?: Algorithm): Algorithm[] {
+    const { catalogue } = this;
+    const swept = (statements.find(sweepsAlgorithms)?.values ?? []) as Name[];
+    const named =
+      statements.find((statement) => statement.kind === 'algorithm')?.name ??
+      (catalogue.blocks.length > 1 ? swept[0] : undefined);
+    const chosen = [
+      substitute ?? (named ? catalogue.named(named) : catalogue.unnamed()),
+      ...swept.map((name) => catalogue.named(name)),
+    ];
+    return chosen.every((algorithm) => algorithm !== null) ? chosen : [];
+  }
+
+  /** A name must mean something in every algorithm of a sweep. With a broken algorithm, nothing can be said of it. */
+  private inEach<Result>(resolve: (algorithm: Algorithm) => Result): Result[] {
+    return this.algorithms.map(resolve).slice(0, 1);
   }
 
   private attempt(work: () => void): void {
@@ -116,24 +148,35 @@ export class ModelBuilder {
         break;
       case 'check':
         if (statement.bound === 'requests') scenario.checkRequests = statement.count;
+        else if (statement.bound === 'timeouts') scenario.checkTimeouts = statement.when;
         else scenario.checkFaults[statement.bound] = statement.count;
         break;
       case 'at':
-        scenario.actions.push(this.timedAction(statement));
+        scenario.actions.push(...this.timedActions(statement));
         break;
       case 'expect':
-        scenario.expectations.push(this.expected(statement));
+        scenario.expectations.push(...this.expected(statement));
         break;
       case 'steps':
         scenario.steps = [];
-        for (const step of statement.steps) this.attempt(() => scenario.steps?.push(this.step(step)));
+        for (const step of statement.steps)
+          this.attempt(() => scenario.steps?.push(...this.inEach((algorithm) => buildStep(step, table, algorithm))));
         break;
+      case 'state': {
+        const start: StartState = (scenario.start = { values: [], messages: [] });
+        for (const fact of statement.facts)
+          this.attempt(() =>
+            this.algorithms.slice(0, 1).forEach((algorithm) => addFact(start, fact, table, algorithm)),
+          );
+        break;
+      }
       case 'sweep': {
-        const { parameter } = statement;
-        const values = statement.values.map(({ value, span }) =>
-          typeof value === 'string' ? algorithmNamed({ value, span }) : value,
-        );
-        scenario.sweeps.push({ parameter, values });
+        const { parameter, values } = statement;
+        const written =
+          parameter === 'algorithm'
+            ? scenario.sweptAlgorithms.map(({ name }) => name)
+            : values.map(({ value }) => value);
+        scenario.sweeps.push({ parameter, values: written });
         break;
       }
       default:
@@ -144,10 +187,6 @@ export class ModelBuilder {
   private settingsOf(statement: Statement): Partial<Scenario> {
     const { radio } = this.scenario;
     switch (statement.kind) {
-      case 'algorithm':
-        return { algorithm: algorithmNamed(statement.name) };
-      case 'mutate':
-        return { mutation: mutationNamed(statement.name) };
       case 'token':
         return { holders: this.distinct(statement.sites).map((site) => this.table.indexOf(site)) };
       case 'fathers':
@@ -155,7 +194,8 @@ export class ModelBuilder {
       case 'channels':
         return { channels: statement.order };
       case 'hold':
-        return { hold: statement.duration };
+      case 'detection':
+        return { [statement.kind]: statement.duration };
       case 'seed':
         return { seed: statement.seed };
       case 'until':
@@ -189,59 +229,37 @@ export class ModelBuilder {
     }
   }
 
-  private fault(fault: Fault): SiteFault {
-    if ('site' in fault) return { kind: fault.kind, site: this.table.indexOf(fault.site) };
-    const [site, other] = this.table.pairOf(fault.link);
-    return { kind: fault.kind, site, other };
+  private timedActions({ time, action, span: { line } }: StatementOf<'at'>): TimedAction[] {
+    if (action.kind === 'request') return [{ ...action, site: this.table.indexOf(action.site), time, line }];
+    if (action.kind !== 'lose') return [{ ...buildFault(action, this.table), time, line }];
+    return this.inEach((algorithm) => ({
+      kind: 'lose',
+      message: messageNamed(action.message, algorithm).name,
+      time,
+      line,
+    }));
   }
 
-  /** The message must exist at every point of a sweep. */
-  private message(name: Name): MessageDeclaration {
-    const { algorithm, sweeps } = this.scenario;
-    const swept = (sweeps.find(({ parameter }) => parameter === 'algorithm')?.values ?? []) as AlgorithmName[];
-    return [algorithm, ...swept].map((each) => messageNamed(name, each))[0];
-  }
-
-  private timedAction({ time, action, span: { line } }: StatementOf<'at'>): TimedAction {
-    if (action.kind === 'request') return { ...action, site: this.table.indexOf(action.site), time, line };
-    if (action.kind === 'lose') return { kind: 'lose', message: this.message(action.message).name, time, line };
-    return { ...this.fault(action), time, line };
-  }
-
-  private step(step: Step): ScriptStep {
-    const { span } = step;
-    const optional = (site: Name | null): number | null => site && this.table.indexOf(site);
-    if (step.kind === 'cycle') return step;
-    if (step.kind === 'release') return { kind: 'release', site: this.table.indexOf(step.site), span };
-    if (step.kind === 'request')
-      return { kind: 'request', site: this.table.indexOf(step.site), via: optional(step.via), span };
-    if (step.kind !== 'deliver' && step.kind !== 'lose') return { ...this.fault(step), span };
-    const { name, parameters } = this.message(step.message);
-    if (parameters.length !== step.parameters.length) {
-      const shape = parameters.length === 0 ? `${name}, with no brackets` : `${name}(${parameters.join(', ')})`;
-      throw new ScenarioError(errorAt(step.message.span, 'syntax', `Write this message as ${shape}.`));
-    }
-    return {
-      kind: step.kind,
-      message: name,
-      parameters: step.parameters.map((site) => this.table.indexOf(site)),
-      from: optional(step.from),
-      site: this.table.indexOf(step.to),
-      via: step.kind === 'deliver' ? optional(step.via) : null,
-      span,
-    };
-  }
-
-  private expected({ expectation, span }: StatementOf<'expect'>): Expected {
+  private expected({ expectation, span }: StatementOf<'expect'>): Expected[] {
     const place = { line: span.line, text: this.syntax.text.slice(span.start, span.end) };
     if (expectation.kind === 'order')
-      return { kind: 'order', sites: expectation.sites.map((site) => this.table.indexOf(site)), ...place };
-    if (expectation.kind === 'violation')
-      return { kind: 'violation', property: propertyNamed(expectation.property), ...place };
-    if (expectation.kind === 'holds')
-      return { kind: 'holds', property: expectation.property && propertyNamed(expectation.property), ...place };
-    return { ...expectation, ...place };
+      return [{ kind: 'order', sites: expectation.sites.map((site) => this.table.indexOf(site)), ...place }];
+    if (expectation.kind !== 'violation' && expectation.kind !== 'holds') return [{ ...expectation, ...place }];
+    const { kind, property } = expectation;
+    if (!property) return [{ kind: 'holds', property: null, ...place }];
+    return this.inEach((algorithm) => ({ kind, property: propertyNamed(property, algorithm), ...place }));
   }
+}
+
+const sweepsAlgorithms = (statement: Statement): statement is StatementOf<'sweep'> =>
+  statement.kind === 'sweep' && statement.parameter === 'algorithm';
+
+function mutated(algorithm: Algorithm, name: Name): Algorithm {
+  const mutant = algorithm.mutate(oneOf(name, 'mutation', algorithm.mutationNames, `${algorithm.name} has`));
+  if (mutant) return mutant;
+  throw new ScenarioError(
+    errorAt(name.span, 'conflict', `This mutation does not fit the rules that ${algorithm.name} has replaced.`),
+  );
 }
 
 function objectionToName(name: string): string | undefined {

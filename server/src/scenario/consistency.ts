@@ -1,7 +1,6 @@
 // Faults that lie between statements, each of which is valid alone.
-import { ALGORITHMS } from '../mutex/algorithms';
-import type { AlgorithmName } from '../mutex/algorithms';
 import type { SweepParameter } from '../protocol/sweep';
+import type { Algorithm } from '../rules';
 import { formatCount, SCENARIO_LIMITS } from './limits';
 import type { Scenario } from './model';
 import { firstHolders, seedsOf } from './points';
@@ -9,7 +8,7 @@ import { errorAt, warningAt } from './problems';
 import type { Problem, Span, Statement, StatementOf, Topology, TopologyKind } from './syntax';
 
 const RADIO_ONLY = ['area', 'range', 'place', 'mobility'];
-const TIMED_ONLY = ['at', 'workload', 'warmup', 'until', 'loss', 'mobility', 'loop'];
+const TIMED_ONLY = ['at', 'workload', 'warmup', 'until', 'loss', 'detection', 'mobility', 'loop'];
 
 export function findInconsistencies(scenario: Scenario): Problem[] {
   return [
@@ -20,7 +19,7 @@ export function findInconsistencies(scenario: Scenario): Problem[] {
     sweepProblems,
     workloadProblems,
     stepProblems,
-    expectationProblems,
+    unheededProblems,
   ].flatMap((find) => [...find(scenario)]);
 }
 
@@ -43,18 +42,18 @@ function blame(scenario: Scenario, parameter: SweepParameter, kind: Statement['k
 const topologiesOf = (scenario: Scenario): TopologyKind[] =>
   valuesOf<Topology>(scenario, 'topology', scenario).map(({ topology }) => topology);
 
+const algorithmsOf = ({ algorithm, sweptAlgorithms }: Scenario): Algorithm[] => [algorithm, ...sweptAlgorithms];
+
 const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
 
 function* tokenProblems(scenario: Scenario): Generator<Problem> {
   const tokens = largest(valuesOf(scenario, 'tokens', scenario.holders.length));
-  const single = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).find(
-    (name) => !ALGORITHMS[name].adHoc,
-  );
+  const single = algorithmsOf(scenario).find(({ severalTokens }) => !severalTokens);
   if (tokens > 1 && single)
     yield errorAt(
       blame(scenario, 'tokens', 'token'),
       'conflict',
-      `${single} has one token. Several need a manet algorithm, as in 'algorithm manet-repaired'.`,
+      `${single.name} starts from one holder. Several need an algorithm that reads 'holders', such as manet-repaired.`,
     );
   const counts = valuesOf(scenario, 'sites', scenario.sites.length);
   const tooFew = counts.slice(counts.length > 1 ? 1 : 0).find((sites) => sites < tokens);
@@ -76,12 +75,7 @@ function* fatherProblems(scenario: Scenario): Generator<Problem> {
     }
     if (sweptHolders.has(start))
       yield warningAt(span, 'ignored', `This has no effect where 'sweep tokens' gives ${sites[start]} a token.`);
-    if (
-      ALGORITHMS[scenario.algorithm].adHoc &&
-      !scenario.nearestFathers &&
-      !holders.has(father) &&
-      !fathers.has(father)
-    )
+    if (scenario.algorithm.severalTokens && !scenario.nearestFathers && !holders.has(father) && !fathers.has(father))
       yield warningAt(
         span,
         'orphan-father',
@@ -101,15 +95,12 @@ function* fatherProblems(scenario: Scenario): Generator<Problem> {
 
 function* sizeProblems(scenario: Scenario): Generator<Problem> {
   const sites = largest(valuesOf(scenario, 'sites', scenario.sites.length));
-  const adHoc = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).some(
-    (name) => ALGORITHMS[name].adHoc,
-  );
+  const bulkiest = algorithmsOf(scenario).reduce((a, b) => (b.mostSites < a.mostSites ? b : a));
   const dense = topologiesOf(scenario).find((topology) => topology === 'radio' || topology === 'clusters');
-  const [most, subject] = dense
-    ? [SCENARIO_LIMITS.denseSites, dense === 'radio' ? 'A radio network' : 'A network of clusters']
-    : adHoc
-      ? [SCENARIO_LIMITS.manetSites, 'A manet algorithm']
-      : [SCENARIO_LIMITS.sites, 'A scenario'];
+  const [most, subject] =
+    dense && SCENARIO_LIMITS.denseSites < bulkiest.mostSites
+      ? [SCENARIO_LIMITS.denseSites, dense === 'radio' ? 'A radio network' : 'A network of clusters']
+      : [bulkiest.mostSites, `${bulkiest.name} keeps a value for every site at each site, so it`];
   if (sites > most)
     yield errorAt(blame(scenario, 'sites', 'sites'), 'limit', `${subject} has at most ${formatCount(most)} sites.`);
 }
@@ -176,20 +167,33 @@ function* workloadProblems({ statements, loop, workload, steps }: Scenario): Gen
 }
 
 function* stepProblems(scenario: Scenario): Generator<Problem> {
-  if (!scenario.steps) return;
+  if (!scenario.steps) {
+    for (const { span } of statementsOf(scenario, 'state'))
+      yield errorAt(span, 'conflict', "A 'state' says where steps start. Add a 'steps' block, which may be empty.");
+    return;
+  }
+  if (scenario.start && scenario.sweeps.some(({ parameter }) => parameter === 'algorithm' || parameter === 'sites'))
+    yield errorAt(
+      statementsOf(scenario, 'state')[0].span,
+      'conflict',
+      "A 'state' belongs to one algorithm and one set of sites, so neither can be swept.",
+    );
   for (const { kind, span } of scenario.statements)
     if (TIMED_ONLY.includes(kind)) yield warningAt(span, 'ignored', `'${kind}' has no effect beside a 'steps' block.`);
   for (const { span } of scenario.steps.filter(({ kind }) => kind === 'cycle').slice(1))
     yield errorAt(span, 'duplicate', 'A block has one cycle at most.');
 }
 
-function* expectationProblems(scenario: Scenario): Generator<Problem> {
-  for (const { expectation } of statementsOf(scenario, 'expect')) {
-    if (!('property' in expectation) || !expectation.property) continue;
-    const { value, span } = expectation.property;
-    const lacking = valuesOf<AlgorithmName>(scenario, 'algorithm', scenario.algorithm).find(
-      (algorithm) => !ALGORITHMS[algorithm].properties.some((name) => name === value.toLowerCase()),
-    );
-    if (lacking) yield errorAt(span, 'conflict', `'${value}' is not a property of ${lacking}.`);
+/** Statements that none of the scenario's algorithms has a use for. */
+function* unheededProblems(scenario: Scenario): Generator<Problem> {
+  const algorithms = algorithmsOf(scenario);
+  const { name } = scenario.algorithm;
+  for (const statement of scenario.statements) {
+    const { kind, span } = statement;
+    if ((kind === 'father' || kind === 'fathers') && !algorithms.some(({ readsParents }) => readsParents))
+      yield warningAt(span, 'ignored', `This has no effect, since ${name} does not read 'parent'.`);
+    const suspects = kind === 'detection' || (kind === 'at' && statement.action.kind === 'suspect');
+    if (suspects && !algorithms.some((algorithm) => algorithm.handles('suspect')))
+      yield warningAt(span, 'ignored', `This has no effect, since ${name} has no 'on suspect'.`);
   }
 }

@@ -17,7 +17,12 @@ export function ignoredBy(command: Command, scenario: Scenario, judged: number[]
 
 function reasonToIgnore(command: Command, scenario: Scenario, statement: Statement): string | null {
   const { kind } = statement;
+  if (kind === 'check' && statement.bound === 'timeouts' && scenario.steps) return null;
   if (kind === 'check') return 'Only a check uses this.';
+  if (kind === 'definition') {
+    const runs = [scenario.algorithm, ...(command === 'sweep' ? scenario.sweptAlgorithms : [])];
+    return runs.some(({ blocks }) => blocks.includes(statement.block)) ? null : 'Another algorithm was chosen.';
+  }
   if (kind === 'expect')
     return statement.expectation.kind === 'holds'
       ? 'Only a check can decide this.'

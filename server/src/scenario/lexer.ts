@@ -1,3 +1,5 @@
+import { parseAlgorithm, startsAlgorithmBlock } from '../rules';
+import type { Source } from '../rules';
 import type { Token } from './syntax';
 import { isStatementKeyword } from './vocabulary';
 
@@ -17,7 +19,8 @@ export function spellSite(name: string): string {
   return PLAIN_NAME.test(name) ? name : `"${name}"`;
 }
 
-export function tokenize(text: string): Token[] {
+export function tokenize(source: Source): Token[] {
+  const { text } = source;
   const tokens: Token[] = [];
   const pattern = new RegExp(TOKEN, 'gu');
   let line = 1;
@@ -26,9 +29,10 @@ export function tokenize(text: string): Token[] {
     const kind = KINDS[KINDS.findIndex((_, group) => groups[group + 1] !== undefined)];
     const token: Token = { kind, text: match[0], start: match.index, end: pattern.lastIndex, line };
     const startsLine = (tokens.at(-1)?.kind ?? 'newline') === 'newline';
-    if (startsLine && startsLoop(text, token)) {
-      token.kind = 'raw';
-      token.end = pattern.lastIndex = scanLoop(text, token.start).end;
+    if (startsLine && startsAlgorithmBlock(text, token.start)) token.block = parseAlgorithm(source, token.start, line);
+    if (token.block || (startsLine && startsLoop(text, token))) {
+      token.kind = token.block ? 'rules' : 'raw';
+      token.end = pattern.lastIndex = (token.block?.span ?? scanLoop(text, token.start)).end;
       token.text = text.slice(token.start, token.end);
       line += token.text.match(/\r\n|\r|\n/g)?.length ?? 0;
     }
@@ -41,7 +45,8 @@ export function tokenize(text: string): Token[] {
 /** In a `steps` block, `loop` may be a site. */
 function startsLoop(text: string, token: Token): boolean {
   if (token.text.toLowerCase() !== 'loop') return false;
-  return !/^[ \t]+(requests|releases)\b(?![ \t]+from)/i.test(text.slice(token.end, token.end + 40));
+  if (text[token.end] === '.') return false;
+  return !/^[ \t]+(requests|releases|suspects|times)\b(?![ \t]+from)/i.test(text.slice(token.end, token.end + 40));
 }
 
 /** Finds the brace that closes a loop block. An unclosed block ends before the next line that looks like a statement. */

@@ -4,10 +4,11 @@ export const SCENARIO_LIMITS = {
   problems: 100,
   nameLength: 200,
   sites: 100_000,
-  /** Each site keeps a list that may name every other. */
-  manetSites: 10_000,
   /** Of `radio` and `clusters`, where nearly every pair may be linked. */
   denseSites: 2_000,
+  /** The files that `use` brings in, and the algorithms of one file. */
+  files: 100,
+  algorithms: 100,
   requests: 1_000_000_000,
   checkRequests: 1_000,
   checkFaults: 100,

@@ -1,7 +1,7 @@
 // A valid scenario: defaults filled in, and sites as indices. Durations are in ms, lengths in m.
-import type { AlgorithmName, Mutation } from '../mutex/algorithms';
 import type { SweepParameter } from '../protocol/sweep';
 import type { PropertyName, SitePair } from '../protocol/trace';
+import type { Algorithm, Value } from '../rules';
 import type {
   CheckedFault,
   Distribution,
@@ -14,7 +14,7 @@ import type {
 } from './syntax';
 
 export type SiteFault =
-  { kind: 'crash' | 'recover'; site: number } | { kind: 'cut' | 'join'; site: number; other: number };
+  { kind: 'crash' | 'recover'; site: number } | { kind: 'cut' | 'join' | 'suspect'; site: number; other: number };
 
 export type TimedAction = { time: number; line: number } & (
   SiteFault | { kind: 'request'; site: number; hold: Distribution | null } | { kind: 'lose'; message: string }
@@ -23,20 +23,28 @@ export type TimedAction = { time: number; line: number } & (
 export interface MessageStep {
   kind: 'deliver' | 'lose';
   message: string;
-  parameters: number[];
+  parameters: Value[];
   from: number | null;
   /** The receiver. */
   site: number;
-  via: number | null;
 }
 
+/** `via` lists what the step picks wherever it has more than one site to `choose` from. */
 export type StepAction =
-  | SiteFault
-  | MessageStep
-  | { kind: 'request'; site: number; via: number | null }
-  | { kind: 'release'; site: number }
-  | { kind: 'cycle' };
+  | { kind: 'cycle' }
+  | ({ via: number[] } & (
+      | SiteFault
+      | MessageStep
+      | { kind: 'request' | 'release'; site: number }
+      | { kind: 'timeout'; site: number; timer: string }
+    ));
 export type ScriptStep = StepAction & { span: Span };
+
+/** Where `steps` start, if not at the beginning. Variables that it does not give have their first values. */
+export interface StartState {
+  values: { site: number; variable: string; value: Value }[];
+  messages: { message: string; parameters: Value[]; from: number; to: number }[];
+}
 
 export type Expected = { line: number; text: string } & (
   | { kind: 'order'; sites: number[] }
@@ -61,8 +69,9 @@ export interface Scenario {
   statements: Statement[];
   /** What stands in place of a statement at a point of a sweep, as it would be written. */
   overrides: Partial<Record<Statement['kind'], string>>;
-  algorithm: AlgorithmName;
-  mutation: Mutation | null;
+  /** With the scenario's mutation in force, as are those of `sweep algorithm`. */
+  algorithm: Algorithm;
+  sweptAlgorithms: Algorithm[];
   sites: string[];
   holders: number[];
   fathers: Map<number, number>;
@@ -77,6 +86,8 @@ export interface Scenario {
   until: number;
   actions: TimedAction[];
   loss: number;
+  /** From a crash until a site suspects it. */
+  detection: Distribution;
   workload: (WorkloadShape & { line: number }) | null;
   /** Requests that come before the workload's own, and count in no figure. */
   warmup: number;
@@ -86,6 +97,9 @@ export interface Scenario {
   radio: Radio;
   checkRequests: number | 'unbounded';
   checkFaults: Record<CheckedFault, number>;
+  /** In a check, `last` lets a timer fire only when nothing else can happen. */
+  checkTimeouts: 'anytime' | 'last';
+  start: StartState | null;
   steps: ScriptStep[] | null;
   sweeps: { parameter: SweepParameter; values: SweepValue[] }[];
   runs: number;
@@ -100,14 +114,19 @@ export function numberedSites(count: number): string[] {
   return Array.from({ length: count }, (_, site) => String(site));
 }
 
-export function defaultScenario(text: string, statements: Statement[], sites: string[]): Scenario {
+export function defaultScenario(
+  text: string,
+  statements: Statement[],
+  sites: string[],
+  algorithm: Algorithm,
+): Scenario {
   return {
     text,
     statements,
     overrides: {},
     sites,
-    algorithm: 'naimi-trehel',
-    mutation: null,
+    algorithm,
+    sweptAlgorithms: [],
     holders: [0],
     fathers: new Map(),
     nearestFathers: false,
@@ -120,6 +139,7 @@ export function defaultScenario(text: string, statements: Statement[], sites: st
     until: Infinity,
     actions: [],
     loss: 0,
+    detection: { kind: 'fixed', value: 20 },
     workload: null,
     warmup: 0,
     topology: 'complete',
@@ -128,6 +148,8 @@ export function defaultScenario(text: string, statements: Statement[], sites: st
     radio: { width: 500, height: 500, range: 175, places: new Map(), speed: 0, pause: { kind: 'fixed', value: 0 } },
     checkRequests: 1,
     checkFaults: { crashes: 0, losses: 0, suspicions: 0 },
+    checkTimeouts: 'anytime',
+    start: null,
     steps: null,
     sweeps: [],
     runs: 10,

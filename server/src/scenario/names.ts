@@ -1,34 +1,42 @@
 // Resolves the names in a scenario, and reports those that it cannot.
-import { ALGORITHM_NAMES, ALGORITHMS, MUTATION_NAMES } from '../mutex/algorithms';
-import type { AlgorithmName, Mutation } from '../mutex/algorithms';
-import { PROPERTY_NAMES } from '../protocol/trace';
-import type { MessageDeclaration, PropertyName, SitePair } from '../protocol/trace';
+import type { SitePair } from '../protocol/trace';
+import { describeType, listOf, parseValue, RULE_FAULT } from '../rules';
+import type { Algorithm, Message, Type, Value } from '../rules';
 import { spellSite } from './lexer';
 import { errorAt, ScenarioError, suggesting } from './problems';
 import type { Link, Name } from './syntax';
-import { listOf } from './vocabulary';
 
-function oneOf<Word extends string>(name: Name, what: string, words: readonly Word[], owner = 'There is'): Word {
-  const found = words.find((word) => word.toLowerCase() === name.value.toLowerCase());
+/** Case matters only between words that differ in nothing else. */
+export function oneOf(name: Name, what: string, words: readonly string[], owner = 'There is'): string {
+  const found = words.includes(name.value)
+    ? name.value
+    : words.find((word) => word.toLowerCase() === name.value.toLowerCase());
   if (found !== undefined) return found;
   const problem = suggesting(
     errorAt(name.span, `unknown-${what}`, `${owner} no ${what} '${name.value}'.`),
     name.value,
     words,
   );
-  if (problem.suggestion === undefined) problem.message += ` Choose ${listOf(words)}.`;
+  if (problem.suggestion === undefined && words.length > 0) problem.message += ` Choose ${listOf(words)}.`;
   throw new ScenarioError(problem);
 }
 
-export const algorithmNamed = (name: Name): AlgorithmName => oneOf(name, 'algorithm', ALGORITHM_NAMES);
-export const mutationNamed = (name: Name): Mutation => oneOf(name, 'mutation', MUTATION_NAMES);
-export const propertyNamed = (name: Name): PropertyName => oneOf(name, 'property', PROPERTY_NAMES);
-
-export function messageNamed(name: Name, algorithm: AlgorithmName): MessageDeclaration {
-  const { messages } = ALGORITHMS[algorithm];
-  const names = messages.map((message) => message.name);
-  return messages[names.indexOf(oneOf(name, 'message', names, `${algorithm} has`))];
+export function propertyNamed(name: Name, algorithm: Algorithm): string {
+  return oneOf(name, 'property', [...algorithm.propertyNames, RULE_FAULT], `${algorithm.name} has`);
 }
+
+export function memberNamed<Member extends { name: string }>(
+  name: Name,
+  what: string,
+  members: Member[],
+  algorithm: Algorithm,
+): Member {
+  const names = members.map((member) => member.name);
+  return members[names.indexOf(oneOf(name, what, names, `${algorithm.name} has`))];
+}
+
+export const messageNamed = (name: Name, algorithm: Algorithm): Message =>
+  memberNamed(name, 'message', algorithm.messages, algorithm);
 
 export class SiteTable {
   private readonly indices: Map<string, number>;
@@ -58,10 +66,17 @@ export class SiteTable {
     return index;
   }
 
-  pairOf([first, second]: Link): SitePair {
+  valueOf(written: Name, type: Type): Value {
+    const { value: text, span } = written;
+    const siteNamed = (name: string): number => this.indexOf({ value: name, span });
+    const value = parseValue(type, text, this.names.length, siteNamed);
+    if (value !== undefined) return value;
+    throw new ScenarioError(errorAt(span, 'type', `This is not a value of the type ${describeType(type)}.`));
+  }
+
+  pairOf([first, second]: Link, objection = 'A link joins two different sites.'): SitePair {
     const pair: SitePair = [this.indexOf(first), this.indexOf(second)];
-    if (pair[0] === pair[1])
-      throw new ScenarioError(errorAt(second.span, 'conflict', 'A link joins two different sites.'));
+    if (pair[0] === pair[1]) throw new ScenarioError(errorAt(second.span, 'conflict', objection));
     return pair;
   }
 }

@@ -1,14 +1,16 @@
-// What sites do: the lines of a `steps` block, and the actions after `at`.
+// What sites do: the lines of a `steps` or `state` block, and the actions after `at`.
+import { closest } from '../rules';
 import { errorAt } from './problems';
-import type { Action, Fault, MessagePattern, Name, Step } from './syntax';
+import type { Action, Fact, Fault, MessagePattern, Name, Span, Step } from './syntax';
 import type { TokenReader } from './token-reader';
-import { closest, isStatementKeyword } from './vocabulary';
+import { isStatementKeyword } from './vocabulary';
 
 const FAULTS = ['crash', 'recover', 'cut', 'join'] as const;
+const VERBS = ['requests', 'releases', 'suspects', 'times'];
 const STEP_ENDS = [';', '}'];
 
 /** A site may be named like a keyword, so the verb after it decides. */
-const seesSiteActing = (reader: TokenReader): boolean => reader.sees('requests', 1) || reader.sees('releases', 1);
+const seesSiteActing = (reader: TokenReader, ahead = 0): boolean => VERBS.some((verb) => reader.sees(verb, ahead + 1));
 
 function parseFault(reader: TokenReader): Fault | undefined {
   const kind = FAULTS.find((word) => reader.accept(word));
@@ -29,6 +31,7 @@ function failOnAction(reader: TokenReader, keywords: string[], verbs: string[]):
 export function parseAction(reader: TokenReader): Action {
   if (seesSiteActing(reader)) {
     const site = reader.site();
+    if (reader.accept('suspects')) return { kind: 'suspect', link: [site, reader.site()] };
     reader.expect('requests');
     return { kind: 'request', site, hold: reader.accept('for') ? reader.distribution() : null };
   }
@@ -41,7 +44,7 @@ export function parseAction(reader: TokenReader): Action {
 
 function parseMessagePattern(reader: TokenReader): MessagePattern {
   const message = reader.name('a message such as Request(B)');
-  const parameters = reader.accept('(') ? reader.list(() => reader.site()) : [];
+  const parameters = reader.accept('(') ? reader.list(() => reader.value()) : [];
   if (parameters.length > 0) reader.expect(')');
   let from = reader.accept('from') ? reader.site() : null;
   reader.expect('to');
@@ -52,20 +55,35 @@ function parseMessagePattern(reader: TokenReader): MessagePattern {
 
 function parseStep(reader: TokenReader): Step {
   const first = reader.peek();
-  const via = (): Name | null => (reader.accept('via') ? reader.site() : null);
-  if (seesSiteActing(reader)) {
+  const ending = (): { via: Name[]; span: Span } => ({
+    via: reader.accept('via') ? reader.list(() => reader.site()) : [],
+    span: reader.spanFrom(first),
+  });
+  // In `crash times`, the second word is a site.
+  if (seesSiteActing(reader) && !(reader.siteWords.has(reader.peek(1).text) && !reader.siteWords.has(first.text))) {
     const site = reader.site();
-    return reader.expect('requests', 'releases') === 'requests'
-      ? { kind: 'request', site, via: via(), span: reader.spanFrom(first) }
-      : { kind: 'release', site, span: reader.spanFrom(first) };
+    const verb = reader.expect(...VERBS);
+    if (verb === 'suspects') return { kind: 'suspect', link: [site, reader.site()], ...ending() };
+    if (verb !== 'times') return { kind: verb === 'requests' ? 'request' : 'release', site, ...ending() };
+    reader.expect('out');
+    return { kind: 'timeout', site, timer: reader.name("a timer's name"), ...ending() };
   }
-  if (reader.accept('deliver'))
-    return { kind: 'deliver', ...parseMessagePattern(reader), via: via(), span: reader.spanFrom(first) };
-  if (reader.accept('lose')) return { kind: 'lose', ...parseMessagePattern(reader), span: reader.spanFrom(first) };
-  if (reader.accept('cycle')) return { kind: 'cycle', span: reader.spanFrom(first) };
+  const kind = (['deliver', 'lose'] as const).find((word) => reader.accept(word));
+  if (kind) return { kind, ...parseMessagePattern(reader), ...ending() };
+  if (reader.accept('cycle')) return { kind: 'cycle', via: [], span: reader.spanFrom(first) };
   const fault =
     parseFault(reader) ?? failOnAction(reader, ['deliver', 'lose', 'cycle', ...FAULTS], ['requests', 'releases']);
-  return { ...fault, span: reader.spanFrom(first) };
+  return { ...fault, ...ending() };
+}
+
+function parseFact(reader: TokenReader): Fact {
+  const first = reader.peek();
+  if (!reader.sees('.', 1)) return { kind: 'message', ...parseMessagePattern(reader), span: reader.spanFrom(first) };
+  const site = reader.site();
+  reader.expect('.');
+  const variable = reader.name("a variable's name");
+  reader.expect('=');
+  return { kind: 'value', site, variable, value: reader.value(), span: reader.spanFrom(first) };
 }
 
 /** How many line breaks come before the next word. */
@@ -79,28 +97,33 @@ function blankTokens(reader: TokenReader): number {
 function blockIsOver(reader: TokenReader): boolean {
   const ahead = blankTokens(reader);
   const { kind, text } = reader.peek(ahead);
-  if (reader.finished || text === '' || kind === 'raw') return true;
-  const siteActs = reader.sees('requests', ahead + 1) || reader.sees('releases', ahead + 1);
+  if (reader.finished || text === '' || kind === 'raw' || kind === 'rules') return true;
+  // In a `state` block, `Token from A to B` is a message.
+  if (['.', '(', 'from'].some((word) => reader.sees(word, ahead + 1))) return false;
+  const siteActs = seesSiteActing(reader, ahead);
   // `check requests` is a step of a site named check, and `check requests 2` a statement.
   return isStatementKeyword(text) && (!siteActs || /^(\d|unbounded)/i.test(reader.peek(ahead + 2).text));
 }
 
-export function parseStepsBlock(reader: TokenReader): Step[] {
+export const parseStepsBlock = (reader: TokenReader): Step[] => parseBlock(reader, parseStep);
+export const parseStateBlock = (reader: TokenReader): Fact[] => parseBlock(reader, parseFact);
+
+function parseBlock<Item>(reader: TokenReader, parseItem: (reader: TokenReader) => Item): Item[] {
   if (reader.sees('{', blankTokens(reader))) reader.skipBlankLines();
   const brace = reader.peek();
   reader.expect('{');
-  const steps: Step[] = [];
+  const items: Item[] = [];
   while (!blockIsOver(reader)) {
     reader.skipBlankLines();
-    if (reader.accept('}')) return steps;
+    if (reader.accept('}')) return items;
     if (reader.accept(';')) continue;
     reader.recovering(() => {
-      const step = parseStep(reader);
+      const item = parseItem(reader);
       if (reader.peek().kind !== 'newline' && !STEP_ENDS.includes(reader.peek().text))
         reader.fail('the end of the step');
-      steps.push(step);
+      items.push(item);
     }, STEP_ENDS);
   }
   reader.problems.push(errorAt(brace, 'syntax', "This block has no closing '}'."));
-  return steps;
+  return items;
 }

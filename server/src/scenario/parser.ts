@@ -1,9 +1,10 @@
 // Always returns a tree. A statement that fails costs only its own line.
 import { SWEEP_PARAMETERS } from '../protocol/sweep';
 import type { SweepParameter } from '../protocol/sweep';
+import type { Source } from '../rules';
 import { scanLoop, tokenize } from './lexer';
 import { formatCount, SCENARIO_LIMITS } from './limits';
-import { parseAction, parseStepsBlock } from './parse-steps';
+import { parseAction, parseStateBlock, parseStepsBlock } from './parse-steps';
 import { errorAt, FILE_START, ScenarioError, suggesting } from './problems';
 import type {
   Comparison,
@@ -24,6 +25,12 @@ const NO_TIME: Distribution = { kind: 'fixed', value: 0 };
 
 const STATEMENTS: Record<Exclude<StatementKeyword, 'loop'>, (reader: TokenReader) => StatementBody> = {
   algorithm: (reader) => ({ kind: 'algorithm', name: reader.name("an algorithm's name") }),
+  use: (reader) => {
+    const path = reader.peek();
+    if (!/^".+\.nt"$/i.test(path.text)) reader.fail('the name of a .nt file in double quotes');
+    reader.next().role = 'name';
+    return { kind: 'use', path: { value: path.text.slice(1, -1), span: reader.spanFrom(path) } };
+  },
   sites: parseSites,
   token: (reader) => {
     reader.expect('at');
@@ -41,6 +48,7 @@ const STATEMENTS: Record<Exclude<StatementKeyword, 'loop'>, (reader: TokenReader
   channels: (reader) => ({ kind: 'channels', order: reader.expect('fifo', 'unordered') }),
   latency: parseLatency,
   hold: (reader) => ({ kind: 'hold', duration: reader.distribution() }),
+  detection: (reader) => ({ kind: 'detection', duration: reader.distribution() }),
   seed: (reader) => ({ kind: 'seed', seed: reader.integer(0, Number.MAX_SAFE_INTEGER) }),
   until: (reader) => ({ kind: 'until', time: reader.quantity(DURATION) }),
   at: (reader) => ({ kind: 'at', time: reader.quantity(DURATION), action: parseAction(reader) }),
@@ -71,6 +79,7 @@ const STATEMENTS: Record<Exclude<StatementKeyword, 'loop'>, (reader: TokenReader
   },
   mutate: (reader) => ({ kind: 'mutate', name: reader.name("a mutation's name") }),
   check: parseCheck,
+  state: (reader) => ({ kind: 'state', facts: parseStateBlock(reader) }),
   steps: (reader) => ({ kind: 'steps', steps: parseStepsBlock(reader) }),
   sweep: (reader) => {
     const parameter = reader.expect(...SWEEP_PARAMETERS);
@@ -153,7 +162,8 @@ function parseWorkload(reader: TokenReader): StatementBody {
 }
 
 function parseCheck(reader: TokenReader): StatementBody {
-  const bound = reader.expect('requests', ...CHECKED_FAULTS);
+  const bound = reader.expect('requests', ...CHECKED_FAULTS, 'timeouts');
+  if (bound === 'timeouts') return { kind: 'check', bound, when: reader.expect('anytime', 'last') };
   if (bound !== 'requests') return { kind: 'check', bound, count: reader.integer(0, SCENARIO_LIMITS.checkFaults) };
   if (reader.peek().kind === 'number')
     return { kind: 'check', bound, count: reader.integer(1, SCENARIO_LIMITS.checkRequests) };
@@ -206,6 +216,7 @@ function parseExpectation(reader: TokenReader): Expectation {
 
 function parseBody(reader: TokenReader): StatementBody {
   const first = reader.peek();
+  if (first.block) return { kind: 'definition', block: reader.next().block! };
   if (first.kind === 'raw') {
     reader.next();
     const keyword = { ...first, end: first.start + 'loop'.length };
@@ -233,10 +244,12 @@ function refusalOf(text: string): Problem | undefined {
     : undefined;
 }
 
-export function parseScenario(text: string): ScenarioSyntax {
+/** `usedAs` is the path by which a scenario brought this file in. */
+export function parseScenario(text: string, usedAs?: string): ScenarioSyntax {
+  const source: Source = { origin: usedAs === undefined ? 'scenario' : 'file', name: usedAs ?? '', text };
   const refusal = refusalOf(text);
   if (refusal) return { text, tokens: [], statements: [], problems: [refusal] };
-  const tokens = tokenize(text);
+  const tokens = tokenize(source);
   const reader = new TokenReader(text, tokens);
   const statements: Statement[] = [];
   for (reader.skipBlankLines(); !reader.finished; reader.skipBlankLines())

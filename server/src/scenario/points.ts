@@ -1,5 +1,4 @@
 // The points of a sweep, and the scenario at each.
-import type { AlgorithmName } from '../mutex/algorithms';
 import type { SweepParameter, SweepReport, SweepRow } from '../protocol/sweep';
 import { spellSite } from './lexer';
 import { SCENARIO_LIMITS } from './limits';
@@ -33,8 +32,7 @@ export function scenarioAt(base: Scenario, point: SweepPoint): Scenario {
   for (const [parameter, value] of point) {
     if (parameter === 'tokens')
       overrides.token = `token at ${scenario.holders.map((site) => spellSite(scenario.sites[site])).join(', ')}`;
-    else if (parameter === 'algorithm' || parameter === 'sites' || parameter === 'range')
-      overrides[parameter] = `${parameter} ${value}`;
+    else if (parameter === 'sites' || parameter === 'range') overrides[parameter] = `${parameter} ${value}`;
     else if (parameter === 'topology' && scenario.topology !== 'links')
       overrides.topology = `topology ${labelOf(parameter, value)}`;
   }
@@ -44,7 +42,7 @@ export function scenarioAt(base: Scenario, point: SweepPoint): Scenario {
 function changeOf(scenario: Scenario, parameter: SweepParameter, value: SweepValue): Partial<Scenario> {
   switch (parameter) {
     case 'algorithm':
-      return { algorithm: value as AlgorithmName };
+      return { algorithm: scenario.sweptAlgorithms.find(({ name }) => name === value) };
     case 'sites':
       return { sites: numberedSites(value as number) };
     case 'tokens':

@@ -1,6 +1,6 @@
 import type { ScenarioProblem } from '../protocol/simulation';
+import { closest } from '../rules';
 import type { Problem, Span } from './syntax';
-import { closest } from './vocabulary';
 
 /** Abandons the statement being read, or the run, because of a fault in the scenario. */
 export class ScenarioError extends Error {

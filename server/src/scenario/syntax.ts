@@ -1,5 +1,6 @@
 // The syntax tree of a .nt file. A line that does not parse leaves a problem and its tokens, but no statement.
 import type { SweepParameter } from '../protocol/sweep';
+import type { AlgorithmSyntax } from '../rules';
 import type { CHECKED_FAULTS, TOPOLOGY_KINDS } from './vocabulary';
 
 /** UTF-16 offsets into the text, and the line (from 1) on which it starts. */
@@ -10,11 +11,12 @@ export interface Span {
 }
 
 export interface Token extends Span {
-  /** A `number` includes its unit, as in 5ms or 5m/s. `raw` is a whole loop block. */
-  kind: 'word' | 'number' | 'symbol' | 'comment' | 'newline' | 'raw';
+  /** A `number` includes its unit, as in 5ms or 5m/s. `raw` is a whole loop block, and `rules` a whole algorithm. */
+  kind: 'word' | 'number' | 'symbol' | 'comment' | 'newline' | 'raw' | 'rules';
   text: string;
   /** What the parser took it for. Keywords ignore case; sites do not. */
   role?: 'keyword' | 'site' | 'name';
+  block?: AlgorithmSyntax;
 }
 
 export interface Problem {
@@ -39,7 +41,7 @@ export type Distribution =
   | { kind: 'uniform'; low: number; high: number }
   | { kind: 'exponential'; mean: number };
 
-export type Fault = { kind: 'crash' | 'recover'; site: Name } | { kind: 'cut' | 'join'; link: Link };
+export type Fault = { kind: 'crash' | 'recover'; site: Name } | { kind: 'cut' | 'join' | 'suspect'; link: Link };
 
 export type Action =
   Fault | { kind: 'request'; site: Name; hold: Distribution | null } | { kind: 'lose'; message: Name };
@@ -47,19 +49,24 @@ export type Action =
 /** `Request(B) from C to A`. */
 export interface MessagePattern {
   message: Name;
+  /** Values as written, which only the message's types can give a meaning. */
   parameters: Name[];
   from: Name | null;
   to: Name;
 }
 
-/** `via` is the neighbour that an orphan picks. */
-export type Step = { span: Span } & (
+/** `via` lists what the step's `choose` statements pick. */
+export type Step = { span: Span; via: Name[] } & (
   | Fault
-  | { kind: 'request'; site: Name; via: Name | null }
-  | { kind: 'release'; site: Name }
-  | ({ kind: 'deliver'; via: Name | null } & MessagePattern)
-  | ({ kind: 'lose' } & MessagePattern)
+  | { kind: 'request' | 'release'; site: Name }
+  | { kind: 'timeout'; site: Name; timer: Name }
+  | ({ kind: 'deliver' | 'lose' } & MessagePattern)
   | { kind: 'cycle' }
+);
+
+/** A line of a `state` block: `A.next = B`, or a message in flight. */
+export type Fact = { span: Span } & (
+  { kind: 'value'; site: Name; variable: Name; value: Name } | ({ kind: 'message' } & MessagePattern)
 );
 
 export type Comparison = '<=' | '<' | '=' | '>' | '>=';
@@ -95,13 +102,15 @@ export type SweepValue = string | number | Distribution | Topology;
 /** Durations are in ms, lengths in m and speeds in m/s. */
 export type StatementBody =
   | { kind: 'algorithm'; name: Name }
+  | { kind: 'definition'; block: AlgorithmSyntax }
+  | { kind: 'use'; path: Name }
   | { kind: 'sites'; count: Located<number> | null; names: Name[] }
   | { kind: 'token'; sites: Name[] }
   | { kind: 'father'; site: Name; father: Name }
   | { kind: 'fathers' }
   | { kind: 'channels'; order: 'fifo' | 'unordered' }
   | { kind: 'latency'; duration: Distribution; of: Link | 'clusters' | null }
-  | { kind: 'hold'; duration: Distribution }
+  | { kind: 'hold' | 'detection'; duration: Distribution }
   | { kind: 'seed'; seed: number }
   | { kind: 'until'; time: number }
   | { kind: 'at'; time: number; action: Action }
@@ -116,6 +125,8 @@ export type StatementBody =
   | { kind: 'mutate'; name: Name }
   | { kind: 'check'; bound: 'requests'; count: number | 'unbounded' }
   | { kind: 'check'; bound: CheckedFault; count: number }
+  | { kind: 'check'; bound: 'timeouts'; when: 'anytime' | 'last' }
+  | { kind: 'state'; facts: Fact[] }
   | { kind: 'steps'; steps: Step[] }
   | { kind: 'sweep'; parameter: SweepParameter; values: Located<SweepValue>[] }
   | { kind: 'runs'; runs: number; independent: boolean }
@@ -124,7 +135,7 @@ export type StatementBody =
   | { kind: 'loop'; text: string }
   | { kind: 'distribute'; distribution: 'block' | 'cyclic' };
 
-/** A statement's `kind` is its first keyword. */
+/** A statement's `kind` is its first keyword, except that an `algorithm` block is a `definition`. */
 export type Statement = StatementBody & { span: Span };
 export type StatementOf<Kind> = Statement & { kind: Kind };
 

@@ -1,8 +1,8 @@
 // A cursor over the tokens, with the small phrases that statements are made of.
+import { listOf } from '../rules';
 import { formatCount, SCENARIO_LIMITS } from './limits';
 import { errorAt, ScenarioError, suggesting } from './problems';
 import type { Distribution, Link, Name, Problem, Span, Token } from './syntax';
-import { listOf } from './vocabulary';
 
 interface Quantity {
   description: string;
@@ -40,7 +40,10 @@ export class TokenReader {
   private readonly end: Token;
   private position = 0;
 
-  constructor(text: string, tokens: Token[]) {
+  constructor(
+    private readonly text: string,
+    tokens: Token[],
+  ) {
     this.tokens = tokens.filter(({ kind }) => kind !== 'comment');
     const declaration = tokens.find((token, at) => /^sites$/i.test(token.text) && tokens[at - 1]?.line !== token.line);
     this.siteWords = new Set(tokens.filter(({ line }) => line === declaration?.line).map((token) => token.text));
@@ -119,6 +122,24 @@ export class TokenReader {
     return { value: token.text.replace(/^"|"$/g, '').normalize(), span: this.spanFrom(token) };
   }
 
+  /** A value of the rule language as written, such as `B`, `-3` or `{A, B}`. */
+  value(): Name {
+    const first = this.peek();
+    for (let depth = 0; ; this.next()) {
+      const token = this.peek();
+      if (token.kind === 'newline' || token.text === ';' || (depth === 0 && /^[,)\]}]$/.test(token.text))) break;
+      depth += Number(/^[([{]$/.test(token.text)) - Number(/^[)\]}]$/.test(token.text));
+      if (
+        token.kind !== 'symbol' &&
+        (token.kind === 'number' || this.siteWords.has(token.text) || token.text[0] === '"')
+      )
+        token.role = 'site';
+    }
+    if (this.peek() === first) this.fail('a value');
+    const span = this.spanFrom(first);
+    return { value: this.text.slice(span.start, span.end).normalize(), span };
+  }
+
   link(): Link {
     const first = this.site();
     this.expect('-');
@@ -130,7 +151,7 @@ export class TokenReader {
     const token = this.peek();
     if (token.kind !== 'word') this.fail(description);
     this.next().role = 'name';
-    while (this.peek().start === token.end && /^[-\w]+$/.test(this.peek().text)) {
+    while (this.peek().start === token.end && /^[-\p{L}\p{N}\p{M}_]+$/u.test(this.peek().text)) {
       const part = this.next();
       this.absorbed.add(part);
       token.text += part.text;

@@ -1,6 +1,7 @@
 // Events and messages of a trace as objects and as words.
-import { EVENT_KINDS, NIL, NONE, STATUSES } from '../protocol/trace';
-import type { EventKind, FieldDeclaration, FieldValue, Trace } from '../protocol/trace';
+import { EVENT_KINDS, NIL } from '../protocol/trace';
+import type { EventKind, FieldValue, Trace } from '../protocol/trace';
+import { messageLabel, sitesIn } from './values';
 
 export interface TraceEvent {
   index: number;
@@ -9,9 +10,10 @@ export interface TraceEvent {
   site: number;
   /** A message id or another site: see EVENT_KINDS. */
   subject: number;
-  /** Indices into `algorithm.rules`. */
+  /** The lines that ran, as indices into `algorithm.rules`. */
   rules: number[];
   line: number | null;
+  /** To the fields of its own site. */
   changes: { field: number; before: FieldValue; after: FieldValue }[];
   /** Message ids. */
   sent: number[];
@@ -22,7 +24,12 @@ export interface TraceMessage {
   type: string;
   /** As in "Request(B)". */
   label: string;
-  parameters: number[];
+  parameters: FieldValue[];
+  /** Those that its parameters name. */
+  sites: number[];
+  carriesToken: boolean;
+  /** The site whose request it serves. */
+  requester: number | null;
   from: number;
   to: number;
   /** From the sender to the receiver, both included. */
@@ -54,35 +61,38 @@ export function eventAt(trace: Trace, index: number): TraceEvent {
     kind: EVENT_KINDS[events.kind[index]],
     site: events.site[index],
     subject: events.subject[index],
-    rules: [...trace.algorithm.rules.keys()].filter((rule) => (events.rules[index] >> rule) & 1),
+    rules: trace.algorithm.ruleSets[events.rules[index]],
     line: events.line[index] || null,
-    changes: slice(events.changeEnd, index, 0).map((change) => ({
-      field: changes.field[change],
-      before: changes.before[change],
-      after: changes.after[change],
-    })),
+    changes: slice(events.changeEnd, index, 0)
+      .filter((change) => changes.site[change] === events.site[index])
+      .map((change) => ({
+        field: changes.field[change],
+        before: changes.before[change],
+        after: changes.after[change],
+      })),
     sent: slice(events.sendEnd, index, trace.snapshots[0].inFlight.length),
   };
 }
 
-export function messageLabel(type: string, parameters: string[]): string {
-  return parameters.length === 0 ? type : `${type}(${parameters.join(', ')})`;
+export function parametersOf({ algorithm, messages }: Trace, id: number): FieldValue[] {
+  const { length } = algorithm.messages[messages.type[id]].types;
+  return length > 1 ? (messages.payload[id] as FieldValue[]) : [messages.payload[id]].slice(0, length);
 }
 
 export function messageAt(trace: Trace, id: number): TraceMessage {
   const { messages, events } = trace;
   const declaration = trace.algorithm.messages[messages.type[id]];
-  const parameters = [messages.first[id], messages.second[id]].slice(0, declaration.parameters.length);
+  const parameters = parametersOf(trace, id);
   const sentBy = orNull(messages.sentBy[id]);
   const endedBy = orNull(messages.endedBy[id]);
   return {
     id,
     type: declaration.name,
-    label: messageLabel(
-      declaration.name,
-      parameters.map((site) => siteLabel(trace.sites, site)),
-    ),
+    label: messageLabel(declaration.name, declaration.types, parameters, (site) => trace.sites[site]),
     parameters,
+    sites: parameters.flatMap((value, at) => sitesIn(declaration.types[at], value)),
+    carriesToken: declaration.carriesToken,
+    requester: orNull(messages.requester[id]),
     from: messages.from[id],
     to: messages.to[id],
     route: [messages.from[id], ...(messages.relays[id] ?? []), messages.to[id]],
@@ -93,16 +103,6 @@ export function messageAt(trace: Trace, id: number): TraceMessage {
     endedBy,
     lost: endedBy !== null && EVENT_KINDS[events.kind[endedBy]] === 'lose',
   };
-}
-
-export function siteLabel(sites: string[], site: number): string {
-  return site === NIL ? 'nil' : site === NONE ? 'none' : sites[site];
-}
-
-export function formatValue(sites: string[], field: FieldDeclaration, value: FieldValue): string {
-  if (Array.isArray(value)) return `[${value.map((site) => sites[site]).join(', ')}]`;
-  if (field.type === 'site') return siteLabel(sites, value);
-  return field.type === 'status' ? STATUSES[value] : String(value === 1);
 }
 
 export function describeEvent(trace: Trace, index: number): string {
@@ -127,6 +127,10 @@ export function describeEvent(trace: Trace, index: number): string {
       return `The link ${site}-${trace.sites[subject]} comes up`;
     case 'neighbour':
       return `${site} meets ${trace.sites[subject]}`;
+    case 'timeout':
+      return `${site} times out ${trace.algorithm.fields[subject].name}`;
+    case 'suspect':
+      return `${site} suspects ${trace.sites[subject]}`;
     case 'work':
       return `${site} works on ${trace.loop?.iterations[subject]?.label ?? 'its share'}`;
   }

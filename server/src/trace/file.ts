@@ -2,13 +2,12 @@
 import { getDotPath, safeParse } from 'valibot';
 import type { Outcome } from '../protocol/simulation';
 import { EVENT_KINDS, NIL, NONE, STATUSES, TRACE_FORMAT, TRACE_VERSION } from '../protocol/trace';
-import type { FieldValue, Snapshot, Trace } from '../protocol/trace';
-import { migrated } from './migration';
+import type { FieldValue, Snapshot, Trace, ValueType } from '../protocol/trace';
+import { addDerivedFields, reshaped } from './migration';
 import { TRACE_SCHEMA } from './schema';
+import { declareField, itemType, SET_OF_SITES } from './values';
 
 export const MOST_TRACE_CHARACTERS = 128_000_000;
-
-const REQUIRED_FIELDS = 'father:site next:site hasToken:flag status:status';
 
 export function readTrace(json: string): Outcome<{ trace: Trace }> {
   const refuse = (message: string): Outcome<never> => ({ ok: false, problems: [{ line: 1, column: 1, message }] });
@@ -26,12 +25,15 @@ export function readTrace(json: string): Outcome<{ trace: Trace }> {
     return refuse(
       `This trace has version ${data.version}, and this Tokenloop reads version ${TRACE_VERSION}. Update Tokenloop.`,
     );
-  data = migrated(data);
+  const isFirstVersion = data.version === 1;
+  if (isFirstVersion) data = reshaped(data);
+  if (!data) return refuse('The trace is damaged: a part of it is missing.');
   const shape = safeParse(TRACE_SCHEMA, data, { abortEarly: true });
   if (!shape.success) return refuse(`The trace is damaged at '${getDotPath(shape.issues[0])}'.`);
   const trace = data as Trace;
   const fault = Object.entries(AGREEMENTS).find(([, agrees]) => !agrees(trace));
-  return fault ? refuse(`The trace is damaged: its '${fault[0]}' do not agree with the rest.`) : { ok: true, trace };
+  if (fault) return refuse(`The trace is damaged: its '${fault[0]}' do not agree with the rest.`);
+  return { ok: true, trace: isFirstVersion ? addDerivedFields(trace) : trace };
 }
 
 const within = (items: number[], end: number, least = 0): boolean => items.every((item) => item >= least && item < end);
@@ -43,24 +45,42 @@ const ofOneLength = (columns: object): boolean =>
       .map(({ length }) => length),
   ).size === 1;
 
-function fits({ algorithm, sites }: Trace, field: number, value: FieldValue): boolean {
-  const { type } = algorithm.fields[field];
-  if (Array.isArray(value)) return type === 'sites' && within(value, sites.length);
-  if (type === 'site') return value >= NONE && value < sites.length;
-  return type !== 'sites' && value >= 0 && value < (type === 'flag' ? 2 : STATUSES.length);
+function isOfType(type: ValueType, value: FieldValue, sites: number): boolean {
+  if (Array.isArray(value)) {
+    const length = type.kind === 'tuple' ? type.items.length : type.kind === 'map' ? sites : value.length;
+    return (
+      ('item' in type || 'items' in type) &&
+      value.length === length &&
+      value.every((item, at) => isOfType(itemType(type, at), item, sites))
+    );
+  }
+  if (type.kind === 'site') return value >= (type.optional ? NONE : 0) && value < sites;
+  if (type.kind === 'number') return true;
+  return value >= 0 && value < (type.kind === 'bool' ? 2 : type.kind === 'enum' ? type.members.length : 0);
 }
 
-function subjectFits({ events, messages, sites }: Trace, event: number): boolean {
+function fits({ algorithm, sites }: Trace, field: number, value: FieldValue): boolean {
+  return isOfType(algorithm.fields[field].valueType, value, sites.length);
+}
+
+function payloadFits({ algorithm, messages, sites }: Trace, id: number): boolean {
+  const { types } = algorithm.messages[messages.type[id]];
+  const type: ValueType = types.length > 1 ? { kind: 'tuple', items: types } : (types[0] ?? { kind: 'bool' });
+  return isOfType(type, messages.payload[id], sites.length);
+}
+
+function subjectFits({ algorithm, events, messages, sites }: Trace, event: number): boolean {
   const [kind, subject] = [EVENT_KINDS[events.kind[event]], events.subject[event]];
   if (kind === 'deliver' || kind === 'lose') return messages.endedBy[subject] === event;
-  return !['link-up', 'link-down', 'neighbour'].includes(kind) || (subject >= 0 && subject < sites.length);
+  if (kind === 'timeout') return algorithm.fields[subject]?.role === 'timer';
+  return !['link-up', 'link-down', 'neighbour', 'suspect'].includes(kind) || (subject >= 0 && subject < sites.length);
 }
 
 function snapshotFits(trace: Trace, { cursor, values, inFlight, crashed, toggledLinks, visits }: Snapshot): boolean {
   const [sites, fields] = [trace.sites.length, trace.algorithm.fields.length];
   const visitors = Object.entries(visits).flatMap(([requester, path]) => [
     Number(requester),
-    ...path.map(({ site }) => site),
+    ...path.flatMap(({ from, site }) => [from, site]),
   ]);
   return (
     cursor <= trace.events.time.length &&
@@ -74,11 +94,16 @@ function snapshotFits(trace: Trace, { cursor, values, inFlight, crashed, toggled
 
 /** In order: each may rely on those before it. */
 const AGREEMENTS: Record<string, (trace: Trace) => boolean> = {
-  fields: ({ algorithm }) =>
-    algorithm.fields
-      .slice(0, 4)
-      .map(({ name, type }) => `${name}:${type}`)
-      .join(' ') === REQUIRED_FIELDS,
+  fields: ({ algorithm: { fields } }) =>
+    fields.some(({ role }) => role === 'status') &&
+    fields.every(
+      ({ name, type, valueType, role }) =>
+        type === declareField(name, valueType, role).type &&
+        (role !== 'relation' || JSON.stringify(valueType) === JSON.stringify(SET_OF_SITES)) &&
+        (role !== 'status' || (valueType.kind === 'enum' && valueType.members.join() === STATUSES.join())),
+    ),
+  rules: ({ algorithm: { rules, ruleSets }, events }) =>
+    within(ruleSets.flat(), rules.length) && within(events.rules, ruleSets.length),
   links: ({ network, sites }) => within(network.links?.flat() ?? [], sites.length),
   paths: ({ network: { radio }, sites }) =>
     !radio ||
@@ -89,11 +114,12 @@ const AGREEMENTS: Record<string, (trace: Trace) => boolean> = {
   messages: ({ messages, algorithm, sites, events }) =>
     ofOneLength(messages) &&
     within(messages.type, algorithm.messages.length) &&
-    [messages.from, messages.to, messages.first, messages.second, ...Object.values(messages.relays)].every((column) =>
-      within(column, sites.length),
-    ) &&
+    [messages.from, messages.to, ...Object.values(messages.relays)].every((column) => within(column, sites.length)) &&
+    within(messages.requester, sites.length, NIL) &&
     [messages.sentBy, messages.endedBy].every((column) => within(column, events.time.length, NIL)),
+  payloads: (trace) => trace.messages.type.every((_, id) => payloadFits(trace, id)),
   changes: (trace) =>
+    within(trace.changes.site, trace.sites.length) &&
     ofOneLength(trace.changes) &&
     within(trace.changes.field, trace.algorithm.fields.length) &&
     trace.changes.field.every(

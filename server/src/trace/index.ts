@@ -3,3 +3,5 @@ export * from './branches';
 export * from './events';
 export * from './file';
 export * from './seek';
+export * from './values';
+export * from './waits';

@@ -1,13 +1,14 @@
 // The shape of a trace file. Whether its indices agree is checked in file.ts.
 import * as v from 'valibot';
 import { FIGURE_NAMES } from '../protocol/simulation';
-import { PROPERTY_NAMES, TRACE_FORMAT, TRACE_VERSION } from '../protocol/trace';
-import type { FieldValue, Trace } from '../protocol/trace';
+import type { PlainValue } from '../protocol/simulation';
+import { TRACE_FORMAT, TRACE_VERSION } from '../protocol/trace';
+import type { FieldValue, Trace, ValueType } from '../protocol/trace';
 
 const number = v.pipe(v.number(), v.finite());
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const texts = v.array(v.string());
-const property = v.picklist(PROPERTY_NAMES);
+const property = v.string();
 const pairs = v.array(v.strictTuple([count, count]));
 
 /** Columns are long, so each is tested in one pass. */
@@ -15,21 +16,41 @@ const column = <Item>(isItem: (item: unknown) => boolean, name: string): v.Gener
   v.custom<Item[]>((items) => Array.isArray(items) && items.every(isItem), `Expected a list of ${name}`);
 const integers = column<number>(Number.isInteger, 'whole numbers');
 const numbers = column<number>(Number.isFinite, 'numbers');
-const values = column<FieldValue>(
-  (item) => (Array.isArray(item) ? item.every(Number.isInteger) : Number.isInteger(item)),
-  'values',
-);
+/** No type of the rule language has more levels. */
+const DEEPEST = 25;
+const isNested = (item: unknown, isLeaf: (leaf: unknown) => boolean, depth = DEEPEST): boolean =>
+  Array.isArray(item) ? depth > 0 && item.every((inner) => isNested(inner, isLeaf, depth - 1)) : isLeaf(item);
+const values = column<FieldValue>((item) => isNested(item, Number.isInteger), 'values');
+const plainValue = v.custom<PlainValue>((item) => isNested(item, (leaf) => leaf === null || typeof leaf !== 'object'));
+
+function typeSchema(depth: number): v.GenericSchema<ValueType> {
+  const part = depth === 0 ? v.never() : typeSchema(depth - 1);
+  return v.variant('kind', [
+    v.object({ kind: v.literal('bool') }),
+    v.object({ kind: v.literal('number'), low: number, high: number }),
+    v.object({ kind: v.literal('site'), optional: v.boolean() }),
+    v.object({ kind: v.literal('enum'), name: v.string(), members: texts }),
+    v.object({ kind: v.picklist(['set', 'queue', 'map']), item: part }),
+    v.object({ kind: v.literal('tuple'), items: v.array(part) }),
+  ]);
+}
+const valueType = typeSchema(DEEPEST);
 const byIndex = <Item>(item: v.GenericSchema<Item>): v.GenericSchema<Record<string, Item>> =>
   v.record(v.pipe(v.string(), v.digits()), item);
 
 const recipe = v.object({
   text: v.string(),
+  files: v.optional(v.record(v.string(), v.string())),
   seed: v.optional(count),
   branches: v.optional(
     v.array(
       v.object({
         cursor: count,
-        choice: v.object({ kind: v.picklist(['request', 'deliver', 'release']), subject: count }),
+        choice: v.object({
+          kind: v.picklist(['request', 'deliver', 'release', 'timeout', 'suspect']),
+          subject: count,
+          other: v.optional(count),
+        }),
       }),
     ),
   ),
@@ -38,14 +59,28 @@ const recipe = v.object({
 const algorithm = v.object({
   name: v.string(),
   mutation: v.nullable(v.string()),
-  fields: v.array(v.object({ name: v.string(), type: v.picklist(['status', 'flag', 'site', 'sites']) })),
+  fields: v.array(
+    v.object({
+      name: v.string(),
+      type: v.picklist(['status', 'flag', 'site', 'sites', 'other']),
+      valueType,
+      role: v.picklist(['status', 'plain', 'const', 'ghost', 'timer', 'token', 'relation']),
+    }),
+  ),
   messages: v.array(
-    v.object({ name: v.string(), parameters: v.pipe(texts, v.maxLength(2)), asksForToken: v.optional(v.boolean()) }),
+    v.object({ name: v.string(), parameters: texts, types: v.array(valueType), carriesToken: v.boolean() }),
   ),
-  rules: v.pipe(
-    v.array(v.object({ id: v.string(), handler: v.string(), text: v.string(), mutated: v.optional(v.boolean()) })),
-    v.maxLength(31),
+  rules: v.array(
+    v.object({
+      text: v.string(),
+      origin: v.picklist(['scenario', 'file', 'library', 'summary']),
+      source: v.string(),
+      line: count,
+      handler: v.string(),
+      mutated: v.optional(v.boolean()),
+    }),
   ),
+  ruleSets: v.array(integers),
 });
 
 const length = v.pipe(number, v.gtValue(0));
@@ -63,7 +98,7 @@ const snapshot = v.object({
   inFlight: integers,
   crashed: integers,
   toggledLinks: integers,
-  visits: byIndex(v.array(v.object({ site: count, thinking: v.boolean() }))),
+  visits: byIndex(v.array(v.object({ from: count, site: count }))),
 });
 
 const differences = v.array(v.object({ element: v.string(), sequential: v.string(), actual: v.string() }));
@@ -72,7 +107,7 @@ const figure = v.nullable(number);
 const report = v.object({
   algorithm: v.string(),
   seed: count,
-  ended: v.picklist(['quiet', 'until', 'limit']),
+  ended: v.picklist(['quiet', 'until', 'limit', 'idle', 'fault']),
   time: number,
   events: count,
   entries: count,
@@ -88,7 +123,7 @@ const report = v.object({
   ignored: v.array(v.object({ line: count, text: v.string(), reason: v.string() })),
   unserved: texts,
   stuck: v.array(v.object({ site: v.string(), reason: v.string() })),
-  sites: v.record(v.string(), v.record(v.string(), v.union([v.string(), texts, v.boolean(), v.null()]))),
+  sites: v.record(v.string(), v.record(v.string(), plainValue)),
   watched: v.array(property),
   violations: v.array(v.object({ property, time: number, message: v.string() })),
   expectations: v.array(
@@ -111,6 +146,7 @@ const report = v.object({
       speedup: number,
       differing: count,
       differences,
+      lesson: v.optional(v.string()),
     }),
   ),
 });
@@ -149,13 +185,13 @@ export const TRACE_SCHEMA: v.GenericSchema<unknown, Trace> = v.object({
     changeEnd: integers,
     sendEnd: integers,
   }),
-  changes: v.object({ field: integers, before: values, after: values }),
+  changes: v.object({ site: integers, field: integers, before: values, after: values }),
   messages: v.object({
     type: integers,
     from: integers,
     to: integers,
-    first: integers,
-    second: integers,
+    payload: values,
+    requester: integers,
     sentBy: integers,
     endedBy: integers,
     departure: numbers,

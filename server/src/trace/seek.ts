@@ -1,6 +1,8 @@
 // The state at any cursor of a trace: the snapshot before it, plus the events since.
-import { EVENT_KINDS, THINKING } from '../protocol/trace';
+import { EVENT_KINDS, HUNGRY, NIL } from '../protocol/trace';
 import type { FieldValue, SitePair, Snapshot, Trace, Visit } from '../protocol/trace';
+
+const MOST_VISITS = 100;
 
 export interface TraceState {
   cursor: number;
@@ -11,15 +13,8 @@ export interface TraceState {
   inFlight: Set<number>;
   crashed: Set<number>;
   toggledLinks: Set<number>;
-  /** V[i] by requester i. */
+  /** By requester, the deliveries that have served its present request. */
   visits: Map<number, Visit[]>;
-}
-
-/** An edge of →, "waits for": i is thinking and j is its father, i's Request is on its way to j, or j's next is i. */
-export interface WaitEdge {
-  from: number;
-  to: number;
-  reason: 'father' | 'request' | 'next';
 }
 
 /** How many of the first `length` items pass a test that is true up to some point and false after it. */
@@ -72,9 +67,9 @@ export function advance(trace: Trace, state: TraceState): void {
   const index = state.cursor++;
   state.time = events.time[index];
   applyOccurrence(trace, state, index);
-  const row = events.site[index] * trace.algorithm.fields.length;
+  const width = trace.algorithm.fields.length;
   for (let change = index === 0 ? 0 : events.changeEnd[index - 1]; change < events.changeEnd[index]; change++)
-    state.values[row + changes.field[change]] = changes.after[change];
+    state.values[changes.site[change] * width + changes.field[change]] = changes.after[change];
   const firstSent = index === 0 ? trace.snapshots[0].inFlight.length : events.sendEnd[index - 1];
   for (let id = firstSent; id < events.sendEnd[index]; id++) state.inFlight.add(id);
 }
@@ -84,14 +79,7 @@ function applyOccurrence(trace: Trace, state: TraceState, index: number): void {
   const site = trace.events.site[index];
   const subject = trace.events.subject[index];
   if (kind === 'deliver' || kind === 'lose') state.inFlight.delete(subject);
-  if (kind === 'deliver' && isRequest(trace, subject)) {
-    const requester = trace.messages.first[subject];
-    const visit = { site, thinking: valueOf(trace, state, site, 'status') === THINKING };
-    // A request that circles for ever would fill every snapshot; one lap shows the fault.
-    const earlier = state.visits.get(requester) ?? [];
-    const isNews = !earlier.some((other) => other.site === site && other.thinking === visit.thinking);
-    if (isNews || earlier.length <= trace.sites.length) state.visits.set(requester, [...earlier, visit]);
-  }
+  if (kind === 'deliver') noteVisit(trace, state, subject);
   if (kind === 'release') state.visits.delete(site);
   if (kind === 'crash') state.crashed.add(site);
   if (kind === 'recover') state.crashed.delete(site);
@@ -101,28 +89,50 @@ function applyOccurrence(trace: Trace, state: TraceState, index: number): void {
   }
 }
 
-function isRequest(trace: Trace, id: number): boolean {
-  return trace.algorithm.messages[trace.messages.type[id]].name === 'Request';
+function noteVisit(trace: Trace, state: TraceState, id: number): void {
+  const { messages, algorithm, sites } = trace;
+  const requester = messages.requester[id];
+  if (requester === NIL || algorithm.messages[messages.type[id]].carriesToken) return;
+  const earlier = state.visits.get(requester) ?? [];
+  // A request that circles for ever would fill every snapshot; one lap shows the fault.
+  if (statusOf(trace, state, requester) === HUNGRY && earlier.length <= Math.min(sites.length, MOST_VISITS))
+    state.visits.set(requester, [...earlier, { from: messages.from[id], site: messages.to[id] }]);
 }
 
+function fieldValue({ algorithm }: Trace, state: TraceState, site: number, field: number): FieldValue {
+  return field < 0 ? NIL : state.values[site * algorithm.fields.length + field];
+}
+
+/** NIL if the algorithm has no such field. */
 export function valueOf(trace: Trace, state: TraceState, site: number, field: string): FieldValue {
-  const { fields } = trace.algorithm;
-  return state.values[site * fields.length + fields.findIndex(({ name }) => name === field)];
+  return fieldValue(
+    trace,
+    state,
+    site,
+    trace.algorithm.fields.findIndex(({ name }) => name === field),
+  );
 }
 
-export function waitsFor(trace: Trace, state: TraceState): WaitEdge[] {
-  const edges: WaitEdge[] = [];
-  for (let site = 0; site < trace.sites.length; site++) {
-    const father = valueOf(trace, state, site, 'father') as number;
-    const next = valueOf(trace, state, site, 'next') as number;
-    if (father >= 0 && valueOf(trace, state, site, 'status') === THINKING)
-      edges.push({ from: site, to: father, reason: 'father' });
-    if (next >= 0) edges.push({ from: next, to: site, reason: 'next' });
-  }
-  for (const id of state.inFlight)
-    if (isRequest(trace, id))
-      edges.push({ from: trace.messages.first[id], to: trace.messages.to[id], reason: 'request' });
-  return edges;
+/** THINKING, HUNGRY or EATING. */
+export function statusOf(trace: Trace, state: TraceState, site: number): number {
+  return fieldValue(
+    trace,
+    state,
+    site,
+    trace.algorithm.fields.findIndex(({ role }) => role === 'status'),
+  ) as number;
+}
+
+/** False in an algorithm that declares no token. */
+export function holdsToken(trace: Trace, state: TraceState, site: number): boolean {
+  return (
+    fieldValue(
+      trace,
+      state,
+      site,
+      trace.algorithm.fields.findIndex(({ role }) => role === 'token'),
+    ) === 1
+  );
 }
 
 /** `up` is null when every pair but those in `down` is linked. `down` were there at the start and are gone. */

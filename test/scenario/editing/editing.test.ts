@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { LIBRARY } from '../../../server/src/rules';
 import { analyseScenario, parseScenario } from '../../../server/src/scenario';
 import * as editing from '../../../server/src/scenario/editing';
 import { STATEMENTS } from '../../../server/src/scenario/editing/reference';
@@ -12,6 +13,7 @@ const SAMPLES = [...EXAMPLES, ...Object.values(STATEMENTS).map(({ example }) => 
 
 /** `|` marks the cursor. */
 const at = (marked: string) => [parseScenario(marked.replace('|', '')), marked.indexOf('|')] as const;
+const analysedAt = (marked: string) => [analyseScenario(marked.replace('|', '')), marked.indexOf('|')] as const;
 const format = (text: string) => editing.formatScenario(parseScenario(text));
 
 test("the reference's examples parse", () => {
@@ -23,19 +25,19 @@ describe('completion', () => {
   const FAULTS = ['crash', 'recover', 'cut', 'join'];
   test.each([
     ['lat|', Object.keys(STATEMENTS)],
-    ['algorithm manet-|', ['naimi-trehel', 'manet-1', 'manet-2', 'manet-repaired']],
+    ['algorithm manet-|', [...LIBRARY.keys()]],
     ['TOKEN |', ['at']],
     ['token at A, |', SITES],
     ['token at "b|', SITES],
     ['father "b c" |', ['is']],
     ['fathers |', ['nearest']],
     ['at 5ms |', [...SITES, ...FAULTS, 'lose']],
-    ['at 5ms A |', ['requests']],
+    ['at 5ms A |', ['requests', 'suspects']],
     ['at 5ms cut A-|', SITES],
     ['topology links A-B, B-|', SITES],
     ['workload think uniform(1ms, 2ms), 5 requests |', ['each']],
     ['expect |', ['order', 'messages', 'entries', 'wait', 'all', 'holds', 'violation']],
-    ['steps {\n  A |\n}', ['requests', 'releases']],
+    ['steps {\n  A |\n}', ['requests', 'releases', 'times', 'suspects']],
     ['steps {\n  |\n}', [...SITES, 'deliver', 'lose', ...FAULTS, 'cycle']],
     ['steps { A requests; deliver Request(|', SITES],
     ['steps {\n  deliver Request(A) |\n}', ['to', 'from']],
@@ -43,7 +45,7 @@ describe('completion', () => {
     ['# token at |', []],
     ['loop i from 1 to 9 {\n  |\n}', []],
   ])('%j', (line, expected) => {
-    const { items } = editing.completionsAt(...at(`sites A, "b c"\n${line}`));
+    const { items } = editing.completionsAt(...analysedAt(`sites A, "b c"\n${line}`));
     expect(items.map(({ label }) => label)).toEqual(expected);
   });
 
@@ -57,13 +59,13 @@ describe('completion', () => {
       for (const { index } of text.matchAll(/\n/g)) {
         const line = text.slice(0, index);
         if (/(^|[\n{)}])$/.test(line)) continue;
-        expect(editing.completionsAt(parseScenario(line), index).items.length, line).toBe(0);
-        expect(editing.completionsAt(parseScenario(`${line} `), index + 1, true).items.length, line).toBe(0);
+        expect(editing.completionsAt(analyseScenario(line), index).items.length, line).toBe(0);
+        expect(editing.completionsAt(analyseScenario(`${line} `), index + 1, true).items.length, line).toBe(0);
       }
   });
 
   test('replaces the whole of a hyphenated name', () => {
-    expect(editing.completionsAt(...at('mutate keep-n|')).start).toBe('mutate '.length);
+    expect(editing.completionsAt(...analysedAt('mutate keep-n|')).start).toBe('mutate '.length);
   });
 });
 
@@ -149,7 +151,7 @@ test('every prefix of every example can be completed, explained and outlined', (
   for (const sample of SAMPLES) {
     for (let end = 0; end <= sample.length; end++) {
       const analysis = analyseScenario(sample.slice(0, end));
-      expect(editing.completionsAt(analysis.syntax, end).start).toBeLessThanOrEqual(end);
+      expect(editing.completionsAt(analysis, end).start).toBeLessThanOrEqual(end);
       expect(editing.explainAt(analysis, end)?.meaning).not.toBe('');
       expect(editing.outlineOf(analysis.syntax).map(({ label }) => label)).not.toContain('');
     }

@@ -41,11 +41,11 @@ export function scenarioEditing(server: Server): Feature {
     capabilities: staticCapabilities,
     initialized: (client) => registerForScenarios(server.connection, client),
     diagnostics(document) {
-      const open = scenarioOf(document);
+      const open = scenarioOf(server, document);
       return open ? shownProblems(open).map((problem) => toDiagnostic(open, problem)) : [];
     },
     hover(document, position) {
-      const open = scenarioOf(document);
+      const open = scenarioOf(server, document);
       const found = open && editing.explainAt(open, document.offsetAt(position));
       if (!found) return undefined;
       const example = found.example ? `\`\`\`tokenloop-scenario\n${found.example}\n\`\`\`` : '';
@@ -55,7 +55,7 @@ export function scenarioEditing(server: Server): Feature {
       };
     },
     codeActions(document, range) {
-      const open = scenarioOf(document);
+      const open = scenarioOf(server, document);
       if (!open) return [];
       const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
       return open.problems
@@ -71,8 +71,9 @@ export function scenarioEditing(server: Server): Feature {
   };
 }
 
-/** The loop analysis reports a loop block's faults more exactly. A file of loops alone is an exercise, and needs no sites. */
-function shownProblems({ problems, syntax: { tokens, statements } }: OpenScenario): Problem[] {
+/** The loop analysis reports a loop block's faults more exactly. A file of loops alone is an exercise, and needs no sites; nor does one of algorithms alone. */
+function shownProblems({ problems, onlyDefines, syntax: { tokens, statements } }: OpenScenario): Problem[] {
+  if (onlyDefines) return problems.filter(({ code }) => !code.startsWith('missing-'));
   const loops = new Set(tokens.filter(({ kind }) => kind === 'raw').map(({ start }) => start));
   const isExercise = loops.size > 0 && statements.every(({ kind }) => kind === 'loop');
   return problems.filter(({ code, span }) =>
@@ -86,11 +87,11 @@ function toDiagnostic({ rangeOf }: OpenScenario, { span, severity, code, message
 
 /** Makes a handler for a request about a place in a scenario. */
 function atOffset<Params extends TextDocumentPositionParams, Result>(
-  { documents }: Server,
+  server: Server,
   answer: (open: OpenScenario, offset: number, params: Params) => Result,
 ): (params: Params) => Result | null {
   return (params) => {
-    const open = scenarioOf(documents.get(params.textDocument.uri));
+    const open = scenarioOf(server, server.documents.get(params.textDocument.uri));
     return open ? answer(open, open.document.offsetAt(params.position), params) : null;
   };
 }
@@ -129,21 +130,21 @@ function serveSites(server: Server): void {
 function serveText(server: Server): void {
   const { connection, documents } = server;
   connection.onCompletion(
-    atOffset(server, ({ syntax, rangeOf }, offset, { context }: CompletionParams) => {
-      const { start, items } = editing.completionsAt(syntax, offset, context?.triggerCharacter === ' ');
+    atOffset(server, (open, offset, { context }: CompletionParams) => {
+      const { start, items } = editing.completionsAt(open, offset, context?.triggerCharacter === ' ');
       const toItem = ({ label, kind, meaning }: editing.Completion, rank: number): CompletionItem => ({
         label,
         kind: COMPLETION_KINDS[kind],
         documentation: meaning && markdown(prose(meaning)),
         sortText: String(rank).padStart(4, '0'),
-        textEdit: { range: rangeOf({ start, end: offset }), newText: label },
+        textEdit: { range: open.rangeOf({ start, end: offset }), newText: label },
       });
       // An incomplete list is asked for again at each key, and so closes as soon as the value is whole.
       return { isIncomplete: items.length > 0, items: items.map(toItem) };
     }),
   );
   connection.onDocumentSymbol(({ textDocument }) => {
-    const open = scenarioOf(documents.get(textDocument.uri));
+    const open = scenarioOf(server, documents.get(textDocument.uri));
     const toSymbol = ({ label, kind, span, children }: editing.OutlineItem): DocumentSymbol => {
       const range = open!.rangeOf(span);
       return { name: label, kind: SYMBOL_KINDS[kind], range, selectionRange: range, children: children.map(toSymbol) };
@@ -151,7 +152,7 @@ function serveText(server: Server): void {
     return open && editing.outlineOf(open.syntax).map(toSymbol);
   });
   connection.onDocumentFormatting(({ textDocument, options: { insertSpaces, tabSize } }) => {
-    const open = scenarioOf(documents.get(textDocument.uri));
+    const open = scenarioOf(server, documents.get(textDocument.uri));
     if (!open) return null;
     const { text } = open.syntax;
     const newText = editing.formatScenario(open.syntax, insertSpaces ? ' '.repeat(tabSize) : '\t');

@@ -13,14 +13,14 @@ import { type OpenScenario, scenarioOf } from './documents';
 const BACKGROUND_MS = 5000;
 
 /** Judges scenarios in the background as they are edited. */
-export function scenarioExpectations({ settings }: Server): Feature {
+export function scenarioExpectations(server: Server): Feature {
   return {
     async slowDiagnostics(document, token) {
-      const open = scenarioOf(document);
+      const open = scenarioOf(server, document);
       const scenario = open?.scenario;
       if (!scenario || (scenario.expectations.length === 0 && !scenario.steps)) return [];
-      if (!(await settings.of(document.uri)).checkExpectations) return [];
-      const result = await withinBudget(token, (limited) => judge({ text: scenario.text }, limited));
+      if (!(await server.settings.of(document.uri)).checkExpectations) return [];
+      const result = await withinBudget(token, (limited) => judge({ text: scenario.text, files: open.files }, limited));
       if (!result) return [];
       if (result.ok) return result.expectations.filter(({ passed }) => !passed).map((found) => failure(open, found));
       // A step that is not possible shows only when the steps are taken.

@@ -15,9 +15,9 @@ export class Traffic {
     this.byType = new Float64Array(types);
   }
 
-  clear(): void {
-    this.total = this.hops = this.lost = 0;
-    this.byType.fill(0);
+  copy({ total, hops, lost, byType }: Traffic): void {
+    [this.total, this.hops, this.lost] = [total, hops, lost];
+    this.byType.set(byType);
   }
 }
 
@@ -56,7 +56,7 @@ export class Measures {
 
   endWarmUp(now: number): void {
     this.since = now;
-    this.traffic.clear();
+    this.traffic.copy(new Traffic(this.traffic.byType.length));
   }
 
   asked(site: number, now: number): void {

@@ -50,12 +50,6 @@ export class Network {
     return this.crashes === 0 ? linked : linked.filter((other) => !this.crashed[other]);
   }
 
-  /** Whom an orphan may ask. With no neighbour it asks any site, and the message waits for a route. */
-  contacts(site: number): readonly number[] {
-    const neighbours = this.neighbours(site);
-    return neighbours.length > 0 ? neighbours : this.others(site);
-  }
-
   private others(site: number): number[] {
     const others: number[] = [];
     for (let other = 0; other < this.size; other++) if (other !== site) others.push(other);

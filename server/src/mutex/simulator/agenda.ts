@@ -1,4 +1,5 @@
 // What is due to happen, in order of time and then of scheduling.
+import type { InFlight, Value } from '../../rules';
 import type { Sampler } from '../random';
 
 /** Those of EVENT_KINDS, by index, and then those that leave no event. */
@@ -13,27 +14,34 @@ export enum Kind {
   linkUp,
   neighbour,
   work,
+  timeout,
+  suspect,
   doomNext,
   move,
+  /** A suspicion that the scenario asks for, whether or not the other site has crashed. */
+  accuse,
   /** Wakes the workload. */
   alarm,
+  /** Looks again at the messages that a site's guards hold back. */
+  retry,
 }
 
 /** A timer or a message. They are recycled, so that a long run allocates nothing. */
-export class Occurrence {
+export class Occurrence implements InFlight {
   time = NaN;
   sequence = 0;
   /** A message that is going to be lost has the kind `lose`. */
   kind: number = Kind.request;
   /** Where it happens. */
   site = 0;
-  /** A message's id, the other site of a link, or a workload's own number. */
+  /** A message's id, a timer's slot, the other site of a link or a suspicion, or a workload's own number. */
   subject = 0;
   line = 0;
   from = 0;
   type = 0;
-  first = 0;
-  second = 0;
+  payload: Value = 0;
+  /** For a message: the site whose request it serves, or NIL. */
+  requester = 0;
   /** For a request: how long to hold, if not as usual. */
   hold: Sampler | null = null;
   /** For a request: whether the workload made it. */
@@ -41,6 +49,10 @@ export class Occurrence {
   /** For a request: when its wait began, if that was before the site could ask. Otherwise NaN. */
   arrival = NaN;
   later: Occurrence | null = null;
+
+  get to(): number {
+    return this.site;
+  }
 }
 
 export function isMessage({ kind }: Occurrence): boolean {
@@ -70,6 +82,14 @@ export class Agenda {
     occurrence.kind = kind;
     occurrence.site = site;
     occurrence.line = line;
+    return occurrence;
+  }
+
+  schedule(time: number, kind: number, site: number, subject: number, line: number): Occurrence {
+    const occurrence = this.create(kind, site, line);
+    occurrence.subject = subject;
+    occurrence.time = time;
+    this.add(occurrence);
     return occurrence;
   }
 
@@ -125,6 +145,15 @@ export class Agenda {
     heap[index] = last;
     this.size--;
     return top;
+  }
+
+  /** In no order. */
+  messages(): Occurrence[] {
+    const messages: Occurrence[] = [];
+    for (let index = 0; index < this.heapSize; index++)
+      if (isMessage(this.heap[index])) messages.push(this.heap[index]);
+    for (let next = this.head; next; next = next.later) if (isMessage(next)) messages.push(next);
+    return messages;
   }
 
   /** Everything, in order. */

@@ -1,15 +1,19 @@
 // All that happens to a run besides requests, deliveries and releases: faults, movement and outside work.
-import { HUNGRY, NIL, NONE } from '../../protocol/trace';
+import { HUNGRY, NIL } from '../../protocol/trace';
 import type { SiteFault, TimedAction } from '../../scenario';
-import { FATHER, TOKEN } from '../algorithms';
-import { sitesWhere } from '../properties/census';
-import { NS_PER_MS } from '../random';
+import { NS_PER_MS, toNanoseconds } from '../random';
 import { isMessage, Kind } from './agenda';
 import type { Occurrence } from './agenda';
 import { Mobility } from './mobility';
 import type { Simulation } from './simulation';
 
-const FAULT_KINDS = { crash: Kind.crash, recover: Kind.recover, cut: Kind.linkDown, join: Kind.linkUp };
+const FAULT_KINDS = {
+  crash: Kind.crash,
+  recover: Kind.recover,
+  cut: Kind.linkDown,
+  join: Kind.linkUp,
+  suspect: Kind.accuse,
+};
 
 export interface Loss {
   message: Occurrence;
@@ -20,13 +24,16 @@ export interface Loss {
 
 export class Disturbances {
   readonly mobility: Mobility | null;
-  /** By site, the last loss of a message that was to bring it the token, or to ask for it. */
+  isMoving = false;
+  /** The last token to be lost. */
+  lostToken: Loss | null = null;
+  /** By hungry site, the last loss of a message that served its request. */
   readonly losses = new Map<number, Loss>();
   /** How often, in a row, the sites have moved while only a new link could help anyone. */
   idleMoves = 0;
   /** By site, when it last crashed, in nanoseconds. */
   readonly crashTimes = new Map<number, number>();
-  /** By crashed site, its timers that fell due. */
+  /** By crashed site, its release or its work that fell due. */
   private readonly suspended = new Map<number, Occurrence[]>();
 
   constructor(private readonly simulation: Simulation) {
@@ -41,43 +48,49 @@ export class Disturbances {
     return occurrence;
   }
 
-  schedule(action: Exclude<TimedAction, { kind: 'request' }>, time: number): void {
+  schedule(action: Exclude<TimedAction, { kind: 'request' }>): void {
+    const { agenda, algorithm } = this.simulation;
+    const time = toNanoseconds(action.time);
     if (action.kind === 'lose') {
-      const type = this.simulation.algorithm.messages.findIndex(({ name }) => name === action.message);
-      return this.scheduleAt(time, Kind.doomNext, 0, type, action.line);
-    }
-    const fault = this.createFault(action, action.line);
-    fault.time = time;
-    this.simulation.agenda.add(fault);
-  }
-
-  scheduleAt(time: number, kind: number, site: number, subject: number, line: number): void {
-    const occurrence = this.simulation.agenda.create(kind, site, line);
-    occurrence.subject = subject;
-    occurrence.time = time;
-    this.simulation.agenda.add(occurrence);
+      const type = algorithm.messages.findIndex(({ name }) => name.toLowerCase() === action.message.toLowerCase());
+      agenda.schedule(time, Kind.doomNext, 0, type, action.line);
+    } else agenda.add(Object.assign(this.createFault(action, action.line), { time }));
   }
 
   startMoving(): void {
-    this.mobility?.moveTo(0);
-    if (this.mobility) this.scheduleAt(this.mobility.interval, Kind.move, 0, NIL, 0);
+    if (!this.mobility) return;
+    this.mobility.moveTo(0);
+    this.simulation.agenda.schedule(this.mobility.interval, Kind.move, 0, NIL, 0);
+    this.isMoving = true;
   }
 
   perform(occurrence: Occurrence): void {
     const { simulation } = this;
+    const { kind, site } = occurrence;
+    simulation.idleness.isPossible = true;
+    if (isMessage(occurrence)) this.lose(occurrence);
+    else if (kind === Kind.request) simulation.requests.postpone(occurrence);
+    else if (kind === Kind.timeout || kind === Kind.suspect) simulation.reactions.perform(occurrence);
+    else if (kind === Kind.release || (kind === Kind.work && simulation.network.crashed[site]))
+      this.suspended.set(site, [...(this.suspended.get(site) ?? []), occurrence]);
+    else this.performOnce(occurrence);
+    // Some of these leave no event, and yet were the last thing that could have helped a hungry site.
+    if (!simulation.halted) simulation.watcher.checkCensus();
+  }
+
+  private performOnce(occurrence: Occurrence): void {
+    const { simulation } = this;
     const { kind, site, subject, line } = occurrence;
-    if (isMessage(occurrence)) return this.lose(occurrence);
-    if (kind === Kind.request) return simulation.postpone(occurrence);
-    if (kind === Kind.release || (kind === Kind.work && simulation.network.crashed[site]))
-      return void this.suspended.set(site, [...(this.suspended.get(site) ?? []), occurrence]);
     simulation.agenda.recycle(occurrence);
     if (kind === Kind.crash || kind === Kind.recover) this.setCrashed(site, kind);
     else if (kind === Kind.linkDown || kind === Kind.linkUp) this.setLink(site, subject, kind, line);
     else if (kind === Kind.doomNext) simulation.transport.doomNext(subject, line);
-    else if (kind === Kind.alarm) simulation.workload!.woken!();
+    else if (kind === Kind.accuse) simulation.reactions.suspect(site, subject);
+    else if (kind === Kind.retry) simulation.guards!.retry(site);
+    else if (kind === Kind.alarm) simulation.requests.workload!.woken!();
     else if (kind === Kind.move) this.move(this.mobility!);
     else {
-      simulation.workload?.worked?.(site, subject);
+      simulation.requests.workload?.worked?.(site, subject);
       simulation.finishEvent(kind, site, subject);
     }
   }
@@ -87,31 +100,30 @@ export class Disturbances {
     simulation.transport.retire(message);
     simulation.transport.traffic.lost++;
     const receiverWasDown = simulation.network.crashed[message.site] === 1;
-    this.losses.set(this.beneficiaryOf(message), { message, time: simulation.now, receiverWasDown });
+    const loss = { message, time: simulation.now, receiverWasDown };
+    if (message.requester !== NIL && simulation.statusOf(message.requester) === HUNGRY)
+      this.losses.set(message.requester, loss);
+    if (simulation.algorithm.messages[message.type].carriesToken) this.lostToken = loss;
     simulation.finishEvent(Kind.lose, message.site, message.subject);
-  }
-
-  /** The hungry site that depends on a message; NIL for mere news. */
-  beneficiaryOf({ type, site, first }: Occurrence): number {
-    if (type === TOKEN) return site;
-    return this.simulation.algorithm.messages[type].asksForToken ? first : NIL;
   }
 
   private setCrashed(site: number, kind: number): void {
     const { simulation } = this;
-    if (simulation.network.crashed[site] === Number(kind === Kind.crash)) return;
-    simulation.network.toggleCrashed(site);
-    if (kind === Kind.crash) this.crashTimes.set(site, simulation.now);
-    else {
-      for (const timer of this.suspended.get(site) ?? []) {
-        timer.time = simulation.now;
-        simulation.agenda.add(timer);
-      }
-      this.suspended.delete(site);
-      simulation.resumeBacklog(site);
-      simulation.transport.retryWaiting();
+    const { network, census, reactions, agenda, now } = simulation;
+    if (network.crashed[site] === Number(kind === Kind.crash)) return;
+    network.toggleCrashed(site);
+    census.setDown(site, kind === Kind.crash);
+    if (kind === Kind.crash) {
+      this.crashTimes.set(site, now);
+      reactions.crashed(site);
+      return simulation.finishEvent(kind, site, NIL);
     }
-    simulation.finishEvent(kind, site, NIL);
+    for (const occurrence of this.suspended.get(site) ?? []) agenda.add(Object.assign(occurrence, { time: now }));
+    this.suspended.delete(site);
+    reactions.recovered(site);
+    simulation.requests.resumeBacklog(site);
+    simulation.transport.retryWaiting();
+    simulation.react(kind, site, NIL);
   }
 
   /** With a line, a fault in the scenario changed the link; with none, movement did. */
@@ -131,27 +143,29 @@ export class Disturbances {
 
   private meet(site: number, neighbour: number): void {
     const { simulation } = this;
-    if (!simulation.handlers.meet) return;
+    if (!simulation.algorithm.handles('meet') || simulation.halted) return;
     if (!simulation.timed) simulation.agenda.now += NS_PER_MS;
-    simulation.handlers.meet(site, neighbour);
-    simulation.finishEvent(Kind.neighbour, site, neighbour);
+    simulation.react(Kind.neighbour, site, neighbour);
   }
 
   private move(mobility: Mobility): void {
-    const { agenda, census, network, now, transport } = this.simulation;
-    const hasTimers = agenda.size > census.inFlight - transport.waiting.length;
+    const { agenda, census, network, now, transport, due } = this.simulation;
+    const hasTimers = due > census.inFlight - census.heldBack - transport.waiting.length;
     this.idleMoves = hasTimers ? 0 : this.idleMoves + 1;
-    if (!hasTimers && (census.hungry === 0 || (census.inFlight === 0 && !this.awaitsNeighbour()))) return;
+    this.isMoving = hasTimers || (census.hungry > 0 && (census.inFlight > census.heldBack || this.awaitsNeighbour()));
+    if (!this.isMoving) return;
     mobility.moveTo(now);
     for (const [a, b] of mobility.staleLinks(network))
-      this.scheduleAt(now, network.linked(a, b) ? Kind.linkDown : Kind.linkUp, a, b, 0);
-    this.scheduleAt(now + mobility.interval, Kind.move, 0, NIL, 0);
+      agenda.schedule(now, network.linked(a, b) ? Kind.linkDown : Kind.linkUp, a, b, 0);
+    agenda.schedule(now + mobility.interval, Kind.move, 0, NIL, 0);
   }
 
-  /** Whether a hungry orphan would be helped by meeting someone. */
+  /** Whether a hungry site has had nobody to ask so far, and may be helped by meeting someone. */
   awaitsNeighbour(): boolean {
-    const { simulation } = this;
-    if (!simulation.handlers.meet) return false;
-    return sitesWhere(simulation.rows, FATHER, NONE).some((site) => simulation.statusOf(site) === HUNGRY);
+    const { algorithm, census, reached } = this.simulation;
+    if (!algorithm.handles('meet')) return false;
+    return census.standings.some(
+      (standing, site) => standing & HUNGRY && reached[site] === NIL && !this.losses.has(site),
+    );
   }
 }

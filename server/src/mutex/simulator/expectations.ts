@@ -1,10 +1,10 @@
 // Judges a scenario's expectations by one run.
 import type { ExpectationResult } from '../../protocol/simulation';
 import type { Comparison, Expected } from '../../scenario';
-import { nameSites } from '../properties/catalogue';
 import type { Run } from './run';
 import type { Simulation } from './simulation';
 import { unservedSites } from './stuck';
+import { nameSites } from './words';
 
 const COMPARISONS: Record<Comparison, (actual: number, bound: number) => boolean> = {
   '<=': (actual, bound) => actual <= bound,
@@ -76,7 +76,7 @@ function find(expected: Expected, simulation: Simulation): Finding | null {
           ? [measures.waits.summary()[expected.statistic], expected.time, ' ms']
           : [traffic.total / entries, expected.count, ''];
       // The waits of those who were served say nothing of a site that never was.
-      const unserved = expected.kind === 'wait' && simulation.agenda.size === 0 ? unservedSites(simulation) : [];
+      const unserved = expected.kind === 'wait' && simulation.due === 0 ? unservedSites(simulation) : [];
       const isEndless = unserved.length > 0;
       return {
         passed: COMPARISONS[expected.comparison](isEndless ? Infinity : actual, bound),
@@ -96,7 +96,7 @@ function find(expected: Expected, simulation: Simulation): Finding | null {
     }
     case 'violation': {
       const violated = watcher.violations.map(({ property }) => property);
-      const passed = violated.includes(expected.property);
+      const passed = violated.some((name) => name.toLowerCase() === expected.property.toLowerCase());
       // Steps are there to show it. Any other run that does not show it proves nothing.
       if (!passed && !scenario.steps) return null;
       return {

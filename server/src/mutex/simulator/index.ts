@@ -15,10 +15,20 @@ export type RunContext = Pick<RunOptions, 'monitor' | 'loopWorkload'>;
 const MOVEMENT_NOTE =
   "# The sites moved in this run. Here they stay at their first places, and 'cut' and 'join' stand for the movement.\n";
 
-function startRun(scenario: Scenario, { text, seed, branches }: RunRecipe, traced: boolean, context: RunOptions): Run {
+function startRun(
+  scenario: Scenario,
+  { text, files = {}, seed, branches }: RunRecipe,
+  traced: boolean,
+  context: RunOptions,
+): Run {
   if (scenario.loop && !scenario.steps && !context.loopWorkload)
     throw new ScenarioError(errorAt(scenario.loop.span, 'loop', 'A loop block cannot be run here.'));
-  const recipe = { text, ...(seed !== undefined && { seed }), ...(branches && { branches }) };
+  const recipe = {
+    text,
+    ...(Object.keys(files).length > 0 && { files }),
+    ...(seed !== undefined && { seed }),
+    ...(branches && { branches }),
+  };
   return new Run(
     { ...scenario, seed: seed ?? scenario.seed },
     { ...context, branches, recipe: traced ? recipe : undefined },
@@ -31,11 +41,10 @@ export function simulateScenario(
   wantsTrace: boolean,
   context: RunContext,
 ): { report: SimulationReport; trace: Trace | null } {
-  // A `steps` block is there to show a violation, so it always has every property watched.
-  const run = startRun(scenario, recipe, wantsTrace || scenario.steps !== null, context).runTo();
-  const loop = run.simulation.workload?.finish?.();
+  const run = startRun(scenario, recipe, wantsTrace, context).runTo();
+  const loop = run.simulation.requests.workload?.finish?.();
   const report = reportOf(run, loop?.report ?? null);
-  const trace = wantsTrace ? run.recorder!.finish(report, run.script?.cycleStart ?? null) : null;
+  const trace = wantsTrace ? run.recorder!.finish(report, run.script?.liveness.cycleStart ?? null) : null;
   return { report, trace: trace && { ...trace, loop: loop?.trace ?? null } };
 }
 
@@ -60,17 +69,27 @@ export function runAsSteps(
     const message = `This run is too long to save as steps. Save it up to one of its first ${formatCount(recorder!.trace.events.time.length)} events, or shorten it with 'until'.`;
     throw new ScenarioError(errorAt(FILE_START, 'limit', message));
   }
-  const { steps, cycleStart } = recordedSteps(recorder!, run.ended ? (run.script?.cycleStart ?? null) : null);
-  const text = stepsScenario(simulation.scenario, steps, cycleStart, []);
+  const { steps, cycleStart } = recordedSteps(
+    recorder!,
+    scenario,
+    run.ended ? (run.script?.liveness.cycleStart ?? null) : null,
+  );
+  const text = stepsScenario(simulation.scenario, steps, cycleStart, [], scenario.start);
   // As steps, the run has every property watched, and so may break more of them.
-  const { violations } = simulateScenario(replayable(text), { text }, false, context).report;
+  const { violations } = replaySteps(scenario, text, false).report;
   const broken = violations.map(({ property }) => property);
   const note = simulation.disturbances.mobility ? MOVEMENT_NOTE : '';
-  return note + stepsScenario(simulation.scenario, steps, cycleStart, broken);
+  return note + stepsScenario(simulation.scenario, steps, cycleStart, broken, scenario.start);
 }
 
-function replayable(text: string): Scenario {
-  const { scenario, problems } = analyseScenario(text);
-  if (scenario) return scenario;
-  throw new ScenarioError(errorAt(FILE_START, 'limit', `This run cannot be saved as steps. ${problems[0].message}`));
+/** Runs what `stepsScenario` wrote of a scenario. It keeps that scenario's algorithm, so faults cite the user's own lines. */
+export function replaySteps(
+  { algorithm }: Scenario,
+  text: string,
+  wantsTrace = true,
+): { report: SimulationReport; trace: Trace | null } {
+  const { scenario, problems } = analyseScenario(text, {}, algorithm);
+  if (scenario) return simulateScenario(scenario, { text }, wantsTrace, {});
+  const { message } = problems.find(({ severity }) => severity === 'error')!;
+  throw new ScenarioError(errorAt(FILE_START, 'limit', `This run cannot be saved as steps. ${message}`));
 }

@@ -1,13 +1,12 @@
 // What a finished run amounts to.
-import type { LoopReport, SimulationReport } from '../../protocol/simulation';
-import { NIL, STATUSES } from '../../protocol/trace';
-import type { FieldDeclaration, FieldValue } from '../../protocol/trace';
-import { siteLabel } from '../../trace';
+import type { LoopReport, PlainValue, SimulationReport } from '../../protocol/simulation';
+import { NIL } from '../../protocol/trace';
+import type { Type, Value } from '../../rules';
 import { ignoredBy } from '../../scenario';
+import { itemType, siteLabel } from '../../trace';
 import { unsettled } from '../figures/settling';
 import { NS_PER_MS } from '../random';
 import { judgeRun } from './expectations';
-import { fieldValue } from './recorder';
 import type { Run } from './run';
 import type { Simulation } from './simulation';
 import { StuckExplainer, unservedSites } from './stuck';
@@ -18,19 +17,18 @@ const SITES_EXPLAINED = 100;
 export const UNFINISHED_WARM_UP = 'The warm-up did not finish, so nothing was measured.';
 
 export function reportOf(run: Run, loop: LoopReport | null): SimulationReport {
-  const { simulation, recorder, ended, endTime } = run;
+  const { simulation, ended, endTime } = run;
   const { scenario, algorithm, measures, watcher, network } = simulation;
   const { traffic, entries, waits } = measures;
   const names = scenario.sites;
   const unserved = unservedSites(simulation);
   const { expectations, passed } = judgeRun(run);
-  const watched = watcher.watched(recorder !== null && !recorder.trace.truncated);
   const drifts = measures.drifts();
   const warnings = (['messages', 'wait'] as const).flatMap(
     (figure) => (drifts[figure] && unsettled(figure, [drifts[figure]])) ?? [],
   );
   return {
-    algorithm: scenario.algorithm,
+    algorithm: algorithm.name,
     seed: scenario.seed,
     ended: ended ?? 'until',
     time: endTime / NS_PER_MS,
@@ -47,13 +45,16 @@ export function reportOf(run: Run, loop: LoopReport | null): SimulationReport {
     wait: waits.summary(),
     figures: measures.figures(endTime, loop?.speedup ?? null),
     waitHistogram: waits.histogram(),
-    warnings: measures.since === null ? [UNFINISHED_WARM_UP] : warnings,
+    warnings: [
+      ...(simulation.limitReached ? [simulation.limitReached] : []),
+      ...(measures.since === null ? [UNFINISHED_WARM_UP] : warnings),
+    ],
     unserved: unserved.map((site) => names[site]),
     stuck: explainStuck(simulation, unserved),
     crashed: names.filter((_, site) => network.crashed[site]),
     sites: finalVariables(simulation),
-    watched,
-    unwatched: watcher.watched(true).filter((name) => !watched.includes(name)),
+    watched: watcher.watched().map(({ name }) => name),
+    unwatched: watcher.unwatched(),
     violations: watcher.violations.map(({ property, time, message }) => ({ property, time, message })),
     expectations,
     ignored: ignoredBy(
@@ -74,19 +75,16 @@ function explainStuck(simulation: Simulation, unserved: number[]): SimulationRep
     .map((site) => ({ site: simulation.scenario.sites[site], reason: explainer.explain(site) }));
 }
 
-function finalVariables(simulation: Simulation): SimulationReport['sites'] {
-  const names = simulation.scenario.sites;
-  const plain = ({ type }: FieldDeclaration, value: FieldValue): string | string[] | boolean | null => {
-    if (Array.isArray(value)) return value.map((site) => names[site]);
-    if (type === 'site') return value === NIL ? null : siteLabel(names, value);
-    return type === 'status' ? STATUSES[value] : value === 1;
+function finalVariables({ scenario: { sites }, algorithm, machine }: Simulation): SimulationReport['sites'] {
+  const plain = (type: Type, value: Value): PlainValue => {
+    if (typeof value !== 'number') return value.map((item, index) => plain(itemType(type, index), item));
+    if (type.kind === 'site') return value === NIL ? null : siteLabel(sites, value);
+    return type.kind === 'enum' ? type.members[value] : type.kind === 'bool' ? value === 1 : value;
   };
+  const variables = algorithm.variables.filter(({ role }) => role !== 'ghost');
   const variablesOf = (site: number): SimulationReport['sites'][string] =>
     Object.fromEntries(
-      simulation.algorithm.fields.map((field, index) => [
-        field.name,
-        plain(field, fieldValue(simulation, site, index)),
-      ]),
+      variables.map(({ name, type, slot }) => [name, plain(type, machine.rows[site * machine.width + slot])]),
     );
-  return Object.fromEntries(names.map((name, site) => [name, variablesOf(site)]));
+  return Object.fromEntries(sites.map((name, site) => [name, variablesOf(site)]));
 }

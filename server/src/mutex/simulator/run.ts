@@ -7,7 +7,7 @@ import type { Monitor } from '../monitor';
 import { takeChoice } from './choices';
 import { RUN_LIMITS } from './limits';
 import { Recorder } from './recorder';
-import { Script } from './script';
+import { adoptState, Script } from './script';
 import { Simulation } from './simulation';
 import type { WorkloadFactory } from './workload';
 
@@ -32,24 +32,27 @@ export class Run {
   private readonly branches: Branch[];
   private readonly monitor: Monitor;
   private readonly slice: number;
-  private lastAdvance = { demand: 0, messages: 0 };
+  private lastAdvance = { demand: 0, effort: 0 };
 
   constructor(scenario: Scenario, options: RunOptions = {}) {
     const { recipe, branches = [], monitor = UNMONITORED, loopWorkload } = options;
-    const simulation = (this.simulation = new Simulation(scenario, loopWorkload));
+    const simulation = (this.simulation = new Simulation(scenario, recipe !== undefined, loopWorkload));
     this.recorder = recipe ? new Recorder(simulation, recipe) : null;
-    this.script = scenario.steps && new Script(simulation, scenario.steps);
     this.branches = [...branches];
     this.monitor = monitor;
-    const isCostly = simulation.algorithm.adHoc || scenario.topology !== 'complete' || !simulation.timed;
+    const isCostly = scenario.topology !== 'complete' || !simulation.timed;
     this.slice = isCostly ? Math.ceil(WORK_PER_SLICE / scenario.sites.length) : WORK_PER_SLICE;
+    if (scenario.start) adoptState(simulation, scenario.start);
     simulation.start();
     this.recorder?.begin();
+    simulation.watch();
+    this.script = scenario.steps && new Script(simulation, scenario.steps);
   }
 
   /** In nanoseconds. */
   get endTime(): number {
-    const { timed, deadline, lastEventTime } = this.simulation;
+    const { timed, deadline, lastEventTime, idleness } = this.simulation;
+    if (this.ended === 'idle') return idleness.since!;
     return this.ended === 'until' && timed ? deadline : lastEventTime;
   }
 
@@ -65,7 +68,8 @@ export class Run {
       this.script = this.ended = null;
     }
     this.advanceTo(cursor);
-    if (this.ended && this.ended !== 'limit') this.conclude();
+    this.ended ??= this.simulation.halted;
+    if (this.ended === 'quiet' || this.ended === 'until') this.conclude();
     return this;
   }
 
@@ -74,28 +78,30 @@ export class Run {
     const stop = Math.min(cursor, RUN_LIMITS.events);
     while (!this.ended && simulation.events < cursor) {
       if (!(this.script ?? simulation).advance(this.slice, stop))
-        this.ended = simulation.agenda.size === 0 ? 'quiet' : 'until';
+        this.ended = simulation.halted ?? (simulation.due === 0 ? 'quiet' : 'until');
       else if (this.isPastLimit() || !this.monitor(simulation.events, null, `${formatCount(simulation.events)} events`))
         this.ended = 'limit';
     }
   }
 
   private isPastLimit(): boolean {
-    const { entries, census, transport, network, events, watcher, disturbances } = this.simulation;
-    const demand = 2 * entries + census.hungry;
-    if (demand !== this.lastAdvance.demand) this.lastAdvance = { demand, messages: transport.sent };
-    const fruitless = transport.sent - this.lastAdvance.messages;
+    const { requests, census, transport, reactions, network, events, disturbances } = this.simulation;
+    const demand = 2 * requests.entries + census.hungry;
+    const effort = transport.sent + reactions.timeouts;
+    if (demand !== this.lastAdvance.demand) this.lastAdvance = { demand, effort };
     return (
       events >= RUN_LIMITS.events ||
-      watcher.isFlooded() ||
-      this.simulation.postponed > RUN_LIMITS.messagesInFlight ||
+      requests.postponed > RUN_LIMITS.messagesInFlight ||
       disturbances.idleMoves > RUN_LIMITS.idleMoves ||
-      fruitless > Math.max(RUN_LIMITS.fruitlessMessages, 4 * network.size ** 2)
+      effort - this.lastAdvance.effort > Math.max(RUN_LIMITS.fruitlessMessages, 4 * network.size ** 2)
     );
   }
 
   private conclude(): void {
-    if (this.ended === 'quiet') this.simulation.watcher.checkCensus(true);
-    this.script?.judgeProgress();
+    const { watcher, algorithm } = this.simulation;
+    if (this.ended === 'quiet') watcher.checkCensus(true);
+    // An algorithm that reacts to crashes is meant to get past a site that crashed while eating.
+    if (this.ended === 'quiet' && algorithm.handles('suspect')) watcher.reportDeadlock();
+    this.script?.liveness.conclude();
   }
 }

@@ -1,97 +1,130 @@
-// Follows a `steps` block, and judges the cycle that it may end in.
-import { HUNGRY, STATUSES } from '../../protocol/trace';
-import { errorAt, FILE_START, ScenarioError, spellSite } from '../../scenario';
-import type { MessageStep, ScriptStep, Span } from '../../scenario';
-import { STATUS } from '../algorithms';
-import { nameSites } from '../properties/catalogue';
-import { sitesWhere } from '../properties/census';
+// Follows a `steps` block.
+import { EATING, STATUSES, THINKING } from '../../protocol/trace';
+import { copyValue, payloadOf, sameValue } from '../../rules';
+import { errorAt, ScenarioError, spellSite } from '../../scenario';
+import type { MessageStep, ScriptStep, Span, StartState } from '../../scenario';
 import { spellStep } from '../step-text';
 import { Kind } from './agenda';
 import type { Occurrence } from './agenda';
 import {
   contentOf,
-  deliverableMessages,
   enabledSteps,
+  frontMessages,
   mayRequest,
   messageStep,
   pendingReleases,
   performNow,
   travellingMessages,
 } from './choices';
-import { fieldValue } from './recorder';
+import { Liveness } from './liveness';
 import type { Simulation } from './simulation';
 
-interface Cycle {
-  span: Span;
-  cursor: number;
-  fingerprint: string;
-  /** A delivery or a release stays enabled until it is taken, so a cycle is fair if it takes all those enabled at its start. */
-  owed: Set<Occurrence>;
-  starving: number[];
+type Action = Exclude<ScriptStep, { kind: 'cycle' }>;
+
+/** Puts the simulation in the state that a `state` block gives. Call it before the simulation starts. */
+export function adoptState(simulation: Simulation, { values, messages }: StartState): void {
+  const { algorithm, machine, requests, world, network } = simulation;
+  for (const { site, variable, value } of values)
+    machine.rows[site * machine.width + algorithm.variables.findIndex(({ name }) => name === variable)] =
+      copyValue(value);
+  for (let site = 0; site < network.size; site++) {
+    if (simulation.statusOf(site) !== THINKING) requests.begin(requests.create(site));
+    if (simulation.statusOf(site) === EATING) requests.enter(site);
+    for (const { role, slot } of algorithm.variables)
+      if (role === 'timer' && machine.rows[site * machine.width + slot] === 1) world.startTimer(site, slot, 1);
+  }
+  for (const { message, parameters, from, to } of messages)
+    world.send(
+      from,
+      to,
+      algorithm.messages.findIndex(({ name }) => name === message),
+      payloadOf(parameters),
+    );
 }
 
 export class Script {
+  readonly liveness: Liveness;
   private position = 0;
-  private cycle: Cycle | null = null;
 
+  /** The simulation must have started. */
   constructor(
     private readonly simulation: Simulation,
     private readonly steps: ScriptStep[],
-  ) {}
-
-  get cycleStart(): number | null {
-    return this.cycle?.cursor ?? null;
+  ) {
+    this.liveness = new Liveness(simulation);
+    if (!simulation.halted) this.liveness.look();
   }
 
   /** Takes at most `most` steps, and none beyond event `cursor`. False if none is left. */
   advance(most: number, cursor: number): boolean {
-    for (let left = most; left > 0 && this.simulation.events < cursor; left--) {
-      if (this.position === this.steps.length) return false;
+    const { simulation } = this;
+    for (let left = most; left > 0 && simulation.events < cursor; left--) {
+      if (this.position === this.steps.length || simulation.halted) return false;
       const step = this.steps[this.position++];
-      this.take(step);
-      if (this.cycle && 'site' in step && this.simulation.statusOf(step.site) !== HUNGRY)
-        this.cycle.starving = this.cycle.starving.filter((site) => site !== step.site);
+      if (step.kind === 'cycle') this.liveness.beginCycle(step.span);
+      else this.take(step);
     }
     return true;
   }
 
-  private take(step: ScriptStep): void {
-    const { simulation } = this;
-    if (step.kind === 'cycle') return void (this.cycle = this.cycleFromHere(step.span));
-    const via = 'via' in step ? step.via : null;
-    let picked = false;
-    simulation.chooseNeighbour = (contacts) => {
-      picked = true;
-      if (via !== null && !contacts.includes(via))
-        this.refuse(step, `${this.name(via)} is not a neighbour of ${this.name(step.site)}.`);
-      return via ?? undefined;
+  private take(step: Action): void {
+    const { simulation, liveness } = this;
+    const via = [...step.via];
+    const forced = new Set<number>();
+    simulation.world.chooser = (candidates) => {
+      if (candidates.length === 1) return void forced.add(candidates[0]);
+      if (via.length > 0 && !candidates.includes(via[0]))
+        this.refuse(step, `${this.name(step.site)} cannot choose ${this.name(via[0])} in this step.`);
+      return via.shift();
     };
     const occurrence = this.occurrenceOf(step);
     occurrence.line = step.span.line;
-    this.cycle?.owed.delete(occurrence);
+    liveness.taking(occurrence);
     performNow(simulation, occurrence);
-    simulation.chooseNeighbour = null;
-    if (via !== null && !picked)
-      this.refuse(step, `${this.name(step.site)} picks no neighbour in this step, so 'via' does not apply.`);
+    simulation.world.chooser = null;
+    if (simulation.halted) return;
+    const unused = via.find((site) => !forced.has(site));
+    if (unused !== undefined)
+      this.refuse(
+        step,
+        `${this.name(step.site)} has no choice to make here, so 'via ${this.name(unused)}' does not apply.`,
+      );
+    liveness.look();
   }
 
-  private occurrenceOf(step: Exclude<ScriptStep, { kind: 'cycle' }>): Occurrence {
+  private occurrenceOf(step: Action): Occurrence {
     const { simulation } = this;
+    const { network, reactions, algorithm } = simulation;
     const { site } = step;
-    const condition = `${this.name(site)} ${simulation.network.crashed[site] ? 'has crashed' : `is ${STATUSES[simulation.statusOf(site)]}`}`;
+    const condition = `${this.name(site)} ${network.crashed[site] ? 'has crashed' : `is ${STATUSES[simulation.statusOf(site)]}`}`;
     switch (step.kind) {
       case 'request':
         if (!mayRequest(simulation, site)) this.refuse(step, `${condition}, so it cannot request.`);
-        return simulation.createRequest(site, null, 0, false);
+        return simulation.requests.create(site);
       case 'release':
         return (
           pendingReleases(simulation).find((release) => release.site === site) ??
           this.refuse(step, `${condition}, so it cannot release.`)
         );
+      case 'timeout': {
+        if (network.crashed[site]) this.refuse(step, `${condition}, so it cannot time out.`);
+        const slot = algorithm.variables.findIndex(({ name }) => name === step.timer);
+        return (
+          reactions.find(Kind.timeout, site, slot) ??
+          this.refuse(step, `The timer ${step.timer} of ${this.name(site)} is not running.`)
+        );
+      }
+      case 'suspect':
+        if (network.crashed[site]) this.refuse(step, `${condition}, so it cannot suspect.`);
+        if (reactions.suspects(site, step.other))
+          this.refuse(step, `${this.name(site)} suspects ${this.name(step.other)} already.`);
+        return reactions.find(Kind.suspect, site, step.other) ?? simulation.disturbances.createFault(step, 0);
       case 'deliver':
       case 'lose': {
         const message = this.messageOf(step);
         if (step.kind === 'lose') message.kind = Kind.lose;
+        if (simulation.guards?.admits(message) === false)
+          this.refuse(step, `The guard of this message is false, so it must wait. ${this.alternatives()}`);
         return message;
       }
       default:
@@ -99,12 +132,12 @@ export class Script {
     }
   }
 
-  private messageOf(step: MessageStep & { span: Span }): Occurrence {
+  private messageOf(step: MessageStep & Action): Occurrence {
     const { simulation } = this;
     const matches = (message: Occurrence): boolean => {
       if (message.site !== step.site || (step.from ?? message.from) !== message.from) return false;
       const { message: name, parameters } = messageStep(simulation, message, null);
-      return name === step.message && parameters.every((site, index) => site === step.parameters[index]);
+      return name === step.message && sameValue(parameters, step.parameters);
     };
     const travelling = travellingMessages(simulation).filter(matches);
     if (travelling.length === 0) {
@@ -114,16 +147,18 @@ export class Script {
         isStranded ? 'This message has no route.' : `No such message is in flight. ${this.alternatives()}`,
       );
     }
-    if (simulation.scenario.channels === 'unordered') return travelling[0];
-    const heads = deliverableMessages(simulation).filter(matches);
-    if (heads.length === 0)
+    const isFifo = simulation.scenario.channels === 'fifo';
+    const fronts = isFifo ? frontMessages(simulation).filter(matches) : travelling;
+    if (fronts.length === 0)
       this.refuse(step, `Channels are FIFO, and an earlier message is ahead of this one. ${this.alternatives()}`);
-    if (heads.length > 1)
+    const admitted = fronts.filter((message) => step.kind === 'lose' || (simulation.guards?.admits(message) ?? true));
+    const [first = fronts[0], ...others] = admitted;
+    if (others.some((other) => isFifo || contentOf(simulation, other) !== contentOf(simulation, first)))
       this.refuse(
         step,
-        `Several sites sent such a message. Say which, as in '${spellStep({ ...step, from: heads[0].from }, simulation.scenario.sites)}'.`,
+        `Several sites sent such a message. Say which, as in '${spellStep({ ...step, from: first.from }, simulation.scenario)}'.`,
       );
-    return heads[0];
+    return first;
   }
 
   private alternatives(): string {
@@ -131,46 +166,6 @@ export class Script {
       choice.kind === 'deliver' ? [label] : [],
     );
     return labels.length === 0 ? 'Nothing can be delivered here.' : `Possible here: ${labels.slice(0, 5).join('; ')}.`;
-  }
-
-  private cycleFromHere(span: Span): Cycle {
-    const { simulation } = this;
-    return {
-      span,
-      cursor: simulation.events,
-      fingerprint: this.fingerprint(),
-      owed: new Set([...deliverableMessages(simulation), ...pendingReleases(simulation)]),
-      starving: sitesWhere(simulation.rows, STATUS, HUNGRY),
-    };
-  }
-
-  private fingerprint(): string {
-    const { network, scenario, transport } = this.simulation;
-    const messages = [...travellingMessages(this.simulation), ...transport.waiting];
-    const contents =
-      scenario.channels === 'fifo'
-        ? messages
-            .sort((a, b) => a.from - b.from || a.site - b.site)
-            .map((message) => `${message.from} ${contentOf(message)}`)
-        : messages.map(contentOf).sort();
-    const { fields } = this.simulation.algorithm;
-    const values = scenario.sites.map((_, site) => fields.map((_, field) => fieldValue(this.simulation, site, field)));
-    return JSON.stringify([values, contents, network.crashed.join(), network.links(), network.cutLinks()]);
-  }
-
-  /** With no `cycle`, the last state stands still for ever, which is fair only if nothing is owed. */
-  judgeProgress(): void {
-    const { simulation } = this;
-    const cycle = this.cycle ?? this.cycleFromHere(FILE_START);
-    if (cycle.fingerprint !== this.fingerprint())
-      this.refuse(cycle, "The steps after 'cycle' do not lead back to the state in which they start.");
-    if (cycle.owed.size > 0 || cycle.starving.length === 0) return;
-    const cause =
-      cycle.cursor === simulation.events
-        ? 'no delivery or release is left'
-        : 'the cycle is fair, and can repeat for ever';
-    const message = `${nameSites(simulation.scenario.sites, cycle.starving)} may never eat: ${cause}.`;
-    simulation.watcher.report({ property: 'progress', sites: cycle.starving, edges: [], message });
   }
 
   private name(site: number): string {

@@ -1,121 +1,134 @@
 // The discrete-event core: it performs one occurrence after another.
-import { NIL, THINKING } from '../../protocol/trace';
+import { HUNGRY, NIL, THINKING } from '../../protocol/trace';
+import { Machine, RuleFault, STATUS } from '../../rules';
+import type { Algorithm, Steps, Value } from '../../rules';
+import { refusalOf } from '../../scenario';
 import type { Scenario } from '../../scenario';
-import { ALGORITHMS, STATUS } from '../algorithms';
-import type { Algorithm, Effects, Handlers, SiteRows } from '../algorithms';
 import { Measures } from '../figures/measures';
-import { initialRows } from '../initial-rows';
 import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
 import type { Point } from '../network/topology';
-import { Census, standingAt } from '../properties/census';
-import { NS_PER_MS, Random, Sampler, toNanoseconds } from '../random';
-import { Agenda, Kind } from './agenda';
+import { NS_PER_MS, toNanoseconds } from '../random';
+import { Agenda, isMessage, Kind } from './agenda';
 import type { Occurrence } from './agenda';
+import { Census, HOLDING } from './census';
 import { Disturbances } from './disturbances';
+import { Guards } from './guards';
+import { Idleness } from './idleness';
+import { Reactions } from './reactions';
 import type { Recorder } from './recorder';
-import { Transport } from './transport';
-import { Watcher } from './watcher';
-import { writtenWorkload } from './workload';
-import type { Workload, WorkloadFactory, WorkloadHost } from './workload';
+import { Requests } from './requests';
+import { Flood, Transport } from './transport';
+import { propertiesToWatch, Watcher } from './watcher';
+import type { WorkloadFactory } from './workload';
+import { NO_REQUEST, SimulatedWorld } from './world';
 
 const ENTRIES_LISTED = 1000;
+/** In place of an event's kind: the step that each site takes before the first event. */
+const START = -1;
 
-export class Simulation implements Effects, WorkloadHost {
+export class Simulation {
   readonly algorithm: Algorithm;
   readonly network: Network;
   readonly places: Point[];
-  readonly rows: SiteRows;
-  readonly handlers: Handlers;
+  readonly world: SimulatedWorld;
+  readonly machine: Machine;
   readonly agenda = new Agenda();
   readonly census: Census;
   readonly transport: Transport;
   readonly disturbances: Disturbances;
+  readonly reactions: Reactions;
+  readonly guards: Guards | null;
   readonly watcher: Watcher;
   readonly measures: Measures;
-  readonly hold: Sampler;
-  readonly workload: Workload | null;
+  readonly requests: Requests;
+  readonly idleness: Idleness;
   /** False for a `steps` scenario, where event k happens at k ms. */
   readonly timed: boolean;
   readonly deadline: number;
+  /** By hungry site, the last site to receive a message that serves its request; or NIL. */
+  readonly reached: Int32Array;
   recorder: Recorder | null = null;
   events = 0;
-  /** Unlike those of `measures`, these include the warm-up. */
-  entries = 0;
   lastEventTime = 0;
-  /** By site, the requests made while it was busy or down. */
-  readonly backlog = new Map<number, Occurrence[]>();
-  postponed = 0;
-  /** Overrides the seeded choice of a neighbour. */
-  chooseNeighbour: ((contacts: readonly number[]) => number | undefined) | null = null;
-  /** The entries and the releases of the warm-up that are still to come. */
-  private warmEntries: number;
-  private warmReleases: number;
-  /** By site, the request being served. */
-  private readonly serving: (Occurrence | null)[];
-  private readonly holdRandom: Random;
-  private readonly neighbourRandom: Random;
+  /** Why it cannot go on, whatever is due. */
+  halted: 'fault' | 'limit' | 'idle' | null = null;
+  /** What a rule outgrew, if that halted it. */
+  limitReached: string | null = null;
+  private readonly steps: Steps;
+  private observed = NIL;
 
   constructor(
     readonly scenario: Scenario,
+    traced: boolean,
     loopWorkload?: WorkloadFactory,
   ) {
-    this.algorithm = ALGORITHMS[scenario.algorithm];
+    const { algorithm, holders, expectations } = scenario;
+    this.algorithm = algorithm;
     this.timed = scenario.steps === null;
     this.deadline = this.timed ? toNanoseconds(scenario.until) : Infinity;
     ({ network: this.network, places: this.places } = buildNetwork(scenario));
-    this.rows = initialRows(scenario, this.network);
-    this.handlers = this.algorithm.create(this.rows, this, scenario.mutation);
-    this.census = new Census(scenario.holders.length);
+    const { size } = this.network;
+    this.world = new SimulatedWorld(this);
+    try {
+      this.machine = new Machine(algorithm, this.world, {
+        properties: propertiesToWatch(algorithm, this.timed, traced),
+        traced,
+      });
+    } catch (error) {
+      throw error instanceof RuleFault ? refusalOf(scenario, error) : error;
+    }
+    this.steps = this.machine.steps;
+    const tokens = algorithm.tokenHeld ? holders.length : 0;
+    const noticesCrashes = algorithm.handles('suspect') || algorithm.handles('timeout');
+    this.census = new Census(size, tokens, Math.max(1, tokens), !noticesCrashes);
     this.transport = new Transport(scenario, this.network, this.agenda, this.census);
     this.disturbances = new Disturbances(this);
-    this.watcher = new Watcher(this);
-    this.serving = scenario.sites.map(() => null);
-    this.holdRandom = new Random(scenario.seed, 'hold');
-    this.hold = new Sampler(scenario.hold, this.holdRandom);
-    this.neighbourRandom = new Random(scenario.seed, 'neighbour');
-    const entriesListed = scenario.expectations.reduce(
+    this.reactions = new Reactions(this);
+    this.guards = algorithm.guarded ? new Guards(this) : null;
+    this.watcher = new Watcher(this, traced);
+    this.idleness = new Idleness(this);
+    this.reached = new Int32Array(size).fill(NIL);
+    const entriesListed = expectations.reduce(
       (most, expected) => (expected.kind === 'order' ? Math.max(most, expected.sites.length + 1) : most),
       ENTRIES_LISTED,
     );
-    this.measures = new Measures(this.network.size, entriesListed, this.transport.traffic);
-    this.warmEntries = this.warmReleases = scenario.workload && this.timed && !scenario.loop ? scenario.warmup : 0;
-    if (this.warmReleases > 0) this.measures.since = null;
-    const makeWorkload = (scenario.loop && loopWorkload) || writtenWorkload;
-    this.workload = this.timed ? makeWorkload(scenario, this) : null;
+    this.measures = new Measures(size, entriesListed, this.transport.traffic);
+    this.requests = new Requests(this, loopWorkload);
   }
 
   get now(): number {
     return this.agenda.now;
   }
 
-  start(): void {
-    for (let site = 0; site < this.network.size && !this.watcher.isFlooded(); site++) this.handlers.start?.(site);
-    if (!this.timed) return;
-    for (const action of this.scenario.actions) {
-      const time = toNanoseconds(action.time);
-      if (action.kind !== 'request') this.disturbances.schedule(action, time);
-      else
-        this.scheduleRequest(
-          action.site,
-          time,
-          action.hold && new Sampler(action.hold, this.holdRandom),
-          action.line,
-          false,
-        );
-    }
-    this.workload?.start();
-    this.disturbances.startMoving();
+  /** How many occurrences are still to come. */
+  get due(): number {
+    return this.agenda.size - this.reactions.calledOff;
   }
 
-  /** Performs what is due, at most `most` times and not beyond event `cursor`. False if nothing more is due. */
+  /** Each site takes its first step, unless the scenario gives the state to start from. */
+  start(): void {
+    const { scenario, network, requests, disturbances } = this;
+    for (let site = 0; site < network.size && !this.halted; site++) this.runStep(START, site, 0, 0, 0);
+    if (!this.timed) return;
+    for (const action of scenario.actions)
+      if (action.kind === 'request') requests.scheduleWritten(action);
+      else disturbances.schedule(action);
+    requests.workload?.start();
+    disturbances.startMoving();
+  }
+
+  /** Performs what is due until `most` occurrences or messages are done, and not beyond event `cursor`. False if nothing more is due. */
   advance(most: number, cursor: number): boolean {
-    const { agenda, deadline, timed } = this;
-    for (let left = most; left > 0 && this.events < cursor; left--) {
-      const occurrence = agenda.take(deadline);
+    const { agenda, deadline, timed, guards, idleness, transport } = this;
+    const lastMessage = transport.sent + most;
+    for (let left = most; left > 0 && this.events < cursor && transport.sent <= lastMessage; left--) {
+      if (idleness.isPossible && this.halted === null && idleness.isEndless()) this.halted = 'idle';
+      const occurrence = this.halted === null ? agenda.take(deadline) : null;
       if (occurrence === null) return false;
       if (timed) agenda.now = occurrence.time;
-      this.perform(occurrence);
+      if (guards !== null && isMessage(occurrence) && guards.detains(occurrence)) this.watcher.checkCensus();
+      else this.perform(occurrence);
     }
     return true;
   }
@@ -127,136 +140,95 @@ export class Simulation implements Effects, WorkloadHost {
     if (!this.timed) this.agenda.now = (this.events + 1) * NS_PER_MS;
     if (kind > Kind.release || this.network.crashed[site] === 1) this.disturbances.perform(occurrence);
     else if (kind === Kind.deliver) this.deliver(occurrence);
-    else if (kind === Kind.release) this.release(occurrence);
-    else if (this.statusOf(site) === THINKING) this.ask(occurrence);
-    else this.postpone(occurrence);
+    else if (kind === Kind.release) this.requests.release(occurrence);
+    else if (this.statusOf(site) === THINKING) this.requests.ask(occurrence);
+    else this.requests.postpone(occurrence);
   }
 
   private deliver(message: Occurrence): void {
-    const { site, subject, type, first, second } = message;
-    const before = this.standingOf(site);
+    const { site, subject, type, from, payload, requester } = message;
+    const isAwaited = requester !== NIL && (this.census.standings[requester] & HUNGRY) !== 0;
+    if (isAwaited) this.reached[requester] = site;
+    this.world.serves = isAwaited ? requester : NIL;
     this.transport.retire(message);
     this.agenda.recycle(message);
-    this.handlers.receive(site, type, first, second);
-    this.census.recount(before, this.standingOf(site));
-    this.finishEvent(Kind.deliver, site, subject);
+    const fault = this.runStep(Kind.deliver, site, type, from, payload);
+    this.finishEvent(Kind.deliver, site, subject, fault);
   }
 
-  private ask(request: Occurrence): void {
-    const { site } = request;
-    const before = this.standingOf(site);
-    request.time = this.agenda.now;
-    this.measures.asked(site, request.time);
-    this.serving[site] = request;
-    this.handlers.request(site);
-    this.census.recount(before, this.standingOf(site));
-    this.finishEvent(Kind.request, site, NIL);
+  /** A step other than a delivery. `subject` is the event's. */
+  react(kind: number, site: number, subject: number): void {
+    this.world.serves =
+      kind === Kind.neighbour ? NO_REQUEST : kind === Kind.request || this.statusOf(site) === HUNGRY ? site : NIL;
+    this.finishEvent(kind, site, subject, this.runStep(kind, site, subject, 0, 0));
   }
 
-  private release(release: Occurrence): void {
-    const { site, driven } = release;
-    const before = this.standingOf(site);
-    this.agenda.recycle(release);
-    this.measures.released(this.agenda.now);
-    this.handlers.release(site);
-    this.census.recount(before, this.standingOf(site));
-    this.finishEvent(Kind.release, site, NIL);
-    if (this.backlog.size > 0) this.resumeBacklog(site);
-    if (!driven) return;
-    if (this.warmReleases > 0 && --this.warmReleases === 0) this.measures.endWarmUp(this.agenda.now);
-    this.workload!.released(site);
+  /** Returns the fault in a rule, if there is one. The run is then halted. */
+  private runStep(kind: number, site: number, subject: number, from: number, payload: Value): RuleFault | null {
+    const { steps } = this;
+    try {
+      if (kind === Kind.deliver) steps.receive(site, subject, from, payload);
+      else if (kind === Kind.request) steps.request(site);
+      else if (kind === Kind.release) steps.release(site);
+      else this.runRareStep(kind, site, subject);
+      this.census.update(site, this.statusOf(site) | (steps.holdsToken(site) ? HOLDING : 0));
+      return null;
+    } catch (error) {
+      return this.halt(error, kind, site);
+    }
   }
 
-  private standingOf(site: number): number {
-    return standingAt(this.rows.slots, site * this.rows.width);
+  private runRareStep(kind: number, site: number, subject: number): void {
+    const { steps } = this;
+    if (kind === Kind.timeout) steps.timeout(site, subject);
+    else if (kind === Kind.suspect) steps.suspect(site, subject);
+    else if (kind === Kind.neighbour) steps.meet(site, subject);
+    else if (kind === Kind.recover) steps.recover(site);
+    else if (!this.scenario.start) steps.start(site);
   }
 
-  finishEvent(kind: number, site: number, subject: number): void {
+  private halt(error: unknown, kind: number, site: number): RuleFault | null {
+    if (!(error instanceof RuleFault || error instanceof Flood)) throw error;
+    const fault = error instanceof RuleFault && error.kind === 'wrong' ? error : null;
+    this.halted = fault ? 'fault' : 'limit';
+    if (!fault) this.limitReached = error.message || 'Too many messages were in flight.';
+    if (fault && kind === START) this.watcher.reportFault(fault, site);
+    return fault;
+  }
+
+  finishEvent(kind: number, site: number, subject: number, fault: RuleFault | null = null): void {
     this.events++;
     this.lastEventTime = this.agenda.now;
     this.recorder?.record(kind, site, subject);
+    if (fault !== null) return this.watcher.reportFault(fault, site);
+    this.guards?.stir(site);
+    this.watch();
+  }
+
+  /** A step that was cut short leaves no state worth judging. */
+  watch(): void {
+    if (this.halted !== null) return;
+    if (this.watcher.invariants.length > 0) this.watcher.checkInvariants();
     if (this.census.failures() !== 0) this.watcher.checkCensus();
   }
 
-  postpone(request: Occurrence): void {
-    this.postponed++;
-    const backlog = this.backlog.get(request.site);
-    if (backlog) backlog.push(request);
-    else this.backlog.set(request.site, [request]);
+  /** In no order. */
+  messagesInFlight(): Occurrence[] {
+    return this.agenda.messages().concat(this.transport.waiting, this.guards?.messages() ?? []);
   }
 
-  resumeBacklog(site: number): void {
-    const backlog = this.backlog.get(site);
-    if (!backlog || this.statusOf(site) !== THINKING) return;
-    const request = backlog.shift()!;
-    this.postponed--;
-    if (backlog.length === 0) this.backlog.delete(site);
-    request.time = this.now;
-    this.agenda.add(request);
+  /** Shows the present state to the machine, before it is asked about a property or a relation. */
+  observe(): void {
+    if (this.observed !== this.events) this.machine.observe(this.messagesInFlight());
+    this.observed = this.events;
   }
 
   statusOf(site: number): number {
-    return this.rows.slots[site * this.rows.width + STATUS];
+    return this.machine.rows[site * this.machine.width + STATUS] as number;
   }
 
-  createRequest(site: number, hold: Sampler | null, line: number, driven: boolean): Occurrence {
-    const request = this.agenda.create(Kind.request, site, line);
-    request.hold = hold;
-    request.driven = driven;
-    request.arrival = NaN;
-    return request;
-  }
-
-  private scheduleRequest(site: number, time: number, hold: Sampler | null, line: number, driven: boolean): void {
-    const request = this.createRequest(site, hold, line, driven);
-    request.time = time;
-    this.agenda.add(request);
-  }
-
-  request(site: number, delay: number, hold: Sampler | null, line: number): void {
-    this.scheduleRequest(site, this.agenda.now + delay, hold, line, true);
-  }
-
-  arrive(site: number, line: number): void {
-    const request = this.createRequest(site, null, line, true);
-    request.time = request.arrival = this.agenda.now;
-    this.agenda.add(request);
-  }
-
-  wake(delay: number): void {
-    this.disturbances.scheduleAt(this.now + delay, Kind.alarm, 0, NIL, 0);
-  }
-
-  work(site: number, delay: number, subject: number, line: number): void {
-    this.disturbances.scheduleAt(this.now + delay, Kind.work, site, subject, line);
-  }
-
-  send(from: number, to: number, type: number, first: number, second: number): void {
-    this.transport.send(from, to, type, first, second);
-  }
-
-  neighbours(site: number): readonly number[] {
-    return this.network.neighbours(site);
-  }
-
-  pickNeighbour(site: number): number {
-    const contacts = this.network.contacts(site);
-    const picked = this.chooseNeighbour?.(contacts) ?? contacts[this.neighbourRandom.below(contacts.length)];
-    if (contacts.length > 1) this.recorder?.picked(picked);
-    return picked;
-  }
-
-  /** The request becomes its own release. */
-  enter(site: number): void {
-    const { now } = this.agenda;
-    const request = this.serving[site]!;
-    const isWarmUp = this.warmEntries > 0;
-    if (isWarmUp && request.driven) this.warmEntries--;
-    this.entries++;
-    this.measures.entered(site, now, isWarmUp ? null : now - (request.arrival >= 0 ? request.arrival : request.time));
-    request.kind = Kind.release;
-    request.time = now + (request.hold ?? this.hold).draw();
-    this.agenda.add(request);
-    if (request.driven) this.workload!.entered?.(site);
+  sitesThatAre(status: number, withCrashed = false): number[] {
+    const sites = [...this.scenario.sites.keys()];
+    return sites.filter((site) => this.statusOf(site) === status && (withCrashed || !this.network.crashed[site]));
   }
 }

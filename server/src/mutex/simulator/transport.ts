@@ -1,19 +1,23 @@
 // Carries messages. A message's route and delay are settled when it leaves; with no route, it waits for one.
+import type { Value } from '../../rules';
 import type { Scenario } from '../../scenario';
-import { ALGORITHMS, TOKEN } from '../algorithms';
 import { Traffic } from '../figures/measures';
 import { Latency } from '../network/latency';
 import { NO_ROUTE } from '../network/network';
 import type { Network } from '../network/network';
-import type { Census } from '../properties/census';
 import { Random } from '../random';
 import { Kind } from './agenda';
 import type { Agenda, Occurrence } from './agenda';
+import type { Census } from './census';
+import { RUN_LIMITS } from './limits';
 
 export interface TransportObserver {
   sent(message: Occurrence): void;
   departed(message: Occurrence): void;
 }
+
+/** Abandons a step that puts more messages in flight than there is room for. */
+export class Flood extends Error {}
 
 const MOST_SITES_IN_A_TABLE = 2048;
 
@@ -57,6 +61,8 @@ export class Transport {
   private readonly lossRandom: Random;
   /** By type, the lines of the `lose next` actions still to strike. */
   private readonly doomed: number[][];
+  /** By type, 1 if it carries a token. */
+  private readonly tokensIn: Uint8Array;
   private mayLose: boolean;
 
   constructor(
@@ -65,7 +71,8 @@ export class Transport {
     private readonly agenda: Agenda,
     private readonly census: Census,
   ) {
-    const { messages } = ALGORITHMS[scenario.algorithm];
+    const { messages } = scenario.algorithm;
+    this.tokensIn = Uint8Array.from(messages, ({ carriesToken }) => Number(carriesToken));
     this.traffic = new Traffic(messages.length);
     this.doomed = messages.map(() => []);
     this.latency = new Latency(scenario, network);
@@ -78,17 +85,18 @@ export class Transport {
     this.order = scenario.channels === 'fifo' && mayOvertake ? new ChannelOrder(network.size) : null;
   }
 
-  send(from: number, to: number, type: number, first: number, second: number): void {
+  send(from: number, to: number, type: number, payload: Value, requester: number): void {
+    if (this.census.inFlight >= RUN_LIMITS.messagesInFlight) throw new Flood();
     const message = this.agenda.create(Kind.deliver, to, this.line);
     message.subject = this.sent++;
     message.from = from;
     message.type = type;
-    message.first = first;
-    message.second = second;
+    message.payload = payload;
+    message.requester = requester;
     this.traffic.total++;
     this.traffic.byType[type]++;
     this.census.inFlight++;
-    if (type === TOKEN) this.census.tokens++;
+    this.census.tokens += this.tokensIn[type];
     if (this.mayLose) this.decideFate(message);
     this.observer?.sent(message);
     this.dispatch(message);
@@ -107,7 +115,7 @@ export class Transport {
   /** The message has been delivered or lost. */
   retire(message: Occurrence): void {
     this.census.inFlight--;
-    if (message.type === TOKEN) this.census.tokens--;
+    this.census.tokens -= this.tokensIn[message.type];
     this.order?.arrive(message);
   }
 

@@ -2,7 +2,8 @@
 import { FIGURE_NAMES } from '../../protocol/simulation';
 import type { ExpectationResult, FigureName } from '../../protocol/simulation';
 import type { Estimate, SweepRow, SweepViolation } from '../../protocol/sweep';
-import { labelsOf, scenarioAt } from '../../scenario';
+import { libraryAlgorithm } from '../../rules';
+import { DEFAULT_ALGORITHM, labelsOf, scenarioAt } from '../../scenario';
 import type { Scenario, SweepPoint } from '../../scenario';
 import { doubtAbout, estimate } from '../figures/estimate';
 import { unsettled } from '../figures/settling';
@@ -33,9 +34,10 @@ export function rowOf(base: Scenario, point: SweepPoint, samples: RunSample[]): 
 }
 
 /** H(n - 1) messages an entry: the classic algorithm, undisturbed, with one request at a time. */
-function harmonicLaw({ algorithm, mutation, workload, actions, loss, loop, steps, sites }: Scenario): number | null {
-  const undisturbed = !mutation && actions.length === 0 && loss === 0 && !loop && !steps;
-  if (algorithm !== 'naimi-trehel' || !undisturbed || !workload || workload.think || workload.rate) return null;
+function harmonicLaw({ algorithm, workload, actions, loss, loop, steps, sites }: Scenario): number | null {
+  const undisturbed = actions.length === 0 && loss === 0 && !loop && !steps;
+  const isClassic = algorithm === libraryAlgorithm(DEFAULT_ALGORITHM);
+  if (!isClassic || !undisturbed || !workload || workload.think || workload.rate) return null;
   return sites.reduce((sum, _, k) => (k === 0 ? 0 : sum + 1 / k), 0);
 }
 

@@ -56,12 +56,12 @@ export function runBatch(base: Scenario, { point, firstSeed, runs }: Batch, cont
 }
 
 function sampleOf(run: Run): RunSample {
-  const { measures, watcher, workload, scenario } = run.simulation;
+  const { measures, watcher, requests, scenario } = run.simulation;
   return {
     ...judgeRun(run),
     seed: scenario.seed,
     entries: measures.entries,
-    figures: measures.figures(run.endTime, workload?.finish?.().report.speedup ?? null),
+    figures: measures.figures(run.endTime, requests.workload?.finish?.().report.speedup ?? null),
     waitHistogram: measures.waits.histogram(),
     drifts: measures.drifts(),
     warmedUp: measures.since !== null,

@@ -1,6 +1,8 @@
 // The line so far is matched against the start of each form, and what may come next is offered.
-import { ALGORITHM_NAMES, MESSAGE_NAMES, MUTATION_NAMES, spellSite, STATEMENT_KEYWORDS } from '..';
-import { PROPERTY_NAMES } from '../../protocol/trace';
+import { spellSite, STATEMENT_KEYWORDS } from '..';
+import type { ScenarioAnalysis } from '..';
+import { RULE_FAULT } from '../../rules';
+import type { Algorithm } from '../../rules';
 import type { ScenarioSyntax } from '../syntax';
 import { meaningOf, STATEMENTS, STEP_FORMS } from './reference';
 import { siteNames } from './sites';
@@ -19,13 +21,26 @@ const WORD = String.raw`(?:"[^"]*"|[^\s,;(){}"<>=-]+)`;
 const QUANTITY = String.raw`[\d.][^\s,;()]*`;
 const NAME = String.raw`[\w-]+`;
 
-const SLOTS: Record<string, { pattern: string; offers: readonly string[]; kind: Completion['kind'] }> = {
+type Offers = string[] | ((analysis: ScenarioAnalysis) => string[]);
+
+/** The names that the scenario's algorithm gives. */
+const its =
+  (names: (algorithm: Algorithm) => string[]): Offers =>
+  ({ algorithms }) =>
+    algorithms.slice(0, 1).flatMap(names);
+
+const SLOTS: Record<string, { pattern: string; offers: Offers; kind: Completion['kind'] }> = {
   SITE: { pattern: WORD, offers: [], kind: 'site' },
   LINKS: { pattern: '.*', offers: [], kind: 'site' },
-  ALGORITHM: { pattern: NAME, offers: ALGORITHM_NAMES, kind: 'name' },
-  MUTATION: { pattern: NAME, offers: MUTATION_NAMES, kind: 'name' },
-  PROPERTY: { pattern: NAME, offers: PROPERTY_NAMES, kind: 'name' },
-  MESSAGE: { pattern: NAME, offers: MESSAGE_NAMES, kind: 'name' },
+  ALGORITHM: { pattern: NAME, offers: ({ catalogue }) => catalogue.names, kind: 'name' },
+  MUTATION: { pattern: NAME, offers: its(({ mutationNames }) => mutationNames), kind: 'name' },
+  PROPERTY: { pattern: NAME, offers: its(({ propertyNames }) => [...propertyNames, RULE_FAULT]), kind: 'name' },
+  MESSAGE: { pattern: NAME, offers: its(({ messages }) => messages.map(({ name }) => name)), kind: 'name' },
+  TIMER: {
+    pattern: NAME,
+    offers: its(({ variables }) => variables.filter(({ role }) => role === 'timer').map(({ name }) => name)),
+    kind: 'name',
+  },
   SENT: { pattern: String.raw`${NAME}(?:\s*\([^)]*\))?`, offers: [], kind: 'name' },
   COUNT: { pattern: QUANTITY, offers: [], kind: 'value' },
   TIME: { pattern: QUANTITY, offers: ['10ms'], kind: 'value' },
@@ -52,8 +67,9 @@ export interface Completions {
  * What may stand at an offset, in place of the text from `start` to it. In many editors Enter takes the first item of
  * an open list, so there is none after a value that is valid as it stands, nor after a space that may end the line.
  */
-export function completionsAt(syntax: ScenarioSyntax, offset: number, afterSpace = false): Completions {
-  const { start, items } = candidatesAt(syntax, offset);
+export function completionsAt(analysis: ScenarioAnalysis, offset: number, afterSpace = false): Completions {
+  const { syntax } = analysis;
+  const { start, items } = candidatesAt(analysis, offset);
   const typed = syntax.text.slice(start, offset).toLowerCase();
   const isValid = /^[\d.]/.test(typed) || items.some(({ label }) => label.toLowerCase() === typed);
   return { start, items: isValid || (afterSpace && mayEndLine(syntax, offset)) ? [] : items };
@@ -66,10 +82,13 @@ function mayEndLine({ text, tokens, problems }: ScenarioSyntax, offset: number):
   return !problems.some(({ span }) => span.line === last.line && text[span.start] !== '{');
 }
 
-function candidatesAt(syntax: ScenarioSyntax, offset: number): Completions {
+function candidatesAt(analysis: ScenarioAnalysis, offset: number): Completions {
+  const { syntax } = analysis;
   const isCovered = syntax.tokens.some(
     ({ kind, start, end }) =>
-      start < offset && offset <= end && (kind === 'comment' || (kind === 'raw' && offset > start + 4)),
+      start < offset &&
+      offset <= end &&
+      (kind === 'comment' || kind === 'rules' || (kind === 'raw' && offset > start + 4)),
   );
   if (isCovered) return { start: offset, items: [] };
 
@@ -89,7 +108,7 @@ function candidatesAt(syntax: ScenarioSyntax, offset: number): Completions {
     };
   }
   const next = new Set((inSteps ? STEP_FORMS : STATEMENT_FORMS).flatMap((form) => partsAfter(before, form.split(' '))));
-  const items = [...next].flatMap((part) => offersFor(part, syntax));
+  const items = [...next].flatMap((part) => offersFor(part, analysis));
   return { start, items: [...new Map(items.map((item) => [item.label, item])).values()] };
 }
 
@@ -100,7 +119,8 @@ function typedWord(phrase: string): string {
 }
 
 function isInSteps({ tokens }: ScenarioSyntax, offset: number): boolean {
-  return tokens.findLast(({ text, end }) => end <= offset && (text === '{' || text === '}'))?.text === '{';
+  const braces = tokens.filter(({ text, end }) => end <= offset && (text === '{' || text === '}'));
+  return braces.reduce((depth, { text }) => Math.max(0, depth + (text === '{' ? 1 : -1)), 0) > 0;
 }
 
 function partsAfter(before: string, parts: string[]): string[] {
@@ -117,10 +137,12 @@ function partsAfter(before: string, parts: string[]): string[] {
   });
 }
 
-function offersFor(part: string, syntax: ScenarioSyntax): Completion[] {
+function offersFor(part: string, analysis: ScenarioAnalysis): Completion[] {
   const { offers, kind } = SLOTS[part] ?? { offers: /^[-,(]$/.test(part) ? [] : part.split('|'), kind: 'keyword' };
-  if (kind !== 'site') return offers.map((label) => ({ label, kind, meaning: meaningOf(label.split('(')[0]) }));
-  return siteNames(syntax)
+  const labels = Array.isArray(offers) ? offers : offers(analysis);
+  if (kind !== 'site')
+    return labels.map((label) => ({ label, kind, meaning: meaningOf(label.split('(')[0], analysis.algorithms) }));
+  return siteNames(analysis.syntax)
     .slice(0, MOST_SITES)
     .map((name) => ({ label: spellSite(name), kind }));
 }

@@ -19,6 +19,7 @@ export function formatScenario({ text, tokens, problems }: ScenarioSyntax, inden
     if (tokens.length === 0) return '';
     const asTyped = text.slice(tokens[0].start, tokens.at(-1)!.end).trimEnd();
     if (faulty.has(tokens[0].line)) return indent.repeat(depth) + asTyped;
+    if (tokens[0].kind === 'rules') return asTyped;
     if (tokens[0].kind === 'raw') return reindent(asTyped, indent, lineBreak);
     return indent.repeat(depth) + printLine(tokens, widths[row]);
   });
@@ -31,8 +32,8 @@ function linesOf(tokens: Token[]): Line[] {
   let depth = 0;
   for (const token of tokens) {
     const line = lines.at(-1)!;
-    if (token.text === '{' || token.text === '}') depth = Number(token.text === '{');
-    if (token.text === '}' && line.tokens.length === 0) line.depth = 0;
+    if (token.text === '{' || token.text === '}') depth = Math.max(0, depth + (token.text === '{' ? 1 : -1));
+    if (token.text === '}' && line.tokens.length === 0) line.depth = depth;
     if (token.kind === 'newline') lines.push({ tokens: [], depth });
     else line.tokens.push(token);
   }

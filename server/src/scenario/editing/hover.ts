@@ -17,7 +17,7 @@ export function explainAt(analysis: ScenarioAnalysis, offset: number): Explanati
   const token = wordAt(syntax, offset);
   if (!token) return undefined;
   if (token.role === 'site') return explainSite(analysis, token);
-  const meaning = meaningOf(token.text);
+  const meaning = meaningOf(token.text, analysis.algorithms);
   if (meaning) return { span: token, title: token.text, meaning };
   const keyword = keywordOf(syntax, token);
   return keyword && { span: token, title: keyword, ...STATEMENTS[keyword] };

@@ -4,3 +4,4 @@ export { formatScenario } from './format';
 export { explainAt } from './hover';
 export { type OutlineItem, outlineOf } from './outline';
 export { definitionAt, mentionsAt, renameSite, renameTargetAt } from './sites';
+export { summaryOf } from './reference';

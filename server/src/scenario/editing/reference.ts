@@ -1,6 +1,6 @@
 // What completion offers and hover explains.
-import type { AlgorithmName, Mutation } from '../../mutex/algorithms';
-import type { PropertyName } from '../../protocol/trace';
+import { LIBRARY } from '../../rules';
+import type { Algorithm } from '../../rules';
 import { CHECKED_FAULTS, type StatementKeyword, TOPOLOGY_KINDS } from '../vocabulary';
 
 export interface Entry {
@@ -12,17 +12,21 @@ export interface Entry {
 
 const entry = (meaning: string, example: string, ...forms: string[]): Entry => ({ forms, meaning, example });
 
-const FAULTS = ['crash|recover SITE', 'cut|join SITE - SITE'];
+const FAULTS = ['crash|recover SITE', 'cut|join SITE - SITE', 'SITE suspects SITE'];
 
 export const STATEMENTS: Record<StatementKeyword, Entry> = {
   algorithm: entry(
-    'The algorithm that the sites run. Default: `naimi-trehel`.',
+    'The algorithm that the sites run; with a block after the name, its rules. Default: `naimi-trehel`.',
     'algorithm manet-repaired',
     'ALGORITHM',
   ),
+  use: entry(
+    'Brings in the algorithms of another file. The path starts from the folder of this file.',
+    'use "mine.nt"',
+  ),
   sites: entry('The sites: their names, or how many, numbered from 0.', 'sites A, B, C'),
   token: entry(
-    'Who starts with a token; several need a `manet` algorithm. Default: the first site.',
+    'Who starts with a token; several need an algorithm that allows them, such as `manet-repaired`. Default: the first site.',
     'token at A',
     'at SITE…',
   ),
@@ -53,6 +57,11 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
     ...['SITE requests for DURATION', ...FAULTS, 'lose next MESSAGE'].map((action) => `TIME ${action}`),
   ),
   loss: entry('The chance that a message is lost. Default: none.', 'loss 1%'),
+  detection: entry(
+    'How long after a crash each site suspects it, if the algorithm has `on suspect`. Default: `20ms`.',
+    'detection uniform(10ms, 50ms)',
+    'DURATION',
+  ),
   workload: entry(
     'Requests made for you: one at a time by a random site, by every site between spells of thinking, or at random times whoever is waiting.',
     'workload sequential 1000 requests\nworkload think exponential(50ms), 30 requests each\nworkload poisson 50/s, 1000 requests',
@@ -89,6 +98,11 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
     'check requests 2\ncheck crashes 1',
     'requests unbounded',
     CHECKED_FAULTS.join('|'),
+    'timeouts anytime|last',
+  ),
+  state: entry(
+    'Where the steps start, if not at the beginning: values of variables, and messages in flight.',
+    'state {\n  A.next = B\n  Request(C) from C to A\n}',
   ),
   steps: entry('One exact interleaving, a step a line.', 'steps {\n  B requests\n  deliver Request(B) to A\n}'),
   sweep: entry(
@@ -127,6 +141,7 @@ export const STATEMENTS: Record<StatementKeyword, Entry> = {
 export const STEP_FORMS = [
   'SITE requests via SITE',
   'SITE releases',
+  'SITE times out TIMER',
   'deliver|lose MESSAGE ( SITE…',
   'deliver|lose SENT to SITE via SITE',
   'deliver|lose SENT from SITE to SITE via SITE',
@@ -134,11 +149,7 @@ export const STEP_FORMS = [
   'cycle',
 ];
 
-const NAMES: Record<AlgorithmName | Mutation | PropertyName, string> = {
-  'naimi-trehel': 'One token. A request follows fathers to the root and turns the path round; waiters queue by `next`.',
-  'manet-1': 'Several tokens in an ad hoc network; an idle holder tells its neighbours. It can deadlock.',
-  'manet-2': '`manet-1` with spare fathers, which take over when a holder gets busy. It can deadlock.',
-  'manet-repaired': 'Spare fathers are tried first, but never replace the father.',
+const NAMES = {
   'forget-next': 'A busy root does not record who asked.',
   'no-reversal': 'A site that forwards a request keeps its father.',
   'keep-father': 'A site that requests keeps its father.',
@@ -147,12 +158,9 @@ const NAMES: Record<AlgorithmName | Mutation | PropertyName, string> = {
   'drop-token': 'A site that releases gives up the token without sending it.',
   'mutual-exclusion': 'No more sites are in the critical section than there are tokens.',
   'token-count': 'No token appears or disappears.',
-  deadlock: 'Broken when a site is hungry, nobody eats and no message is on its way.',
+  deadlock: 'Broken when a live site is hungry, and no delivery, release or timeout is left.',
   progress: 'Every hungry site eats in the end, if releases and deliveries are not put off for ever.',
-  acyclic: 'Following who waits for whom never leads round in a circle.',
-  'root-has-token': 'A4: a root has the token, or the token is coming to it.',
-  'no-revisit': 'A7: a request passes no site twice, and never its own.',
-  'visited-lead-back': 'A8: each idle site that a request has passed leads back to the requester.',
+  'rule-fault': 'Broken by a step that cannot be finished, such as a send to nil.',
 };
 
 const WORDS = new Map(
@@ -170,11 +178,20 @@ const WORDS = new Map(
     join: 'The link comes up.',
     lose: 'The message never arrives.',
     deliver: 'The message arrives, and its receiver handles it.',
-    via: 'The neighbour that a site with no father picks.',
+    via: 'The sites that the step picks where its rules say `choose`.',
+    suspects: 'The site thinks that the other has crashed, rightly or not.',
     cycle: 'The steps after this repeat for ever.',
   }),
 );
 
-export function meaningOf(word: string): string | undefined {
-  return WORDS.get(word.toLowerCase());
+/** The comment that a text of the library starts with. */
+export function summaryOf(text: string): string {
+  return (/^(?:#.*\n)*/.exec(text)?.[0] ?? '').replace(/^# ?/gm, '').replace(/\s+/g, ' ').trim();
+}
+
+export function meaningOf(word: string, algorithms: Algorithm[]): string | undefined {
+  const lower = word.toLowerCase();
+  const own = algorithms.flatMap(({ properties }) => properties).find(({ name }) => name.toLowerCase() === lower);
+  const text = LIBRARY.get(lower);
+  return own?.statement ?? (text === undefined ? WORDS.get(lower) : summaryOf(text));
 }
