@@ -1,11 +1,8 @@
 // tokenloop check.
-import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { runJob } from '../jobs/runs';
 import type { CheckReport, PropertyVerdict } from '../protocol/check';
-import { PROPERTY_NAMES } from '../protocol/trace';
-import type { PropertyName } from '../protocol/trace';
-import { closest, listOf } from '../scenario';
+import { STANDARD_PROPERTIES } from '../rules';
 import { EXIT } from './exit';
 import { ProgressLine } from './progress';
 import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-io';
@@ -13,7 +10,7 @@ import { scenarioCommand, wholeNumber } from './scenario-options';
 import { asJson, expectationLines, paragraphs, table } from './scenario-text';
 
 interface CheckFlags {
-  properties?: PropertyName[];
+  properties?: string[];
   reduction: boolean;
   maxStates?: number;
   maxMemory?: number;
@@ -23,7 +20,7 @@ interface CheckFlags {
 
 export function registerCheckCommand(program: Command): void {
   scenarioCommand(program, 'check', 'check every interleaving of a scenario', 'text', 'json')
-    .option('--properties <a,b>', `check only these: ${PROPERTY_NAMES.join(', ')}`, parseProperties)
+    .option('--properties <a,b>', `check only these: ${STANDARD_PROPERTIES.join(', ')}, or the algorithm's own`, (text) => text.split(',').map((name) => name.trim()))
     .option('--no-reduction', 'count states apart that differ only in the names of sites')
     .option('--max-states <n>', 'stop after this many states', wholeNumber(1))
     .option(
@@ -35,26 +32,15 @@ export function registerCheckCommand(program: Command): void {
     .action(checkCommand);
 }
 
-function parseProperties(text: string): PropertyName[] {
-  return text.split(',').map((word) => {
-    const property = PROPERTY_NAMES.find((name) => name === word.trim().toLowerCase());
-    if (property) return property;
-    const near = closest(word, PROPERTY_NAMES);
-    throw new InvalidArgumentError(
-      `There is no property '${word}'. ${near ? `Did you mean '${near}'?` : `Choose ${listOf(PROPERTY_NAMES)}.`}`,
-    );
-  });
-}
-
 async function checkCommand(path: string, flags: CheckFlags): Promise<void> {
-  const text = readScenario(path);
+  const source = readScenario(path);
   protectScenario(path, [flags.counterexample]);
   const progress = new ProgressLine();
   // The first Ctrl+C gives what is known so far; a second ends the process as usual.
   const interrupted = new AbortController();
   process.once('SIGINT', () => interrupted.abort());
   const { properties, reduction, maxStates, maxMemory } = flags;
-  const params = { text, properties, reduction, maxStates, maxMegabytes: maxMemory };
+  const params = { ...source, properties, reduction, maxStates, maxMegabytes: maxMemory };
   const outcome = await runJob('check', params, {
     signal: interrupted.signal,
     onProgress: ({ message }) => progress.show(message),

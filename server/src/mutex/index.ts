@@ -11,7 +11,7 @@ import type {
   StepsScenarioParams,
   StepsScenarioResult,
 } from '../protocol/simulation';
-import { analyseScenario, locateErrors, ScenarioError } from '../scenario';
+import { analyseScenario, definesOnly, locateErrors, ScenarioError, submittedAlgorithm } from '../scenario';
 import type { Scenario, ScenarioAnalysis } from '../scenario';
 import { checkScenario } from './checker';
 import { judgeScenario } from './judge';
@@ -70,8 +70,24 @@ export function check(params: CheckParams, monitor?: Monitor): CheckResult {
 }
 
 export function judge(params: JudgeParams, context: JudgeContext = {}): JudgeResult {
-  if (analysisOf(params).onlyDefines) return definitionsJudged(analysisOf(params));
+  if (definesOnly(analysisOf(params).syntax)) return definitionsJudged(analysisOf(params));
   return withScenario(params, (scenario) => judgeScenario(scenario, context));
+}
+
+export interface Submission extends ScenarioSource {
+  name: string;
+}
+
+/** Judges the scenario with the submission's algorithm in place of its own. `unfit` says why that has none to run. */
+export function judgeSubmission({ text, files }: ScenarioSource, submission: Submission, context: JudgeContext): JudgeResult | { unfit: string } {
+  let algorithm;
+  try {
+    algorithm = submittedAlgorithm(submission, submission.name);
+  } catch (error) {
+    if (error instanceof ScenarioError) return { unfit: error.message };
+    throw error;
+  }
+  return withAnalysis(analyseScenario(text, files, algorithm), (scenario) => judgeScenario(scenario, context));
 }
 
 function definitionsJudged({ problems, syntax }: ScenarioAnalysis): JudgeResult {

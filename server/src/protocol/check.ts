@@ -1,10 +1,10 @@
-import type { ExpectationResult, Outcome, RunParams } from './simulation';
-import type { PropertyName, Trace } from './trace';
+import type { ExpectationResult, Outcome, RunParams, ScenarioSource } from './simulation';
+import type { Trace } from './trace';
 
 export type Verdict = 'holds' | 'violated' | 'incomplete';
 
 export interface PropertyVerdict {
-  name: PropertyName;
+  name: string;
   result: Verdict;
   /** The counterexample. */
   steps: string[];
@@ -34,29 +34,46 @@ export interface CheckReport {
     fairness: string;
     /** Whether states that differ only in the names of sites were counted once. */
     reduction: boolean;
+    /** At most this many of each. The suspicions are the false ones. */
+    crashes: number;
+    losses: number;
+    suspicions: number;
+    /** When timers fire: at any time, or only when no other step is due. Null if the algorithm has none. */
+    timeouts: 'anytime' | 'last' | null;
   };
+  /** In words: what the search took from the rules' text, and which line prevented more. */
+  reductions: { symmetry: string; skipping: string } | null;
   /** The statements that the search took no account of. */
   ignored: { line: number; text: string }[];
   expectations: ExpectationResult[];
 }
 
 export interface Counterexample {
-  property: PropertyName;
+  property: string;
   /** A `steps` scenario that reproduces it. */
   scenario: string;
   trace: Trace;
 }
 
-/** Cancelling it gives a normal result, in which every undecided property is `incomplete`. */
-export const CHECK = 'tokenloop/check';
-export interface CheckParams extends RunParams {
-  text: string;
-  properties?: PropertyName[];
+export interface CheckOptions {
+  /** By default, all that the algorithm has. */
+  properties?: string[];
   /** True unless given. */
   reduction?: boolean;
   maxStates?: number;
   /** By default a quarter of the machine's memory, and at most 4,096. */
   maxMegabytes?: number;
 }
-/** `summary` is the verdict and its bounds in sentences. An expected violation leads `counterexamples`. */
-export type CheckResult = Outcome<{ report: CheckReport; summary: string; counterexamples: Counterexample[] }>;
+
+export interface CheckAnswer {
+  report: CheckReport;
+  /** The verdict and its bounds, in sentences. */
+  summary: string;
+  /** An expected violation comes first. */
+  counterexamples: Counterexample[];
+}
+
+/** Cancelling it gives a normal result, in which every undecided property is `incomplete`. */
+export const CHECK = 'tokenloop/check';
+export interface CheckParams extends RunParams, ScenarioSource, CheckOptions {}
+export type CheckResult = Outcome<CheckAnswer>;

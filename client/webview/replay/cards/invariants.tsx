@@ -55,8 +55,8 @@ function Property({ scene, property }: { scene: Scene; property: WatchedProperty
 /** Whose request the last event was about. */
 function requesterOf({ trace, event }: Scene): number | null {
   if (event?.kind !== 'deliver') return event?.site ?? null;
-  const { type, parameters } = messageAt(trace, event.subject);
-  return isGossip(type) ? event.site : (parameters[0] ?? event.site);
+  const { type, requester } = messageAt(trace, event.subject);
+  return isGossip(type) ? event.site : (requester ?? event.site);
 }
 
 function FollowedRequest({ scene, edges }: { scene: Scene; edges: WaitEdge[] }): VNode {

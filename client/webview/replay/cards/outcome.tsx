@@ -11,6 +11,8 @@ const ENDINGS = {
   quiet: 'nothing was left to do',
   until: 'it reached its until time',
   limit: 'it reached the limit on events',
+  idle: 'no request was left',
+  fault: 'a rule could not finish its step',
 };
 
 const FORMATS = {

@@ -61,7 +61,7 @@ export function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
 function Labels({ trace, scale, lines }: LaneLayerProps & { lines: MessageLine[] }): VNode {
   const taken: (Point & { half: number })[] = [];
   const labels = lines.map(({ message, start, end }) => {
-    const text = scale.pitch >= FULL_LABELS ? message.label : trace.sites[message.parameters[0]];
+    const text = scale.pitch >= FULL_LABELS ? message.label : trace.sites[message.sites[0]];
     if (text === undefined || isGossip(message.type)) return null;
     const label = shorten(text, scale.pitch >= FULL_LABELS ? 20 : 6);
     const half = (LETTER_WIDTH * label.length) / 2;

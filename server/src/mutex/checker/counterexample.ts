@@ -1,9 +1,12 @@
 // Turns states of a search back into steps that real, named sites take.
 import { NIL } from '../../protocol/trace';
-import type { StepAction } from '../../scenario/model';
+import type { StepAction } from '../../scenario';
 import type { Search } from './search';
-import type { Starvation, StarvingNode } from './starvation';
-import { actorOf, isRequest, Stepper } from './stepper';
+import { stepOf } from './spelling';
+import type { Starvation } from './starvation';
+import { State } from './state';
+import { Stepper } from './stepper';
+import type { WaitingNode } from './waiting';
 
 export interface Path {
   steps: StepAction[];
@@ -11,8 +14,8 @@ export interface Path {
 }
 
 interface CycleNode {
-  state: Int32Array;
-  /** The actions enabled where the cycle starts, and not taken since. */
+  state: State;
+  /** The steps owed where the cycle starts, and neither taken nor disabled since. */
   owed: number[];
   previous: { node: CycleNode; step: StepAction } | null;
   length: number;
@@ -21,105 +24,106 @@ interface CycleNode {
 export class Counterexamples {
   /** It never renames. */
   private readonly concrete: Stepper;
-  private readonly initial: Int32Array;
 
   constructor(private readonly search: Search) {
-    this.concrete = new Stepper(search.system, null);
-    this.initial = this.concrete.packed().words;
+    this.concrete = new Stepper(search.system, search.local, null);
   }
 
-  /** The stored state that stands for a concrete one, and what the sites are called there. */
-  private locate(state: Int32Array): { id: number; names: number[] } {
-    const { stepper, store } = this.search;
-    stepper.load(state, 0);
-    const { words, names } = stepper.packed();
-    return { id: store.find(words, 0, words.length), names };
-  }
-
-  private successorsOf(state: Int32Array): number[] {
-    this.concrete.load(state, 0);
+  private expand(state: State): Stepper {
+    this.concrete.state.set(state);
     this.concrete.expand();
-    return [...Array(this.concrete.count).keys()];
+    return this.concrete;
   }
 
-  pathTo(target: number): { steps: StepAction[]; state: Int32Array } {
-    const { concrete } = this;
-    const { store } = this.search;
+  private movesFrom(state: State): { step: StepAction; action: number; state: State }[] {
+    const { count, actions, picks } = this.expand(state);
+    const { system, local } = this.search;
+    return Array.from({ length: count }, (_, at) => ({
+      step: stepOf(system, local.parts, state, actions[at], picks[at]),
+      action: actions[at],
+      state: this.concrete.successor(at).copy(),
+    }));
+  }
+
+  pathTo(target: number): { steps: StepAction[]; state: State } {
+    const { search } = this;
     const ids: number[] = [];
-    for (let id = target; store.parentOf(id) !== NIL; id = store.parentOf(id)) ids.push(id);
-    let state = this.initial;
+    for (let id = target; search.store.parentOf(id) !== NIL; id = search.store.parentOf(id)) ids.push(id);
+    let state = search.local.initial;
     const steps = ids.reverse().map((id) => {
-      const taken = this.successorsOf(state).find((successor) => this.locate(concrete.successor(successor)).id === id)!;
-      state = concrete.successor(taken);
-      return this.stepOf(taken);
+      const move = this.movesFrom(state).find((each) => search.locate(each.state).id === id)!;
+      state = move.state;
+      return move.step;
     });
     return { steps, state };
+  }
+
+  /** To a state, and then the step that goes wrong there. */
+  pathToFault(id: number): StepAction[] {
+    const { steps, state } = this.pathTo(id);
+    const { action, picks } = this.expand(state).fault!;
+    return [...steps, stepOf(this.search.system, this.search.local.parts, state, action, picks)];
   }
 
   /** A shortest way to a fair cycle, and then the shortest such cycle. Neither length depends on the names of sites. */
   lasso(starvation: Starvation): Path {
     let best: Path | null = null;
     for (const entrance of starvation.entrances) {
-      const { steps, state } = this.pathTo(entrance.id);
-      const cycle = this.fairCycle(state, entrance, starvation, best ? best.steps.length - steps.length : Infinity);
+      const { steps, state, site } = this.wayTo(entrance, starvation);
+      const component = starvation.componentOf(entrance.id, entrance.site);
+      const cycle = this.fairCycle(state, site, component, starvation, best ? best.steps.length - steps.length : Infinity);
       if (cycle) best = { steps: [...steps, ...cycle], cycleStart: steps.length };
+      if (cycle?.length === 0) break;
     }
     if (!best) throw new Error('A fair cycle was found, but could not be traced.');
     return best;
   }
 
-  private fairCycle(
-    start: Int32Array,
-    entrance: StarvingNode,
-    starvation: Starvation,
-    shorterThan: number,
-  ): StepAction[] | null {
-    const { concrete } = this;
-    const component = starvation.componentOf(entrance.id, entrance.site);
-    const starving = this.locate(start).names.indexOf(entrance.site);
-    this.successorsOf(start);
-    const queue: CycleNode[] = [
-      { state: start, owed: [...concrete.owed.subarray(0, concrete.owedCount)], previous: null, length: 0 },
-    ];
-    const goal = `${start.join()};`;
+  /** `site` is the real name of the one that waits. */
+  private wayTo(entrance: WaitingNode, { waiting }: Starvation): { steps: StepAction[]; state: State; site: number } {
+    const { search } = this;
+    const { stepper, local } = search;
+    const way = waiting.wayTo(entrance);
+    const start = this.pathTo(way[0].id);
+    let { state } = start;
+    let { names } = search.locate(state);
+    const site = waiting.lanes === 1 ? 0 : names.indexOf(way[0].site);
+    const renamed = new State();
+    const rest = way.slice(1).map((node, index) => {
+      search.expand(way[index].id);
+      let taken = 0;
+      while (search.idOf(taken) !== node.id || waiting.siteIn(taken, way[index].site) !== node.site) taken++;
+      names = names.map((name) => stepper.siteIn(taken, name));
+      const stored = String(stepper.successor(taken));
+      const move = this.movesFrom(state).find((each) => String(local.renaming.state(each.state, names, renamed)) === stored)!;
+      state = move.state;
+      return move.step;
+    });
+    return { steps: [...start.steps, ...rest], state, site };
+  }
+
+  /** It is empty if nothing is owed at the start, since the system may then stand still. */
+  private fairCycle(start: State, site: number, component: number, starvation: Starvation, shorterThan: number): StepAction[] | null {
+    const { search } = this;
+    const queue: CycleNode[] = [{ state: start, owed: [...this.expand(start).owed], previous: null, length: 0 }];
+    if (queue[0].owed.length === 0) return [];
+    const goal = `${start};`;
     const seen = new Set<string>();
     for (const node of queue) {
       if (node.length + 1 >= shorterThan) break;
-      this.search.pollSometimes('tracing a cycle');
-      for (const successor of this.successorsOf(node.state)) {
-        const state = concrete.successor(successor);
-        const owed = node.owed.filter((action) => action !== concrete.actions[successor]);
-        const key = `${state.join()};${owed.join()}`;
+      search.pollSometimes('tracing a cycle');
+      for (const { state, action, step } of this.movesFrom(node.state)) {
+        if (!starvation.waiting.goesOn(state, site) || !starvation.touches(component, search.locate(state).id)) continue;
+        const enabled = this.expand(state).owed;
+        const owed = node.owed.filter((other) => other !== action && enabled.includes(other));
+        const key = `${state};${owed.join()}`;
         if (seen.has(key)) continue;
         seen.add(key);
-        if (!starvation.isNode(state, 0, starving) || !starvation.touches(component, this.locate(state).id)) continue;
-        queue.push({ state, owed, previous: { node, step: this.stepOf(successor) }, length: node.length + 1 });
+        queue.push({ state, owed, previous: { node, step }, length: node.length + 1 });
         if (key === goal) return stepsTo(queue.at(-1)!);
       }
     }
     return null;
-  }
-
-  private stepOf(successor: number): StepAction {
-    const { concrete } = this;
-    const { algorithm, messages: wire } = this.search.system;
-    const action = concrete.actions[successor];
-    const via = concrete.picks[successor] === NIL ? null : concrete.picks[successor];
-    if (action < 0) return { kind: isRequest(action) ? 'request' : 'release', site: actorOf(action), via };
-    const content = (message: number): number =>
-      wire.pack(0, wire.to(message), wire.type(message), wire.first(message), wire.second(message));
-    const hasRival = concrete.owed
-      .subarray(0, concrete.owedCount)
-      .some((other) => other >= 0 && other !== action && content(other) === content(action));
-    const { name, parameters } = algorithm.messages[wire.type(action)];
-    return {
-      kind: 'deliver',
-      message: name,
-      parameters: [wire.first(action), wire.second(action)].slice(0, parameters.length),
-      from: hasRival ? wire.from(action) : null,
-      site: wire.to(action),
-      via,
-    };
   }
 }
 

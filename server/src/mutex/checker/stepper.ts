@@ -1,316 +1,330 @@
-// Unpacks one state, and packs every state that one step leads to.
-//
-// Most steps lead to a state that is already known, and many of those can be told in advance. Say state s was first
-// reached from p by step a, and step b belongs to an earlier site that a did not touch. Then p·b was stored before s,
-// so it is expanded before s, and p·b·a = s·b. Such sites are the *sleepers* of s: their steps are counted, not taken.
-// No state is lost, and the order of the search is unchanged.
-import { EATING, HUNGRY, NIL, NONE, THINKING } from '../../protocol/trace';
-import { FATHER, HAS_TOKEN, REQUEST, STATUS, TOKEN } from '../algorithms';
-import type { Effects, Handlers, SiteRows } from '../algorithms';
-import { initialRows } from '../initial-rows';
-import { NO_ROUTE } from '../network/network';
-import { Census } from '../properties/census';
-import type { MessageCodec, StateCodec, Unpacked } from './codec';
-import { BATCH } from './store';
+// Lists the steps of one state, and packs every state that they lead to.
+import { EATING, NIL } from '../../protocol/trace';
+import { toSet } from '../../rules';
+import { ActionKind, actionOf, kindOf, siteOf, subjectOf } from './actions';
+import type { Branch, LocalSteps } from './local-steps';
+import { lowestMember } from './parts';
+import type { Parts } from './parts';
+import { DELIVERIES, renameSleepers, sleepersAfter, SLEEPY_SITES } from './sleepers';
+import { State, StateList, widened } from './state';
+import { Census, Column, PacketField, Step } from './step-table';
+import type { StepTable } from './step-table';
 import type { StateBatch } from './store';
-import { renameSet } from './symmetry';
 import type { Symmetry } from './symmetry';
 import type { System } from './system';
 
-// An action is a packed message to deliver, or one of these negative numbers.
-export const requestBy = (site: number): number => -1 - 2 * site;
-export const releaseBy = (site: number): number => -2 - 2 * site;
-export const actorOf = (action: number): number => ~action >> 1;
-export const isRequest = (action: number): boolean => action < 0 && (action & 1) === 1;
+const NO_PICKS: number[] = [];
 
-export class Stepper implements Effects, StateBatch {
-  // The loaded state.
-  readonly rows: SiteRows;
-  readonly messages: Int32Array;
-  messageCount = 0;
-  /** Taken while its steps are listed. */
-  readonly census: Census;
+/** In the list of steps to take: a site, the place of the message or NIL, and the place of the step in the table's rows. */
+const DUE = 3;
 
-  // Its successors, after `expand`. Successor k is `words` from starts[k] up to starts[k + 1].
-  count = 0;
-  words: Int32Array;
-  readonly starts: Int32Array;
-  readonly actions: Int32Array;
-  readonly parents: Int32Array;
-  /** As sets of sites. */
-  readonly sleepers: Int32Array;
-  /** The neighbour that an orphan picked among several, or NIL. */
-  readonly picks: Int8Array;
-  /** Under symmetry, site s of the loaded state is site names[k * sites + s] of successor k. */
-  private readonly names: Uint8Array;
-  /** The deliveries and releases that are enabled, even if their successor was dropped. */
-  readonly owed: Int32Array;
+export class Stepper implements StateBatch {
+  /** The state whose steps are listed. Set it, then call `expand`. */
+  readonly state = new State();
+  /** Of the state: see Census. Crashed sites neither hunger nor eat. */
+  census = 0;
+  /** How many enabled steps fairness insists on: deliveries, releases, timeouts and true suspicions. */
   owedCount = 0;
-  /** Some successor, of any state so far, was dropped because a channel was full. */
-  capped = false;
+  /** The first step that went wrong. */
+  fault: { action: number; picks: number[] } | null = null;
+  /** Why some successor, of any state so far, was dropped. */
+  overflow: string | null;
 
-  private readonly codec: StateCodec;
-  private readonly wire: MessageCodec;
-  private readonly handlers: Handlers;
-  private readonly neighbourLists: (readonly number[])[];
-  private readonly contactLists: (readonly number[])[];
-  private readonly loaded: Unpacked;
-  private loadedId = NIL;
-  // The step in progress.
-  private readonly outgoing: Int32Array;
-  private outgoingCount = 0;
-  private overflowed = false;
-  /** The set of sites whose steps may not commute with it. */
-  private touched = 0;
-  private choice = 0;
-  private choices = 1;
-  private pick = NIL;
+  readonly successors = new StateList();
+  // By successor. These two are for the search.
+  parents: Int32Array = new Int32Array(64);
+  sleepers: Int32Array = new Int32Array(64);
+  // And these only `expand` fills.
+  readonly actions: number[] = [];
+  readonly picks: number[][] = [];
+  readonly owed: number[] = [];
+  /** Under symmetry, site s of the state is site names[k * sites + s] of successor k. */
+  private readonly names: number[] = [];
 
-  /** It starts with the initial state loaded. */
+  private readonly parts: Parts;
+  private readonly table: StepTable;
+  private readonly next = new State();
+  private readonly due: Int32Array;
+  private readonly timers: number[];
+  /** The causes of a site's steps are numbered: its request or release, timers, suspects, and then packets. */
+  private readonly firstPacketCause: number;
+  private readonly detectsCrashes: boolean;
+  /** So many codes surely leave room in every channel. */
+  private readonly roomyLength: number;
+  /** NIL in `expand`. */
+  private id = NIL;
+  private crashed = 0;
+  private asleep = 0;
+  private skipped = 0;
+
   constructor(
     private readonly system: System,
+    private readonly local: LocalSteps,
     private readonly symmetry: Symmetry | null,
   ) {
-    const { scenario, network, codec, size, mostMessages } = system;
-    const mostSuccessors = BATCH + (size + mostMessages) * size;
-    this.census = new Census(scenario.holders.length);
-    this.codec = codec;
-    this.wire = system.messages;
-    this.rows = initialRows(scenario, network, system.extraSlots);
-    this.handlers = system.algorithm.create(this.rows, this, scenario.mutation);
-    this.neighbourLists = scenario.sites.map((_, site) => network.neighbours(site));
-    this.contactLists = scenario.sites.map((_, site) => network.contacts(site));
-    this.messages = new Int32Array(mostMessages);
-    this.outgoing = new Int32Array(mostMessages);
-    this.words = new Int32Array(4 * codec.mostWords);
-    this.starts = new Int32Array(mostSuccessors + 1);
-    this.actions = new Int32Array(mostSuccessors);
-    this.parents = new Int32Array(mostSuccessors);
-    this.sleepers = new Int32Array(mostSuccessors);
-    this.picks = new Int8Array(mostSuccessors);
-    this.names = new Uint8Array(symmetry ? mostSuccessors * size : 0);
-    this.owed = new Int32Array(size + mostMessages);
-    const { slots } = this.rows;
-    this.loaded = { slots, copy: slots.slice(), siteWords: new Int32Array(codec.leastWords), messages: this.messages };
-    for (let site = 0; site < size; site++) this.handlers.start?.(site);
-    this.messages.set(this.outgoing);
-    this.messageCount = this.outgoingCount;
-    codec.encodeSites(slots, this.loaded.siteWords);
+    this.parts = local.parts;
+    this.table = local.table;
+    this.overflow = local.initialOverflow;
+    this.due = new Int32Array(DUE * (system.size + system.mostMessages + 1));
+    this.timers = system.program.variables.filter(({ role }) => role === 'timer').map(({ slot }) => slot);
+    this.detectsCrashes = system.hasFaults && system.algorithm.handles('suspect');
+    this.firstPacketCause = 1 + this.timers.length + (this.detectsCrashes ? system.size : 0);
+    this.roomyLength = this.parts.owners + Math.min(system.channelRoom, system.mostMessages);
   }
 
-  load(words: Int32Array, at: number): void {
-    this.messageCount = this.codec.decode(words, at, this.loaded);
+  get count(): number {
+    return this.successors.count;
   }
 
-  /** The loaded state, packed as a search would store it, and what each site is called there. */
-  packed(): { words: Int32Array; names: number[] } {
-    const { codec, symmetry, messages, messageCount } = this;
-    const words = new Int32Array(codec.mostWords);
-    words.set(this.loaded.siteWords);
-    const length = codec.appendMessages(messages, messageCount, words, 0);
-    symmetry?.reduce(words, 0);
-    return { words: words.slice(0, length), names: [...(symmetry?.names ?? this.system.scenario.sites.keys())] };
-  }
-
-  successor(index: number): Int32Array {
-    return this.words.slice(this.starts[index], this.starts[index + 1]);
+  /** It is overwritten by the next step. */
+  successor(index: number): State {
+    const { words, width } = this.successors;
+    return this.next.unpack(words, index * width, width);
   }
 
   siteIn(successor: number, site: number): number {
     return this.symmetry ? this.names[successor * this.system.size + site] : site;
   }
 
+  namesIn(successor: number): Uint8Array {
+    return Uint8Array.from(this.system.scenario.sites, (_, site) => this.siteIn(successor, site));
+  }
+
   /** What an action that was not taken is called in a successor. */
   actionIn(successor: number, action: number): number {
     if (!this.symmetry) return action;
-    if (action < 0) return releaseBy(this.siteIn(successor, actorOf(action)));
-    return this.wire.renamed(action, this.names.subarray(successor * this.system.size));
+    const kind = kindOf(action);
+    let subject = subjectOf(action);
+    if (kind === ActionKind.suspect) subject = this.siteIn(successor, subject);
+    if (kind === ActionKind.deliver) subject = this.local.renaming.part(this.parts.owners, subject, this.namesIn(successor));
+    return actionOf(kind, this.siteIn(successor, siteOf(action)), subject);
   }
 
   expand(): void {
-    this.count = 0;
+    this.successors.count = this.owed.length = 0;
     this.appendSuccessors(NIL, 0);
   }
 
-  /** Keeps the successors of earlier states, of which there must be fewer than BATCH. Returns how many steps are enabled. */
+  /** Keeps the successors of earlier states. Returns how many transitions there are. */
   appendSuccessors(id: number, sleepers: number): number {
-    this.loadedId = id;
-    const { messages, messageCount, wire, owed, census } = this;
-    const { size, requestsUsed, requests } = this.system;
-    const { slots, width } = this.rows;
-    const earlier = this.count;
-    let skipped = 0;
-    let owedCount = 0;
-    let hungry = 0;
-    let eating = 0;
-    let tokens = 0;
-    for (let site = 0, row = 0, index = 0; site < size; site++, row += width) {
-      // How many ways an orphan's step can go is known only by taking it.
-      const sleeps = (sleepers & (1 << site)) !== 0 && slots[row + FATHER] !== NONE;
-      const status = slots[row + STATUS];
-      hungry += status & HUNGRY;
-      tokens += slots[row + HAS_TOKEN];
-      if (status === EATING) {
-        eating++;
-        owed[owedCount++] = releaseBy(site);
-      }
-      if (
-        status === EATING ||
-        (status === THINKING && (requestsUsed === NIL || slots[row + requestsUsed] < requests))
-      ) {
-        if (sleeps) skipped++;
-        else this.attempt(status === EATING ? releaseBy(site) : requestBy(site), site, NIL);
-      }
-      for (; index < messageCount && wire.to(messages[index]) === site; index++) {
-        tokens += +(wire.type(messages[index]) === TOKEN);
-        if (!this.isDeliverable(index)) continue;
-        owed[owedCount++] = messages[index];
-        if (sleeps) skipped++;
-        else this.attempt(messages[index], site, index);
-      }
+    const { system, due, table } = this;
+    const earlier = this.successors.count;
+    this.id = id;
+    this.fault = null;
+    this.crashed = this.parts.crashedIn(this.state);
+    table.catchUp();
+    this.asleep = this.overflow === null && !system.timeoutsLast ? sleepers : 0;
+    const isQuick = id !== NIL && this.crashed === 0;
+    for (let at = 0, end = this.listDue(this.asleep); at < end; at += DUE) {
+      const step = isQuick ? table.rows[due[at + 2]] : 0;
+      if (step !== 0) this.takeSimple(step, due[at], due[at + 1]);
+      else this.takeDue(due[at], due[at + 1], due[at + 2]);
     }
-    census.hungry = hungry;
-    census.eating = eating;
-    census.tokens = tokens;
-    census.inFlight = messageCount;
-    this.owedCount = owedCount;
-    return this.count - earlier + skipped;
+    if (system.hasFaults) this.faultSteps();
+    if (this.timers.length > 0 && (this.owedCount === 0 || !system.timeoutsLast)) this.timeouts();
+    return this.successors.count - earlier + this.skipped;
   }
 
-  /** Only the first of a run is: the head of a FIFO channel, or one of several equal messages. */
-  private isDeliverable(index: number): boolean {
-    const { messages, wire } = this;
-    if (index > 0 && (messages[index] ^ messages[index - 1]) >> wire.orderShift === 0) return false;
-    return this.system.connected || this.hasRoute(wire.from(messages[index]), wire.to(messages[index]));
-  }
-
-  private hasRoute(from: number, to: number): boolean {
-    return this.system.network.hops(from, to) !== NO_ROUTE;
-  }
-
-  /** Takes the step once for each neighbour that it might pick, and undoes it each time. */
-  private attempt(action: number, site: number, delivered: number): void {
-    const { messages, outgoing, messageCount, codec } = this;
-    const row = site * codec.width;
-    this.choices = 1;
-    for (this.choice = 0; this.choice < this.choices; this.choice++) {
-      let count = 0;
-      for (let index = 0; index < messageCount; index++) if (index !== delivered) outgoing[count++] = messages[index];
-      this.outgoingCount = count;
-      this.overflowed = false;
-      this.pick = NIL;
-      this.touched = 0;
-      const visitedRow = this.perform(action, site, row);
-
-      const { siteWords } = this.loaded;
-      const at = this.starts[this.count];
-      if (at + codec.mostWords > this.words.length) this.growWords();
-      const { words } = this;
-      // A step changes little, so the successor starts as a copy.
-      for (let word = 0; word < siteWords.length; word++) words[at + word] = siteWords[word];
-      this.moveChanges(row, at);
-      if (visitedRow !== NIL) this.moveChanges(visitedRow, at);
-      const length = codec.appendMessages(outgoing, this.outgoingCount, words, at);
-      if (this.overflowed) this.capped = true;
-      else this.keepSuccessor(action, at + length, this.capped ? 0 : ~(-1 << site) & ~this.touched);
-    }
-  }
-
-  /** Returns the row of the requester whose V has grown, or NIL. */
-  private perform(action: number, site: number, row: number): number {
-    const { system, wire } = this;
-    const { slots } = this.rows;
-    const tracksVisits = system.visited !== NIL || system.thinkingVisitors !== NIL;
-    if (action >= 0) {
-      const type = wire.type(action);
-      const visitedRow = tracksVisits && type === REQUEST ? this.noteVisit(wire.first(action), site) : NIL;
-      this.handlers.receive(site, type, wire.first(action), wire.second(action));
-      return visitedRow;
-    }
-    if (isRequest(action)) {
-      if (system.requestsUsed !== NIL) slots[row + system.requestsUsed]++;
-      this.handlers.request(site);
-    } else {
-      if (system.visited !== NIL) slots[row + system.visited] = 0;
-      if (system.thinkingVisitors !== NIL) slots[row + system.thinkingVisitors] = 0;
-      if (tracksVisits) this.touched = -1;
-      this.handlers.release(site);
-    }
-    return NIL;
-  }
-
-  private noteVisit(requester: number, site: number): number {
-    const { visited, thinkingVisitors } = this.system;
-    const { slots, width } = this.rows;
-    const row = requester * width;
-    this.touched |= 1 << requester;
-    if (visited !== NIL) slots[row + visited] |= 1 << ((slots[row + visited] >> site) & 1 ? requester : site);
-    if (thinkingVisitors !== NIL && slots[site * width + STATUS] === THINKING)
-      slots[row + thinkingVisitors] |= 1 << site;
-    return row;
-  }
-
-  /** Puts what changed in a row into the successor, and takes it out of the loaded state. */
-  private moveChanges(row: number, at: number): void {
-    const { codec, words } = this;
-    const { slots, copy } = this.loaded;
-    for (let slot = row, end = row + codec.width; slot < end; slot++) {
-      const before = copy[slot];
-      const difference = slots[slot] - before;
-      if (difference === 0) continue;
-      codec.adjust(words, at, slot, difference);
-      slots[slot] = before;
-    }
-  }
-
-  private keepSuccessor(action: number, end: number, sleepers: number): void {
-    const index = this.count++;
-    this.parents[index] = this.loadedId;
-    this.sleepers[index] = sleepers;
-    this.actions[index] = action;
-    this.picks[index] = this.pick;
-    this.starts[index + 1] = end;
-    if (this.symmetry) this.rename(this.symmetry, index);
-  }
-
-  private rename(symmetry: Symmetry, successor: number): void {
+  /**
+   * Takes the census, and lists the requests, releases and deliveries that are not known to sleep. Returns where that list ends.
+   * Flags are multiplied, not tested: a wrongly guessed branch costs as much as twenty operations.
+   */
+  private listDue(sleepers: number): number {
+    const { due, crashed } = this;
+    const { rows, packets } = this.table;
+    const { codes, length } = this.state;
     const { size } = this.system;
-    symmetry.reduce(this.words, this.starts[successor]);
-    for (let site = 0; site < size; site++) this.names[successor * size + site] = symmetry.names[site];
-    this.sleepers[successor] = renameSet(this.sleepers[successor], symmetry.names);
+    let census = 0;
+    let end = 0;
+    let skipped = 0;
+    let deliveries = 0;
+    for (let site = 0; site < size; site++) {
+      const row = (codes[site] * size + site) * Column.count;
+      const own = rows[row + Column.census] & (-1 << (Census.tokens * ((crashed >> site) & 1)));
+      const sleeps = ((sleepers & SLEEPY_SITES) >> site) & own & (-rows[row + Column.own] >>> 31);
+      census += own;
+      skipped += sleeps;
+      due[end] = site;
+      due[end + 1] = NIL;
+      due[end + 2] = row + Column.own;
+      end += DUE * ((own & 1) - sleeps);
+    }
+    for (let at = this.parts.owners, previous = NIL; at < length; at++) {
+      const packet = codes[at] * PacketField.count;
+      const site = packets[packet + PacketField.to];
+      const key = packets[packet + PacketField.sortKey];
+      const place = (codes[site] * size + site) * Column.count + packets[packet + PacketField.column];
+      // Only the first of a run can go: the head of a FIFO channel, or one of several equal messages.
+      const canGo = ((previous - key) >>> 31) & packets[packet + PacketField.hasRoute] & ~(crashed >> site);
+      const sleeps = ((sleepers >> DELIVERIES) >> site) & canGo & (-rows[place] >>> 31);
+      previous = key;
+      census += packets[packet + PacketField.census];
+      deliveries += canGo;
+      skipped += sleeps;
+      due[end] = site;
+      due[end + 1] = at;
+      due[end + 2] = place;
+      end += DUE * (canGo - sleeps);
+    }
+    this.census = census;
+    this.skipped = skipped;
+    this.owedCount = deliveries + ((census >> Census.eating) & 63);
+    return end;
   }
 
-  private growWords(): void {
-    const larger = new Int32Array(2 * this.words.length);
-    larger.set(this.words);
-    this.words = larger;
+  /** `delivered` is the message's place in the state, or NIL. */
+  private takeSimple(step: number, site: number, delivered: number): void {
+    const steps = this.table.steps.items;
+    this.without(delivered).codes[site] = steps[step + Step.code];
+    for (let at = step + Step.sends; at < steps[step + Step.sendsEnd]; at++) if (!this.post(steps[at])) return;
+    this.keep(sleepersAfter(this.asleep, delivered === NIL ? ActionKind.request : ActionKind.deliver, site, 1 << site, steps[step + Step.receivers]));
   }
 
-  send(from: number, to: number, type: number, first: number, second: number): void {
-    const { system, wire, outgoing } = this;
-    if (this.outgoingCount === system.mostMessages) return void (this.overflowed = true);
-    this.touched |= 1 << to;
-    // On unordered channels the sender matters only if the message has no route.
-    const sender = wire.orderShift === 0 && wire.keepsSender && this.hasRoute(from, to) ? to : from;
-    const message = wire.pack(sender, to, type, first, second);
-    wire.insert(outgoing, this.outgoingCount++, message);
-    if (this.outgoingCount <= system.channelCap) return;
+  private takeDue(site: number, delivered: number, place: number): void {
+    const { parts, state } = this;
+    const part = parts.siteStates[site][state.codes[site]];
+    const packet = delivered === NIL ? null : parts.packets[state.codes[delivered]];
+    const kind = packet ? ActionKind.deliver : part.status === EATING ? ActionKind.release : ActionKind.request;
+    const action = actionOf(kind, site, packet?.code);
+    const outcome = this.local.outcomeOf(state, part, packet ? this.firstPacketCause + packet.ordinal : 0, action);
+    const { branches, isLocal } = outcome;
+    this.table.note(place, outcome);
+    // A guard holds the message back.
+    if (branches.length === 0) return void this.owedCount--;
+    if (this.id === NIL && kind !== ActionKind.request) this.owed.push(action);
+    if (isLocal && site < DELIVERIES && (this.asleep >> (packet ? DELIVERIES + site : site)) & 1) this.skipped += branches.length;
+    else for (const branch of branches) this.take(branch, action, delivered, NIL);
+  }
+
+  /** For a timeout or a suspicion. `faults` is the new record of faults, or NIL for a step that is owed. */
+  private attempt(cause: number, action: number, faults: number): void {
+    const site = siteOf(action);
+    const part = this.parts.siteStates[site][this.state.codes[site]];
+    if (faults === NIL) this.owedCount++;
+    if (faults === NIL && this.id === NIL) this.owed.push(action);
+    for (const branch of this.local.outcomeOf(this.state, part, cause, action).branches) this.take(branch, action, NIL, faults);
+  }
+
+  private timeouts(): void {
+    const { parts, state, timers } = this;
+    for (let site = 0; site < this.system.size; site++)
+      for (let index = 0; index < timers.length && !((this.crashed >> site) & 1); index++)
+        if (parts.siteStates[site][state.codes[site]].row[parts.plainSlots.indexOf(timers[index])] === 1)
+          this.attempt(1 + index, actionOf(ActionKind.timeout, site, timers[index]), NIL);
+  }
+
+  private take(branch: Branch, action: number, delivered: number, faults: number): void {
+    const { changes, sends, picks, touched, receivers } = branch;
+    if (branch.fault !== null) return void (this.fault ??= { action, picks });
+    if (branch.overflow !== null) return void (this.overflow ??= branch.overflow);
+    const next = this.without(delivered);
+    for (let at = 0; at < changes.length; at += 2) next.codes[changes[at]] = changes[at + 1];
+    for (let at = 0; at < sends.length; at++) if (!this.post(sends[at])) return;
+    if (faults !== NIL) next.codes[this.system.size] = faults;
+    this.keepAs(action, picks, sleepersAfter(this.asleep, kindOf(action), siteOf(action), touched, receivers));
+  }
+
+  /** Starts the next state as a copy of this one. It copies more than it needs, so that the loop's length seldom changes. */
+  private without(place: number): State {
+    const { next } = this;
+    const { codes, length } = this.state;
+    const copy = next.codes;
+    const end = Math.max(length, 4 * this.successors.width);
+    const lastUnmoved = (place & 0xffff) - 1;
+    for (let at = 0; at < end; at++) copy[at] = codes[at + ((lastUnmoved - at) >>> 31)];
+    next.length = length + (~place >> 31);
+    return next;
+  }
+
+  /** False if there is no room for it. */
+  private post(code: number): boolean {
+    const { next, parts } = this;
+    if (this.crashed !== 0 && (this.crashed >> parts.packets[code].to) & 1 && !this.system.keepsDeadLetters) return true;
+    parts.insert(next, code);
+    return next.length <= this.roomyLength || this.hasRoom(parts.packets[code].channel);
+  }
+
+  private hasRoom(channel: number): boolean {
+    const { next, parts, system } = this;
+    const inFlight = next.length - parts.owners;
     let queued = 0;
-    for (let index = 0; index < this.outgoingCount; index++)
-      if (outgoing[index] >> wire.channelShift === message >> wire.channelShift) queued++;
-    if (queued > system.channelCap) this.overflowed = true;
+    for (let at = parts.owners; at < next.length; at++) if (parts.packets[next.codes[at]].channel === channel) queued++;
+    if (queued <= system.channelRoom && inFlight <= system.mostMessages) return true;
+    this.overflow ??= `they put more than ${queued > system.channelRoom ? `${system.channelRoom} messages in a channel` : `${system.mostMessages} messages in flight`}`;
+    return false;
   }
 
-  neighbours(site: number): readonly number[] {
-    return this.neighbourLists[site];
+  private faultSteps(): void {
+    const { packets, sortKeys, owners } = this.parts;
+    const { codes, length } = this.state;
+    for (let at = owners; at < length; at++) {
+      const { to, stranded, code } = packets[codes[at]];
+      if (!stranded && (at === owners || sortKeys[codes[at - 1]] !== sortKeys[code])) this.lose(at, !((this.crashed >> to) & 1));
+    }
+    this.crashesAndSuspicions();
   }
 
-  pickNeighbour(site: number): number {
-    const contacts = this.contactLists[site];
-    this.choices = contacts.length;
-    if (contacts.length > 1) this.pick = contacts[this.choice];
-    return contacts[this.choice];
+  /** A message to a crashed site can always be lost, and counts as no fault. */
+  private lose(place: number, counts: boolean): void {
+    const { parts, system } = this;
+    const { codes } = this.state;
+    const { value, losses, suspicions } = parts.faultRecords[codes[system.size]];
+    if (counts && losses >= system.faults.losses) return;
+    const next = this.without(place);
+    if (counts) next.codes[system.size] = parts.faultRecord(value[0], losses + 1, suspicions);
+    this.keepAs(actionOf(ActionKind.lose, parts.packets[codes[place]].to, codes[place]), NO_PICKS, 0);
   }
 
-  enter(): void {}
+  private crashesAndSuspicions(): void {
+    const { parts, system, crashed } = this;
+    const { size, faults } = system;
+    const { codes } = this.state;
+    const { value, losses, suspicions } = parts.faultRecords[codes[size]];
+    const down = value[0] as number[];
+    const suspects = !this.detectsCrashes ? 0 : suspicions < faults.suspicions ? ~(-1 << size) : crashed;
+    for (let site = 0; site < size; site++) {
+      if ((crashed >> site) & 1) continue;
+      const part = parts.siteStates[site][codes[site]];
+      for (let rest = suspects & ~part.suspected & ~(1 << site); rest !== 0; rest &= rest - 1) {
+        const suspect = lowestMember(rest);
+        const action = actionOf(ActionKind.suspect, site, suspect);
+        const isTrue = down.includes(suspect);
+        this.attempt(1 + this.timers.length + suspect, action, isTrue ? NIL : parts.faultRecord(down, losses, suspicions + 1));
+      }
+      if (down.length < faults.crashes) this.crash(site, parts.faultRecord(toSet([...down, site]), losses, suspicions));
+    }
+  }
+
+  private crash(site: number, record: number): void {
+    const { parts, system } = this;
+    const next = this.without(NIL);
+    const { codes, length } = next;
+    codes[system.size] = record;
+    next.length = parts.owners;
+    for (let at = parts.owners; at < length; at++)
+      if (system.keepsDeadLetters || parts.packets[codes[at]].to !== site) codes[next.length++] = codes[at];
+    this.keepAs(actionOf(ActionKind.crash, site), NO_PICKS, 0);
+  }
+
+  private keepAs(action: number, picks: number[], sleepers: number): void {
+    const { symmetry, count } = this;
+    this.keep(sleepers);
+    if (this.id !== NIL) return;
+    this.actions[count] = action;
+    this.picks[count] = picks;
+    if (symmetry) for (let site = 0; site < symmetry.names.length; site++) this.names[count * symmetry.names.length + site] = symmetry.names[site];
+  }
+
+  private keep(sleepers: number): void {
+    const { symmetry, successors } = this;
+    const { count } = successors;
+    successors.push(symmetry === null ? this.next : symmetry.reduce(this.next));
+    if (count === this.parents.length) this.growLists();
+    this.parents[count] = this.id;
+    this.sleepers[count] = symmetry === null ? sleepers : renameSleepers(sleepers, symmetry.names);
+  }
+
+  private growLists(): void {
+    [this.parents, this.sleepers] = [this.parents, this.sleepers].map((list) => widened(list, list.length, 1, 1, new Int32Array(2 * list.length)));
+  }
 }

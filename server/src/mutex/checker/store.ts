@@ -1,205 +1,174 @@
 // The states found, in the order found, with a hash table over them. That order is also the search's queue.
 import { NIL } from '../../protocol/trace';
-import { bitsFor } from './codec';
-import type { StateCodec } from './codec';
+import { SearchStopped } from './budget';
+import type { Budget } from './budget';
+import { widened } from './state';
+import type { State, StateList } from './state';
 
-const CHUNK_BITS = 18;
-const CHUNK_WORDS = 1 << CHUNK_BITS;
-const MOST_WORDS = 2 ** 31 - CHUNK_WORDS;
+const CHUNK_BITS = 14;
+const CHUNK_STATES = 1 << CHUNK_BITS;
 const MOST_LOAD = 0.625;
-/** Up to this size the table grows fourfold, since rebuilding it costs more than the space. */
-const SMALL_TABLE = 2 ** 20;
+/** Up to this size the table grows eightfold, since rebuilding it costs more than the space. */
+const SMALL_TABLE = 2 ** 19;
+const LARGEST_TABLE = 2 ** 30;
 /** About how many states to look up together. */
-export const BATCH = 128;
+export const BATCH = 256;
 
-/** Ends a search early. Its message completes "The search stopped because ...". */
-export class SearchStopped extends Error {}
-
-/** Counts the memory that a search takes, and stops it before it takes too much. */
-export class Budget {
-  bytes = 0;
-
-  constructor(readonly mostBytes: number) {}
-
-  allocate(words: number): Int32Array {
-    if (this.bytes + 4 * words > this.mostBytes)
-      throw new SearchStopped(`it reached its memory limit of ${Math.round(this.mostBytes / 2 ** 20)} MB`);
-    this.bytes += 4 * words;
-    return new Int32Array(words);
-  }
-
-  free(array: Int32Array): void {
-    this.bytes -= array.byteLength;
-  }
+/** For each state, the id of the one from which it was first reached, and then its `width` words. */
+interface Chunk {
+  words: Int32Array;
+  width: number;
 }
 
-/** Before a state's words: its sleepers (see Stepper), and the id of the state from which it was first reached. */
-export const HEADER = 2;
-export const FIRST_ID = HEADER;
-
-/** States to add. State k is `words` from starts[k] up to starts[k + 1]. */
+/** States to add, and for each the state before it and its sleepers (see Stepper). */
 export interface StateBatch {
-  count: number;
-  words: Int32Array;
-  starts: Int32Array;
+  successors: StateList;
   parents: Int32Array;
   sleepers: Int32Array;
 }
 
-/** A state's id is where its words start. */
+/** A state's id is its place in the order, from 0. */
 export class Store {
   count = 0;
-  /** The id that the next state would get, if it fitted in the current chunk. */
-  end = FIRST_ID;
-  private readonly chunks: Int32Array[] = [];
-  /** An entry is an id in the low `idBits`, and above them some of the hash, which spares most visits to the states. */
-  private table: Int32Array;
-  private hashes = new Int32Array(0);
+  private readonly chunks: Chunk[] = [];
+  /** An entry is one more than an id, and above that some of the hash, which spares most visits to the states. */
+  private table: Int32Array = new Int32Array(1024);
+  private hashes = new Int32Array(BATCH);
   /** Keeps the compiler from dropping the reads in `prefetch`. */
   protected prefetched = 0;
-  private idBits = CHUNK_BITS + 1;
+  /** By chunk. Those of a chunk that has been visited are used again. */
+  private readonly sleepers: Int32Array[] = [];
+  private spentSleepers = 0;
 
-  constructor(
-    private readonly codec: StateCodec,
-    private readonly budget: Budget,
-  ) {
-    this.table = new Int32Array(1024);
-    this.chunks.push(new Int32Array(CHUNK_WORDS));
-    budget.bytes += 4 * (this.table.length + CHUNK_WORDS);
-  }
+  constructor(private readonly budget: Budget) {}
 
-  chunkOf(id: number): Int32Array {
-    return this.chunks[id >> CHUNK_BITS];
-  }
-
-  offsetOf(id: number): number {
-    return id & (CHUNK_WORDS - 1);
+  load(id: number, state: State): State {
+    const { words, width } = this.chunks[id >> CHUNK_BITS];
+    return state.unpack(words, (id & (CHUNK_STATES - 1)) * (width + 1) + 1, width);
   }
 
   parentOf(id: number): number {
-    return this.chunkOf(id)[this.offsetOf(id) - 1];
+    const { words, width } = this.chunks[id >> CHUNK_BITS];
+    return words[(id & (CHUNK_STATES - 1)) * (width + 1)];
   }
 
+  /** Only until a successor of a later state is added. */
   sleepersOf(id: number): number {
-    return this.chunkOf(id)[this.offsetOf(id) - 2];
-  }
-
-  /** The state found after this one, or `end`. */
-  after(id: number): number {
-    return this.following(id, this.codec.lengthOf(this.chunkOf(id)[this.offsetOf(id)]));
-  }
-
-  /** A state starts in a new chunk unless the longest possible would fit. */
-  private following(id: number, length: number): number {
-    const fits = this.offsetOf(id) + length + HEADER + this.codec.mostWords < CHUNK_WORDS;
-    return HEADER + (fits ? id + length : (id | (CHUNK_WORDS - 1)) + 1);
+    return this.sleepers[id >> CHUNK_BITS][id & (CHUNK_STATES - 1)];
   }
 
   /** Its id; or, if it is new, the complement of the place in the table where it belongs. */
-  private probe(words: Int32Array, at: number, length: number, hash: number): number {
-    const { table, idBits } = this;
+  private probe(words: Int32Array, at: number, width: number, hash: number): number {
+    const { table } = this;
     const mask = table.length - 1;
-    const tag = tagOf(hash, idBits);
     for (let place = hash & mask; ; place = (place + 1) & mask) {
       const entry = table[place];
       if (entry === 0) return ~place;
-      if ((entry ^ tag) >>> idBits !== 0) continue;
-      const id = entry ^ tag;
-      const chunk = this.chunkOf(id);
-      const offset = this.offsetOf(id);
-      let word = 0;
-      while (word < length && chunk[offset + word] === words[at + word]) word++;
-      if (word === length) return id;
+      if (((entry ^ hash) & ~mask) === 0 && this.matches((entry & mask) - 1, words, at, width)) return (entry & mask) - 1;
     }
   }
 
+  private matches(id: number, words: Int32Array, at: number, width: number): boolean {
+    const { words: stored, width: storedWidth } = this.chunks[id >> CHUNK_BITS];
+    const start = (id & (CHUNK_STATES - 1)) * (storedWidth + 1) + 1;
+    let difference = 0;
+    for (let word = 0; word < width || word < storedWidth; word++)
+      difference |= (word < width ? words[at + word] : 0) ^ (word < storedWidth ? stored[start + word] : 0);
+    return difference === 0;
+  }
+
   /** NIL if it is not here. */
-  find(words: Int32Array, at: number, length: number): number {
-    return Math.max(NIL, this.probe(words, at, length, hashOf(words, at, length)));
+  find({ words, width }: StateList, index: number): number {
+    return Math.max(NIL, this.probe(words, index * width, width, hashOf(words, index * width, width)));
   }
 
   /** Adds those that are new. False if one had to be left out because there are `most` states already. */
-  addAll({ count, words, starts, parents, sleepers }: StateBatch, most: number): boolean {
+  addAll({ successors, parents, sleepers }: StateBatch, most: number): boolean {
+    const { count, words, width } = successors;
     if (this.hashes.length < count) this.hashes = new Int32Array(2 * count);
-    const { hashes } = this;
-    for (let index = 0; index < count; index++)
-      hashes[index] = hashOf(words, starts[index], starts[index + 1] - starts[index]);
-    this.prefetch(hashes, count);
+    while (this.count + count > MOST_LOAD * this.table.length) this.growTable();
+    const { hashes, table } = this;
+    for (let index = 0; index < count; index++) hashes[index] = hashOf(words, index * width, width);
+    this.prefetch(count);
     for (let index = 0; index < count; index++) {
-      const length = starts[index + 1] - starts[index];
-      const found = this.probe(words, starts[index], length, hashes[index]);
-      if (found > 0) continue;
+      const found = this.probe(words, index * width, width, hashes[index]);
+      if (found >= 0) continue;
       if (this.count >= most) return false;
-      this.table[~found] = tagOf(hashes[index], this.idBits) | this.end;
-      this.append(words, starts[index], length, parents[index], sleepers[index]);
+      this.append(words, index * width, width, parents[index], sleepers[index]);
+      table[~found] = (hashes[index] & -table.length) | this.count;
     }
     return true;
   }
 
-  /** Most of a search is waiting for memory. Reads that do not depend on each other wait at the same time. */
-  private prefetch(hashes: Int32Array, count: number): void {
-    const { table } = this;
+  /** Much of a search is waiting for memory. Reads that do not depend on each other wait at the same time. */
+  private prefetch(count: number): void {
+    const { table, hashes } = this;
     const mask = table.length - 1;
     let sum = 0;
     for (let index = 0; index < count; index++) sum ^= table[hashes[index] & mask];
     this.prefetched = sum & 1;
   }
 
-  private append(words: Int32Array, at: number, length: number, parent: number, sleepers: number): void {
-    const id = this.end;
-    if (id >> CHUNK_BITS === this.chunks.length) this.addChunk();
-    const chunk = this.chunkOf(id);
-    const offset = this.offsetOf(id);
-    chunk[offset - 2] = sleepers;
-    chunk[offset - 1] = parent;
-    for (let word = 0; word < length; word++) chunk[offset + word] = words[at + word];
-    this.end = this.following(id, length);
-    if (++this.count > MOST_LOAD * this.table.length)
-      this.rebuildTable((this.table.length <= SMALL_TABLE ? 4 : 2) * this.table.length);
-    else if (this.end >>> this.idBits !== 0) this.rebuildTable(this.table.length);
+  private append(words: Int32Array, at: number, width: number, parent: number, sleepers: number): void {
+    const number = this.count >> CHUNK_BITS;
+    const place = this.count & (CHUNK_STATES - 1);
+    if (place === 0) this.addChunk(width, parent);
+    const chunk = this.chunks[number];
+    if (chunk.width < width) this.widen(chunk, width);
+    const stored = chunk.words;
+    const start = place * (chunk.width + 1);
+    stored[start] = parent;
+    for (let word = 0; word < width; word++) stored[start + 1 + word] = words[at + word];
+    this.sleepers[number][place] = sleepers;
+    this.count++;
   }
 
-  private addChunk(): void {
-    if (this.end > MOST_WORDS) throw new SearchStopped('its states filled the 8 GB that it can address');
-    this.chunks.push(this.budget.allocate(CHUNK_WORDS));
+  private addChunk(width: number, visited: number): void {
+    const { budget } = this;
+    // The first chunk is always allowed, so that even a stopped search has its first state.
+    const allocate = (words: number): Int32Array => (this.count === 0 ? new Int32Array(words) : budget.allocate(words));
+    const words = allocate(CHUNK_STATES * (width + 1));
+    const isSpent = this.spentSleepers < visited >> CHUNK_BITS;
+    this.sleepers.push(isSpent ? this.sleepers[this.spentSleepers++] : allocate(CHUNK_STATES));
+    this.chunks.push({ words, width });
   }
 
-  private rebuildTable(size: number): void {
-    const old = this.table;
-    const table = (this.table = size === old.length ? old.fill(0) : this.budget.allocate(size));
-    if (table !== old) this.budget.free(old);
-    const idBits = (this.idBits = Math.min(31, bitsFor(this.end) + 3));
-    const ids = new Int32Array(BATCH);
-    const hashes = new Int32Array(BATCH);
-    for (let id = FIRST_ID; id < this.end;) {
-      let count = 0;
-      for (; count < BATCH && id < this.end; count++) {
-        const chunk = this.chunkOf(id);
-        const length = this.codec.lengthOf(chunk[this.offsetOf(id)]);
-        ids[count] = id;
-        hashes[count] = hashOf(chunk, this.offsetOf(id), length);
-        id = this.following(id, length);
-      }
-      this.prefetch(hashes, count);
+  private widen(chunk: Chunk, width: number): void {
+    const words = this.budget.allocate(CHUNK_STATES * (width + 1));
+    this.budget.free(chunk.words);
+    chunk.words = widened(chunk.words, this.count & (CHUNK_STATES - 1), chunk.width + 1, width + 1, words);
+    chunk.width = width;
+  }
+
+  private growTable(): void {
+    const { budget, hashes } = this;
+    if (this.table.length === LARGEST_TABLE) throw new SearchStopped('its states filled the largest table that it can address');
+    const table = budget.allocate((this.table.length <= SMALL_TABLE ? 8 : 2) * this.table.length);
+    const mask = table.length - 1;
+    budget.free(this.table);
+    this.table = table;
+    for (let first = 0; first < this.count; first += BATCH) {
+      const count = Math.min(BATCH, this.count - first);
+      const { words, width } = this.chunks[first >> CHUNK_BITS];
+      const start = (first & (CHUNK_STATES - 1)) * (width + 1) + 1;
+      for (let index = 0; index < count; index++) hashes[index] = hashOf(words, start + index * (width + 1), width);
+      this.prefetch(count);
       for (let index = 0; index < count; index++) {
-        let place = hashes[index] & (size - 1);
-        while (table[place] !== 0) place = (place + 1) & (size - 1);
-        table[place] = tagOf(hashes[index], idBits) | ids[index];
+        let place = hashes[index] & mask;
+        while (table[place] !== 0) place = (place + 1) & mask;
+        table[place] = (hashes[index] & ~mask) | (first + index + 1);
       }
     }
   }
 }
 
-function hashOf(words: Int32Array, at: number, length: number): number {
+/** From the last word to the first, so that padding changes nothing. */
+function hashOf(words: Int32Array, at: number, width: number): number {
   let hash = 0;
-  for (let word = 0; word < length; word++) {
+  for (let word = width - 1; word >= 0; word--) {
     hash = Math.imul(hash ^ words[at + word], 0x9e3779b1);
     hash ^= hash >>> 15;
   }
   hash = Math.imul(hash, 0x85ebca6b);
   return hash ^ (hash >>> 16);
-}
-
-function tagOf(hash: number, idBits: number): number {
-  return hash & (-1 << idBits);
 }

@@ -1,61 +1,80 @@
-// The finite system that a scenario describes: what a state holds, and how it is packed.
-import { NIL } from '../../protocol/trace';
-import type { Scenario } from '../../scenario/model';
-import { ALGORITHMS } from '../algorithms';
-import type { Algorithm } from '../algorithms';
+// The finite system that a scenario describes.
+import { readsFlight, readsSender } from '../../rules';
+import type { Algorithm, Program } from '../../rules';
+import type { Scenario } from '../../scenario';
+import { parentsOf } from '../layout';
 import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
-import { NO_REVISIT, VISITED_LEAD_BACK } from '../properties/wait-graph';
-import { MessageCodec, SlotKind, slotsOf, StateCodec } from './codec';
-import type { Slot } from './codec';
 
-/** A set of sites is one positive word. */
+/** A set of sites is one positive word, with a bit to spare. */
 export const MOST_CHECKED_SITES = 30;
 
 export class System {
   readonly algorithm: Algorithm;
-  readonly network: Network;
+  /** With only the ghost code that the chosen properties need. */
+  readonly program: Program;
   readonly size: number;
-  readonly connected: boolean;
-  readonly messages: MessageCodec;
-  readonly codec: StateCodec;
+  readonly fifo: boolean;
+  readonly parents: number[];
   /** Infinity when unbounded. */
   readonly requests: number;
+  readonly faults: Scenario['checkFaults'];
+  /** A state then records which faults have happened. */
+  readonly hasFaults: boolean;
+  /** Timers fire only when no other step is owed. */
+  readonly timeoutsLast: boolean;
+  /** Whether a message may find no route. */
+  readonly mayStrand: boolean;
+  /** By type of message, whether a state records its sender. */
+  readonly keepsSender: boolean[];
+  /** A message to a crashed site is dropped at once, unless a property would see the difference. */
+  readonly keepsDeadLetters: boolean;
+  // The checker's room. A run that needs more is left out, and then nothing can be proved.
   readonly mostMessages: number;
-  /** With unbounded requests a holder can broadcast for ever, so a channel has a cap. */
-  readonly channelCap: number;
-  // The checker's own slots, after the algorithm's in each row; NIL where the state does not need one.
-  readonly requestsUsed: number;
-  /** V[i] as a set. A repeat is recorded by adding i itself, which is no less a violation. */
-  readonly visited: number;
-  /** The members of V[i] that were thinking. */
-  readonly thinkingVisitors: number;
-  readonly extraSlots: number;
+  /** For a FIFO channel, or for all that is on its way to one site. */
+  readonly channelRoom: number;
+  readonly counterRoom: number;
+  readonly queueRoom: number;
+  private readonly networks = new Map<number, Network>();
 
-  /** `properties` are the bits of those to check. */
   constructor(
     readonly scenario: Scenario,
-    properties: number,
+    readonly properties: string[],
   ) {
-    const algorithm = (this.algorithm = ALGORITHMS[scenario.algorithm]);
+    const algorithm = (this.algorithm = scenario.algorithm);
+    const program = (this.program = algorithm.keeping(properties));
     const size = (this.size = scenario.sites.length);
-    const fifo = scenario.channels === 'fifo';
-    const bounded = scenario.checkRequests !== 'unbounded';
-    this.network = buildNetwork(scenario).network;
-    this.connected = this.network.isConnected();
-    this.requests = bounded ? Number(scenario.checkRequests) : Infinity;
-    this.mostMessages = algorithm.adHoc ? Math.min(1023, 32 * size * size) : 4 * size;
-    this.channelCap = bounded ? this.mostMessages : fifo ? size + 1 : 2 * size;
+    const fifo = (this.fifo = scenario.channels === 'fifo');
+    const network = this.networkWithout(0);
+    const { crashes, losses, suspicions } = scenario.checkFaults;
+    this.parents = parentsOf(scenario, network);
+    this.requests = scenario.checkRequests === 'unbounded' ? Infinity : scenario.checkRequests;
+    this.faults = { crashes, losses, suspicions: algorithm.handles('suspect') ? suspicions : 0 };
+    this.hasFaults = crashes + losses + this.faults.suspicions > 0;
+    this.timeoutsLast = scenario.checkTimeouts === 'last' && algorithm.handles('timeout');
+    this.mayStrand = !network.isConnected() || (crashes > 0 && !this.isComplete());
+    this.keepsSender = program.messages.map((message) => fifo || readsSender(program, message));
+    this.keepsDeadLetters = properties.includes('token-count') || readsFlight(program);
 
-    const row = algorithm.fields.flatMap((field) => slotsOf(field, size));
-    const ownSlots = row.length;
-    const addSlot = (needed: unknown, slot: Slot): number => (needed ? row.push(slot) - 1 : NIL);
-    const set: Slot = { kind: SlotKind.set, least: 0, most: 2 ** size - 1 };
-    this.requestsUsed = addSlot(bounded, { kind: SlotKind.plain, least: 0, most: this.requests });
-    this.visited = addSlot(properties & NO_REVISIT, set);
-    this.thinkingVisitors = addSlot(properties & VISITED_LEAD_BACK, set);
-    this.extraSlots = row.length - ownSlots;
-    this.messages = new MessageCodec(algorithm, size, fifo, fifo || !this.connected);
-    this.codec = new StateCodec(row, size, this.messages.bits, this.mostMessages);
+    const bounded = this.requests !== Infinity;
+    const entries = bounded ? this.requests * size : 0;
+    this.mostMessages = Math.min(1023, 32 * size * size);
+    this.channelRoom = bounded ? (fifo ? 1 : size) * (4 * entries + size) : fifo ? size + 1 : 2 * size;
+    this.counterRoom = Math.max(255, 16 * entries * size);
+    this.queueRoom = Math.max(32, 4 * entries);
+  }
+
+  /** `crashed` is a set of sites, as bits. */
+  networkWithout(crashed: number): Network {
+    let network = this.networks.get(crashed);
+    if (network) return network;
+    network = buildNetwork(this.scenario).network;
+    for (let site = 0; site < network.size; site++) if ((crashed >> site) & 1) network.toggleCrashed(site);
+    this.networks.set(crashed, network);
+    return network;
+  }
+
+  isComplete(): boolean {
+    return this.scenario.sites.every((_, site) => this.networkWithout(0).neighbours(site).length === this.size - 1);
   }
 }
