@@ -16,6 +16,7 @@ import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-i
 import { scenarioCommand, wholeNumber } from './scenario-options';
 import { asJson, simulationText } from './scenario-text';
 import { sweepFindings, sweepText } from './sweep-text';
+import { registerTestCommand } from './test-command';
 
 const MORE_FIGURES = [...FIGURE_NAMES.slice(2), 'difference' as const];
 /** Independent runs multiply it by a million. */
@@ -58,6 +59,7 @@ export function registerScenarioCommands(program: Command): void {
     .option('--histogram', 'draw how the waits are spread at each point')
     .action(sweepCommand);
   registerCheckCommand(program);
+  registerTestCommand(program);
 }
 
 function parseShard(text: string): Shard {

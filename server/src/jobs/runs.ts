@@ -21,9 +21,10 @@ export async function withThreads<Result>(
   size: number,
   signal: AbortSignal | undefined,
   work: (threads: RunPool) => Promise<Result>,
+  heapMegabytes?: number,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const threads: RunPool = new WorkerPool('scenarios', size);
+  const threads: RunPool = new WorkerPool('scenarios', size, heapMegabytes);
   const close = (): void => void threads.close();
   signal?.addEventListener('abort', close);
   try {

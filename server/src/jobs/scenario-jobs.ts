@@ -1,8 +1,8 @@
 // Simulations, sweeps and checks. The command line does the short ones on its own thread.
 import { totalmem } from 'node:os';
 import { loopWorkload } from '../bridge';
-import { check, enabledSteps, judge, runBatch, simulate, stepsScenario, withScenario } from '../mutex';
-import type { Batch, Monitor, RunContext } from '../mutex';
+import { check, enabledSteps, judge, judgeSubmission, runBatch, simulate, stepsScenario, withScenario } from '../mutex';
+import type { Batch, Monitor, RunContext, Submission } from '../mutex';
 import type { CheckParams } from '../protocol/check';
 import type { JudgeParams } from '../protocol/judge';
 import type { EnabledStepsParams, ScenarioSource, SimulateParams, StepsScenarioParams } from '../protocol/simulation';
@@ -18,6 +18,12 @@ function contextOf(monitor: Monitor): RunContext {
   return { monitor, loopWorkload };
 }
 
+export interface TestCase {
+  scenario: ScenarioSource;
+  submission?: Submission;
+  megabytes: number;
+}
+
 export const JOBS = {
   simulate: (params: SimulateParams, monitor: Monitor) => simulate(params, contextOf(monitor)),
   enabledSteps: (params: EnabledStepsParams, monitor: Monitor) => enabledSteps(params, contextOf(monitor)),
@@ -26,6 +32,10 @@ export const JOBS = {
     check({ ...params, maxMegabytes: params.maxMegabytes ?? searchMegabytes() }, monitor),
   judge: (params: JudgeParams, monitor: Monitor) =>
     judge(params, { ...contextOf(monitor), maxMegabytes: searchMegabytes() }),
+  test: ({ scenario, submission, megabytes }: TestCase, monitor: Monitor) => {
+    const context = { ...contextOf(monitor), maxMegabytes: Math.min(megabytes, searchMegabytes()) };
+    return submission ? judgeSubmission(scenario, submission, context) : judge(scenario, context);
+  },
   batch: ({ batch, ...source }: ScenarioSource & { batch: Batch }, monitor: Monitor) =>
     withScenario(source, (scenario) => ({ samples: runBatch(scenario, batch, contextOf(monitor)) })),
 };

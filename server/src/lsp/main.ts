@@ -18,6 +18,7 @@ import { registerAdvice } from './loops/summary';
 import { registerRuns } from './runs';
 import { scenarioEditing } from './scenario/editing';
 import { scenarioExpectations } from './scenario/expectations';
+import { onUsedFileChange } from './scenario/users';
 import { SettingsStore } from './settings';
 
 const connection = connect();
@@ -39,9 +40,10 @@ let client: ClientCapabilities;
 
 serveFeatures(server, features, () => client);
 registerAdvice(server, analyses);
-registerRuns(connection);
+registerRuns(server);
 const publisher = new DiagnosticsPublisher(server, features);
 analyses.onOutdated((document) => publisher.refresh(document));
+onUsedFileChange(server, (document) => publisher.refresh(document));
 documents.onDidClose(({ document }) => settings.forget(document.uri));
 
 connection.onInitialize((params) => {

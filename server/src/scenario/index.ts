@@ -21,6 +21,7 @@ export type * from './model';
 export { parseScenario } from './parser';
 export { describePoint, labelsOf, scenarioAt, seedsOf, type SweepPoint, sweepPoints } from './points';
 export { errorAt, FILE_START, locate, locateErrors, ScenarioError } from './problems';
+export { submittedAlgorithm } from './submission';
 export type * from './syntax';
 export { STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
 
@@ -33,8 +34,6 @@ export interface ScenarioAnalysis {
   catalogue: Catalogue;
   /** Those that it runs, even if it has errors elsewhere. */
   algorithms: Algorithm[];
-  /** It only defines algorithms, for scenarios to use. */
-  onlyDefines: boolean;
 }
 
 const hasError = (problems: Problem[]): boolean => problems.some(({ severity }) => severity === 'error');
@@ -51,9 +50,12 @@ export function analyseScenario(text: string, files: Files = {}, substitute?: Al
     .toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
     .slice(0, SCENARIO_LIMITS.problems)
     .sort((a, b) => a.span.start - b.span.start);
-  const onlyDefines =
-    catalogue.own.length > 0 && syntax.statements.every(({ kind }) => kind === 'definition' || kind === 'use');
-  return { syntax, problems, scenario: hasError(problems) ? null : scenario, catalogue, algorithms, onlyDefines };
+  return { syntax, problems, scenario: hasError(problems) ? null : scenario, catalogue, algorithms };
+}
+
+/** Whether the file only defines algorithms, for scenarios to use. */
+export function definesOnly({ statements }: ScenarioSyntax): boolean {
+  return statements.some(({ kind }) => kind === 'definition') && statements.every(({ kind }) => kind === 'definition' || kind === 'use');
 }
 
 /** For a fault in a rule that leaves nothing to run, as in the first value of a variable. */

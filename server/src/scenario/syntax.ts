@@ -16,6 +16,8 @@ export interface Token extends Span {
   text: string;
   /** What the parser took it for. Keywords ignore case; sites do not. */
   role?: 'keyword' | 'site' | 'name';
+  /** It is part of a value in a step, such as `{A, B}`. */
+  inValue?: boolean;
   block?: AlgorithmSyntax;
 }
 

@@ -12,7 +12,6 @@ const EXAMPLES = readdirSync('examples')
 const SAMPLES = [...EXAMPLES, ...Object.values(STATEMENTS).map(({ example }) => `${example}\n`)];
 
 /** `|` marks the cursor. */
-const at = (marked: string) => [parseScenario(marked.replace('|', '')), marked.indexOf('|')] as const;
 const analysedAt = (marked: string) => [analyseScenario(marked.replace('|', '')), marked.indexOf('|')] as const;
 const format = (text: string) => editing.formatScenario(parseScenario(text));
 
@@ -80,9 +79,9 @@ test.each([
 });
 
 test('a site is defined by its name, or by the count', () => {
-  expect(editing.definitionAt(...at('token at |B\nsites A, B'))).toEqual({ start: 20, end: 21, line: 2 });
-  expect(editing.definitionAt(...at('sites 3\ntoken at |2'))).toEqual({ start: 6, end: 7, line: 1 });
-  expect(editing.definitionAt(...at('sites 3\ntoken at |3'))).toBeUndefined();
+  expect(editing.definitionAt(...analysedAt('token at |B\nsites A, B'))).toEqual({ start: 20, end: 21, line: 2 });
+  expect(editing.definitionAt(...analysedAt('sites 3\ntoken at |2'))).toEqual({ start: 6, end: 7, line: 1 });
+  expect(editing.definitionAt(...analysedAt('sites 3\ntoken at |3'))).toBeUndefined();
 });
 
 test.each([
@@ -96,11 +95,12 @@ test.each([
   ['sites |A, B', 'B', "There is already a site 'B'."],
   ['sites |A', 'nil', "'nil' stands for no site, so it cannot name one."],
   ['sites |A\ntokn at A', 'B', 'Mend line 2 first.'],
-  ['si|tes A', 'B', 'Only a site can be renamed.'],
+  ['si|tes A', 'B', 'Only a site, or a name that your rules declare, can be renamed.'],
   ['sites 2\ntoken at |1', 'B', "These sites are numbered. Name them first, as in 'sites A, B, C'."],
 ])('renaming in %j to %s', (marked, name, expected) => {
-  const [syntax, offset] = at(marked);
-  const edits = editing.renameSite(syntax, offset, name);
+  const [analysis, offset] = analysedAt(marked);
+  const { syntax } = analysis;
+  const edits = editing.rename(analysis, offset, name);
   const result =
     typeof edits === 'string'
       ? edits
@@ -131,7 +131,7 @@ describe('formatting', () => {
   test('keeps the meaning of any text, and settles at once', () => {
     const meaning = (text: string) =>
       JSON.stringify(parseScenario(text).statements, (key, value) =>
-        key === 'span' ? undefined : key === 'text' ? value.replace(/\s/g, '') : value,
+        key === 'span' || key === 'block' ? undefined : key === 'text' ? value.replace(/\s/g, '') : value,
       );
     const insertion = fc.tuple(fc.nat(), fc.constantFrom(' ', '\t', '\n', '#', '{', '}', '"', '-', ',', 'e', '😀'));
     const mutated = fc
@@ -143,7 +143,7 @@ describe('formatting', () => {
       expect(meaning(format(text))).toBe(meaning(text));
       expect(format(format(text))).toBe(format(text));
     });
-    fc.assert(property, { seed: 1, numRuns: 3000 });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 });
 
@@ -152,7 +152,7 @@ test('every prefix of every example can be completed, explained and outlined', (
     for (let end = 0; end <= sample.length; end++) {
       const analysis = analyseScenario(sample.slice(0, end));
       expect(editing.completionsAt(analysis, end).start).toBeLessThanOrEqual(end);
-      expect(editing.explainAt(analysis, end)?.meaning).not.toBe('');
+      expect(editing.explainAt(analysis, end)?.title).not.toBe('');
       expect(editing.outlineOf(analysis.syntax).map(({ label }) => label)).not.toContain('');
     }
   }

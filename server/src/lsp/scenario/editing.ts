@@ -11,7 +11,8 @@ import {
   SymbolKind,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver';
-import type { Problem } from '../../scenario';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { definesOnly, type Problem } from '../../scenario';
 import * as editing from '../../scenario/editing';
 import { SEVERITIES } from '../diagnostics';
 import type { Feature, Server } from '../feature';
@@ -24,6 +25,8 @@ const COMPLETION_KINDS = {
   site: CompletionItemKind.Variable,
   name: CompletionItemKind.EnumMember,
   value: CompletionItemKind.Value,
+  variable: CompletionItemKind.Field,
+  function: CompletionItemKind.Function,
 };
 
 const SYMBOL_KINDS = {
@@ -32,10 +35,13 @@ const SYMBOL_KINDS = {
   event: SymbolKind.Event,
   expectation: SymbolKind.Boolean,
   block: SymbolKind.Function,
+  variable: SymbolKind.Field,
+  message: SymbolKind.Struct,
+  algorithm: SymbolKind.Class,
 };
 
 export function scenarioEditing(server: Server): Feature {
-  serveSites(server);
+  serveNames(server);
   serveText(server);
   return {
     capabilities: staticCapabilities,
@@ -72,8 +78,9 @@ export function scenarioEditing(server: Server): Feature {
 }
 
 /** The loop analysis reports a loop block's faults more exactly. A file of loops alone is an exercise, and needs no sites; nor does one of algorithms alone. */
-function shownProblems({ problems, onlyDefines, syntax: { tokens, statements } }: OpenScenario): Problem[] {
-  if (onlyDefines) return problems.filter(({ code }) => !code.startsWith('missing-'));
+function shownProblems({ problems, syntax }: OpenScenario): Problem[] {
+  const { tokens, statements } = syntax;
+  if (definesOnly(syntax)) return problems.filter(({ code }) => !code.startsWith('missing-'));
   const loops = new Set(tokens.filter(({ kind }) => kind === 'raw').map(({ start }) => start));
   const isExercise = loops.size > 0 && statements.every(({ kind }) => kind === 'loop');
   return problems.filter(({ code, span }) =>
@@ -101,28 +108,27 @@ function unlessRefused<T>(answer: T | string): T {
   return answer;
 }
 
-function serveSites(server: Server): void {
+function serveNames(server: Server): void {
   const { connection } = server;
-  const mentions = atOffset(server, ({ syntax, document: { uri }, rangeOf }, offset) =>
-    editing.mentionsAt(syntax, offset).map((span) => ({ uri, range: rangeOf(span) })),
+  const mentions = atOffset(server, (open, offset) =>
+    editing.mentionsAt(open, offset).map((span) => ({ uri: open.document.uri, range: open.rangeOf(span) })),
   );
   connection.onReferences(mentions);
   connection.onDocumentHighlight(mentions);
   connection.onDefinition(
-    atOffset(server, ({ syntax, document: { uri }, rangeOf }, offset) => {
-      const span = editing.definitionAt(syntax, offset);
-      return span && { uri, range: rangeOf(span) };
+    atOffset(server, (open, offset) => {
+      const found = editing.definitionAt(open, offset);
+      if (!found?.file) return found && { uri: open.document.uri, range: open.rangeOf(found) };
+      const uri = open.used[found.file.name];
+      const file = TextDocument.create(uri, open.document.languageId, 0, found.file.text);
+      return uri ? { uri, range: { start: file.positionAt(found.start), end: file.positionAt(found.end) } } : undefined;
     }),
   );
-  connection.onPrepareRename(
-    atOffset(server, ({ syntax, rangeOf }, offset): Range =>
-      rangeOf(unlessRefused(editing.renameTargetAt(syntax, offset))),
-    ),
-  );
+  connection.onPrepareRename(atOffset(server, (open, offset): Range => open.rangeOf(unlessRefused(editing.renameTargetAt(open, offset)))));
   connection.onRenameRequest(
-    atOffset(server, ({ syntax, document: { uri }, rangeOf }, offset, { newName }) => {
-      const edits = unlessRefused(editing.renameSite(syntax, offset, newName));
-      return { changes: { [uri]: edits.map(({ span, text }) => ({ range: rangeOf(span), newText: text })) } };
+    atOffset(server, (open, offset, { newName }) => {
+      const edits = unlessRefused(editing.rename(open, offset, newName));
+      return { changes: { [open.document.uri]: edits.map(({ span, text }) => ({ range: open.rangeOf(span), newText: text })) } };
     }),
   );
 }
@@ -132,9 +138,10 @@ function serveText(server: Server): void {
   connection.onCompletion(
     atOffset(server, (open, offset, { context }: CompletionParams) => {
       const { start, items } = editing.completionsAt(open, offset, context?.triggerCharacter === ' ');
-      const toItem = ({ label, kind, meaning }: editing.Completion, rank: number): CompletionItem => ({
+      const toItem = ({ label, kind, detail, meaning }: editing.Completion, rank: number): CompletionItem => ({
         label,
         kind: COMPLETION_KINDS[kind],
+        detail,
         documentation: meaning && markdown(prose(meaning)),
         sortText: String(rank).padStart(4, '0'),
         textEdit: { range: open.rangeOf({ start, end: offset }), newText: label },

@@ -2,14 +2,17 @@
 import { spellSite, STATEMENT_KEYWORDS } from '..';
 import type { ScenarioAnalysis } from '..';
 import { RULE_FAULT } from '../../rules';
-import type { Algorithm } from '../../rules';
+import type { Algorithm, AlgorithmSyntax } from '../../rules';
 import type { ScenarioSyntax } from '../syntax';
 import { meaningOf, STATEMENTS, STEP_FORMS } from './reference';
+import { ruleCompletionsAt } from './rule-completion';
 import { siteNames } from './sites';
 
 export interface Completion {
   label: string;
-  kind: 'keyword' | 'site' | 'name' | 'value';
+  kind: 'keyword' | 'site' | 'name' | 'value' | 'variable' | 'function';
+  /** Its declaration, in short. */
+  detail?: string;
   meaning?: string;
 }
 
@@ -69,10 +72,21 @@ export interface Completions {
  */
 export function completionsAt(analysis: ScenarioAnalysis, offset: number, afterSpace = false): Completions {
   const { syntax } = analysis;
-  const { start, items } = candidatesAt(analysis, offset);
+  const block = blockAround(syntax, offset);
+  // In rules nearly every space is followed by something, and a list at each would be in the way.
+  if (block && afterSpace && !/\b(on|send|extends|of|by) $/.test(syntax.text.slice(Math.max(0, offset - 9), offset))) return { start: offset, items: [] };
+  const { start, items } = block ? ruleCompletionsAt(analysis, block, offset) : candidatesAt(analysis, offset);
   const typed = syntax.text.slice(start, offset).toLowerCase();
   const isValid = /^[\d.]/.test(typed) || items.some(({ label }) => label.toLowerCase() === typed);
-  return { start, items: isValid || (afterSpace && mayEndLine(syntax, offset)) ? [] : items };
+  return { start, items: isValid || (afterSpace && !block && mayEndLine(syntax, offset)) ? [] : items };
+}
+
+/** An unclosed block also takes in the blank space after it. */
+function blockAround({ text, tokens }: ScenarioSyntax, offset: number): AlgorithmSyntax | undefined {
+  const { block, start, end } = tokens.findLast((token) => token.kind !== 'newline' && token.start < offset) ?? {};
+  if (!block || offset <= start! + 'algorithm'.length) return undefined;
+  const depth = block.tokens.reduce((open, token) => open + Number(token.text === '{') - Number(token.text === '}'), 0);
+  return offset < end! || depth > 0 || text[end! - 1] !== '}' ? block : undefined;
 }
 
 function mayEndLine({ text, tokens, problems }: ScenarioSyntax, offset: number): boolean {
@@ -88,7 +102,7 @@ function candidatesAt(analysis: ScenarioAnalysis, offset: number): Completions {
     ({ kind, start, end }) =>
       start < offset &&
       offset <= end &&
-      (kind === 'comment' || kind === 'rules' || (kind === 'raw' && offset > start + 4)),
+      (kind === 'comment' ||  (kind === 'raw' && offset > start + 4)),
   );
   if (isCovered) return { start: offset, items: [] };
 

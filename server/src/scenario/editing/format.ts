@@ -1,6 +1,7 @@
 // Formatting changes only spaces, blank lines and the case of keywords. A line with a fault stays as typed.
 import { SCENARIO_LIMITS } from '../limits';
 import type { ScenarioSyntax, Token } from '../syntax';
+import { formatRules } from './rule-format';
 
 interface Line {
   tokens: Token[];
@@ -19,7 +20,7 @@ export function formatScenario({ text, tokens, problems }: ScenarioSyntax, inden
     if (tokens.length === 0) return '';
     const asTyped = text.slice(tokens[0].start, tokens.at(-1)!.end).trimEnd();
     if (faulty.has(tokens[0].line)) return indent.repeat(depth) + asTyped;
-    if (tokens[0].kind === 'rules') return asTyped;
+    if (tokens[0].block) return formatRules(tokens[0].block, indent, lineBreak) + text.slice(tokens[0].end, tokens.at(-1)!.end).trimEnd();
     if (tokens[0].kind === 'raw') return reindent(asTyped, indent, lineBreak);
     return indent.repeat(depth) + printLine(tokens, widths[row]);
   });
@@ -65,7 +66,9 @@ function gapBetween(before: Token, after: Token): string {
   if (after.kind === 'comment') return '  ';
   // Closed up, the link `1e - 2` would be a number.
   if (after.text === '-' && before.kind === 'number' && /e$/i.test(before.text)) return ' ';
-  return /^[-(/]$/.test(before.text) || /^[-,;()/]$/.test(after.text) ? '' : ' ';
+  if (after.inValue && (before.text === ',' || before.text === '=')) return ' ';
+  if ((before.inValue && before.text === '{') || (after.inValue && after.text === '}')) return '';
+  return /^[-([/.]$/.test(before.text) || /^[-,;()\]/.]$/.test(after.text) ? '' : ' ';
 }
 
 /** A loop block is another language, so only its indentation is set. */

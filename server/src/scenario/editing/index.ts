@@ -2,6 +2,6 @@
 export { type Completion, completionsAt } from './completion';
 export { formatScenario } from './format';
 export { explainAt } from './hover';
+export { definitionAt, mentionsAt, rename, renameTargetAt } from './navigation';
 export { type OutlineItem, outlineOf } from './outline';
-export { definitionAt, mentionsAt, renameSite, renameTargetAt } from './sites';
 export { summaryOf } from './reference';

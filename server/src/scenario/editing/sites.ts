@@ -25,14 +25,14 @@ export function siteNames(syntax: ScenarioSyntax): string[] {
 }
 
 /** Every mention of the site at an offset. */
-export function mentionsAt(syntax: ScenarioSyntax, offset: number): Token[] {
+export function siteMentionsAt(syntax: ScenarioSyntax, offset: number): Token[] {
   const site = wordAt(syntax, offset);
   if (site?.role !== 'site') return [];
   return syntax.tokens.filter((token) => token.role === 'site' && nameOf(token) === nameOf(site));
 }
 
 /** Its name in the `sites` statement, or the number there. */
-export function definitionAt(syntax: ScenarioSyntax, offset: number): Span | undefined {
+export function siteDefinitionAt(syntax: ScenarioSyntax, offset: number): Span | undefined {
   const site = wordAt(syntax, offset);
   if (site?.role !== 'site' || !siteNames(syntax).includes(nameOf(site))) return undefined;
   const { count, names } = declarationOf(syntax)!;
@@ -40,15 +40,15 @@ export function definitionAt(syntax: ScenarioSyntax, offset: number): Span | und
 }
 
 /** The site at an offset if it can be renamed, and otherwise why not. */
-export function renameTargetAt(syntax: ScenarioSyntax, offset: number): Token | string {
+export function renameTargetSite(syntax: ScenarioSyntax, offset: number): Token | string {
   const site = wordAt(syntax, offset);
-  if (site?.role !== 'site') return 'Only a site can be renamed.';
+  if (site?.role !== 'site') return 'Only a site, or a name that your rules declare, can be renamed.';
   return declarationOf(syntax)?.count ? "These sites are numbered. Name them first, as in 'sites A, B, C'." : site;
 }
 
 /** The edits, or why there are none. */
 export function renameSite(syntax: ScenarioSyntax, offset: number, newName: string): Edit[] | string {
-  const site = renameTargetAt(syntax, offset);
+  const site = renameTargetSite(syntax, offset);
   if (typeof site === 'string') return site;
   const name = nameOf({ text: newName.trim() });
   if (/["\r\n]/.test(name)) return "A site's name cannot hold a double quote or a line break.";
@@ -59,7 +59,7 @@ export function renameSite(syntax: ScenarioSyntax, offset: number, newName: stri
   const hidden = syntax.tokens.find((token) => !token.role && token.kind === 'word' && nameOf(token) === nameOf(site));
   if (hidden && syntax.problems.some(({ span }) => span.line === hidden.line)) return `Mend line ${hidden.line} first.`;
 
-  const mentions = mentionsAt(syntax, offset);
+  const mentions = siteMentionsAt(syntax, offset);
   // A bare name may read as something else where it lands: `sites 5` is a count, `at 5 s requests` has a unit.
   const sitesAfter = (text: string): number => {
     const pieces = [...mentions, undefined].map((next, i) => syntax.text.slice(mentions[i - 1]?.end ?? 0, next?.start));
