@@ -4,13 +4,26 @@ import { and, FALSE, TRUE } from '../../../math/formula';
 import { nestOf } from '../../model/routine-model';
 import { constantClause, keywordOf } from '../directives';
 import { conditionOf, type Construct, constructsAround, contains, isTask, sharersOf } from '../run/constructs';
-import { dealtLoopsAround, earlierIteration, withinSafeLength } from './iterations';
-import { both, type Concurrency, exactly, type Parting, type Position } from './parting';
+import { dealtLoopsAround, earlierIteration, ownerOf, withinSafeLength } from './iterations';
+import { both, type Concurrency, exactly, type Parting, type Position, type Unordered } from './parting';
 import { hasOtherThread, partingsAtTask } from './tasks';
-import { partingsInTeam, runByTwoThreads } from './teams';
+import { partingsInTeam, runByTwoThreads, workAt } from './teams';
+import { inSecond } from './waits';
 
 /** The ways in which `second` can run while `first`, which a serial run would make earlier, is not yet done. */
 export function partingsOf(context: Concurrency, first: Position, second: Position): Parting[] {
+  return partingsAtForks(context, first, second).map((parting) => {
+    // The teams that the two do not part at still decide which thread has which iteration.
+    const ownersAt = (position: Position): Unordered[] =>
+      constructsAround(position)
+        .filter((team) => team !== parting.pair.fork && team.isNumberUsed && team.name === 'parallel')
+        .map((team) => ownerOf(context.model.symbols, team, workAt(team, position), position));
+    const owners = [...ownersAt(first), ...ownersAt(second).map((owner) => inSecond(parting.pair, owner))];
+    return owners.length > 0 ? { ...parting, ...both(parting, ...owners) } : parting;
+  });
+}
+
+function partingsAtForks(context: Concurrency, first: Position, second: Position): Parting[] {
   return constructsAround(first).flatMap((fork) => {
     const { name } = fork;
     const asTask = isTask(fork) ? partingsAtTask(context, fork, first, second) : [];

@@ -7,7 +7,7 @@ import { clauseOf, clausesNamed, constantClause, keywordOf } from '../directives
 import { dealtCountOf } from '../run';
 import type { Construct } from '../run/constructs';
 import { type ExecutionPair, iterationOf } from './pair';
-import { exactly, type Position, type Unordered, unsure } from './parting';
+import { ALWAYS_UNORDERED, exactly, type Position, type Unordered, unsure } from './parting';
 
 export const dealtLoopsOf = (work: Construct): LoopInstance[] => work.loops.slice(0, dealtCountOf(work));
 
@@ -117,15 +117,31 @@ export function notDealtAlike(
   return or(...isOtherShape, ...unit.map((part, at) => pair.differ(otherUnit[at], part)));
 }
 
-/** A static schedule deals the chunks out in turn, from thread 0 (11.5.3). */
-export function ownerOf(symbols: Symbols, team: Construct, work: Construct | undefined, position: Position): Formula {
+/** A static schedule deals the chunks out in turn, from thread 0; with no chunk size, one to each thread (11.5.3). */
+export function ownerOf(symbols: Symbols, team: Construct, work: Construct | undefined, position: Position): Unordered {
   const loops = work && isStatic(work) ? dealtLoopsAround(work, position) : [];
-  if (loops.length === 0) return TRUE;
-  const { number, size, isNumberUsed } = team;
+  const { size, isNumberUsed } = team;
+  if (loops.length === 0 || !size) return ALWAYS_UNORDERED;
+  const thread = team.number!;
   const chunk = chunkOf(symbols, work!, loops);
-  if (chunk && size?.isConstant && size.constant > 0n)
-    return equal(chunk.minus(quotient(symbols, chunk, size.constant).times(size)), number!);
-  if (!isNumberUsed) return TRUE;
-  const later = chunk ? [chunk] : loops.map(iterationOf);
-  return or(equal(number!, 0n), ...later.map((part) => atLeast(part, 1n)));
+  if (chunk && size.isConstant && size.constant > 0n)
+    return exactly(equal(chunk.minus(quotient(symbols, chunk, size.constant).times(size)), thread));
+  if (!isNumberUsed) return ALWAYS_UNORDERED;
+  if (chunk) {
+    const isFirstTurn = equal(chunk, thread);
+    return unsure(
+      'schedule',
+      or(isFirstTurn, atLeast(chunk, thread.plus(size))),
+      or(isFirstTurn, equal(chunk, thread.plus(size))),
+    );
+  }
+  const number = logicalNumber(symbols, work!, loops);
+  const count = loops.length === 1 ? loops[0].last?.minus(loops[0].first).plus(1n) : undefined;
+  if (!number || clausesNamed(work!, scheduleClause(work!))[0]?.value) return ALWAYS_UNORDERED;
+  const isLast = count
+    ? and(equal(number, count.minus(1n)), equal(thread, size.minus(1n)), equal(size, 2n), atLeast(count, 2n))
+    : FALSE;
+  const hasOneEach = and(equal(number, thread), count ? or(atLeast(size, count), equal(number, 0n)) : TRUE);
+  const isEarly = count ? and(equal(thread, 0n), equal(size, 2n), less(number.times(2n).plus(1n), count)) : FALSE;
+  return unsure('schedule', atLeast(number, thread), or(hasOneEach, isEarly, isLast));
 }

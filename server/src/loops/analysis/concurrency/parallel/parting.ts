@@ -5,7 +5,14 @@ import type { ExecutionPair } from './pair';
 
 /** Why what `Unordered.may` allows is not known to happen. */
 export type Uncertainty =
-  'skipped-wait' | 'hidden-wait' | 'task-chain' | 'doacross' | 'divergent-barrier' | 'two-reductions' | 'safelen';
+  | 'skipped-wait'
+  | 'hidden-wait'
+  | 'task-chain'
+  | 'doacross'
+  | 'divergent-barrier'
+  | 'two-reductions'
+  | 'safelen'
+  | 'schedule';
 
 /** When nothing orders two executions. `may` is true of all that are unordered, and `sure` only of those. */
 export interface Unordered {

@@ -24,12 +24,13 @@ import {
   type Unordered,
   unsure,
 } from './parting';
-import { endOf, inOrder, noWaitAcross, noWaitBetween, type Waits } from './waits';
+import { endOf, inOrder, inSecond, noWaitAcross, noWaitBetween, type Waits } from './waits';
 
 interface Team {
   barriers: Waits;
   /** The loops that all its threads run through together, since they hold barriers or worksharing constructs (11). */
   rounds: Set<LoopInstance>;
+  ordered: Construct[];
   /** Not all threads meet the same barriers. */
   isDivergent: boolean;
 }
@@ -53,6 +54,7 @@ function describe({ model, trace }: Concurrency, fork: Construct): Team {
       hidden: during(model.trace.obstacles, fork).filter(mayHoldBarrier),
     },
     rounds: new Set(collective.flatMap(({ loop }) => nestOf(loop).slice(fork.loop?.depth ?? 0))),
+    ordered: own.filter(({ name }) => name === 'ordered'),
     isDivergent: barriers.some(mentionsThread),
   };
   teams.set(fork, team);
@@ -68,7 +70,7 @@ export function workAt(fork: Construct, position: Position): Construct | undefin
 
 /** How a thread at `first` and another at `second`, which is no earlier, can both be there. */
 export function partingsInTeam(context: Concurrency, fork: Construct, first: Position, second: Position): Parting[] {
-  const { barriers, rounds, isDivergent } = describe(context, fork);
+  const { barriers, rounds, ordered, isDivergent } = describe(context, fork);
   const [work, other] = [workAt(fork, first), workAt(fork, second)];
   const common = nestOf(first.loop).filter((loop, level) => loop === nestOf(second.loop)[level] && rounds.has(loop));
   const runners = fork.name === 'teams' || work?.name === 'distribute' ? 'teams' : 'threads';
@@ -81,11 +83,13 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
     let unordered = relation(pair);
     if (isDivergent && cause.kind !== 'iterations') unordered = unsure('divergent-barrier');
     if (unordered.may === FALSE) return;
-    const threads = and(
-      ...together.map((loop) => pair.agree(iterationOf(loop))),
-      onTwoThreads(pair, first, second, work, other),
-    );
-    const all = both(unordered, exactly(threads));
+    // `ordered` passes on all that a thread did before. Only if it matters which threads they are may that order the two.
+    const stretch = cause.kind === 'same-phase' && (cause.round ?? { start: first.time, end: second.time });
+    const passesOn = stretch && ordered.some(({ start, end }) => start < stretch.end && end > stretch.start);
+    if (passesOn && (fork.isNumberUsed || (work?.loops.length && other?.loops.length)))
+      unordered = both(unordered, unsure('doacross'));
+    const sameRounds = exactly(and(...together.map((loop) => pair.agree(iterationOf(loop)))));
+    const all = both(unordered, sameRounds, onTwoThreads(pair, first, second, work, other));
     if (all.may !== FALSE) partings.push({ ...all, pair, runners, cause });
   };
   const apart = (pair: ExecutionPair): Unordered =>
@@ -114,17 +118,17 @@ function onTwoThreads(
   second: Position,
   work?: Construct,
   other?: Construct,
-): Formula {
+): Unordered {
   const { fork, symbols } = pair;
-  const owners = and(ownerOf(symbols, fork, work, first), pair.secondFormula(ownerOf(symbols, fork, other, second)));
+  const owners = both(ownerOf(symbols, fork, work, first), inSecond(pair, ownerOf(symbols, fork, other, second)));
   const condition = fork.name === 'parallel' ? conditionOf(fork) : undefined;
-  return and(
-    owners,
-    fork.isNumberUsed || owners !== TRUE ? pair.differ(fork.number!) : TRUE,
+  const threads = and(
+    fork.isNumberUsed || owners.may !== TRUE ? pair.differ(fork.number!) : TRUE,
     runByTwoThreads(pair, fork, first, second),
     pair.hasTwoThreads(fork),
     condition ? atom('non-zero', condition) : TRUE,
   );
+  return both(owners, exactly(threads));
 }
 
 /** A task may be run by any thread of the team, but two that run at once are not run by the same. */

@@ -79,7 +79,7 @@ export function noWaitAcross(
 const sharedDepth = (one: Position, other: Position): number =>
   nestOf(one.loop).filter((loop, level) => loop === nestOf(other.loop)[level]).length;
 
-const inSecond = (pair: ExecutionPair, { may, sure, uncertainty }: Unordered): Unordered =>
+export const inSecond = (pair: ExecutionPair, { may, sure, uncertainty }: Unordered): Unordered =>
   uncertainty
     ? unsure(uncertainty, pair.secondFormula(may), pair.secondFormula(sure))
     : exactly(pair.secondFormula(may));

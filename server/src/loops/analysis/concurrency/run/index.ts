@@ -238,7 +238,7 @@ export class ThreadedRun implements Threading {
       this.forgetThreadPrivates(walk, construct);
     }
     if (TEAMS.includes(name) || name === 'task' || name === 'taskloop') {
-      const size = team?.size;
+      const size = TEAMS.includes(name) ? construct.size : team?.size;
       const details = {
         name: name === 'teams' ? 'team' : 'thread',
         depth: walk.depth,

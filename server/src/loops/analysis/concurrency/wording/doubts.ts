@@ -31,6 +31,7 @@ const CAUSES: Record<Extract<Doubt, { name: string }>['kind'], string> = {
   doacross: 'the waits of `ordered` may order them',
   'divergent-barrier': 'not all threads meet the same barriers',
   'two-reductions': 'two reductions combine into it with no barrier between',
+  schedule: 'that depends on which thread the schedule gives each iteration to',
   safelen: 'it is not clear how many iterations apart they are, as `safelen` counts them',
   'too-hard': 'the exact test could not settle their subscripts',
   'may-be-unique': 'a subscript comes from a counter or a call that may give each thread its own value',
