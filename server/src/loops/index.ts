@@ -1,9 +1,10 @@
 import type { Explanation } from '../protocol/explain';
-import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
+import type { FileReport, LoopLanguage, LoopOptions, LoopReport, SourceRange } from '../protocol/loops';
+import type { FileRace, Race } from '../protocol/races';
 import { Adviser, type Reading, type Steps } from './advice';
 import { AnalysisCache, everyLoop, type JudgedLoop, type Linker, ProgramAnalysis } from './analysis';
 import { Comments } from './comments';
-import type { PlacedRoutine, Program } from './ir';
+import type { PlacedRoutine, Program, Span } from './ir';
 import type { Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
 import { Project, Reads, readSource, type Workspace } from './project';
@@ -92,6 +93,15 @@ export class LoopDocument {
     ].map(({ kind, message, span }) => ({ ...lines.rangeOf(span), kind, message }));
 
     const loops: LoopReport[] = [];
+    const races: FileRace[] = [];
+    const add = (placed: PlacedRoutine, judged: JudgedLoop[]): void => {
+      loops.push(...this.place(judged, placed, lines, comments));
+      for (const race of racesOutsideLoops(analysis, placed)) {
+        const [source, sink] = [race.source, race.sink].map((span) => lines.excerptOf(span, placed.origin!));
+        const ignored = comments.ignoredFor(placed, { span: race.sink });
+        races.push({ ...race, source, sink, race: race.certain ? 'proven' : 'possible', ignored });
+      }
+    };
     const pending: { placed: PlacedRoutine; steps: Steps<JudgedLoop[]>; line: number; endLine: number }[] = [];
     for (const placed of program.routines) {
       if (placed.origin === null) continue;
@@ -99,19 +109,25 @@ export class LoopDocument {
       const steps = judge(analysis, placed);
       const first = steps.next();
       const { line, endLine } = lines.rangeOf({ start: 0, end: placed.routine.length }, placed.origin);
-      if (first.done) loops.push(...this.place(first.value, placed, lines, comments));
+      if (first.done) add(placed, first.value);
       else pending.push({ placed, steps, line, endLine });
       yield;
     }
     const soFar = (): Analysis => ({
-      report: { path: file.path, language: file.language, problems, loops: loops.toSorted(byPlace), races: [] },
+      report: {
+        path: file.path,
+        language: file.language,
+        problems,
+        loops: loops.toSorted(byPlace),
+        races: races.toSorted((one, other) => byPlace(one.sink, other.sink)),
+      },
       dependencies: [...new Set([...program.dependencies, ...reads.files])],
       searched: reads.names,
       pending: pending.map(({ line, endLine }) => ({ line, endLine })),
     });
     while (pending.length > 0) {
       const [{ placed, steps }] = pending.splice(onlooker ? nearestTo(onlooker.focus(), pending) : 0, 1);
-      loops.push(...this.place(yield* steps, placed, lines, comments));
+      add(placed, yield* steps);
       onlooker?.onProgress?.(soFar);
     }
     return soFar();
@@ -192,7 +208,7 @@ export class LoopDocument {
   }
 }
 
-const byPlace = (first: LoopReport, second: LoopReport): number =>
+const byPlace = (first: SourceRange, second: SourceRange): number =>
   first.line - second.line || first.column - second.column;
 
 function nearestTo(focus: number, ranges: Analysis['pending']): number {
@@ -206,5 +222,14 @@ function* judge(analysis: ProgramAnalysis, placed: PlacedRoutine): Generator<voi
     return yield* analysis.loopsOf(placed);
   } catch (error) {
     return everyLoop(placed.routine, new Map(), `The analysis of this function failed (${String(error)}).`);
+  }
+}
+
+/** Known by now, with the routine's loops. If its analysis failed, they say so. */
+function racesOutsideLoops(analysis: ProgramAnalysis, placed: PlacedRoutine): Race<Span>[] {
+  try {
+    return finish(analysis.racesOf(placed));
+  } catch {
+    return [];
   }
 }

@@ -104,7 +104,7 @@ test('thread numbers tell apart only the threads of one team', () =>
     #pragma omp target teams distribute parallel for
     for (int i = 0; i < n; i++) b[omp_get_thread_num()] += 1; // race proven: b
     #pragma omp parallel for
-    for (int i = 0; i < n; i++) { // race unknown
+    for (int i = 0; i < n; i++) { // race proven: b
       #pragma omp parallel
       b[omp_get_thread_num()] += 1;
     }`));
@@ -181,10 +181,10 @@ test('a lock is held until it is released as often as it was taken, or by an inn
       for (int j = 0; j < 4; j++) { s++; if (j == 0) omp_unset_lock(&lock); }
     }`));
 
-test('a ticket, or what a call out of view gives, may be new each time', () =>
+test('a ticket is new each time, and what a call out of view gives may be', () =>
   inFunction(`
     #pragma omp parallel for
-    for (int i = 0; i < n; i++) if (a[i] > 0) { // race unknown
+    for (int i = 0; i < n; i++) if (a[i] > 0) { // race none
       int slot;
       #pragma omp atomic capture
       slot = k++;
@@ -199,7 +199,7 @@ test('a ticket, or what a call out of view gives, may be new each time', () =>
       #pragma omp critical
       mine = k++;
       #pragma omp for
-      for (int i = 0; i < n; i++) b[mine] += a[i]; // race unknown
+      for (int i = 0; i < n; i++) b[mine] += a[i]; // race none
     }`));
 
 test('atomic objects do not race, and may deal out tickets or make a lock', async () => {

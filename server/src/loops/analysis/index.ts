@@ -67,7 +67,12 @@ export class ProgramAnalysis {
 
   /** The routine's races that belong to no loop. */
   *racesOf(placed: PlacedRoutine): Generator<void, Race<Span>[]> {
-    return (yield* this.judge(placed)).races;
+    const races: Race<Span>[] = [];
+    for (const { routine } of placed.instances?.each ?? [placed])
+      races.push(...(yield* this.judge({ routine, origin: placed.origin })).races);
+    return [
+      ...new Map(races.map((race) => [`${race.source.start} ${race.sink.start} ${race.variable}`, race])).values(),
+    ];
   }
 
   private *judge(placed: PlacedRoutine): Generator<void, JudgedRoutine> {

@@ -2,14 +2,12 @@ import type { LoopFindings } from '../../protocol/loops';
 import type { Race } from '../../protocol/races';
 import type { Loop, Span } from '../ir';
 import type { CallFacts } from './call-sites';
+import { findRaces, type RoutineRaces, withOverlap } from './concurrency';
 import { Findings } from './dependences/findings';
 import type { RoutineModel } from './model/routine-model';
-import { findRaces } from './races';
 import { type ScopedFact, StatedFacts } from './stated-facts';
 import { judgeLoop } from './verdict';
-import type { SharedArgument } from './walk';
-
-const RACE_ORDER = [null, 'none', 'unknown', 'possible', 'proven'];
+import type { SharedArgument, Threading } from './walk';
 
 export interface Judgement {
   loops: Map<Loop, LoopFindings<Span>>;
@@ -17,40 +15,43 @@ export interface Judgement {
   races: Race<Span>[];
 }
 
-/** Judges a routine's loops for any call, and again for a call in view whose arguments overlap. */
+/** Judges a routine for any call, and again for a call in view whose arguments overlap. */
 export function* judgeRoutine(
-  walk: (shared: SharedArgument[]) => RoutineModel,
+  walk: (shared: SharedArgument[], threading?: Threading) => RoutineModel,
   facts: ScopedFact[],
   calls: CallFacts,
   assumeNoOverlap: boolean,
 ): Generator<void, Judgement> {
-  function* judge(model: RoutineModel): Generator<void, Map<Loop, LoopFindings<Span>>> {
-    const stated = new StatedFacts(model, facts, assumeNoOverlap);
+  const factsIn = (model: RoutineModel): StatedFacts => new StatedFacts(model, facts, assumeNoOverlap);
+  function* judge(model: RoutineModel, shared: SharedArgument[]): Generator<void, [Judgement['loops'], RoutineRaces]> {
+    const stated = factsIn(model);
     const judged = new Map<Loop, LoopFindings<Span>>();
     for (const loop of model.loops.filter(({ inCallee, node }) => !inCallee && !node.hidden)) {
       judged.set(loop.node, judgeLoop(new Findings(model, loop, stated)));
       yield;
     }
-    for (const [node, report] of findRaces(model, stated, calls, judged)) Object.assign(judged.get(node) ?? {}, report);
-    return judged;
+    return [
+      judged,
+      yield* findRaces({ serial: model, judged, calls, factsIn, walk: (threading) => walk(shared, threading) }),
+    ];
   }
   const model = walk([]);
-  const judged = yield* judge(model);
-  if (calls.shared.length === 0) return { loops: judged, races: [] };
-  const parameters = calls.shared
-    .flatMap(({ position, sameAs }) => [sameAs, position])
-    .map((at) => model.routine.parameters[at]);
-  const cause = `A call in this file makes ${[...new Set(parameters.map(({ name }) => name))].join(' and ')} overlap.`;
-  for (const [node, overlapping] of yield* judge(walk(calls.shared))) {
-    let found = judged.get(node) ?? overlapping;
-    const { race, races } = found;
-    if (overlapping.verdict === 'carried' && found.verdict !== 'carried')
-      found = { ...overlapping, reason: `${overlapping.reason} ${cause}`, race, races };
-    if (RACE_ORDER.indexOf(overlapping.race) > RACE_ORDER.indexOf(race)) {
-      found.race = overlapping.race;
-      found.races = overlapping.races.map((one) => ({ ...one, message: `${one.message} ${cause}` }));
+  const [loops, anyCall] = yield* judge(model, []);
+  let races = anyCall;
+  if (calls.shared.length > 0) {
+    const parameters = calls.shared
+      .flatMap(({ position, sameAs }) => [sameAs, position])
+      .map((at) => model.routine.parameters[at]);
+    const cause = `A call in this file makes ${[...new Set(parameters.map(({ name }) => name))].join(' and ')} overlap.`;
+    const [overlappingLoops, overlappingRaces] = yield* judge(walk(calls.shared), calls.shared);
+    for (const [node, overlapping] of overlappingLoops) {
+      const found = loops.get(node);
+      if (!found) loops.set(node, overlapping);
+      else if (overlapping.verdict === 'carried' && found.verdict !== 'carried')
+        loops.set(node, { ...overlapping, reason: `${overlapping.reason} ${cause}` });
     }
-    judged.set(node, found);
+    races = withOverlap(anyCall, overlappingRaces, cause);
   }
-  return { loops: judged, races: [] };
+  for (const [node, report] of races.loops) Object.assign(loops.get(node) ?? {}, report);
+  return { loops, races: races.regions.flatMap((region) => region.races) };
 }

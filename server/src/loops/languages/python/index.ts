@@ -1,7 +1,8 @@
 import type { Dialect } from '../managed/dialect';
 import { frontEndFor } from '../managed/reader';
 import { builtIn, LIBRARY } from './library';
-import { iteration, parallelLoop } from './loops';
+import { iteration } from './loops';
+import { parallelLoop } from './parallel';
 import { isNotebook, maskMagics } from './notebooks';
 import { property } from './numpy';
 import { PythonTranslator } from './statements';

@@ -1,15 +1,5 @@
-// `range`, `enumerate`, `zip` and `reversed`, and Numba's `prange`.
-import {
-  type Clause,
-  constantOf,
-  type Expression,
-  integer,
-  type Loop,
-  ONE,
-  type Statement,
-  type Variable,
-  ZERO,
-} from '../../ir';
+// `range`, `enumerate`, `zip` and `reversed`.
+import { constantOf, type Expression, integer, ONE, ZERO } from '../../ir';
 import type { Context } from '../managed/context';
 import { lower } from '../managed/expressions';
 import {
@@ -22,18 +12,19 @@ import {
   tupleOf,
 } from '../managed/iteration';
 import { folded } from '../managed/operands';
-import { assignedIn } from '../managed/statements';
-import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term, type TermOf } from '../managed/tree';
+import { spanOf, type Term, type TermOf } from '../managed/tree';
 
-const RANGES = ['range', 'xrange', 'numba.prange', 'tqdm.trange'];
+const RANGES = ['range', 'xrange', 'numba.prange', 'cython.parallel.prange', 'tqdm.trange'];
 const isWholeLiteral = (term: Term): boolean => (term.type === 'unary' ? term.operand : term).type === 'integer';
 
 export function iteration(context: Context, source: Term): Iteration | undefined {
   if (source.type === 'subscript') return backwardsRange(context, source);
   if (source.type !== 'call' || source.arguments.some(({ type }) => type === 'spread')) return undefined;
-  const { callee, arguments: given } = source;
+  const { callee } = source;
   const span = spanOf(source);
   const name = context.libraryName(callee) ?? '';
+  // Cython's keywords only say how the iterations are dealt out.
+  const given = source.arguments.filter(({ type }) => type !== 'keyword' || name !== 'cython.parallel.prange');
   const valueOf = (term: Term): Expression => lower(context, term).value;
   // With a fractional start or step, `arange` gives no whole numbers.
   const isRange =
@@ -102,81 +93,4 @@ function zipped(context: Context, sources: Term[], whole: Term): Iteration | und
         span,
       ),
   };
-}
-
-const isPrange = (context: Context, source: Term): boolean =>
-  source.type === 'call' && context.libraryName(source.callee) === 'numba.prange';
-
-/** Without `parallel=True`, `prange` is `range`. Options that are not written out may hold it. */
-function runsInParallel(context: Context): boolean {
-  const options = context.facts.code.decorators?.flatMap((decorator) =>
-    decorator.type === 'call' ? decorator.arguments : [],
-  );
-  const isOn = (value: Term): boolean => value.type !== 'integer' || value.value !== 0n;
-  return (
-    options?.some(
-      (option) =>
-        option.type === 'spread' || (option.type === 'keyword' && option.name === 'parallel' && isOn(option.value)),
-    ) ?? false
-  );
-}
-
-/** Numba runs the outermost `prange` in parallel. Names that it only folds into are reductions; others that it sets are private. */
-export function parallelLoop(context: Context, loop: Loop, { source, body }: StepOf<'each'>): Statement | undefined {
-  const isInner = context.loops.some((outer) => outer.type === 'each' && isPrange(context, outer.source));
-  if (!isPrange(context, source) || isInner || !runsInParallel(context)) return undefined;
-  const span = spanOf(source);
-  const clause = (name: string, variables: Variable[], modifier?: string): Clause => ({
-    name,
-    modifier,
-    words: variables.map((variable) => variable.name),
-    variables,
-    span,
-  });
-  const reductions = reductionsIn(context, body);
-  const privates = assignedIn(loop.body).filter(({ id }) => !reductions.has(id));
-  const clauses = [...reductions.values()].map(({ variable, operator }) => clause('reduction', [variable], operator));
-  if (privates.length > 0) clauses.push(clause('private', privates));
-  return {
-    kind: 'region',
-    directive: { dialect: 'prange', constructs: ['parallel', 'for'], clauses, span },
-    body: [loop],
-  };
-}
-
-interface Reduction {
-  variable: Variable;
-  operator: string;
-}
-
-const FOLDS: Record<string, string> = { '+': '+', '-': '+', '*': '*', '/': '*', min: 'min', max: 'max' };
-
-function reductionsIn(context: Context, body: Step[]): Map<string, Reduction> {
-  const reductions = new Map<string, Reduction>();
-  const setOtherwise = new Set<string>();
-  forEachNode(body, (node) => {
-    const isWrite = node.type === 'assign' || node.type === 'each' || (node.type === 'declare' && node.value);
-    for (const target of isWrite && 'target' in node ? namesIn(node.target) : []) {
-      const { variable } = context.meaningOf(target);
-      const operator =
-        node.type === 'assign' ? FOLDS[node.operator ?? foldIn(node.value, target.name) ?? ''] : undefined;
-      if (operator) reductions.set(variable.id, { variable, operator });
-      else setOtherwise.add(variable.id);
-    }
-  });
-  for (const id of setOtherwise) reductions.delete(id);
-  return reductions;
-}
-
-/** The operator of `name = name + x` or `name = max(name, x)`. */
-function foldIn(value: Term, name: string): string | undefined {
-  const isOld = (term: Term, operator: string): boolean =>
-    (term.type === 'name' && term.name === name) || FOLDS[foldIn(term, name) ?? ''] === FOLDS[operator];
-  if (value.type === 'binary' && FOLDS[value.operator]) {
-    const { operator, left, right } = value;
-    return isOld(left, operator) || ('+*'.includes(operator) && isOld(right, operator)) ? operator : undefined;
-  }
-  const operator =
-    value.type === 'call' && value.callee.type === 'name' && /^(?:min|max)$/.exec(value.callee.name)?.[0];
-  return operator && value.arguments.some((argument) => isOld(argument, operator)) ? operator : undefined;
 }

@@ -132,6 +132,13 @@ function lowerAssociated(flow: Flow, associations: Association[], type?: TypeSpe
 
 export function lowerAssociate(flow: Flow, opener: SourceStatement): void {
   const associations = lowerAssociations(flow.context, opener);
+  // The name stays with the object that it is given here, even where a clause makes a private copy of that.
+  const namedWith = flow.context.temporary(BOOLEAN, 'associate');
+  for (const { value } of associations) {
+    let root = value?.data?.place;
+    while (root?.kind === 'field' || root?.kind === 'element') root = root.kind === 'field' ? root.record : root.array;
+    if (root?.kind === 'variable') root.namedWith ??= namedWith;
+  }
   flow.inside({ opener, closes: ({ kind }) => kind === 'endassociate' }, () => {
     emitAll(flow.context, lowerAssociated(flow, associations));
     close(flow, 'endassociate', opener, 'ASSOCIATE');

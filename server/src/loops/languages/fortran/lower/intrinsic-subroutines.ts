@@ -105,7 +105,8 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   }
   if (name === 'omp_get_thread_num') return scalar({ kind: 'runtime', operation: 'thread-number', span }, INTEGER);
   if (/^omp_get_wti(?:me|ck)$/.test(name)) return scalar({ kind: 'input', type: irType(DOUBLE), span }, DOUBLE);
-  if (/^omp_get_(?:team_num|ancestor_thread_num|place_num)$/.test(name))
+  if (name === 'omp_get_team_num') return scalar({ kind: 'runtime', operation: 'team-number', span }, INTEGER);
+  if (/^omp_get_(?:ancestor_thread_num|place_num)$/.test(name))
     return scalar(unfollowed(WHOLE, span, operands), INTEGER);
   // These answer through their arguments.
   if (/^omp_get_(?:schedule|place_proc_ids|partition_place_nums|affinity_format)$/.test(name)) return undefined;

@@ -17,6 +17,8 @@ export interface Line {
   start: number;
   /** It holds what follows `!$omp`. */
   isDirective: boolean;
+  /** Its sentinel is `!$acc`. */
+  isOpenAcc?: boolean;
   isIncluded: boolean;
   /** Why it is not well formed; completes "This statement …". */
   fault?: string;
@@ -41,11 +43,11 @@ export function spanIn(line: Line, first: number, last: number): Span {
 }
 
 const FIXED_COMMENT = /^(?:[cd*!]|(?! {5}!)\s*(?:!|$))/i;
-const FIXED_SENTINEL = /^[c*!]\$(?:(omp)|(?=[ \d]{3}|[ \d]*\t))/i;
+const FIXED_SENTINEL = /^[c*!]\$(?:(omp|acc)|(?=[ \d]{3}|[ \d]*\t))/i;
 const FIXED_MARGIN = /^([^\t]{0,5})\t([1-9])?|^(.{0,5})(.)?/;
 /** The columns before the code, which a tab stands for too. */
 const MARGIN_WIDTH = 6;
-const FREE_SENTINEL = /^\s*!\$(?:(omp)(?=[\s&]|$)|(?=[\s&]))/i;
+const FREE_SENTINEL = /^\s*!\$(?:(omp|acc)(?=[\s&]|$)|(?=[\s&]))/i;
 
 /** Whether the first line of code could be in fixed form. */
 export function startsInFixedForm(text: string): boolean {
@@ -103,7 +105,7 @@ export class LineJoiner {
     const isLabel = /^[ \d]*$/.test(label);
     if (!isLabel || mark === ' ' || mark === '0' || this.line?.isDirective !== isDirective) {
       if (isLabel && label.trim() === '' && code.trim() === '') return;
-      this.begin(isDirective, start);
+      this.begin(sentinel?.[1], start);
       if (!isLabel) {
         this.line!.fault = 'starts before column 7, but the file is read as fixed form';
         return this.append(this.withoutComment(text), start);
@@ -122,7 +124,7 @@ export class LineJoiner {
     const indent = text.slice(from).search(/\S/);
     if (indent < 0 || text[from + indent] === '!') return;
     const continues = this.isContinued && this.line?.isDirective === isDirective;
-    if (!continues) this.begin(isDirective, start + text.search(/\S/));
+    if (!continues) this.begin(sentinel?.[1], start + text.search(/\S/));
     const resumes = continues && text[from + indent] === '&';
     from += resumes ? indent + 1 : continues ? 0 : indent;
     const code = this.withoutComment(text.slice(from)).trimEnd();
@@ -133,10 +135,18 @@ export class LineJoiner {
     if (!this.isContinued) this.flush();
   }
 
-  private begin(isDirective: boolean, start: number): void {
+  private begin(sentinel: string | undefined, start: number): void {
     this.flush();
+    const [isDirective, isOpenAcc] = [sentinel !== undefined, sentinel?.toLowerCase() === 'acc'];
     const pieces = [this.pieceAt(0, start)];
-    this.line = { text: '', pieces, start: pieces[0].start, isDirective, isIncluded: this.inclusion !== undefined };
+    this.line = {
+      text: '',
+      pieces,
+      start: pieces[0].start,
+      isDirective,
+      isOpenAcc,
+      isIncluded: this.inclusion !== undefined,
+    };
   }
 
   private append(text: string, start: number): void {

@@ -106,7 +106,11 @@ function splitLine(line: Line, form: Form, statements: SourceStatement[]): void 
   if (line.isDirective) {
     const directive = compact(line, form, 0, text.length).statement;
     directive.kind = 'directive';
-    if (directive.text !== '') statements.push(directive);
+    // OpenACC's other directives only move data.
+    const isRead = line.isOpenAcc
+      ? /^(?:end)?(?:parallel|kernels|serial|loop|atomic)/.test(directive.text)
+      : directive.text !== '';
+    if (isRead) statements.push(directive);
     return;
   }
   for (let at = 0; at < text.length;) {
