@@ -4,6 +4,7 @@ import { EXPLAIN_COMMAND } from '../../server/src/protocol/explain';
 import { SIMULATE_LOOP_COMMAND } from '../../server/src/protocol/loop-scenario';
 import { DOCUMENTS } from './documents';
 import { FileChanges } from './files/changes';
+import { registerLibrary } from './library';
 import { registerPanels } from './panels';
 import { registerExplainLoop } from './panels/explain-panel';
 import { registerSamples } from './samples';
@@ -36,6 +37,7 @@ export function activate(context: ExtensionContext): void {
   registerSimulateLoop(services);
   registerPanels(services);
   registerSamples(services);
+  registerLibrary(services);
   registerScenarioLenses(context);
   registerScenarioTests(services);
   startOnFirstDocument(context, client);

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { traceToHtml } from '../../server/src/cli/html-export';
 import { simulate } from '../../server/src/mutex';
-import { PAGE_DATA_ID } from '../../server/src/protocol/replay-page';
+import { PAGE_DATA_ID } from '../../server/src/replay';
 import { launchChromium } from '../editor/code-server';
 
 const FRAME_MS = 1000 / 60;

@@ -123,7 +123,6 @@ test('a test keeps its own result when the one above is deleted, and follows its
   await workbench.runCommand('Testing: Focus on Test Explorer View');
   await workbench.runCommand('Test: Run Tests in Current File');
   await row(/^suite\/pair\.nt \(Failed\)/).waitFor();
-  await workbench.runCommand('Test: Collapse All Tests');
   await row(/^suite\/pair\.nt/)
     .locator('.monaco-tl-twistie')
     .click();

@@ -40,6 +40,7 @@ async function show(command: 'sweep' | 'check', scenario: string, ...flags: stri
   [complaints, posted] = [[], []];
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+  await page.setContent('<!doctype html><body>');
   await page.exposeFunction('receive', (request: (typeof posted)[number]) => posted.push(request));
   await page.evaluate(`window.acquireVsCodeApi = () => ({
     getState() {},

@@ -5,7 +5,7 @@ import { overlap, placeCaptions, squareAt } from '../../client/webview/replay/ne
 import { separated } from '../../client/webview/replay/network/map-layout';
 import { monogramsOf } from '../../client/webview/replay/network/monograms';
 import { treeLayout } from '../../client/webview/replay/network/tree-layout';
-import { nextQueues, waitChain } from '../../client/webview/replay/relations';
+import { linkedQueues, waitChain } from '../../client/webview/replay/relations';
 import { distance } from '../../client/webview/shared/geometry';
 
 const BOX = { width: 480, height: 320 };
@@ -68,14 +68,14 @@ test('the window always shows the last event, and stays put while it does', () =
 
 test('queues start at the holder, and a looping one ends where it repeats', () => {
   const queues = (next: number[], holder: number) =>
-    nextQueues(next.map((next, site) => ({ next, hasToken: site === holder })));
+    linkedQueues(next.map((successor, site) => ({ successor, hasToken: site === holder })));
   expect(queues([-1, 3, -1, 0], 1)).toEqual([[1, 3, 0]]);
   expect(queues([1, -1, 0, -1], 3)).toEqual([[3], [2, 0, 1]]);
   expect(queues([1, 0], -1)).toEqual([[0, 1, 0]]);
 });
 
 test('a chain of waiting goes once round a cycle', () => {
-  const edges = [1, 2, 1].map((to, from) => ({ from, to, reason: 'father' as const }));
+  const edges = [1, 2, 1].map((to, from) => ({ from, to, kind: 'pointer' as const, reason: '' }));
   expect(waitChain(edges, 0).map(({ to }) => to)).toEqual([1, 2, 1]);
 });
 

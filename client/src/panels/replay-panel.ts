@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { CancellationTokenSource, commands, type TextDocument, Uri, workspace } from 'vscode';
 import type { Counterexample } from '../../../server/src/protocol/check';
-import { replayPage } from '../../../server/src/protocol/replay-page';
+import { diagramOf, type DiagramOptions, MOST_DIAGRAM_STEPS, replayPage, toTikz } from '../../../server/src/replay';
 import {
   ENABLED_STEPS,
   type EnabledStepsResult,
@@ -11,15 +11,17 @@ import {
   STEPS_SCENARIO,
   type StepsScenarioResult,
 } from '../../../server/src/protocol/simulation';
-import type { Trace } from '../../../server/src/protocol/trace';
-import { eventCount, MOST_TRACE_CHARACTERS, readTrace, withBranch } from '../../../server/src/trace';
+import type { RuleDeclaration, Trace } from '../../../server/src/protocol/trace';
+import { eventAt, eventCount, MOST_TRACE_CHARACTERS, readTrace, withBranch } from '../../../server/src/trace';
 import type { ReplayRequest, ReplayState, Run } from '../../webview/replay/messages';
-import { SCENARIO_LANGUAGE } from '../documents';
 import type { FileNews } from '../files/followed-file';
 import { fileName } from '../files/locations';
 import { movedLine } from '../files/moved-lines';
+import { whereIs } from '../files/used-files';
+import { draftOf, openAlgorithm } from '../library';
 import { readText, type Services } from '../services';
 import { type Answer, type Basis, JobPanel, NO_JOB } from './job-panel';
+import { RuleHighlight } from './rule-highlight';
 import type { Handlers } from './view-panel';
 
 /** Enough to make the run on show again: a trace is too large to keep through a reload. */
@@ -35,6 +37,7 @@ interface Replayed {
 export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> {
   /** Finding alternatives goes on beside the panel's job, and shows no progress. */
   private listing: CancellationTokenSource | undefined;
+  private readonly highlight = new RuleHighlight();
 
   protected readonly handlers: Handlers<ReplayRequest> = {
     ...this.jobHandlers,
@@ -44,16 +47,20 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
       return commands.executeCommand('tokenloop.checkInterleavings', this.source!.uri);
     },
     revealLine: ({ line }) => this.revealLine(line),
+    revealRule: ({ rule }) => this.revealRule(this.trace.algorithm.rules[rule]),
+    showStep: ({ cursor, reveals }) => this.showStep(cursor, reveals),
     listAlternatives: ({ cursor }) => this.listAlternatives(cursor),
     branch: ({ cursor, choice }) => this.vary(withBranch(this.trace.recipe, { cursor, choice }), cursor + 1),
     undoBranch: () => this.undoBranch(),
     saveScenario: () => this.saveSteps(),
+    saveTikz: (window) => this.saveTikz(window),
     saveTrace: () => this.save('.trace.json', JSON.stringify(this.trace)),
     savePage: () => this.savePage(),
   };
 
   constructor(services: Services) {
     super(services, 'replay', { ...NO_JOB, run: null, alternatives: null });
+    services.context.subscriptions.push(this.highlight);
   }
 
   openScenario(document: TextDocument): Promise<void> {
@@ -99,6 +106,10 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
   /** A trace file is not opened as text: it may be very large. */
   protected override async compare(): Promise<void> {
     if (this.origin !== 'file') await super.compare();
+  }
+
+  protected override hidden(): void {
+    this.highlight.clear();
   }
 
   private get origin(): Run['origin'] {
@@ -160,6 +171,41 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     if (result) await this.saveScenario(branched ? '-what-if.nt' : '-steps.nt', result.text);
   }
 
+  private async saveTikz({ first, last, clocks }: DiagramOptions): Promise<void> {
+    const end = Math.min(last, first + MOST_DIAGRAM_STEPS, eventCount(this.trace));
+    await this.save('-space-time.tex', toTikz(diagramOf(this.trace, this.state.title, { first, last: end, clocks })));
+  }
+
+  private showStep(cursor: number, reveals: boolean): void {
+    const trace = this.state.run?.trace;
+    if (!trace || cursor === 0 || cursor > eventCount(trace)) return this.highlight.clear();
+    const rules = eventAt(trace, cursor - 1).rules.map((rule) => trace.algorithm.rules[rule]);
+    this.highlight.show(
+      rules.map((rule) => ({ rule, file: this.fileOf(rule), text: this.textOf(rule) })),
+      reveals,
+    );
+  }
+
+  /** Undefined for a text that is in no file of the user's. */
+  private fileOf({ origin, source }: RuleDeclaration): Uri | undefined {
+    if (origin === 'scenario') return this.origin === 'file' ? undefined : this.source!.uri;
+    const used = origin === 'file' && this.answer!.used.find(({ path }) => path === source);
+    return used ? whereIs(used, this.source!.uri) : undefined;
+  }
+
+  /** The whole text that the rule's line number counts in, unless it is the library's. */
+  private textOf({ origin, source }: RuleDeclaration): string | undefined {
+    const { text, files } = this.trace.recipe;
+    if (origin === 'scenario') return this.origin === 'counterexample' ? this.answer!.text : text;
+    return origin === 'file' ? files?.[source] : undefined;
+  }
+
+  private async revealRule(rule: RuleDeclaration): Promise<void> {
+    const [file, text] = [this.fileOf(rule), this.textOf(rule)];
+    if (text !== undefined) return this.revealIn(file, text, rule.line);
+    await this.reveal(await openAlgorithm(this.services, rule.source), rule.line);
+  }
+
   private async savePage(): Promise<void> {
     const read = (name: string): Promise<string> =>
       readText(Uri.joinPath(this.services.context.extensionUri, 'dist', 'webview', name));
@@ -167,14 +213,15 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     await this.save('.html', replayPage(this.trace, this.state.title, bundle));
   }
 
-  /** A trace file has no document of its own, so its scenario opens in a new one. */
-  private async revealLine(line: number): Promise<void> {
-    const { text } = this.trace.recipe;
-    const document =
-      this.origin === 'scenario'
-        ? await this.source!.existingDocument()
-        : (workspace.textDocuments.find((open) => open.getText() === text) ??
-          (await workspace.openTextDocument({ language: SCENARIO_LANGUAGE, content: text })));
+  private revealLine(line: number): Promise<void> {
+    return this.revealIn(this.origin === 'scenario' ? this.source!.uri : undefined, this.trace.recipe.text, line);
+  }
+
+  /** Shows a line of `text` as it now stands in `file`. What a trace file holds has no file, and opens as a new one. */
+  private async revealIn(file: Uri | undefined, text: string, line: number): Promise<void> {
+    const document = !file
+      ? await draftOf(text)
+      : await (file === this.source!.uri ? this.source!.existingDocument() : workspace.openTextDocument(file));
     const moved = movedLine(text, document.getText(), line - 1);
     if (moved === undefined) throw new Error(`Line ${line} has been deleted since this run.`);
     await this.reveal(document, moved + 1);

@@ -90,6 +90,9 @@ export abstract class ViewPanel<State extends PanelState, Request extends { type
     if (source) this.stored = { version, heading, uri: source.uri.toString(), memento: this.memento() };
   }
 
+  /** Called when the panel goes behind another tab, or is closed. */
+  protected hidden(): void {}
+
   /** Called when the user closes the panel. */
   protected closed(): void {
     this.source?.dispose();
@@ -174,11 +177,15 @@ export abstract class ViewPanel<State extends PanelState, Request extends { type
     panel.iconPath = Uri.joinPath(extensionUri, 'client', 'media', 'icon.png');
     panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     panel.webview.onDidReceiveMessage((request: Request | ReadyRequest) => this.receive(request));
-    panel.onDidChangeViewState(() => (this.listening &&= panel.visible));
+    panel.onDidChangeViewState(() => {
+      this.listening &&= panel.visible;
+      if (!panel.visible) this.hidden();
+    });
     panel.onDidDispose(() => {
       openPanels.delete(panel);
       this.panel = undefined;
       this.listening = false;
+      this.hidden();
       this.closed();
     });
     panel.webview.html = page(panel.webview, folder, this.view);

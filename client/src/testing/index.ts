@@ -68,7 +68,8 @@ export function registerScenarioTests({ context, files, server }: Services): voi
 }
 
 function report(run: TestRun, scenario: TestItem, items: TestItem[], judgement: Judgement): void {
-  const { expectations, undecided, violations, incomplete } = judgement;
+  const { expectations, undecided, violations, incomplete, skipped } = judgement;
+  if (skipped) return run.skipped(scenario);
   for (const item of items) {
     const result = expectations.find(({ line }) => line === item.range!.start.line + 1);
     if (!result) run.skipped(item);

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { loopResult } from '../../../server/src/protocol/loop-outcome';
+import { loopResult } from '../../../server/src/replay';
 import { eventCount } from '../../../server/src/trace';
 import { Folded, Ignored, Warnings } from '../shared/caveats';
 import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
@@ -7,6 +7,7 @@ import { formatCount, listSome, plural } from '../shared/format';
 import { inEditor, post } from '../shared/host';
 import { saveFigure } from '../shared/svg-export';
 import { SHORTCUTS } from './commands';
+import { windowOnShow } from './lanes/space-time';
 import type { ReplayRequest, Run } from './messages';
 import { MOST_SITES_DRAWN } from './network/network';
 
@@ -54,6 +55,7 @@ function ExportMenu({ hasNetwork }: { hasNetwork: boolean }): VNode {
     <Popover label="Export" icon="save">
       {hasNetwork && item('Network as SVG', () => saveFigure('network'))}
       {item('Space-time diagram as SVG', () => saveFigure('space-time'))}
+      {inEditor && item('Space-time diagram as TikZ', () => send({ type: 'saveTikz', ...windowOnShow() }))}
       {inEditor && item('Replay as an HTML page', () => send({ type: 'savePage' }))}
       {inEditor && item('Trace file', () => send({ type: 'saveTrace' }))}
       {inEditor && item('Steps scenario', () => send({ type: 'saveScenario' }))}

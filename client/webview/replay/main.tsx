@@ -1,6 +1,6 @@
 import '../shared/page.css';
 import { render, type VNode } from 'preact';
-import { PAGE_DATA_ID } from '../../../server/src/protocol/replay-page';
+import { PAGE_DATA_ID } from '../../../server/src/replay';
 import type { Trace } from '../../../server/src/protocol/trace';
 import { PageHeader } from '../shared/controls';
 import { inEditor, usePanelState } from '../shared/host';

@@ -26,9 +26,14 @@ export type ReplayRequest =
   | JobRequest
   | SaveSvgRequest
   | { type: 'revealLine'; line: number }
+  /** `rule` indexes `algorithm.rules`. */
+  | { type: 'revealRule'; rule: number }
+  /** The cursor has moved. `reveals`: the reader moved it, so the editor may scroll along. */
+  | { type: 'showStep'; cursor: number; reveals: boolean }
   | { type: 'listAlternatives'; cursor: number }
   | { type: 'branch'; cursor: number; choice: Choice }
   | { type: 'undoBranch' }
   | { type: 'saveScenario' }
+  | { type: 'saveTikz'; first: number; last: number; clocks: boolean }
   | { type: 'saveTrace' }
   | { type: 'savePage' };

@@ -1,23 +1,33 @@
 // The replay in words.
 import { EATING, HUNGRY, type Trace } from '../../../server/src/protocol/trace';
-import { messageAt, type TraceEvent } from '../../../server/src/trace';
-import type { WaitEdge } from '../../../server/src/trace';
-import { listSome } from '../shared/format';
-import type { SiteState } from './scene';
+import { formatValue, holdsToken, messageAt, type TraceEvent, type TraceState } from '../../../server/src/trace';
+import { listSome, shorten } from '../shared/format';
+import type { SiteState } from './context';
 
-/** What the site did about an event, as in "forwards Request(C) to B". */
-export function describeEffects(trace: Trace, event: TraceEvent): string {
-  const after = (field: string): unknown =>
-    event.changes.find((change) => trace.algorithm.fields[change.field].name === field)?.after;
-  const next = after('next');
+const MOST_SETTINGS = 3;
+
+/** What the site did about an event, as in "forwards it to B". `state` is the one after the event. */
+export function describeEffects(trace: Trace, state: TraceState, event: TraceEvent): string {
+  const { fields } = trace.algorithm;
+  const status = event.changes.find(({ field }) => fields[field].role === 'status')?.after;
   const effects = [
-    after('status') === EATING && 'enters the critical section',
-    typeof next === 'number' && next >= 0 && `queues ${trace.sites[next]} as its next`,
+    status === EATING && 'enters the critical section',
     ...describeSends(trace, event),
-    after('status') === HUNGRY && 'waits',
-    event.kind === 'release' && event.sent.length === 0 && after('hasToken') === undefined && 'keeps the token',
-  ];
-  return new Intl.ListFormat('en-GB').format(effects.filter((effect) => effect !== false));
+    status === HUNGRY && 'waits',
+    event.kind === 'release' && holdsToken(trace, state, event.site) && 'keeps the token',
+  ].filter((effect) => effect !== false);
+  // A step that neither enters nor sends is told by what it sets.
+  return new Intl.ListFormat('en-GB').format(effects.length > 0 ? effects : describeSettings(trace, event));
+}
+
+function describeSettings({ algorithm: { fields }, sites }: Trace, { changes }: TraceEvent): string[] {
+  return changes
+    .filter(({ field }) => fields[field].role === 'plain')
+    .slice(0, MOST_SETTINGS)
+    .map(
+      ({ field, after }, at) =>
+        `${at === 0 ? 'sets ' : ''}${fields[field].name} to ${shorten(formatValue(sites, fields[field], after), 30)}`,
+    );
 }
 
 function describeSends(trace: Trace, event: TraceEvent): string[] {
@@ -28,16 +38,12 @@ function describeSends(trace: Trace, event: TraceEvent): string[] {
     receivers.get(label)!.push(trace.sites[to]);
   }
   return [...receivers].map(
-    ([label, sites]) => `${label === received ? 'forwards it' : `sends ${label}`} to ${listSome(sites, 3)}`,
+    ([label, sites]) =>
+      `${label === received ? 'forwards it' : `sends ${shorten(label, 60)}`} to ${listSome(sites, 3)}`,
   );
 }
 
 export function describeSite(name: string, { status, hasToken, crashed, stuck }: SiteState): string {
   if (crashed) return `${name}: crashed while ${status}${hasToken ? ', with the token' : ''}`;
   return `${name}: ${status}${hasToken ? ', holds the token' : ''}${stuck ? ', never served' : ''}`;
-}
-
-export function describeWait(sites: string[], { from, to, reason }: WaitEdge): string {
-  if (reason === 'father') return `${sites[to]} is ${sites[from]}'s father`;
-  return reason === 'next' ? `${sites[from]} is ${sites[to]}'s next` : `its request is on its way to ${sites[to]}`;
 }

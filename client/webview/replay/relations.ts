@@ -1,18 +1,17 @@
 // Chains of sites. A mutated algorithm can close any of them into a cycle.
 import type { WaitEdge } from '../../../server/src/trace';
-import type { SiteState } from './scene';
 
-/** The `next` pointers as queues, each from its head. A queue that loops ends on the site that it repeats. */
-export function nextQueues(sites: Pick<SiteState, 'next' | 'hasToken'>[]): number[][] {
-  const queued = new Set(sites.map(({ next }) => next));
-  const members = [...sites.keys()].filter((site) => sites[site].hasToken || sites[site].next >= 0);
+/** The sites that successors link, as queues, each from its head. A queue that loops ends on the site that it repeats. */
+export function linkedQueues(sites: { successor: number; hasToken: boolean }[]): number[][] {
+  const queued = new Set(sites.map(({ successor }) => successor));
+  const members = [...sites.keys()].filter((site) => sites[site].hasToken || sites[site].successor >= 0);
   const rank = (site: number): number => (sites[site].hasToken ? 0 : queued.has(site) ? 2 : 1);
   const seen = new Set<number>();
   const queues: number[][] = [];
   for (const head of members.sort((a, b) => rank(a) - rank(b))) {
     if (seen.has(head)) continue;
     const queue: number[] = [];
-    for (let site = head; site >= 0; site = sites[site].next) {
+    for (let site = head; site >= 0; site = sites[site].successor) {
       queue.push(site);
       if (seen.has(site)) break;
       seen.add(site);
@@ -22,7 +21,7 @@ export function nextQueues(sites: Pick<SiteState, 'next' | 'hasToken'>[]): numbe
   return queues;
 }
 
-/** The edges of → from `site` up to a root, or once round a cycle. */
+/** The edges of the relation from `site` up to a root, or once round a cycle. */
 export function waitChain(edges: WaitEdge[], site: number): WaitEdge[] {
   const outgoing = new Map(edges.map((edge) => [edge.from, edge]));
   const chain: WaitEdge[] = [];

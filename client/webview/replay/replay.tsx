@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import { eventAt, stateAt } from '../../../server/src/trace';
 import { Button } from '../shared/controls';
 import { inEditor, post } from '../shared/host';
 import { Events } from './cards/events';
+import { InFlight } from './cards/in-flight';
 import { Invariants } from './cards/invariants';
 import { Outcome } from './cards/outcome';
 import { Rules } from './cards/rules';
@@ -15,13 +16,16 @@ import { SpaceTime } from './lanes/space-time';
 import { LoopCard } from './loop/card';
 import type { Alternatives, ReplayRequest, Run } from './messages';
 import { Network } from './network/network';
-import type { Scene } from './scene';
+import type { ReplayContext } from './context';
 import { entryCursors } from './timeline';
 import { Transport } from './transport';
 import { useFollow, usePlayback } from './use-playback';
 import { WhatIf } from './what-if';
 import './cards/cards.css';
 import './replay.css';
+
+/** The editor's highlight follows a step, but not each frame of a fast replay. */
+const SETTLE_MS = 40;
 
 interface ReplayProps {
   title: string;
@@ -33,8 +37,8 @@ interface ReplayProps {
 
 export function Replay({ title, run, alternatives, children }: ReplayProps): VNode {
   const { trace } = run;
-  const { scene, sourceLine } = useScene(run);
-  const { playback, event, chosen } = scene;
+  const { context, sourceLine } = useReplayContext(run);
+  const { playback, event, chosen } = context;
   const [asking, setAsking] = useState(false);
   const landmarks = useMemo(
     (): Landmarks => ({
@@ -49,9 +53,9 @@ export function Replay({ title, run, alternatives, children }: ReplayProps): VNo
   };
   useKeys({
     ...playbackKeys(playback, landmarks),
-    s: () => event?.line && scene.citesScenario && scene.revealLine(event.line),
+    s: () => event?.line && context.citesScenario && context.revealLine(event.line),
     w: toggleWhatIf,
-    escape: () => (asking ? setAsking(false) : chosen !== null && scene.choose(chosen)),
+    escape: () => (asking ? setAsking(false) : chosen !== null && context.choose(chosen)),
   });
 
   return (
@@ -70,28 +74,29 @@ export function Replay({ title, run, alternatives, children }: ReplayProps): VNo
         [run],
       )}
       <div class="transport">
-        <Transport scene={scene} landmarks={landmarks}>
+        <Transport context={context} landmarks={landmarks}>
           {inEditor && <Button label="What if…" icon="branch" shortcut="W" pressed={asking} onClick={toggleWhatIf} />}
         </Transport>
-        {asking && <WhatIf scene={scene} alternatives={alternatives} onClose={() => setAsking(false)} />}
+        {asking && <WhatIf context={context} alternatives={alternatives} onClose={() => setAsking(false)} />}
       </div>
       <div class="cards">
-        {!trace.loop && <Network scene={scene} />}
-        <SpaceTime scene={scene} />
+        {!trace.loop && <Network context={context} />}
+        <SpaceTime context={context} />
         {useMemo(
           () => (
-            <LoopCard scene={scene} />
+            <LoopCard context={context} />
           ),
           [trace, playback],
         )}
-        {trace.loop && <Network scene={scene} />}
-        <Variables scene={scene} />
-        <Rules scene={scene} />
-        <Invariants scene={scene} />
-        <Events scene={scene} />
+        {trace.loop && <Network context={context} />}
+        <Variables context={context} />
+        <Rules context={context} />
+        <InFlight context={context} />
+        <Invariants context={context} />
+        <Events context={context} />
         {useMemo(
           () => (
-            <Outcome scene={scene} />
+            <Outcome context={context} />
           ),
           [trace],
         )}
@@ -102,7 +107,7 @@ export function Replay({ title, run, alternatives, children }: ReplayProps): VNo
 }
 
 /** `sourceLine` is the line that an exported page marks in its own copy of the scenario. */
-function useScene(run: Run): { scene: Scene; sourceLine: number | null } {
+function useReplayContext(run: Run): { context: ReplayContext; sourceLine: number | null } {
   const { trace } = run;
   const playback = usePlayback(run);
   const cursor = useFollow(playback, 'cursor');
@@ -116,6 +121,11 @@ function useScene(run: Run): { scene: Scene; sourceLine: number | null } {
     }),
     [trace, cursor],
   );
+  useEffect(() => {
+    const tell = (): void => post<ReplayRequest>({ type: 'showStep', cursor, reveals: document.hasFocus() });
+    const timer = setTimeout(tell, SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [trace, cursor]);
   // By name, so that the choice survives a rerun that reorders the sites.
   const chosen = chosenName === null ? -1 : trace.sites.indexOf(chosenName);
   const choose = (site: number): void => setChosenName(site === chosen ? null : trace.sites[site]);
@@ -126,7 +136,7 @@ function useScene(run: Run): { scene: Scene; sourceLine: number | null } {
   };
   const citesScenario = run.origin !== 'counterexample';
   return {
-    scene: { trace, playback, ...moment, chosen: chosen < 0 ? null : chosen, choose, revealLine, citesScenario },
+    context: { trace, playback, ...moment, chosen: chosen < 0 ? null : chosen, choose, revealLine, citesScenario },
     sourceLine: revealed?.cursor === cursor ? revealed.line : (moment.event?.line ?? null),
   };
 }

@@ -3,20 +3,20 @@ import { diamondPath } from '../shared/figure';
 import { formatCount, shorten } from '../shared/format';
 import { FaultMark } from './fault-marks';
 import { describeSite } from './narration';
-import { type Scene, siteState } from './scene';
+import { type ReplayContext, siteState } from './context';
 
 const LONGEST_CHAIN = 12;
 
 /** A site's name, in the look that the network gives it. A click follows its request. */
-export function SiteChip({ scene, site }: { scene: Scene; site: number }): VNode {
-  const state = siteState(scene.trace, scene.state, site);
-  const name = scene.trace.sites[site];
+export function SiteChip({ context, site }: { context: ReplayContext; site: number }): VNode {
+  const state = siteState(context.trace, context.state, site);
+  const name = context.trace.sites[site];
   return (
     <button
       class={`chip ${state.crashed ? 'crashed' : state.status}`}
       title={describeSite(name, state)}
-      aria-pressed={site === scene.chosen}
-      onClick={() => scene.choose(site)}
+      aria-pressed={site === context.chosen}
+      onClick={() => context.choose(site)}
     >
       {shorten(name, 16)}
       {state.crashed && (
@@ -33,16 +33,24 @@ export function SiteChip({ scene, site }: { scene: Scene; site: number }): VNode
   );
 }
 
-export function SiteChain({ scene, sites }: { scene: Scene; sites: number[] }): VNode {
+export function SiteChain({
+  context,
+  sites,
+  separator = '→',
+}: {
+  context: ReplayContext;
+  sites: number[];
+  separator?: string;
+}): VNode {
   return (
     <span class="chain">
       {sites.slice(0, LONGEST_CHAIN).map((site, index) => (
         <>
-          {index > 0 && <span class="muted">→</span>}
-          <SiteChip scene={scene} site={site} />
+          {index > 0 && <span class="muted">{separator}</span>}
+          <SiteChip context={context} site={site} />
         </>
       ))}
-      {sites.length > LONGEST_CHAIN && <span class="muted">→ {formatCount(sites.length - LONGEST_CHAIN)} more</span>}
+      {sites.length > LONGEST_CHAIN && <span class="muted">and {formatCount(sites.length - LONGEST_CHAIN)} more</span>}
     </span>
   );
 }

@@ -1,9 +1,8 @@
 // Positions along a trace. Cursor k is at k, and event e at e + ½.
 import { EATING, type Trace } from '../../../server/src/protocol/trace';
+import { positionOfEvent } from '../../../server/src/replay';
 import { cursorAtTime, eventCount, type TraceMessage } from '../../../server/src/trace';
 import { clamp, lerp } from '../shared/geometry';
-
-export const positionOfEvent = (event: number): number => event + 0.5;
 
 /** The clock stands still from an event to the cursor after it, then runs to the time of the next event. */
 export function timeAt(trace: Trace, position: number): number {
@@ -32,7 +31,7 @@ export function flightOf(trace: Trace, message: TraceMessage): { start: number; 
 
 /** The cursors just after a site entered its critical section. */
 export function entryCursors({ events, changes, algorithm }: Trace): number[] {
-  const status = algorithm.fields.findIndex(({ name }) => name === 'status');
+  const status = algorithm.fields.findIndex(({ role }) => role === 'status');
   const cursors: number[] = [];
   for (let event = 0, change = 0; event < events.time.length; event++)
     for (; change < events.changeEnd[event]; change++)

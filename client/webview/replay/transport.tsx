@@ -7,7 +7,7 @@ import { SourceLink } from './cards/events';
 import { jump, type Landmarks } from './commands';
 import { describeEffects } from './narration';
 import { type Playback, SPEEDS } from './playback';
-import type { Scene } from './scene';
+import type { ReplayContext } from './context';
 import { nearest } from './timeline';
 import { useFollow } from './use-playback';
 
@@ -15,14 +15,14 @@ import { useFollow } from './use-playback';
 const MOST_ENTRY_MARKS = 32;
 
 interface TransportProps {
-  scene: Scene;
+  context: ReplayContext;
   landmarks: Landmarks;
   /** Further buttons. */
   children: ComponentChildren;
 }
 
-export function Transport({ scene, landmarks, children }: TransportProps): VNode {
-  const { playback, state } = scene;
+export function Transport({ context, landmarks, children }: TransportProps): VNode {
+  const { playback, state } = context;
   const playing = useFollow(playback, 'playing');
   const jumpButton = (label: string, icon: 'entry' | 'warning', shortcut: string, cursors: number[]): VNode => (
     <Button
@@ -54,7 +54,7 @@ export function Transport({ scene, landmarks, children }: TransportProps): VNode
             onClick={() => playback.seek(playback.length)}
           />
         </div>
-        <Scrubber scene={scene} landmarks={landmarks} />
+        <Scrubber context={context} landmarks={landmarks} />
         <div class="tools">
           <Speed playback={playback} />
           {jumpButton('Next entry', 'entry', 'E', landmarks.entries)}
@@ -62,8 +62,8 @@ export function Transport({ scene, landmarks, children }: TransportProps): VNode
           {children}
         </div>
       </div>
-      <Narration scene={scene} playing={playing} />
-      <FiredRules scene={scene} />
+      <Narration context={context} playing={playing} />
+      <FiredRules context={context} />
     </>
   );
 }
@@ -85,7 +85,7 @@ function Speed({ playback }: { playback: Playback }): VNode {
   );
 }
 
-function Scrubber({ scene: { trace, playback, state }, landmarks }: Omit<TransportProps, 'children'>): VNode {
+function Scrubber({ context: { trace, playback, state }, landmarks }: Omit<TransportProps, 'children'>): VNode {
   const percent = (cursor: number): string => `${(100 * cursor) / Math.max(playback.length, 1)}%`;
   const marks = useMemo(() => {
     const mark = (kind: string) => (cursor: number) => <i class={kind} style={{ left: percent(cursor) }} />;
@@ -114,9 +114,9 @@ function Scrubber({ scene: { trace, playback, state }, landmarks }: Omit<Transpo
   );
 }
 
-function Narration({ scene, playing }: { scene: Scene; playing: boolean }): VNode {
-  const { trace, state, event, playback } = scene;
-  const effects = event && describeEffects(trace, event);
+function Narration({ context, playing }: { context: ReplayContext; playing: boolean }): VNode {
+  const { trace, state, event, playback } = context;
+  const effects = event && describeEffects(trace, state, event);
   return (
     <div class="narration" aria-live={playing ? 'off' : 'polite'}>
       <div class="moment">
@@ -126,7 +126,7 @@ function Narration({ scene, playing }: { scene: Scene; playing: boolean }): VNod
       {event ? (
         <p>
           <strong>{describeEvent(trace, event.index)}</strong>
-          {effects && `: ${effects}`}. <SourceLink scene={scene} line={event.line} />
+          {effects && `: ${effects}`}. <SourceLink context={context} line={event.line} />
         </p>
       ) : (
         <p class="muted">
@@ -139,8 +139,8 @@ function Narration({ scene, playing }: { scene: Scene; playing: boolean }): VNod
   );
 }
 
-function FiredRules({ scene: { trace, event } }: { scene: Scene }): VNode {
-  const text = event?.rules.map((rule) => `▸ ${trace.algorithm.rules[rule].text}`).join(' ');
+function FiredRules({ context: { trace, event } }: { context: ReplayContext }): VNode {
+  const text = event?.rules.map((rule) => `▸ ${trace.algorithm.rules[rule].text.trim()}`).join(' ');
   return (
     <p class="fired" title={text} aria-hidden="true">
       <code>{text}</code>

@@ -6,7 +6,7 @@ import { Button } from '../shared/controls';
 import { formatCount } from '../shared/format';
 import { post } from '../shared/host';
 import type { Alternatives, ReplayRequest } from './messages';
-import type { Scene } from './scene';
+import type { ReplayContext } from './context';
 import { useFollow } from './use-playback';
 
 const MOST_STEPS = 200;
@@ -14,15 +14,15 @@ const MOST_STEPS = 200;
 const SETTLE_MS = 120;
 
 interface WhatIfProps {
-  scene: Scene;
+  context: ReplayContext;
   alternatives: Alternatives | null;
   onClose: () => void;
 }
 
 /** Offers every step that could come next at the cursor. */
-export function WhatIf({ scene, alternatives, onClose }: WhatIfProps): VNode {
-  const { trace, playback } = scene;
-  const { cursor } = scene.state;
+export function WhatIf({ context, alternatives, onClose }: WhatIfProps): VNode {
+  const { trace, playback } = context;
+  const { cursor } = context.state;
   const playing = useFollow(playback, 'playing');
   useEffect(() => {
     if (playing) return onClose();
@@ -31,13 +31,15 @@ export function WhatIf({ scene, alternatives, onClose }: WhatIfProps): VNode {
   }, [trace, cursor, playing]);
 
   const coming = cursor < playback.length ? eventAt(trace, cursor) : null;
-  const comesNext = ({ choice: { kind, subject } }: EnabledStep): boolean =>
-    kind === coming?.kind && subject === (kind === 'deliver' ? coming.subject : coming.site);
+  const comesNext = ({ choice: { kind, subject, other } }: EnabledStep): boolean =>
+    kind === coming?.kind &&
+    subject === (kind === 'deliver' ? coming.subject : coming.site) &&
+    (other ?? coming.subject) === coming.subject;
   const take = ({ choice }: EnabledStep): void => {
     post<ReplayRequest>({ type: 'branch', cursor, choice });
     onClose();
   };
-  const order = ['deliver', 'release', 'request'];
+  const order = ['deliver', 'release', 'timeout', 'suspect', 'request'];
   const steps =
     alternatives?.cursor === cursor
       ? alternatives.steps.toSorted((a, b) => order.indexOf(a.choice.kind) - order.indexOf(b.choice.kind))

@@ -196,6 +196,8 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
       x: axes.x(value, index),
       y: axes.y(mean ?? 0),
       top: reach(1),
+      // A label goes above the law's dash too.
+      head: Math.min(reach(1), axes.y(measure.law?.of(row) ?? 0)),
       bottom: reach(-1),
       mean,
       ci95,
@@ -206,7 +208,7 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
   return (
     <g class={`hue-${index % HUES}`}>
       {!bars && <path class="curve" d={polyline(marks.map((mark) => (mark.mean === null ? null : mark)))} />}
-      {marks.map(({ x, y, top, bottom, mean, ci95, value, note }) => (
+      {marks.map(({ x, y, top, head, bottom, mean, ci95, value, note }) => (
         <g class="point">
           <title>{`${[formatValue(value), series.name].filter(Boolean).join(', ')}: ${formatEstimate({ mean, ci95 })} ${measure.unit}`}</title>
           {bars && mean !== null && (
@@ -226,7 +228,7 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
             <path class="marker" d={MARKERS[index % MARKERS.length]} transform={translate({ x, y })} />
           )}
           {(labelled || mean === null) && (
-            <text class="centred halo value" x={x} y={top - 7}>
+            <text class="centred halo value" x={x} y={head - 7}>
               {formatEstimate({ mean, ci95 }).split(' ')[0]}
             </text>
           )}
@@ -234,7 +236,7 @@ function SeriesMarks({ plot, measure, axes, series, index }: SeriesProps): VNode
             <text
               class={`centred halo ${note.alarming ? 'caveat' : 'axis-label'}`}
               x={x}
-              y={top - (labelled || mean === null ? 20 : 8)}
+              y={head - (labelled || mean === null ? 20 : 8)}
             >
               {note.text}
             </text>

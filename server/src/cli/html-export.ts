@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { replayPage } from '../protocol/replay-page';
 import type { Trace } from '../protocol/trace';
+import { replayPage } from '../replay';
 
 export function traceToHtml(trace: Trace, title: string): string {
   const read = (name: string): string => readFileSync(join(__dirname, 'webview', name), 'utf8');

@@ -3,10 +3,10 @@ import { describeEvent } from '../../../../server/src/trace';
 import { Card, Mark } from '../../shared/controls';
 import { classes, formatCount, formatTime } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';
-import type { Scene } from '../scene';
+import type { ReplayContext } from '../context';
 
-export function Events({ scene }: { scene: Scene }): VNode {
-  const { trace, state, playback } = scene;
+export function Events({ context }: { context: ReplayContext }): VNode {
+  const { trace, state, playback } = context;
   const head = (
     <>
       <th class="number" style={{ width: `${3 + formatCount(playback.length).length + 2}ch` }}>
@@ -14,7 +14,7 @@ export function Events({ scene }: { scene: Scene }): VNode {
       </th>
       {trace.timed && <th class="number time-column">time</th>}
       <th>event</th>
-      <th class="number line-column">{scene.citesScenario && 'source'}</th>
+      <th class="number line-column">{context.citesScenario && 'source'}</th>
     </>
   );
   const row = (index: number): VNode => {
@@ -32,7 +32,7 @@ export function Events({ scene }: { scene: Scene }): VNode {
           {text}
         </td>
         <td class="number">
-          <SourceLink scene={scene} line={trace.events.line[index]} />
+          <SourceLink context={context} line={trace.events.line[index]} />
         </td>
       </tr>
     );
@@ -44,10 +44,10 @@ export function Events({ scene }: { scene: Scene }): VNode {
   );
 }
 
-export function SourceLink({ scene, line }: { scene: Scene; line: number | null }): VNode | null {
-  if (!line || !scene.citesScenario) return null;
+export function SourceLink({ context, line }: { context: ReplayContext; line: number | null }): VNode | null {
+  if (!line || !context.citesScenario) return null;
   return (
-    <button class="link" title="Show this line of the scenario" onClick={() => scene.revealLine(line)}>
+    <button class="link" title="Show this line of the scenario" onClick={() => context.revealLine(line)}>
       line {line}
     </button>
   );

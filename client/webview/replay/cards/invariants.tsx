@@ -4,37 +4,37 @@ import type { WatchedProperty } from '../../../../server/src/protocol/trace';
 import { messageAt, type WaitEdge, waitsFor } from '../../../../server/src/trace';
 import { Card, Mark } from '../../shared/controls';
 import { classes, formatCount } from '../../shared/format';
-import { describeWait } from '../narration';
+import { relationOf } from '../pointers';
 import { waitChain } from '../relations';
-import { isGossip, type Scene, siteState } from '../scene';
+import { type ReplayContext, siteState } from '../context';
 import { SiteChain, SiteChip } from '../site-chip';
 
 const MOST_WAITS = 6;
 
-export function Invariants({ scene }: { scene: Scene }): VNode {
-  const { trace, state } = scene;
+export function Invariants({ context }: { context: ReplayContext }): VNode {
+  const { trace, state } = context;
   const edges = useMemo(() => waitsFor(trace, state), [state]);
   return (
     <Card name="invariants" title="Invariants">
       <div class="card-body">
         <ul class="properties">
           {trace.properties.map((property) => (
-            <Property scene={scene} property={property} />
+            <Property context={context} property={property} />
           ))}
         </ul>
         {trace.report.unwatched.length > 0 && (
           <p class="muted">Not watched to the end of so long a run: {trace.report.unwatched.join(', ')}.</p>
         )}
-        <FollowedRequest scene={scene} edges={edges} />
-        <Waiting scene={scene} edges={edges} />
+        <FollowedRequest context={context} edges={edges} />
+        {relationOf(trace) && <Waiting context={context} edges={edges} />}
       </div>
     </Card>
   );
 }
 
-function Property({ scene, property }: { scene: Scene; property: WatchedProperty }): VNode {
-  const violation = scene.trace.violations.find((found) => found.property === property.name);
-  const broken = violation !== undefined && violation.cursor <= scene.state.cursor;
+function Property({ context, property }: { context: ReplayContext; property: WatchedProperty }): VNode {
+  const violation = context.trace.violations.find((found) => found.property === property.name);
+  const broken = violation !== undefined && violation.cursor <= context.state.cursor;
   return (
     <li
       class={classes(violation && 'fails')}
@@ -44,7 +44,7 @@ function Property({ scene, property }: { scene: Scene; property: WatchedProperty
       <Mark tone={broken ? 'bad' : 'good'} /> {property.name}{' '}
       {property.label && <span class="tag">{property.label}</span>}{' '}
       {violation && (
-        <button class="link" onClick={() => scene.playback.seek(violation.cursor)}>
+        <button class="link" onClick={() => context.playback.seek(violation.cursor)}>
           {broken ? 'broke' : 'breaks'} at step {formatCount(violation.cursor)}
         </button>
       )}
@@ -53,51 +53,55 @@ function Property({ scene, property }: { scene: Scene; property: WatchedProperty
 }
 
 /** Whose request the last event was about. */
-function requesterOf({ trace, event }: Scene): number | null {
+function requesterOf({ trace, event }: ReplayContext): number | null {
   if (event?.kind !== 'deliver') return event?.site ?? null;
-  const { type, requester } = messageAt(trace, event.subject);
-  return isGossip(type) ? event.site : (requester ?? event.site);
+  return messageAt(trace, event.subject).requester ?? event.site;
 }
 
-function FollowedRequest({ scene, edges }: { scene: Scene; edges: WaitEdge[] }): VNode {
-  const { trace, state, chosen } = scene;
-  const site = chosen ?? requesterOf(scene);
+function FollowedRequest({ context, edges }: { context: ReplayContext; edges: WaitEdge[] }): VNode {
+  const { trace, state, chosen } = context;
+  const site = chosen ?? requesterOf(context);
   if (site === null) return <p class="muted">Click a site to follow its request.</p>;
-  const visited = (state.visits.get(site) ?? []).map((visit) => visit.site);
+  const visits = state.visits.get(site) ?? [];
+  const visited = visits.map((visit) => visit.site);
+  const isPath = visits.every(({ from }, at) => at === 0 || from === visited[at - 1]);
   const chain = [site, ...waitChain(edges, site).map(({ to }) => to)];
+  const relation = relationOf(trace);
   const loops = new Set(chain).size < chain.length;
   const thinking = siteState(trace, state, site).status === 'thinking';
   return (
     <dl class="facts" aria-label="Followed request">
       <dt>Request of</dt>
       <dd>
-        <SiteChip scene={scene} site={site} />{' '}
+        <SiteChip context={context} site={site} />{' '}
         {chosen === null && <span class="muted">Click any site to follow it.</span>}
       </dd>
       <dt title="The sites that have handled its current request">Visited</dt>
       <dd>
         {visited.length > 0 ? (
-          <SiteChain scene={scene} sites={visited} />
+          <SiteChain context={context} sites={visited} separator={isPath ? '→' : ''} />
         ) : (
           <span class="muted">{thinking ? 'it has no request' : 'no site'}</span>
         )}
       </dd>
-      <dt title="Its chain of waiting, up to a root">Way to root</dt>
-      <dd>
-        <SiteChain scene={scene} sites={chain} /> {loops && <Mark tone="bad">a cycle</Mark>}
-      </dd>
+      {relation && <dt title={`Where the relation ${relation} leads from it`}>By {relation}</dt>}
+      {relation && (
+        <dd>
+          <SiteChain context={context} sites={chain} /> {loops && <Mark tone="bad">a cycle</Mark>}
+        </dd>
+      )}
     </dl>
   );
 }
 
-function Waiting({ scene, edges }: { scene: Scene; edges: WaitEdge[] }): VNode {
-  const waits = edges.filter(({ reason }) => reason !== 'father');
+function Waiting({ context, edges }: { context: ReplayContext; edges: WaitEdge[] }): VNode {
+  const waits = edges.filter(({ kind }) => kind !== 'pointer');
   return (
-    <ul class="waits" aria-label="Who waits for whom">
+    <ul class="waits" aria-label={`The relation ${relationOf(context.trace)}`}>
       {waits.slice(0, MOST_WAITS).map((edge) => (
         <li>
-          <SiteChip scene={scene} site={edge.from} /> waits for <SiteChip scene={scene} site={edge.to} />{' '}
-          <span class="muted">{describeWait(scene.trace.sites, edge)}</span>
+          <SiteChip context={context} site={edge.from} /> → <SiteChip context={context} site={edge.to} />{' '}
+          <span class="muted">{edge.reason}</span>
         </li>
       ))}
       {waits.length > MOST_WAITS && <li class="muted">and {formatCount(waits.length - MOST_WAITS)} more</li>}

@@ -4,7 +4,7 @@ import { Card, Stat } from '../../shared/controls';
 import { DASH, formatCount, formatMeasure, formatTime, listSome } from '../../shared/format';
 import { WaitHistogram } from '../../shared/histogram';
 import { FIGURES } from '../../shared/run-figures';
-import type { Scene } from '../scene';
+import type { ReplayContext } from '../context';
 import { SourceLink } from './events';
 
 const ENDINGS = {
@@ -27,8 +27,8 @@ const shown = (figure: number | null, format: (figure: number) => string): strin
   figure === null ? DASH : format(figure);
 
 /** The whole run's figures, whatever the cursor. */
-export function Outcome({ scene }: { scene: Scene }): VNode {
-  const { report, timed } = scene.trace;
+export function Outcome({ context }: { context: ReplayContext }): VNode {
+  const { report, timed } = context.trace;
   const { figures } = report;
   const byType = Object.entries(report.messages.byType).map(([type, count]) => `${formatCount(count)} ${type}`);
   return (
@@ -59,9 +59,9 @@ export function Outcome({ scene }: { scene: Scene }): VNode {
         </dl>
         {timed && report.waitHistogram.length > 1 && <WaitHistogram bins={report.waitHistogram} />}
         <ul aria-label="Expectations">
-          {(scene.citesScenario ? report.expectations : []).map((result) => (
+          {(context.citesScenario ? report.expectations : []).map((result) => (
             <li>
-              <Expectation result={result} /> <SourceLink scene={scene} line={result.line} />
+              <Expectation result={result} /> <SourceLink context={context} line={result.line} />
             </li>
           ))}
         </ul>

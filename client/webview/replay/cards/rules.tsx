@@ -1,42 +1,70 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { RuleDeclaration } from '../../../../server/src/protocol/trace';
 import { Card } from '../../shared/controls';
 import { classes } from '../../shared/format';
 import { clamp } from '../../shared/geometry';
-import type { Scene } from '../scene';
+import { inEditor, post } from '../../shared/host';
+import type { ReplayContext } from '../context';
+import type { ReplayRequest } from '../messages';
 
-export function Rules({ scene: { trace, event } }: { scene: Scene }): VNode {
+/** Two lines of what comes before and after stay in view. */
+const MARGIN = 36;
+
+function headingOf({ origin, source, handler }: RuleDeclaration): string {
+  return { scenario: 'In the scenario', file: source, library: `${source}, from the library`, summary: handler }[
+    origin
+  ];
+}
+
+/** The algorithm's own text, with the lines that the last event ran. */
+export function Rules({ context: { trace, event } }: { context: ReplayContext }): VNode {
   const { rules } = trace.algorithm;
-  const fired = new Set(event?.rules);
-  const list = useRef<HTMLDListElement>(null);
+  const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const box = list.current;
-    const row = box?.querySelector<HTMLElement>('.handler.active');
+    const rows = [...(box?.querySelectorAll<HTMLElement>('[aria-current]') ?? [])];
+    if (!box || rows.length === 0) return;
     // Not scrollIntoView, which would move the page as well.
-    if (box && row)
-      box.scrollTop = clamp(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight, row.offsetTop);
-  }, [event]);
-
-  const handlers = [...new Set(rules.map(({ handler }) => handler))];
+    const [first, last] = [rows[0], rows.at(-1)!];
+    const lowest = last.offsetTop + last.offsetHeight + MARGIN - box.clientHeight;
+    box.scrollTop = Math.min(clamp(box.scrollTop, lowest, Infinity), first.offsetTop - MARGIN);
+  }, [event?.rules]);
+  const lines = useMemo(() => {
+    const ran = new Set(event?.rules);
+    return rules.map((rule, index) => (
+      <>
+        {(index === 0 || headingOf(rule) !== headingOf(rules[index - 1])) && <h3>{headingOf(rule)}</h3>}
+        <Line rule={rule} index={index} hasRun={ran.has(index)} />
+      </>
+    ));
+  }, [trace, event?.rules]);
   return (
     <Card name="rules" title="Rules">
-      <dl class="rules" ref={list}>
-        {handlers.map((handler) => {
-          const own = [...rules.entries()].filter(([, rule]) => rule.handler === handler);
-          return (
-            <div class={classes('handler', own.some(([index]) => fired.has(index)) && 'active')}>
-              <dt>{handler}</dt>
-              <dd>
-                {own.map(([index, { text, mutated }]) => (
-                  <p class="rule" aria-current={fired.has(index) ? 'step' : undefined}>
-                    <code>{text}</code> {mutated && <span class="tag bad">mutated</span>}
-                  </p>
-                ))}
-              </dd>
-            </div>
-          );
-        })}
-      </dl>
+      <div class="rules" ref={list}>
+        {lines}
+      </div>
     </Card>
+  );
+}
+
+function Line({ rule, index, hasRun }: { rule: RuleDeclaration; index: number; hasRun: boolean }): VNode {
+  const { text, line, origin, mutated } = rule;
+  const indent = text.search(/\S|$/);
+  return (
+    <p class={classes('rule', /^\s*#/.test(text) && 'muted')} aria-current={hasRun ? 'step' : undefined}>
+      <button
+        class="line-number"
+        title={inEditor ? 'Show this line in the editor' : undefined}
+        disabled={!inEditor || origin === 'summary'}
+        tabIndex={hasRun ? 0 : -1}
+        onClick={() => post<ReplayRequest>({ type: 'revealRule', rule: index })}
+      >
+        {origin === 'summary' ? '' : line}
+      </button>
+      {/* A line that wraps goes on further in than it began. */}
+      <code style={{ paddingLeft: `${indent + 2}ch` }}>{text.trim()}</code>
+      {mutated && <span class="tag bad">mutated</span>}
+    </p>
   );
 }

@@ -1,16 +1,11 @@
 import type { Trace } from '../../../../server/src/protocol/trace';
+import { type LaneWindow, positionOfEvent } from '../../../../server/src/replay';
 import { cursorAtTime } from '../../../../server/src/trace';
 import { clamp, lerp } from '../../shared/geometry';
-import { positionOfEvent, positionOfTime, timeAt } from '../timeline';
+import { positionOfTime, timeAt } from '../timeline';
 
 export const AXES = ['Steps', 'Time'] as const;
 export type Axis = (typeof AXES)[number];
-
-/** The cursors at the two ends of the diagram. It shows the events from `first` up to, but not including, `last`. */
-export interface LaneWindow {
-  first: number;
-  last: number;
-}
 
 export interface LaneFrame extends LaneWindow {
   axis: Axis;

@@ -2,13 +2,13 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { EVENT_KINDS } from '../../../../server/src/protocol/trace';
+import { bandsIn, eventsIn, type Phase } from '../../../../server/src/replay';
 import { describeEvent } from '../../../../server/src/trace';
 import { formatCount, formatTime } from '../../shared/format';
 import { clamp, translate } from '../../shared/geometry';
 import { FaultMark, isFault } from '../fault-marks';
 import { DependenceArrows, Iterations } from '../loop/lane-layers';
 import { timeAt } from '../timeline';
-import { bandsIn, eventsIn, type Phase } from './lane-content';
 import type { LaneLayerProps } from './lane-scale';
 import { Landmarks } from './landmarks';
 import { MessageArrows } from './message-arrows';

@@ -1,17 +1,16 @@
 import type { VNode } from 'preact';
+import { isGossip, messageLooks, messagesIn } from '../../../../server/src/replay';
 import type { TraceMessage } from '../../../../server/src/trace';
 import { Arrow } from '../../shared/figure';
 import { shorten } from '../../shared/format';
 import { between, clamp, curveBetween, type Point, translate } from '../../shared/geometry';
 import { FaultMark } from '../fault-marks';
-import { isGossip, messageKind } from '../scene';
 import { flightOf } from '../timeline';
-import { messagesIn } from './lane-content';
 import type { LaneLayerProps } from './lane-scale';
 
 const LETTER_WIDTH = 5.8;
 const LABEL_HEIGHT = 11;
-/** The pitch from which an arrow names its requester, and from which it has its whole label. */
+/** The pitch from which an arrow names the site that it carries, and from which it has its whole label. */
 const SHORT_LABELS = 18;
 const FULL_LABELS = 48;
 
@@ -40,8 +39,8 @@ export function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
       {lines.map(({ message, start, end }) => (
         <>
           <Arrow
-            curve={curveBetween(start, end, 0.5 * head)}
-            kind={messageKind(message.type)}
+            curve={curveBetween(start, end, 0.5 * head, message.from === message.to ? 7 : 0)}
+            kind={messageLooks(trace).get(message.type)!}
             head={head}
             title={message.label}
           />
@@ -60,9 +59,12 @@ export function MessageArrows({ trace, scale }: LaneLayerProps): VNode {
 /** Names each arrow where there is room, beside it and between two lanes. */
 function Labels({ trace, scale, lines }: LaneLayerProps & { lines: MessageLine[] }): VNode {
   const taken: (Point & { half: number })[] = [];
+  const named = new Set<string>();
   const labels = lines.map(({ message, start, end }) => {
     const text = scale.pitch >= FULL_LABELS ? message.label : trace.sites[message.sites[0]];
-    if (text === undefined || isGossip(message.type)) return null;
+    // One arrow of a broadcast names them all.
+    const key = `${message.sentBy} ${message.label}`;
+    if (text === undefined || isGossip(message) || named.has(key)) return null;
     const label = shorten(text, scale.pitch >= FULL_LABELS ? 20 : 6);
     const half = (LETTER_WIDTH * label.length) / 2;
     const gaps = Math.max(1, Math.round(Math.abs(end.y - start.y) / scale.laneHeight));
@@ -80,9 +82,10 @@ function Labels({ trace, scale, lines }: LaneLayerProps & { lines: MessageLine[]
           taken.every((other) => Math.abs(other.y - y) > LABEL_HEIGHT || Math.abs(other.x - x) > other.half + half + 6),
       );
     if (!spot) return null;
+    named.add(key);
     taken.push({ ...spot, half });
     return (
-      <text class={`arrow-label halo ${messageKind(message.type)}`} x={spot.x} y={spot.y + 3}>
+      <text class={`arrow-label halo ${messageLooks(trace).get(message.type)!}`} x={spot.x} y={spot.y + 3}>
         {label}
       </text>
     );

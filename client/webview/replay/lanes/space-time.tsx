@@ -1,17 +1,25 @@
 import type { RefObject, VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Card, Toggle, Zoom } from '../../shared/controls';
+import {
+  activeSites,
+  type Causality,
+  causalityOf,
+  isAtSite,
+  type LaneWindow,
+  messageLooks,
+} from '../../../../server/src/replay';
+import { Card, Toggle, Toggles, Zoom } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount, shorten } from '../../shared/format';
 import { clamp } from '../../shared/geometry';
 import { useSize } from '../../shared/hooks';
-import { useRemembered } from '../../shared/host';
+import { recall, useRemembered } from '../../shared/host';
 import { FaultLegend } from '../fault-marks';
 import { LoopLegend } from '../loop/lane-layers';
-import { longestName, messageKind, type Scene } from '../scene';
+import { longestName, type ReplayContext } from '../context';
 import { useFollow } from '../use-playback';
+import { CausalityLegend, CausalityNote, Cones, EventClocks } from './causality';
 import { landmarksHeight } from './landmarks';
-import { activeSites } from './lane-content';
 import { AXES, type Axis, laneScale, type LaneScale, windowAround } from './lane-scale';
 import { BandShape, HISTORY_LAYERS, NOTE_LAYERS } from './layers';
 import './lanes.css';
@@ -28,38 +36,69 @@ const LANE_CHOICES = ['Active', 'All sites'] as const;
 const NAME_LENGTH = 12;
 
 interface DiagramProps {
-  scene: Scene;
+  context: ReplayContext;
   axis: Axis;
   pitch: number;
   allSites: boolean;
+  /** Of the last event, while the reader asks for it. */
+  causality: Causality | null;
 }
 
-export function SpaceTime({ scene }: { scene: Scene }): VNode {
-  const { trace } = scene;
+let lastWindow: LaneWindow = { first: 0, last: Number.MAX_SAFE_INTEGER };
+
+/** What the diagram shows, for an export that is drawn elsewhere. */
+export const windowOnShow = (): LaneWindow & { clocks: boolean } => ({
+  ...lastWindow,
+  clocks: recall('clocks') === true,
+});
+
+export function SpaceTime({ context }: { context: ReplayContext }): VNode {
+  const { trace, event } = context;
+  const [showsClocks, setShowsClocks] = useRemembered('clocks', false);
+  const causality = useMemo(
+    () => (showsClocks && event && isAtSite(trace, event.index) ? causalityOf(trace, event.index) : null),
+    [trace, event, showsClocks],
+  );
   const [axis, setAxis] = useRemembered<Axis>(trace.loop ? 'loop-axis' : 'axis', trace.loop ? 'Time' : 'Steps');
   const [lanes, setLanes] = useRemembered<(typeof LANE_CHOICES)[number]>('lanes', 'Active');
   const [zoom, setZoom] = useState(trace.loop ? LOOP_ZOOM : USUAL_ZOOM);
   const optional = trace.sites.length > FEW_LANES && trace.sites.length <= MOST_LANES;
   const allSites = optional ? lanes === 'All sites' : trace.sites.length <= FEW_LANES;
+  const hasToken = trace.algorithm.fields.some(({ role }) => role === 'token');
+  const phases = (['hungry', 'eating', 'holding'] as const).filter((phase) => hasToken || phase !== 'holding');
   const tools = (
     <>
       <Zoom level={zoom} levels={PITCHES.length} onChange={setZoom} />
+      <Toggles
+        label="Causality"
+        options={[{ value: true, label: 'Clocks', hint: "Vector clocks, and the last event's past and future" }]}
+        values={[showsClocks]}
+        onChange={() => setShowsClocks(!showsClocks)}
+      />
       {optional && <Toggle label="Lanes" options={LANE_CHOICES} value={lanes} onChange={setLanes} />}
       {trace.timed && <Toggle label="Axis" options={AXES} value={axis} onChange={setAxis} />}
     </>
   );
   return (
     <Card name="space-time" title="Space-time" tools={tools}>
-      <Lanes scene={scene} axis={trace.timed ? axis : 'Steps'} pitch={PITCHES[zoom]} allSites={allSites} />
+      <Lanes
+        context={context}
+        axis={trace.timed ? axis : 'Steps'}
+        pitch={PITCHES[zoom]}
+        allSites={allSites}
+        causality={causality}
+      />
+      {showsClocks && <CausalityNote context={context} causality={causality} />}
       <Legend>
-        {(['hungry', 'eating', 'holding'] as const).map((phase) => (
+        {phases.map((phase) => (
           <LegendItem label={phase === 'holding' ? 'idle holder' : phase}>
             <BandShape phase={phase} x={-10} width={20} height={9} />
           </LegendItem>
         ))}
-        {trace.algorithm.messages.map(({ name }) => (
-          <LegendArrow kind={messageKind(name)} label={name} />
+        {[...messageLooks(trace)].map(([name, look]) => (
+          <LegendArrow kind={look} label={name} />
         ))}
+        {showsClocks && <CausalityLegend />}
         <FaultLegend trace={trace} faults={['crash', 'link-down', 'lose']} />
         <LoopLegend trace={trace} />
       </Legend>
@@ -67,13 +106,14 @@ export function SpaceTime({ scene }: { scene: Scene }): VNode {
   );
 }
 
-function useLaneScale({ scene, axis, pitch, allSites }: DiagramProps, width: number): LaneScale {
-  const { trace, state, playback } = scene;
+function useLaneScale({ context, axis, pitch, allSites }: DiagramProps, width: number): LaneScale {
+  const { trace, state, playback } = context;
   const [left, right] = [20 + 7 * longestName(trace, NAME_LENGTH), width - 10];
   const earlierFirst = useRef(0);
   const span = Math.max(4, Math.floor((right - left) / pitch));
   const window = windowAround(state.cursor, span, playback.length, earlierFirst.current);
   earlierFirst.current = window.first;
+  lastWindow = window;
   return useMemo(() => {
     const sites = allSites ? [...trace.sites.keys()] : activeSites(trace, window);
     const isTall = trace.sites.length > FEW_LANES || trace.loop !== null;
@@ -85,39 +125,43 @@ function useLaneScale({ scene, axis, pitch, allSites }: DiagramProps, width: num
 function Lanes(props: DiagramProps): VNode {
   const [box, { width }] = useSize<HTMLDivElement>();
   return (
-    <div class={classes('lanes', props.scene.trace.sites.length > FEW_LANES && 'scrolling')} ref={box}>
+    <div class={classes('lanes', props.context.trace.sites.length > FEW_LANES && 'scrolling')} ref={box}>
       {width > 0 && <Diagram {...props} width={width} />}
     </div>
   );
 }
 
 function Diagram({ width, ...props }: DiagramProps & { width: number }): VNode {
-  const { scene } = props;
+  const { context, causality } = props;
   const scale = useLaneScale(props, width);
   const { first, last, left, right } = scale;
   const [history, notes] = useMemo(
     () =>
-      [HISTORY_LAYERS, NOTE_LAYERS].map((layers) => layers.map((Layer) => <Layer trace={scene.trace} scale={scale} />)),
+      [HISTORY_LAYERS, NOTE_LAYERS].map((layers) =>
+        layers.map((Layer) => <Layer trace={context.trace} scale={scale} />),
+      ),
     [scale],
   );
-  const height = scale.bottom + landmarksHeight(scene.trace) + 4;
-  const figure = useLaneInView(scene, scale);
+  const height = scale.bottom + landmarksHeight(context.trace) + 6;
+  const figure = useLaneInView(context, scale);
   const scrub = (event: PointerEvent): void => {
     if (event.buttons !== 1) return;
     const x = event.clientX - figure.current!.getBoundingClientRect().left;
     // The very start of a window belongs to the page before, which a drag must not turn to.
-    scene.playback.seek(Math.max(scale.cursorAt(x), first && first + 1));
+    context.playback.seek(Math.max(scale.cursorAt(x), first && first + 1));
   };
   const label = `Space-time diagram of steps ${formatCount(first + 1)} to ${formatCount(last)}`;
   // The inner svg only clips: it keeps the coordinates of the outer one.
   const plot = { x: left, width: right - left, height, viewBox: `${left} 0 ${right - left} ${height}` };
   return (
     <svg class="figure" ref={figure} width={width} height={height} role="img" aria-label={label}>
-      <LaneNames scene={scene} scale={scale} />
+      <LaneNames context={context} scale={scale} />
       <svg {...plot} onPointerDown={scrub} onPointerMove={scrub}>
         <rect class="backdrop screen-only" width={width} height={height} />
+        {causality && <Cones trace={context.trace} scale={scale} causality={causality} />}
         {history}
-        <Cursor scene={scene} scale={scale} />
+        {causality && <EventClocks trace={context.trace} scale={scale} causality={causality} />}
+        <Cursor context={context} scale={scale} dims={!causality} />
         {notes}
       </svg>
     </svg>
@@ -125,7 +169,7 @@ function Diagram({ width, ...props }: DiagramProps & { width: number }): VNode {
 }
 
 /** When the lanes overflow their box, scrolls to the one where the last event happened. */
-function useLaneInView({ event }: Scene, scale: LaneScale): RefObject<SVGSVGElement | null> {
+function useLaneInView({ event }: ReplayContext, scale: LaneScale): RefObject<SVGSVGElement | null> {
   const figure = useRef<SVGSVGElement>(null);
   useEffect(() => {
     if (!event || scale.sites.length <= FEW_LANES) return;
@@ -136,30 +180,38 @@ function useLaneInView({ event }: Scene, scale: LaneScale): RefObject<SVGSVGElem
   return figure;
 }
 
-function LaneNames({ scene, scale }: { scene: Scene; scale: LaneScale }): VNode {
+function LaneNames({ context, scale }: { context: ReplayContext; scale: LaneScale }): VNode {
   return (
     <g>
       {scale.sites.map((site) => (
         <text
-          class={classes('lane-name', site === scene.chosen && 'chosen')}
+          class={classes('lane-name', site === context.chosen && 'chosen')}
           x={scale.left - 8}
           y={scale.y(site)! + 4}
-          onClick={() => scene.choose(site)}
+          onClick={() => context.choose(site)}
         >
-          {shorten(scene.trace.sites[site], NAME_LENGTH)}
+          {shorten(context.trace.sites[site], NAME_LENGTH)}
         </text>
       ))}
     </g>
   );
 }
 
-function Cursor({ scene: { playback, event, chosen }, scale }: { scene: Scene; scale: LaneScale }): VNode {
+function Cursor({
+  context: { playback, event, chosen },
+  scale,
+  dims,
+}: {
+  context: ReplayContext;
+  scale: LaneScale;
+  dims: boolean;
+}): VNode {
   const x = clamp(scale.x(useFollow(playback, 'shown')), scale.left + 1, scale.right - 1);
   const { top, bottom, left, right, laneHeight } = scale;
   const followed = chosen === null ? undefined : scale.y(chosen);
   return (
     <g class="cursor screen-only">
-      <rect class="future" x={x} y={top} width={right - x} height={bottom - top} />
+      {dims && <rect class="future" x={x} y={top} width={right - x} height={bottom - top} />}
       {followed && (
         <rect class="chosen-lane" x={left} y={followed - laneHeight / 2} width={right - left} height={laneHeight} />
       )}

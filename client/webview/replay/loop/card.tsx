@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
-import { loopResult } from '../../../../server/src/protocol/loop-outcome';
+import { loopResult } from '../../../../server/src/replay';
 import type { LoopTrace } from '../../../../server/src/protocol/trace';
 import { cursorAtTime } from '../../../../server/src/trace';
 import { Card, Mark, Stat } from '../../shared/controls';
 import { formatCount, formatMeasure, formatTime, plural } from '../../shared/format';
 import { LongTable } from '../../shared/long-table';
-import type { Scene } from '../scene';
+import type { ReplayContext } from '../context';
 import { describeDependence } from './words';
 
 /** What the shared loop came to, whatever the cursor. */
-export function LoopCard({ scene }: { scene: Scene }): VNode | null {
-  const { trace } = scene;
+export function LoopCard({ context }: { context: ReplayContext }): VNode | null {
+  const { trace } = context;
   const { loop: report, messages } = trace.report;
   if (!trace.loop || !report) return null;
   const tone = report.matchesSequential ? 'good' : report.finished < report.iterations ? 'unsure' : 'bad';
@@ -31,7 +31,7 @@ export function LoopCard({ scene }: { scene: Scene }): VNode | null {
         </dl>
       </div>
       <div class="loop-tables">
-        <Violations scene={scene} loop={trace.loop} total={report.orderViolations} />
+        <Violations context={context} loop={trace.loop} total={report.orderViolations} />
         <Differences loop={trace.loop} total={report.differing} />
       </div>
     </Card>
@@ -41,13 +41,21 @@ export function LoopCard({ scene }: { scene: Scene }): VNode | null {
 const firstOf = (shown: number, total: number): string =>
   shown < total ? ` (${formatCount(shown)} of ${formatCount(total)})` : '';
 
-function Violations({ scene, loop, total }: { scene: Scene; loop: LoopTrace; total: number }): VNode | null {
+function Violations({
+  context,
+  loop,
+  total,
+}: {
+  context: ReplayContext;
+  loop: LoopTrace;
+  total: number;
+}): VNode | null {
   const violations = loop.dependences.filter(({ outOfOrder }) => outOfOrder).sort((a, b) => a.sinkTime - b.sinkTime);
   if (violations.length === 0) return null;
   const head = [<th class="sink-time">At</th>, <th>Run out of order{firstOf(violations.length, total)}</th>];
   const row = (index: number): VNode => {
     const { sinkTime } = violations[index];
-    const seek = (): void => scene.playback.seek(cursorAtTime(scene.trace, sinkTime));
+    const seek = (): void => context.playback.seek(cursorAtTime(context.trace, sinkTime));
     return (
       <tr>
         <td>

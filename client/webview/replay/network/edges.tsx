@@ -18,12 +18,17 @@ import {
   type Curve,
 } from '../../shared/geometry';
 import { FaultMark } from '../fault-marks';
-import type { Scene, SiteState } from '../scene';
+import type { ReplayContext } from '../context';
+import { type Pointer, targetsOf } from '../pointers';
 import { radioFrame } from './map-layout';
 import { CROWD, type Placement } from './placement';
 
+/** Of one variable. A set may name every site at every site. */
+const MOST_ARROWS = 2048;
+const BENDS = [-0.22, 0.2, -0.1];
+
 interface LayerProps {
-  scene: Scene;
+  context: ReplayContext;
   placement: Placement;
 }
 
@@ -39,7 +44,7 @@ export function edgeCurve({ points, radius }: Placement, [from, to]: SitePair, b
 const restingBend = ({ view }: Placement): number => (view === 'Map' ? 0.1 : 0);
 const headSize = ({ radius }: Placement): number => clamp(0.6 * radius, 4.5, 9);
 
-export function Links({ scene: { trace, state }, placement: { points } }: LayerProps): VNode {
+export function Links({ context: { trace, state }, placement: { points } }: LayerProps): VNode {
   const { up, down } = linksAt(trace, state);
   const lines = (pairs: SitePair[]): string =>
     pairs.map(([a, b]) => `M${coordinates(points[a])}L${coordinates(points[b])}`).join('');
@@ -59,11 +64,11 @@ export function Links({ scene: { trace, state }, placement: { points } }: LayerP
 }
 
 /** The area to scale, and the range of the site in question. */
-export function RadioArea({ scene, placement }: LayerProps): VNode | null {
-  const { radio } = scene.trace.network;
+export function RadioArea({ context, placement }: LayerProps): VNode | null {
+  const { radio } = context.trace.network;
   if (!radio) return null;
   const { x, y, scale } = radioFrame(radio, placement.box);
-  const site = scene.chosen ?? scene.event?.site;
+  const site = context.chosen ?? context.event?.site;
   return (
     <g>
       <rect class="radio-area" x={x} y={y} width={scale * radio.width} height={scale * radio.height} rx={4}>
@@ -76,56 +81,74 @@ export function RadioArea({ scene, placement }: LayerProps): VNode | null {
   );
 }
 
-export function Pointers({ scene, placement, sites }: LayerProps & { sites: SiteState[] }): VNode {
-  const { trace, event } = scene;
-  const changed = new Set(event?.changes.map(({ field }) => trace.algorithm.fields[field].name));
-  const pointers = (field: 'father' | 'next', bend: number): VNode[] => {
-    const owners = [...sites.keys()].filter((site) => sites[site][field] >= 0);
-    const curveOf = (site: number): Curve => edgeCurve(placement, [site, sites[site][field]], bend);
-    const isFresh = (site: number): boolean => site === event?.site && changed.has(field);
-    const isBundled = (site: number): boolean => sites.length > CROWD && !isFresh(site);
-    const head = headSize(placement);
-    return [
-      <ArrowBundle curves={owners.filter(isBundled).map(curveOf)} kind={field} head={head} />,
-      ...owners
-        .filter((site) => !isBundled(site))
-        .map((site) => (
-          <Arrow
-            curve={curveOf(site)}
-            kind={classes(field, isFresh(site) && 'fresh')}
-            head={head}
-            title={`${trace.sites[site]}'s ${field} is ${trace.sites[sites[site][field]]}`}
-          />
-        )),
-    ];
-  };
+export interface PointerArrow {
+  pointer: Pointer;
+  from: number;
+  to: number;
+  curve: Curve;
+}
+
+/** Each variable bends by an amount of its own, so that two between the same sites stay apart. */
+export function pointerArrows(
+  { context: { trace, state }, placement }: LayerProps,
+  pointers: Pointer[],
+): PointerArrow[] {
+  return pointers.flatMap((pointer) => {
+    const bend = pointer.look === 1 ? restingBend(placement) : BENDS[pointer.look - 2];
+    return trace.sites
+      .flatMap((_, from) => targetsOf(trace, state, from, pointer).map((to) => ({ from, to })))
+      .slice(0, MOST_ARROWS)
+      .map(({ from, to }) => ({ pointer, from, to, curve: edgeCurve(placement, [from, to], bend) }));
+  });
+}
+
+export function Pointers({
+  context: { trace, event },
+  placement,
+  arrows,
+}: LayerProps & { arrows: PointerArrow[] }): VNode {
+  const head = headSize(placement);
+  const isFresh = ({ pointer, from }: PointerArrow): boolean =>
+    from === event?.site && event.changes.some(({ field }) => field === pointer.field);
+  const isBundled = (arrow: PointerArrow): boolean => trace.sites.length > CROWD && !isFresh(arrow);
+  const titleOf = ({ pointer: { name, kind }, from, to }: PointerArrow): string =>
+    `${trace.sites[from]}'s ${name} ${kind === 'set' || kind === 'queue' ? 'holds' : 'is'} ${trace.sites[to]}`;
+  const bundled = arrows.filter(isBundled);
   return (
     <g>
-      {pointers('father', restingBend(placement))}
-      {pointers('next', -0.22)}
+      {[...new Set(bundled.map(({ pointer }) => pointer))].map((own) => (
+        <ArrowBundle
+          curves={bundled.filter(({ pointer }) => pointer === own).map(({ curve }) => curve)}
+          kind={`pointer-${own.look}`}
+          head={head}
+        />
+      ))}
+      {arrows
+        .filter((arrow) => !isBundled(arrow))
+        .map((arrow) => (
+          <Arrow
+            curve={arrow.curve}
+            kind={classes(`pointer-${arrow.pointer.look}`, isFresh(arrow) && 'fresh')}
+            head={head}
+            title={titleOf(arrow)}
+          />
+        ))}
     </g>
   );
 }
 
-/** Where the pointers' heads are, which no name may cover. */
-export function arrowheadsOf(placement: Placement, sites: SiteState[]): Point[] {
-  return sites.flatMap(({ father, next }, site) =>
-    [
-      [father, restingBend(placement)],
-      [next, -0.22],
-    ]
-      .filter(([target]) => target >= 0)
-      .map(([target, bend]) => headOf(edgeCurve(placement, [site, target], bend), headSize(placement))),
-  );
-}
+/** Where the arrows' heads are, which no name may cover. */
+export const arrowheadsOf = (placement: Placement, arrows: PointerArrow[]): Point[] =>
+  arrows.map(({ curve }) => headOf(curve, headSize(placement)));
 
-export function Waits({ scene, placement }: LayerProps): VNode {
+export function Waits({ context, placement }: LayerProps): VNode {
   return (
     <g>
-      {waitsFor(scene.trace, scene.state).map(({ from, to, reason }) => (
+      {waitsFor(context.trace, context.state).map(({ from, to, kind, reason }) => (
         <Arrow
-          curve={edgeCurve(placement, [from, to], reason === 'father' ? restingBend(placement) : -0.15)}
-          kind={`waits-${reason}`}
+          curve={edgeCurve(placement, [from, to], kind === 'pointer' ? restingBend(placement) : -0.15)}
+          kind={`waits-${kind}`}
+          title={reason}
           head={headSize(placement)}
         />
       ))}
@@ -133,11 +156,10 @@ export function Waits({ scene, placement }: LayerProps): VNode {
   );
 }
 
-/** The sites that the chosen request has visited, numbered in order. */
-export function VisitedPath({ scene: { state, chosen }, placement }: LayerProps): VNode | null {
+/** The deliveries that have served the chosen site's request, numbered in order. */
+export function VisitedPath({ context: { state, chosen }, placement }: LayerProps): VNode | null {
   if (chosen === null) return null;
-  const stops = [chosen, ...(state.visits.get(chosen) ?? []).map(({ site }) => site)];
-  const curves = stops.slice(1).map((stop, hop) => edgeCurve(placement, [stops[hop], stop], 0.22));
+  const curves = (state.visits.get(chosen) ?? []).map(({ from, site }) => edgeCurve(placement, [from, site], 0.22));
   return (
     <g>
       {curves.map((curve, hop) => (
@@ -155,10 +177,10 @@ export function VisitedPath({ scene: { state, chosen }, placement }: LayerProps)
   );
 }
 
-export function BrokenEdges({ scene, placement }: LayerProps): VNode {
+export function BrokenEdges({ context, placement }: LayerProps): VNode {
   return (
     <g>
-      {scene.broken
+      {context.broken
         .flatMap(({ edges }) => edges)
         .map((edge) => (
           <Arrow curve={edgeCurve(placement, edge, 0.3)} kind="broken" head={11} />

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { isGossip, type MessageLook, messageLooks } from '../../../../server/src/replay';
 import { messageAt, type TraceMessage } from '../../../../server/src/trace';
 import { diamondPath } from '../../shared/figure';
 import { shorten } from '../../shared/format';
 import { clamp, type Curve, curvePath, pointOn, translate } from '../../shared/geometry';
-import { isGossip, messageKind, type Scene } from '../scene';
+import type { ReplayContext } from '../context';
 import { flightOf } from '../timeline';
 import { edgeCurve } from './edges';
 import type { Placement } from './placement';
@@ -12,21 +13,24 @@ const MOST_DRAWN = 300;
 const MOST_LABELLED = 4;
 
 interface MessagesProps {
-  scene: Scene;
+  context: ReplayContext;
   placement: Placement;
   position: number;
 }
 
-export function Messages({ scene, placement, position }: MessagesProps): VNode {
-  const { trace, state, chosen } = scene;
+export function Messages({ context, placement, position }: MessagesProps): VNode {
+  const { trace, state, chosen } = context;
   const messages = [...state.inFlight].map((id) => messageAt(trace, id));
-  const story = messages.filter(({ type }) => !isGossip(type));
-  const drawn = [...messages.filter(({ type }) => isGossip(type)), ...story].slice(-MOST_DRAWN);
+  const story = messages.filter((message) => !isGossip(message));
+  const drawn = [...messages.filter(isGossip), ...story].slice(-MOST_DRAWN);
   // Where labels would collide, only the followed request and what was just sent keep theirs.
   const roomy = placement.radius >= 14;
-  const isLabelled = ({ type, parameters, sentBy }: TraceMessage): boolean =>
+  const firstSent = story.find(({ sentBy }) => sentBy === state.cursor - 1);
+  const looks = messageLooks(trace);
+  const isLabelled = (message: TraceMessage): boolean =>
     (roomy && messages.length <= MOST_LABELLED) ||
-    (!isGossip(type) && (sentBy === state.cursor - 1 || parameters[0] === chosen));
+    message === firstSent ||
+    (chosen !== null && message.requester === chosen);
   return (
     <g>
       {drawn.map((message) => {
@@ -37,11 +41,11 @@ export function Messages({ scene, placement, position }: MessagesProps): VNode {
         const travelled = hops.length * share * (message.lost ? 0.7 : 1);
         const hop = Math.min(Math.floor(travelled), hops.length - 1);
         return (
-          <g key={message.id} class={`message ${messageKind(message.type)}`}>
+          <g key={message.id} class={`message ${looks.get(message.type)}`}>
             <title>{`${message.label}, from ${trace.sites[message.from]} to ${trace.sites[message.to]}`}</title>
-            {!isGossip(message.type) && <path class="route" d={hops.map(curvePath).join('')} />}
+            {!isGossip(message) && <path class="route" d={hops.map(curvePath).join('')} />}
             <g transform={translate(pointOn(hops[hop], travelled - hop))}>
-              <MessageShape type={message.type} />
+              <MessageShape look={looks.get(message.type)!} />
               {isLabelled(message) && (
                 <text class="message-label halo" y={-11}>
                   {shorten(message.label, 24) +
@@ -63,15 +67,17 @@ function hopsOf({ from, to, route }: TraceMessage, placement: Placement): Curve[
   return route.slice(1).map((stop, hop) => edgeCurve(centres, [route[hop], stop], 0));
 }
 
-const SHAPES = {
+const SHAPES: Record<MessageLook, string> = {
   token: diamondPath(9),
-  request: 'M-5.5,0a5.5,5.5 0 1 0 11,0a5.5,5.5 0 1 0 -11,0',
-  try: 'M0,-6L6,5H-6Z',
-  information: 'M-3.5,-3.5h7v7h-7Z',
-  reject: 'M0,4.5L4.5,-3.5H-4.5Z',
+  'asking-1': 'M-5.5,0a5.5,5.5 0 1 0 11,0a5.5,5.5 0 1 0 -11,0',
+  'asking-2': 'M0,-6L6,5H-6Z',
+  'asking-3': 'M-5,-5h10v10h-10Z',
+  'asking-4': 'M0,-6L6,-1.5L3.7,5.5H-3.7L-6,-1.5Z',
+  'gossip-1': 'M-3.5,-3.5h7v7h-7Z',
+  'gossip-2': 'M0,4.5L4.5,-3.5H-4.5Z',
+  'gossip-3': 'M-3.5,0a3.5,3.5 0 1 0 7,0a3.5,3.5 0 1 0 -7,0',
 };
 
-export function MessageShape({ type }: { type: string }): VNode {
-  const kind = messageKind(type);
-  return <path class={kind === 'token' ? 'token-shape' : `message-shape ${kind}`} d={SHAPES[kind]} />;
+export function MessageShape({ look }: { look: MessageLook }): VNode {
+  return <path class={look === 'token' ? 'token-shape' : `message-shape ${look}`} d={SHAPES[look]} />;
 }

@@ -1,15 +1,18 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Card, Notice, Toggle, Zoom } from '../../shared/controls';
+import type { Trace } from '../../../../server/src/protocol/trace';
+import { messageLooks } from '../../../../server/src/replay';
+import { Card, Notice, Toggle, Toggles, Zoom } from '../../shared/controls';
 import { Legend, LegendArrow, LegendItem } from '../../shared/figure';
 import { classes, formatCount } from '../../shared/format';
 import { type Point, translate } from '../../shared/geometry';
 import { type Size, useSize } from '../../shared/hooks';
 import { useRemembered } from '../../shared/host';
 import { FaultLegend } from '../fault-marks';
-import { type Scene, type SiteState, siteStates } from '../scene';
+import { type ReplayContext, type SiteState, siteStates } from '../context';
+import { type Pointer, pointersOf, relationOf } from '../pointers';
 import { useFollow } from '../use-playback';
-import { arrowheadsOf, BrokenEdges, Links, Pointers, RadioArea, VisitedPath, Waits } from './edges';
+import { arrowheadsOf, BrokenEdges, Links, pointerArrows, Pointers, RadioArea, VisitedPath, Waits } from './edges';
 import { Messages, MessageShape } from './messages';
 import { CROWD, NETWORK_VIEWS, type NetworkView, usePlacement } from './placement';
 import { Queues } from './queues';
@@ -18,36 +21,62 @@ import './network.css';
 
 export const MOST_SITES_DRAWN = 1024;
 const ZOOMS = [1, 1.5, 2.25, 3.5];
-const RELATIONS = ['Pointers', 'Waits for'] as const;
+const WAITS = { pointer: 'by its variable', message: 'by a message', queue: "by the other's variable" };
 
 interface DrawingProps {
-  scene: Scene;
+  context: ReplayContext;
   sites: SiteState[];
-  view: NetworkView;
+  /** The variable that the sites hang from; none on a map. */
+  tree: Pointer | undefined;
+  /** Those that are drawn. */
+  pointers: Pointer[];
   showWaits: boolean;
 }
 
-export function Network({ scene }: { scene: Scene }): VNode {
-  const { trace, state } = scene;
+/** The reader's choice of arrows: any of the variables that name sites, or else the algorithm's relation. */
+function useArrows(trace: Trace, all: Pointer[]): { pointers: Pointer[]; showWaits: boolean; control: VNode | null } {
+  const relation = relationOf(trace);
+  const usual = all.filter(({ isUsual }) => isUsual).map(({ name }) => name);
+  const [names, setNames] = useRemembered(`arrows.${all.map(({ name }) => name).join()}`, usual);
+  const [wantsWaits, setWantsWaits] = useRemembered('relation', false);
+  const showWaits = wantsWaits && relation !== undefined;
+  const options = [
+    ...all.map(({ name }) => ({ value: name, label: name, hint: `Draw each site's ${name} as arrows` })),
+    ...(relation ? [{ value: '', label: `${relation} →`, hint: `Draw the relation ${relation}` }] : []),
+  ];
+  const choose = (values: string[]): void => {
+    const added = values.filter((value) => value !== '');
+    setWantsWaits(!showWaits && values.includes(''));
+    setNames(showWaits ? [...new Set([...names, ...added])] : added);
+  };
+  const control = <Toggles label="Arrows" options={options} values={showWaits ? [''] : names} onChange={choose} />;
+  const pointers = useMemo(() => all.filter(({ name }) => names.includes(name)), [all, names.join()]);
+  return { pointers, showWaits, control: options.length > 0 ? control : null };
+}
+
+export function Network({ context }: { context: ReplayContext }): VNode {
+  const { trace, state } = context;
   const { topology } = trace.network;
+  const all = useMemo(() => pointersOf(trace), [trace]);
+  const { pointers, showWaits, control } = useArrows(trace, all);
+  const parent = [...pointers, ...all].find(({ kind }) => kind === 'parent');
   const [view, setView] = useRemembered<NetworkView>(`view.${topology}`, topology === 'complete' ? 'Tree' : 'Map');
-  const [relation, setRelation] = useRemembered<(typeof RELATIONS)[number]>('relation', 'Pointers');
   const [zoom, setZoom] = useState(0);
   const sites = useMemo(() => siteStates(trace, state), [state]);
   const crowded = sites.length > CROWD;
   const drawn = sites.length <= MOST_SITES_DRAWN;
-  const drawing = { scene, sites, view, showWaits: relation === 'Waits for' };
+  const drawing = { context, sites, tree: view === 'Tree' ? parent : undefined, pointers, showWaits };
   const tools = (
     <>
       {crowded && <Zoom level={zoom} levels={ZOOMS.length} onChange={setZoom} />}
-      <Toggle label="Arrows" options={RELATIONS} value={relation} onChange={setRelation} />
-      <Toggle label="Layout" options={NETWORK_VIEWS} value={view} onChange={setView} />
+      {control}
+      {parent && <Toggle label="Layout" options={NETWORK_VIEWS} value={view} onChange={setView} />}
     </>
   );
   return (
     <Card name="network" title="Network" tools={drawn && tools}>
       <div class={classes('stage', drawn && (crowded ? 'tall' : sites.length > 6 && 'medium'))}>
-        {scene.broken.map(({ property, message }) => (
+        {context.broken.map(({ property, message }) => (
           <Notice tone="bad">
             <strong>{property}</strong> is broken. {message}
           </Notice>
@@ -59,7 +88,7 @@ export function Network({ scene }: { scene: Scene }): VNode {
         )}
       </div>
       {drawn && <NetworkLegend {...drawing} />}
-      <Queues scene={scene} sites={sites} />
+      <Queues context={context} sites={sites} pointers={all} />
     </Card>
   );
 }
@@ -97,20 +126,21 @@ function shareOf(part: Element, whole: Element): Point {
   };
 }
 
-function Drawing({ scene, sites, view, showWaits, size }: DrawingProps & { size: Size }): VNode {
-  const position = useFollow(scene.playback, 'shown');
-  const placement = usePlacement(scene, view, size, position);
-  const layer = { scene, placement };
+function Drawing({ context, sites, tree, pointers, showWaits, size }: DrawingProps & { size: Size }): VNode {
+  const position = useFollow(context.playback, 'shown');
+  const placement = usePlacement(context, tree, size, position);
+  const layer = { context, placement };
+  const arrows = showWaits ? [] : pointerArrows(layer, pointers);
   return (
-    <svg class="figure" {...size} role="img" aria-label={`The network after step ${scene.state.cursor}`}>
+    <svg class="figure" {...size} role="img" aria-label={`The network after step ${context.state.cursor}`}>
       <g class={classes(sites.length > CROWD && 'crowded')} transform={translate(placement.margin)}>
-        {view === 'Map' && <RadioArea {...layer} />}
-        {view === 'Map' && <Links {...layer} />}
-        {showWaits ? <Waits {...layer} /> : <Pointers {...layer} sites={sites} />}
+        {!tree && <RadioArea {...layer} />}
+        {!tree && <Links {...layer} />}
+        {showWaits ? <Waits {...layer} /> : <Pointers {...layer} arrows={arrows} />}
         <VisitedPath {...layer} />
         <BrokenEdges {...layer} />
         <Discs {...layer} sites={sites} />
-        <Captions {...layer} sites={sites} arrowheads={arrowheadsOf(placement, sites)} />
+        <Captions {...layer} sites={sites} arrowheads={arrowheadsOf(placement, arrows)} />
         <Messages {...layer} position={position} />
         <SiteMarks {...layer} sites={sites} />
       </g>
@@ -118,10 +148,10 @@ function Drawing({ scene, sites, view, showWaits, size }: DrawingProps & { size:
   );
 }
 
-function NetworkLegend({ scene: { trace }, sites, view, showWaits }: DrawingProps): VNode {
+function NetworkLegend({ context: { trace }, sites, tree, pointers, showWaits }: DrawingProps): VNode {
   const arrows = showWaits
-    ? { 'waits-father': 'by father', 'waits-request': 'by request', 'waits-next': 'as next' }
-    : { father: 'father', next: 'next' };
+    ? Object.entries(WAITS).map(([kind, label]) => [`waits-${kind}`, label])
+    : pointers.map(({ look, name }) => [`pointer-${look}`, name]);
   return (
     <Legend>
       {(['hungry', 'eating'] as const).map((status) => (
@@ -129,17 +159,17 @@ function NetworkLegend({ scene: { trace }, sites, view, showWaits }: DrawingProp
           <DiscShape state={{ status }} radius={6} />
         </LegendItem>
       ))}
-      {Object.entries(arrows).map(([kind, label]) => (
+      {arrows.map(([kind, label]) => (
         <LegendArrow kind={kind} label={label} />
       ))}
-      {trace.algorithm.messages.map(({ name }) => (
+      {[...messageLooks(trace)].map(([name, look]) => (
         <LegendItem label={name}>
           <g transform="scale(0.8)">
-            <MessageShape type={name} />
+            <MessageShape look={look} />
           </g>
         </LegendItem>
       ))}
-      <FaultLegend trace={trace} faults={view === 'Map' && !trace.network.radio ? ['crash', 'link-down'] : ['crash']} />
+      <FaultLegend trace={trace} faults={!tree && !trace.network.radio ? ['crash', 'link-down'] : ['crash']} />
       {sites.some(({ stuck }) => stuck) && (
         <LegendItem label="never served">
           <Badge kind="stuck" />

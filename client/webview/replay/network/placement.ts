@@ -1,8 +1,9 @@
 import { useMemo } from 'preact/hooks';
-import { stateAt, type TraceState, valueOf } from '../../../../server/src/trace';
+import { stateAt, type TraceState } from '../../../../server/src/trace';
 import { between, clamp, type Point } from '../../shared/geometry';
 import type { Size } from '../../shared/hooks';
-import type { Scene } from '../scene';
+import type { ReplayContext } from '../context';
+import { type Pointer, valueAt } from '../pointers';
 import { timeAt } from '../timeline';
 import { fitShape, radioLayout, separated, topologyShape } from './map-layout';
 import { treeLayout } from './tree-layout';
@@ -25,7 +26,14 @@ export interface Placement {
   margin: Point;
 }
 
-export function usePlacement({ trace, state }: Scene, view: NetworkView, size: Size, position: number): Placement {
+/** With `tree`, each site hangs below the one that this variable names. */
+export function usePlacement(
+  { trace, state }: ReplayContext,
+  tree: Pointer | undefined,
+  size: Size,
+  position: number,
+): Placement {
+  const view: NetworkView = tree ? 'Tree' : 'Map';
   const { radio } = trace.network;
   const toScale = view === 'Map' && radio !== null;
   const area = toScale ? Math.min(size.width, size.height) ** 2 : size.width * size.height;
@@ -42,10 +50,10 @@ export function usePlacement({ trace, state }: Scene, view: NetworkView, size: S
     points.length > MOST_SEPARATED ? points : separated(points, 2 * radius + Math.min(radius, 9), box);
   const shape = useMemo(() => (view === 'Map' && !radio ? topologyShape(trace) : null), [trace, view]);
   const treeAt = (moment: TraceState): Point[] => {
-    const fathers = trace.sites.map((_, site) => valueOf(trace, moment, site, 'father') as number);
-    return spread(treeLayout(fathers, box, radius));
+    const parents = trace.sites.map((_, site) => valueAt(trace, moment, site, tree!.field) as number);
+    return spread(treeLayout(parents, box, radius));
   };
-  const layout = [state, view, size.width, size.height];
+  const layout = [state, tree, size.width, size.height];
   const settled = useMemo(() => (toScale ? null : shape ? spread(fitShape(shape, box)) : treeAt(state)), layout);
 
   // The tree rearranges itself between the event and the cursor after it.

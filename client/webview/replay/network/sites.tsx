@@ -5,7 +5,7 @@ import { crossPath, diamondPath } from '../../shared/figure';
 import { classes, shorten } from '../../shared/format';
 import { clamp, type Point, translate } from '../../shared/geometry';
 import { describeSite } from '../narration';
-import type { Scene, SiteState } from '../scene';
+import type { ReplayContext, SiteState } from '../context';
 import { placeCaptions, squareAt } from './captions';
 import { monogramsOf } from './monograms';
 import { CROWD, type Placement } from './placement';
@@ -16,7 +16,7 @@ const SMALLEST_NAMED = 6.5;
 const MOST_CAPTIONED = 48;
 
 interface SitesProps {
-  scene: Scene;
+  context: ReplayContext;
   sites: SiteState[];
   placement: Placement;
 }
@@ -25,13 +25,13 @@ const tokenSize = (radius: number): number => clamp(0.5 * radius, 5.5, 9);
 const tokenOffset = (radius: number): Point => ({ x: 0.85 * radius + 1, y: -0.85 * radius - 1 });
 const badgeOffset = (radius: number): Point => ({ x: -0.8 * radius - 3, y: -0.8 * radius - 3 });
 
-export function Discs({ scene, sites, placement: { points, radius } }: SitesProps): VNode {
-  const { trace, event, chosen } = scene;
+export function Discs({ context, sites, placement: { points, radius } }: SitesProps): VNode {
+  const { trace, event, chosen } = context;
   const monograms = useMemo(() => monogramsOf(trace.sites), [trace]);
   return (
     <g>
       {sites.map((state, site) => (
-        <g class="site" transform={translate(points[site])} onClick={() => scene.choose(site)}>
+        <g class="site" transform={translate(points[site])} onClick={() => context.choose(site)}>
           <Disc
             name={trace.sites[site]}
             monogram={monograms[site]}
@@ -86,8 +86,8 @@ export function DiscShape({ state, radius }: { state: Partial<SiteState>; radius
   );
 }
 
-export function Captions({ scene, sites, placement, arrowheads }: SitesProps & { arrowheads: Point[] }): VNode {
-  const { trace, event, chosen } = scene;
+export function Captions({ context, sites, placement, arrowheads }: SitesProps & { arrowheads: Point[] }): VNode {
+  const { trace, event, chosen } = context;
   const { points, radius, box, margin } = placement;
   const monograms = useMemo(() => monogramsOf(trace.sites), [trace]);
   const isShortened = monograms !== trace.sites;
@@ -99,7 +99,7 @@ export function Captions({ scene, sites, placement, arrowheads }: SitesProps & {
     const isWanted = isNeeded ? isShortened || crashed || radius < SMALLEST_NAMED : isShortened && saysMore && !isCrowd;
     return isWanted ? [{ site, text: shorten(trace.sites[site], 14), isNeeded }] : [];
   });
-  const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));
+  const atFault = new Set(context.broken.flatMap((violation) => violation.sites));
   const beside = (site: number, { x, y }: Point): Point => ({ x: points[site].x + x, y: points[site].y + y });
   const obstacles = [
     ...arrowheads.map((point) => squareAt(point, 5)),
@@ -117,7 +117,7 @@ export function Captions({ scene, sites, placement, arrowheads }: SitesProps & {
   return (
     <g>
       {placeCaptions(wanted, placement, obstacles, frame).map(({ site, text, x, y }) => (
-        <text class="site-caption halo" x={x.toFixed(1)} y={(y + 4).toFixed(1)} onClick={() => scene.choose(site)}>
+        <text class="site-caption halo" x={x.toFixed(1)} y={(y + 4).toFixed(1)} onClick={() => context.choose(site)}>
           {text}
         </text>
       ))}
@@ -125,15 +125,15 @@ export function Captions({ scene, sites, placement, arrowheads }: SitesProps & {
   );
 }
 
-export function SiteMarks({ scene, sites, placement: { points, radius } }: SitesProps): VNode {
-  const atFault = new Set(scene.broken.flatMap((violation) => violation.sites));
+export function SiteMarks({ context, sites, placement: { points, radius } }: SitesProps): VNode {
+  const atFault = new Set(context.broken.flatMap((violation) => violation.sites));
   return (
     <g class="site-marks">
       {sites.map(
         (state, site) =>
           (state.hasToken || state.crashed || state.stuck || atFault.has(site)) && (
             <g transform={translate(points[site])}>
-              <title>{describeSite(scene.trace.sites[site], state)}</title>
+              <title>{describeSite(context.trace.sites[site], state)}</title>
               {atFault.has(site) && <circle class="fault-ring" r={radius + 4} />}
               {state.crashed && <path class="fault-mark crash" d={crossPath(0.8 * radius)} />}
               {state.hasToken && (

@@ -9,9 +9,9 @@ const TALLEST_LEVEL = 120;
 /** In radii of a site. */
 const SHORTEST_EDGE = 5;
 
-/** Roots on top, each site below its father. A negative father makes a root; so does the first site of a cycle. */
-export function treeLayout(fathers: number[], { width, height }: Size, radius: number): Point[] {
-  const children = childrenByFather(fathers);
+/** Roots on top, each site below its parent. A negative parent makes a root; so does the first site of a cycle. */
+export function treeLayout(parents: number[], { width, height }: Size, radius: number): Point[] {
+  const children = childrenByParent(parents);
   const layout = tree<number>()
     .nodeSize([1, 1])
     .separation((a, b) => (a.parent === b.parent ? 1 : 1.25));
@@ -46,8 +46,8 @@ export function treeLayout(fathers: number[], { width, height }: Size, radius: n
   return points;
 }
 
-function childrenByFather(fathers: number[]): Map<number, number[]> {
-  const parents = fathers.map((father) => Math.max(father, TOP));
+function childrenByParent(named: number[]): Map<number, number[]> {
+  const parents = named.map((parent) => Math.max(parent, TOP));
   const walkedFrom: number[] = [];
   for (const start of parents.keys()) {
     let site = start;

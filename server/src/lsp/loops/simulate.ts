@@ -10,13 +10,13 @@ import {
   TextDocumentEdit,
   TextEdit,
 } from 'vscode-languageserver';
-import { loopOutcome } from '../../protocol/loop-outcome';
 import {
   LOOP_SCENARIO,
   type LoopScenarioParams,
   type LoopScenarioResult,
   SIMULATE_LOOP_COMMAND,
 } from '../../protocol/loop-scenario';
+import { loopOutcome } from '../../replay';
 import type { Feature, Server } from '../feature';
 import { pathOf } from '../paths';
 import { simulate } from '../runs';

@@ -1,5 +1,5 @@
-// The replay as one HTML file. It is here because the command line and the editor both write it.
-import type { Trace } from './trace';
+// The replay as one HTML file.
+import type { Trace } from '../protocol/trace';
 
 /** The element whose text is the page's `{ title, trace }`. */
 export const PAGE_DATA_ID = 'tokenloop-data';

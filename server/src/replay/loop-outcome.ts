@@ -1,5 +1,5 @@
 // What a loop's run on sites came to, in words.
-import type { LoopReport } from './simulation';
+import type { LoopReport } from '../protocol/simulation';
 
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,11 +1,27 @@
 // What lies in a window of the trace.
-import type { Trace } from '../../../../server/src/protocol/trace';
-import { advance, eventAt, messageAt, stateAt, type TraceMessage } from '../../../../server/src/trace';
-import { isGossip, siteState, type SiteState } from '../scene';
-import { positionOfEvent } from '../timeline';
-import type { LaneWindow } from './lane-scale';
+import { STATUSES, type Trace } from '../protocol/trace';
+import {
+  advance,
+  eventAt,
+  holdsToken,
+  messageAt,
+  stateAt,
+  statusOf,
+  type TraceMessage,
+  type TraceState,
+} from '../trace';
+import { isGossip } from './message-looks';
 
 const MOST_MESSAGES = 1500;
+
+/** Along a trace, cursor k is at k, and event e at e + ½. */
+export const positionOfEvent = (event: number): number => event + 0.5;
+
+/** The cursors at the two ends of a diagram. It shows the events from `first` up to, but not including, `last`. */
+export interface LaneWindow {
+  first: number;
+  last: number;
+}
 
 export type Phase = 'hungry' | 'eating' | 'holding' | 'crashed';
 
@@ -17,10 +33,11 @@ export interface Band {
   end: number;
 }
 
-function phaseOf({ status, hasToken, crashed }: SiteState): Phase | null {
-  if (crashed) return 'crashed';
+function phaseOf(trace: Trace, state: TraceState, site: number): Phase | null {
+  if (state.crashed.has(site)) return 'crashed';
+  const status = STATUSES[statusOf(trace, state, site)];
   if (status !== 'thinking') return status;
-  return hasToken ? 'holding' : null;
+  return holdsToken(trace, state, site) ? 'holding' : null;
 }
 
 export function bandsIn(trace: Trace, { first, last }: LaneWindow, sites: number[]): Band[] {
@@ -28,7 +45,7 @@ export function bandsIn(trace: Trace, { first, last }: LaneWindow, sites: number
   const bands: Band[] = [];
   const open = new Map<number, Band>();
   const update = (site: number, position: number): void => {
-    const phase = phaseOf(siteState(trace, state, site));
+    const phase = phaseOf(trace, state, site);
     const current = open.get(site);
     if (phase === (current?.phase ?? null)) return;
     if (current) current.end = position;
@@ -53,16 +70,17 @@ export function messagesIn(trace: Trace, window: LaneWindow): TraceMessage[] {
   const sent = eventsIn(window).flatMap((event) => eventAt(trace, event).sent);
   return [...stateAt(trace, window.first).inFlight, ...sent]
     .map((id) => messageAt(trace, id))
-    .sort((a, b) => Number(isGossip(b.type)) - Number(isGossip(a.type)))
+    .sort((a, b) => Number(isGossip(b)) - Number(isGossip(a)))
     .slice(-MOST_MESSAGES);
 }
 
 /** The sites at which something happens in the window, or that send or await one of its requests or tokens. */
 export function activeSites(trace: Trace, window: LaneWindow): number[] {
   const ends = messagesIn(trace, window)
-    .filter(({ type, sentBy, endedBy }) => {
+    .filter((message) => {
+      const { sentBy, endedBy } = message;
       const endsHere = endedBy !== null && endedBy < window.last;
-      return endsHere || (!isGossip(type) && sentBy !== null && sentBy >= window.first);
+      return endsHere || (!isGossip(message) && sentBy !== null && sentBy >= window.first);
     })
     .flatMap(({ from, to }) => [from, to]);
   const acting = eventsIn(window).map((event) => trace.events.site[event]);

@@ -1,9 +1,9 @@
 import { STATUSES, type Trace, type TraceViolation } from '../../../server/src/protocol/trace';
-import { eventCount, type TraceEvent, type TraceState, valueOf } from '../../../server/src/trace';
+import { eventCount, holdsToken, statusOf, type TraceEvent, type TraceState } from '../../../server/src/trace';
 import type { Playback } from './playback';
 
 /** What every card draws from. */
-export interface Scene {
+export interface ReplayContext {
   trace: Trace;
   playback: Playback;
   state: TraceState;
@@ -22,8 +22,6 @@ export interface Scene {
 
 export interface SiteState {
   status: (typeof STATUSES)[number];
-  father: number;
-  next: number;
   hasToken: boolean;
   crashed: boolean;
   /** The run is over, and its request was never served. */
@@ -31,16 +29,14 @@ export interface SiteState {
 }
 
 export function siteState(trace: Trace, state: TraceState, site: number): SiteState {
-  const read = (field: string): number => valueOf(trace, state, site, field) as number;
+  const [status, crashed] = [STATUSES[statusOf(trace, state, site)], state.crashed.has(site)];
   const isOver =
-    state.cursor === eventCount(trace) && !trace.truncated && trace.report.ended === 'quiet' && trace.timed;
+    state.cursor === eventCount(trace) && trace.timed && !trace.truncated && trace.report.ended === 'quiet';
   return {
-    status: STATUSES[read('status')],
-    father: read('father'),
-    next: read('next'),
-    hasToken: read('hasToken') === 1,
-    crashed: state.crashed.has(site),
-    stuck: isOver && !state.crashed.has(site) && trace.report.unserved.includes(trace.sites[site]),
+    status,
+    hasToken: holdsToken(trace, state, site),
+    crashed,
+    stuck: isOver && status === 'hungry' && !crashed,
   };
 }
 
@@ -55,11 +51,3 @@ export function longestName({ sites }: Trace, most: number): number {
     sites.reduce((longest, name) => Math.max(longest, name.length), 1),
   );
 }
-
-/** Requests and tokens are the story; the rest is gossip about who holds a token. */
-export function messageKind(type: string): 'token' | 'request' | 'try' | 'information' | 'reject' {
-  const kinds = { Token: 'token', Request: 'request', Try: 'try', Reject: 'reject' } as const;
-  return kinds[type as keyof typeof kinds] ?? 'information';
-}
-
-export const isGossip = (type: string): boolean => ['information', 'reject'].includes(messageKind(type));
