@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { clauseTexts, RACE_LABELS, reasonOf } from '../../../server/src/protocol/loop-working';
+import { clauseTexts, RACE_LABELS, reasonOf } from '../../../server/src/loops/report';
 import type { LoopReport, Race } from '../../../server/src/protocol/loops';
 import { Banner, type Tone } from '../shared/controls';
 import { linesOf, Prose, reveal, sentence } from './source';

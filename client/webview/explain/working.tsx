@@ -11,7 +11,7 @@ import {
   pairsOf,
   unknownOf,
   workingOf,
-} from '../../../server/src/protocol/loop-working';
+} from '../../../server/src/loops/report';
 import type { Dependence, LoopReport, TestName, Working as Subscript } from '../../../server/src/protocol/loops';
 import { Button, Card, Mark, type Tone } from '../shared/controls';
 import { classes, plural } from '../shared/format';
