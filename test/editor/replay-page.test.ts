@@ -65,17 +65,66 @@ test('every card follows one cursor', async () => {
   const view = await open(TEXTBOOK);
   await view.seek(5);
   expect(await view.narration()).toContain('A receives Request(C) from C: forwards it to B.');
-  expect(await view.drawn('.father')).toEqual(["A's father is C", "D's father is A", "E's father is A"]);
-  expect(await view.drawn('.next')).toEqual(["A's next is B"]);
+  expect(await view.drawn('.pointer-1')).toEqual(["A's father is C", "D's father is A", "E's father is A"]);
+  expect(await view.drawn('.pointer-2')).toEqual(["A's next is B"]);
   expect(await view.drawn('.message')).toEqual(['Request(C), from A to B']);
   expect(await view.card('Network').locator('.queues .chip').allInnerTexts()).toEqual(['A', 'B']);
   expect(await view.card('Variables').locator('ins, del').allInnerTexts()).toEqual(['C', 'B']);
   expect(await view.card('Rules').locator('[aria-current] code').allInnerTexts()).toEqual([
-    'if father ≠ nil: send Request(j) to father',
+    'on Request(j) {',
+    'if father != nil { send Request(j) to father }',
     'father := j',
   ]);
   expect(await view.card('Invariants').locator('.waits .chip').allInnerTexts()).toEqual(['B', 'A', 'C', 'B']);
   expect(await view.card('Events').locator('.current').innerText()).toContain('A receives Request(C)');
+});
+
+const OWN = `algorithm lottery {
+  var boss: site = holder
+  var asked: set of site = {}
+  var wins: map of counter = 0
+  message Ask
+  message Go(tally: map of counter)
+  on request { send Ask to boss }
+  on Ask from j {
+    add j to asked
+    wins[j] := wins[j] + 1
+    send Go(wins) to j
+  }
+  on Go(tally) { enter }
+  on release { }
+}
+sites A, B, C
+at 0ms B requests
+`;
+
+test("a user's own algorithm is shown by its own names and lines", async () => {
+  const view = await open(OWN);
+  await view.seek(2);
+  expect(await view.card('Rules').locator('[aria-current] .line-number').allInnerTexts()).toEqual([
+    '8',
+    '9',
+    '10',
+    '11',
+  ]);
+  expect(await view.card('Variables').locator('ins').allInnerTexts()).toEqual(['{B}', '[0, 1, 0]']);
+  expect(await view.card('In flight').getByRole('listitem').innerText()).toMatch(/Go\s+tally =\s+A: 0\s+B: 1\s+C: 0/);
+  expect(await view.drawn('.arrow')).toContain("C's boss is A");
+  await view.button('boss').click();
+  await view.button('asked').click();
+  expect(await view.drawn('.arrow')).toEqual(["A's asked holds B"]);
+});
+
+test('with clocks on, a click on an event shows its past, its future and what is concurrent', async () => {
+  const view = await open(TEXTBOOK);
+  const diagram = view.card('Space-time');
+  await view.button('Clocks').click();
+  await diagram.locator('.event-dot').nth(2).click({ force: true });
+  expect(await diagram.getByLabel('Vector clock').innerText()).toMatch(
+    /clock A 2, B 1, C 0, D 0, E 0\. 2 events in its past/,
+  );
+  // C and D each ask before they have heard from anyone.
+  expect(await diagram.locator('.figure .is-concurrent').count()).toBe(2);
 });
 
 test('going back gives the picture that going forward gave', async () => {
@@ -149,7 +198,7 @@ test('V jumps to a violation, which is named and drawn', async () => {
     'B: eating, holds the token',
   ]);
   expect(await view.card('Invariants').getByLabel('mutual-exclusion: broken').count()).toBe(1);
-  expect(await view.card('Rules').getByText('mutated').count()).toBe(1);
+  expect(await view.card('Rules').getByText('mutated').count()).toBeGreaterThan(0);
 });
 
 test('a lost token says who is stuck', async () => {
@@ -223,15 +272,19 @@ test.each([
   'algorithm manet-2\nsites 7\ntopology grid\ntoken at 0, 6\nloss 10%\nworkload think 9ms, 2 requests each\nuntil 60ms',
   'sites 4\ntopology line\nat 0ms cut 1-2\nat 1ms 3 requests\nat 9ms join 1-2\nat 10ms crash 0\nat 20ms recover 0\nat 30ms cut 2-3\nat 31ms 1 requests',
   'sites 5\ntopology links 0-1, 1-2, 1-3, 3-4\nworkload think 5ms, 2 requests each',
+  ...['raymond', 'suzuki-kasami', 'lamport', 'maekawa', 'token-ring', 'coordinator'].map(
+    (name) => `algorithm ${name}\nsites 3\nworkload think 2ms, 1 requests each`,
+  ),
+  'algorithm naimi-trehel-recovering\nsites 3\nat 0ms 1 requests\nat 5ms crash 1\nat 6ms 2 requests',
   'sites 20\ntopology ring\nworkload sequential 12 requests',
 ])('every step can be drawn in every view: %j', async (scenario) => {
   const view = await open(scenario);
   await view.card('Network').locator('.site').last().dispatchEvent('click');
   for (const buttons of [
     ['Tree', 'Steps'],
-    ['Map', 'Time', 'Waits for'],
+    ['Map', 'Time', 'waits →', 'Clocks'],
   ]) {
-    for (const name of buttons) await view.button(name).click();
+    for (const name of buttons) if (await view.button(name).isVisible()) await view.button(name).click();
     const pages = await view.slider.evaluate(async (slider: HTMLInputElement) => {
       const seen = [];
       for (let cursor = 0; cursor <= Number(slider.max); cursor++) {

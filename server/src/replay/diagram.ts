@@ -1,6 +1,6 @@
 // The space-time diagram for print: a lane a site, and a column a step.
 import { EVENT_KINDS, type Trace } from '../protocol/trace';
-import { eventCount, type TraceMessage } from '../trace';
+import { eventAt, eventCount, type TraceMessage } from '../trace';
 import { clocksIn, isAtSite } from './causality';
 import { activeSites, bandsIn, eventsIn, type LaneWindow, messagesIn, type Phase, positionOfEvent } from './lanes';
 import { isGossip, type MessageLook, messageLooks } from './message-looks';
@@ -29,7 +29,7 @@ const BANDS: Record<Phase, { label: string; half: number; style: Style }> = {
 };
 
 export interface DiagramOptions extends LaneWindow {
-  /** Writes each event's vector clock below it. */
+  /** Writes each event's vector clock beside it. */
   clocks?: boolean;
 }
 
@@ -137,7 +137,14 @@ class Diagram {
       if (!text) return mark;
       return [
         ...mark,
-        { kind: 'text', at: { x: at.x, y: at.y + 9 }, text, colour: 'ink', size: SMALL - 1, align: 'middle' },
+        {
+          kind: 'text',
+          at: { x: at.x, y: at.y + (this.talksDownwards(event) ? -9 : 9) },
+          text,
+          colour: 'ink',
+          size: SMALL - 1,
+          align: 'middle',
+        },
       ];
     });
   }
@@ -147,7 +154,7 @@ class Diagram {
     const repeats = cycleStart !== null && cycleStart < eventCount(this.trace);
     const marks = [
       ...(repeats ? [{ cursor: cycleStart, text: 'repeats for ever from here', colour: 'violet' as const }] : []),
-      ...violations.map(({ cursor, property }) => ({ cursor, text: `${property} is broken`, colour: 'red' as const })),
+      ...violations.map(({ cursor, property }) => ({ cursor, text: `violation: ${property}`, colour: 'red' as const })),
     ];
     return marks
       .filter(({ cursor }) => cursor >= this.window.first && cursor <= this.window.last)
@@ -197,6 +204,14 @@ class Diagram {
         { kind: 'text', at: { ...at, x: at.x + 17 }, text, colour: 'ink', size: SMALL, align: 'start' },
       ];
     });
+  }
+
+  /** Whether most of the event's arrows are below its lane, so that its clock is best above. */
+  private talksDownwards(index: number): boolean {
+    const { messages } = this.trace;
+    const { kind, site, subject, sent } = eventAt(this.trace, index);
+    const partners = [...(kind === 'deliver' ? [messages.from[subject]] : []), ...sent.map((id) => messages.to[id])];
+    return partners.reduce((sum, partner) => sum + Math.sign(partner - site), 0) > 0;
   }
 
   /** Cut at the edges of the window. A lost message gets part of the way, and one to its own sender is a slope. */

@@ -9,10 +9,10 @@ import { SourceLink } from './events';
 
 const ENDINGS = {
   quiet: 'nothing was left to do',
+  idle: 'every request had been served',
+  fault: 'a rule failed',
   until: 'it reached its until time',
-  limit: 'it reached the limit on events',
-  idle: 'no request was left',
-  fault: 'a rule could not finish its step',
+  limit: 'it reached a limit',
 };
 
 const FORMATS = {

@@ -17,6 +17,8 @@ const LETTER_WIDTH = 7;
 /** The width of a column is judged by this many of its values. */
 const SAMPLE = 2000;
 const WIDEST = 22;
+/** In pixels. A wider table takes two of the page's columns. */
+const HALF_PAGE = 340;
 
 interface Column extends FieldDeclaration {
   field: number;
@@ -50,6 +52,7 @@ const widthOf = ({ name, longest }: Column): number =>
 export function Variables({ context }: { context: ReplayContext }): VNode {
   const { trace, state, event, chosen } = context;
   const columns = useMemo(() => columnsOf(trace), [trace]);
+  const isWide = columns.reduce((sum, column) => sum + widthOf(column), 0) > HALF_PAGE;
   const focus = chosen ?? event?.site ?? null;
   const head = (
     <>
@@ -80,7 +83,9 @@ export function Variables({ context }: { context: ReplayContext }): VNode {
   );
   return (
     <Card name="variables" title="Variables">
-      <LongTable head={head} count={trace.sites.length} current={focus} row={row} />
+      <div class={classes(isWide && 'wide')}>
+        <LongTable head={head} count={trace.sites.length} current={focus} row={row} />
+      </div>
       {long.length > 0 && (
         <div class="card-body">
           <dl class="facts" aria-label="In full">

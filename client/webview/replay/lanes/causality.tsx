@@ -11,7 +11,7 @@ import type { LaneLayerProps } from './lane-scale';
 
 /** With more sites than this, a clock is too long to stand beside its event. */
 const MOST_CLOCKED = 8;
-const DIGIT_WIDTH = 5;
+const DIGIT_WIDTH = 4.6;
 
 /** Shades each lane up to its last event in the past, and from its first in the future. */
 export function Cones({ scale, causality }: LaneLayerProps & { causality: Causality }): VNode {
@@ -51,7 +51,7 @@ export function EventClocks({ trace, scale, causality }: LaneLayerProps & { caus
       {eventsIn(scale).map((event) => {
         const [precedence, site, x] = [causality.precedenceOf(event), trace.events.site[event], scale.xOfEvent(event)];
         if (!precedence) return null;
-        const text = clocks.get(event)?.join(' ') ?? '';
+        const text = clocks.get(event)?.join() ?? '';
         const half = (DIGIT_WIDTH * text.length) / 2;
         const middle = clamp(x, scale.left + half, scale.right - half);
         const fits = text !== '' && scale.laneHeight >= 24 && middle - half > (rightEdges.get(site) ?? -Infinity);

@@ -40,6 +40,7 @@ interface DiagramProps {
   axis: Axis;
   pitch: number;
   allSites: boolean;
+  showsClocks: boolean;
   /** Of the last event, while the reader asks for it. */
   causality: Causality | null;
 }
@@ -86,6 +87,7 @@ export function SpaceTime({ context }: { context: ReplayContext }): VNode {
         axis={trace.timed ? axis : 'Steps'}
         pitch={PITCHES[zoom]}
         allSites={allSites}
+        showsClocks={showsClocks}
         causality={causality}
       />
       {showsClocks && <CausalityNote context={context} causality={causality} />}
@@ -106,7 +108,7 @@ export function SpaceTime({ context }: { context: ReplayContext }): VNode {
   );
 }
 
-function useLaneScale({ context, axis, pitch, allSites }: DiagramProps, width: number): LaneScale {
+function useLaneScale({ context, axis, pitch, allSites, showsClocks }: DiagramProps, width: number): LaneScale {
   const { trace, state, playback } = context;
   const [left, right] = [20 + 7 * longestName(trace, NAME_LENGTH), width - 10];
   const earlierFirst = useRef(0);
@@ -116,10 +118,10 @@ function useLaneScale({ context, axis, pitch, allSites }: DiagramProps, width: n
   lastWindow = window;
   return useMemo(() => {
     const sites = allSites ? [...trace.sites.keys()] : activeSites(trace, window);
-    const isTall = trace.sites.length > FEW_LANES || trace.loop !== null;
+    const isTall = trace.sites.length > FEW_LANES || trace.loop !== null || showsClocks;
     const laneHeight = Math.floor(clamp((isTall ? 290 : 165) / sites.length, 15, trace.loop ? 52 : 40));
     return laneScale(trace, { ...window, axis, sites, left, right, top: 18, laneHeight });
-  }, [trace, window.first, window.last, axis, allSites, width]);
+  }, [trace, window.first, window.last, axis, allSites, showsClocks, width]);
 }
 
 function Lanes(props: DiagramProps): VNode {

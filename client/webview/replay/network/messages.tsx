@@ -26,6 +26,7 @@ export function Messages({ context, placement, position }: MessagesProps): VNode
   // Where labels would collide, only the followed request and what was just sent keep theirs.
   const roomy = placement.radius >= 14;
   const firstSent = story.find(({ sentBy }) => sentBy === state.cursor - 1);
+  const channels = new Set<string>();
   const looks = messageLooks(trace);
   const isLabelled = (message: TraceMessage): boolean =>
     (roomy && messages.length <= MOST_LABELLED) ||
@@ -34,6 +35,8 @@ export function Messages({ context, placement, position }: MessagesProps): VNode
   return (
     <g>
       {drawn.map((message) => {
+        // Of two in one channel, the first has its label above and the next below.
+        const leads = channels.size < channels.add(`${message.from} ${message.to}`).size;
         const hops = hopsOf(message, placement);
         const flight = flightOf(trace, message);
         const share = flight ? clamp((position - flight.start) / (flight.end - flight.start), 0, 1) : 0;
@@ -47,7 +50,7 @@ export function Messages({ context, placement, position }: MessagesProps): VNode
             <g transform={translate(pointOn(hops[hop], travelled - hop))}>
               <MessageShape look={looks.get(message.type)!} />
               {isLabelled(message) && (
-                <text class="message-label halo" y={-11}>
+                <text class="message-label halo" y={leads ? -11 : 19}>
                   {shorten(message.label, 24) +
                     (share === 0 && message.departure !== message.sentAt ? ', no route' : '')}
                 </text>

@@ -30,7 +30,7 @@ export function Queues({ context, sites, pointers }: QueuesProps): VNode | null 
       hasToken,
       successor: valueAt(trace, state, site, pointer.field) as number,
     }));
-    return linkedQueues(links).map((members, at) => ({ label: at === 0 ? `by ${pointer.name}` : '', members }));
+    return linkedQueues(links).map((members, at) => ({ label: at === 0 ? `Queue by ${pointer.name}` : '', members }));
   });
   return (
     <div class="queues" role="group" aria-label="Queues">
