@@ -17,6 +17,8 @@ void f(int n) {
 const FILES = {
   'run.nt': TEXTBOOK,
   'week1/moved.nt': TEXTBOOK,
+  'user.nt': 'use "rules.nt"\nalgorithm mine\nsites 2\nat 0ms 1 requests\n',
+  'rules.nt': 'algorithm mine {\n  on request { enter }\n  on release { }\n}\n',
   'twins.c': TWINS,
   'suite/pair.nt': 'sites A, B\nat 0ms B requests\nexpect all served\nexpect messages <= 1\n',
   'kept.nt': TEXTBOOK,
@@ -49,8 +51,7 @@ async function open(file: string, command: string) {
 
 async function appendAndSave(file: string, text: string) {
   const { keyboard } = workbench.page;
-  await workbench.tab(file).click();
-  await workbench.page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+  await workbench.focusEditor(file);
   await keyboard.press('Control+End');
   await keyboard.insertText(text);
   await expect.poll(view.notices).toContain(`${file} has changed`);
@@ -92,6 +93,15 @@ test('the replay follows a folder that is moved on disk, and says when its file 
   await expect.poll(view.notices).toContain('again.nt has changed');
   await view.button('Run again').click();
   await expect.poll(view.summary).toEqual(['1 entry', '2 messages']);
+});
+
+test('the replay notices a change to a file that its scenario uses', async () => {
+  await open('user.nt', 'Run Simulation');
+  await expect.poll(view.summary).toContain('1 entry');
+  writeFileSync(onDisk('rules.nt'), FILES['rules.nt'].replace('enter', ''));
+  await expect.poll(view.notices).toContain('user.nt uses a file that has changed');
+  await view.button('Run again').click();
+  await expect.poll(view.summary).toContain('0 entries');
 });
 
 test('Explain Loop keeps its loop through a rename, a change on disk, and a moved line', async () => {

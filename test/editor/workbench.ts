@@ -87,6 +87,17 @@ export class Workbench {
     return this.page.locator('.tab', { has: this.page.getByText(name, { exact: true }) });
   }
 
+  /** Brings an open file to the front, with the keyboard. */
+  async focusEditor(name: string) {
+    await this.tab(name).click();
+    await this.page.locator('.editor-group-container.active .monaco-editor.focused').first().waitFor();
+  }
+
+  /** From the list that a command has opened. */
+  async choose(label: string) {
+    await this.page.locator('.quick-input-list').getByText(label, { exact: true }).click();
+  }
+
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
     await this.page.locator('.tab').first().waitFor();
