@@ -5,6 +5,7 @@ import { SIMULATE_LOOP_COMMAND } from '../../server/src/protocol/loop-scenario';
 import { DOCUMENTS } from './documents';
 import { FileChanges } from './files/changes';
 import { registerLibrary } from './library';
+import { registerLoopsView } from './loops/loops-view';
 import { registerPanels } from './panels';
 import { registerExplainLoop } from './panels/explain-panel';
 import { registerSamples } from './samples';
@@ -35,6 +36,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(services.files);
   registerExplainLoop(services);
   registerSimulateLoop(services);
+  registerLoopsView(services);
   registerPanels(services);
   registerSamples(services);
   registerLibrary(services);

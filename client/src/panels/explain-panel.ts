@@ -1,5 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { languages, Range, type TextDocument, ThemeColor, Uri, window, workspace } from 'vscode';
+import {
+  CancellationTokenSource,
+  languages,
+  Range,
+  type TextDocument,
+  ThemeColor,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
+import { LOOP_TRANSFORMATIONS, type TransformationReport } from '../../../server/src/protocol/advice';
 import {
   EXPLAIN_COMMAND,
   EXPLAIN_LOOP,
@@ -13,6 +23,7 @@ import type { SourceRange } from '../../../server/src/protocol/loops';
 import type { ExplainRequest, ExplainState } from '../../webview/explain/messages';
 import { DOCUMENTS } from '../documents';
 import { movedPlace, type Place } from '../files/moved-lines';
+import { applyFix } from '../loops/apply-fix';
 import { registerCommand, type Services } from '../services';
 import { type Handlers, ViewPanel } from './view-panel';
 
@@ -45,6 +56,7 @@ interface FollowedLoop {
 class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest, FollowedLoop> {
   private loop: FollowedLoop | undefined;
   private requests = 0;
+  private listing: CancellationTokenSource | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly outline = window.createTextEditorDecorationType({
     backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
@@ -56,11 +68,19 @@ class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest, FollowedLoop>
     reveal: ({ ranges }) => this.reveal(ranges.map(toRange)),
     resize: ({ name, value }) => this.resize({ ...this.loop!.sizes, [name]: value }),
     resetSizes: () => this.resize({}),
+    transform: ({ title }) => applyFix(this.source!.uri, this.loop!.place, title),
     saveSvg: ({ figure, svg }) => this.save(`-${figure}.svg`, svg),
   };
 
   constructor(services: Services) {
-    super(services, 'explain', { title: '', opening: '', explained: null, isResized: false, staleness: null });
+    super(services, 'explain', {
+      title: '',
+      opening: '',
+      explained: null,
+      transformations: [],
+      isResized: false,
+      staleness: null,
+    });
     services.context.subscriptions.push(
       this.outline,
       // A header or a setting can change the verdict too.
@@ -81,6 +101,7 @@ class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest, FollowedLoop>
 
   protected sourceChanged(): void {
     this.requests++;
+    this.listing?.cancel();
     this.mark([]);
     this.refreshSoon();
   }
@@ -101,9 +122,23 @@ class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest, FollowedLoop>
   }
 
   private present(loop: Omit<FollowedLoop, 'place'>, explained: ExplainedLoop): void {
+    // Why a transformation was legal in the old text says nothing of the new.
+    if (loop.text !== this.loop?.text) this.update({ transformations: [] });
     this.loop = { ...loop, place: { line: explained.loop.line - 1, character: explained.loop.column - 1 } };
     this.remember();
     this.update({ opening: loop.opening, explained, isResized: Object.keys(loop.sizes).length > 0, staleness: null });
+    void this.listTransformations(this.loop);
+  }
+
+  /** Each is tried out on the text, which takes longer than the explanation. */
+  private async listTransformations(loop: FollowedLoop): Promise<void> {
+    this.listing?.cancel();
+    const { token } = (this.listing = new CancellationTokenSource());
+    const place: LoopPlace = { uri: this.source!.uri.toString(), position: loop.place };
+    const transformations = await this.services.server
+      .send<TransformationReport[]>(LOOP_TRANSFORMATIONS, place, token)
+      .catch(() => []);
+    if (!token.isCancellationRequested && loop === this.loop) this.update({ transformations });
   }
 
   private refreshSoon(): void {

@@ -10,6 +10,7 @@ import { IterationSpace } from './iteration-space';
 import type { ExplainState } from './messages';
 import { SourceLink } from './source';
 import { StatementGraph } from './statement-graph';
+import { Transformations } from './transformations';
 import { Verdict } from './verdict';
 import { Working } from './working';
 
@@ -50,6 +51,9 @@ function Page({ state, explained }: { state: ExplainState; explained: ExplainedL
           {choice.pair && <Bernstein explained={explained} pair={choice.pair} />}
         </div>
         <div>
+          {state.transformations.length > 0 && (
+            <Transformations reports={state.transformations} canApply={!state.staleness} />
+          )}
           {statements.length > 0 && <StatementGraph explained={explained} />}
           <Working loop={loop} />
         </div>

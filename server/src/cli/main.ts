@@ -6,6 +6,7 @@ import { description, version } from '../../../package.json';
 import { EXIT, InputError } from './exit';
 import { registerLoopScenarioCommand } from './loop-scenario-command';
 import { registerLoopsCommand } from './loops-command';
+import { registerReplayCommand } from './replay-command';
 import { registerScenarioCommands } from './scenario-commands';
 
 function createProgram(): Command {
@@ -17,6 +18,7 @@ function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)');
   registerLoopsCommand(program);
   registerScenarioCommands(program);
+  registerReplayCommand(program);
   registerLoopScenarioCommand(program);
   program
     .command('lsp')

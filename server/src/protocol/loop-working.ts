@@ -1,1 +1,0 @@
-export * from '../loops/report/working';
