@@ -119,3 +119,19 @@ test.each([
     { kind: 'comment', message: expect.stringContaining(message) },
   ]);
 });
+
+test('a comment can say which arguments an unseen function writes', () =>
+  checkLoops(
+    'c',
+    `
+    // tokenloop: assume writes(solve, 2)
+    void solve(double x, double *result);
+    void f(int n, double *restrict a) {
+      for (int i = 0; i < n; i++) { // parallel
+        double own;
+        solve(a[i], &own);
+        a[i] = own;
+      }
+      for (int i = 0; i < n; i++) solve(i, a); // unknown
+    }`,
+  ));

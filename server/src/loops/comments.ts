@@ -26,7 +26,7 @@ const MARKER = /(?:\/\/|\/\*|#|!|^[Cc*])[ \t*]*tokenloop:[ \t]*(.*?)[ \t]*(?:\*\
 const QUOTED = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
 const NO_CODE = /^\s*(?:$|\/\/|\/\*|\*|#|!|@)|^[Cc](?:\s+[^=\s]|\$|\s*$)/;
 const USAGE =
-  'Expected `ignore`, `ignore-file`, or `assume` with no-overlap(a, b), distinct(idx), sorted(starts), pure(f), no-wrap, or a range such as `inc != 0`';
+  'Expected `ignore`, `ignore-file`, or `assume` with no-overlap(a, b), distinct(idx), sorted(starts), pure(f), writes(f, 2), no-wrap, or a range such as `inc != 0`';
 
 /** The `tokenloop:` comments of a file, which state facts and turn marks off. */
 export class Comments {
@@ -76,7 +76,7 @@ export class Comments {
         ({ origin, routine }) => origin !== null && origin <= span.start && span.end <= origin + routine.length,
       );
       return facts.flatMap((fact) => {
-        const isLocal = fact.kind !== 'pure' && around.length > 0;
+        const isLocal = fact.kind !== 'pure' && fact.kind !== 'writes' && around.length > 0;
         const known = this.namesIn(isLocal ? around : routines, isLocal);
         const words = (fact.kind === 'range' ? fact.sides : fact.names).flatMap((text) => text.match(WORD) ?? []);
         const missing = words.find((name) => !known.has(name.toLowerCase()));
@@ -115,6 +115,16 @@ export class Comments {
 
   get pureFunctions(): string[] {
     return this.comments.flatMap(({ facts }) => facts.flatMap((fact) => (fact.kind === 'pure' ? fact.names : [])));
+  }
+
+  /** `writes(f, 2)`: all that `f` changes is what its second argument leads to. */
+  get writingFunctions(): { name: string; positions: number[] }[] {
+    const facts = this.comments.flatMap((comment) => comment.facts);
+    return facts.flatMap((fact) =>
+      fact.kind === 'writes'
+        ? [{ name: fact.names[0], positions: fact.names.slice(1).map((at) => Number(at) - 1) }]
+        : [],
+    );
   }
 
   /** A comment on a loop holds in that loop; any other holds from there to the end of its function. */

@@ -188,6 +188,7 @@ export class LoopDocument {
       text: file.text,
       assumeNoOverlap: options.assumeNoOverlap ?? false,
       pureFunctions: comments.pureFunctions,
+      writingFunctions: comments.writingFunctions,
       factsFor: (placed: PlacedRoutine) => comments.factsFor(placed),
     };
     const linker = this.project?.linkerFor(file, program, reads);

@@ -105,6 +105,8 @@ export interface Condition {
   text: string;
   /** What to write after `tokenloop: assume` to state it. */
   fact?: string;
+  /** Of the objects that a `no-overlap` condition lists, the pairs that really matter: one of each is written. */
+  pairs?: [string, string][];
 }
 
 export interface Clauses {
@@ -112,7 +114,9 @@ export interface Clauses {
   firstprivate: string[];
   lastprivate: string[];
   linear: string[];
-  /** `element` is the text of the array element or member, if it is not the whole variable that accumulates. */
+  /** Static variables that called functions use as working space. They need the `threadprivate` directive. */
+  threadprivate?: string[];
+  /** `element` is the text of the array element or member, or of the section, if it is not the whole variable that accumulates. */
   reduction: { operator: string; variable: string; element?: string }[];
   /** The step of each `linear` variable. */
   linearSteps: Record<string, string>;

@@ -101,7 +101,7 @@ test('work arrays', () =>
       }
       for (int i = 0; i < n; i++) { // carried: flow half
         for (int j = 0; j < 4; j++) half[j] = a[i][j];
-        for (int j = 0; j < 8; j++) { a[i][j] = half[j]; half[7] = 1; }
+        for (int j = 0; j < 8; j++) { a[i][j] = half[j]; if (j == 7) half[7] = a[i][0]; }
       }
       for (int i = 0; i < n; i++) { // carried: output kept
         kept[0] = a[i][0];

@@ -41,6 +41,16 @@ test('the nearest definition is taken', async () => {
   await checkProject({ 'a/fill.c': caller('carried'), 'a/step.c': STATEFUL, 'b/step.c': PURE });
 });
 
+test('files that come in the same variants go with their like', async () => {
+  await checkProject({
+    'fill.c': caller('parallel'),
+    'fill_mpi.c': caller('carried'),
+    'other.c': caller('unknown'),
+    'step.c': PURE,
+    'step_mpi.c': STATEFUL,
+  });
+});
+
 test('two definitions equally near are named, and neither is taken', async () => {
   const loop = await checkProject({ 'fill.c': caller('unknown'), 'a/step.c': PURE, 'b/step.c': PURE });
   expect(loop.reason).toContain('both a/step.c and b/step.c define it');

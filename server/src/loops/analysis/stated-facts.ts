@@ -1,12 +1,12 @@
 import type { Condition } from '../../protocol/loops';
 import type { Span } from '../ir';
-import { atLeast, atom, type Formula, less } from '../math/formula';
+import { and, atLeast, atom, type Formula, less } from '../math/formula';
 import { Polynomial } from '../math/polynomial';
 import { isPointer } from './model/locations';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
 
 export type Fact = { text: string } & (
-  | { kind: 'no-overlap' | 'distinct' | 'sorted' | 'pure' | 'no-wrap'; names: string[] }
+  | { kind: 'no-overlap' | 'distinct' | 'sorted' | 'pure' | 'writes' | 'no-wrap'; names: string[] }
   /** A chain of comparisons: `sides[0] operators[0] sides[1] …`. */
   | { kind: 'range'; sides: string[]; operators: string[] }
 );
@@ -14,7 +14,7 @@ export type Fact = { text: string } & (
 /** A fact holds for the loops that start within its scope. */
 export type ScopedFact = Fact & { scope: Span };
 
-const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|->|%)[\p{L}\p{N}_$]+|\([\p{L}\p{N}_$]*\))*`;
+const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|->|%)[\p{L}\p{N}_$]+|\([\p{L}\p{N}_$]*\)|\[\])*`;
 const FACTOR = `(?:\\d+|${NAME})`;
 const SUM = new RegExp(`^-?${FACTOR}(?:[-+*]${FACTOR})*$`, 'u');
 
@@ -22,12 +22,15 @@ const SUM = new RegExp(`^-?${FACTOR}(?:[-+*]${FACTOR})*$`, 'u');
 export function parseFact(source: string): Fact | undefined {
   const text = source.trim();
   const compact = text.replace(/\s+/g, '');
-  const named = /^(no-overlap|distinct|sorted|pure|no-wrap)(?:\((.+)\))?$/i.exec(compact);
+  const named = /^(no-overlap|distinct|sorted|pure|writes|no-wrap)(?:\((.+)\))?$/i.exec(compact);
   if (named) {
     const kind = named[1].toLowerCase() as Exclude<Fact['kind'], 'range'>;
     const names = named[2]?.split(',') ?? [];
+    if (kind === 'writes' && !/^[^,]+(?:,[1-9]\d*)+$/.test(named[2] ?? '')) return undefined;
     return names.length > 0 || kind === 'no-overlap' || kind === 'no-wrap' ? { kind, names, text } : undefined;
   }
+  // Two words in a row are prose, which must not run together into a name.
+  if (/[\p{L}\p{N}_$]\s+[\p{L}\p{N}_$]/u.test(text)) return undefined;
   const parts = compact.split(/(<=|>=|!=|\/=|==|<|(?<!-)>)/);
   const sides = parts.filter((_, at) => at % 2 === 0);
   const operators = parts.filter((_, at) => at % 2 === 1);
@@ -68,36 +71,45 @@ export class StatedFacts {
     })?.text;
   }
 
-  /** The stated ranges whose variables all keep one value throughout the loop. */
-  rangesIn(loop: LoopInstance): { formula: Formula; text: string }[] {
+  /**
+   * The stated ranges whose variables all keep one value throughout the loop. `elements` gives the loads that a name such
+   * as `count[]` stands for.
+   */
+  rangesIn(loop: LoopInstance, elements?: () => Map<string, Polynomial[]>): { formula: Formula; text: string }[] {
+    const valuesOf = (factor: string): Polynomial[] => {
+      if (/^\d+$/.test(factor)) return [Polynomial.of(BigInt(factor))];
+      if (!factor.includes('[]')) return this.variable(factor, loop);
+      return [...(elements?.() ?? [])].flatMap(([name, loads]) => (this.isSameName(name, factor) ? loads : []));
+    };
     return this.holdingIn(loop).flatMap((fact) => {
       if (fact.kind !== 'range') return [];
-      const sides = fact.sides.map((side) => this.valueOf(side, loop));
-      if (!sides.every((side) => side !== undefined)) return [];
-      return fact.operators.map((operator, at) => ({
-        formula: compare(sides[at], operator, sides[at + 1]),
-        text: fact.text,
-      }));
+      const sides = fact.sides.map((side) => sums(side, valuesOf));
+      if (sides.some((side) => side.length === 0)) return [];
+      const comparisons = fact.operators.flatMap((operator, at) =>
+        sides[at].flatMap((left) => sides[at + 1].map((right) => compare(left, operator, right))),
+      );
+      return [{ formula: and(...comparisons), text: fact.text }];
     });
   }
 
-  private valueOf(sum: string, loop: LoopInstance): Polynomial | undefined {
-    let total = Polynomial.ZERO;
-    for (const [, sign, product] of sum.matchAll(/([-+]?)((?:->|[^-+])+)/g)) {
-      const factors = product
-        .split('*')
-        .map((factor) => (/^\d+$/.test(factor) ? Polynomial.of(BigInt(factor)) : this.variable(factor, loop)));
-      if (!factors.every((factor) => factor !== undefined)) return undefined;
-      total = total.plus(factors.reduce((all, factor) => all.times(factor), Polynomial.of(sign === '-' ? -1n : 1n)));
-    }
-    return total;
-  }
-
-  private variable(name: string, loop: LoopInstance): Polynomial | undefined {
+  /** Its value, if it has one that the loop keeps. */
+  private variable(name: string, loop: LoopInstance): Polynomial[] {
     const [, value] =
       [...loop.fixedValues].findLast(([base]) => base.madeAt < loop.start && this.isSameName(base.name, name)) ?? [];
-    return value && !isPointer(value) && this.model.symbols.depthOf(value) < loop.depth ? value : undefined;
+    return value && !isPointer(value) && this.model.symbols.depthOf(value) < loop.depth ? [value] : [];
   }
+}
+
+/** Every value that a sum of products can take, when each factor may stand for several. */
+function sums(text: string, valuesOf: (factor: string) => Polynomial[]): Polynomial[] {
+  let totals = [Polynomial.ZERO];
+  for (const [, sign, product] of text.matchAll(/([-+]?)((?:->|[^-+])+)/g)) {
+    let terms = [Polynomial.of(sign === '-' ? -1n : 1n)];
+    for (const factor of product.split('*'))
+      terms = terms.flatMap((term) => valuesOf(factor).map((value) => term.times(value)));
+    totals = totals.flatMap((total) => terms.map((term) => total.plus(term)));
+  }
+  return totals;
 }
 
 function compare(left: Polynomial, operator: string, right: Polynomial): Formula {

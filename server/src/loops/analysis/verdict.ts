@@ -3,6 +3,7 @@ import type { Span } from '../ir';
 import { judgeAliases } from './dependences/aliases';
 import { judgeControl } from './dependences/control';
 import type { Explained, Findings } from './dependences/findings';
+import { grouped } from './dependences/grouping';
 import { judgeObject } from './dependences/memory';
 import { judgeVariable } from './dependences/variables';
 import { isOwned } from './alias';
@@ -32,7 +33,7 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
     verdict,
     reason: guesses.length > 0 ? `${reason} This rests on a guess: ${guesses.join('; ')}.` : reason,
     ...(guesses.length > 0 && { guesses }),
-    conditions: verdict === 'conditional' ? [...findings.conditions.values()] : [],
+    conditions: verdict === 'conditional' ? grouped([...findings.conditions.values()]) : [],
     assumptions: isFree ? [...findings.assumptions] : [],
     clauses: findings.clauses,
     dependences: dependences.map(({ dependence }) => dependence),
@@ -66,7 +67,7 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
   if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason };
   const doubt = findings.obstacles[0]?.reason ?? findings.doubts[0] ?? strongest?.reason;
   if (doubt) return { verdict: 'unknown', reason: doubt.endsWith('.') ? doubt : `${doubt}.` };
-  const conditions = [...findings.conditions.keys()];
+  const conditions = grouped([...findings.conditions.values()]).map(({ text }) => text);
   const sentences = [
     conditions.length > 0 ? `Parallel if ${conditions.join(', and ')}.` : 'No two iterations collide.',
   ];
@@ -79,6 +80,9 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
     const note = rounds ? '; in another order, floating-point results round differently' : '';
     sentences.push(`${names.join(', ')} ${names.length > 1 ? 'are reductions' : 'is a reduction'}${note}.`);
   }
+  const { threadprivate } = findings.clauses;
+  if (threadprivate)
+    sentences.push(`Called functions use ${threadprivate.join(', ')} as working space, which must be threadprivate.`);
   sentences.push(...findings.grounds);
   if (findings.assumptions.size > 0)
     sentences.push(`This rests on what you stated: ${[...findings.assumptions].join('; ')}.`);

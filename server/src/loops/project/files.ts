@@ -20,6 +20,7 @@ export interface FileTree {
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const isWithin = (path: string, place: string): boolean => path === place || path.startsWith(`${place}/`);
+const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
 const familyOfPath = (path: string): Family | undefined => familyOf(languageOfPath(path));
 const NOTHING: Contents = { functions: [], modules: [], hasMain: false };
 const MAIN = 'main program';
@@ -37,8 +38,26 @@ export class ProjectFiles {
   findModule(name: string, fromPath: string): string | undefined {
     const places = [this.tree.nearby(folderOf(fromPath)), this.tree.members()];
     for (const paths of this.outwards(`module ${name}`, 'fortran', fromPath, places))
-      if (paths.length > 0) return paths.length === 1 ? paths[0] : undefined;
+      if (paths.length > 0) return paths.length === 1 ? paths[0] : this.variantFor(fromPath, paths);
     return undefined;
+  }
+
+  /**
+   * Where a build chooses between `work.f90` and `work_blk.f90`, and likewise between `solve.f90` and `solve_blk.f90`
+   * beside them, each goes with its like.
+   */
+  variantFor(caller: string, rivals: string[]): string | undefined {
+    const [plain] = rivals.map(stemOf).sort((first, second) => first.length - second.length);
+    if (!rivals.every((path) => stemOf(path).startsWith(plain))) return undefined;
+    const suffixes = rivals.map((path) => stemOf(path).slice(plain.length));
+    if (new Set(suffixes).size < suffixes.length) return undefined;
+    const stems = new Set(this.tree.nearby(folderOf(caller)).map(stemOf));
+    const own = stemOf(caller);
+    const fitting = rivals.filter((_, at) => {
+      const base = own.slice(0, own.length - suffixes[at].length);
+      return own.endsWith(suffixes[at]) && suffixes.every((suffix) => stems.has(base + suffix));
+    });
+    return fitting.length === 1 ? fitting[0] : undefined;
   }
 
   /** The files that may define a function, in groups that are equally near, the nearest first. */

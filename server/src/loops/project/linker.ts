@@ -41,7 +41,7 @@ export class ProjectLinker implements Linker {
     const home = this.homeOf(from);
     const own = this.linkers.get(home)!.definitionOf(callee, from);
     if (own || !isExternal(callee)) return own;
-    const key = `${callee}\n${folderOf(home.path)}`;
+    const key = `${callee}\n${home.path}`;
     if (!this.definitions.has(key)) this.definitions.set(key, this.search(callee, home.path));
     return this.definitions.get(key);
   }
@@ -107,15 +107,21 @@ export class ProjectLinker implements Linker {
         return placed && placed.origin !== null ? [{ path, routine: placed.routine, away }] : [];
       });
       const nearest = found.filter(({ away }) => found.every((other) => away <= other.away));
-      if (nearest.length > 1) return unclear(nearest.map(({ path }) => path));
       if (nearest.length === 0) continue;
-      const [{ path, routine }] = nearest;
+      const rivals = nearest.map((each) => each.path);
+      const path = rivals.length === 1 ? rivals[0] : this.variantAmong(rivals, fromPath);
+      if (path === undefined) return unclear(rivals);
+      const { routine } = nearest[rivals.indexOf(path)];
       const isAlike = this.unitAt(path)!.program.semantics.typedAliasing || !this.root.program.semantics.typedAliasing;
       return isAlike
         ? routine
         : { unclear: `${shortName(path)} is built without strict aliasing, and this file with it` };
     }
     return undefined;
+  }
+
+  private variantAmong(rivals: string[], fromPath: string): string | undefined {
+    return this.files.variantFor(fromPath, rivals) ?? this.files.variantFor(this.root.path, rivals);
   }
 
   private homeOf(routine: Routine): Unit {

@@ -7,6 +7,7 @@ export function clauseTexts(clauses: Clauses): string[] {
   const sharing = (['private', 'firstprivate', 'lastprivate'] as const).filter((name) => clauses[name].length > 0);
   return [
     ...sharing.map((name) => `${name}(${clauses[name].join(', ')})`),
+    ...(clauses.threadprivate ? [`threadprivate(${clauses.threadprivate.join(', ')})`] : []),
     ...clauses.linear.map((name) => `linear(${name}: ${clauses.linearSteps[name] || '…'})`),
     ...clauses.reduction.map(({ operator, variable, element }) => `reduction(${operator}: ${element ?? variable})`),
   ];

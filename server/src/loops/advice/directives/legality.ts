@@ -1,5 +1,5 @@
 // What OpenMP asks of a loop and its surroundings, beyond independent iterations.
-import { isNamedIn } from '../../analysis/dependences/variables';
+import { isNamedIn } from '../../analysis/dependences/reductions';
 import { isPointer, shapeKey } from '../../analysis/model/locations';
 import { type Access, during } from '../../analysis/model/routine-model';
 import { clausesNamed, isConstruct, regionsAround } from '../../analysis/concurrency';

@@ -1,7 +1,7 @@
 import type { LoopFindings } from '../../../protocol/loops';
 import type { DependenceGraph } from '../../analysis/dependences/graph';
 import { PairSpace } from '../../analysis/dependences/pair-space';
-import { isNamedIn } from '../../analysis/dependences/variables';
+import { isNamedIn } from '../../analysis/dependences/reductions';
 import type { Base } from '../../analysis/model/locations';
 import { type Access, during, type LoopInstance } from '../../analysis/model/routine-model';
 import type { Loop, Span, Statement } from '../../ir';

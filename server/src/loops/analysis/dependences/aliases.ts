@@ -177,12 +177,8 @@ function askForNoOverlap(findings: Findings, write: Access, other: Access): void
   requireApart(findings, names);
 }
 
-function requireApart(findings: Findings, names: string[]): void {
-  const [first, second] = findings.conditions.has(`${names[1]} and ${names[0]} do not overlap`)
-    ? names.toReversed()
-    : names;
-  findings.require(
-    { kind: 'no-overlap', text: `${first} and ${second} do not overlap`, fact: `no-overlap(${first}, ${second})` },
-    names,
-  );
+function requireApart(findings: Findings, [first, second]: string[]): void {
+  if (findings.conditions.has(`${second} and ${first} do not overlap`)) return;
+  const [text, fact] = [`${first} and ${second} do not overlap`, `no-overlap(${first}, ${second})`];
+  findings.require({ kind: 'no-overlap', text, fact, pairs: [[first, second]] }, [first, second]);
 }

@@ -16,6 +16,13 @@ export interface CheapTests {
 
 const DIRECTIONS = ['<', '=', '>'] as const;
 
+interface SubscriptTests extends Pick<CheapTests, 'refutations'> {
+  working: Working;
+}
+
+/** A stencil has thousands of pairs, and only a few different subscripts. `null`: they are not affine. */
+const known = new WeakMap<PairSpace, Map<string, Map<string, SubscriptTests | null>>>();
+
 /** The GCD and Banerjee tests on each subscript position of a write and another access. */
 export function runCheapTests(
   space: PairSpace,
@@ -23,47 +30,57 @@ export function runCheapTests(
   subscripts: [Polynomial, Polynomial][],
 ): CheapTests {
   const tests: CheapTests = { working: [], refutations: {} };
-  const counter = loop.counter.asUnknown!;
-  const rangeOf = (unknown: Unknown): Interval => withoutFarEnds(space.symbols.info(unknown).range);
+  const byWritten = known.get(space) ?? known.set(space, new Map()).get(space)!;
   for (const [written, other] of subscripts) {
-    const difference = written.minus(space.second(other));
-    if (!difference.isAffine) continue;
-    const constant = -difference.constant;
-    const { gcd, result } = gcdTest(
-      difference.terms.map(({ coefficient }) => coefficient),
-      constant,
-    );
-    const level = { first: 0n, second: 0n, range: rangeOf(counter) };
-    const others: { coefficient: bigint; range: Interval }[] = [];
-    for (const {
-      unknowns: [unknown],
-      coefficient,
-    } of difference.terms) {
-      if (unknown === counter) level.first = coefficient;
-      else if (unknown === (counter | 1)) level.second = -coefficient;
-      else others.push({ coefficient, range: rangeOf(unknown) });
+    const byOther = byWritten.get(written.key) ?? byWritten.set(written.key, new Map()).get(written.key)!;
+    if (!byOther.has(other.key)) byOther.set(other.key, testSubscript(space, loop, written.minus(space.second(other))));
+    const found = byOther.get(other.key);
+    if (!found) continue;
+    tests.working.push(found.working);
+    for (const direction of ['<', '>'] as const) {
+      const refutation = found.refutations[direction];
+      if (refutation?.test === 'gcd') tests.refutations[direction] = refutation;
+      else tests.refutations[direction] ??= refutation;
     }
-    const working: Working = {
-      equation: equationText(space, difference),
-      gcd: `${gcd}`,
-      constant: `${constant}`,
-      banerjee: [],
-    };
-    for (const direction of DIRECTIONS) {
-      const range = banerjeeBounds([{ ...level, direction }], others);
-      const bounds: [string, string] | null = range && [`${range.min ?? '*'}`, `${range.max ?? '*'}`];
-      working.banerjee.push({ direction, bounds });
-      if (direction === '=') continue;
-      const isOutside =
-        range && ((range.min !== null && constant < range.min) || (range.max !== null && constant > range.max));
-      if (result === 'independent')
-        tests.refutations[direction] = { test: 'gcd', constant: working.constant, gcd: working.gcd };
-      else if (isOutside)
-        tests.refutations[direction] ??= { test: 'banerjee', constant: working.constant, bounds: bounds! };
-    }
-    tests.working.push(working);
   }
   return tests;
+}
+
+function testSubscript(space: PairSpace, loop: LoopInstance, difference: Polynomial): SubscriptTests | null {
+  if (!difference.isAffine) return null;
+  const counter = loop.counter.asUnknown!;
+  const rangeOf = (unknown: Unknown): Interval => withoutFarEnds(space.symbols.info(unknown).range);
+  const constant = -difference.constant;
+  const { gcd, result } = gcdTest(
+    difference.terms.map(({ coefficient }) => coefficient),
+    constant,
+  );
+  const level = { first: 0n, second: 0n, range: rangeOf(counter) };
+  const others: { coefficient: bigint; range: Interval }[] = [];
+  for (const { unknowns, coefficient } of difference.terms) {
+    if (unknowns[0] === counter) level.first = coefficient;
+    else if (unknowns[0] === (counter | 1)) level.second = -coefficient;
+    else others.push({ coefficient, range: rangeOf(unknowns[0]) });
+  }
+  const working: Working = {
+    equation: equationText(space, difference),
+    gcd: `${gcd}`,
+    constant: `${constant}`,
+    banerjee: [],
+  };
+  const refutations: CheapTests['refutations'] = {};
+  for (const direction of DIRECTIONS) {
+    const range = banerjeeBounds([{ ...level, direction }], others);
+    const bounds: [string, string] | null = range && [`${range.min ?? '*'}`, `${range.max ?? '*'}`];
+    working.banerjee.push({ direction, bounds });
+    if (direction === '=') continue;
+    const isOutside =
+      range && ((range.min !== null && constant < range.min) || (range.max !== null && constant > range.max));
+    if (result === 'independent')
+      refutations[direction] = { test: 'gcd', constant: working.constant, gcd: working.gcd };
+    else if (isOutside) refutations[direction] = { test: 'banerjee', constant: working.constant, bounds: bounds! };
+  }
+  return { working, refutations };
 }
 
 function equationText(space: PairSpace, difference: Polynomial): string {

@@ -1,11 +1,14 @@
 import type { Condition } from '../../../protocol/loops';
-import { and, atom, equal, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
+import { and, atom, equal, FALSE, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
 import type { Polynomial, Unknown } from '../../math/polynomial';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { SymbolInfo } from '../model/symbols';
 import type { StatedFacts } from '../stated-facts';
 import { conditionsAgainst } from './conditions';
-import type { Overlap } from './overlap';
+import { premisesOf } from './contents';
+import { exposure } from './coverage';
+import type { Findings } from './findings';
+import { type Overlap, overlapOf } from './overlap';
 import type { PairSpace } from './pair-space';
 import { Example } from './witness';
 
@@ -36,14 +39,42 @@ export function collisionFormula(question: CollisionQuestion): Formula {
   return and(...equations, relation ?? space.earlier(loop), space.reachBoth(source, sink, loop.entryGuard));
 }
 
+/** The formula of a collision with the source in the earlier iteration, unless there surely is none. */
+export function possibleCollision({ space, loop, facts }: Findings, source: Access, sink: Access): Formula | undefined {
+  const overlap = overlapOf(space, source, sink);
+  const formula = overlap && collisionFormula({ space, loop, facts, source, sink, overlap });
+  return formula && !space.isImpossible(formula) ? formula : undefined;
+}
+
+export function collisionsWith(findings: Findings, write: Access, read: Access): Formula[] {
+  return [possibleCollision(findings, write, read), possibleCollision(findings, read, write)].filter(
+    (formula) => !!formula,
+  );
+}
+
+/** The reads that may see a value from before the iteration, each narrowed to when it does. */
+export function exposedReads(
+  { model, loop, space }: Findings,
+  accesses: Access[],
+  writes = accesses.filter(({ isWrite }) => isWrite),
+): Access[] {
+  return accesses.flatMap((read) => {
+    if (read.isWrite) return [];
+    const when = exposure(model, read, writes, loop.depth);
+    if (when === TRUE) return [read];
+    const narrowed = { ...read, constraint: and(read.constraint, when) };
+    return when === FALSE || space.isImpossible(space.reaches(narrowed)) ? [] : [narrowed];
+  });
+}
+
 /** The exact test: can the source and the sink touch the same memory? */
 export function findCollision(question: CollisionQuestion): Collision {
-  const { space, loop, facts, source, sink, overlap } = question;
+  const { space, loop, source, sink, overlap } = question;
   let formula = collisionFormula(question);
   const decision = space.solve(formula);
   if (decision.result === 'impossible') return { result: 'never', assumptions: [] };
 
-  const ranges = facts.rangesIn(loop);
+  const ranges = premisesOf(question, formula);
   if (ranges.length > 0) {
     formula = and(formula, ...ranges.map((range) => range.formula));
     const sufficient =

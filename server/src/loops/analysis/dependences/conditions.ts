@@ -15,8 +15,8 @@ import {
 import { gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { hasHugeFactor } from '../model/arithmetic';
-import { type Location, objectLength, objectName } from '../model/locations';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
+import { everyElementOf, loadsByArray } from './contents';
 import { greatest } from './overlap';
 import type { PairSpace } from './pair-space';
 
@@ -45,7 +45,12 @@ export function conditionsAgainst(problem: CollisionProblem): Condition[] | unde
   const unwrapped = noWrap
     ? { ...problem, subscripts: problem.subscripts.map((pair) => pair.map(noWrap.unwrap) as [Polynomial, Polynomial]) }
     : problem;
-  const candidates = [...strideCandidates(unwrapped), ...signCandidates(problem), ...indexArrayCandidates(problem)];
+  const candidates = [
+    ...strideCandidates(unwrapped),
+    ...signCandidates(problem),
+    ...indexArrayCandidates(problem),
+    ...capacityCandidates(problem),
+  ];
   const combinations = [
     ...candidates.map((one) => [one]),
     ...(noWrap ? [[noWrap], ...candidates.map((one) => [one, noWrap])] : []),
@@ -132,35 +137,34 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
   return [...candidates.values()];
 }
 
-/** Names the values that `text` reads. Of an array of records that is one member: `cells[].id`, or `cells%id`. */
-function indexArrayName(text: string, location: Location): string {
-  const path = location.path.slice(objectLength(location));
-  const row = path.findLast((step) => step.kind === 'index');
-  // The field just before a checked index is a container's own storage, which has no name in the source.
-  const outer = row ? path.slice(0, path.indexOf(row)) : [];
-  const fields = outer
-    .flatMap((step) => (step.kind === 'field' ? step.name : []))
-    .slice(0, row?.checked ? -1 : undefined);
-  const array = /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? [objectName(location), ...fields].join('.');
-  const last = path.at(-1);
-  if (last?.kind !== 'field') return array;
-  const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
-  return members.startsWith('%') ? array + members : `${array}[]${members}`;
+/** An array of counts, each for a slot of fixed size: `count[] <= 64` for `v[64 * c + i]` with `i < count[c]`. */
+function capacityCandidates({ space, loop, source, subscripts, formula }: CollisionProblem): Candidate[] {
+  const arrays = loadsByArray(space, unknownsOf(formula));
+  return subscripts.flatMap(([subscript]) => {
+    const [top, bottom] = [1n, -1n].map((sign) => greatest(source, subscript.times(sign), loop.depth));
+    const slot = top?.coefficientOf(loop.counter.asUnknown!) ?? Polynomial.ZERO;
+    return arrays.flatMap(({ name, loads }) =>
+      loads.flatMap((load): Candidate[] => {
+        const stride = top?.coefficientOf(load);
+        if (!top || !bottom || !stride?.isConstant || stride.constant <= 0n) return [];
+        // The slot holds what is used of it: top + bottom + stride <= slot, where top = stride * count + rest.
+        const rest = top.minus(stride.times(Polynomial.unknown(load)));
+        const capacity = slot.minus(rest).minus(bottom).minus(stride).dividedExactly(stride.constant);
+        const isUseful =
+          capacity && !capacity.mentions(space.varies) && (!capacity.isConstant || capacity.constant > 1n);
+        const limit = isUseful && space.symbols.describe(capacity);
+        const fits = (): Formula => and(...loads.map((each) => atMost(Polynomial.unknown(each), capacity!)));
+        return limit ? [valueCandidate(`${everyElementOf(name)} <= ${limit}`, fits())] : [];
+      }),
+    );
+  });
 }
 
 /** An array of indices repeats no value; an array of row starts never falls. */
 function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem): Candidate[] {
   const inSubscripts = space.determinants(subscripts.flatMap(([own, other]) => [own, space.second(other)]));
-  const arrays = new Map<string, Unknown[]>();
-  for (const unknown of new Set([...inSubscripts, ...unknownsOf(formula)])) {
-    const { application, loadedFrom } = space.symbols.info(unknown);
-    if (application && loadedFrom && application.depth < space.depth)
-      arrays.set(application.key, [...(arrays.get(application.key) ?? []), unknown]);
-  }
-  return [...arrays.values()].flatMap((loads): Candidate[] => {
+  return loadsByArray(space, [...inSubscripts, ...unknownsOf(formula)]).flatMap(({ name, loads }): Candidate[] => {
     if (!loads.some(space.varies)) return [];
-    const { name: text = '', loadedFrom } = space.symbols.info(loads[0]);
-    const name = indexArrayName(text, loadedFrom!.location);
     const forAllPairs =
       (law: (first: Unknown, second: Unknown) => Formula) =>
       (known: Formula): Formula =>

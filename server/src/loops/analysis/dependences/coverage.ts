@@ -58,7 +58,9 @@ function coversShape(write: Access, read: Access): boolean {
   if (approximate || !startsWith(read.location, write.location)) return false;
   const isComparable = path.every((step, at) => {
     const other = read.location.path[at];
-    return step.kind !== 'index' || other.kind !== 'index' || (!step.word && step.extent?.key === other.extent?.key);
+    if (step.kind !== 'index' || other.kind !== 'index') return true;
+    // The extent of the slowest dimension moves no element.
+    return !step.word && (path[at - 1]?.kind !== 'index' || step.extent?.key === other.extent?.key);
   });
   const isWholeRead =
     path.length === read.location.path.length

@@ -25,7 +25,7 @@ import type { StatedFacts } from '../stated-facts';
 import { PairSpace, type Runners } from './pair-space';
 import type { Example } from './witness';
 
-const MAX_INDEPENDENCES = 200;
+const MAX_INDEPENDENCES = 40;
 const MAX_WORK_FOR_DETAIL = 12_000;
 
 const TITLES = {
@@ -106,6 +106,11 @@ export class Findings {
     return this.certainPairs.size >= MAX_DEPENDENCES || (isLost && this.space.work > MAX_WORK_FOR_DETAIL);
   }
 
+  /** Whether there is room to list more pairs that the tests rule out. */
+  get listsIndependences(): boolean {
+    return this.independent.length < MAX_INDEPENDENCES;
+  }
+
   isKnownDependent(source: Access, sink: Access): boolean {
     return this.certainPairs.has(pairKey(kindOf(source, sink), source.span, sink.span));
   }
@@ -130,7 +135,7 @@ export class Findings {
     sink: Access,
     how: Omit<Independence, 'kind' | 'variable' | 'source' | 'sink'>,
   ): void {
-    if (this.independent.length >= MAX_INDEPENDENCES || source.callee || sink.callee) return;
+    if (!this.listsIndependences || source.callee || sink.callee) return;
     const variable = this.nameOf(source.isWrite ? source : sink);
     this.independent.push({ kind: kindOf(source, sink), variable, ...how, source: source.span, sink: sink.span });
   }

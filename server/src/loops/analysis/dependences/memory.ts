@@ -2,10 +2,12 @@ import { indicesOf, type Location, locationKey, objectLength, objectName } from 
 import { isOwned } from '../alias';
 import type { Access } from '../model/routine-model';
 import { type CheapTests, runCheapTests } from './cheap-tests';
-import { collisionFormula, findCollision } from './collision';
+import { type Collision, collisionFormula, exposedReads, findCollision } from './collision';
 import type { Findings } from './findings';
 import { type Overlap, overlapOf } from './overlap';
-import { isNamedIn, reductionOperator } from './variables';
+import { isNamedIn, reductionOperator } from './reductions';
+import { rivalsAmong } from './rivals';
+import { isDoneBefore, isRepeated } from './scratch';
 
 const MAX_PAIRS = 40_000;
 
@@ -22,9 +24,11 @@ export function judgeObject(findings: Findings, all: Access[]): void {
   const accesses = withoutRepeats(all);
   const writes = accesses.filter((access) => access.isWrite);
   const accumulators = accumulatorsAmong(findings, all);
+  const isAnyMoving = accesses.some(({ location }) => isMoving(findings, location));
+  const rivalsOf = isAnyMoving ? (): Access[] => accesses : rivalsAmong(findings, accesses);
   let pairs = 0;
   for (const write of writes) {
-    for (const other of accesses) {
+    for (const other of findings.listsIndependences && !write.callee ? accesses : rivalsOf(write)) {
       if (findings.isSettled) return;
       if (findings.space.isExhausted || ++pairs > MAX_PAIRS) {
         return void findings.doubts.push(
@@ -32,10 +36,10 @@ export function judgeObject(findings: Findings, all: Access[]): void {
         );
       }
       if (other.isWrite && other.time < write.time) continue;
-      const operator = accumulators.get(locationKey(write.location));
+      const operator = accumulators.size > 0 ? accumulators.get(locationKey(write.location)) : undefined;
       const isAccumulation = operator !== undefined && locationKey(write.location) === locationKey(other.location);
       if (isAccumulation) noteReduction(findings, write, other, operator);
-      else judgePair(findings, write, other);
+      else judgePair(findings, write, other, writes);
     }
   }
 }
@@ -55,6 +59,7 @@ function withoutRepeats(accesses: Access[]): Access[] {
 /** The fixed cells that the loop only folds values into, with their operators. */
 function accumulatorsAmong(findings: Findings, accesses: Access[]): Map<string, string> {
   const accumulators = new Map<string, string>();
+  const seen = new Set<string>();
   for (const { update, isWrite, location } of accesses) {
     if (!update || !isWrite || location.approximate || isMoving(findings, location)) continue;
     if (
@@ -63,6 +68,7 @@ function accumulatorsAmong(findings: Findings, accesses: Access[]): Map<string, 
     )
       continue;
     const key = locationKey(location);
+    if (seen.size === seen.add(key).size) continue;
     const uses = accesses.filter((access) => locationKey(access.location) === key);
     const operator = uses.every((use) => !use.callee || isNamedIn(findings.loop, use)) && reductionOperator(uses);
     if (operator) accumulators.set(key, operator);
@@ -81,7 +87,7 @@ function noteReduction(findings: Findings, write: Access, other: Access, operato
     clauses.reduction.push({ operator, variable: findings.nameOf(write), element });
 }
 
-function judgePair(findings: Findings, write: Access, other: Access): void {
+function judgePair(findings: Findings, write: Access, other: Access, writes: Access[]): void {
   const { space, loop } = findings;
   const moves = isMoving(findings, write.location) || isMoving(findings, other.location);
   const overlap = overlapOf(space, write, other);
@@ -96,8 +102,8 @@ function judgePair(findings: Findings, write: Access, other: Access): void {
   }
   if (!overlap) return;
   const tests = overlap.subscripts.length > 0 ? runCheapTests(space, loop, overlap.subscripts) : undefined;
-  judgeDirection(findings, write, other, overlap, tests, '<');
-  if (other !== write) judgeDirection(findings, other, write, reversed(overlap), tests, '>');
+  judgeDirection(findings, write, other, overlap, tests, '<', writes);
+  if (other !== write) judgeDirection(findings, other, write, reversed(overlap), tests, '>', writes);
 }
 
 export const reversed = ({ subscripts, isExact }: Overlap): Overlap => ({
@@ -112,13 +118,17 @@ function judgeDirection(
   overlap: Overlap,
   tests: CheapTests | undefined,
   direction: '<' | '>',
+  writes: Access[],
 ): void {
   const { space, loop, facts } = findings;
   const working = tests?.working;
   const refutation = tests?.refutations[direction];
   if (refutation) return findings.addIndependence(source, sink, { ...refutation, working });
   if (findings.isKnownDependent(source, sink)) return;
-  const collision = findCollision({ space, loop, facts, source, sink, overlap });
+  let collision: Collision | undefined = findCollision({ space, loop, facts, source, sink, overlap });
+  if (collision.result === 'certain' && !sink.isWrite)
+    collision = unkilled(findings, { source, sink, overlap, writes }, collision);
+  if (!collision) return findings.noteConditional(source, sink);
   switch (collision.result) {
     case 'never':
       collision.assumptions.forEach((assumption) => findings.assumptions.add(assumption));
@@ -132,4 +142,21 @@ function judgeDirection(
     case 'maybe':
       return findings.addPossibleCollision(source, sink, collision.cause, working);
   }
+}
+
+/**
+ * A read gets no value from another iteration where its own has written the element first. Those two writes collide in
+ * its place, so leaving the flow out loses nothing.
+ */
+function unkilled(
+  findings: Findings,
+  { source, sink, overlap, writes }: { source: Access; sink: Access; overlap: Overlap; writes: Access[] },
+  flow: Collision,
+): Collision | undefined {
+  const { space, loop, facts } = findings;
+  if (isDoneBefore(findings, source, sink) && isRepeated(findings, source)) return undefined;
+  const [exposed] = exposedReads(findings, [sink], writes);
+  if (exposed?.constraint === sink.constraint) return flow;
+  const narrowed = exposed && findCollision({ space, loop, facts, source, sink: exposed, overlap });
+  return !narrowed || narrowed.result === 'never' ? undefined : narrowed.result === 'certain' ? narrowed : flow;
 }

@@ -1,0 +1,62 @@
+// What is known of the values in an array: from `assume count[] <= 64`, and from the program's own assertions.
+import { and, type Formula, unknownsOf } from '../../math/formula';
+import { Polynomial, type Unknown } from '../../math/polynomial';
+import { encloses } from '../model/guards';
+import { type Location, objectLength, objectName } from '../model/locations';
+import { type Access, nestOf } from '../model/routine-model';
+import type { CollisionQuestion } from './collision';
+import type { PairSpace } from './pair-space';
+
+export interface Premise {
+  formula: Formula;
+  text: string;
+}
+
+/** Names the values that `text` reads. Of an array of records that is one member: `cells[].id`, or `cells%id`. */
+function indexArrayName(text: string, location: Location): string {
+  const path = location.path.slice(objectLength(location));
+  const row = path.findLast((step) => step.kind === 'index');
+  // The field just before a checked index is a container's own storage, which has no name in the source.
+  const outer = row ? path.slice(0, path.indexOf(row)) : [];
+  const fields = outer
+    .flatMap((step) => (step.kind === 'field' ? step.name : []))
+    .slice(0, row?.checked ? -1 : undefined);
+  const array = /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? [objectName(location), ...fields].join('.');
+  const last = path.at(-1);
+  if (last?.kind !== 'field') return array;
+  const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
+  return members.startsWith('%') ? array + members : `${array}[]${members}`;
+}
+
+/** The loads among the unknowns from arrays that the loop does not change, by the arrays' names. */
+export function loadsByArray(space: PairSpace, unknowns: Iterable<Unknown>): { name: string; loads: Unknown[] }[] {
+  const arrays = new Map<string, { name: string; loads: Unknown[] }>();
+  for (const unknown of new Set(unknowns)) {
+    const { application, loadedFrom, name = '' } = space.symbols.info(unknown);
+    if (!application || !loadedFrom || application.depth >= space.depth) continue;
+    if (!arrays.has(application.key))
+      arrays.set(application.key, { name: indexArrayName(name, loadedFrom.location), loads: [] });
+    arrays.get(application.key)!.loads.push(unknown);
+  }
+  return [...arrays.values()];
+}
+
+/** How a fact names every element: `count[]`, or `cells[].size`. */
+export const everyElementOf = (name: string): string => (name.includes('[]') ? name : `${name}[]`);
+
+/** What the user has stated or asserted that bears on a collision. */
+export function premisesOf({ space, loop, facts, source, sink }: CollisionQuestion, formula: Formula): Premise[] {
+  const elements = (): Map<string, Polynomial[]> => {
+    const arrays = loadsByArray(space, space.determinants([...unknownsOf(formula)].map(Polynomial.unknown)));
+    return new Map(arrays.map(({ name, loads }) => [everyElementOf(name), loads.map(Polynomial.unknown)]));
+  };
+  const stated = facts.rangesIn(loop, elements);
+  const asserted = loop.trace.assertions.flatMap(({ guard, formula: claim, span, loop: around, time }): Premise[] => {
+    // One in a loop that the access is not in, or that has yet to be passed, says nothing of it.
+    const covers = (access: Access): boolean =>
+      time < access.time && encloses(guard, access.guard) && (around === null || nestOf(access.loop).includes(around));
+    const parts = [...(covers(source) ? [claim] : []), ...(covers(sink) ? [space.secondFormula(claim)] : [])];
+    return parts.length > 0 ? [{ formula: and(...parts), text: space.model.textOf(span).replace(/;$/, '') }] : [];
+  });
+  return [...stated, ...asserted];
+}

@@ -1,0 +1,131 @@
+// Arrays and records that each iteration uses as working space, so that a copy for each thread frees the loop.
+import { and, atLeast, less, polynomialsOf, TRUE } from '../../math/formula';
+import { type Base, indicesOf } from '../model/locations';
+import { type Access, nestOf } from '../model/routine-model';
+import { collisionsWith, exposedReads, possibleCollision } from './collision';
+import { accessesTo, exposure, outlivesView, readAfter } from './coverage';
+import type { Findings } from './findings';
+
+/** The clauses that give each thread its own working space, if no value passes through it from one iteration to another. */
+export function scratchClauses(
+  findings: Findings,
+  base: Base,
+  accesses: Access[],
+): ('private' | 'firstprivate' | 'lastprivate')[] | undefined {
+  const { model, loop } = findings;
+  const use = scratchUse(findings, accesses);
+  if (!use || base.variable!.storage === 'reference') return undefined;
+  const { readsInitial } = use;
+  const outside = outlivesView(model, base) ? useOutside(findings, base) : 'dead';
+  if (outside === 'dead' && !readAfter(model, base, loop, readsInitial))
+    return [readsInitial ? 'firstprivate' : 'private'];
+  if (outside === 'read' || base.variable!.clauseObstacle || isResult(findings, base)) return undefined;
+  // Every iteration writes the same elements. So the last one's copy, begun from the original, ends as the original would.
+  return leavesAllToLast(findings, accesses) ? ['firstprivate', 'lastprivate'] : undefined;
+}
+
+/** Whether a static variable that callees name, and that no clause can therefore reach, may be `threadprivate`. */
+export function mayBeThreadPrivate(findings: Findings, base: Base, accesses: Access[]): boolean {
+  const { model, loop } = findings;
+  if (base.variable!.storage !== 'static' || base.variable!.clauseObstacle || useOutside(findings, base) !== 'dead')
+    return false;
+  return scratchUse(findings, accesses)?.readsInitial === false && !readAfter(model, base, loop, false);
+}
+
+function useOutside({ model }: Findings, base: Base): 'dead' | 'read' | 'unclear' {
+  return base.variable!.storage === 'static'
+    ? (model.useOutside?.(base) ?? 'unclear')
+    : base.variable!.id === model.routine.result?.id
+      ? 'read'
+      : 'unclear';
+}
+
+/** `undefined` unless iterations overwrite each other's elements, and each reads only its own or the initial values. */
+function scratchUse(findings: Findings, accesses: Access[]): { readsInitial: boolean } | undefined {
+  const { loop, space } = findings;
+  const writes = accesses.filter((access) => access.isWrite);
+  const movesOn = ({ location }: Access): boolean =>
+    space.symbols.behind(indicesOf(location)).has(loop.counter.asUnknown!);
+  const filling = writes.filter((write) => !movesOn(write));
+  if (filling.length === 0 || accesses.every((access) => access.isWrite || access.time < filling[0].time))
+    return undefined;
+
+  const repeated = new Set(filling.filter((write) => isRepeated(findings, write)));
+  const reads = accesses.filter((access) => !access.isWrite).map(withinArray);
+  let readsInitial = false;
+  for (const read of reads) {
+    const threats = writes.filter((write) => !repeated.has(write) || !isDoneBefore(findings, write, read));
+    // Once the copies start from the original, it only matters whether another iteration's write can reach the read.
+    if (readsInitial && threats.length === 0) continue;
+    if (space.isExhausted) return undefined;
+    const [exposed] = exposedReads(findings, [read], filling);
+    if (!exposed) continue;
+    readsInitial = true;
+    if (threats.some((write) => collisionsWith(findings, write, exposed).length > 0)) return undefined;
+  }
+  const isOwnResultRead = reads.some((read) =>
+    filling.some((write) => write.time < read.time && meet(findings, write, read)),
+  );
+  return isOwnResultRead && filling.some((write) => possibleCollision(findings, write, write))
+    ? { readsInitial }
+    : undefined;
+}
+
+const meet = (findings: Findings, write: Access, read: Access): boolean =>
+  possibleCollision(findings, write, read) !== undefined;
+
+/** Whether the write sets the same elements in every iteration: nothing that changes between them steers it. */
+export function isRepeated({ loop, space }: Findings, write: Access): boolean {
+  const { location, sections } = write;
+  const inner = nestOf(write.loop).slice(loop.depth);
+  const isRegular =
+    loop.exits.length === 0 &&
+    inner.every(({ counting, exits }) => counting === 'counted' && exits.length === 0) &&
+    sections.every(({ last }) => last !== undefined);
+  if (!isRegular || location.approximate || location.unwrittenIf) return false;
+  const counters = [...inner, ...sections].map(({ counter }) => counter.asUnknown!);
+  const steering = [...indicesOf(location), ...polynomialsOf(space.reaches(write, loop.bodyGuard))];
+  return [...space.determinants(steering)].every((unknown) => {
+    const { origin, isLoose } = space.symbols.info(unknown);
+    return !space.varies(unknown) || counters.includes(unknown) || (origin === 'defined' && !isLoose);
+  });
+}
+
+/** Whether, within an iteration, the write has set all of its elements by the time of the read. */
+export function isDoneBefore({ loop }: Findings, write: Access, read: Access): boolean {
+  const inner = nestOf(write.loop)[loop.depth];
+  return write.time < read.time && (inner === undefined || inner !== nestOf(read.loop)[loop.depth]);
+}
+
+/** Whether each element that any iteration writes is one that all of them write. */
+function leavesAllToLast(findings: Findings, accesses: Access[]): boolean {
+  const writes = accesses.filter((access) => access.isWrite);
+  const repeated = writes.filter((write) => isRepeated(findings, write));
+  const asReads = writes
+    .filter((write) => !repeated.includes(write))
+    .map((write) => ({ ...write, isWrite: false, time: findings.loop.end }));
+  return exposedReads(findings, asReads, repeated).length === 0;
+}
+
+/** Whether later code plainly uses what the loop leaves there, which is then no working space. */
+function isResult({ model, loop }: Findings, base: Base): boolean {
+  const later = accessesTo(loop.trace, base).filter(({ time }) => time > loop.end);
+  const [first] = later;
+  return (
+    first !== undefined &&
+    !first.isWrite &&
+    exposure(
+      model,
+      first,
+      later.filter(({ isWrite }) => isWrite),
+      0,
+    ) === TRUE
+  );
+}
+
+/** No valid run reads past either end of a declared array. */
+function withinArray(access: Access): Access {
+  const [step] = access.location.path;
+  if (step?.kind !== 'index' || !step.extent) return access;
+  return { ...access, constraint: and(access.constraint, atLeast(step.index, 0n), less(step.index, step.extent)) };
+}

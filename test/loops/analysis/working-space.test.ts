@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest';
+import { checkLoops } from '../check';
+
+test('working space that a value passes through is no scratch', () =>
+  checkLoops(
+    'c',
+    `
+    static double row[100], kept[100];
+    double peek(void) { return kept[3]; }
+    void f(int n, int m, const int *restrict len, double (*restrict a)[100]) {
+      for (int j = 0; j < n; j++) { // parallel: private row
+        for (int i = 0; i < m; i++) row[i] = a[j][i];
+        for (int i = 0; i < m; i++) a[j][i] = row[m - 1 - i];
+      }
+      for (int j = 0; j < n; j++) { // carried
+        for (int i = 0; i < m; i++) kept[i] = a[j][i];
+        for (int i = 0; i < m; i++) a[j][i] = kept[m - 1 - i];
+      }
+    }
+    void g(int n, const int *restrict len, double (*restrict a)[100]) {
+      double t[100] = {0};
+      for (int j = 0; j < n; j++) { // carried: flow t
+        for (int i = 0; i < len[j]; i++) t[i] = a[j][i];
+        a[j][0] = t[5];
+      }
+      for (int j = 0; j < n; j++) { // carried: flow t
+        if (len[j]) t[0] = a[j][0];
+        a[j][1] = t[0];
+      }
+    }`,
+  ));
+
+test('working space that a callee names must be threadprivate', () =>
+  checkLoops(
+    'c',
+    `
+    static double work[4];
+    static void load(const double *from) { for (int i = 0; i < 4; i++) work[i] = from[i]; }
+    void f(int n, double (*restrict a)[4]) {
+      for (int j = 0; j < n; j++) { // parallel: threadprivate work
+        load(a[j]);
+        a[j][0] = work[3];
+      }
+    }`,
+  ));
+
+test('arrays and flags are reductions only while nothing looks at the partial results', () =>
+  checkLoops(
+    'c',
+    `
+    int f(int n, const int *restrict key, int *restrict rank) {
+      int h[64] = {0}, found = 0, code = 7;
+      for (int i = 0; i < n; i++) h[key[i]]++; // parallel: reduction + h
+      for (int i = 0; i < n; i++) rank[i] = h[key[i]]++; // conditional
+      for (int i = 0; i < n; i++) { h[key[i]] += 2; h[key[i] / 2] *= 3; } // carried
+      for (int i = 0; i < n; i++) if (key[i] < 0) found = 1; // parallel: reduction || found
+      for (int i = 0; i < n; i++) if (key[i] < 0) code = 1; // carried
+      return h[0] + found + code;
+    }`,
+  ));
+
+test('an assertion counts only where it has been passed', () =>
+  checkLoops(
+    'c',
+    `
+    #include <assert.h>
+    void f(int cells, int check, const int *restrict count, double *restrict v) {
+      for (int c = 0; c < cells; c++) { // conditional: count[] <= 64
+        if (check) assert(count[c] <= 64);
+        for (int i = 0; i < count[c]; i++) v[64 * c + i] += 1;
+      }
+      for (int c = 0; c < cells; c++) { // conditional: count[] <= 64
+        assert(count[c] <= 65);
+        for (int i = 0; i < count[c]; i++) v[64 * c + i] += 1;
+      }
+    }`,
+  ));
+
+test('conditions on overlap are grouped, and keep their pairs', async () => {
+  const { loops } = await checkLoops(
+    'c',
+    `
+    void f(int n, double *a, double *b, double *c) {
+      for (int i = 0; i < n; i++) a[i] = b[i] + c[i]; // conditional
+    }`,
+  );
+  expect(loops[0].conditions).toMatchObject([
+    {
+      text: 'a, b and c do not overlap',
+      pairs: [
+        ['a', 'b'],
+        ['a', 'c'],
+      ],
+    },
+  ]);
+});
