@@ -86,6 +86,9 @@ function orderMatters({ binding, body }: Statement & { kind: 'for' }): boolean {
 const flightBindings = (program: Program): { message: Message; from: Local | null }[] =>
   laterNodes(program).flatMap((node) => ('binding' in node && node.binding.kind === 'flight' ? [node.binding] : []));
 
+/** The messages that some property looks for. */
+export const flightRead = (program: Program): Message[] => flightBindings(program).map(({ message }) => message);
+
 export const readsFlight = (program: Program): boolean => flightBindings(program).length > 0;
 
 /** Otherwise two such messages with the same contents and receiver cannot be told apart on unordered channels. */

@@ -1,7 +1,7 @@
 // The facade of the rule language: an `algorithm` block is parsed, defined, and then run as a Machine.
 export { defineAlgorithm } from './algorithm';
 export type { Algorithm, Definition, ListedLine } from './algorithm';
-export { asymmetriesOf, ghostsInUse, readsFlight, readsSender, remoteAccessIn } from './assumptions';
+export { asymmetriesOf, flightRead, ghostsInUse, readsFlight, readsSender, remoteAccessIn } from './assumptions';
 export type { Asymmetry } from './assumptions';
 export { Machine } from './compile/machine';
 export type { Breach, InFlight, MachineOptions, Steps, World } from './compile/machine';
@@ -12,7 +12,7 @@ export { RULE_LIMITS } from './limits';
 export { describeLine } from './problems';
 export type { RuleProblem, RuleSpan, Source } from './problems';
 export { argumentsOf, payloadOf, payloadType, STATUS } from './program';
-export type { Message, Program, Property, Variable } from './program';
+export type * from './program';
 export { DECLARATION_KEYWORDS, RESERVED_WORDS, startsAlgorithmBlock, STATEMENT_KEYWORDS } from './syntax/lexer';
 export { parseAlgorithm } from './syntax/parser';
 export { EVENTS } from './syntax/tree';
@@ -24,4 +24,5 @@ export { GIVENS } from './typing/givens';
 export type { Reference } from './typing/scope';
 export { compareValues, copyValue, formatValue, itemType, parseValue, renameValue, sameValue, toSet } from './values';
 export type { Value } from './values';
+export { conditionsOf, everythingIn, nodesReached, stepsOf } from './walk';
 export { closest, formatCount, listOf, plural } from './words';

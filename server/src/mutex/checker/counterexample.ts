@@ -71,7 +71,13 @@ export class Counterexamples {
     for (const entrance of starvation.entrances) {
       const { steps, state, site } = this.wayTo(entrance, starvation);
       const component = starvation.componentOf(entrance.id, entrance.site);
-      const cycle = this.fairCycle(state, site, component, starvation, best ? best.steps.length - steps.length : Infinity);
+      const cycle = this.fairCycle(
+        state,
+        site,
+        component,
+        starvation,
+        best ? best.steps.length - steps.length : Infinity,
+      );
       if (cycle) best = { steps: [...steps, ...cycle], cycleStart: steps.length };
       if (cycle?.length === 0) break;
     }
@@ -95,7 +101,9 @@ export class Counterexamples {
       while (search.idOf(taken) !== node.id || waiting.siteIn(taken, way[index].site) !== node.site) taken++;
       names = names.map((name) => stepper.siteIn(taken, name));
       const stored = String(stepper.successor(taken));
-      const move = this.movesFrom(state).find((each) => String(local.renaming.state(each.state, names, renamed)) === stored)!;
+      const move = this.movesFrom(state).find(
+        (each) => String(local.renaming.state(each.state, names, renamed)) === stored,
+      )!;
       state = move.state;
       return move.step;
     });
@@ -103,7 +111,13 @@ export class Counterexamples {
   }
 
   /** It is empty if nothing is owed at the start, since the system may then stand still. */
-  private fairCycle(start: State, site: number, component: number, starvation: Starvation, shorterThan: number): StepAction[] | null {
+  private fairCycle(
+    start: State,
+    site: number,
+    component: number,
+    starvation: Starvation,
+    shorterThan: number,
+  ): StepAction[] | null {
     const { search } = this;
     const queue: CycleNode[] = [{ state: start, owed: [...this.expand(start).owed], previous: null, length: 0 }];
     if (queue[0].owed.length === 0) return [];
@@ -113,7 +127,8 @@ export class Counterexamples {
       if (node.length + 1 >= shorterThan) break;
       search.pollSometimes('tracing a cycle');
       for (const { state, action, step } of this.movesFrom(node.state)) {
-        if (!starvation.waiting.goesOn(state, site) || !starvation.touches(component, search.locate(state).id)) continue;
+        if (!starvation.waiting.goesOn(state, site) || !starvation.touches(component, search.locate(state).id))
+          continue;
         const enabled = this.expand(state).owed;
         const owed = node.owed.filter((other) => other !== action && enabled.includes(other));
         const key = `${state};${owed.join()}`;

@@ -21,7 +21,8 @@ export function checkScenario(scenario: Scenario, options: CheckOptions, monitor
   const system = systemOf(scenario, options.properties);
   const budget = new Budget((options.maxMegabytes ?? DEFAULT_MEGABYTES) * 2 ** 20);
   const local = startSystem(system, budget);
-  const { symmetry, account } = options.reduction === false ? { symmetry: null, account: 'none, as asked' } : chooseSymmetry(system, local);
+  const { symmetry, account } =
+    options.reduction === false ? { symmetry: null, account: 'none, as asked' } : chooseSymmetry(system, local);
   const search = new Search(system, local, symmetry, { maxStates: options.maxStates, budget, monitor });
   const { paths, proved, stopped } = investigate(search);
 
@@ -39,23 +40,34 @@ export function checkScenario(scenario: Scenario, options: CheckOptions, monitor
     stopped: has('incomplete') ? stopped : null,
     bounds: boundsOf(system, symmetry !== null),
     reductions: { symmetry: account, skipping: skippingIn(system) },
-    ignored: ignoredIn(scenario, expectations.map(({ line }) => line)),
+    ignored: ignoredIn(
+      scenario,
+      expectations.map(({ line }) => line),
+    ),
     expectations,
   };
   const isExpected = ({ property }: Counterexample): number =>
     Number(scenario.expectations.some((expected) => expected.kind === 'violation' && expected.property === property));
-  const counterexamples = judged.flatMap(({ counterexample }) => counterexample ?? []).sort((a, b) => isExpected(b) - isExpected(a));
+  const counterexamples = judged
+    .flatMap(({ counterexample }) => counterexample ?? [])
+    .sort((a, b) => isExpected(b) - isExpected(a));
   return { report, summary: summaryOf(report, system), counterexamples };
 }
 
 function refuse(scenario: Scenario, kind: Statement['kind'], code: string, message: string): never {
-  const span = (scenario.statements.find((statement) => statement.kind === kind) ?? scenario.statements[0])?.span ?? FILE_START;
+  const span =
+    (scenario.statements.find((statement) => statement.kind === kind) ?? scenario.statements[0])?.span ?? FILE_START;
   throw new ScenarioError(errorAt(span, code, message));
 }
 
 function systemOf(scenario: Scenario, wanted: string[] = []): System {
   if (scenario.sites.length > MOST_CHECKED_SITES)
-    refuse(scenario, 'sites', 'limit', `A check takes at most ${MOST_CHECKED_SITES} sites, and seldom finishes with more than 7. Simulate this scenario instead.`);
+    refuse(
+      scenario,
+      'sites',
+      'limit',
+      `A check takes at most ${MOST_CHECKED_SITES} sites, and seldom finishes with more than 7. Simulate this scenario instead.`,
+    );
   const { name: algorithm, propertyNames } = scenario.algorithm;
   const chosen = wanted.map((word) => {
     const name = propertyNames.find((each) => each.toLowerCase() === word.toLowerCase());
@@ -63,7 +75,10 @@ function systemOf(scenario: Scenario, wanted: string[] = []): System {
     const advice = near ? `. Did you mean '${near}'?` : `, which has ${listOf(propertyNames, 'and')}.`;
     return name ?? refuse(scenario, 'algorithm', 'conflict', `'${word}' is not a property of ${algorithm}${advice}`);
   });
-  return new System(scenario, propertyNames.filter((name) => chosen.length === 0 || chosen.includes(name)));
+  return new System(
+    scenario,
+    propertyNames.filter((name) => chosen.length === 0 || chosen.includes(name)),
+  );
 }
 
 function startSystem(system: System, budget: Budget): LocalSteps {

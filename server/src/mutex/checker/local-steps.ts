@@ -90,10 +90,13 @@ export class LocalSteps implements World {
     this.machine = new Machine(algorithm, this, { properties });
     for (const site of scenario.sites.keys()) this.machine.steps.start(site);
     const initial = (this.initial = new State());
-    for (const site of scenario.sites.keys()) initial.codes[initial.length++] = parts.siteState(site, this.rowOf(site), 0, []);
+    for (const site of scenario.sites.keys())
+      initial.codes[initial.length++] = parts.siteState(site, this.rowOf(site), 0, []);
     if (system.hasFaults) initial.codes[initial.length++] = parts.faultRecord([], 0, 0);
-    for (const site of parts.ghostRows.keys()) initial.codes[initial.length++] = parts.ghostRow(site, this.rowOf(parts.firstGhostRow + site));
-    this.initialOverflow = this.sent.length > system.mostMessages ? `more than ${system.mostMessages} messages are sent at the start` : null;
+    for (const site of parts.ghostRows.keys())
+      initial.codes[initial.length++] = parts.ghostRow(site, this.rowOf(parts.firstGhostRow + site));
+    this.initialOverflow =
+      this.sent.length > system.mostMessages ? `more than ${system.mostMessages} messages are sent at the start` : null;
     for (const packet of this.sent.slice(0, system.mostMessages)) parts.insert(initial, packet);
   }
 
@@ -102,7 +105,8 @@ export class LocalSteps implements World {
     const { parts, shown, flight } = this;
     const { codes, length } = (this.state = state);
     for (let owner = 0; owner < parts.owners; owner++)
-      if (shown[owner] !== codes[owner] && this.siteOf(owner) !== NIL) this.fill(owner, rowIn(parts.tables[owner][codes[owner]]), codes[owner]);
+      if (shown[owner] !== codes[owner] && this.siteOf(owner) !== NIL)
+        this.fill(owner, rowIn(parts.tables[owner][codes[owner]]), codes[owner]);
     while (flight.length > length - parts.owners) flight.pop();
     for (let at = parts.owners; at < length; at++) flight[at - parts.owners] = parts.packets[codes[at]];
     this.machine.observe(flight);
@@ -129,12 +133,15 @@ export class LocalSteps implements World {
       branch!.overflow = `one step has more than ${MOST_BRANCHES} ways to choose`;
       break;
     } while (this.nextChoices());
-    const isLocal = [...owners].every((owner) => this.siteOf(owner) === siteOf(action)) && branches.every(({ fault, overflow }) => !fault && !overflow);
+    const isLocal =
+      [...owners].every((owner) => this.siteOf(owner) === siteOf(action)) &&
+      branches.every(({ fault, overflow }) => !fault && !overflow);
     const leaf: Outcome = { reads: NIL, next: null, branches, isLocal };
     this.budget.spendOnHeap(150 + 300 * branches.length + 250 * owners.size);
 
     const path = [...owners];
-    const nodeAt = (depth: number): Outcome => (depth === path.length ? leaf : { reads: path[depth], next: new Map(), branches: [], isLocal: false });
+    const nodeAt = (depth: number): Outcome =>
+      depth === path.length ? leaf : { reads: path[depth], next: new Map(), branches: [], isLocal: false };
     let node = (cause < COMMON_CAUSES ? part.outcomes[cause] : part.rareOutcomes?.get(cause)) ?? nodeAt(0);
     if (cause < COMMON_CAUSES) part.outcomes[cause] = node;
     else (part.rareOutcomes ??= new Map()).set(cause, node);
@@ -158,7 +165,15 @@ export class LocalSteps implements World {
     this.running = true;
     this.choicesMade = 0;
     [this.opened, this.sent, this.picks] = [[], [], []];
-    const branch: Branch = { changes: [], sends: this.sent, picks: this.picks, touched: 0, receivers: 0, fault: null, overflow: null };
+    const branch: Branch = {
+      changes: [],
+      sends: this.sent,
+      picks: this.picks,
+      touched: 0,
+      receivers: 0,
+      fault: null,
+      overflow: null,
+    };
     try {
       if (!this.perform(action)) return null;
       this.collect(action, branch);
@@ -214,12 +229,18 @@ export class LocalSteps implements World {
     const { used, value } = parts.siteStates[site][this.state!.codes[site]];
     const kind = site === siteOf(action) ? kindOf(action) : null;
     const suspected = kind === ActionKind.suspect ? toSet([...(value[3] as number[]), subjectOf(action)]) : value[3];
-    return parts.siteState(site, row, used + Number(kind === ActionKind.request && system.requests !== Infinity), suspected);
+    return parts.siteState(
+      site,
+      row,
+      used + Number(kind === ActionKind.request && system.requests !== Infinity),
+      suspected,
+    );
   }
 
   private excessIn(type: Type, value: Value): string | null {
     const { counterRoom, queueRoom } = this.system;
-    if (typeof value === 'number') return isCounter(type) && value > counterRoom ? `a counter above ${counterRoom}` : null;
+    if (typeof value === 'number')
+      return isCounter(type) && value > counterRoom ? `a counter above ${counterRoom}` : null;
     if (type.kind === 'queue' && value.length > queueRoom) return `a queue of more than ${queueRoom} items`;
     return value.reduce<string | null>((found, item, at) => found ?? this.excessIn(itemType(type, at), item), null);
   }
@@ -249,7 +270,8 @@ export class LocalSteps implements World {
   private open(owner: number): void {
     if (!this.running || this.opened.includes(owner)) return;
     this.opened.push(owner);
-    if (this.siteOf(owner) !== NIL) this.fill(owner, rowIn(this.parts.tables[owner][this.state!.codes[owner]]).map(copyValue), 0);
+    if (this.siteOf(owner) !== NIL)
+      this.fill(owner, rowIn(this.parts.tables[owner][this.state!.codes[owner]]).map(copyValue), 0);
   }
 
   /** A step that asks about the links depends on who has crashed. */

@@ -147,7 +147,12 @@ export class Parts {
 
   ghostRow(site: number, row: Value[]): number {
     const value = [site, row];
-    return this.intern(this.ghostRows[site], Tag.ghostRow, value, (code) => ({ code, valueType: this.ghostType, value, tag: Tag.ghostRow }));
+    return this.intern(this.ghostRows[site], Tag.ghostRow, value, (code) => ({
+      code,
+      valueType: this.ghostType,
+      value,
+      tag: Tag.ghostRow,
+    }));
   }
 
   packet(type: number, from: number, to: number, stranded: boolean, payload: Value): number {
@@ -158,13 +163,34 @@ export class Parts {
       const channel = fifo ? to * size + from : to;
       this.sortKeys.push(fifo ? channel : to * MOST_CODES + code);
       const token = Number(program.messages[type].carriesToken);
-      return { code, valueType: this.packetTypes[type], value, tag: type, type, from: sender, to, payload, stranded, token, ordinal: this.packetsTo[to]++, channel };
+      return {
+        code,
+        valueType: this.packetTypes[type],
+        value,
+        tag: type,
+        type,
+        from: sender,
+        to,
+        payload,
+        stranded,
+        token,
+        ordinal: this.packetsTo[to]++,
+        channel,
+      };
     });
   }
 
   faultRecord(crashed: Value, losses: number, suspicions: number): number {
     const value = [crashed, losses, suspicions];
-    return this.intern(this.faultRecords, Tag.faultRecord, value, (code) => ({ code, valueType: FAULTS_TYPE, value, tag: Tag.faultRecord, crashed: bitsOf(crashed), losses, suspicions }));
+    return this.intern(this.faultRecords, Tag.faultRecord, value, (code) => ({
+      code,
+      valueType: FAULTS_TYPE,
+      value,
+      tag: Tag.faultRecord,
+      crashed: bitsOf(crashed),
+      losses,
+      suspicions,
+    }));
   }
 
   codeOf(tag: number, [a, b, c, d]: Value[]): number {
@@ -183,5 +209,4 @@ export class Parts {
     for (; at > owners && sortKeys[codes[at - 1]] > key; at--) codes[at] = codes[at - 1];
     codes[at] = packet;
   }
-
 }

@@ -34,14 +34,18 @@ export function investigate(search: Search): Findings {
   const paths = new Map<string, Path>();
   const proved = new Set<string>();
   const indexOf = (name: string): number => system.program.properties.findIndex((property) => property.name === name);
-  const isLiveness = (name: string): boolean => name === 'progress' || system.program.properties[indexOf(name)]?.kind === 'leads-to';
+  const isLiveness = (name: string): boolean =>
+    name === 'progress' || system.program.properties[indexOf(name)]?.kind === 'leads-to';
   const stop = reasonToStop(() => {
     search.run();
     const unbroken = system.properties.filter((name) => !witnesses.has(name));
     for (const name of unbroken) if (!isLiveness(name)) proved.add(name);
     for (const name of unbroken.filter(isLiveness)) {
       const { bytes } = limits.budget;
-      const starvation = new Starvation(search, name === 'progress' ? new Hunger(search) : new LeadsTo(search, indexOf(name))).run();
+      const starvation = new Starvation(
+        search,
+        name === 'progress' ? new Hunger(search) : new LeadsTo(search, indexOf(name)),
+      ).run();
       if (starvation.entrances.length === 0) proved.add(name);
       else paths.set(name, counterexamples.lasso(starvation));
       limits.budget.bytes = bytes;

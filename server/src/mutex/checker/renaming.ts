@@ -79,7 +79,8 @@ export class Renaming {
     const { remembered } = this;
     const { items } = this.profiles;
     let naming = 0;
-    for (let at = items[profile + Profile.tiesEnd]; at < items[profile + Profile.sitesEnd]; at++) naming = naming * this.size + names[items[at]];
+    for (let at = items[profile + Profile.tiesEnd]; at < items[profile + Profile.sitesEnd]; at++)
+      naming = naming * this.size + names[items[at]];
     const key = naming * 2 ** 29 + profile;
     if (key > Number.MAX_SAFE_INTEGER || profile >= 2 ** 29) return this.renameAfresh(table, code, names);
     if (remembered.size === MOST_REMEMBERED) remembered.clear();
@@ -96,7 +97,12 @@ export class Renaming {
     const { parts } = this;
     const { owners, firstGhostRow } = parts;
     for (let owner = 0; owner < owners; owner++) {
-      const place = owner < names.length ? names[owner] : owner < firstGhostRow ? owner : firstGhostRow + names[owner - firstGhostRow];
+      const place =
+        owner < names.length
+          ? names[owner]
+          : owner < firstGhostRow
+            ? owner
+            : firstGhostRow + names[owner - firstGhostRow];
       result.codes[place] = this.part(owner, codes[owner], names);
     }
     result.length = owners;

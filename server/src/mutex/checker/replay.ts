@@ -15,12 +15,19 @@ export function unbroken(name: string, isProved: boolean): Judged {
   return { verdict: { name, result: isProved ? 'holds' : 'incomplete', steps: [], cycleStart: null, message: null } };
 }
 
-export function replayed(scenario: Scenario, name: string, { steps: taken, cycleStart }: Path, start?: StartState): Judged {
+export function replayed(
+  scenario: Scenario,
+  name: string,
+  { steps: taken, cycleStart }: Path,
+  start?: StartState,
+): Judged {
   const steps = taken.map((step) => spellStep(step, scenario));
   const text = stepsScenario(scenario, steps, cycleStart, [name], start);
   const { report, trace } = replaySteps(scenario, text);
   // A replay runs all the ghost code, and some that the search left out may go wrong first.
-  const violation = [name, RULE_FAULT].flatMap((wanted) => report.violations.filter(({ property }) => property === wanted))[0];
+  const violation = [name, RULE_FAULT].flatMap((wanted) =>
+    report.violations.filter(({ property }) => property === wanted),
+  )[0];
   if (!violation) throw new Error(`The counterexample to ${name} does not replay:\n${text}`);
   return {
     verdict: { name, result: 'violated', steps, cycleStart, message: violation.message },

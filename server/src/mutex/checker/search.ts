@@ -51,7 +51,10 @@ export class Search {
   ) {
     const { properties, program, scenario } = system;
     this.unbroken = properties.length;
-    this.countedBits = COUNTED.reduce((bits, name, bit) => (name === RULE_FAULT || properties.includes(name) ? bits | (1 << bit) : bits), 0);
+    this.countedBits = COUNTED.reduce(
+      (bits, name, bit) => (name === RULE_FAULT || properties.includes(name) ? bits | (1 << bit) : bits),
+      0,
+    );
     this.invariants = [...program.properties.keys()].filter((index) => program.properties[index].kind === 'invariant');
     this.mayEat = program.tokenHeld ? scenario.holders.length : 1;
     this.store = new Store(limits.budget);
@@ -61,8 +64,11 @@ export class Search {
   /** Ends when every state has been seen or every property broken. Otherwise it throws SearchStopped. */
   run(): void {
     const { store } = this;
-    store.addAll({ successors: this.packed(this.local.initial), parents: Int32Array.of(NIL), sleepers: Int32Array.of(0) }, 1);
-    for (let id = 0; id < store.count && this.unbroken > 0; ) {
+    store.addAll(
+      { successors: this.packed(this.local.initial), parents: Int32Array.of(NIL), sleepers: Int32Array.of(0) },
+      1,
+    );
+    for (let id = 0; id < store.count && this.unbroken > 0;) {
       const layerEnd = store.count;
       this.layerEnds.push(layerEnd);
       while (id < layerEnd && this.unbroken > 0) {
@@ -80,7 +86,10 @@ export class Search {
 
   /** The stored state that stands for a concrete one (NIL if none does), and what the sites are called there. */
   locate(state: State): { id: number; names: Uint8Array } {
-    return { id: this.store.find(this.packed(state), 0), names: Uint8Array.from(this.symmetry?.names ?? this.system.scenario.sites.keys()) };
+    return {
+      id: this.store.find(this.packed(state), 0),
+      names: Uint8Array.from(this.symmetry?.names ?? this.system.scenario.sites.keys()),
+    };
   }
 
   /** Returns the first state that it did not visit. */
@@ -106,7 +115,12 @@ export class Search {
     const eating = (census >> Census.eating) & 63;
     const tokens = census >> Census.tokens;
     const { mayEat } = this;
-    return (eating > mayEat ? 1 : 0) | (tokens !== mayEat ? 2 : 0) | (owedCount === 0 && hungry > 0 ? 4 | 8 : 0) | (fault === null ? 0 : 16);
+    return (
+      (eating > mayEat ? 1 : 0) |
+      (tokens !== mayEat ? 2 : 0) |
+      (owedCount === 0 && hungry > 0 ? 4 | 8 : 0) |
+      (fault === null ? 0 : 16)
+    );
   }
 
   private recordCounted(failures: number, id: number): void {
@@ -144,7 +158,8 @@ export class Search {
 
   private poll(stage: string): void {
     const { count } = this.store;
-    if (!this.limits.monitor(count, null, `${plural(count, 'state')}, ${stage}`)) throw new SearchStopped('it was asked to');
+    if (!this.limits.monitor(count, null, `${plural(count, 'state')}, ${stage}`))
+      throw new SearchStopped('it was asked to');
   }
 
   /** For the stages after the search, which call it for each state. */

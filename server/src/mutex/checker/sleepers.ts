@@ -13,8 +13,19 @@ export const DELIVERIES = 15;
 export const SLEEPY_SITES = (1 << DELIVERIES) - 1;
 
 /** `before` are the sleepers of the state that is left. `touched` and `receivers` are sets of sites. */
-export function sleepersAfter(before: number, kind: ActionKind, site: number, touched: number, receivers: number): number {
-  const turn = kind <= ActionKind.release ? Math.min(site, DELIVERIES) : kind === ActionKind.deliver ? DELIVERIES + Math.min(site, DELIVERIES) : 2 * DELIVERIES;
+export function sleepersAfter(
+  before: number,
+  kind: ActionKind,
+  site: number,
+  touched: number,
+  receivers: number,
+): number {
+  const turn =
+    kind <= ActionKind.release
+      ? Math.min(site, DELIVERIES)
+      : kind === ActionKind.deliver
+        ? DELIVERIES + Math.min(site, DELIVERIES)
+        : 2 * DELIVERIES;
   const disturbed = (touched & SLEEPY_SITES) | (((touched | receivers) & SLEEPY_SITES) << DELIVERIES);
   return (before | ~(-1 << turn)) & ~disturbed;
 }

@@ -48,7 +48,8 @@ export class Starvation {
   /** The state at the end of an edge out of the expanded state, or NIL if that step is no edge of any cycle. */
   private follow(successor: number, site: number): number {
     const { search, waiting } = this;
-    if (search.system.requests !== Infinity && kindOf(search.stepper.actions[successor]) === ActionKind.request) return NIL;
+    if (search.system.requests !== Infinity && kindOf(search.stepper.actions[successor]) === ActionKind.request)
+      return NIL;
     const id = search.idOf(successor);
     return waiting.includes(id, waiting.siteIn(successor, site)) ? id : NIL;
   }

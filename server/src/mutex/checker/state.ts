@@ -55,7 +55,7 @@ export class State {
     const { codes, length } = this;
     let word = 0;
     let shift = 0;
-    for (let index = 0, rest = 0; index < length || rest !== 0; ) {
+    for (let index = 0, rest = 0; index < length || rest !== 0;) {
       if (at === end) return false;
       const code = rest !== 0 ? rest : codes[index++];
       rest = code >> 7;

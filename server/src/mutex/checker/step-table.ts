@@ -76,7 +76,12 @@ export class StepTable {
       this.rows = this.withRoom(this.rows, states.length * size * Column.count);
       for (; siteStatesListed[site] < states.length; siteStatesListed[site]++) {
         const { code, status, used, token } = states[siteStatesListed[site]];
-        const own = status === HUNGRY ? 1 << Census.hungry : status === EATING ? 1 | (1 << Census.eating) : Number(used < requests);
+        const own =
+          status === HUNGRY
+            ? 1 << Census.hungry
+            : status === EATING
+              ? 1 | (1 << Census.eating)
+              : Number(used < requests);
         this.rows[(code * size + site) * Column.count + Column.census] = own | (token << Census.tokens);
       }
     });
@@ -84,7 +89,10 @@ export class StepTable {
     for (; this.packetsListed < parts.packets.length; this.packetsListed++) {
       const { code, to, ordinal, token, stranded } = parts.packets[this.packetsListed];
       const column = Column.firstPacket + ordinal < Column.count ? Column.firstPacket + ordinal : Column.other;
-      this.packets.set([to, column, parts.sortKeys[code], token << Census.tokens, Number(!stranded)], code * PacketField.count);
+      this.packets.set(
+        [to, column, parts.sortKeys[code], token << Census.tokens, Number(!stranded)],
+        code * PacketField.count,
+      );
     }
     this.partsListed = parts.count;
   }

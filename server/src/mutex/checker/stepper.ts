@@ -96,7 +96,8 @@ export class Stepper implements StateBatch {
     const kind = kindOf(action);
     let subject = subjectOf(action);
     if (kind === ActionKind.suspect) subject = this.siteIn(successor, subject);
-    if (kind === ActionKind.deliver) subject = this.local.renaming.part(this.parts.owners, subject, this.namesIn(successor));
+    if (kind === ActionKind.deliver)
+      subject = this.local.renaming.part(this.parts.owners, subject, this.namesIn(successor));
     return actionOf(kind, this.siteIn(successor, siteOf(action)), subject);
   }
 
@@ -141,7 +142,7 @@ export class Stepper implements StateBatch {
     for (let site = 0; site < size; site++) {
       const row = (codes[site] * size + site) * Column.count;
       const own = rows[row + Column.census] & (-1 << (Census.tokens * ((crashed >> site) & 1)));
-      const sleeps = ((sleepers & SLEEPY_SITES) >> site) & own & (-rows[row + Column.own] >>> 31);
+      const sleeps = ((sleepers & SLEEPY_SITES) >> site) & own & ((0 - rows[row + Column.own]) >>> 31);
       census += own;
       skipped += sleeps;
       due[end] = site;
@@ -156,7 +157,7 @@ export class Stepper implements StateBatch {
       const place = (codes[site] * size + site) * Column.count + packets[packet + PacketField.column];
       // Only the first of a run can go: the head of a FIFO channel, or one of several equal messages.
       const canGo = ((previous - key) >>> 31) & packets[packet + PacketField.hasRoute] & ~(crashed >> site);
-      const sleeps = ((sleepers >> DELIVERIES) >> site) & canGo & (-rows[place] >>> 31);
+      const sleeps = ((sleepers >> DELIVERIES) >> site) & canGo & ((0 - rows[place]) >>> 31);
       previous = key;
       census += packets[packet + PacketField.census];
       deliveries += canGo;
@@ -177,7 +178,15 @@ export class Stepper implements StateBatch {
     const steps = this.table.steps.items;
     this.without(delivered).codes[site] = steps[step + Step.code];
     for (let at = step + Step.sends; at < steps[step + Step.sendsEnd]; at++) if (!this.post(steps[at])) return;
-    this.keep(sleepersAfter(this.asleep, delivered === NIL ? ActionKind.request : ActionKind.deliver, site, 1 << site, steps[step + Step.receivers]));
+    this.keep(
+      sleepersAfter(
+        this.asleep,
+        delivered === NIL ? ActionKind.request : ActionKind.deliver,
+        site,
+        1 << site,
+        steps[step + Step.receivers],
+      ),
+    );
   }
 
   private takeDue(site: number, delivered: number, place: number): void {
@@ -192,7 +201,8 @@ export class Stepper implements StateBatch {
     // A guard holds the message back.
     if (branches.length === 0) return void this.owedCount--;
     if (this.id === NIL && kind !== ActionKind.request) this.owed.push(action);
-    if (isLocal && site < DELIVERIES && (this.asleep >> (packet ? DELIVERIES + site : site)) & 1) this.skipped += branches.length;
+    if (isLocal && site < DELIVERIES && (this.asleep >> (packet ? DELIVERIES + site : site)) & 1)
+      this.skipped += branches.length;
     else for (const branch of branches) this.take(branch, action, delivered, NIL);
   }
 
@@ -202,7 +212,8 @@ export class Stepper implements StateBatch {
     const part = this.parts.siteStates[site][this.state.codes[site]];
     if (faults === NIL) this.owedCount++;
     if (faults === NIL && this.id === NIL) this.owed.push(action);
-    for (const branch of this.local.outcomeOf(this.state, part, cause, action).branches) this.take(branch, action, NIL, faults);
+    for (const branch of this.local.outcomeOf(this.state, part, cause, action).branches)
+      this.take(branch, action, NIL, faults);
   }
 
   private timeouts(): void {
@@ -239,7 +250,8 @@ export class Stepper implements StateBatch {
   /** False if there is no room for it. */
   private post(code: number): boolean {
     const { next, parts } = this;
-    if (this.crashed !== 0 && (this.crashed >> parts.packets[code].to) & 1 && !this.system.keepsDeadLetters) return true;
+    if (this.crashed !== 0 && (this.crashed >> parts.packets[code].to) & 1 && !this.system.keepsDeadLetters)
+      return true;
     parts.insert(next, code);
     return next.length <= this.roomyLength || this.hasRoom(parts.packets[code].channel);
   }
@@ -259,7 +271,8 @@ export class Stepper implements StateBatch {
     const { codes, length } = this.state;
     for (let at = owners; at < length; at++) {
       const { to, stranded, code } = packets[codes[at]];
-      if (!stranded && (at === owners || sortKeys[codes[at - 1]] !== sortKeys[code])) this.lose(at, !((this.crashed >> to) & 1));
+      if (!stranded && (at === owners || sortKeys[codes[at - 1]] !== sortKeys[code]))
+        this.lose(at, !((this.crashed >> to) & 1));
     }
     this.crashesAndSuspicions();
   }
@@ -289,7 +302,11 @@ export class Stepper implements StateBatch {
         const suspect = lowestMember(rest);
         const action = actionOf(ActionKind.suspect, site, suspect);
         const isTrue = down.includes(suspect);
-        this.attempt(1 + this.timers.length + suspect, action, isTrue ? NIL : parts.faultRecord(down, losses, suspicions + 1));
+        this.attempt(
+          1 + this.timers.length + suspect,
+          action,
+          isTrue ? NIL : parts.faultRecord(down, losses, suspicions + 1),
+        );
       }
       if (down.length < faults.crashes) this.crash(site, parts.faultRecord(toSet([...down, site]), losses, suspicions));
     }
@@ -312,7 +329,9 @@ export class Stepper implements StateBatch {
     if (this.id !== NIL) return;
     this.actions[count] = action;
     this.picks[count] = picks;
-    if (symmetry) for (let site = 0; site < symmetry.names.length; site++) this.names[count * symmetry.names.length + site] = symmetry.names[site];
+    if (symmetry)
+      for (let site = 0; site < symmetry.names.length; site++)
+        this.names[count * symmetry.names.length + site] = symmetry.names[site];
   }
 
   private keep(sleepers: number): void {
@@ -325,6 +344,8 @@ export class Stepper implements StateBatch {
   }
 
   private growLists(): void {
-    [this.parents, this.sleepers] = [this.parents, this.sleepers].map((list) => widened(list, list.length, 1, 1, new Int32Array(2 * list.length)));
+    [this.parents, this.sleepers] = [this.parents, this.sleepers].map((list) =>
+      widened(list, list.length, 1, 1, new Int32Array(2 * list.length)),
+    );
   }
 }

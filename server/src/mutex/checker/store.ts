@@ -64,7 +64,8 @@ export class Store {
     for (let place = hash & mask; ; place = (place + 1) & mask) {
       const entry = table[place];
       if (entry === 0) return ~place;
-      if (((entry ^ hash) & ~mask) === 0 && this.matches((entry & mask) - 1, words, at, width)) return (entry & mask) - 1;
+      if (((entry ^ hash) & ~mask) === 0 && this.matches((entry & mask) - 1, words, at, width))
+        return (entry & mask) - 1;
     }
   }
 
@@ -142,7 +143,8 @@ export class Store {
 
   private growTable(): void {
     const { budget, hashes } = this;
-    if (this.table.length === LARGEST_TABLE) throw new SearchStopped('its states filled the largest table that it can address');
+    if (this.table.length === LARGEST_TABLE)
+      throw new SearchStopped('its states filled the largest table that it can address');
     const table = budget.allocate((this.table.length <= SMALL_TABLE ? 8 : 2) * this.table.length);
     const mask = table.length - 1;
     budget.free(this.table);

@@ -41,17 +41,24 @@ export function chooseSymmetry(system: System, local: LocalSteps): SymmetryChoic
   const { size, scenario, parents } = system;
   if (size < 2) return { symmetry: null, account: 'none, with one site' };
   const asymmetries = asymmetriesOf(system.program);
-  const first = (...kinds: Asymmetry['kind'][]): Asymmetry | undefined => asymmetries.find(({ kind }) => kinds.includes(kind));
+  const first = (...kinds: Asymmetry['kind'][]): Asymmetry | undefined =>
+    asymmetries.find(({ kind }) => kinds.includes(kind));
   const order = first('order');
   if (order) return { symmetry: null, account: `none, ${because(order)}` };
 
   const { holders } = scenario;
-  const classes = scenario.sites.map((_, site) => (first('holder') && site === holders[0] ? 2 : Number(first('holders') !== undefined && holders.includes(site))));
+  const classes = scenario.sites.map((_, site) =>
+    first('holder') && site === holders[0] ? 2 : Number(first('holders') !== undefined && holders.includes(site)),
+  );
   // On a complete network the links tell no site from another.
-  const given = (system.isComplete() ? undefined : first('neighbours', 'toward')) ?? (parents.some((parent) => parent >= 0) ? first('parent') : undefined);
+  const given =
+    (system.isComplete() ? undefined : first('neighbours', 'toward')) ??
+    (parents.some((parent) => parent >= 0) ? first('parent') : undefined);
   if (!given && !system.mayStrand) {
     const holder = first('holder', 'holders');
-    const account = holder ? `the renamings of sites that keep the holders, ${because(holder)}` : 'every renaming of the sites';
+    const account = holder
+      ? `the renamings of sites that keep the holders, ${because(holder)}`
+      : 'every renaming of the sites';
     return { symmetry: new FullSymmetry(local.renaming, classes), account };
   }
 
@@ -61,28 +68,46 @@ export function chooseSymmetry(system: System, local: LocalSteps): SymmetryChoic
     scenario.sites.every(
       (_, site) =>
         (!first('parent') || parents[names[site]] === (names[parents[site]] ?? parents[site])) &&
-        (!first('toward') || scenario.sites.every((_, target) => firstHop(network, names[site], names[target]) === names[firstHop(network, site, target)])),
+        (!first('toward') ||
+          scenario.sites.every(
+            (_, target) => firstHop(network, names[site], names[target]) === names[firstHop(network, site, target)],
+          )),
     );
   // After a crash, ties between routes are broken by the order of the sites.
-  if (first('toward') && system.faults.crashes > 0 && !system.isComplete()) return { symmetry: null, account: `none, ${because(first('toward')!)}` };
+  if (first('toward') && system.faults.crashes > 0 && !system.isComplete())
+    return { symmetry: null, account: `none, ${because(first('toward')!)}` };
   // Holding more sites still leaves a smaller group.
   for (let still = 0; ; still++) {
     const namings = automorphisms(system, local, classes, still)?.filter(keepsGivens);
     if (!namings) continue;
-    if (namings.length === 1) return { symmetry: null, account: `none: a renaming must keep the links, ${cause}, and none does that and keeps the first state` };
-    return { symmetry: new ListedSymmetry(local.renaming, namings), account: `the ${namings.length} renamings that keep the links and the first state, ${cause}` };
+    if (namings.length === 1)
+      return {
+        symmetry: null,
+        account: `none: a renaming must keep the links, ${cause}, and none does that and keeps the first state`,
+      };
+    return {
+      symmetry: new ListedSymmetry(local.renaming, namings),
+      account: `the ${namings.length} renamings that keep the links and the first state, ${cause}`,
+    };
   }
 }
 
 /** The namings that keep the links, the classes, the first state and the first `still` sites; null if they are too many to find. */
-function automorphisms(system: System, { renaming, initial }: LocalSteps, classes: number[], still: number): Uint8Array[] | null {
+function automorphisms(
+  system: System,
+  { renaming, initial }: LocalSteps,
+  classes: number[],
+  still: number,
+): Uint8Array[] | null {
   const { scenario, size } = system;
   const network = system.networkWithout(0);
   const profiles = scenario.sites.map((_, site) => renaming.profileOf(site, initial.codes[site]));
   const field = (site: number, which: Profile): number => renaming.profiles.items[profiles[site] + which];
   const mentions = (a: number, b: number): number => (field(a, Profile.siteBits) >> b) & 1;
-  const relation = (a: number, b: number): number => Number(network.linked(a, b)) + 2 * mentions(a, b) + 4 * mentions(b, a);
-  const role = (site: number): string => `${classes[site]} ${field(site, Profile.shape)} ${network.neighbours(site).length}`;
+  const relation = (a: number, b: number): number =>
+    Number(network.linked(a, b)) + 2 * mentions(a, b) + 4 * mentions(b, a);
+  const role = (site: number): string =>
+    `${classes[site]} ${field(site, Profile.shape)} ${network.neighbours(site).length}`;
   const keepsRows = (names: Uint8Array): boolean =>
     names.every((name, site) => renaming.part(site, initial.codes[site], names) === initial.codes[name]);
   const found: Uint8Array[] = [];

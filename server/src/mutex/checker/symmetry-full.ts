@@ -39,7 +39,9 @@ export class FullSymmetry extends Symmetry {
     this.sums = new Int32Array(size);
     this.order = new Uint8Array(size);
     this.naming = new Uint8Array(size);
-    this.members = Array.from({ length: Math.max(...classes) + 1 }, (_, each) => [...classes.keys()].filter((site) => classes[site] === each));
+    this.members = Array.from({ length: Math.max(...classes) + 1 }, (_, each) =>
+      [...classes.keys()].filter((site) => classes[site] === each),
+    );
     this.taken = this.members.map(() => 0);
   }
 
@@ -137,7 +139,8 @@ export class FullSymmetry extends Symmetry {
     for (let site = 0; site < this.size; site++) naming[site] = site;
     naming[a] = b;
     naming[b] = a;
-    const mirrors = (first: number): boolean => renaming.part(first + a, state.codes[first + a], naming) === state.codes[first + b];
+    const mirrors = (first: number): boolean =>
+      renaming.part(first + a, state.codes[first + a], naming) === state.codes[first + b];
     if (!mirrors(0) || (firstGhostRow < owners && !mirrors(firstGhostRow))) return false;
     // The usual reason for a shared colour: nothing names either site.
     if ((this.mentioned & ((1 << a) | (1 << b))) === 0) return true;

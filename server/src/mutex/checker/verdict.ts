@@ -5,7 +5,22 @@ import type { Scenario, Statement } from '../../scenario';
 import { NO_ROUTE } from '../network/network';
 import type { System } from './system';
 
-const TIMED: Statement['kind'][] = ['latency', 'hold', 'until', 'at', 'loss', 'workload', 'warmup', 'mobility', 'steps', 'sweep', 'runs', 'expect', 'loop', 'distribute'];
+const TIMED: Statement['kind'][] = [
+  'latency',
+  'hold',
+  'until',
+  'at',
+  'loss',
+  'workload',
+  'warmup',
+  'mobility',
+  'steps',
+  'sweep',
+  'runs',
+  'expect',
+  'loop',
+  'distribute',
+];
 const RADIO: Statement['kind'][] = ['seed', 'area', 'range', 'place'];
 const IGNORED_SHOWN = 12;
 
@@ -38,7 +53,10 @@ export function skippingIn({ program, timeoutsLast }: System): string {
 }
 
 /** `judged` are the lines of the expectations that the search decides. */
-export function ignoredIn({ statements, text, topology, algorithm }: Scenario, judged: number[]): CheckReport['ignored'] {
+export function ignoredIn(
+  { statements, text, topology, algorithm }: Scenario,
+  judged: number[],
+): CheckReport['ignored'] {
   return statements
     .filter(
       ({ kind, span }) =>
@@ -50,7 +68,10 @@ export function ignoredIn({ statements, text, topology, algorithm }: Scenario, j
 }
 
 export function namesWith({ properties }: CheckReport, verdict: string): string {
-  return listOf(properties.filter(({ result }) => result === verdict).map(({ name }) => name), 'and');
+  return listOf(
+    properties.filter(({ result }) => result === verdict).map(({ name }) => name),
+    'and',
+  );
 }
 
 function headline(report: CheckReport): string {
@@ -65,7 +86,12 @@ function faultsOf({ crashes, losses, suspicions }: CheckReport['bounds'], { algo
   const faults = [
     ...(crashes > 0 ? [`${crashes} ${crashes === 1 ? 'crash' : 'crashes'}`] : []),
     ...(losses > 0 ? [plural(losses, 'lost message')] : []),
-    ...(suspicions > 0 ? [plural(suspicions, 'false suspicion') + (algorithm.handles('suspect') ? '' : " (without 'on suspect', they change nothing)")] : []),
+    ...(suspicions > 0
+      ? [
+          plural(suspicions, 'false suspicion') +
+            (algorithm.handles('suspect') ? '' : " (without 'on suspect', they change nothing)"),
+        ]
+      : []),
   ];
   return faults.length === 0 ? 'no faults' : `at most ${listOf(faults, 'and')}`;
 }
@@ -75,7 +101,9 @@ function cutOffLines(system: System): string[] {
   const { distances } = system.networkWithout(0).spreadFrom(holders);
   const cutOff = sites.filter((_, site) => distances[site] === NO_ROUTE);
   if (cutOff.length === 0) return [];
-  const outcome = system.program.tokenHeld ? `, so ${cutOff.length === 1 ? 'it' : 'they'} can never be served` : ', so no message passes between them';
+  const outcome = system.program.tokenHeld
+    ? `, so ${cutOff.length === 1 ? 'it' : 'they'} can never be served`
+    : ', so no message passes between them';
   return [`Network: no route leads from ${listOf(cutOff)} to ${listOf(holders.map((site) => sites[site]))}${outcome}.`];
 }
 
@@ -88,7 +116,9 @@ export function boundsLine({ bounds }: CheckReport, system: System, requests: st
     `${bounds.channels === 'fifo' ? 'FIFO' : 'unordered'} channels`,
     `${bounds.topology} topology`,
     faultsOf(bounds, system),
-    ...(bounds.timeouts ? [bounds.timeouts === 'last' ? 'timers fire only when no other step is due' : 'timers fire at any time'] : []),
+    ...(bounds.timeouts
+      ? [bounds.timeouts === 'last' ? 'timers fire only when no other step is due' : 'timers fire at any time']
+      : []),
   ];
   return `Bounds: ${parts.join(', ')}.`;
 }
@@ -103,7 +133,11 @@ export function summaryOf(report: CheckReport, system: System): string {
   const { bounds, reductions } = report;
   return [
     headline(report),
-    boundsLine(report, system, bounds.requests === 'unbounded' ? 'unbounded requests' : `at most ${plural(bounds.requests, 'request')} a site`),
+    boundsLine(
+      report,
+      system,
+      bounds.requests === 'unbounded' ? 'unbounded requests' : `at most ${plural(bounds.requests, 'request')} a site`,
+    ),
     ...cutOffLines(system),
     `Fairness: ${bounds.fairness}.`,
     `Searched ${plural(report.states, 'state')} and ${plural(report.transitions, 'transition')}, ${bounds.reduction ? 'with' : 'without'} symmetry reduction.`,

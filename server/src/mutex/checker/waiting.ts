@@ -73,9 +73,11 @@ export class Hunger extends Waiting {
     const { system, local } = this.search;
     const { siteStates } = local.parts;
     const crashed = local.parts.crashedIn(state);
-    if (system.requests === Infinity) return siteStates[site][state.codes[site]].status === HUNGRY && !((crashed >> site) & 1);
+    if (system.requests === Infinity)
+      return siteStates[site][state.codes[site]].status === HUNGRY && !((crashed >> site) & 1);
     let statuses = 0;
-    for (let each = 0; each < system.size; each++) if (!((crashed >> each) & 1)) statuses |= 1 << siteStates[each][state.codes[each]].status;
+    for (let each = 0; each < system.size; each++)
+      if (!((crashed >> each) & 1)) statuses |= 1 << siteStates[each][state.codes[each]].status;
     return (statuses & ((1 << HUNGRY) | (1 << EATING))) === 1 << HUNGRY;
   }
 
