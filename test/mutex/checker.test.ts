@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../server/src/mutex';
-import { MUTATION_NAMES } from '../../server/src/mutex/algorithms';
+
 import type { CheckReport } from '../../server/src/protocol/check';
-import { checked, example, ok, problemsOf, reportOf, SAFETY, seeded, systems } from './helpers';
+import { checked, example, MUTATION_NAMES, ok, problemsOf, reportOf, SAFETY, seeded, systems } from './helpers';
 import { explore } from './oracle';
 
 const lengths = ({ properties }: CheckReport) =>
@@ -105,8 +105,11 @@ describe('progress', () => {
     if (report.properties.some(({ result }) => result === 'holds')) expect(report).toMatchObject(counts);
   });
 
-  test('fails, without a deadlock, when a message can never arrive', () =>
-    expect(lengths(checked('sites 3 | topology links 0-1').report)).toMatchObject({ deadlock: 'holds', progress: 1 }));
+  test('fails for a site with no route, which the verdict names', () => {
+    const { report, summary } = checked('sites A, B, C | topology links A-B');
+    expect(lengths(report)).toMatchObject({ deadlock: 1, progress: 1 });
+    expect(summary).toContain('no route leads from C to A, so it can never be served');
+  });
 });
 
 test('reduction changes no verdict and no length', () => {

@@ -46,6 +46,22 @@ export interface CheckReport {
   /** The statements that the search took no account of. */
   ignored: { line: number; text: string }[];
   expectations: ExpectationResult[];
+  /** Only with `inductive`. A property is then `violated` if it is false at the start, or if a step breaks it. */
+  induction?: Induction;
+}
+
+export interface Induction {
+  /** A rule is named as in `on Request`. A property that is in neither list was not decided. */
+  rules: { rule: string; keeps: string[]; breaks: string[] }[];
+  counterexamples: {
+    property: string;
+    /** Null if the property is false at the start. */
+    rule: string | null;
+    /** The state before the step, as the lines of a `state` block. Other variables have their first values. */
+    state: string[];
+    /** Whether some run comes to that state; null if that was not found out. */
+    reachable: boolean | null;
+  }[];
 }
 
 export interface Counterexample {
@@ -58,6 +74,8 @@ export interface Counterexample {
 export interface CheckOptions {
   /** By default, all that the algorithm has. */
   properties?: string[];
+  /** Asks whether the properties together are true at the start and kept by every step, from any well-typed state. */
+  inductive?: boolean;
   /** True unless given. */
   reduction?: boolean;
   maxStates?: number;
