@@ -24,9 +24,8 @@ const textbook = traceOf(example('textbook'));
 test('an event names its rules, changes, messages and source line', () => {
   const event = eventAt(textbook, 2);
   expect(describeEvent(textbook, 2)).toBe('A receives Request(B) from B');
-  expect(event.rules.map((rule) => textbook.algorithm.rules[rule].text.trim()).slice(0, 4)).toEqual([
+  expect(event.rules.map((rule) => textbook.algorithm.rules[rule].text.trim()).slice(0, 3)).toEqual([
     'on Request(j) {',
-    'if father != nil { send Request(j) to father }',
     'else if not thinking { next := j }',
     'father := j',
   ]);

@@ -80,13 +80,18 @@ export class ProgramWriter {
     return this.lineOf ? `ran.add(${this.lineOf(span)});` : '';
   }
 
+  /** An `if` or a `for` counts as run only once its body does, as the two often share a line. */
   private block(statements: Statement[]): string {
     return statements
-      .map((statement) => (this.expressions.inStep ? this.mark(statement.span) : '') + this.statement(statement))
+      .map((statement) => {
+        const mark = this.expressions.inStep ? this.mark(statement.span) : '';
+        const hasBody = statement.kind === 'if' || statement.kind === 'for';
+        return (hasBody ? '' : mark) + this.statement(statement, mark);
+      })
       .join('\n');
   }
 
-  private statement(statement: Statement): string {
+  private statement(statement: Statement, mark: string): string {
     const { expressions: write } = this;
     switch (statement.kind) {
       case 'assign':
@@ -101,9 +106,9 @@ export class ProgramWriter {
       case 'choose':
         return `const ${nameOf(statement.local)} = world.choose(s, filled(${write.value(statement.value)}, ${write.node(statement)}));`;
       case 'if':
-        return `if (${write.test(statement.condition)}) { ${this.block(statement.then)} } else { ${this.block(statement.otherwise)} }`;
+        return `if (${write.test(statement.condition)}) { ${mark}${this.block(statement.then)} } else { ${this.block(statement.otherwise)} }`;
       case 'for':
-        return write.loop(statement.binding, statement.body, this.block(statement.body), write.inStep);
+        return write.loop(statement.binding, statement.body, mark + this.block(statement.body), write.inStep);
       case 'send': {
         const operands = statement.operands.map((operand) => write.owned(operand));
         const payload = operands.length > 1 ? `[${operands.join()}]` : (operands[0] ?? '0');
