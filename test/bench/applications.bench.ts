@@ -49,7 +49,7 @@ function strip(path: string) {
 function measure(root: string, programs: string[][]) {
   const copy = mkdtempSync(join(tmpdir(), 'tokenloop-'));
   const isWanted = (path: string) => statSync(path).isDirectory() || !!languageOfPath(path) || /\.inc?l?$/.test(path);
-  cpSync(root, copy, { recursive: true, filter: (path) => existsSync(path) && isWanted(path) });
+  cpSync(root, copy, { recursive: true, dereference: true, filter: (path) => existsSync(path) && isWanted(path) });
   const marked = new Map([...filesUnder(copy)].map((path) => [relative(copy, path), strip(path)]));
   const counts = { loops: 0, parallel: 0, conditional: 0, carried: 0, unknown: 0 };
   for (const words of programs) {

@@ -1,6 +1,7 @@
 // What the C and C++ programs share: a function around one loop, and the driver that aims its parameters.
+import type { Clauses } from '../../../server/src/protocol/loops';
 import { type Choices, type Grammar, Writer } from './grammar';
-import { clauseAssignments, execute, type Judged, type Language, mark, ORDERS, saved } from './harness';
+import { clauseAssignments, execute, type Language, mark, ORDERS, saved } from './harness';
 
 interface Case {
   setup: string[];
@@ -42,9 +43,11 @@ U sum(const U *);
 U *filled(U *);
 U *unseen(U *);`;
 
+export const ORDER_TABLE = `static const int ORDERS[3][8] = {${ORDERS.map((order) => `{${order.join()}}`).join()}};
+static int order;`;
+
 const DRIVER = `
-static const int ORDERS[3][8] = {${ORDERS.map((order) => `{${order.join()}}`).join()}};
-static int order;
+${ORDER_TABLE}
 static U x[N + 8], y[N + 8], serial;
 U sum(const U *p) { U s = 0; for (int k = 0; k < 40; k++) s = s * 31 + p[k]; return s; }
 U *filled(U *p) { for (int k = 0; k < N; k++) p[k] = (++serial * 2654435761u) >> 8; return p; }
@@ -69,21 +72,22 @@ function print(id: number, { setup, results }: Case, loop: string[]) {
   return `U case${id}(int n, int flag, U *a, U *b) {\n  ${lines.join('\n  ')}\n}`;
 }
 
-function reordered({ id, program, clauses }: Judged<Case>) {
+/** The loop in the order that the driver chose, with what its clauses ask for. */
+export function reordered(body: string[], clauses: Clauses) {
   const steps = clauseAssignments(clauses, 'i', 'n');
   const set = (pairs: string[][], when: string) => pairs.map(([to, value]) => `if (${when}) SET(${to}, ${value});`);
-  return print(id, program, [
+  return [
     ...steps.saved.map((name) => `LIKE(${name}) ${saved(name)};`),
     ...set(steps.beforeLoop, 'order'),
     'for (int turn = 0; turn < n; turn++) { int i = ORDERS[order][turn];',
     ...steps.beforeIteration.map(([to, value]) => `if (order) ${to} = ${value};`),
-    `{ ${program.body.join(' ')} }`,
+    `{ ${body.join(' ')} }`,
     ...set(steps.afterLastIteration, 'i == n - 1'),
     '}',
     ...steps.afterLoop.map(([to, value]) =>
       value === saved(to) ? `if (order) SET(${to}, ${value});` : `if (order) ${to} = ${value};`,
     ),
-  ]);
+  ];
 }
 
 export function cFamily({
@@ -127,7 +131,8 @@ export function cFamily({
 
     async run(cases, folder) {
       const main = `int main() {\n${cases.map(({ id }) => `compare(${id}, case${id});`).join('\n')}\n}`;
-      const files = { [`run.${extension}`]: [...head, hidden, DRIVER, ...cases.map(reordered), main].join('\n') };
+      const functions = cases.map(({ id, program, clauses }) => print(id, program, reordered(program.body, clauses)));
+      const files = { [`run.${extension}`]: [...head, hidden, DRIVER, ...functions, main].join('\n') };
       await execute(folder, files, compiler[0], ...compiler.slice(1), '-w', '-o', 'run', `run.${extension}`);
       return execute(folder, {}, `${folder}/run`);
     },

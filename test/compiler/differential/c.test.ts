@@ -117,6 +117,8 @@ const GRAMMAR: Grammar = {
     '((unsigned char *)‹ptr›)[‹index›] = ‹value›;',
     '((AnyShort *)‹ptr›)[‹index›] = ‹value›;',
     '((Pair *)‹ptr›)[i].second = ‹value›;',
+    'qsort(‹ptr› + 2 * i, 1 + ‹offset›, sizeof(U), ascending);',
+    'qsort(‹ptr› + 2 * i, 2, sizeof(U), scrambled);',
     's += memcmp(&‹ptr›[‹index›], &‹ptr›[‹index›], 8) > 0;',
     '{ int count; char text[32]; sprintf(text, "%u%n", ‹value›, &count); ‹ptr›[i] = count; }',
     '{ char text[32]; ‹ptr›[i] = t; sprintf(text, "%u%n", i * i * i, (int *)&t); }',
@@ -146,6 +148,8 @@ static Box boxed(U *p) { Box box = {p, p + 1}; return box; }
 static Box flipped(Box box) { U *p = box.p; box.p = box.q; box.q = p; return box; }
 static void aim(U **p, U *to) { *p = to; }
 static void exchange(U **p, U **q) { U *old = *p; *p = *q; *q = old; }
+static int ascending(const void *v, const void *w) { return (*(const U *)v > *(const U *)w) - (*(const U *)v < *(const U *)w); }
+static int scrambled(const void *v, const void *w) { const U *p = v, *q = w; return (*p ^ h[2]) > (*q ^ h[2]) ? 1 : -1; }
 static void store(U *p, int k, U value) { p[k] = value; }`;
 
 const c = cFamily({
@@ -179,4 +183,4 @@ static void reset(void) { kept = g; }`,
   compiler: ['gcc'],
 });
 
-test('parallel C loops compute the same in any order', () => expectParallelLoopsCommute(c, 400), 0);
+test('parallel C loops compute the same in any order', () => expectParallelLoopsCommute(c, 500), 0);

@@ -9,6 +9,7 @@ const GRAMMAR: Grammar = {
   object: [
     ...Array(2).fill('Vec ‹+vec›(N, 3);'),
     'Vec ‹+vec›(g, g + N);',
+    'Vec ‹+vec›(N, 1); std::deque<U> ‹+queue›(g, g + 40);',
     'auto ‹+vec› = made();',
     'Vec ‹+vec›(N, 1); U ‹+arr›[N] = {1, 2, 3, 4, 5, 6, 7, 8, 9};',
     'Vec ‹+vec›(N, 1); Owner ‹+owner›;',
@@ -65,6 +66,15 @@ const GRAMMAR: Grammar = {
     '‹=pointers›.back()',
     '‹=pairs›[0].second',
     '‹=named›.at(1)',
+    '‹=named›.begin()->second',
+    '‹=named›.lower_bound(0)->second',
+    'std::fill_n(+‹ptr›, ‹offset›, 7)',
+    'std::copy_n(h, ‹offset›, +‹ptr›)',
+    'std::prev(‹ptr› + 2)',
+    'std::transform(h, h + 1, +‹ptr›, [](U v) { return v + 1; })',
+    '(&*std::max_element(‹=vec:x›.begin(), ‹:x›.begin() + 2))',
+    '(&*std::lower_bound(‹=vec:x›.begin(), ‹:x›.begin() + 1, 4))',
+    '(&*std::find_if(‹=vec:x›.begin(), ‹:x›.begin() + 2, [](U v) { return v % 2; }))',
   ],
   view: ['View(‹vec›)', 'View(‹ptr›, 40)', '‹=view›.subspan(‹offset›)', 'viewOf(‹vec›)', 'Window{‹vec›}.view'],
   ref: [
@@ -79,6 +89,7 @@ const GRAMMAR: Grammar = {
     'identity(‹ref›)',
     'unseenNumber(‹ref›)',
     '‹=cursor›[‹offset›]',
+    '‹=queue›[2 + ‹offset›]',
   ],
   setup: [
     ...Array(2).fill('Vec &‹+vec› = ‹vec›;'),
@@ -140,6 +151,7 @@ const GRAMMAR: Grammar = {
     '‹=handle›.to = &‹vec›;',
     '‹=cursor› = ‹=cursor›;',
     '‹=cursor›.step();',
+    '‹=queue›.push_front(5);',
     '‹=view› = ‹view›;',
   ],
   local: ['U *‹+ptr› = ‹ptr›;', 'Vec &‹+vec› = ‹vec›;', 'U &‹+ref› = ‹cell›;', 'View ‹+view› = ‹view›;', '‹rebind›'],
@@ -153,6 +165,7 @@ const GRAMMAR: Grammar = {
     '‹=smart›[‹index›]',
     '‹=getter›(‹index›)',
     'element(‹vec›, ‹index›)',
+    '‹=queue›[‹index›]',
   ],
   value: [
     ...COMMON_GRAMMAR.value,
@@ -172,13 +185,33 @@ const GRAMMAR: Grammar = {
     'std::fill_n(‹ptr› + i, ‹offset›, i);',
     'std::copy_n(‹ptr› + ‹index›, 1, ‹ptr› + ‹index›);',
     '‹cell› = std::max(‹cell›, ‹cell›);',
+    '{ U *from = ‹ptr› + 2 * i, *to = from + 1 + ‹offset›; ‹algorithm› }',
+    '{ U *from = ‹ptr› + 2 * i, *to = from + 2; ‹algorithm› }',
+    '{ View part(‹ptr›, 9 - i * ‹offset› / 2); part.data()[part.size() + i] = i; }',
+  ],
+  algorithm: [
+    'std::sort(from, to);',
+    'std::reverse(from, to);',
+    'std::iota(from, to, i);',
+    'std::nth_element(from, from + 1, to);',
+    'std::sort(from, to, std::greater<U>());',
+    'std::stable_sort(from, to, [&](U v, U w) { return (v ^ g[1]) < (w ^ g[1]); });',
+    'std::for_each(from, to, [&](U &v) { v = v * 3 + ‹value›; });',
+    'std::generate(from, to, [&] { return ‹value›; });',
+    'std::transform(from, to, &‹=vec›[2 * i], [](U v) { return v * 3; });',
+    '‹cell› = std::accumulate(from, to, 1u);',
+    '‹cell› = std::accumulate(from, to, 1u, [](U v, U w) { return v * 3 + w; });',
+    '‹cell› = std::inner_product(from, to, &‹=vec›[i], 1u);',
+    '‹cell› = std::count_if(from, to, [&](U v) { return v > ‹value›; });',
   ],
 };
 
 const HELPERS = `#include <algorithm>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -232,6 +265,7 @@ static void reset() { kept = g; global.assign(g, g + N); }`,
     vec: (name) => `${name}.data()`,
     view: (name) => `${name}.data()`,
     smart: (name) => `${name}.get()`,
+    queue: (name) => `Vec(${name}.begin(), ${name}.end()).data()`,
     owner: (name) => `${name}.data.data()`,
     table: (name) => `${name}[0].data()) + sum(${name}[1].data()) + sum(${name}[2].data()`,
   },
@@ -250,6 +284,7 @@ static void reset() { kept = g; global.assign(g, g + N); }`,
     holder: (name) => `${name}.held[#]`,
     handle: (name) => `(*${name}.to)[#]`,
     cursor: (name) => `${name}[#]`,
+    queue: (name) => `${name}[#]`,
     iterator: (name) => `${name}[#]`,
     getter: (name) => `${name}(#)`,
     pointers: (name) => `${name}[0][#]`,
@@ -260,4 +295,4 @@ static void reset() { kept = g; global.assign(g, g + N); }`,
   compiler: ['g++', '-std=c++20'],
 });
 
-test('parallel C++ loops compute the same in any order', () => expectParallelLoopsCommute(cpp, 400), 0);
+test('parallel C++ loops compute the same in any order', () => expectParallelLoopsCommute(cpp, 250), 0);

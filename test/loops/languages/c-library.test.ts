@@ -69,7 +69,7 @@ describe('the C library', () => {
     ['parallel: private b', 'snprintf(b, sizeof b, "%d", i); out[i] = strlen(b);'],
     ['parallel: private b', 'sprintf(b, "%d", i); out[i] = b[0];'],
     ['carried: output b', 'sprintf(b, "%d", i); out[i] = b[2];'],
-    ['carried', 'strncpy(b, names[i], 2); out[i] = atoi(b);'],
+    ['parallel: firstprivate b', 'strncpy(b, names[i], 2); out[i] = atoi(b);'],
     ['parallel', 'sprintf(names[i], "%d", i);'],
     ['parallel', 'snprintf(&flat[16 * i], 16, "%d", i);'],
     ['parallel', 'strncpy(flat + 16 * i, names[i], 16);'],

@@ -8,9 +8,16 @@ const IN_C = [
   'int f(va_list *ap) { return *va_arg(*ap, unsigned long *) + __builtin_offsetof(struct s, a.b[1]) + __alignof__(ap); }',
   "void f(int x) { switch (x) { case 'a' + 1 ... 'z' - 1: default: } }",
   'static int WINAPI f(void) { return 0; } static inline API real g(void) { return 0; }',
+  'int f(int x, int *p) { return _Generic(x, int: 1, const char *: 2, default: 3) + p[x++, 0]; } int typedef T;',
+  'static n = 3; int f(a, b) register a; char *b; { register i; return a; }',
 ];
 
 const IN_CPP = [
+  'struct A { virtual ~A() = 0; virtual void f() const & = 0; A &operator=(const A &) & = delete; enum : long { X } e; };',
+  'void f(Options o = {}, std::vector<int> v = {1, 2}); void g(double &__restrict x) { double *const p(&x); }',
+  'template <class T, class P = T *, typename R = const T &> auto f(T t) -> decltype(t.f(), void()) { [] mutable {}; }',
+  'template <class... B> struct O : B... { using B::operator()...; ~O<B...>(); typedef int (O::*M)(int) const; };',
+  'void f(int x) { x ? (void)0 : throw; }',
   'struct S { int x; void g(); }; void f(S *p, int S::*m, void (S::*g)()) { p[0].*m = 1; (p->*m)++; (p->*g)(); }',
   'struct X { void operator,(int); operator int(); bool g(X o) { o.operator,(1); return this->operator int(); } };',
   'template <class T> T v = 0; void f() { v<int> = 3; v<int>++; }',
@@ -75,4 +82,25 @@ test('a class that lacks its brace costs only itself', async () => {
   const text =
     'namespace n {\nstruct S {\nint x;\nvoid f(int *a) {\n  for (int i = 0; i < 9; i++) a[i] = i; // parallel\n}\n}';
   expect((await checkLoops('cpp', text)).problems).toHaveLength(1);
+});
+
+test('defaults that are respelt keep their meaning', () =>
+  checkLoops(
+    'cpp',
+    `template <class T, class P = T *> struct Series { P at; };
+    static int stepOf(int step = {}) { return step; }
+    void f(Series<double> s) {
+      for (int i = 1; i < 9; i++) s.at[i] = s.at[i - 1]; // carried: distance 1
+      for (int i = 1; i < 9; i++) s.at[i] = s.at[i - stepOf()]; // parallel
+    }`,
+  ));
+
+test('a loop that a macro makes is known by its own index', async () => {
+  const { loops } = await analyse(
+    'c',
+    `#define EACH(k, n) for (int k = 0; k < (n); k++)
+    #define TIMES(n) for (int turn = 0; turn < (n); turn++)
+    void f(int *a) { EACH(j, 9) a[j + 1] = a[j]; TIMES(9) a[turn + 1] = a[turn]; }`,
+  );
+  expect(loops.map(({ index }) => index)).toEqual(['j', 'turn']);
 });

@@ -52,6 +52,9 @@ export function* placeRoutines(declared: Declared, hasIncluder: boolean): Genera
         ...(each.length > 0 && { instances: { each, areOpen } }),
       });
     });
+    placed.push(
+      ...[...new Set([lowered, shown])].flatMap(({ helpers }) => helpers.map((routine) => ({ routine, origin: null }))),
+    );
     // Other templates, read as they are written, call this one as it is written.
     if (shown !== lowered) placed.push(...lowered.routines.map((routine) => ({ routine, origin: null })));
     for (const callee of new Set([...lowered.callees, ...shown.callees]))

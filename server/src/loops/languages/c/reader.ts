@@ -121,6 +121,7 @@ function updateBodies(declared: Declared, entries: Entry[], missingHeaders: stri
     if (
       !isPlain ||
       !definition ||
+      definition.copies ||
       others.length > 0 ||
       unit.outline !== old.unit.outline ||
       unit.chunk.own !== old.unit.chunk.own

@@ -28,10 +28,12 @@ import {
   C_INT,
   CHAR,
   commonType,
+  complexOf,
   decayed,
   DOUBLE,
   FLOAT,
   INERT,
+  integerType,
   irType,
   isArithmetic,
   LONG,
@@ -43,6 +45,7 @@ import {
   type CType,
 } from '../names/types';
 import { words } from '../syntax/dialect';
+import { quickSort } from './callbacks';
 import { countedInto, printed } from './formats';
 import { block, contents, handlerTable, target, withoutCast, type Handler, type LibraryCall } from './handlers';
 import { pointerIn, targetOf } from './sections';
@@ -59,21 +62,26 @@ const withSuffixes = (names: string): string => names.replace(/\w+/g, '$& $&f $&
 
 const REAL_FUNCTIONS = `
   sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p logb pow sqrt
-  cbrt hypot ceil floor round trunc rint nearbyint fmod remainder copysign fdim fma ldexp scalbn nextafter erf erfc tgamma
+  cbrt hypot ceil floor round trunc rint nearbyint fmod remainder copysign fdim fma ldexp scalbn scalbln nextafter nexttoward erf erfc tgamma
   lgamma j0 j1 jn y0 y1 yn rsqrt sinpi cospi cabs carg creal cimag`;
-const COMPLEX_FUNCTIONS = 'conj cexp clog cpow csqrt csin ccos ctan csinh ccosh ctanh cproj';
+const COMPLEX_FUNCTIONS =
+  'conj cexp clog cpow csqrt csin ccos ctan csinh ccosh ctanh casin cacos catan casinh cacosh catanh cproj';
 const INTEGER_FUNCTIONS = `
   isnan isinf isfinite isnormal signbit fpclassify ilogb isalpha isdigit isalnum isspace isupper islower ispunct isprint
-  isxdigit toupper tolower ffs __popc __clz __ffs`;
-const BIT_COUNTS = 'popcount clz ctz'.replace(/\w+/g, '__builtin_$& __builtin_$&l __builtin_$&ll');
+  isxdigit isblank iscntrl isgraph isgreater isgreaterequal isless islessequal islessgreater isunordered toupper tolower
+ilogbf ilogbl ffs __popc __clz __ffs`;
+const BIT_COUNTS = 'popcount clz ctz parity'.replace(/\w+/g, '__builtin_$& __builtin_$&l __builtin_$&ll');
 
 /** `sinf` gives a float, and C++'s `sin` what it is given. */
 function realResult({ context, name, operands }: LibraryCall): CType {
-  if (/[^r]f$|erff$/.test(name) && name !== 'modf') return FLOAT;
+  if (name.endsWith('f') && name !== 'modf' && name !== 'erf') return FLOAT;
   if (name.endsWith('l') && name !== 'ceil' && name !== 'creal') return LONG_DOUBLE;
   const type = operands.map((each) => decayed(each.type)).reduce(commonType);
   return context.env.cpp && type.kind !== 'integer' && type.kind !== 'bool' ? type : DOUBLE;
 }
+
+const complexResult = (call: LibraryCall): CType =>
+  call.context.env.cpp ? decayed(call.operands[0].type) : complexOf(realResult(call));
 
 const isBuiltIn = ({ operands }: LibraryCall): boolean => operands.every(({ type }) => isArithmetic(type));
 
@@ -136,7 +144,7 @@ const storesFrom =
 const usesState =
   (resource: string, type: CType, fills: (at: number) => boolean = () => false, threadSafe = true): Handler =>
   (call) => {
-    const { context, operands, span } = call;
+    const { operands, span } = call;
     const steps: Expression[] = [];
     const filled = operands.filter((operand, at) => fills(at) && operand.value?.kind !== 'integer');
     for (const operand of filled) {
@@ -249,12 +257,17 @@ const cudaAtomic: Handler = (call) => {
 
 const HANDLERS = handlerTable([
   [`${withSuffixes(REAL_FUNCTIONS)} __expf __logf __sinf __cosf __powf __fdividef`, 1, pureCall(realResult)],
-  [withSuffixes(COMPLEX_FUNCTIONS), 1, pureCall(({ operands }) => decayed(operands[0].type))],
+  [withSuffixes(COMPLEX_FUNCTIONS), 1, pureCall(complexResult)],
   [`${INTEGER_FUNCTIONS} ${BIT_COUNTS}`, 1, pureCall(C_INT)],
   [withSuffixes('lround llround lrint llrint'), 1, pureCall(LONG)],
   [`abs labs llabs ${withSuffixes('fabs')}`, 1, absolute],
   [withSuffixes('fmin fmax'), 2, (call) => extreme(call, realResult(call))],
-  [withSuffixes('modf frexp sincos'), 2, storesFrom(1, realResult)],
+  [withSuffixes('modf frexp'), 2, storesFrom(1, realResult)],
+  [withSuffixes('sincos'), 3, storesFrom(1, realResult)],
+  [withSuffixes('remquo'), 3, storesFrom(2, realResult)],
+  ['__builtin_bswap32', 1, pureCall(integerType(32, false))],
+  ['__builtin_bswap64', 1, pureCall(SIZE)],
+  ['qsort', 4, quickSort],
   ...STRING_FUNCTIONS,
   [
     'malloc calloc alloca aligned_alloc memalign valloc _mm_malloc',
@@ -262,7 +275,7 @@ const HANDLERS = handlerTable([
     (call) => rvalue(allocation(call), pointerTo(VOID), call.span),
   ],
   [
-    'strdup',
+    'strdup strndup',
     1,
     (call) =>
       rvalue(allocate(contents(call.context, call.operands), call.span), decayed(call.operands[0].type), call.span),
@@ -286,12 +299,16 @@ const HANDLERS = handlerTable([
   ['scanf', 1, usesState('the input stream', C_INT, (at) => at > 0)],
   ['fscanf', 2, usesState('the input stream', C_INT, (at) => at > 1)],
   ['fgets', 3, readLine],
-  ['rand random srand srandom lrand48 srand48', 0, usesState('the state of rand', C_INT, undefined, false)],
+  ['rand srand srandom srand48', 0, usesState('the state of rand', C_INT, undefined, false)],
+  ['random lrand48 mrand48', 0, usesState('the state of rand', LONG, undefined, false)],
   ['drand48', 0, usesState('the state of rand', DOUBLE, undefined, false)],
   ['rand_r erand48', 1, reentrantRandom],
-  ['omp_get_wtime', 0, usesState('the clock', DOUBLE)],
-  ['clock sleep usleep', 0, usesState('the clock', LONG)],
-  ['time gettimeofday', 1, usesState('the clock', LONG, (at) => at === 0)],
+  ['omp_get_wtime omp_get_wtick', 0, usesState('the clock', DOUBLE)],
+  ['clock', 0, usesState('the clock', LONG)],
+  ['sleep usleep', 0, usesState('the clock', C_INT)],
+  ['time', 1, usesState('the clock', LONG, () => true)],
+  ['gettimeofday', 1, usesState('the clock', C_INT, () => true)],
+  ['difftime', 2, pureCall(DOUBLE)],
   ['clock_gettime', 2, usesState('the clock', C_INT, (at) => at === 1)],
   [[...STOPS].join(' '), 0, usesState('an exit from the program', VOID)],
   ['omp_get_thread_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-number', span }, C_INT, span)],
@@ -302,17 +319,26 @@ const HANDLERS = handlerTable([
   ],
   ['omp_get_team_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'team-number', span }, C_INT, span)],
   ['omp_get_num_procs omp_get_num_teams', 0, positiveConstant],
-  ['omp_in_parallel omp_get_level omp_is_initial_device', 0, ({ span }) => rvalue(input(INT, span), C_INT, span)],
+  [
+    `omp_in_parallel omp_in_final omp_get_level omp_get_active_level omp_get_max_active_levels omp_get_dynamic
+    omp_get_thread_limit omp_is_initial_device omp_get_default_device omp_get_initial_device omp_get_num_devices
+    omp_get_num_places omp_get_place_num`,
+    0,
+    ({ span }) => rvalue(input(INT, span), C_INT, span),
+  ],
   ['omp_set_lock omp_set_nest_lock pthread_mutex_lock', 1, lock('lock')],
   ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
   [
-    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_num_threads omp_set_dynamic omp_set_nested',
+    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_num_threads omp_set_dynamic omp_set_nested omp_set_max_active_levels',
     0,
     usesState('the OpenMP run-time library', VOID),
   ],
   ['__syncthreads __syncwarp __threadfence', 0, usesState("the barrier of the block's threads", VOID)],
   ['atomicAdd atomicSub', 2, cudaAtomic],
 ]);
+
+/** For the test that holds each to its prototype. */
+export const C_FUNCTIONS = [...HANDLERS.keys()];
 
 /** A call of the C library, of OpenMP's or of CUDA's, if that is what it is. */
 export function callCLibrary(context: Context, written: string, operands: Operand[], span: Span): Operand | undefined {

@@ -16,12 +16,14 @@ import {
   type Place,
   type Section,
   type Span,
+  type Variable,
 } from '../../../ir';
 import { converted, operate } from '../lower/arithmetic';
 import type { Context } from '../lower/context';
 import { argumentFor, castTo } from '../lower/conversions';
 import { droppedObjects, runsDestructor } from '../lower/destructors';
 import { after, discarded } from '../lower/expressions';
+import { release } from '../lower/heap';
 import { convertsByCode, copiesAsBytes, isMadeOfValues, isSameClass, needsNoConstructor } from '../lower/objects';
 import {
   action,
@@ -53,6 +55,7 @@ import {
   irType,
   isArithmetic,
   isClass,
+  iteratorOf,
   LONG,
   pointerTo,
   SIZE,
@@ -88,11 +91,20 @@ const sizePlace = (object: Place, span: Span): Place => fieldPlace(object, 'size
 export const sizeOfContainer = (object: Place, type: Container, span: Span): Expression =>
   type.extent ?? read(sizePlace(object, span));
 
-/** A span is only its pointer here, so its length is a symbol tied to the variable that holds it. */
+/** The variable that a place is found through. */
+function baseVariable(place: Place | undefined): Variable | undefined {
+  if (place?.kind === 'pointee') return 'place' in place.pointer ? baseVariable(place.pointer.place) : undefined;
+  if (place?.kind === 'variable') return place.variable;
+  return place && baseVariable(place.kind === 'field' ? place.record : place.array);
+}
+
+/** A span is only its pointer here, so its length is a symbol tied to the variable that leads to it, while that lives. */
 export function sizeOfSpan(context: Context, operand: Operand): Expression {
   const { place, span } = operand;
   const name = place?.kind === 'variable' ? `${place.variable.name}.size()` : `size at ${span.start}`;
-  return { ...computed(name, [valueOf(context, operand)], SIZE, span), nonNegative: true };
+  const base = baseVariable(place);
+  const life = base ? (context.lifeOf(base, span) ?? ZERO) : unfollowed(irType(LONG), span);
+  return { ...computed(name, [valueOf(context, operand), life], SIZE, span), nonNegative: true };
 }
 
 export const elementTypeOf = (type: Container): CType => (type.const ? { ...type.element, const: true } : type.element);
@@ -232,12 +244,12 @@ export function containerMethod(
   if (name === 'empty') return result(operate('==', size, ZERO, SIZE), BOOL);
   if (name === 'front') return element(ZERO);
   if (name === 'back' || name === 'top') return element(operate('-', size, ONE, LONG));
-  if (isContiguous && /^(?:c?begin|c?end|data|c_str)$/.test(name)) {
-    return result(
-      addressOf(context, elementOf(object, type, name.endsWith('end') ? size : ZERO, span)),
-      pointerTo(elementTypeOf(type)),
-    );
-  }
+  const iteratorAt = (index: Expression): Operand =>
+    result(addressOf(context, elementOf(object, type, index, span)), iteratorOf(type));
+  if (/^c?end$/.test(name)) return iteratorAt(size);
+  if (isContiguous && /^(?:c?begin|data|c_str)$/.test(name)) return iteratorAt(ZERO);
+  // What is put in may come first, while the others stay where they are.
+  if (/^c?begin$/.test(name)) return iteratorAt({ ...computed('first', [size], LONG, span), nonNegative: true });
   if (
     name !== 'swap' &&
     (type.comparesByCode || operands.some((each) => convertsByCode(each) && !isSameClass(each.type, type.element)))
@@ -245,10 +257,8 @@ export function containerMethod(
     return undefined;
   const keys = (): Expression[] =>
     operands.flatMap((each, at) => (at === 0 ? keyOf(context, type, each) : contents(context, [each])));
-  if ((type.shape === 'map' || type.shape === 'set') && /^(?:find|c?end)$/.test(name)) {
-    const slot = name === 'find' ? computed('slot', [size, ...keys()], LONG, span) : size;
-    return result(addressOf(context, elementOf(object, type, slot, span)), pointerTo(elementTypeOf(type)));
-  }
+  if ((type.shape === 'map' || type.shape === 'set') && /^(?:find|(?:lower|upper)_bound)$/.test(name))
+    return iteratorAt(computed(name === 'find' ? 'slot' : name, [size, ...keys()], LONG, span));
   if (name === 'swap' && operands.length === 1)
     return action([...steps, ...swap(context, lvalue(object, type), operands[0], span)], span);
   const searched = (of: CType): Operand => result(computed(name, [read(object), ...keys()], of, span), of);
@@ -271,8 +281,10 @@ export function containerMethod(
   const change = isReplaced
     ? assign(elements, computed(name, parts, type.element, span))
     : update(elements, name, parts, type.element);
-  // Rows that shift take their elements along.
-  steps.push({ ...change, moves: shifts && holdsMovable(type.element) });
+  // Rows that shift take their elements along. In a `deque` or a list, an element keeps its address and changes its index.
+  const renumbers =
+    /^std::(?:deque|list|forward_list|queue)$/.test(type.name) && /front|erase|insert|^emplace$|^pop$/.test(name);
+  steps.push({ ...change, moves: renumbers || (shifts && holdsMovable(type.element)) });
   steps.push(...operands.flatMap((each) => takenOver(context, object, each)));
   const length = sizePlace(object, span);
   // Not `size + 1`: appending is no induction, since it may move the elements.
@@ -313,8 +325,18 @@ export function wrapperMethod(
   const at = (index: Expression): Place => pointee(valueOf(context, wrapper), index, type.target, span);
   if (/^(?:get|data|c?begin)$/.test(name)) return rvalue(valueOf(context, wrapper), raw, span);
   if (name === 'reset' && runsDestructor(type)) return droppedObjects(context, [wrapper, ...operands], span);
-  if (name === 'reset' && wrapper.place && operands.length <= 1)
-    return action([assign(wrapper.place, operands[0] ? argumentFor(context, operands[0], raw) : ZERO)], span);
+  if (name === 'reset' && wrapper.place && operands.length <= 1) {
+    const steps: Expression[] = [];
+    const owner = lvalue(repeatablePlace(context, wrapper, steps), type);
+    const next = repeatableValue(
+      context,
+      operands[0] ? argumentFor(context, operands[0], raw) : ZERO,
+      raw,
+      span,
+      steps,
+    );
+    return action([...steps, ...release(context, owner, span), assign(owner.place!, next)], span);
+  }
   if (name === 'front') return lvalue(at(ZERO), type.target);
   if (type.wrapper !== 'span' || !wrapper.place) return undefined;
   const size = sizeOfSpan(context, wrapper);

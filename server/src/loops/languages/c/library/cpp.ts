@@ -1,10 +1,10 @@
-import { assign, binary, effect, POINTER, read, sequence, type Expression, type Place, type Span } from '../../../ir';
+import { assign, effect, literal, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
 import { builtInBinary, operate } from '../lower/arithmetic';
 import { callMethod } from '../lower/calls';
 import type { Context } from '../lower/context';
 import { argumentFor } from '../lower/conversions';
 import { endOfTemporary, runsDestructor } from '../lower/destructors';
-import { either, valuesOf } from '../lower/expressions';
+import { discarded, either, valuesOf } from '../lower/expressions';
 import { allocateObjects } from '../lower/heap';
 import { construct, copiesAsBytes, needsNoConstructor } from '../lower/objects';
 import {
@@ -44,12 +44,14 @@ import {
   SOME_NUMBER,
   STRING,
   typeKey,
+  unknownType,
   type CType,
 } from '../names/types';
 import { extreme, pureCall } from './c';
+import { ALGORITHMS_WITH_FUNCTIONS, OPERATOR_OBJECTS } from './callbacks';
 import { swap } from './containers';
 import { handlerTable, type Handler, type LibraryCall } from './handlers';
-import { pointerIn, section, signed, targetOf } from './sections';
+import { distance, pointerIn, section, signed, targetOf } from './sections';
 import { pairOf } from './types';
 
 /** The elements between a pair of iterators, and how many they are. */
@@ -67,14 +69,6 @@ function range(
   return { place: section(start, count, type, first.span), start, count, type };
 }
 
-function distance(start: Expression, end: Expression): Expression {
-  const [from, to] = [start, end].map((each) =>
-    each.kind === 'address' && each.place.kind === 'element' && each.place.checked ? each.place.index : undefined,
-  );
-  if (from && to && from.kind !== 'section' && to.kind !== 'section') return operate('-', to, from, LONG);
-  return binary('-', end, start, POINTER);
-}
-
 /** An algorithm over a range of numbers, with no function to call. */
 const overRange =
   (
@@ -89,9 +83,16 @@ const overRange =
     return result && rvalue(sequence([...steps, valueOf(call.context, result)]), result.type, call.span);
   };
 
-const fill = overRange(3, ({ context, name, operands, span }, { place, type }) =>
-  action([assign(place, computed(name, [valueOf(context, operands[2])], type, span))], span),
-);
+/** `fill_n` returns the end of what it filled. */
+const fill = overRange(3, ({ context, name, operands, span }, { place, start, count, type }, steps) => {
+  steps.push(assign(place, computed(name, [valueOf(context, operands[2])], type, span)));
+  if (name !== 'fill_n') return action([], span);
+  return rvalue(
+    addressOf(context, pointee(start, operate('max', count, ZERO, LONG), type, span)),
+    decayed(operands[0].type),
+    span,
+  );
+});
 
 const copy = overRange(3, ({ context, operands, span }, { place, count, type }, steps) => {
   const destination = operands[2];
@@ -109,8 +110,15 @@ const copy = overRange(3, ({ context, operands, span }, { place, count, type }, 
 
 const reorder = overRange(2, ({ name, span }, { place, type }) => action([update(place, name, [], type)], span));
 
+/** `nth_element(first, middle, last)` may reorder the whole range. */
+const reorderAround: Handler = (call) => {
+  const [first, middle, ...last] = call.operands;
+  const result = reorder({ ...call, operands: [first, ...last] });
+  return result && action([discarded(call.context, middle), valueOf(call.context, result)], call.span);
+};
+
 const fold = overRange(3, ({ context, name, operands, span }, { place }) => {
-  const type = name === 'count' ? LONG : decayed(operands[2].type);
+  const type = name === 'count' ? LONG : name === 'binary_search' ? BOOL : decayed(operands[2].type);
   return rvalue(computed(name, [read(place), valueOf(context, operands[2])], type, span), type, span);
 });
 
@@ -230,7 +238,8 @@ const HANDLERS = handlerTable([
   ['fill fill_n iota', 3, fill],
   ['copy copy_n', 3, copy],
   ['sort stable_sort reverse', 2, reorder],
-  ['accumulate reduce count', 3, fold],
+  ['nth_element partial_sort', 3, reorderAround],
+  ['accumulate reduce count binary_search', 3, fold],
   ['inner_product', 4, innerProduct],
   ['min_element max_element', 2, locate(2)],
   ['find lower_bound upper_bound', 3, locate(3)],
@@ -286,7 +295,10 @@ export function callCppLibrary(
     const field = operands[0].type.record.fields[Number(explicit.value)];
     return field && memberOperand(context, operands[0], field.name, span);
   }
-  return HANDLERS.get(name)?.({ context, name, operands, span });
+  if (operands.length === 0 && OPERATOR_OBJECTS.has(`std::${name}`) && (!stated || isArithmetic(stated)))
+    return rvalue(literal(`std::${name}`), unknownType(`std::${name}`, false), span);
+  const call = { context, name, operands, span };
+  return HANDLERS.get(name)?.(call) ?? ALGORITHMS_WITH_FUNCTIONS.get(name)?.(call);
 }
 
 function makeOwned(context: Context, stated: CType, operands: Operand[], span: Span): Operand | undefined {

@@ -1,4 +1,4 @@
-import { ONE, ZERO, type Expression, type Place, type Span } from '../../../ir';
+import { binary, ONE, POINTER, ZERO, type Expression, type Place, type Span } from '../../../ir';
 import { operate } from '../lower/arithmetic';
 import type { Context } from '../lower/context';
 import { sizeExpression } from '../lower/expressions';
@@ -74,3 +74,12 @@ function dividedBy(product: Expression, factor: Expression): Expression | undefi
 
 export const signed = (count: Expression): Expression =>
   count.kind === 'convert' && count.type.kind === 'integer' && count.type.bits === 64 ? count.operand : count;
+
+/** How many elements lie between two iterators. */
+export function distance(start: Expression, end: Expression): Expression {
+  const [from, to] = [start, end].map((each) =>
+    each.kind === 'address' && each.place.kind === 'element' && each.place.checked ? each.place.index : undefined,
+  );
+  if (from && to && from.kind !== 'section' && to.kind !== 'section') return operate('-', to, from, LONG);
+  return binary('-', end, start, POINTER);
+}

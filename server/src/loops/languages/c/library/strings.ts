@@ -26,7 +26,7 @@ import {
   valueOf,
   type Operand,
 } from '../lower/operands';
-import { BOOL, C_INT, decayed, DOUBLE, FLOAT, irType, LONG, SIZE, type CType } from '../names/types';
+import { BOOL, C_INT, decayed, DOUBLE, FLOAT, irType, LONG, LONG_DOUBLE, SIZE, type CType } from '../names/types';
 import { words } from '../syntax/dialect';
 import { countedInto, printed } from './formats';
 import { block, contents, target, withoutCast, type Handler, type HandlerRow, type LibraryCall } from './handlers';
@@ -210,7 +210,8 @@ export const STRING_FUNCTIONS: HandlerRow[] = [
   ['strlen strnlen strspn strcspn', 1, reader(SIZE)],
   ['strcmp strncmp strcasecmp strncasecmp atoi', 1, reader(C_INT)],
   ['atol atoll', 1, reader(LONG)],
-  ['strtod strtold', 2, parser(DOUBLE)],
+  ['strtod', 2, parser(DOUBLE)],
+  ['strtold', 2, parser(LONG_DOUBLE)],
   ['strtof', 2, parser(FLOAT)],
   ['strtol strtoll', 2, parser(LONG)],
   ['strtoul strtoull', 2, parser(SIZE)],

@@ -13,6 +13,7 @@ import {
   INERT,
   integerType,
   isUnseenClass,
+  iteratorOf,
   libraryClass,
   LONG,
   LONG_DOUBLE,
@@ -29,7 +30,7 @@ import {
   type ContainerShape,
   type CType,
 } from '../names/types';
-import { POINTER_TO } from '../syntax/clean';
+import { POINTER_TO, TYPE_OF } from '../syntax/clean';
 import { words } from '../syntax/dialect';
 
 const table = (rows: [string, CType][]): Map<string, CType> =>
@@ -107,6 +108,7 @@ export function libraryType(
       name,
       [...'xyzw'.slice(0, Number(length))].map((axis) => [axis, C_TYPES.get(vectorOf)!]),
     );
+  if (name === TYPE_OF) return typeIn(readArguments()[0]);
   if (name === POINTER_TO) return pointerTo(typeIn(readArguments()[0]));
   if (standard && /^atomic_(?:bool|[su]?(?:char|short|int|l?long)|\w+_t)$/.test(name)) return libraryClass('atomic');
   if (/^(?:__m(?:64|128|256|512)[di]?|(?:u?int|float)\d+x\d+_t)$/.test(name))
@@ -169,6 +171,10 @@ export function libraryMemberType(owner: CType, name: string): CType | undefined
   if (name === 'size_type') return SIZE;
   if (name === 'difference_type') return LONG;
   if (name === 'value_type') return element;
-  const isContiguous = owner.kind !== 'container' || owner.shape === 'indexed' || owner.shape === 'string';
-  return isContiguous && /^(?:const_)?(?:iterator|pointer)$/.test(name) ? pointerTo(element) : undefined;
+  if (name === 'reference' || name === 'const_reference')
+    return element.kind === 'bool'
+      ? undefined
+      : { kind: 'reference', target: { ...element, const: element.const || name !== 'reference' } };
+  if (owner.kind === 'container' && /^(?:const_)?iterator$/.test(name)) return iteratorOf(owner);
+  return /^(?:const_)?(?:iterator|pointer)$/.test(name) ? pointerTo(element) : undefined;
 }

@@ -1,5 +1,6 @@
 import {
   assign,
+  read,
   sequence,
   type Assignment,
   type BinaryOperator,
@@ -8,7 +9,16 @@ import {
   type Span,
 } from '../../../ir';
 import { isRedefined, mayBeOverloaded } from '../names/overloads';
-import { decayed, describeType, holdsMovable, irType, isArithmetic, isClass, typeKey } from '../names/types';
+import {
+  decayed,
+  describeType,
+  holdsMovable,
+  irType,
+  isArithmetic,
+  isClass,
+  isSmartPointer,
+  typeKey,
+} from '../names/types';
 import { child, type Node } from '../syntax/tree';
 import { converted, operationType } from './arithmetic';
 import { overloadedOperator } from './calls';
@@ -16,6 +26,7 @@ import { Context } from './context';
 import { argumentFor, castTo, valueFor } from './conversions';
 import { droppedObjects, dropsObjects } from './destructors';
 import { lowerExpression } from './expressions';
+import { release } from './heap';
 import { copiesAsBytes } from './objects';
 import {
   constant,
@@ -41,6 +52,7 @@ export function lowerAssignment(context: Context, node: Node, written: string): 
     if (type.kind === 'pointer' && type.wrapper === 'span')
       return unknownResult(context, 'an assignment to a span', [target, lowerExpression(context, source)], span);
     if (dropsObjects(type)) return droppedObjects(context, [target, lowerExpression(context, source)], span);
+    if (isSmartPointer(type)) return assignSmartPointer(context, target, source, span);
     if (holdsMovable(type) && source.type !== 'initializer_list')
       return assignOwner(context, target, lowerExpression(context, source), span);
     return stored(context, target, assign(target.place, valueFor(context, source, type)), span);
@@ -72,6 +84,17 @@ export function compoundAssignment(
   const value = operator === '<<' || operator === '>>' ? valueOf(context, operand) : converted(context, operand, type);
   const wider = typeKey(type) === typeKey(target.type) ? undefined : { operationType: irType(type) };
   return stored(context, target, { kind: 'assign', place, operator, value, ...wider }, span);
+}
+
+/** It frees what it owned until now. */
+function assignSmartPointer(context: Context, target: Operand, source: Node, span: Span): Operand {
+  const { type } = target;
+  const steps: Expression[] = [];
+  const next = context.temporary(type, span);
+  steps.push(assign(next, valueFor(context, source, type)));
+  const place = repeatablePlace(context, target, steps);
+  steps.push(...release(context, lvalue(place, type), span), assign(place, read(next)));
+  return { ...lvalue(placeAfter(context, steps, place), type), effects: sequence(steps) };
 }
 
 /** `=` on a container, or on a class that holds one. */

@@ -1,6 +1,9 @@
 import {
+  assign,
   evaluate,
   guessed,
+  read,
+  unfollowed,
   variablePlace,
   ZERO,
   type Expression,
@@ -14,7 +17,7 @@ import { spanOver, spell } from '../../preprocessor/tokens';
 import { clauseObstacleOf } from '../names/copies';
 import { lastPart } from '../names/declarators';
 import { Scope, type Definition, type FunctionEntity, type VariableEntity } from '../names/scope';
-import { describeType, irType, isTemplateParameter, type CType } from '../names/types';
+import { describeType, irType, isTemplateParameter, LONG, type CType } from '../names/types';
 import type { Node, Syntax } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
 
@@ -47,6 +50,8 @@ export interface Environment {
 export interface Lowered {
   /** Its own routine and those of its lambdas. */
   routines: Routine[];
+  /** The routines that stand for library functions which it calls. */
+  helpers: Routine[];
   /** The offset, among its unit's tokens, that their spans count from. */
   origin: number;
   length: number;
@@ -71,6 +76,7 @@ export interface JumpTarget {
 
 export const emptyLowered = (origin = 0, length = 0): Lowered => ({
   routines: [],
+  helpers: [],
   origin,
   length,
   callees: new Set(),
@@ -95,7 +101,9 @@ export class Context {
   resultType: CType = { kind: 'void' };
   /** In a lambda: gives what stands here for a local variable of the enclosing function. */
   capture?: (outer: VariableEntity) => VariableEntity;
-  readonly locals = new Set<Variable>();
+  /** Each with the list of statements that it was declared in. */
+  readonly locals = new Map<Variable, Statement[]>();
+  private readonly lives = new Map<Variable, Expression>();
   /** The variables whose address has been taken so far. */
   readonly addressed = new Set<Variable>();
   /** The variables that lambdas made here capture, each with what stands for it inside one. */
@@ -245,7 +253,7 @@ export class Context {
       ...clauseObstacleOf(type),
     };
     if (type.restrict) variable.restrict = true;
-    this.locals.add(variable);
+    this.locals.set(variable, this.output);
     return variable;
   }
 
@@ -255,6 +263,20 @@ export class Context {
     variable.synthetic = true;
     this.emit({ kind: 'declare', variable });
     return variablePlace(variable, span);
+  }
+
+  /** A number that is fixed while a local variable lives, and unknown afresh each time that it is made. */
+  lifeOf(variable: Variable, span: Span): Expression | undefined {
+    const statements = this.locals.get(variable);
+    if (statements && !this.lives.has(variable)) {
+      const life = variablePlace({ ...this.local(variable.name, LONG), synthetic: true }, span);
+      statements.push(
+        { kind: 'declare', variable: life.variable },
+        evaluate(assign(life, unfollowed(life.type, span)), span),
+      );
+      this.lives.set(variable, read(life));
+    }
+    return this.lives.get(variable);
   }
 
   /** A variable as this routine sees it. */

@@ -18,7 +18,17 @@ import { passedAs } from './conversions';
 import { endOfTemporary } from './destructors';
 import { lowerExpression } from './expressions';
 import { construct } from './objects';
-import { opaqueNode, referred, rvalue, unknownAction, unknownResult, variableOperand, type Operand } from './operands';
+import {
+  lvalue,
+  opaqueNode,
+  referred,
+  rvalue,
+  unknownAction,
+  unknownResult,
+  valueOf,
+  variableOperand,
+  type Operand,
+} from './operands';
 import { declareParameters } from './routines';
 import { lowerReturn, lowerStatement } from './statements';
 
@@ -57,6 +67,7 @@ function makeClosure(
     maker.lowered,
     maker,
   );
+  const top = inner.output;
   const captured: VariableEntity[] = [];
   const proxies = new Map<Variable, VariableEntity>();
   inner.resultType = { kind: 'auto' };
@@ -75,7 +86,7 @@ function makeClosure(
           { proxy: variable, variable: entity.variable },
           { proxy: variable, variable: outer.variable },
         );
-      inner.locals.add(variable);
+      inner.locals.set(variable, top);
       captured.push(entity);
       proxies.set(outer.variable, { kind: 'variable', variable, type: entity.type });
     }
@@ -92,7 +103,7 @@ function makeClosure(
     allCallsInView: true,
     length: maker.lowered.length,
   };
-  maker.lowered.routines.push(routine);
+
   const escape = (): void => {
     if (!routine.allCallsInView) return;
     routine.allCallsInView = false;
@@ -169,6 +180,7 @@ export function lowerLambda(context: Context, node: Node): Operand {
     lowerStatement(inner, child(node, 'body')!);
     return declared.map(({ variable }) => variable);
   });
+  context.lowered.routines.push(closure.routine);
   closure.parameters = parameters;
   closure.isMutable = tokens.slice(captures.last, child(node, 'body')!.first).some(({ text }) => text === 'mutable');
   closure.birthmark = context.temporary(BOOL, span).variable;
@@ -242,5 +254,38 @@ export function lowerStatementExpression(context: Context, block: Node): Operand
     },
   );
   closure.routine.name = '({ … })';
+  context.lowered.routines.push(closure.routine);
   return callClosure(context, closure, [], context.span(block));
+}
+
+/** Calls a routine that stands for a library function. `fill` emits its body, and gives its result if it has one. */
+export function callHelper(
+  context: Context,
+  name: string,
+  operands: Operand[],
+  span: Span,
+  fill: (inner: Context, parameters: Operand[]) => Operand | undefined,
+): Operand | undefined {
+  if (!context.readsOwnTokens || context.probes > 0) return undefined;
+  const types = operands.map(({ type }) => decayed(type));
+  const closure = makeClosure(
+    context,
+    context.scope,
+    (outer) => context.reach(outer),
+    (inner) => {
+      const parameters = types.map((type) => Object.assign(inner.local(name, type), { synthetic: true }));
+      const result = fill(
+        inner,
+        parameters.map((each, at) => lvalue(variablePlace(each, operands[at].span), types[at])),
+      );
+      if (result) {
+        inner.resultType = decayed(result.type);
+        inner.emit({ kind: 'return', value: valueOf(inner, result), span });
+      }
+      return parameters;
+    },
+  );
+  closure.routine.name = name;
+  context.lowered.helpers.push(closure.routine);
+  return callClosure(context, { ...closure, parameters: types }, operands, span);
 }

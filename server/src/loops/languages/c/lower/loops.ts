@@ -167,6 +167,7 @@ function canonicalFormObstacle(context: Context, start?: Node, test?: Node, step
   if (entity?.kind !== 'variable' || !/^(?:integer|pointer|unknown)$/.test(entity.type.kind))
     return 'OpenMP needs an index that is an integer or a pointer.';
 
+  if (entity.type.kind === 'pointer' && entity.type.stepwise) return 'OpenMP needs an iterator with random access.';
   const isIndex = (node: Node | undefined): boolean =>
     node !== undefined && unparenthesised(node).type === 'identifier' && unparenthesised(node).text === index.text;
   const mentionsIndex = (node: Node): boolean => isIndex(node) || node.children.some(mentionsIndex);

@@ -24,7 +24,7 @@ import {
   type Variable,
 } from '../../../ir';
 import { someExpression } from '../../../ir/traverse';
-import type { VariableEntity } from '../names/scope';
+import type { FunctionEntity, VariableEntity } from '../names/scope';
 import {
   C_INT,
   holdsMovable,
@@ -55,6 +55,8 @@ export type Operand = {
   effects?: Expression;
   /** Of a part of a union. */
   overlay?: Overlay;
+  /** Of a function's name. */
+  named?: FunctionEntity[];
   /** Of a braced list. */
   elements?: Operand[];
   /** It names an object that may be moved from, as `std::move(x)` does. */

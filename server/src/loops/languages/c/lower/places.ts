@@ -2,6 +2,7 @@ import {
   AGGREGATE,
   convert,
   fieldPlace,
+  literal,
   ONE,
   POINTER,
   variablePlace,
@@ -98,7 +99,10 @@ export function lowerName(context: Context, node: Node): Operand {
         : unknownResult(context, `the member ${context.quote(node)}`, [], span, entity.type);
     }
     case 'functions':
-      return rvalue({ kind: 'literal', text: entity.overloads[0].id }, pointerTo(entity.overloads[0].type), span);
+      return {
+        ...rvalue(literal(entity.overloads[0].id), pointerTo(entity.overloads[0].type), span),
+        named: entity.overloads,
+      };
     case undefined:
       return libraryObject(context, resolved, span) ?? undeclared(context, resolved, span);
     default:

@@ -2,7 +2,17 @@ import type { Variable } from '../../../ir';
 import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from '../names/declarators';
 import { simpleName } from '../names/lookup';
 import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../names/scope';
-import { C_INT, holdsAuto, pointerTo, typeKey, typeNameFor, unknownType, VOID, type CType } from '../names/types';
+import {
+  C_INT,
+  holdsAuto,
+  pointerTo,
+  typeKey,
+  typeNameFor,
+  unknownType,
+  VOID,
+  type CType,
+  type Parameter,
+} from '../names/types';
 import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
 import { Context, emptyLowered, type Environment, type Lowered } from './context';
 import { lowerExpression, probe } from './expressions';
@@ -76,11 +86,13 @@ function lowerInitialiser(context: Context, { node, entity }: Definition): Varia
   return [];
 }
 
-function lowerFunction(context: Context, { node, entity }: Definition, body: Node): VariableEntity[] {
+function lowerFunction(context: Context, { node, entity, isRetyped }: Definition, body: Node): VariableEntity[] {
   const { record, type } = entity;
   const self = record ? [addParameter(context, 'this', pointerTo({ kind: 'record', record, const: type.const }))] : [];
   const list = probe(context, () => readDeclarator(context, child(node, 'declarator'), VOID)).parameters;
-  const parameters = declareParameters(context, list, oldStyleTypes(context, node));
+  const parameters = isRetyped
+    ? type.parameters.map((each) => addParameter(context, each.name ?? '(unnamed)', each.type))
+    : declareParameters(context, list, oldStyleTypes(context, node));
   context.resultType = type.result;
   if (record && entity.name === record.name)
     initialiseMembers(context, record, childOfType(node, 'field_initializer_list'), node);
@@ -150,4 +162,29 @@ function initialiseMembers(context: Context, record: RecordType, list: Node | un
     if (value) run(initialise(context, storageOf(object, field, context.span(value)), field.type, value));
     else if (!record.isUnion) run(initialiseField(context, object, field));
   }
+}
+
+/**
+ * A copy of a function whose `void *` parameters point to `target`, so that its casts back to that type lose nothing.
+ * It is the function itself if the two could differ: in arithmetic on those parameters, or in a static variable.
+ */
+export function withTypedPointers(entity: FunctionEntity, target: CType): FunctionEntity {
+  const { definition, type } = entity;
+  const body = child(definition?.node, 'body');
+  const isUntyped = ({ type: each }: Parameter): boolean => each.kind === 'pointer' && each.target.kind === 'void';
+  if (!definition || !body || entity.template || !type.parameters.every(isUntyped)) return entity;
+  const tokens = definition.unit.tokens.slice(body.first, body.last + 1).map(({ text }) => text);
+  // As in `(const T *)a`, `static_cast<const T *>(a)` and `const T *p = a;`.
+  const isOnlyConverted = (text: string, at: number): boolean =>
+    !type.parameters.some(({ name }) => name === text) ||
+    /^\* \) |^> \( \)$|^\w+ = [;,]$/.test(`${tokens[at - 2]} ${tokens[at - 1]} ${tokens[at + 1]}`);
+  if (tokens.includes('static') || tokens.includes('auto') || !tokens.every(isOnlyConverted)) return entity;
+  const id = `${entity.id}<${typeKey(target)}>`;
+  const known = (definition.copies ??= new Map()).get(id);
+  if (known) return known;
+  const parameters = type.parameters.map((each) => ({ ...each, type: pointerTo({ ...target, const: true }) }));
+  const copy: FunctionEntity = { ...entity, id, type: { ...type, parameters } };
+  copy.definition = { ...definition, entity: copy, listed: false, lowered: undefined, isRetyped: true };
+  definition.copies.set(id, copy);
+  return copy;
 }

@@ -58,6 +58,10 @@ export interface Definition extends Source {
   /** Whether its loops are reported: it is in the file, and is no instance of a template. */
   listed: boolean;
   lowered?: Lowered | 'in progress';
+  /** Those that `withTypedPointers` has made of it, by id. */
+  copies?: Map<string, FunctionEntity>;
+  /** It is such a copy. */
+  isRetyped?: boolean;
 }
 
 export interface FunctionEntity {

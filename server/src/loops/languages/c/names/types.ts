@@ -37,7 +37,8 @@ export type CType = Qualifiers &
     /** `spelling`: of a type that C++ tells from the usual one of its size, as `long long` from `long`. */
     | { kind: 'integer'; bits: number; signed: boolean; spelling?: string }
     | { kind: 'real'; name: string; size: number }
-    | { kind: 'pointer'; target: CType; wrapper?: 'span' | 'smart' }
+    /** `stepwise`: an iterator without random access, as a list's or a map's. */
+    | { kind: 'pointer'; target: CType; wrapper?: 'span' | 'smart'; stepwise?: boolean }
     | { kind: 'reference'; target: CType; rvalue?: boolean }
     | { kind: 'array'; element: CType; extent?: Expression }
     | { kind: 'record'; record: RecordType }
@@ -90,6 +91,11 @@ export const INERT = libraryClass('value');
 
 export const complexOf = (part: CType): CType =>
   part.kind === 'real' ? { kind: 'real', name: `complex ${part.name}`, size: 2 * part.size } : SOME_NUMBER;
+
+export function iteratorOf({ shape, element, const: isConst }: TypeOf<'container'>): CType {
+  const target = isConst ? { ...element, const: true } : element;
+  return shape === 'indexed' || shape === 'string' ? pointerTo(target) : { kind: 'pointer', target, stepwise: true };
+}
 
 export const withoutReference = (type: CType): CType => (type.kind === 'reference' ? type.target : type);
 

@@ -19,6 +19,9 @@ export const KERNEL_LAUNCH = '__launch';
 /** `POINTER_TO<T>` stands for `T *`. */
 export const POINTER_TO = '__pointer_to';
 
+/** `TYPE_OF<T>` stands for `T`. */
+export const TYPE_OF = '__type_of';
+
 const STARTS_DECLARATION = new Set([...TYPE_KEYWORDS, ...words('static inline extern')]);
 
 const NOT_A_DECLARED_NAME = new Set([
@@ -48,7 +51,7 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
     else if (token.kind === 'attribute') attributes.push({ name: token.text, at: tokens.length });
     else if (token.kind !== 'name') tokens.push(token);
     else if (isKokkosCapture(token)) tokens.push(...captureByValue(token));
-    else if (written[at + 1]?.text === '::' && written[at + 2]?.text === '*') at++;
+    else if (written[at + 1]?.text === '::' && written[at + 2]?.text === '*') at = pointerToMember(written, at, tokens);
     else if (cpp && previous?.kind === 'string' && !token.spaced && /^(?:sv?|_\w+)$/.test(token.text))
       callSuffix(tokens, token);
     else if (previous && isComplexPair(previous.text, token.text, cpp)) {
@@ -168,6 +171,34 @@ const dropDeclaration: Rewrite = (written, at, { tokens }) => {
   return isIdle && written[end]?.text === ';' && tokens.at(-1)?.text !== '>' ? end : undefined;
 };
 
+/** The grammars want `typedef` first, as in `typedef int T;` for `int typedef T;`. */
+const typedefFirst: Rewrite = (written, at, { tokens }) => {
+  let first = tokens.length;
+  while (tokens[first - 1]?.kind === 'name') first--;
+  tokens.splice(first, 0, written[at]);
+  return at;
+};
+
+/** The grammar takes only a name for the default in `class P = const T *`. */
+const defaultType: Rewrite = (written, at, { tokens }) => {
+  const isParameter = [1, 2].some(
+    (back) => /^(?:class|typename)$/.test(written[at - back]?.text) && /^[<,]$/.test(written[at - back - 1]?.text),
+  );
+  let end = at + 1;
+  while (isParameter && end < written.length && !/^(?:[,>;{]|>>)$/.test(written[end].text))
+    end =
+      (written[end].text === '<'
+        ? (angleCloser(written, end) ?? end)
+        : written[end].text === '('
+          ? closerOf(written, end)
+          : end) + 1;
+  const type = written.slice(at + 1, end);
+  const needsName = type[0]?.text === 'const' || /^(?:\*|&&?)$/.test(type.at(-1)?.text ?? '');
+  if (!needsName || !/^[,>]$/.test(written[end]?.text)) return undefined;
+  tokens.push(written[at], ...inPlaceOf(type[0], `${TYPE_OF} <`), ...type, ...inPlaceOf(written[end - 1], '>'));
+  return end - 1;
+};
+
 const dropExport: Rewrite = (_, at) => (at === 0 ? at : undefined);
 
 /** `"text"s` and its kin become the calls that they stand for. */
@@ -184,6 +215,7 @@ const IN_BOTH = new Map<string, Rewrite>([
   ['asm', noteAssembly],
   ['_Complex', complexLong],
   ['&&', labelAddress],
+  ['typedef', typedefFirst],
 ]);
 
 const IN_CPP = new Map<string, Rewrite>([
@@ -194,10 +226,22 @@ const IN_CPP = new Map<string, Rewrite>([
   ['if', ifConsteval],
   ['union', anonymousUnion],
   ['export', dropExport],
+  ['=', defaultType],
   ['friend', dropDeclaration],
   ['using', dropDeclaration],
   ['new', (written, at, { tokens }) => pushNew(written, at, tokens)],
 ]);
+
+/** `S::*` becomes a plain `*`, and so `(S::*f)(int) const` loses its qualifiers. Gives the index of the last token taken. */
+function pointerToMember(written: Token[], at: number, tokens: Token[]): number {
+  const close = written[at - 1]?.text === '(' ? closerOf(written, at - 1) : at;
+  const end = written[close + 1]?.text === '(' ? closerOf(written, close + 1) : written.length;
+  let last = end;
+  while (/^(?:const|volatile|&&?)$/.test(written[last + 1]?.text)) last++;
+  if (last === end) return at + 1;
+  tokens.push(...written.slice(at + 2, end + 1));
+  return last;
+}
 
 /** The grammar has no `new T*[n]`, so each `*` becomes a template. Gives the index of the last token taken. */
 function pushNew(written: Token[], start: number, tokens: Token[]): number {

@@ -35,6 +35,7 @@ export const EXPRESSION_HINT = '+';
 export function render(tokens: Token[], cpp: boolean, isType: (name: string) => boolean): string[] {
   let variables: Set<string> | undefined;
   const isVariable = (name: string): boolean => (variables ??= variablesIn(tokens)).has(name) && !isType(name);
+  const doubled = bracketsAroundCommas(tokens, cpp);
   let hiddenUntil = -1;
   return tokens.map(({ kind, text }, at) => {
     if (at <= hiddenUntil) return '';
@@ -43,6 +44,7 @@ export function render(tokens: Token[], cpp: boolean, isType: (name: string) => 
       hiddenUntil = hidden.last;
       return hidden.text;
     }
+    if (doubled.has(at)) return /[[(]/.test(text) ? `${text}(` : `)${text}`;
     if (kind === 'string') return '""';
     if (kind === 'character') return "'c'";
     if (kind === 'number') return '1';
@@ -51,18 +53,41 @@ export function render(tokens: Token[], cpp: boolean, isType: (name: string) => 
   });
 }
 
+/** The grammars want parentheses around a comma in `decltype(a, b)` and in C's `p[a, b]`. */
+function bracketsAroundCommas(tokens: Token[], cpp: boolean): Set<number> {
+  const found = new Set<number>();
+  tokens.forEach(({ text }, open) => {
+    if (cpp ? text !== '(' || tokens[open - 1]?.text !== 'decltype' : text !== '[') return;
+    const close = closerOf(tokens, open);
+    for (let at = open + 1; at < close; at++) {
+      if (/^[([{]$/.test(tokens[at].text)) at = closerOf(tokens, at, close);
+      else if (cpp && tokens[at].text === '<') at = angleCloser(tokens, at) ?? at;
+      else if (tokens[at].text === ',') found.add(open).add(close);
+    }
+  });
+  return found;
+}
+
 /** These take types among their operands. None is needed but that of `typeof`, which is parsed when it is. */
 const TAKES_TYPES =
-  /^(?:typeof|typeid|offsetof|alignof|_Alignof|__builtin_(?:types_compatible_p|bit_cast)|__(?:is|has)_(?:same|base_of|trivial\w*|pod|class|enum|union|empty|final|abstract|polymorphic|constructible|assignable))$/;
+  /^(?:_Generic|typeof|typeid|offsetof|alignof|_Alignof|__builtin_(?:types_compatible_p|bit_cast)|__(?:is|has)_(?:same|base_of|trivial\w*|pod|class|enum|union|empty|final|abstract|polymorphic|constructible|assignable))$/;
+
+const STAND_INS: Record<string, string | undefined> = { offsetof: 'a, b', _Generic: 'operand, default: 1' };
 
 /** The tokens from `at` on that the grammar cannot take, and what stands for them. */
 function hiddenAt(tokens: Token[], at: number, cpp: boolean): { last: number; text: string } | undefined {
   const [before, { text }] = [tokens[at - 1]?.text, tokens[at]];
   if (before === '(' && TAKES_TYPES.test(tokens[at - 2]?.text ?? '') && text !== ')')
-    return { last: closerOf(tokens, at - 1) - 1, text: tokens[at - 2].text === 'offsetof' ? 'a, b' : 'operand' };
+    return { last: closerOf(tokens, at - 1) - 1, text: STAND_INS[tokens[at - 2].text] ?? 'operand' };
   if (before === '(' && /^(?:__builtin_)?va_arg$/.test(tokens[at - 2]?.text ?? ''))
     return { last: closerOf(tokens, at - 1) - 1, text: 'operand' };
   if (!cpp) return undefined;
+  // The grammar has no pure destructor, no qualifiers on a type of member function, and no `restrict` on a reference.
+  if (text === '=' && tokens[at + 1]?.text === '0' && isAfterDestructor(tokens, at)) return { last: at + 1, text: '' };
+  if (text === '__restrict__' && /^(?:&&?|\))$/.test(before)) return { last: at, text: '' };
+  if (text === '<' && tokens[at - 2]?.text === '~' && tokens[(angleCloser(tokens, at) ?? at) + 2]?.text === ')')
+    return { last: angleCloser(tokens, at)!, text: '' };
+  if (text === '...' && tokens[at + 1]?.text === ';') return { last: at, text: '' };
   // The grammar cannot assign to a variable template.
   if (text === '<' && /^(?:[;{})]|else)$/.test(tokens[at - 2]?.text ?? '') && tokens[at - 1].kind === 'name') {
     const last = angleCloser(tokens, at) ?? at;
@@ -74,6 +99,13 @@ function hiddenAt(tokens: Token[], at: number, cpp: boolean): { last: number; te
   if (text === '=' && /^(?:delete|default)$/.test(tokens[at + 1]?.text ?? '') && at === tokens.length - 3)
     return { last: at + 1, text: '' };
   return text === 'typename' && (before === 'using' || isCastTo(tokens, at + 1)) ? { last: at, text: '' } : undefined;
+}
+
+function isAfterDestructor(tokens: Token[], at: number): boolean {
+  let close = at - 1;
+  while (/^(?:noexcept|override)$/.test(tokens[close]?.text)) close--;
+  const open = tokens[close - 1]?.text === 'void' ? close - 2 : close - 1;
+  return tokens[close]?.text === ')' && tokens[open]?.text === '(' && tokens[open - 2]?.text === '~';
 }
 
 /** Whether the qualified name at `start` is that of a cast, as in `typename T::real(1)`. */
@@ -93,6 +125,9 @@ function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string
   const isFirst = at === 0 ? tokens.at(-1)?.text === '}' : at === 1 && before === 'extern';
   if (!cpp && isFirst && after === '(' && !TYPE_KEYWORDS.has(text)) return `int ${text}`;
   // These become operators and statements that the grammar knows. The tree keeps the tokens' own texts.
+  if (!cpp && isImplicitInt(tokens, at)) return `${text} int`;
+  if (text === 'enum' && after === ':') return 'enum unnamed';
+  if (text === 'throw' && /^[;:)]$/.test(after) && isThrownInExpression(tokens, at)) return '- unnamed';
   if (text === '__real__' || text === '__imag__' || (text === 'throw' && isThrownInExpression(tokens, at))) return '-';
   if (text === 'goto' && after === '*') return 'return';
   if (text === '(conversion)' || (text.startsWith('operator') && /^operator(?:\W|new$|delete$)/.test(text)))
@@ -102,6 +137,14 @@ function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string
   if (cpp && before === '.' && after === '{' && /^[{,]$/.test(tokens[at - 2].text)) return `${text} =`;
   return before === '(' ? parenthesisedName(tokens, at, isType) : text;
 }
+
+/** As in old C's `register i;` and `static n = 0;`. */
+const isImplicitInt = (tokens: Token[], at: number): boolean =>
+  /^(?:register|static|extern|auto)$/.test(tokens[at].text) &&
+  tokens[at + 1]?.kind === 'name' &&
+  /^[;,=[]$/.test(tokens[at + 2]?.text) &&
+  (at === 0 || /^[;{})]$/.test(tokens[at - 1].text)) &&
+  (tokens[at].text !== 'auto' || tokens[at + 2].text !== '=');
 
 function isThrownInExpression(tokens: Token[], at: number): boolean {
   if (tokens[at - 1]?.text !== ':') return /^[?(,]$/.test(tokens[at - 1]?.text ?? '');
@@ -113,11 +156,27 @@ function isThrownInExpression(tokens: Token[], at: number): boolean {
 function punctuatorAt(tokens: Token[], at: number, cpp: boolean): string {
   const [{ text }, after] = [tokens[at], tokens[at + 1]?.text];
   if (text === '.*' || text === '->*') return '%';
+  if (cpp && text === ']' && /^(?:mutable|constexpr|noexcept)$/.test(after)) return '] ()';
+  // A default argument cannot be a bare list. The tree builder takes the name out again.
+  if (
+    cpp &&
+    text === '{' &&
+    tokens[at - 1]?.text === '=' &&
+    /^[,)]$/.test(tokens[closerOf(tokens, at) + 1]?.text) &&
+    tokens[at - 3]?.text !== '.'
+  )
+    return 'unnamed {';
   if (text === ':' && after === '}') return ':;';
   if (text === ':' && isUnnamedBitField(tokens, at)) return 'unnamed :';
   if (cpp && text === '(' && isDirectInitialiser(tokens, at)) return '= (';
   // A parameter with a default needs no name.
-  if (cpp && after === '=' && /^(?:\*|&&?)$/.test(text) && !/^[[,]$/.test(tokens[at - 1].text))
+  if (
+    cpp &&
+    after === '=' &&
+    /^(?:\*|&&?)$/.test(text) &&
+    !/^[[,]$/.test(tokens[at - 1].text) &&
+    tokens[at + 3]?.text !== ';'
+  )
     return `${text} unnamed`;
   if (text === '...' && isInCase(tokens, at)) return '|';
   return text.includes('#') || text === '"' || text === "'" ? '@' : text;
@@ -137,7 +196,8 @@ function isUnnamedBitField(tokens: Token[], at: number): boolean {
 
 /** In `double *p(v.data());` the grammar takes the parentheses for parameters. */
 function isDirectInitialiser(tokens: Token[], at: number): boolean {
-  if (at < 4 || tokens[at - 1].kind !== 'name' || !/^[*&]$/.test(tokens[at - 2].text)) return false;
+  if (at < 4 || tokens[at - 1].kind !== 'name') return false;
+  if (!/^[*&]$/.test(tokens[/^(?:const|__restrict__)$/.test(tokens[at - 2].text) ? at - 3 : at - 2].text)) return false;
   let start = at - 3;
   while (
     start > 0 &&
@@ -184,7 +244,7 @@ function parenthesisedName(tokens: Token[], at: number, isType: (name: string) =
 
 function isComparison(tokens: Token[], at: number, isVariable: (name: string) => boolean): boolean {
   const name = tokens[at - 1] as Token | undefined;
-  if (name?.kind !== 'name' || /^(?:template|operator|enable_if|conditional|bool_constant)/.test(name.text))
+  if (name?.kind !== 'name' || /^_*(?:template|operator|enable_if|conditional|bool_constant)/.test(name.text))
     return false;
   const close = angleCloser(tokens, at);
   if (close === undefined) return true;

@@ -139,6 +139,8 @@ export class Syntax {
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
     }
+    if (type === 'compound_literal_expression' && text === '{' && !node.broken)
+      return { ...child(node, 'value')!, field };
     const isHint = type === 'unary_expression' && source.text[start] === EXPRESSION_HINT && text !== EXPRESSION_HINT;
     return isHint && !node.broken ? { ...node.children[1], field } : node;
   }

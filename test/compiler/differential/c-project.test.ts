@@ -1,0 +1,216 @@
+// Programs of several files: one aims the pointers, one calls, one holds the loop, and one the functions that it calls.
+import { test } from 'vitest';
+import { COMMON_GRAMMAR, LENGTH, ORDER_TABLE, reordered } from './c-family';
+import { type Grammar, Writer } from './grammar';
+import { execute, expectParallelLoopsCommute, type Language, mark } from './harness';
+
+// A name that ends in `@` is the case's own: its id is put there.
+const GRAMMAR: Grammar = {
+  ...COMMON_GRAMMAR,
+  fresh: ['(U *)calloc(N, sizeof(U))', '(U *)calloc(N, sizeof(U))', 'made()', 'table@', 'st->own'],
+  aim: [
+    ...Array(8).fill('‹fresh›'),
+    '‹slot›',
+    '‹slot› + 1',
+    '(flag ? ‹fresh› : ‹slot›)',
+    'second(‹fresh›, ‹slot›)',
+    'cached@()',
+  ],
+  slot: ['first@', 'second@', 'st->p', 'st->q', 'st->rows[0]', 'st->rows[1]'],
+  rebind: [
+    '‹slot› = ‹aim›;',
+    'if (flag) ‹slot› = ‹aim›;',
+    'aim(&‹slot›, ‹aim›);',
+    'exchange(&‹slot›, &‹slot›);',
+    '{ U **to = &‹slot›; *to = ‹aim›; }',
+    'memcpy(&‹slot›, &st->q, sizeof(U *));',
+    '{ State copy = *st; copy.p = ‹aim›; *st = copy; }',
+    'for (int k = 0; k < 2; k++) st->rows[k] = ‹slot› + k;',
+    '{ U *one = ‹fresh›; for (int k = 0; k < 2; k++) st->rows[k] = one; }',
+  ],
+  argument: ['x', 'y', 'x + 1', '‹slot›', '‹slot›', '‹aim›'],
+  call: [
+    ...Array(4).fill('kernel@(8, flag, ‹argument›, ‹argument›, st)'),
+    'kernel@(8, flag, x, y, st)',
+    'relay@(flag, ‹argument›, ‹argument›, st)',
+    '(flag ? kernel@ : &kernel@)(8, flag, ‹argument›, ‹argument›, st)',
+  ],
+  ptr: ['a', 'a', 'a', 'b', 'b', 'b', '‹slot›', '‹slot›', '‹slot›', 'table@', 'st->own', 'second(b, ‹slot›)'],
+  cell: ['‹ptr›[‹index›]'],
+  step: [
+    ...Array(3).fill('‹ptr›[i] = ‹ptr›[i + 1] * 3 + 1;'),
+    '‹cell› = ‹value›;',
+    's += ‹value›;',
+    ...Array(3).fill('work@(‹ptr›, ‹ptr›, ‹index›, flag);'),
+    's += work@(‹ptr›, ‹ptr›, i, flag);',
+    'spread@(‹value›, flag); ‹ptr›[i] = scratch@[‹offset›] + scratch@[3];',
+    'U local[4] = {0}; work@(local, ‹ptr›, 0, flag); ‹ptr›[i] = local[‹offset›];',
+  ],
+  bound: ['4', '4', '4', '3', '(flag ? 4 : 2)'],
+  width: ['1', '2', '2', '3'],
+  effect: [
+    'p[k] = q[k] * 3 + 1;',
+    'p[k] = q[k + 1] * 3 + 1;',
+    'p[k] += q[‹offset›];',
+    'if (flag) p[k] = k;',
+    'for (int j = 0; j < ‹width›; j++) p[2 * k + j] = q[2 * k + j] * 3 + j;',
+    'for (int j = ‹width›; j > 0; j--) p[2 * k + j - 1] += k;',
+    'for (int j = 0; j < ‹bound›; j++) scratch@[j] = q[k] + j; p[k] = scratch@[‹offset›] + scratch@[3];',
+    'spread@(k, flag); p[k] = scratch@[‹offset›] * scratch@[3];',
+    'if (flag && k == 3) return 0; total@ = k; p[k] = total@;',
+    'if (k > 2) total@ = k; p[k] = total@;',
+    'total@ += q[k];',
+    'total@ = total@ * 3 + k;',
+    'static U last; if (!n_calls@++) last = 0; p[k] = last; last = k;',
+    'if (flag) work@(p + 1, q, k, 0); else p[k] = k;',
+    'first@[k] = second@[k + 1] + 1;',
+  ],
+};
+
+/** Makes a function too long to be run in place, so that its summary is used. */
+const PADDING = `U pad = 0; ${'pad = pad * 3 + k; '.repeat(70)}`;
+
+const SHARED = `#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+typedef unsigned U;
+enum { N = ${LENGTH} };
+typedef struct { U *p, *q, **rows, own[N]; } State;
+U *made(void), *second(U *, U *), sum(const U *);
+void aim(U **, U *), exchange(U **, U **), fill(U *, U);`;
+
+const LIBRARY = `U *made(void) { return (U *)calloc(N, sizeof(U)); }
+U *second(U *p, U *q) { return q; }
+void aim(U **p, U *to) { *p = to; }
+void exchange(U **p, U **q) { U *old = *p; *p = *q; *q = old; }
+void fill(U *p, U seed) { for (int k = 0; k < 40; k++) p[k] = (seed + k) * 2654435761u >> 8; }
+U sum(const U *p) { U s = 0; for (int k = 0; k < 40; k++) s = s * 31 + p[k]; return s; }`;
+
+const SLOTS = GRAMMAR.slot;
+const DATA = [...SLOTS, 'x', 'y', 'table@', 'st->own'];
+
+interface Case {
+  rebinds: string[];
+  /** Between the calls. */
+  later: string[];
+  calls: string[];
+  body: string[];
+  effect: string;
+  spread: string;
+  /** What is read once the loop has ended, besides the data. */
+  kept: string[];
+}
+
+const declarations = `extern U *first@, *second@, table@[N], scratch@[4], total@, n_calls@;
+U *cached@(void), work@(U *, U *, int, int), kernel@(int, int, U *, U *, State *), run@(int);
+void start@(State *, int), spread@(U, int);`;
+
+const setup = ({ rebinds }: Case) => `U *first@, *second@, table@[N];
+U *cached@(void) { static U *kept; if (!kept) kept = made(); return kept; }
+void start@(State *st, int flag) {
+  st->rows = (U **)malloc(2 * sizeof(U *));
+  ${SLOTS.map((slot) => `${slot} = (U *)calloc(N, sizeof(U));`).join(' ')}
+  ${rebinds.join(' ')}
+}`;
+
+const callees = ({ effect, spread }: Case) => `U scratch@[4], total@, n_calls@;
+void spread@(U k, int flag) { ${spread} }
+U work@(U *p, U *q, int k, int flag) { ${effect} return k; }`;
+
+const kernel = (loop: string[]) =>
+  `U kernel@(int n, int flag, U *a, U *b, State *st) {\n  U s = 1;\n  ${loop.join('\n  ')}\n  return s;\n}`;
+
+const caller = ({ calls, later, kept }: Case) =>
+  `static U relay@(int flag, U *p, U *q, State *st) { return kernel@(8, flag, q, p, st); }
+U run@(int flag) {
+  U x[N] = {0}, y[N] = {0}, result = 0;
+  State state = {0}, *st = &state;
+  start@(st, flag);
+  memset(cached@(), 0, N * sizeof(U)); memset(table@, 0, sizeof table@);
+  total@ = n_calls@ = scratch@[0] = scratch@[1] = scratch@[2] = scratch@[3] = 0;
+  ${DATA.map((name, at) => `fill(${name}, ${50 * at});`).join(' ')}
+  ${calls.map((call) => `result = result * 3 + ${call};`).join(`\n  ${later.join(' ')}\n  `)}
+  return ${['result', ...DATA.map((name) => `sum(${name})`), ...kept].map((each, at) => `${2 * at + 1} * ${each}`).join(' + ')};
+}`;
+
+const inProject = (extension: string, compiler: string): Language<Case> => ({
+  generate(choices) {
+    const writer = new Writer(GRAMMAR, choices);
+    const padded = (text: string) => (choices.chance(0.3) ? PADDING : '') + text;
+    return {
+      rebinds: writer.several('rebind', 0, 2),
+      later: writer.several('rebind', 0, 1),
+      calls: writer.several('call', 1, 2),
+      body: writer.several('step', 1, 1),
+      effect: padded(writer.phrase('effect')),
+      spread: padded(writer.fill('for (int j = 0; j < ‹bound›; j++) scratch@[j] = k + j;')),
+      kept: choices.chance(0.5) ? ['total@', 'scratch@[1]'] : [],
+    };
+  },
+
+  // Each few cases are a program in a folder of their own, as the programs of a suite are.
+  sources(cases) {
+    const folders = Array.from({ length: Math.ceil(cases.length / PER_PROGRAM) }, (_, at) => {
+      const some = cases.slice(at * PER_PROGRAM, (at + 1) * PER_PROGRAM);
+      const all = (text: (program: Case, id: number) => string) =>
+        some.map(({ id, program }) => named(text(program, id), id)).join('\n');
+      const source = (name: string, ...parts: string[]) => [
+        `program${at}/${name}.${extension}`,
+        ['#include "shared.h"', ...parts].join('\n'),
+      ];
+      const loop = ({ body }: Case, id: number) => [`for (int i = 0; i < n; i++) { // ${mark(id)}`, ...body, '}'];
+      return [
+        [`program${at}/shared.h`, `${SHARED}\n${all(() => declarations)}`],
+        source('library', LIBRARY),
+        source('setup', all(setup)),
+        source('callees', all(callees)),
+        source(
+          'kernels',
+          all((program, id) => kernel(loop(program, id))),
+        ),
+        source(
+          'main',
+          all(caller),
+          `int main(int count, char **words) {`,
+          all(() => 'printf("%u", run@(count > 1));'),
+          '}',
+        ),
+      ];
+    });
+    return Object.fromEntries(folders.flat());
+  },
+
+  async run(cases, folder) {
+    const parts = cases.map(({ id, program, clauses }) => {
+      const own = [setup(program), callees(program), kernel(reordered(program.body, clauses)), caller(program)];
+      return named([declarations, ...own].join('\n'), id);
+    });
+    const main = `int main() {\n${cases.map(({ id }) => `compare(${id}, run_${id});`).join('\n')}\n}`;
+    const files = { [`run.${extension}`]: [SHARED, LIBRARY, DRIVER, ...parts, main].join('\n') };
+    await execute(folder, files, compiler, '-w', '-o', 'run', `run.${extension}`);
+    return execute(folder, {}, `${folder}/run`);
+  },
+});
+
+const PER_PROGRAM = 10;
+const named = (text: string, id: number) => text.replaceAll('@', `_${id}`);
+
+const DRIVER = `${ORDER_TABLE}
+#define LIKE(x) __typeof__(x)
+#define SET(to, from) memcpy(&(to), &(from), sizeof(to))
+static void compare(int id, U (*run)(int)) {
+  for (int flag = 0; flag < 2; flag++) {
+    printf("%d", id);
+    for (order = 0; order < 3; order++) printf(" %u", run(flag));
+    printf("\\n");
+  }
+}`;
+
+test.each([
+  ['c', 'gcc'],
+  ['cpp', 'g++'],
+])(
+  'parallel loops of a program of several .%s files compute the same in any order',
+  (extension, compiler) => expectParallelLoopsCommute(inProject(extension, compiler), 50),
+  0,
+);

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+test("qsort runs the program's comparison on the elements that it sorts", () =>
+  checkLoops(
+    'c',
+    `struct P { int key; double x; } rows[100][64];
+    int calls;
+    static int byKey(const void *a, const void *b) { const struct P *p = a; return p->key - ((const struct P *)b)->key; }
+    static int counting(const void *a, const void *b) { return calls = calls * 3 + 1; }
+    static int peeking(const void *a, const void *b) { return ((const struct P *)a + 64)->key; }
+    int unseen(const void *, const void *);
+    void f(void) {
+      for (int i = 0; i < 99; i++) qsort(rows[i], 64, sizeof(struct P), byKey); // parallel
+      for (int i = 0; i < 99; i++) qsort(rows[i], 65, sizeof rows[0][0], byKey); // carried: flow rows
+      for (int i = 0; i < 99; i++) qsort(rows[i], 64, sizeof(struct P), counting); // carried: flow calls
+      for (int i = 0; i < 99; i++) qsort(rows[i], 64, sizeof(struct P), peeking); // carried
+      for (int i = 0; i < 99; i++) qsort(rows[i], 64, sizeof(struct P), unseen); // unknown: unseen
+      for (int i = 0; i < 99; i++) qsort(rows[i], 64, 2 * sizeof(struct P), byKey); // unknown: qsort
+    }`,
+  ));
+
+test.each([
+  ['parallel', 'std::sort(t[i].begin(), t[i].end(), [&](int a, int b) { return key[a] < key[b]; });'],
+  ['parallel', 'std::sort(t[i].begin(), t[i].end(), std::greater<int>());'],
+  ['parallel', 'std::stable_sort(flat + 8 * i, flat + 8 * i + 8, Falling());'],
+  ['carried: flow flat', 'std::nth_element(flat + 8 * i, flat + 8 * i + 1, flat + 8 * i + 9);'],
+  ['carried', 'key[i] = *std::max_element(t[i].begin(), t[i].end(), [&](int a, int b) { return a < key[0]; });'],
+  ['parallel', 'std::for_each(t[i].begin(), t[i].end(), [=](int &a) { a += i; });'],
+  ['parallel: reduction + s', 'std::for_each(t[i].begin(), t[i].end(), [&](int a) { s += a; });'],
+  ['carried: flow s', 'std::generate(t[i].begin(), t[i].end(), [&] { return s = s * 2 + 1; });'],
+  ['unknown', 'std::for_each(t[i].begin(), t[i].end(), [s](int &a) mutable { a = s++; });'],
+  ['parallel', 'std::transform(flat + 8 * i, flat + 8 * i + 8, key + 8 * i, [](int a) { return a * 2.0; });'],
+  ['carried: output key', 'std::transform(flat, flat + 8, flat + 8, key + 7 * i, std::plus<int>());'],
+  ['parallel', 'key[i] = std::accumulate(flat, flat + i, 0.0, [](double sum, int a) { return sum + a * a; });'],
+  ['carried: flow flat', 'flat[i] = std::count_if(flat, flat + i, [](int a) { return a > 0; });'],
+  ['unknown', '*std::find_if(flat, flat + 9, [i](int a) { return a > i; }) = 1;'],
+])('an algorithm calls its function on its own range: %s for %s', (verdict, body) =>
+  checkLoops(
+    'cpp',
+    `struct Falling { bool operator()(int a, int b) const { return a > b; } };
+    int f(std::vector<std::vector<int>> &t, double *__restrict key, int *__restrict flat) {
+      int s = 0;
+      for (int i = 0; i < 99; i++) { ${body} } // ${verdict}
+      return s;
+    }`,
+  ),
+);
+
+test("a map's iterators are followed", async () => {
+  await checkLoops(
+    'cpp',
+    `static int below(const std::map<int, int> &m, int key) {
+      std::map<int, int>::const_iterator at = m.lower_bound(key);
+      return at == m.begin() ? -1 : (--at)->second;
+    }
+    void f(std::map<int, int> &m, int *__restrict out) {
+      for (int i = 0; i < 99; i++) out[i] = below(m, i); // parallel
+      for (int i = 0; i < 99; i++) m.begin()->second = below(m, i); // carried
+    }`,
+  );
+});
+
+test.each([
+  'int a[99], *q = std::fill_n(a, 1, 0); LOOP q[i] = a[i];',
+  'LOOP { std::span<int> s(p, 60 - i); p[s.size() + i] = i; }',
+  'LOOP put(std::span<int>(p, i + 1), i);',
+  'std::deque<int> d(99); int &first = d[0]; d.push_front(1); LOOP d[i + 1] = first + 1;',
+  'LOOP { p[i] = *raw[i]; owners[i].reset(); }',
+  'LOOP { p[i] = *raw[i]; owners[i] = nullptr; }',
+])('what the library returns, renumbers or frees links the iterations: %s', async (body) => {
+  const { loops } = await analyse(
+    'cpp',
+    `#define LOOP for (int i = 0; i < 50; i++)
+    static void put(std::span<int> s, int i) { s[s.size() - 1 - i] = i; }
+    void f(int *__restrict p, int **raw, std::vector<std::unique_ptr<int>> &owners) { ${body} }`,
+  );
+  expect(loops.map(({ verdict }) => verdict === 'parallel')).toEqual([false]);
+});
