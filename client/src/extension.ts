@@ -5,6 +5,7 @@ import { SIMULATE_LOOP_COMMAND } from '../../server/src/protocol/loop-scenario';
 import { DOCUMENTS } from './documents';
 import { FileChanges } from './files/changes';
 import { registerLibrary } from './library';
+import { registerPreviews, withPreview } from './loops/fixes';
 import { registerLoopsView } from './loops/loops-view';
 import { registerPanels } from './panels';
 import { registerExplainLoop } from './panels/explain-panel';
@@ -24,7 +25,16 @@ export function activate(context: ExtensionContext): void {
     'tokenloop',
     'Tokenloop',
     { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
-    { documentSelector: DOCUMENTS, markdown: { isTrusted: { enabledCommands: OFFERED_COMMANDS } } },
+    {
+      documentSelector: DOCUMENTS,
+      markdown: { isTrusted: { enabledCommands: OFFERED_COMMANDS } },
+      middleware: {
+        async provideCodeActions(document, range, context, token, next) {
+          const { version } = document;
+          return (await next(document, range, context, token))?.map((action) => withPreview(action, document, version));
+        },
+      },
+    },
   );
   client.registerFeature({
     fillClientCapabilities: (capabilities) => (capabilities.experimental = { commands: OFFERED_COMMANDS }),
@@ -37,6 +47,7 @@ export function activate(context: ExtensionContext): void {
   registerExplainLoop(services);
   registerSimulateLoop(services);
   registerLoopsView(services);
+  registerPreviews(services);
   registerPanels(services);
   registerSamples(services);
   registerLibrary(services);

@@ -5,7 +5,8 @@ import { registerCommand, type Services } from './services';
 
 /** It goes after the algorithm, so that each line keeps the number that it has in the library. */
 const STARTER = `
-# A small system to try it on: choose Run Simulation or Check All Interleavings above the first line.
+# A small system to try it on. Run Simulation and Check All Interleavings
+# are above the first line.
 sites A, B, C
 workload think exponential(10ms), 2 requests each
 check requests 1

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { CancellationToken } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import type { CancellationToken, CodeAction, Range, Uri } from 'vscode';
+import { CodeActionRequest, type LanguageClient } from 'vscode-languageclient/node';
 import { RUN_PROGRESS, type RunProgress } from '../../server/src/protocol/simulation';
 
 type ProgressListener = (progress: RunProgress) => void;
@@ -16,6 +16,19 @@ export class ServerJobs {
   /** For a request that is answered at once. */
   ask<Result>(method: string, params: object): Promise<Result> {
     return this.client.sendRequest<Result>(method, params);
+  }
+
+  /** Ours alone, with their edits. */
+  async codeActions(uri: Uri, range: Range): Promise<CodeAction[]> {
+    const { code2ProtocolConverter: outgoing, protocol2CodeConverter: incoming } = this.client;
+    const params = {
+      textDocument: { uri: outgoing.asUri(uri) },
+      range: outgoing.asRange(range),
+      context: { diagnostics: [] },
+    };
+    return (await incoming.asCodeActionResult(
+      (await this.client.sendRequest(CodeActionRequest.type, params)) ?? [],
+    )) as CodeAction[];
   }
 
   async send<Result>(

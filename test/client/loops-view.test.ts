@@ -34,11 +34,11 @@ const summary = {
 
 test('the Loops view lists nests with their fixes, obstacles with their loops, and what it leaves out', () => {
   const [nests, obstacles] = rowsOf(summary).map(({ children }) => children);
-  expect(nests).toMatchObject([{ label: 'f, é x.c:7', description: 'saves 40%', fix }, { label: 'and 2 more' }]);
+  expect(nests).toMatchObject([{ label: 'f', description: 'saves 40% · é x.c:7', fix }, { label: 'and 2 more' }]);
   expect(obstacles).toMatchObject([
     {
       label: 'g blocks 3 loops',
-      description: 'under 1% of the work',
+      description: 'under 1% of work',
       children: [{ label: 'é x.c:7' }, { label: 'and 2 more' }],
     },
   ]);

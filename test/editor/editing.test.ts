@@ -23,8 +23,7 @@ afterEach(async ({ task }) => {
 });
 afterAll(() => workbench?.close());
 
-const editorText = async () =>
-  (await workbench.page.locator('.editor-instance .view-lines').first().innerText()).replace(/\s+/g, ' ');
+const editorText = () => workbench.editorText();
 const problems = async () => (await workbench.problems()).join('\n');
 
 test('a[i + 9] is marked for 10 iterations, and Banerjee clears it for 9', async () => {
@@ -33,12 +32,9 @@ test('a[i + 9] is marked for 10 iterations, and Banerjee clears it for 9', async
   await page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
   await page.locator('.monaco-editor .squiggly-info').first().waitFor({ state: 'attached' });
   await expect.poll(editorText).toContain('carried: flow on a, distance 9');
-  for (const theme of ['dark', 'light'] as const) {
-    await workbench.setTheme(theme);
-    await workbench.goTo(10, 13);
-    await workbench.showHover('Settled by the exact test');
-    await workbench.screenshot(`loop-carried-${theme}`);
-  }
+  await workbench.goTo(10, 13);
+  await workbench.showHover('Settled by the exact test');
+  await workbench.screenshot('loop-carried');
   await expect.poll(problems).toContain('distance 9: iteration 10 reads the element that iteration 1 wrote');
 
   await workbench.goTo(2, 13);

@@ -16,6 +16,9 @@ const cell = (source: string) => ({ cell_type: 'code', metadata: {}, outputs: []
 const FILES = {
   'shift.c': SHIFT,
   'edited.c': SHIFT,
+  'members.c':
+    'struct { double x, y; } ps[9];\nvoid f(void) {\n  for (int i = 1; i < 9; i++) ps[i].x = ps[i - 1].y;\n}\n',
+  'Off.java': 'class Off { void f(int[] a) {\n  for (int i = 0; i < 9; i++) a[i] = 0;\n} }\n',
   'dependences.c': readFileSync(join(ROOT, 'examples/dependences.c'), 'utf8'),
   'é 100% (1).js': 'for (let i = 1; i < 9; i++) a[i] = a[i - 1] + "<img src=x>";\n',
   'cells.ipynb': JSON.stringify({
@@ -28,10 +31,14 @@ const FILES = {
 
 let workbench: Workbench;
 beforeAll(
-  async () => void (workbench = await Workbench.launch({ files: FILES, settings: { 'files.autoSave': 'afterDelay' } })),
+  async () =>
+    void (workbench = await Workbench.launch({
+      files: FILES,
+      settings: { 'files.autoSave': 'afterDelay', 'tokenloop.disabledLanguages': ['java'] },
+    })),
 );
 afterAll(() => workbench?.close());
-afterEach(() => workbench.runCommand('View: Close All Editor Groups'));
+afterEach(({ task }) => workbench.tidy(task));
 
 const card = (name: string) => workbench.webview().getByRole('region', { name, exact: true });
 const button = (name: string) => workbench.webview().getByRole('button', { name, exact: true });
@@ -128,7 +135,7 @@ test('the panel follows edits, and says when its loop is gone', async () => {
   await gone.waitFor({ state: 'detached' });
 });
 
-test('a nest opens from the context menu, and is drawn in each theme', async () => {
+test('a nest opens from the context menu, and its columns can be compared', async () => {
   await workbench.openFile('dependences.c');
   await workbench.goTo(22, 4);
   await workbench.runFromContextMenu('Explain Loop');
@@ -137,10 +144,7 @@ test('a nest opens from the context menu, and is drawn in each theme', async () 
   await button('Whole columns').click();
   await expect.poll(compared).toEqual(['i = 1', 'i = 2']);
   await button('Points').click();
-  for (const theme of ['light', 'high-contrast', 'dark'] as const) {
-    await workbench.setTheme(theme);
-    await workbench.screenshot(`explain-nest-${theme}`);
-  }
+  await workbench.screenshots('explain-nest');
 });
 
 test("the hover's link and the code action open it, and the user's text stays text", async () => {
@@ -168,9 +172,18 @@ test('a loop in a notebook cell is explained, and its links lead back to the cel
   await workbench.page.locator('.notebookOverlay .selected-text').first().waitFor();
 });
 
-test('away from any loop it says so', async () => {
+test("Bernstein's sets name the members of a struct", async () => {
+  await explain('members.c', 3);
+  expect(await card("Bernstein's conditions").innerText()).toMatch(/ps\[1\]\.x[^]*ps\[1\]\.y/);
+});
+
+test('away from any loop, or in a language that is turned off, it says so', async () => {
   await workbench.openFile('dependences.c');
   await workbench.goTo(4, 1);
   await workbench.runCommand('Tokenloop: Explain Loop');
   await workbench.page.locator('.notification-toast', { hasText: 'There is no loop here.' }).waitFor();
+  await workbench.openFile('Off.java');
+  await workbench.goTo(2, 4);
+  await workbench.runCommand('Tokenloop: Explain Loop');
+  await workbench.page.locator('.notification-toast', { hasText: 'tokenloop.disabledLanguages' }).waitFor();
 });

@@ -34,10 +34,7 @@ beforeAll(async () => {
   view = new ReplayView(workbench.webview());
 });
 afterAll(() => workbench?.close());
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail') await workbench.screenshot(`failed-${task.id}`);
-  await workbench.runCommand('View: Close All Editor Groups');
-});
+afterEach(({ task }) => workbench.tidy(task));
 
 const onDisk = (name: string) => join(workbench.folder, name);
 const heading = (name: string) => view.root.getByRole('heading', { name, exact: true }).waitFor();

@@ -59,10 +59,7 @@ test('with a rule deleted it fails, and the counterexample points at the lines t
   const marks = workbench.page.locator('.view-overlays [class*=TextEditorDecorationType]');
   const lines = (await ran()).length;
   await expect.poll(() => marks.count()).toBe(lines);
-  for (const theme of ['dark', 'light'] as const) {
-    await workbench.setTheme(theme);
-    await workbench.screenshot(`lecturer-fault-${theme}`);
-  }
+  await workbench.screenshots('lecturer-fault');
 });
 
 test('repaired, it holds again', async () => {

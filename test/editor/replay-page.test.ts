@@ -74,6 +74,8 @@ test('every card follows one cursor', async () => {
     'on Request(j) {',
     'if father != nil { send Request(j) to father }',
     'father := j',
+    'ghost on Request(j) {',
+    expect.stringMatching(/^add .* to j\.visited$/),
   ]);
   expect(await view.card('Invariants').locator('.waits .chip').allInnerTexts()).toEqual(['B', 'A', 'C', 'B']);
   expect(await view.card('Events').locator('.current').innerText()).toContain('A receives Request(C)');

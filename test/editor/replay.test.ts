@@ -22,7 +22,7 @@ const FILES = {
 let workbench: Workbench;
 beforeAll(async () => void (workbench = await Workbench.launch({ files: FILES })));
 afterAll(() => workbench?.close());
-afterEach(() => workbench.runCommand('View: Close All Editor Groups'));
+afterEach(({ task }) => workbench.tidy(task));
 
 async function run(file: string, command = 'Run Simulation') {
   await workbench.openFile(file);

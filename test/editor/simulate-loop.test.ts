@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { ReplayView } from './replay-view';
 import { Workbench } from './workbench';
 
@@ -11,8 +11,22 @@ void prefix(int n) {
 }
 `;
 
+const LESSONS = `double a[1003], b[1003], m[9][9], s, t;
+int h[8], k[1000], ok;
+void f(void) {
+  for (int i = 3; i < 1003; i++) a[i] = a[i - 3] + b[i];
+  for (int i = 0; i < 1000; i++) { t = s + a[i]; b[i] = a[i] * 2; s = t; }
+  for (int i = 0; i < 9; i++) for (int j = 0; j < 9; j++) b[j] += m[i][j];
+  for (int i = 0; i < 1000; i++) ok = ok && a[i] > 0;
+  for (int i = 0; i < 1000; i++) h[k[i]]++;
+}
+`;
+
 let workbench: Workbench;
-beforeAll(async () => void (workbench = await Workbench.launch({ files: { 'prefix.c': SOURCE } })));
+beforeAll(
+  async () => void (workbench = await Workbench.launch({ files: { 'prefix.c': SOURCE, 'lessons.c': LESSONS } })),
+);
+afterEach(({ task }) => workbench.tidy(task));
 afterAll(() => workbench?.close());
 
 test('a loop that cannot be expressed gets the reason', async () => {
@@ -38,8 +52,19 @@ test('the code action runs a recurrence on sites, and the replay shows what went
     .toContainEqual(expect.stringContaining('Differs from the sequential run in 8 elements'));
   expect(await view.card('Loop').locator('.difference').first().innerText()).toContain('a[4]');
   await view.press('End');
-  for (const theme of ['light', 'dark'] as const) {
-    await workbench.setTheme(theme);
-    await workbench.screenshot(`loop-on-sites-${theme}`);
-  }
+  await workbench.screenshots('loop-on-sites');
+});
+
+test.each([
+  [4, /^Differs.*not in order/],
+  [5, /token was released between the read and the write/],
+  [6, /^Matches.*right in any order/],
+  [7, /^Matches/],
+  [8, /^Matches[^]*Iterations\s+\d\d/],
+])('the loop on line %i is explained by what happened in its run', async (line, lesson) => {
+  await workbench.openFile('lessons.c');
+  await workbench.goTo(line, 4);
+  await workbench.runCommand('Tokenloop: Simulate Loop on Sites');
+  const card = new ReplayView(workbench.webview()).card('Loop');
+  expect((await card.locator('.card-body').innerText()).trim()).toMatch(lesson);
 });

@@ -2,11 +2,12 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, wri
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
-import { expect } from 'vitest';
+import { expect, type RunnerTestCase } from 'vitest';
 import { type CodeServer, type CodeServerOptions, launchChromium, startCodeServer } from './code-server';
 import { packageExtension, ROOT } from './packaging';
 
-const STEP_TIMEOUT = 120_000;
+const STEP_TIMEOUT = 60_000;
+const START_TIMEOUT = 120_000;
 const POPUP_TIMEOUT = 10_000;
 
 const THEMES = {
@@ -48,9 +49,10 @@ export class Workbench {
     const browser = await launchChromium();
     const page = await browser.newPage({ viewport });
     page.setDefaultTimeout(STEP_TIMEOUT);
-    await page.goto(`${server.url}/?folder=${encodeURIComponent(folder)}`);
+    await page.goto(`${server.url}/?folder=${encodeURIComponent(folder)}`, { timeout: START_TIMEOUT });
     const explorer = page.locator('.explorer-folders-view');
-    await (Object.keys(files).length > 0 ? explorer.getByRole('treeitem').first() : explorer).waitFor();
+    const shown = Object.keys(files).length > 0 ? explorer.getByRole('treeitem').first() : explorer;
+    await shown.waitFor({ timeout: START_TIMEOUT });
     return new Workbench(page, folder, browser, server);
   }
 
@@ -168,6 +170,29 @@ export class Workbench {
 
   async screenshot(name: string) {
     await this.page.screenshot({ path: screenshotPath(name) });
+  }
+
+  /** A change of theme is slow, so the second picture is taken only for someone who has asked to see them. */
+  async screenshots(name: string) {
+    await this.screenshot(name);
+    if (!process.env.TOKENLOOP_SCREENSHOTS) return;
+    await this.setTheme('dark');
+    await this.screenshot(`${name}-dark`);
+    await this.setTheme('light');
+  }
+
+  /** What the first editor shows, hints included, on one line. */
+  async editorText() {
+    return (await this.page.locator('.editor-instance .view-lines').first().innerText()).replace(/\s+/g, ' ');
+  }
+
+  /** Between tests: keeps a picture of a failure, drops unsaved changes and closes every editor. */
+  async tidy({ name, result }: Readonly<RunnerTestCase>) {
+    if (result?.state === 'fail') await this.screenshot(`failed-${name.replace(/\W+/g, '-').slice(0, 40)}`);
+    const isDirty = (await this.page.locator('.tab.dirty').count()) > 0;
+    await this.runCommand('View: Close All Editor Groups');
+    if (isDirty) await this.page.getByRole('button', { name: "Don't Save" }).click();
+    await expect.poll(() => this.page.locator('.tab').count()).toBe(0);
   }
 
   async close() {

@@ -21,7 +21,7 @@ import { EXPLAIN_COMMAND } from '../../../server/src/protocol/explain';
 import { DOCUMENTS, SCENARIO_LANGUAGE } from '../documents';
 import type { Place } from '../files/moved-lines';
 import { registerCommand, type Services } from '../services';
-import { applyFix } from './apply-fix';
+import { applyFix } from './fixes';
 import { type Row, rowsOf } from './summary-rows';
 
 const TYPING_PAUSE_MS = 800;
@@ -39,7 +39,7 @@ export function registerLoopsView(services: Services): void {
   registerCommand(services, 'tokenloop.fixListedLoop', async ({ fix }: Row) => {
     const { uri, selection } = targetOf(fix!);
     await window.showTextDocument(uri, { selection });
-    await applyFix(uri, placeOf(fix!), fix!.title);
+    await applyFix(services, uri, placeOf(fix!), fix!.title);
   });
 }
 
@@ -86,6 +86,7 @@ class LoopsView implements TreeDataProvider<Row> {
     const target = place && targetOf(place);
     item.description = description;
     item.tooltip = tooltip && proseOf(fix ? `${tooltip}\nFix: ${fix.title}` : tooltip);
+    item.accessibilityInformation = { label: description ? `${label}, ${description}` : label };
     item.iconPath = icon && new ThemeIcon(icon);
     item.contextValue = this.isStale ? '' : `${place ? 'loop' : ''} ${fix ? 'fixable' : ''}`;
     item.command = target && {

@@ -33,9 +33,9 @@ function nestRow(nest: NestSummary, threads: number): Row {
   const { gain, share, verdict, advice, fix } = nest;
   const saving = gain > 0 ? ` On ${threads} threads its fix would likely save ${percent(gain)} of all the work.` : '';
   return {
-    label: `${nest.function || nest.header}, ${placeName(nest)}`,
-    description: gain > 0 ? `saves ${percent(gain)}` : `${verdict}, ${percent(share)} of the work`,
-    tooltip: `\`${nest.header}\` is ${verdict}, and does ${percent(share)} of the work.${saving}\n${advice}`,
+    label: nest.function || nest.header,
+    description: `${gain > 0 ? `saves ${percent(gain)}` : `${percent(share)} of work, ${verdict}`} · ${placeName(nest)}`,
+    tooltip: `\`${nest.header}\` at ${placeName(nest)} is ${verdict}, and does ${percent(share)} of the work.${saving}\n${advice}`,
     icon: fix && gain > 0 ? 'rocket' : VERDICT_ICONS[verdict],
     place: nest,
     fix,
@@ -46,7 +46,7 @@ function obstacleRow({ kind, title, advice, share, loopCount, loops, fix }: Obst
   const blocked = loops.map((loop) => ({ label: placeName(loop), description: loop.header, place: loop }));
   return {
     label: title.replaceAll('`', ''),
-    description: `${percent(share)} of the work`,
+    description: `${percent(share)} of work`,
     tooltip: `${title}, with ${percent(share)} of the work.\n${advice}`,
     icon: OBSTACLE_ICONS[kind],
     fix,
@@ -57,7 +57,7 @@ function obstacleRow({ kind, title, advice, share, loopCount, loops, fix }: Obst
 export function rowsOf({ nests, obstacles, omitted, threads }: LoopSummary): Row[] {
   const sections = {
     'Nests, by likely gain': [...nests.map((nest) => nestRow(nest, threads)), ...more(omitted.nests)],
-    'Obstacles, by the work that they block': [...obstacles.map(obstacleRow), ...more(omitted.obstacles)],
+    'Obstacles, by blocked work': [...obstacles.map(obstacleRow), ...more(omitted.obstacles)],
   };
   return Object.entries(sections).flatMap(([label, children]) =>
     children.length > 0 ? [{ label, children, isExpanded: true }] : [],

@@ -23,7 +23,7 @@ import type { SourceRange } from '../../../server/src/protocol/loops';
 import type { ExplainRequest, ExplainState } from '../../webview/explain/messages';
 import { DOCUMENTS } from '../documents';
 import { movedPlace, type Place } from '../files/moved-lines';
-import { applyFix } from '../loops/apply-fix';
+import { applyFix } from '../loops/fixes';
 import { registerCommand, type Services } from '../services';
 import { type Handlers, ViewPanel } from './view-panel';
 
@@ -68,7 +68,7 @@ class ExplainPanel extends ViewPanel<ExplainState, ExplainRequest, FollowedLoop>
     reveal: ({ ranges }) => this.reveal(ranges.map(toRange)),
     resize: ({ name, value }) => this.resize({ ...this.loop!.sizes, [name]: value }),
     resetSizes: () => this.resize({}),
-    transform: ({ title }) => applyFix(this.source!.uri, this.loop!.place, title),
+    transform: ({ title }) => applyFix(this.services, this.source!.uri, this.loop!.place, title),
     saveSvg: ({ figure, svg }) => this.save(`-${figure}.svg`, svg),
   };
 

@@ -17,7 +17,8 @@ export function registerPanels(services: Services): void {
     });
   onScenario('tokenloop.runSimulation', (document) => replay.openScenario(document));
   onScenario('tokenloop.runSweep', (document) => sweep.open(document));
-  onScenario('tokenloop.checkInterleavings', (document) => check.open(document));
+  onScenario('tokenloop.checkInterleavings', (document) => check.open(document, false));
+  onScenario('tokenloop.checkInduction', (document) => check.open(document, true));
   registerCommand(services, 'tokenloop.openTrace', async (given: unknown) => {
     const file = given instanceof Uri ? given : await pickFile('Open a trace', { 'Tokenloop trace': ['json'] });
     if (file) await replay.openTraceFile(file);

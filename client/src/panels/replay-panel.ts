@@ -32,6 +32,7 @@ interface Replayed {
   recipe: RunRecipe | null;
   /** The property that a counterexample breaks. */
   refuted?: string;
+  induction?: Run['induction'];
 }
 
 export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> {
@@ -44,7 +45,8 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     rerun: (request) => {
       if (this.origin === 'scenario') return this.jobHandlers.rerun(request);
       if (this.origin === 'file') return this.openTraceFile(this.source!.uri);
-      return commands.executeCommand('tokenloop.checkInterleavings', this.source!.uri);
+      const command = this.answer!.content.induction ? 'tokenloop.checkInduction' : 'tokenloop.checkInterleavings';
+      return commands.executeCommand(command, this.source!.uri);
     },
     revealLine: ({ line }) => this.revealLine(line),
     revealRule: ({ rule }) => this.revealRule(this.trace.algorithm.rules[rule]),
@@ -69,10 +71,20 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
   }
 
   /** Opens at the step that breaks the property. `checked` is the scenario that was checked. */
-  openCounterexample(source: Uri, checked: Basis, { property, trace }: Counterexample): Promise<void> {
+  openCounterexample(
+    source: Uri,
+    checked: Basis,
+    { property, trace }: Counterexample,
+    induction?: Run['induction'],
+  ): Promise<void> {
     this.begin('Counterexample', source);
     const cursor = trace.violations.find((found) => found.property === property)?.cursor ?? eventCount(trace);
-    this.present(checked, { origin: 'counterexample', recipe: trace.recipe, refuted: property }, trace, cursor);
+    this.present(
+      checked,
+      { origin: 'counterexample', recipe: trace.recipe, refuted: property, induction },
+      trace,
+      cursor,
+    );
     return this.compare();
   }
 
@@ -88,9 +100,9 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     if (trace) this.present(answer, { origin: 'scenario', recipe: trace.recipe }, trace, this.state.run ? null : 0);
   }
 
-  protected async show({ content: { id, origin, recipe } }: Answer<Replayed>): Promise<void> {
+  protected async show({ content: { id, origin, recipe, induction } }: Answer<Replayed>): Promise<void> {
     const trace = recipe ? await this.simulate(recipe) : await readTraceFile(this.source!.uri);
-    if (trace && this.answer?.content.id === id) this.update({ run: { id, trace, origin, cursor: null } });
+    if (trace && this.answer?.content.id === id) this.update({ run: { id, trace, origin, induction, cursor: null } });
   }
 
   protected override async sourceChanged(news: FileNews): Promise<void> {
@@ -124,7 +136,10 @@ export class ReplayPanel extends JobPanel<ReplayState, ReplayRequest, Replayed> 
     const id = randomUUID();
     this.listing?.cancel();
     this.setAnswer({ text, used, content: { ...replayed, id } });
-    this.update({ run: { id, trace, origin: replayed.origin, cursor }, alternatives: null });
+    this.update({
+      run: { id, trace, origin: replayed.origin, induction: replayed.induction, cursor },
+      alternatives: null,
+    });
   }
 
   private async simulate(recipe: RunRecipe): Promise<Trace | undefined> {

@@ -105,6 +105,8 @@ function Half({ space: { axes, points, arrows }, side, pitch, across, up }: Half
 function Iteration({ place, radius }: { place: Pick<PointPlace, 'order' | 'group'>; radius: number }): VNode {
   return (
     <>
+      {/* The shade is translucent, and arrows pass behind it. */}
+      <circle class="turn" r={radius} />
       <circle class={`turn group-${place.group % 3}`} r={radius} />
       <text class="turn-number centred" y={3.2}>
         {place.order + 1}

@@ -4,7 +4,6 @@ import { Button, Card, Mark } from '../shared/controls';
 import { useRemembered } from '../shared/host';
 import { Icon } from '../shared/icons';
 import { saveFigure } from '../shared/svg-export';
-import { KindName } from './links';
 import { ReorderedFigure } from './reordered-space';
 import { Prose, send, sentence, SourceLink } from './source';
 
@@ -75,10 +74,10 @@ function Details({ report, canApply }: { report: TransformationReport; canApply:
   );
 }
 
-function Forbidding({ dependence: { kind, source, sink, directions } }: { dependence: ForbiddingDependence }): VNode {
+function Forbidding({ dependence: { source, sink, directions } }: { dependence: ForbiddingDependence }): VNode {
   return (
     <p class="muted">
-      <KindName kind={kind} /> from <SourceLink at={source} /> to <SourceLink at={sink} />, with directions{' '}
+      It goes from <SourceLink at={source} /> to <SourceLink at={sink} />, with directions{' '}
       <code>({directions.join(', ')})</code>
     </p>
   );

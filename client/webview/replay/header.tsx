@@ -5,6 +5,7 @@ import { Folded, Ignored, Warnings } from '../shared/caveats';
 import { Button, Mark, Notice, PageHeader, Popover } from '../shared/controls';
 import { formatCount, listSome, plural } from '../shared/format';
 import { inEditor, post } from '../shared/host';
+import { Reachability } from '../shared/reachability';
 import { saveFigure } from '../shared/svg-export';
 import { SHORTCUTS } from './commands';
 import { windowOnShow } from './lanes/space-time';
@@ -105,7 +106,7 @@ const lineLink = (line: number): VNode => (
 );
 
 /** What the reader must know about this run before watching it. */
-export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
+export function RunNotices({ run: { trace, origin, induction } }: { run: Run }): VNode {
   const { report, cycleStart } = trace;
   const branches = (trace.recipe.branches ?? []).map(({ cursor }) => formatCount(cursor + 1));
   const length = eventCount(trace);
@@ -120,6 +121,11 @@ export function RunNotices({ run: { trace, origin } }: { run: Run }): VNode {
       {branches.length > 0 ? (
         <Notice tone="info" icon="branch" actions={[undo, save]}>
           A what-if run: you chose {branches.length > 1 ? 'steps' : 'step'} {listSome(branches, 6)}.
+        </Notice>
+      ) : induction?.rule ? (
+        <Notice tone="info" actions={save}>
+          A counterexample to induction: the chosen invariants hold at step 0, and <code>{induction.rule}</code> breaks{' '}
+          {induction.property}. <Reachability reachable={induction.reachable} />
         </Notice>
       ) : (
         (origin === 'counterexample' || repeats) && (

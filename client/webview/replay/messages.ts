@@ -1,3 +1,4 @@
+import type { Induction } from '../../../server/src/protocol/check';
 import type { Choice, EnabledStep } from '../../../server/src/protocol/simulation';
 import type { Trace } from '../../../server/src/protocol/trace';
 import type { JobRequest, JobState, SaveSvgRequest } from '../shared/messages';
@@ -7,6 +8,8 @@ export interface Run {
   id: string;
   trace: Trace;
   origin: 'scenario' | 'counterexample' | 'file';
+  /** Set for a counterexample to induction, which may start where no run goes. */
+  induction?: Induction['counterexamples'][number];
   /** Where to open; null keeps the cursor of the run before. */
   cursor: number | null;
 }

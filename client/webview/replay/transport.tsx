@@ -140,7 +140,9 @@ function Narration({ context, playing }: { context: ReplayContext; playing: bool
 }
 
 function FiredRules({ context: { trace, event } }: { context: ReplayContext }): VNode {
-  const text = event?.rules.map((rule) => `▸ ${trace.algorithm.rules[rule].text.trim()}`).join(' ');
+  const lines = event?.rules.map((rule) => trace.algorithm.rules[rule].text.trim());
+  // The narration has already named the handler.
+  const text = lines?.flatMap((line) => (/^on .*\{$/.test(line) ? [] : `▸ ${line}`)).join(' ');
   return (
     <p class="fired" title={text} aria-hidden="true">
       <code>{text}</code>

@@ -49,7 +49,7 @@ export function Warnings({ warnings }: { warnings: string[] }): VNode | null {
     <Notice tone="unsure" icon="warning">
       <Folded
         noun="warning"
-        shown={2}
+        shown={warnings.length > 2 ? 1 : 2}
         items={warnings.map((warning) => (
           <p>{warning}</p>
         ))}
@@ -67,12 +67,22 @@ export function Ignored({ ignored, link = (line) => <LineLink line={line} /> }: 
   if (ignored.length === 0) return null;
   const items = ignored.map(({ line, text, reason }) => (
     <p>
-      Ignored: <code>{text}</code> {link(line)} <span class="muted">{reason}</span>
+      {ignored.length === 1 && 'Ignored: '}
+      <code>{text}</code> {link(line)} <span class="muted">{reason}</span>
     </p>
   ));
   return (
     <Notice tone="info">
-      <Folded noun="ignored statement" shown={2} items={items} />
+      {items.length === 1 ? (
+        items
+      ) : (
+        <details class="ignored">
+          <summary>
+            Ignored: <code>{ignored.map(({ text }) => text).join('; ')}</code>
+          </summary>
+          {items}
+        </details>
+      )}
     </Notice>
   );
 }
