@@ -3,6 +3,16 @@ import { dirname, relative, resolve, sep } from 'node:path';
 
 const IN_LOOPS = ['loops/ir/*', 'loops/steps', 'loops/line-map'];
 
+/** Each folder of the C front end imports only those before it. */
+const C_FOLDERS = ['syntax', 'model', 'names', 'lower', 'library'].map((name) => `loops/languages/c/${name}`);
+const BESIDE_C = ['front-end', 'openmp', 'openmp/*', 'preprocessor/*'].map((name) => `loops/languages/${name}`);
+const C_LAYERS = Object.fromEntries(
+  C_FOLDERS.map((folder, at) => [
+    folder,
+    [...IN_LOOPS, 'loops/math/integers', ...BESIDE_C, ...C_FOLDERS.slice(0, at).map((each) => `${each}/*`)],
+  ]),
+);
+
 /**
  * What each folder may import, besides its own files and `protocol`. A folder's name stands for its index.ts, and `/*`
  * for any of its files. `node:` and `vscode` are the outside world. The first folder that holds a file is its layer.
@@ -36,6 +46,7 @@ const LAYERS = {
   'loops/math': [],
   'loops/ir': [],
   'loops/report': [],
+  ...C_LAYERS,
   'loops/languages': [...IN_LOOPS, 'loops/math/integers'],
   'loops/analysis': [...IN_LOOPS, 'loops/math/*', 'loops/report/*'],
   'loops/project': [...IN_LOOPS, 'loops/analysis', 'loops/languages', 'loops/languages/front-end'],

@@ -1,8 +1,8 @@
 // Which functions and static variables are used in ways that the routines do not show.
-import type { Environment } from './lower/context';
-import { declaredName, lastPart } from './names/declarators';
-import type { Definition } from './names/scope';
-import { childrenIn, type Node } from './syntax/tree';
+import type { Environment } from './model/context';
+import type { Definition } from './model/scope';
+import { declaredName } from './names/declarators';
+import { childrenIn, lastPart, type Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 
 export interface Uses {

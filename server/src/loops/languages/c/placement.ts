@@ -1,12 +1,12 @@
 // Which routines a file's program has, and where they stand in the file.
 import type { PlacedRoutine, Statement } from '../../ir';
 import { visit } from '../../ir/traverse';
-import { Context, emptyLowered, type Environment, type Lowered } from './lower/context';
+import { Context, emptyLowered, type Environment, type Lowered } from './model/context';
 import { lowerDefinition } from './lower/routines';
 import { unreadLoops } from './lower/unreadable';
 import { isGeneric, labelOf } from './names/instantiations';
 import { fileLocalId } from './names/linkage';
-import type { Definition } from './names/scope';
+import type { Definition } from './model/scope';
 import type { Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 

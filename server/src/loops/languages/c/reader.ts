@@ -4,15 +4,20 @@ import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
 import { usesIn } from './callers';
-import type { Environment } from './lower/context';
-import { declareFile } from './names/file-scope';
-import { Scope, type Definition } from './names/scope';
+import { LIBRARY } from './library/index';
+import { lowerExpression } from './lower/expressions';
+import { declareFile } from './lower/file-scope';
+import type { Environment } from './model/context';
+import { same } from './model/same';
+import { Scope, type Definition } from './model/scope';
+import type { Lowering } from './model/upcalls';
 import { placeRoutines, type Declared } from './placement';
-import { same } from './same';
 import { syntaxProblems } from './syntax/problems';
 import { splitDeclarations } from './syntax/split';
 import type { Syntax } from './syntax/tree';
 import { plainFunctionBody, UnitCache, type Entry, type Unit } from './syntax/units';
+import { resultTypeOf } from './lower/routines';
+import { markThreadPrivate } from './lower/pragmas';
 
 const SEMANTICS: Semantics = {
   wholeObjectReferences: false,
@@ -23,6 +28,8 @@ const SEMANTICS: Semantics = {
 };
 
 const WITHOUT_TYPED_ALIASING: Semantics = { ...SEMANTICS, typedAliasing: false };
+
+const LOWERING: Lowering = { expression: lowerExpression, resultTypeOf, markThreadPrivate };
 
 export class CReader implements Reader {
   private readonly units: UnitCache;
@@ -55,6 +62,8 @@ export class CReader implements Reader {
       const env: Environment = {
         path: file.path,
         syntax,
+        lowering: LOWERING,
+        library: LIBRARY,
         cpp: syntax.cpp,
         cuda,
         longBits,

@@ -16,13 +16,14 @@ import {
   type Span,
 } from '../../../ir';
 import { someExpression } from '../../../ir/traverse';
-import { converted, operate } from '../lower/arithmetic';
 import { compoundAssignment } from '../lower/assignments';
-import type { Context } from '../lower/context';
 import { conditionOf } from '../lower/conversions';
 import { valuesOf } from '../lower/expressions';
 import { release } from '../lower/heap';
-import { action, computed, lvalue, repeatableValue, rvalue, update, valueOf, type Operand } from '../lower/operands';
+import { converted, operate } from '../model/arithmetic';
+import type { Context } from '../model/context';
+import { action, computed, lvalue, repeatableValue, rvalue, update, valueOf, type Operand } from '../model/operands';
+import { pointerIn, targetOf } from '../model/sections';
 import {
   BOOL,
   C_INT,
@@ -43,20 +44,12 @@ import {
   SIZE,
   VOID,
   type CType,
-} from '../names/types';
-import { words } from '../syntax/dialect';
+} from '../model/types';
+import { STOPS } from '../syntax/dialect';
 import { quickSort } from './callbacks';
 import { countedInto, printed } from './formats';
 import { block, contents, handlerTable, target, withoutCast, type Handler, type LibraryCall } from './handlers';
-import { pointerIn, targetOf } from './sections';
 import { STRING_FUNCTIONS } from './strings';
-
-/** Functions that never return. */
-export const STOPS = words('exit _Exit _exit quick_exit abort longjmp __builtin_trap __builtin_unreachable');
-
-/** Names that C leaves to programs, though some libraries have them. One that a program declares is its own. */
-export const isUnreserved = (name: string): boolean =>
-  /^(?:[jy][01n]|exp10|rsqrt|sinpi|cospi|sincos|ffs)[fl]?$/.test(name);
 
 const withSuffixes = (names: string): string => names.replace(/\w+/g, '$& $&f $&l');
 

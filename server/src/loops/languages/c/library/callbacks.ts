@@ -14,20 +14,20 @@ import {
   type Span,
 } from '../../../ir';
 import { callChosen, overloadedOperator } from '../lower/calls';
-import { Context } from '../lower/context';
+import { Context } from '../model/context';
 import { argumentFor } from '../lower/conversions';
 import { runsDestructor } from '../lower/destructors';
 import { discarded, valuesOf } from '../lower/expressions';
 import { callClosure, callHelper } from '../lower/lambdas';
 import { copiesAsBytes, needsNoConstructor } from '../lower/objects';
-import { addressOf, lvalue, pointee, rvalue, update, valueOf, type Operand } from '../lower/operands';
+import { addressOf, lvalue, pointee, rvalue, update, valueOf, type Operand } from '../model/operands';
 import { takeAddress } from '../lower/places';
 import { withTypedPointers } from '../lower/routines';
 import { chooseOverload } from '../names/overloads';
-import { CONSTRUCTOR } from '../names/scope';
-import { BOOL, decayed, irType, isChangedByMove, isClass, LONG, partsOf, somePart, type CType } from '../names/types';
+import { CONSTRUCTOR } from '../model/scope';
+import { BOOL, decayed, irType, isChangedByMove, isClass, LONG, partsOf, somePart, type CType } from '../model/types';
 import { handlerTable, withoutCast, type Handler, type LibraryCall } from './handlers';
-import { distance, elementCount, endsInsideElement, pointerIn, section, signed, targetOf } from './sections';
+import { distance, elementCount, endsInsideElement, pointerIn, section, signed, targetOf } from '../model/sections';
 
 /** A library function's own body, while it is being written out. */
 interface Body {

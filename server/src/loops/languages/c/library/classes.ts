@@ -14,9 +14,9 @@ import {
   type Place,
   type Span,
 } from '../../../ir';
-import { isComparison } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
 import { discarded, valuesOf } from '../lower/expressions';
+import { isComparison } from '../model/arithmetic';
+import type { Context } from '../model/context';
 import {
   action,
   addressOf,
@@ -32,8 +32,9 @@ import {
   update,
   valueOf,
   type Operand,
-} from '../lower/operands';
-import type { Resolved } from '../names/lookup';
+} from '../model/operands';
+import type { Resolved } from '../model/scope';
+import { targetOf } from '../model/sections';
 import {
   BOOL,
   C_INT,
@@ -47,11 +48,10 @@ import {
   STRING,
   type CType,
   type TypeOf,
-} from '../names/types';
+} from '../model/types';
 import { words } from '../syntax/dialect';
 import { containerMethod, wrapperMethod } from './containers';
 import { contents } from './handlers';
-import { targetOf } from './sections';
 
 const STREAMS = words('cout cerr clog cin');
 const MANIPULATORS = words('endl flush fixed scientific hex dec left right boolalpha');

@@ -1,10 +1,7 @@
 import {
-  AGGREGATE,
   assign,
   copy,
-  elementPlace,
   escaping,
-  fieldPlace,
   NOWHERE,
   ONE,
   POINTER,
@@ -14,17 +11,17 @@ import {
   ZERO,
   type Expression,
   type Place,
-  type Section,
   type Span,
-  type Variable,
 } from '../../../ir';
-import { converted, operate } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
 import { argumentFor, castTo } from '../lower/conversions';
 import { droppedObjects, runsDestructor } from '../lower/destructors';
 import { after, discarded } from '../lower/expressions';
 import { release } from '../lower/heap';
 import { convertsByCode, copiesAsBytes, isMadeOfValues, isSameClass, needsNoConstructor } from '../lower/objects';
+import { memberOperand } from '../lower/places';
+import { converted, operate } from '../model/arithmetic';
+import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan, sizePlace, type Container } from '../model/containers';
+import type { Context } from '../model/context';
 import {
   action,
   addressOf,
@@ -43,9 +40,9 @@ import {
   update,
   valueOf,
   type Operand,
-} from '../lower/operands';
-import { memberOperand } from '../lower/places';
-import { CONSTRUCTOR } from '../names/scope';
+} from '../model/operands';
+import { CONSTRUCTOR } from '../model/scope';
+import { section } from '../model/sections';
 import {
   BOOL,
   decayed,
@@ -64,53 +61,9 @@ import {
   unknownType,
   type CType,
   type TypeOf,
-} from '../names/types';
+} from '../model/types';
 import { words } from '../syntax/dialect';
 import { contents } from './handlers';
-import { section } from './sections';
-
-type Container = TypeOf<'container'>;
-
-/** `std::vector<bool>` keeps this many elements in a word. */
-const BITS_PER_WORD = 64;
-
-/** A container owns its storage: its elements are the array `data` inside it, beside its `size`. */
-export function elementOf(object: Place, type: Container, index: Expression | Section, span: Span): Place {
-  const array = fieldPlace(object, 'data', AGGREGATE, object.span);
-  const packed = type.name === 'std::vector' && type.element.kind === 'bool' ? { packed: BITS_PER_WORD } : undefined;
-  return elementPlace(array, index, irType(type.element), span, {
-    checked: true,
-    ...(!type.extent && { movable: true }),
-    ...(type.extent && { extent: type.extent }),
-    ...packed,
-  });
-}
-
-const sizePlace = (object: Place, span: Span): Place => fieldPlace(object, 'size', irType(SIZE), span);
-
-export const sizeOfContainer = (object: Place, type: Container, span: Span): Expression =>
-  type.extent ?? read(sizePlace(object, span));
-
-/** The variable that a place is found through. */
-function baseVariable(place: Place | undefined): Variable | undefined {
-  if (place?.kind === 'pointee') return 'place' in place.pointer ? baseVariable(place.pointer.place) : undefined;
-  if (place?.kind === 'variable') return place.variable;
-  return place && baseVariable(place.kind === 'field' ? place.record : place.array);
-}
-
-/** A span is only its pointer here, so its length is a symbol tied to the variable that leads to it, while that lives. */
-export function sizeOfSpan(context: Context, operand: Operand): Expression {
-  const { place, span } = operand;
-  const name = place?.kind === 'variable' ? `${place.variable.name}.size()` : `size at ${span.start}`;
-  const base = baseVariable(place);
-  const life = base ? (context.lifeOf(base, span) ?? ZERO) : unfollowed(irType(LONG), span);
-  return { ...computed(name, [valueOf(context, operand), life], SIZE, span), nonNegative: true };
-}
-
-export const elementTypeOf = (type: Container): CType => (type.const ? { ...type.element, const: true } : type.element);
-
-export const firstElement = (context: Context, operand: Operand): Expression =>
-  addressOf(context, elementOf(placeOf(context, operand), operand.type as Container, ZERO, operand.span));
 
 export function containerElement(
   context: Context,

@@ -1,12 +1,13 @@
 import { assign, effect, literal, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
-import { builtInBinary, operate } from '../lower/arithmetic';
 import { callMethod } from '../lower/calls';
-import type { Context } from '../lower/context';
 import { argumentFor } from '../lower/conversions';
 import { endOfTemporary, runsDestructor } from '../lower/destructors';
 import { discarded, either, valuesOf } from '../lower/expressions';
 import { allocateObjects } from '../lower/heap';
 import { construct, copiesAsBytes, needsNoConstructor } from '../lower/objects';
+import { memberOperand } from '../lower/places';
+import { builtInBinary, operate } from '../model/arithmetic';
+import type { Context } from '../model/context';
 import {
   action,
   addressOf,
@@ -23,11 +24,9 @@ import {
   update,
   valueOf,
   type Operand,
-} from '../lower/operands';
-import { memberOperand } from '../lower/places';
-import type { Resolved } from '../names/lookup';
-import { CONSTRUCTOR } from '../names/scope';
-import { templateArguments } from '../names/templates';
+} from '../model/operands';
+import { CONSTRUCTOR, type Resolved } from '../model/scope';
+import { distance, pointerIn, section, signed, targetOf } from '../model/sections';
 import {
   BOOL,
   C_INT,
@@ -46,13 +45,13 @@ import {
   typeKey,
   unknownType,
   type CType,
-} from '../names/types';
+} from '../model/types';
+import { pairOf } from '../names/library-types';
+import { templateArguments } from '../names/templates';
 import { extreme, pureCall } from './c';
 import { ALGORITHMS_WITH_FUNCTIONS, OPERATOR_OBJECTS } from './callbacks';
 import { swap } from './containers';
 import { handlerTable, type Handler, type LibraryCall } from './handlers';
-import { distance, pointerIn, section, signed, targetOf } from './sections';
-import { pairOf } from './types';
 
 /** The elements between a pair of iterators, and how many they are. */
 function range(

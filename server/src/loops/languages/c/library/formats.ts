@@ -1,7 +1,7 @@
 // The formats of `printf` and its kin.
 import { assign, escaping, ONE, unfollowed, type Expression } from '../../../ir';
-import { unknownResult, valueOf, type Operand } from '../lower/operands';
-import { C_INT, decayed } from '../names/types';
+import { unknownResult, valueOf, type Operand } from '../model/operands';
+import { C_INT, decayed } from '../model/types';
 import { contents, target, type LibraryCall } from './handlers';
 
 const SPECIFICATION = /%(?:%|[-+ #'\d.*$]*[hljztL]*(.))/g;

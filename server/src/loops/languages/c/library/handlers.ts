@@ -1,9 +1,9 @@
 import { read, UNKNOWN, type Expression, type Place, type Span } from '../../../ir';
-import type { Context } from '../lower/context';
-import { computed, repeatableValue, rootVariable, valueOf, type Operand } from '../lower/operands';
-import { decayed, irType, LONG } from '../names/types';
+import type { Context } from '../model/context';
+import { computed, repeatableValue, rootVariable, valueOf, type Operand } from '../model/operands';
+import { decayed, irType, LONG } from '../model/types';
 import { words } from '../syntax/dialect';
-import { elementCount, pointerIn, section, targetOf } from './sections';
+import { elementCount, pointerIn, section, targetOf } from '../model/sections';
 
 export interface LibraryCall {
   context: Context;

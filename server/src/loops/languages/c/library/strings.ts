@@ -14,8 +14,8 @@ import {
   type Expression,
   type Place,
 } from '../../../ir';
-import { operate } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
+import { operate } from '../model/arithmetic';
+import type { Context } from '../model/context';
 import {
   addressOf,
   computed,
@@ -25,12 +25,12 @@ import {
   update,
   valueOf,
   type Operand,
-} from '../lower/operands';
-import { BOOL, C_INT, decayed, DOUBLE, FLOAT, irType, LONG, LONG_DOUBLE, SIZE, type CType } from '../names/types';
+} from '../model/operands';
+import { BOOL, C_INT, decayed, DOUBLE, FLOAT, irType, LONG, LONG_DOUBLE, SIZE, type CType } from '../model/types';
 import { words } from '../syntax/dialect';
 import { countedInto, printed } from './formats';
 import { block, contents, target, withoutCast, type Handler, type HandlerRow, type LibraryCall } from './handlers';
-import { elementCount, endsInsideElement, pointerIn, signed, targetOf } from './sections';
+import { elementCount, endsInsideElement, pointerIn, signed, targetOf } from '../model/sections';
 
 const reader =
   (type: CType): Handler =>

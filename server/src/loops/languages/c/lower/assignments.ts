@@ -18,11 +18,11 @@ import {
   isClass,
   isSmartPointer,
   typeKey,
-} from '../names/types';
+} from '../model/types';
 import { child, type Node } from '../syntax/tree';
-import { converted, operationType } from './arithmetic';
+import { converted, operationType } from '../model/arithmetic';
 import { overloadedOperator } from './calls';
-import { Context } from './context';
+import { Context } from '../model/context';
 import { argumentFor, castTo, valueFor } from './conversions';
 import { droppedObjects, dropsObjects } from './destructors';
 import { lowerExpression } from './expressions';
@@ -40,7 +40,7 @@ import {
   unknownResult,
   valueOf,
   type Operand,
-} from './operands';
+} from '../model/operands';
 
 export function lowerAssignment(context: Context, node: Node, written: string): Operand {
   const span = context.span(node);

@@ -1,33 +1,6 @@
 import type { Expression, Span } from '../../../ir';
-import { callCLibrary, isUnreserved } from '../library/c';
-import { libraryMethod, libraryOperator } from '../library/classes';
-import { callCppLibrary } from '../library/cpp';
-import { foldCall } from '../names/constexpr';
-import { readTypeName } from '../names/declarators';
-import { fullName, resolveName, simpleName, USES_STANDARD, type Resolved } from '../names/lookup';
-import { chooseOverload, operandsFor, type Arguments } from '../names/overloads';
-import { overloadsOf, type FunctionEntity, type Scope } from '../names/scope';
-import { templateArguments } from '../names/templates';
-import {
-  BOOL,
-  describeType,
-  irType,
-  isClass,
-  isTemplateParameter,
-  SOME_NUMBER,
-  typeNameFor,
-  unknownType,
-} from '../names/types';
-import { KERNEL_LAUNCH } from '../syntax/clean';
-import { isMacroLike } from '../syntax/dialect';
-import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { builtInBinary, builtInUnary } from './arithmetic';
-import type { Context } from './context';
-import { castTo, conditionOf, passedAs, scalarOf, valueFor } from './conversions';
-import { endOfTemporary } from './destructors';
-import { after, lowerArguments, lowerExpression } from './expressions';
-import { callClosure } from './lambdas';
-import { constructTemporary } from './objects';
+import { builtInBinary, builtInUnary } from '../model/arithmetic';
+import type { Context } from '../model/context';
 import {
   addressOf,
   handedByReference,
@@ -40,10 +13,33 @@ import {
   unknownResult,
   valueOf,
   type Operand,
-} from './operands';
+} from '../model/operands';
+import { overloadsOf, type FunctionEntity, type Resolved, type Scope } from '../model/scope';
+import {
+  BOOL,
+  describeType,
+  irType,
+  isClass,
+  isTemplateParameter,
+  SOME_NUMBER,
+  typeNameFor,
+  unknownType,
+} from '../model/types';
+import { readTypeName } from '../names/declarators';
+import { fullName, resolveName, simpleName } from '../names/lookup';
+import { chooseOverload, operandsFor, type Arguments } from '../names/overloads';
+import { templateArguments } from '../names/templates';
+import { KERNEL_LAUNCH } from '../syntax/clean';
+import { isMacroLike, isUnreserved } from '../syntax/dialect';
+import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { foldCall } from './constexpr';
+import { castTo, conditionOf, passedAs, scalarOf, valueFor } from './conversions';
+import { endOfTemporary } from './destructors';
+import { after, lowerArguments, lowerExpression } from './expressions';
+import { callClosure } from './lambdas';
+import { constructTemporary } from './objects';
 import { memberOperand, objectOf, thisObject } from './places';
 import { resultTypeOf } from './routines';
-import { viewElement, viewMethod } from '../parallel-views';
 
 const CASTS = /^(?:static|reinterpret|const|dynamic)_cast$/;
 const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_type)$/;
@@ -80,31 +76,11 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
   const isOwn =
     chosen === 'unsure' ||
     (chosen && (chosen.definition || chosen.internal || chosen.scope.prefix !== '' || isUnreserved(name)));
-  const known = isOwn ? undefined : callLibrary(context, resolved, operands, chosen !== undefined, span);
+  const known = isOwn ? undefined : context.env.library.call(context, resolved, operands, chosen !== undefined, span);
   if (known) return known;
   if (overloads.length === 0) return callUndeclared(context, resolved, operands, isStatement, span);
   if (typeof chosen === 'object') context.follow(callee);
   return callChosen(context, chosen, name, given, span, resolved.qualifier !== undefined);
-}
-
-/** A program may declare a function of the C library itself, but not one of C++'s. */
-function callLibrary(
-  context: Context,
-  resolved: Resolved,
-  operands: Operand[],
-  isDeclared: boolean,
-  span: Span,
-): Operand | undefined {
-  const { qualifier, name } = resolved;
-  const isStandard =
-    resolved.standard || (!qualifier && context.env.cpp && context.scope.lookup(USES_STANDARD) !== undefined);
-  if (qualifier?.name && !isStandard) return undefined;
-  const foundByArgument = operands.some(({ type }) => type.kind === 'container' || type.kind === 'library');
-  const mayBeCpp = !isDeclared && (isStandard || foundByArgument || (context.env.cuda && /^(?:min|max)$/.test(name)));
-  return (
-    (mayBeCpp ? callCppLibrary(context, resolved, operands, span) : undefined) ??
-    callCLibrary(context, name, operands, span)
-  );
 }
 
 /** The functions of this name in the namespaces of the operands' classes. */
@@ -184,9 +160,7 @@ export function callMethod(context: Context, name: string, given: Arguments & { 
     return callChosen(context, chooseOverload(context, entity.overloads, given), name, given, span);
   if (entity || !context.env.cpp) return callValue(context, memberOperand(context, self, name, span), operands, span);
   const known =
-    self.type.kind === 'record'
-      ? undefined
-      : (viewMethod(context, self, name, operands, span) ?? libraryMethod(context, self, name, operands, span));
+    self.type.kind === 'record' ? undefined : context.env.library.method(context, self, name, operands, span);
   const reason = `the member function \`${name}\` of ${describeType(self.type)}`;
   return known ?? unknownResult(context, context.withNote(reason, self.type), [self, ...operands], span);
 }
@@ -195,10 +169,7 @@ function callValue(context: Context, callee: Operand, operands: Operand[], span:
   const { type } = callee;
   if (type.kind === 'closure')
     return callClosure(context, type.closure, operands, span, callee.value ? [callee.value] : []);
-  if (isClass(type))
-    return (
-      viewElement(context, callee, operands, span) ?? overloadedOperator(context, '()', [callee, ...operands], span)
-    );
+  if (isClass(type)) return overloadedOperator(context, '()', [callee, ...operands], span);
   const result = type.kind === 'pointer' && type.target.kind === 'function' ? type.target.result : undefined;
   const reason = isTemplateParameter(type)
     ? `a call of an object of the template's type ${describeType(type)}`
@@ -274,7 +245,8 @@ export function overloadedOperator(context: Context, operator: string, operands:
   if (chosen && !(mayBeUnseen && members.length === 0)) return callChosen(context, chosen, name, given, span);
 
   const known =
-    libraryOperator(context, operator, operands, span) ?? onConvertedOperands(context, operator, operands, span);
+    context.env.library.operator(context, operator, operands, span) ??
+    onConvertedOperands(context, operator, operands, span);
   if (known) return known;
   const { type } =
     operands.find((each) => isClass(each.type)) ?? operands.find((each) => each.type.kind === 'unknown') ?? self;

@@ -1,8 +1,21 @@
 // Implicit conversions, casts and the binding of references.
 import { read, sequence, type Expression, type Span } from '../../../ir';
-import { libraryScalar } from '../library/classes';
-import { firstElement } from '../library/containers';
-import { CONSTRUCTOR, CONVERSION, overloadsOf } from '../names/scope';
+import { converted, convertValue, truthOf } from '../model/arithmetic';
+import { firstElement } from '../model/containers';
+import { Context } from '../model/context';
+import {
+  addressOf,
+  computed,
+  constant,
+  isTemporary,
+  placeOf,
+  referred,
+  rvalue,
+  unknownResult,
+  valueOf,
+  type Operand,
+} from '../model/operands';
+import { CONSTRUCTOR, CONVERSION, overloadsOf } from '../model/scope';
 import {
   BOOL,
   decayed,
@@ -17,30 +30,16 @@ import {
   withoutReference,
   type CType,
   type TypeOf,
-} from '../names/types';
+} from '../model/types';
 import { namedChildren, type Node } from '../syntax/tree';
-import { converted, convertValue, truthOf } from './arithmetic';
 import { callChosen } from './calls';
-import { Context } from './context';
 import { endOfTemporary } from './destructors';
 import { lowerExpression } from './expressions';
 import { construct, convertsByCode, copiesAsBytes, initialise, isSameClass } from './objects';
-import {
-  addressOf,
-  computed,
-  constant,
-  isTemporary,
-  placeOf,
-  referred,
-  rvalue,
-  unknownResult,
-  valueOf,
-  type Operand,
-} from './operands';
 
 /** The number or pointer that an object converts to, if there is just one way. */
 export function scalarOf(context: Context, operand: Operand): Operand | undefined {
-  if (operand.type.kind !== 'record') return libraryScalar(context, operand);
+  if (operand.type.kind !== 'record') return context.env.library.scalar(context, operand);
   const conversions = overloadsOf(operand.type.record.scope.member(CONVERSION));
   if (conversions.length !== 1 || conversions[0].template || isClass(withoutReference(conversions[0].type.result)))
     return undefined;

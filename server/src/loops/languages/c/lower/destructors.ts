@@ -1,11 +1,11 @@
 import type { Expression, Place, Span } from '../../../ir';
-import { DESTRUCTOR, overloadsOf, type FunctionEntity } from '../names/scope';
-import { describeType, isSmartPointer, partsOf, somePart, type CType } from '../names/types';
+import { DESTRUCTOR, overloadsOf, type FunctionEntity } from '../model/scope';
+import { describeType, isSmartPointer, partsOf, somePart, type CType } from '../model/types';
 import { child, namedChildren } from '../syntax/tree';
 import { callChosen } from './calls';
-import type { Context } from './context';
+import type { Context } from '../model/context';
 import { userDefined } from './objects';
-import { lvalue, unknownAction, unknownResult, type Operand } from './operands';
+import { lvalue, unknownAction, unknownResult, type Operand } from '../model/operands';
 import { storageOf } from './places';
 
 const isEmpty = ({ definition }: FunctionEntity): boolean =>

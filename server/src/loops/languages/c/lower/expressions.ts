@@ -10,8 +10,23 @@ import {
 } from '../../../ir';
 import { readCharacter, readInteger } from '../../preprocessor/literals';
 import { spell } from '../../preprocessor/tokens';
-import { readTypeDescriptor, readTypeName } from '../names/declarators';
-import { isRedefined, mayBeOverloaded } from '../names/overloads';
+import { builtInBinary, builtInUnary, converted, isComparison, operate, sizeExpression } from '../model/arithmetic';
+import { probe, type Context } from '../model/context';
+import {
+  action,
+  addressOf,
+  computed,
+  constant,
+  handedOver,
+  opaqueNode,
+  placeAfter,
+  placeOf,
+  pointee,
+  rvalue,
+  unknownResult,
+  valueOf,
+  type Operand,
+} from '../model/operands';
 import {
   BOOL,
   C_INT,
@@ -29,54 +44,21 @@ import {
   mayBeNumber,
   pointerTo,
   SIZE,
-  sizeOf,
   typeKey,
   unknownType,
   VOID,
   type CType,
-} from '../names/types';
+} from '../model/types';
+import { readTypeDescriptor, readTypeName } from '../names/declarators';
+import { isRedefined, mayBeOverloaded } from '../names/overloads';
 import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { builtInBinary, builtInUnary, converted, isComparison, operate } from './arithmetic';
 import { lowerAssignment, lowerUpdate } from './assignments';
 import { lowerCall, overloadedOperator } from './calls';
-import type { Context } from './context';
 import { argumentFor, castTo, conditionOf } from './conversions';
 import { lowerDelete, lowerNew } from './heap';
 import { lowerLambda, lowerStatementExpression } from './lambdas';
 import { constructTemporary } from './objects';
-import {
-  action,
-  addressOf,
-  computed,
-  constant,
-  handedOver,
-  opaqueNode,
-  placeAfter,
-  placeOf,
-  pointee,
-  rvalue,
-  unknownResult,
-  valueOf,
-  type Operand,
-} from './operands';
 import { dereference, lowerMember, lowerName, lowerSubscript, takeAddress, thisPointer } from './places';
-
-/** Reads something only for its type or constant value, so that nothing of it runs. */
-export function probe<T>(context: Context, lower: () => T): T {
-  let result: T | undefined;
-  context.probes++;
-  context.collect(() => (result = lower()));
-  context.probes--;
-  return result!;
-}
-
-export function constantOf(context: Context, node: Node): bigint | undefined {
-  const { value } = probe(context, () => lowerExpression(context, node));
-  return value?.kind === 'integer' ? value.value : undefined;
-}
-
-export const holdsStatements = (node: Node): boolean =>
-  node.type === 'compound_statement' || node.children.some(holdsStatements);
 
 export const lowerCondition = (context: Context, node: Node): Expression =>
   conditionOf(context, lowerExpression(context, node));
@@ -348,14 +330,6 @@ function lowerSizeof(context: Context, node: Node): Operand {
     return written.type === 'string_literal' ? unknownType(written.text, true) : lowerExpression(context, written).type;
   });
   return rvalue(sizeExpression(type, context.span(node)), SIZE, context.span(node));
-}
-
-/** The size of a type in bytes: a symbol of its own where layout decides it. */
-export function sizeExpression(type: CType, span: Span): Expression {
-  const known = sizeOf(type);
-  if (known !== undefined) return { kind: 'integer', value: known };
-  if (type.kind === 'array' && type.extent) return operate('*', type.extent, sizeExpression(type.element, span), SIZE);
-  return { ...computed(`sizeof(${typeKey(type) || span.start})`, [], SIZE, span), nonNegative: true };
 }
 
 export const lowerArguments = (context: Context, list: Node | undefined): Operand[] =>

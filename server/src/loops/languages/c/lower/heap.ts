@@ -1,9 +1,9 @@
 import { allocate, assign, opaque, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
-import { section } from '../library/sections';
+import { section } from '../model/sections';
 import { extentOf, readSpecifiers } from '../names/declarators';
-import { decayed, pointerTo, type CType } from '../names/types';
+import { decayed, pointerTo, type CType } from '../model/types';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
-import type { Context } from './context';
+import type { Context } from '../model/context';
 import { mayRunOnDelete } from './destructors';
 import { lowerArguments, lowerExpression } from './expressions';
 import { construct, initialise, isMadeOfValues, needsNoConstructor } from './objects';
@@ -21,7 +21,7 @@ import {
   unknownResult,
   valueOf,
   type Operand,
-} from './operands';
+} from '../model/operands';
 
 export function lowerNew(context: Context, node: Node): Operand {
   if (child(node, 'placement')) return opaqueNode(context, 'placement `new`', node);

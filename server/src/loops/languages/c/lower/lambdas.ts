@@ -8,16 +8,7 @@ import {
   type Span,
   type Variable,
 } from '../../../ir';
-import { readDeclarator } from '../names/declarators';
-import { Scope, type VariableEntity } from '../names/scope';
-import { BOOL, decayed, irType, isArithmetic, VOID, withoutReference, type CType } from '../names/types';
-import { withDirectives } from '../pragmas';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
-import { Context } from './context';
-import { passedAs } from './conversions';
-import { endOfTemporary } from './destructors';
-import { lowerExpression } from './expressions';
-import { construct } from './objects';
+import { Context } from '../model/context';
 import {
   lvalue,
   opaqueNode,
@@ -28,28 +19,18 @@ import {
   valueOf,
   variableOperand,
   type Operand,
-} from './operands';
+} from '../model/operands';
+import { Scope, type Closure, type VariableEntity } from '../model/scope';
+import { BOOL, decayed, irType, isArithmetic, VOID, withoutReference, type CType } from '../model/types';
+import { readDeclarator } from '../names/declarators';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { passedAs } from './conversions';
+import { endOfTemporary } from './destructors';
+import { lowerExpression } from './expressions';
+import { construct } from './objects';
+import { withDirectives } from './pragmas';
 import { declareParameters } from './routines';
 import { lowerReturn, lowerStatement } from './statements';
-
-/** A lambda is a routine that takes each variable that it captures as a further parameter, by reference. */
-export interface Closure {
-  routine: Routine;
-  parameters: CType[];
-  result: CType;
-  /** The variables of the function that made it; for a capture by value, the copy. */
-  captured: VariableEntity[];
-  /** The routine that made it. */
-  maker: Context;
-  /** Declared where it is made, which is where its captures are named. */
-  birthmark?: Variable;
-  /** It changes its own copies, so a copy of it is another object. */
-  isMutable?: boolean;
-  /** It is mutable and has been copied. The copies are not told apart, so their calls are not followed. */
-  isCopied?: boolean;
-  /** Says that code out of view may call it. */
-  escape(): void;
-}
 
 /** Reads a body as a routine of its own. `source` gives the object that a captured variable stands for. */
 function makeClosure(

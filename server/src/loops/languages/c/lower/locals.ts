@@ -1,16 +1,6 @@
 import { assign, BOOLEAN, input, integer, variablePlace, when, type Span } from '../../../ir';
-import { elementOf } from '../library/containers';
-import { completed, constantEntity, declareFunction, declareStatic, passesValues } from '../names/declarations';
-import { hasSpecifier, readDeclarator, readSpecifiers, reparse, type Declarator } from '../names/declarators';
-import { variableId } from '../names/linkage';
-import type { VariableEntity } from '../names/scope';
-import { holdsAuto, isClass, unknownType, withoutReference, type CType } from '../names/types';
-import { hasAttribute } from '../syntax/attributes';
-import { child, childrenIn, namedChildren, type Node } from '../syntax/tree';
-import type { Context } from './context';
-import { destroy } from './destructors';
-import { constantOf, lowerEffects, lowerExpression } from './expressions';
-import { construct, initialise } from './objects';
+import { elementOf } from '../model/containers';
+import type { Context } from '../model/context';
 import {
   addressOf,
   arrayElement,
@@ -20,7 +10,18 @@ import {
   unknownResult,
   variableOperand,
   type Operand,
-} from './operands';
+} from '../model/operands';
+import type { VariableEntity } from '../model/scope';
+import { holdsAuto, isClass, unknownType, withoutReference, type CType } from '../model/types';
+import { constantOf } from '../names/constants';
+import { completed, constantEntity, declareFunction, declareStatic, passesValues } from '../names/declarations';
+import { readDeclarator, readSpecifiers, reparse, type Declarator } from '../names/declarators';
+import { variableId } from '../names/linkage';
+import { hasAttribute } from '../syntax/attributes';
+import { child, childrenIn, hasSpecifier, namedChildren, type Node } from '../syntax/tree';
+import { destroy } from './destructors';
+import { lowerEffects, lowerExpression } from './expressions';
+import { construct, initialise } from './objects';
 import { fieldOperand } from './places';
 
 /** A declaration inside a function. Gives the last variable that it declares. */

@@ -14,16 +14,9 @@ import {
   type Variable,
 } from '../../../ir';
 import { closerOf } from '../../preprocessor/tokens';
-import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan } from '../library/containers';
-import { declaredName, readDeclarator, readSpecifiers } from '../names/declarators';
-import { decayed, describeType, irType, LONG, pointerTo, SOME_NUMBER, unknownType, type CType } from '../names/types';
-import { child, childrenIn, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { builtInBinary, negation } from './arithmetic';
-import { callMethod } from './calls';
-import type { Context } from './context';
-import { argumentFor, conditionOf } from './conversions';
-import { constantOf, lowerCondition, lowerEffects, lowerExpression } from './expressions';
-import { bindLocal, lowerDeclaration } from './locals';
+import { builtInBinary, negation } from '../model/arithmetic';
+import { elementOf, elementTypeOf, sizeOfContainer, sizeOfSpan } from '../model/containers';
+import type { Context } from '../model/context';
 import {
   addressOf,
   arrayElement,
@@ -34,7 +27,15 @@ import {
   unknownResult,
   valueOf,
   type Operand,
-} from './operands';
+} from '../model/operands';
+import { decayed, describeType, irType, LONG, pointerTo, SOME_NUMBER, unknownType, type CType } from '../model/types';
+import { constantOf } from '../names/constants';
+import { declaredName, readDeclarator, readSpecifiers } from '../names/declarators';
+import { child, childrenIn, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { callMethod } from './calls';
+import { argumentFor, conditionOf } from './conversions';
+import { lowerCondition, lowerEffects, lowerExpression } from './expressions';
+import { bindLocal, lowerDeclaration } from './locals';
 import { lowerStatement, lowerSubject } from './statements';
 
 interface Parts {

@@ -1,7 +1,18 @@
 import { assign, integer, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
-import { constructLibraryObject } from '../library/classes';
-import { constructContainer } from '../library/containers';
-import { chooseOverload } from '../names/overloads';
+import { probe, type Context } from '../model/context';
+import {
+  addressOf,
+  arrayElement,
+  computed,
+  isTemporary,
+  lvalue,
+  placeAfter,
+  rvalue,
+  takenOver,
+  unknownAction,
+  valueOf,
+  type Operand,
+} from '../model/operands';
 import {
   CONSTRUCTOR,
   CONVERSION,
@@ -10,7 +21,7 @@ import {
   type Field,
   type FunctionEntity,
   type RecordType,
-} from '../names/scope';
+} from '../model/scope';
 import {
   BOOL,
   derivesFrom,
@@ -26,26 +37,13 @@ import {
   somePart,
   typeKey,
   type CType,
-} from '../names/types';
+} from '../model/types';
+import { chooseOverload } from '../names/overloads';
 import { namedChildren, type Node } from '../syntax/tree';
 import { callChosen } from './calls';
-import type { Context } from './context';
 import { argumentFor, castTo, valueFor } from './conversions';
 import { endOfTemporary } from './destructors';
-import { discarded, lowerArguments, lowerExpression, probe } from './expressions';
-import {
-  addressOf,
-  arrayElement,
-  computed,
-  isTemporary,
-  lvalue,
-  placeAfter,
-  rvalue,
-  takenOver,
-  unknownAction,
-  valueOf,
-  type Operand,
-} from './operands';
+import { discarded, lowerArguments, lowerExpression } from './expressions';
 import { storageOf } from './places';
 
 /** Longer lists initialise their array as a whole. */
@@ -134,7 +132,7 @@ export function initialise(context: Context, place: Place, type: CType, node: No
     return initialiseFields(context, place, type.record, node);
   }
   if (isBraced && type.kind === 'container' && elements.length > 0)
-    return constructContainer(context, place, type, [lowerExpression(context, node)]);
+    return context.env.library.constructContainer(context, place, type, [lowerExpression(context, node)]);
   const cleared =
     elements.length === 0 && type.kind !== 'container'
       ? [assign(place, irType(type).kind === 'aggregate' ? computed('{}', [], type, span) : ZERO)]
@@ -264,9 +262,9 @@ export function construct(context: Context, place: Place, type: CType, operands:
   }
   if (isCopy && (isTemporary(first) || copiesAsBytes(type, CONSTRUCTOR)))
     return [assign(place, valueOf(context, first)), ...takenOver(context, place, first)];
-  if (type.kind === 'container') return constructContainer(context, place, type, operands);
+  if (type.kind === 'container') return context.env.library.constructContainer(context, place, type, operands);
   if (type.kind === 'library' && !operands.some(convertsByCode))
-    return constructLibraryObject(context, place, type, operands);
+    return context.env.library.constructObject(context, place, type, operands);
   if (type.kind !== 'record' || !type.record.complete) return unknownConstructor();
 
   const constructors = userDefined(type.record, CONSTRUCTOR);

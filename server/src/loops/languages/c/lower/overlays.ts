@@ -1,17 +1,10 @@
 // In `union { double v[3]; struct { double x, y, z; } at; }`, `at.y` is lowered as `v[1]`, so that subscripts compare.
 import { integer, ZERO, type Expression, type Place } from '../../../ir';
-import type { Field } from '../names/scope';
-import { isArithmetic, LONG, typeKey, type CType, type TypeOf } from '../names/types';
-import { operate } from './arithmetic';
-import { arrayElement, lvalue, type Operand } from './operands';
+import { operate } from '../model/arithmetic';
+import { arrayElement, lvalue, type Operand, type Overlay } from '../model/operands';
+import type { Field } from '../model/scope';
+import { isArithmetic, LONG, typeKey, type CType, type TypeOf } from '../model/types';
 import { storageOf } from './places';
-
-/** Where an operand lies in the array that covers its union. */
-export interface Overlay {
-  array: Place;
-  type: TypeOf<'array'>;
-  offset: Expression;
-}
 
 /** How many numbers of the type `number` an object is, if it is nothing else. Such an object has no padding. */
 function lengthIn(type: CType, number: CType): bigint | undefined {

@@ -11,33 +11,8 @@ import {
   type Span,
   type Variable,
 } from '../../../ir';
-import { libraryObject } from '../library/classes';
-import { containerElement } from '../library/containers';
-import { fullName, resolveName, simpleName, type Resolved } from '../names/lookup';
-import type { Field } from '../names/scope';
-import {
-  C_INT,
-  decayed,
-  dependentType,
-  describeType,
-  irType,
-  isClass,
-  isTemplateParameter,
-  isUnseenClass,
-  LONG,
-  mayBeNumber,
-  pointerTo,
-  SOME_NUMBER,
-  typeNameFor,
-  unknownType,
-} from '../names/types';
-import { isMacroLike } from '../syntax/dialect';
-import { child, type Node } from '../syntax/tree';
-import { operate } from './arithmetic';
-import { overloadedOperator } from './calls';
-import type { Context } from './context';
-import { castTo } from './conversions';
-import { lowerArguments, lowerExpression } from './expressions';
+import { operate } from '../model/arithmetic';
+import type { Context } from '../model/context';
 import {
   addressOf,
   arrayElement,
@@ -53,7 +28,30 @@ import {
   valueOf,
   variableOperand,
   type Operand,
-} from './operands';
+} from '../model/operands';
+import type { Field, Resolved } from '../model/scope';
+import {
+  C_INT,
+  decayed,
+  dependentType,
+  describeType,
+  irType,
+  isClass,
+  isTemplateParameter,
+  isUnseenClass,
+  LONG,
+  mayBeNumber,
+  pointerTo,
+  SOME_NUMBER,
+  typeNameFor,
+  unknownType,
+} from '../model/types';
+import { fullName, resolveName, simpleName } from '../names/lookup';
+import { isMacroLike } from '../syntax/dialect';
+import { child, type Node } from '../syntax/tree';
+import { overloadedOperator } from './calls';
+import { castTo } from './conversions';
+import { lowerArguments, lowerExpression } from './expressions';
 import { elementOverlay, memberOverlay, overlaid } from './overlays';
 
 export function thisPointer(context: Context, span: Span): Operand | undefined {
@@ -104,7 +102,7 @@ export function lowerName(context: Context, node: Node): Operand {
         named: entity.overloads,
       };
     case undefined:
-      return libraryObject(context, resolved, span) ?? undeclared(context, resolved, span);
+      return context.env.library.object(context, resolved, span) ?? undeclared(context, resolved, span);
     default:
       return unknownResult(context, context.withNote(`${context.quote(node)} as an operand`), [], span);
   }
@@ -158,7 +156,7 @@ export function lowerSubscript(context: Context, node: Node): Operand {
   if (base.type.kind === 'integer') [base, index] = [index, base];
   base = asPointer(context, base);
   const { type } = base;
-  if (type.kind === 'container') return containerElement(context, base, index, span);
+  if (type.kind === 'container') return context.env.library.element(context, base, index, span);
   if (type.kind !== 'array' && type.kind !== 'pointer') return overloadedOperator(context, '[]', [base, index], span);
   const position = valueOf(context, isClass(index.type) ? castTo(context, index, LONG, span) : index);
   if (type.kind === 'array') {

@@ -1,7 +1,7 @@
 import type { Variable } from '../../../ir';
-import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from '../names/declarators';
-import { simpleName } from '../names/lookup';
-import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../names/scope';
+import { Context, emptyLowered, probe, type Environment, type Lowered } from '../model/context';
+import { opaqueNode, valueOf } from '../model/operands';
+import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../model/scope';
 import {
   C_INT,
   holdsAuto,
@@ -12,12 +12,12 @@ import {
   VOID,
   type CType,
   type Parameter,
-} from '../names/types';
+} from '../model/types';
+import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from '../names/declarators';
+import { simpleName } from '../names/lookup';
 import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
-import { Context, emptyLowered, type Environment, type Lowered } from './context';
-import { lowerExpression, probe } from './expressions';
+import { lowerExpression } from './expressions';
 import { construct, initialise, initialiseField } from './objects';
-import { opaqueNode, valueOf } from './operands';
 import { storageOf, thisObject } from './places';
 import { lowerStatement } from './statements';
 import { lowerUnreadable } from './unreadable';

@@ -11,25 +11,31 @@ import {
   type Span,
   type Statement,
 } from '../../../ir';
-import { STOPS } from '../library/c';
+import { converted, operate } from '../model/arithmetic';
+import type { Context, JumpTarget } from '../model/context';
+import {
+  unknownAction,
+  unknownResult,
+  valueOf,
+  variableOperand,
+  variablesNamedIn,
+  type Operand,
+} from '../model/operands';
+import { BOOL, decayed, isClass, LONG, promoted } from '../model/types';
 import { completed, declare } from '../names/declarations';
 import { parameterNodes, readParameter, readTypeName } from '../names/declarators';
 import { resolveName } from '../names/lookup';
 import { declareMembersOf } from '../names/records';
-import { BOOL, decayed, isClass, LONG, promoted } from '../names/types';
-import { withDirectives } from '../pragmas';
 import { ANONYMOUS } from '../syntax/clean';
+import { STOPS } from '../syntax/dialect';
 import { child, childOfType, namedChildren, unparenthesised, type Node } from '../syntax/tree';
-import { converted, operate } from './arithmetic';
 import { lowerCall } from './calls';
-import type { Context, JumpTarget } from './context';
 import { argumentFor, castTo, conditionOf, valueFor } from './conversions';
 import { discarded, lowerArguments, lowerEffects, lowerExpression, valuesOf } from './expressions';
 import { addLocal, lowerDeclaration } from './locals';
 import { lowerLoop } from './loops';
-import { unknownAction, unknownResult, valueOf, variableOperand, variablesNamedIn, type Operand } from './operands';
+import { withDirectives } from './pragmas';
 import { lowerUnreadable } from './unreadable';
-import { lowerParallelCall } from '../parallel-calls';
 
 export function lowerStatement(context: Context, node: Node): void {
   withDirectives(context, node.first, () => lowerPlain(context, node));
@@ -120,7 +126,7 @@ function lowerExpressionStatement(context: Context, written: Node, statement: No
   if (node.type === 'parenthesized_expression') return lowerStatement(context, node.children[0]);
   if (node.type !== 'call_expression')
     return lowerEffects(context, node).forEach((each) => context.evaluate(each, span));
-  if (lowerParallelCall(context, node)) return;
+  if (context.env.library.parallelCall(context, node)) return;
   const callee = child(node, 'function')!;
   const resolved = callee.type.endsWith('identifier') ? resolveName(context, callee) : undefined;
   const isDefined =

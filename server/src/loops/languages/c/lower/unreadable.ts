@@ -1,11 +1,11 @@
 import type { Loop, Statement } from '../../../ir';
 import { closerOf, type Token } from '../../preprocessor/tokens';
-import type { Context } from './context';
+import type { Context } from '../model/context';
 import { addLocal } from './locals';
 import { resolveName } from '../names/lookup';
-import { opaqueNode } from './operands';
+import { opaqueNode } from '../model/operands';
 import { MAX_NESTING, type Node } from '../syntax/tree';
-import { unknownType } from '../names/types';
+import { unknownType } from '../model/types';
 
 /** A statement that is not read: it may do anything, and its loops are listed from their keywords alone. */
 export function lowerUnreadable(context: Context, node: Node, what = 'code that does not parse'): void {

@@ -1,25 +1,7 @@
 import { integer, type Variable } from '../../../ir';
-import { convertValue } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
-import { constantOf, holdsStatements, lowerExpression, probe } from '../lower/expressions';
-import { resultTypeOf } from '../lower/routines';
-import { isLinkerAlias } from '../syntax/attributes';
-import { ANONYMOUS } from '../syntax/clean';
-import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
-import { clauseObstacleOf } from './copies';
-import {
-  declaredName,
-  hasSpecifier,
-  readDeclarator,
-  readSpecifiers,
-  readTypeDescriptor,
-  readTypeName,
-  withAttributes,
-  type Declarator,
-} from './declarators';
-import { fileLocalId, functionId, isFileLocal, signatureOf, variableId } from './linkage';
-import { resolveName, scopeOf, simpleName, USES_STANDARD } from './lookup';
-import { addAnonymousMember, addField, declareMembersOf } from './records';
+import { convertValue } from '../model/arithmetic';
+import { probe, type Context } from '../model/context';
+import { clauseObstacleOf } from '../model/copies';
 import {
   CONSTRUCTOR,
   DESTRUCTOR,
@@ -29,8 +11,7 @@ import {
   type FunctionEntity,
   type RecordType,
   type VariableEntity,
-} from './scope';
-import { declareTemplate } from './templates';
+} from '../model/scope';
 import {
   decayed,
   holdsPointer,
@@ -41,7 +22,32 @@ import {
   unknownType,
   type CType,
   type TypeOf,
-} from './types';
+} from '../model/types';
+import { isLinkerAlias } from '../syntax/attributes';
+import { ANONYMOUS } from '../syntax/clean';
+import {
+  child,
+  childOfType,
+  childrenIn,
+  hasSpecifier,
+  holdsStatements,
+  namedChildren,
+  type Node,
+} from '../syntax/tree';
+import { constantOf } from './constants';
+import {
+  declaredName,
+  readDeclarator,
+  readSpecifiers,
+  readTypeDescriptor,
+  readTypeName,
+  withAttributes,
+  type Declarator,
+} from './declarators';
+import { fileLocalId, functionId, isFileLocal, signatureOf, variableId } from './linkage';
+import { resolveName, scopeOf, simpleName, USES_STANDARD } from './lookup';
+import { addAnonymousMember, addField, declareMembersOf } from './records';
+import { declareTemplate } from './templates';
 
 /** Enters a declaration in the current scope. Declarations of local variables, which run code, are not for here. */
 export function declare(context: Context, node: Node): void {
@@ -192,8 +198,8 @@ function typeOfInitialiser(context: Context, initialiser: Node | undefined): CTy
   if (!initialiser) return unknownType('auto', false);
   const definition = context.lowered.definitions.find(({ node }) => node === initialiser);
   return definition
-    ? resultTypeOf(context.env, definition.entity)
-    : probe(context, () => lowerExpression(context, initialiser)).type;
+    ? context.env.lowering.resultTypeOf(context.env, definition.entity)
+    : probe(context, () => context.env.lowering.expression(context, initialiser)).type;
 }
 
 /** An initialiser outside functions that holds a lambda is read as a function that returns it. */

@@ -1,11 +1,7 @@
 import { assign, read, type Expression } from '../../../ir';
-import type { Context } from '../lower/context';
-import { lowerExpression, probe } from '../lower/expressions';
-import { valueOf } from '../lower/operands';
-import { hasAttribute } from '../syntax/attributes';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
-import { fullName, resolveName, type Resolved } from './lookup';
-import { readEnum, readRecord } from './records';
+import { probe, type Context } from '../model/context';
+import { valueOf } from '../model/operands';
+import type { Resolved } from '../model/scope';
 import {
   C_INT,
   decayed,
@@ -24,8 +20,12 @@ import {
   type Parameter,
   type Qualifiers,
   type TypeOf,
-} from './types';
-import { viewType } from '../parallel-views';
+} from '../model/types';
+import { hasAttribute } from '../syntax/attributes';
+import { child, childOfType, hasSpecifier, lastPart, namedChildren, type Node } from '../syntax/tree';
+import { viewType } from './library-types';
+import { fullName, resolveName } from './lookup';
+import { readEnum, readRecord } from './records';
 
 export interface Declarator {
   type: CType;
@@ -34,9 +34,6 @@ export interface Declarator {
   /** The `parameter_list` nearest to the name. */
   parameters?: Node;
 }
-
-export const hasSpecifier = (node: Node, word: string): boolean =>
-  node.children.some((each) => each.text === word && each.first === each.last && !each.field);
 
 function qualified(type: CType, node: Node): CType {
   const qualifiers: Qualifiers = {};
@@ -133,7 +130,7 @@ function typeOfOperand(context: Context, node: Node): CType {
   if (!operand) return SOME_NUMBER;
   const entity = operand.type === 'identifier' ? context.scope.lookup(operand.text) : undefined;
   if (entity && 'type' in entity) return entity.type;
-  const { type, place } = probe(context, () => lowerExpression(context, operand));
+  const { type, place } = probe(context, () => context.env.lowering.expression(context, operand));
   return place && context.env.cpp && operand.type !== 'field_expression' ? { kind: 'reference', target: type } : type;
 }
 
@@ -210,15 +207,10 @@ export function readDeclarator(
   return result;
 }
 
-export function lastPart(name: Node): Node {
-  const inner = name.type === 'qualified_identifier' ? child(name, 'name') : undefined;
-  return inner ? lastPart(inner) : name;
-}
-
 /** A variable extent is fixed when its declaration runs, so it is kept in a temporary. */
 export function extentOf(context: Context, size: Node | undefined): Expression | undefined {
   if (!size?.named) return undefined;
-  const value = valueOf(context, lowerExpression(context, size));
+  const value = valueOf(context, context.env.lowering.expression(context, size));
   if (
     value.kind === 'integer' ||
     (value.kind === 'read' && value.place.kind === 'variable' && value.place.variable.constant)

@@ -1,7 +1,7 @@
 // Working out a template's parameters from the types that it is used with.
-import { isTemporary, type Operand } from '../lower/operands';
-import type { Entity } from './scope';
-import { C_INT, decayed, isTemplateParameter, type CType, type Parameter } from './types';
+import { isTemporary, type Operand } from '../model/operands';
+import type { Entity } from '../model/scope';
+import { C_INT, decayed, isTemplateParameter, type CType, type Parameter } from '../model/types';
 
 /** The values of a function template's parameters that these arguments give, by name. */
 export function deduceFromCall(parameters: Parameter[], operands: Operand[]): Map<string, Entity> {

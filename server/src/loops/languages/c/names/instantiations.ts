@@ -1,13 +1,13 @@
 import { NOWHERE, ZERO } from '../../../ir';
-import { Context } from '../lower/context';
-import { rvalue } from '../lower/operands';
+import { Context } from '../model/context';
+import { rvalue } from '../model/operands';
 import { child, type Node } from '../syntax/tree';
 import { readDeclarator, readSpecifiers, readTypeName } from './declarators';
 import { signatureOf } from './linkage';
 import { resolveName } from './lookup';
-import { overloadsOf, type Definition, type Entity } from './scope';
+import { overloadsOf, type Definition, type Entity } from '../model/scope';
 import { instantiateFunction, templateArguments } from './templates';
-import { withoutReference, type CType } from './types';
+import { withoutReference, type CType } from '../model/types';
 
 /** Obeys `template class V<double>;` or `template void f(float *);`, whose first word has been taken away. */
 export function declareInstantiation(context: Context, node: Node): void {

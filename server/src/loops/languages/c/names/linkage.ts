@@ -1,11 +1,10 @@
 // The ids of functions and static variables follow the linker: two files give the same id to just what it would join.
 // `scale` in C or under `extern "C"` is `scale`; in C++ it is `la::scale(double*,i32)`; if `static`, `/src/a.c:scale`.
-import { Context } from '../lower/context';
+import { Context } from '../model/context';
+import { Scope } from '../model/scope';
+import { typeKey, type CType } from '../model/types';
 import { hasAttribute } from '../syntax/attributes';
-import type { Node } from '../syntax/tree';
-import { hasSpecifier } from './declarators';
-import { Scope } from './scope';
-import { typeKey, type CType } from './types';
+import { hasSpecifier, type Node } from '../syntax/tree';
 
 /** The id of something that no other file can name. */
 export const fileLocalId = (path: string, name: string): string =>

@@ -1,19 +1,8 @@
-import type { Context } from '../lower/context';
-import { libraryMemberType, libraryType } from '../library/types';
-import { CONVERSION, DESTRUCTOR, type Entity, type Scope } from './scope';
+import type { Context } from '../model/context';
+import { CONVERSION, DESTRUCTOR, type Entity, type Resolved, type Scope } from '../model/scope';
 import { child, namedChildren, type Node } from '../syntax/tree';
+import { libraryMemberType, libraryType } from './library-types';
 import { instantiateType, templateArguments } from './templates';
-
-export interface Resolved {
-  /** Absent if nothing in view declares the name. */
-  entity?: Entity;
-  name: string;
-  qualifier?: Resolved;
-  /** Its `template_argument_list`. */
-  arguments?: Node;
-  /** Undeclared, and reached through `std`. */
-  standard: boolean;
-}
 
 /** Entered in a scope by `using namespace std`. */
 export const USES_STANDARD = 'std::';

@@ -1,7 +1,7 @@
-import type { Context } from '../lower/context';
-import type { Operand } from '../lower/operands';
+import type { Context } from '../model/context';
+import type { Operand } from '../model/operands';
 import { signatureOf } from './linkage';
-import { CONSTRUCTOR, CONVERSION, overloadsOf, type Entity, type FunctionEntity } from './scope';
+import { CONSTRUCTOR, CONVERSION, overloadsOf, type Entity, type FunctionEntity } from '../model/scope';
 import { instantiateFunction } from './templates';
 import {
   decayed,
@@ -13,7 +13,7 @@ import {
   typeKey,
   withoutReference,
   type CType,
-} from './types';
+} from '../model/types';
 
 /** How well an argument fits a parameter; lower is better. */
 const EXACT = 0;

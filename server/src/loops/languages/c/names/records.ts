@@ -1,13 +1,12 @@
-import type { Context } from '../lower/context';
-import { constantOf } from '../lower/expressions';
-import { markThreadPrivate } from '../pragmas';
+import type { Context } from '../model/context';
+import { Scope, type Entity, type Field, type RecordType, type VariableEntity } from '../model/scope';
+import { C_INT, irType, LONG, unknownType, type CType } from '../model/types';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { constantOf } from './constants';
 import { declare } from './declarations';
 import { readTypeName } from './declarators';
 import { fileLocalId } from './linkage';
 import { resolveName, scopeOf, simpleName } from './lookup';
-import { Scope, type Entity, type Field, type RecordType, type VariableEntity } from './scope';
-import { C_INT, irType, LONG, unknownType, type CType } from './types';
 
 export function newRecord(parent: Scope, name: string, id: string): RecordType {
   const scope = new Scope(parent, `${id}::`);
@@ -64,7 +63,7 @@ export function readMembers(context: Context, node: Node, record: RecordType): v
   const body = child(node, 'body')!;
   context.within(record.scope, () => {
     for (const member of namedChildren(body)) declare(context, member);
-    markThreadPrivate(context, body);
+    context.env.lowering.markThreadPrivate(context, body);
   });
   record.complete = true;
 }

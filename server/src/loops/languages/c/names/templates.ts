@@ -1,14 +1,6 @@
 import { spell } from '../../preprocessor/tokens';
-import { Context } from '../lower/context';
-import { constantOf } from '../lower/expressions';
-import type { Operand } from '../lower/operands';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
-import { declare, declareFunction, ownerOf } from './declarations';
-import { declaredName, lastPart, readDeclarator, readSpecifiers, readTypeDescriptor } from './declarators';
-import { deduceFromArguments, deduceFromCall, isUnknown } from './deduction';
-import { fileLocalId, signatureOf } from './linkage';
-import { resolveName, scopeOf, simpleName } from './lookup';
-import { newRecord, readMembers } from './records';
+import { Context } from '../model/context';
+import type { Operand } from '../model/operands';
 import {
   overloadsOf,
   Scope,
@@ -19,8 +11,16 @@ import {
   type Specialisation,
   type TemplateParameter,
   type TypeTemplate,
-} from './scope';
-import { C_INT, irType, isUnseenClass, unknownType, type CType } from './types';
+} from '../model/scope';
+import { C_INT, irType, isUnseenClass, unknownType, type CType } from '../model/types';
+import { child, childOfType, lastPart, namedChildren, type Node } from '../syntax/tree';
+import { constantOf } from './constants';
+import { declare, declareFunction, ownerOf } from './declarations';
+import { declaredName, readDeclarator, readSpecifiers, readTypeDescriptor } from './declarators';
+import { deduceFromArguments, deduceFromCall, isUnknown } from './deduction';
+import { fileLocalId, signatureOf } from './linkage';
+import { resolveName, scopeOf, simpleName } from './lookup';
+import { newRecord, readMembers } from './records';
 
 /** Past these, a class template's instance is an unknown type, and a call of a function template is opaque. */
 const MAX_DEPTH = 12;

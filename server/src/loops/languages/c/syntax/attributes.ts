@@ -1,6 +1,5 @@
 // GNU attributes are dropped, but for the few that change what a variable is or does.
 import type { Token } from '../../preprocessor/tokens';
-import type { Context } from '../lower/context';
 import type { Node } from './tree';
 
 /** The attribute that matters among these tokens of an attribute list, if one does. */
@@ -13,7 +12,13 @@ export function attributeAmong(list: Token[]): string | undefined {
   );
 }
 
-export function hasAttribute({ readsOwnTokens, unit }: Context, declaration: Node, ...names: string[]): boolean {
+/** A node of another declaration has no attributes here. */
+interface Reading {
+  readsOwnTokens: boolean;
+  unit: { attributes: { name: string; at: number }[] };
+}
+
+export function hasAttribute({ readsOwnTokens, unit }: Reading, declaration: Node, ...names: string[]): boolean {
   return (
     readsOwnTokens &&
     unit.attributes.some(({ name, at }) => names.includes(name) && declaration.first <= at && at <= declaration.last)
@@ -21,5 +26,5 @@ export function hasAttribute({ readsOwnTokens, unit }: Context, declaration: Nod
 }
 
 /** Whether the linker may give a declared variable the storage of another, by an attribute or an `asm` label. */
-export const isLinkerAlias = (context: Context, declaration: Node): boolean =>
+export const isLinkerAlias = (context: Reading, declaration: Node): boolean =>
   hasAttribute(context, declaration, 'alias', 'weakref', 'asm');

@@ -1,6 +1,6 @@
 // Rewrites the tokens that the grammars do not know, or would misplace, into ones that mean the same.
 import { closerOf, spanOver, tokenize, type Token } from '../../preprocessor/tokens';
-import { captureByValue, isKokkosCapture, pragmasAmong } from '../parallel-spellings';
+import { captureByValue, isKokkosCapture, pragmasAmong } from './parallel-spellings';
 import { attributeAmong } from './attributes';
 import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
 import { angleCloser } from './split';

@@ -70,3 +70,10 @@ export const STATEMENT_KEYWORDS = words(
 
 /** By convention, the name of a macro. */
 export const isMacroLike = (name: string): boolean => /^_*[A-Z][A-Z\d_]*$/.test(name);
+
+/** Functions that never return. */
+export const STOPS = words('exit _Exit _exit quick_exit abort longjmp __builtin_trap __builtin_unreachable');
+
+/** Names that C leaves to programs, though some libraries have them. One that a program declares is its own. */
+export const isUnreserved = (name: string): boolean =>
+  /^(?:[jy][01n]|exp10|rsqrt|sinpi|cospi|sincos|ffs)[fl]?$/.test(name);

@@ -155,3 +155,14 @@ interface Source {
   firstIndex: number;
   hasError: boolean;
 }
+
+export const holdsStatements = (node: Node): boolean =>
+  node.type === 'compound_statement' || node.children.some(holdsStatements);
+
+export const hasSpecifier = (node: Node, word: string): boolean =>
+  node.children.some((each) => each.text === word && each.first === each.last && !each.field);
+
+export function lastPart(name: Node): Node {
+  const inner = name.type === 'qualified_identifier' ? child(name, 'name') : undefined;
+  return inner ? lastPart(inner) : name;
+}

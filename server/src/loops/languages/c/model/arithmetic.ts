@@ -10,6 +10,8 @@ import {
   type Span,
 } from '../../../ir';
 import { applyOperator } from '../../preprocessor/literals';
+import type { Context } from './context';
+import { addressOf, computed, pointee, rvalue, unknownResult, valueOf, type Operand } from './operands';
 import {
   BOOL,
   commonType,
@@ -19,12 +21,11 @@ import {
   isArithmetic,
   LONG,
   promoted,
+  SIZE,
   sizeOf,
   typeKey,
   type CType,
-} from '../names/types';
-import type { Context } from './context';
-import { addressOf, pointee, rvalue, unknownResult, valueOf, type Operand } from './operands';
+} from './types';
 
 const COMPARISONS = new Set(['<', '<=', '==', '!=', '>', '>=']);
 export const isComparison = (operator: string): boolean => COMPARISONS.has(operator);
@@ -140,4 +141,12 @@ export function truthOf(context: Context, operand: Operand): Expression {
   const value = valueOf(context, operand);
   if (type.kind === 'bool') return value;
   return type.kind === 'pointer' ? binary('!=', value, ZERO, POINTER) : operate('!=', value, ZERO, promoted(type));
+}
+
+/** The size of a type in bytes: a symbol of its own where layout decides it. */
+export function sizeExpression(type: CType, span: Span): Expression {
+  const known = sizeOf(type);
+  if (known !== undefined) return { kind: 'integer', value: known };
+  if (type.kind === 'array' && type.extent) return operate('*', type.extent, sizeExpression(type.element, span), SIZE);
+  return { ...computed(`sizeof(${typeKey(type) || span.start})`, [], SIZE, span), nonNegative: true };
 }

@@ -1,10 +1,8 @@
 import type { Expression, Span } from '../../../ir';
-import type { Context } from '../lower/context';
-import { valueFor } from '../lower/conversions';
-import { probe } from '../lower/expressions';
-import { child, namedChildren } from '../syntax/tree';
-import { hasSpecifier } from './declarators';
-import { Scope, type FunctionEntity } from './scope';
+import { probe, type Context } from '../model/context';
+import { Scope, type FunctionEntity } from '../model/scope';
+import { child, hasSpecifier, namedChildren } from '../syntax/tree';
+import { valueFor } from './conversions';
 
 /** How many calls one constant may take to work out. */
 const MAX_CALLS = 200;

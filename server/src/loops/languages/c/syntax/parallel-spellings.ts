@@ -1,5 +1,5 @@
 // Spellings of parallel code that are rewritten before the grammar sees them.
-import { closerOf, spanOver, spell, type Token } from '../preprocessor/tokens';
+import { closerOf, spanOver, spell, type Token } from '../../preprocessor/tokens';
 
 /** `[[omp::directive(parallel for)]]` as the pragmas that it stands for. The tokens are those inside the brackets. */
 export function pragmasAmong(attribute: Token[]): Token[] {

@@ -13,18 +13,18 @@ import {
   type Statement,
   unfollowed,
   ZERO,
-} from '../../ir';
-import { builtInBinary } from './lower/arithmetic';
-import { overloadedOperator } from './lower/calls';
-import type { Context } from './lower/context';
-import { lowerExpression } from './lower/expressions';
-import { callClosure } from './lower/lambdas';
-import { bindLocal } from './lower/locals';
-import { lvalue, type Operand, pointee, rvalue, unknownAction, valueOf } from './lower/operands';
-import { lowerStatement } from './lower/statements';
-import { parameterNodes, readDeclarator, readSpecifiers } from './names/declarators';
-import { irType, isArithmetic, LONG, withoutReference } from './names/types';
-import { child, childOfType, namedChildren, type Node } from './syntax/tree';
+} from '../../../ir';
+import { builtInBinary } from '../model/arithmetic';
+import { overloadedOperator } from '../lower/calls';
+import type { Context } from '../model/context';
+import { lowerExpression } from '../lower/expressions';
+import { callClosure } from '../lower/lambdas';
+import { bindLocal } from '../lower/locals';
+import { lvalue, type Operand, pointee, rvalue, unknownAction, valueOf } from '../model/operands';
+import { lowerStatement } from '../lower/statements';
+import { parameterNodes, readDeclarator, readSpecifiers } from '../names/declarators';
+import { irType, isArithmetic, LONG, withoutReference } from '../model/types';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 
 /** What a call does, as a nest of loops. */
 interface Plan {

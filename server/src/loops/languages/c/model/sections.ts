@@ -1,9 +1,8 @@
 import { binary, ONE, POINTER, ZERO, type Expression, type Place, type Span } from '../../../ir';
-import { operate } from '../lower/arithmetic';
-import type { Context } from '../lower/context';
-import { sizeExpression } from '../lower/expressions';
-import { EVERY_INDEX, pointee, repeatableValue, valueOf, type Operand } from '../lower/operands';
-import { CHAR, decayed, LONG, sizeOf, type CType } from '../names/types';
+import { operate, sizeExpression } from './arithmetic';
+import type { Context } from './context';
+import { EVERY_INDEX, pointee, repeatableValue, valueOf, type Operand } from './operands';
+import { CHAR, decayed, LONG, sizeOf, type CType } from './types';
 
 export function targetOf({ type }: Operand): CType {
   const pointer = decayed(type);

@@ -9,17 +9,17 @@ import {
   type Statement,
   UNBOUNDED_INT,
   type Variable,
-} from '../../ir';
-import { associationOf, isTransformation, onTransformed, parseDirective } from '../openmp/directive';
-import { fromOpenAcc, isCompute } from '../openmp/openacc';
-import { closerOf, spanOver, type Token } from '../preprocessor/tokens';
-import type { Context, Environment } from './lower/context';
-import { lowerExpression } from './lower/expressions';
-import { scopeOf } from './names/lookup';
-import { type Operand, valueOf, variableOperand } from './lower/operands';
-import { fieldOperand, thisObject } from './lower/places';
-import type { Entity } from './names/scope';
-import type { Node } from './syntax/tree';
+} from '../../../ir';
+import { associationOf, isTransformation, onTransformed, parseDirective } from '../../openmp/directive';
+import { fromOpenAcc, isCompute } from '../../openmp/openacc';
+import { closerOf, spanOver, type Token } from '../../preprocessor/tokens';
+import type { Context, Environment } from '../model/context';
+import { lowerExpression } from './expressions';
+import { scopeOf } from '../names/lookup';
+import { type Operand, valueOf, variableOperand } from '../model/operands';
+import { fieldOperand, thisObject } from './places';
+import type { Entity } from '../model/scope';
+import type { Node } from '../syntax/tree';
 
 /** An OpenACC directive comes back as it is written, with the dialect `openacc`. */
 function readDirective(context: Context, pragma: Token): Directive | undefined {

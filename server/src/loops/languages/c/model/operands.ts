@@ -24,7 +24,10 @@ import {
   type Variable,
 } from '../../../ir';
 import { someExpression } from '../../../ir/traverse';
-import type { FunctionEntity, VariableEntity } from '../names/scope';
+import type { Node } from '../syntax/tree';
+import type { Context } from './context';
+import { same } from './same';
+import type { FunctionEntity, VariableEntity } from './scope';
 import {
   C_INT,
   holdsMovable,
@@ -36,11 +39,8 @@ import {
   unknownType,
   VOID,
   type CType,
-} from '../names/types';
-import { same } from '../same';
-import type { Node } from '../syntax/tree';
-import type { Context } from './context';
-import type { Overlay } from './overlays';
+  type TypeOf,
+} from './types';
 
 /**
  * A C expression before it is known whether its value or its address is wanted. One with neither `place` nor `bind` is
@@ -309,4 +309,11 @@ export function variablesNamedIn(context: Context, node: Node): Variable[] {
   const entities = [...new Set(tokens.map(({ text }) => context.scope.lookup(text)))];
   const variables = entities.map((entity) => (entity?.kind === 'field' ? entity.union : entity));
   return variables.flatMap((entity) => (entity?.kind === 'variable' ? [context.reach(entity).variable] : []));
+}
+
+/** Where an operand lies in the array that covers its union. */
+export interface Overlay {
+  array: Place;
+  type: TypeOf<'array'>;
+  offset: Expression;
 }

@@ -14,18 +14,20 @@ import {
   type Variable,
 } from '../../../ir';
 import { spanOver, spell } from '../../preprocessor/tokens';
-import { clauseObstacleOf } from '../names/copies';
-import { lastPart } from '../names/declarators';
-import { Scope, type Definition, type FunctionEntity, type VariableEntity } from '../names/scope';
-import { describeType, irType, isTemplateParameter, LONG, type CType } from '../names/types';
-import type { Node, Syntax } from '../syntax/tree';
+import { lastPart, type Node, type Syntax } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
+import { clauseObstacleOf } from './copies';
+import { Scope, type Definition, type FunctionEntity, type VariableEntity } from './scope';
+import { describeType, irType, isTemplateParameter, LONG, type CType } from './types';
+import type { Library, Lowering } from './upcalls';
 
 /** What the declarations of a file and its headers amount to. It lasts as long as only function bodies change. */
 export interface Environment {
   /** Of the file that is read. */
   path: string;
   syntax: Syntax;
+  lowering: Lowering;
+  library: Library;
   cpp: boolean;
   cuda: boolean;
   /** The width of `long`. */
@@ -304,4 +306,13 @@ export class Context {
     const note = isInView ? undefined : this.missingHeaderNote;
     return note ? `${reason} (${note}; set the include paths)` : reason;
   }
+}
+
+/** Reads something only for its type or constant value, so that nothing of it runs. */
+export function probe<T>(context: Context, lower: () => T): T {
+  let result: T | undefined;
+  context.probes++;
+  context.collect(() => (result = lower()));
+  context.probes--;
+  return result!;
 }

@@ -1,11 +1,11 @@
-import { Context, emptyLowered, type Environment } from '../lower/context';
-import { readFileDirectives } from '../pragmas';
+import { Context, emptyLowered, type Environment } from '../model/context';
+import { readFileDirectives } from './pragmas';
 import type { Opening } from '../syntax/split';
 import type { Entry } from '../syntax/units';
-import { declare } from './declarations';
-import { declareInstantiation } from './instantiations';
-import { fileLocalId } from './linkage';
-import { Scope, type Definition } from './scope';
+import { declare } from '../names/declarations';
+import { declareInstantiation } from '../names/instantiations';
+import { fileLocalId } from '../names/linkage';
+import { Scope, type Definition } from '../model/scope';
 
 /** Declares all that a file and its headers hold. Gives, for each entry, the functions that it defines. */
 export function declareFile(env: Environment, entries: Entry[]): Definition[][] {

@@ -1,7 +1,5 @@
 import { integer, read, variablePlace } from '../../../ir';
-import type { Resolved } from '../names/lookup';
-import { addField, newRecord } from '../names/records';
-import { Scope, type Entity } from '../names/scope';
+import { Scope, type Entity, type Resolved } from '../model/scope';
 import {
   BOOL,
   C_INT,
@@ -29,9 +27,11 @@ import {
   withoutReference,
   type ContainerShape,
   type CType,
-} from '../names/types';
+} from '../model/types';
 import { POINTER_TO, TYPE_OF } from '../syntax/clean';
 import { words } from '../syntax/dialect';
+import { addField, newRecord } from './records';
+import type { Node } from '../syntax/tree';
 
 const table = (rows: [string, CType][]): Map<string, CType> =>
   new Map(rows.flatMap(([names, type]) => [...words(names)].map((name): [string, CType] => [name, type])));
@@ -177,4 +177,11 @@ export function libraryMemberType(owner: CType, name: string): CType | undefined
       : { kind: 'reference', target: { ...element, const: element.const || name !== 'reference' } };
   if (owner.kind === 'container' && /^(?:const_)?iterator$/.test(name)) return iteratorOf(owner);
   return /^(?:const_)?(?:iterator|pointer)$/.test(name) ? pointerTo(element) : undefined;
+}
+
+/** Its name keeps the template's arguments, which say what the elements are. */
+export function viewType(node: Node): CType | undefined {
+  const spell = ({ text, children }: Node): string => (children.length > 0 ? children.map(spell).join('') : text);
+  const name = node.type === 'qualified_identifier' && node.text === 'Kokkos' ? spell(node) : '';
+  return name.startsWith('Kokkos::View<') && name.endsWith('>') ? unknownType(name, false) : undefined;
 }

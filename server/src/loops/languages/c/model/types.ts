@@ -1,7 +1,6 @@
 import { AGGREGATE, BOOLEAN, INT, POINTER, UNKNOWN, type Expression, type Type } from '../../../ir';
-import type { Closure } from '../lower/lambdas';
-import type { RecordType } from './scope';
 import type { Node } from '../syntax/tree';
+import type { Closure, RecordType } from './scope';
 
 export interface Qualifiers {
   const?: boolean;

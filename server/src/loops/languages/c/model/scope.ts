@@ -1,8 +1,8 @@
-import type { Variable } from '../../../ir';
-import type { Lowered } from '../lower/context';
+import type { Routine, Variable } from '../../../ir';
 import type { Node } from '../syntax/tree';
-import type { CType, TypeOf } from './types';
 import type { Unit } from '../syntax/units';
+import type { Context, Lowered } from './context';
+import type { CType, TypeOf } from './types';
 
 export type Entity =
   | VariableEntity
@@ -179,3 +179,33 @@ export const CONVERSION = '(conversion)';
 
 export const overloadsOf = (entity: Entity | undefined): FunctionEntity[] =>
   entity?.kind === 'functions' ? entity.overloads : [];
+
+/** A lambda is a routine that takes each variable that it captures as a further parameter, by reference. */
+export interface Closure {
+  routine: Routine;
+  parameters: CType[];
+  result: CType;
+  /** The variables of the function that made it; for a capture by value, the copy. */
+  captured: VariableEntity[];
+  /** The routine that made it. */
+  maker: Context;
+  /** Declared where it is made, which is where its captures are named. */
+  birthmark?: Variable;
+  /** It changes its own copies, so a copy of it is another object. */
+  isMutable?: boolean;
+  /** It is mutable and has been copied. The copies are not told apart, so their calls are not followed. */
+  isCopied?: boolean;
+  /** Says that code out of view may call it. */
+  escape(): void;
+}
+
+export interface Resolved {
+  /** Absent if nothing in view declares the name. */
+  entity?: Entity;
+  name: string;
+  qualifier?: Resolved;
+  /** Its `template_argument_list`. */
+  arguments?: Node;
+  /** Undeclared, and reached through `std`. */
+  standard: boolean;
+}

@@ -1,16 +1,8 @@
 // `Kokkos::View`, known without its headers: a handle on an array, subscripted with parentheses.
-import { type Place, pure, read, type Span, unfollowed } from '../../ir';
-import type { Context } from './lower/context';
-import { lvalue, type Operand, placeOf, pointee, rvalue, valueOf } from './lower/operands';
-import { C_INT, type CType, DOUBLE, irType, LONG, SOME_NUMBER, unknownType } from './names/types';
-import type { Node } from './syntax/tree';
-
-/** Its name keeps the template's arguments, which say what the elements are. */
-export function viewType(node: Node): CType | undefined {
-  const spell = ({ text, children }: Node): string => (children.length > 0 ? children.map(spell).join('') : text);
-  const name = node.type === 'qualified_identifier' && node.text === 'Kokkos' ? spell(node) : '';
-  return name.startsWith('Kokkos::View<') && name.endsWith('>') ? unknownType(name, false) : undefined;
-}
+import { pure, read, unfollowed, type Place, type Span } from '../../../ir';
+import type { Context } from '../model/context';
+import { lvalue, placeOf, pointee, rvalue, valueOf, type Operand } from '../model/operands';
+import { C_INT, DOUBLE, irType, LONG, SOME_NUMBER, type CType } from '../model/types';
 
 const nameOfView = ({ type }: Operand): string | undefined =>
   type.kind === 'unknown' && type.name.startsWith('Kokkos::View<') ? type.name : undefined;
