@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 
-/** Nothing that reaches for the network, steals the focus or covers the editor. */
+/** Nothing that reaches for the network, steals the focus, covers the editor or keeps it painting. */
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
@@ -17,6 +17,9 @@ const QUIET_SETTINGS = {
   'extensions.ignoreRecommendations': true,
   'remote.autoForwardPorts': false,
   'editor.minimap.enabled': false,
+  'editor.cursorBlinking': 'solid',
+  'editor.occurrencesHighlight': 'off',
+  'workbench.reduceMotion': 'on',
   'files.autoSave': 'off',
   'git.enabled': false,
   'typescript.disableAutomaticTypeAcquisition': true,

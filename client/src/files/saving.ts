@@ -9,7 +9,6 @@ const KINDS = {
   svg: 'SVG image',
   csv: 'CSV table',
   tex: 'TikZ picture',
-  pml: 'Promela model',
 };
 
 /** The end of a suggested name, as in `-network.svg`. */
