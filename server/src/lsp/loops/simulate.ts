@@ -60,7 +60,7 @@ export function simulateLoopFeature(server: Server, analyses: Analyses): Feature
     return run.ok ? loopOutcome(run.report.loop!, run.report.messages.total) : run.problems[0].message;
   }
 
-  connection.onRequest(LOOP_SCENARIO, scenarioAt);
+  connection.onRequest<LoopScenarioResult, void>(LOOP_SCENARIO, scenarioAt);
   connection.onExecuteCommand(async ({ arguments: [place] = [] }, token) => {
     const message = await writeAndRun(place, token);
     await connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
