@@ -125,3 +125,15 @@ test('a header with templates gets the flags of a source that includes it, throu
   expect(optionsOf('lib/v.hpp')).toMatchObject({ includer: `${folder}/src/b.cpp`, defines: ['B'] });
   expect(optionsOf('lib/all.hpp').includer).toBeUndefined();
 });
+
+test('a header with loops is read in an includer of its own language, and one with none shows its own', () => {
+  const folder = folderWith({
+    'k.h': 'static void k(int *p) { for (int i = 0; i < 9; i++) p[i] = 0; }',
+    'lone.h': 'void add(double &to, const Row &row);',
+    'a.cpp': '#include "k.h"',
+    'b.c': '#include "k.h"',
+  });
+  const languages = new CompiledLanguages(new CompileCommands());
+  expect(languages.optionsFor(`${folder}/k.h`, {}).options.includer).toBe(`${folder}/b.c`);
+  expect(languages.languageOf(`${folder}/lone.h`)).toBe('cpp');
+});

@@ -24,9 +24,10 @@ export class CompiledLanguages {
     // `g++` and `-x c++` do not make CUDA plain C++.
     if (compiled) return byName === 'cuda' ? byName : compiled;
     if (!isHeader(path)) return byName;
-    const byText = languageOfHeaderText(text ?? readTextIfFile(path) ?? '');
+    const code = unconditionalCode(text ?? readTextIfFile(path) ?? '');
+    const byText = IS_CUDA.test(code) ? 'cuda' : ONLY_CPP.test(code) ? 'cpp' : undefined;
     if (!/\.h$/i.test(path)) return byText === 'cuda' ? byText : byName;
-    return byText ?? this.languageOfIncluders(absolutePath(path), database) ?? 'c';
+    return byText ?? this.languageOfIncluders(absolutePath(path), database) ?? (LIKELY_CPP.test(code) ? 'cpp' : 'c');
   }
 
   /** To be called when a file changes, since it may now include other headers. */
@@ -35,13 +36,15 @@ export class CompiledLanguages {
   }
 
   /**
-   * As `CompileCommands.optionsFor`. A header with templates is read in a source file that includes it, which may
-   * instantiate them. That is looked for near the header, in its database and among `others`.
+   * As `CompileCommands.optionsFor`. A header with loops is read in a source file that includes it, which may
+   * define its macros and instantiate its templates. That is looked for near the header, in its database and among `others`.
    */
   optionsFor(path: string, given: LoopOptions, database?: string, others: () => string[] = () => []): BuildOptions {
-    const hasTemplates = isHeader(path) && /\btemplate\s*</.test(readTextIfFile(path) ?? '');
-    for (const includer of hasTemplates ? this.includersOf(absolutePath(path), database, others()) : []) {
-      if (isHeader(includer)) continue;
+    const hasLoops = isHeader(path) && /\b(?:for|while)\s*\(|\btemplate\s*</.test(readTextIfFile(path) ?? '');
+    const isC = (file: string): boolean => this.languageOf(file, database) === 'c';
+    const isHeaderC = hasLoops && isC(path);
+    for (const includer of hasLoops ? this.includersOf(absolutePath(path), database, others()) : []) {
+      if (isHeader(includer) || isC(includer) !== isHeaderC) continue;
       const built = this.commands.optionsFor(includer, given, database);
       return { ...built, options: { ...built.options, includer } };
     }
@@ -102,8 +105,12 @@ const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'
 const ONLY_CPP =
   /^[ \t]*#[ \t]*include[ \t]*<[a-z_]+>|\btemplate\s*<|\bnamespace(?:\s+[\w:]+)?\s*\{|\busing\s+namespace\b|\bclass\s+\w+\s*[:{;]|\b(?:public|private|protected)\s*:\s*\n|\bstd::|\b(?:static|reinterpret)_cast\s*<|\boperator\s*(?:\(\)|\[\]|[-+*/<>=]+)\s*\(/m;
 
-/** C++ or CUDA, if the text has something that no C compiler accepts, outside the branches that test for C++. */
-function languageOfHeaderText(text: string): LoopLanguage | undefined {
+/** A parameter that is a reference, or a `const` member function. A macro could make C of either. */
+const LIKELY_CPP = /[(,]\s*(?:const\s+\w+|int|long|float|double|char|bool|size_t)\s*&\s*\w+\s*[,)]|\)\s*const\s*[{;]/;
+const IS_CUDA = /^\s*(?:\w+\s+)*__(?:global|device)__\s/m;
+
+/** The text without comments, literals, and the branches that test for C++. */
+function unconditionalCode(text: string): string {
   const testsForCpp: boolean[] = [];
   const lines = text.replace(COMMENT_OR_LITERAL, ' ').split('\n');
   const unconditional = lines.filter((line) => {
@@ -114,6 +121,5 @@ function languageOfHeaderText(text: string): LoopLanguage | undefined {
     else if (keyword) testsForCpp.pop();
     return !testsForCpp.includes(true);
   });
-  const code = unconditional.join('\n');
-  return /^\s*(?:\w+\s+)*__(?:global|device)__\s/m.test(code) ? 'cuda' : ONLY_CPP.test(code) ? 'cpp' : undefined;
+  return unconditional.join('\n');
 }

@@ -49,3 +49,13 @@ test('on Windows, long has 32 bits', async () => {
   await checkLoops('c', strided('parallel'));
   await checkLoops('c', strided('carried'), MSVC);
 });
+
+test('whoever includes a header can call its static functions, so its own calls are not all', async () => {
+  const text = (verdict: string) => `static double a[9], b[9];
+    static void shift(double *p, double *q) {
+      for (int i = 1; i < 9; i++) p[i] = q[i - 1]; // ${verdict}
+    }
+    void use(void) { shift(a, b); }`;
+  await checkLoops('c', text('parallel'));
+  await checkLoops('h', text('conditional'));
+});

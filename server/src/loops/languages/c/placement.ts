@@ -76,7 +76,7 @@ export function* placeRoutines(declared: Declared, hasIncluder: boolean): Genera
   return placed;
 }
 
-const isHeader = (path: string): boolean => !/\.(?:cpp|cc|cxx|c\+\+|cu|c)$/i.test(path);
+export const isHeader = (path: string): boolean => !/\.(?:cpp|cc|cxx|c\+\+|cu|c)$/i.test(path);
 const loweredOf = ({ lowered }: Definition): Lowered => lowered as Lowered;
 
 /** For the text of each template: the instances that code outside templates calls, directly or through others. */

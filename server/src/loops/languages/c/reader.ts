@@ -7,17 +7,17 @@ import { usesIn } from './callers';
 import { LIBRARY } from './library/index';
 import { lowerExpression } from './lower/expressions';
 import { declareFile } from './lower/file-scope';
+import { markThreadPrivate } from './lower/pragmas';
+import { resultTypeOf } from './lower/routines';
 import type { Environment } from './model/context';
 import { same } from './model/same';
 import { Scope, type Definition } from './model/scope';
 import type { Lowering } from './model/upcalls';
-import { placeRoutines, type Declared } from './placement';
+import { isHeader, placeRoutines, type Declared } from './placement';
 import { syntaxProblems } from './syntax/problems';
 import { splitDeclarations } from './syntax/split';
 import type { Syntax } from './syntax/tree';
 import { plainFunctionBody, UnitCache, type Entry, type Unit } from './syntax/units';
-import { resultTypeOf } from './lower/routines';
-import { markThreadPrivate } from './lower/pragmas';
 
 const SEMANTICS: Semantics = {
   wholeObjectReferences: false,
@@ -80,7 +80,9 @@ export class CReader implements Reader {
     }
     const placed = yield* placeRoutines(this.declared, options.includer !== undefined);
     const { closed, unfollowedNames } = usesIn(this.declared.env, entries, this.declared.definitions);
-    const routines = this.settle(placed, closed);
+    // Whoever includes a header can call its `static` functions and set its variables.
+    const isOpen = isHeader(file.path);
+    const routines = this.settle(placed, isOpen ? new Set() : closed);
     const located = [...problems, ...syntaxProblems(entries)].sort((a, b) => a.span.start - b.span.start);
     const semantics = options.strictAliasing === false ? WITHOUT_TYPED_ALIASING : SEMANTICS;
     return {
@@ -89,7 +91,7 @@ export class CReader implements Reader {
       problems: located,
       dependencies,
       inertText,
-      unfollowedNames: [...unfollowedNames].sort(),
+      ...(!isOpen && { unfollowedNames: [...unfollowedNames].sort() }),
     };
   }
 
