@@ -1,8 +1,8 @@
 // tokenloop check.
 import type { Command } from 'commander';
 import { runJob } from '../jobs/runs';
-import type { CheckReport, PropertyVerdict } from '../protocol/check';
-import { STANDARD_PROPERTIES } from '../rules';
+import type { CheckReport, Induction, PropertyVerdict } from '../protocol/check';
+import { plural, STANDARD_PROPERTIES } from '../rules';
 import { EXIT } from './exit';
 import { ProgressLine } from './progress';
 import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-io';
@@ -11,6 +11,7 @@ import { asJson, expectationLines, paragraphs, table } from './scenario-text';
 
 interface CheckFlags {
   properties?: string[];
+  inductive?: boolean;
   reduction: boolean;
   maxStates?: number;
   maxMemory?: number;
@@ -20,7 +21,12 @@ interface CheckFlags {
 
 export function registerCheckCommand(program: Command): void {
   scenarioCommand(program, 'check', 'check every interleaving of a scenario', 'text', 'json')
-    .option('--properties <a,b>', `check only these: ${STANDARD_PROPERTIES.join(', ')}, or the algorithm's own`, (text) => text.split(',').map((name) => name.trim()))
+    .option(
+      '--properties <a,b>',
+      `check only these: ${STANDARD_PROPERTIES.join(', ')}, or the algorithm's own`,
+      (text) => text.split(',').map((name) => name.trim()),
+    )
+    .option('--inductive', 'ask whether every step keeps the invariants, from any state in which they hold')
     .option('--no-reduction', 'count states apart that differ only in the names of sites')
     .option('--max-states <n>', 'stop after this many states', wholeNumber(1))
     .option(
@@ -39,8 +45,8 @@ async function checkCommand(path: string, flags: CheckFlags): Promise<void> {
   // The first Ctrl+C gives what is known so far; a second ends the process as usual.
   const interrupted = new AbortController();
   process.once('SIGINT', () => interrupted.abort());
-  const { properties, reduction, maxStates, maxMemory } = flags;
-  const params = { ...source, properties, reduction, maxStates, maxMegabytes: maxMemory };
+  const { properties, inductive, reduction, maxStates, maxMemory } = flags;
+  const params = { ...source, properties, inductive, reduction, maxStates, maxMegabytes: maxMemory };
   const outcome = await runJob('check', params, {
     signal: interrupted.signal,
     onProgress: ({ message }) => progress.show(message),
@@ -67,10 +73,29 @@ function counterexampleLines({ name, message, steps, cycleStart }: PropertyVerdi
   return [`${name}: ${message}`, ...lines];
 }
 
+function inductionText({ properties }: CheckReport, { rules, counterexamples }: Induction, summary: string): string {
+  const mark = ({ keeps, breaks }: Induction['rules'][number], name: string): string =>
+    breaks.includes(name) ? 'BREAKS' : keeps.includes(name) ? 'keeps' : '?';
+  return paragraphs(
+    [summary],
+    table([
+      ['property', ...rules.map(({ rule }) => rule)],
+      ...properties.map(({ name }) => [name, ...rules.map((rule) => mark(rule, name))]),
+    ]),
+    ...counterexamples.map(({ property, state }) => {
+      const { message, steps } = properties.find(({ name }) => name === property)!;
+      const part = (title: string, lines: string[]): string[] =>
+        lines.length === 0 ? [] : [`  ${title}`, ...lines.map((line) => `    ${line}`)];
+      return [`${property}: ${message}`, ...part('from the state', state), ...part('after', steps)];
+    }),
+  );
+}
+
 export function checkText(path: string, report: CheckReport, summary: string): string {
+  if (report.induction) return inductionText(report, report.induction, summary);
   const violated = report.properties.filter(({ result }) => result === 'violated');
   const length = ({ result, steps }: PropertyVerdict): string =>
-    result === 'violated' ? ` in ${steps.length} steps` : '';
+    result === 'violated' ? ` in ${plural(steps.length, 'step')}` : '';
   return paragraphs(
     [summary],
     table(report.properties.map((property) => [property.name, property.result + length(property)])),

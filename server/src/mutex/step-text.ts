@@ -55,7 +55,7 @@ function spellAction(step: Exclude<StepAction, { kind: 'cycle' }>, scenario: Sce
   }
 }
 
-function stateLines({ values, messages }: StartState, scenario: Scenario): string[] {
+export function stateLines({ values, messages }: StartState, scenario: Scenario): string[] {
   const name = (site: number): string => spellSite(scenario.sites[site]);
   const typeOf = (variable: string): Type => scenario.algorithm.variables.find((each) => each.name === variable)!.type;
   return [

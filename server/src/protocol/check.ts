@@ -74,6 +74,8 @@ export interface Counterexample {
 export interface CheckOptions {
   /** By default, all that the algorithm has. */
   properties?: string[];
+  /** Left out of those, when `properties` is not given. */
+  except?: string[];
   /** Asks whether the properties together are true at the start and kept by every step, from any well-typed state. */
   inductive?: boolean;
   /** True unless given. */

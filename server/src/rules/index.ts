@@ -7,6 +7,7 @@ export { Machine } from './compile/machine';
 export type { Breach, InFlight, MachineOptions, Steps, World } from './compile/machine';
 export type { SiteGraph } from './compile/relation';
 export { RuleFault } from './compile/runtime';
+export { messagesToRefute } from './cutoff';
 export { LIBRARY, libraryAlgorithm, libraryBlocks } from './library';
 export { RULE_LIMITS } from './limits';
 export { describeLine } from './problems';
@@ -17,7 +18,7 @@ export { DECLARATION_KEYWORDS, RESERVED_WORDS, startsAlgorithmBlock, STATEMENT_K
 export { parseAlgorithm } from './syntax/parser';
 export { EVENTS } from './syntax/tree';
 export type { AlgorithmSyntax, DeclarationSyntax, RuleToken, StatementSyntax } from './syntax/tree';
-export { BOOL, COUNTER, describeType, isCounter, OPTIONAL_SITE, SITE, SITES } from './types';
+export { BOOL, COUNTER, describeType, isCounter, isScalar, OPTIONAL_SITE, partsOf, SITE, SITES } from './types';
 export type { Type } from './types';
 export { RULE_FAULT, STANDARD_PROPERTIES } from './typing/declarations';
 export { GIVENS } from './typing/givens';

@@ -1,29 +1,64 @@
 // Checks every interleaving of a scenario.
-import type { CheckAnswer, CheckOptions, CheckReport, Counterexample, Verdict } from '../../protocol/check';
+import type { CheckAnswer, CheckOptions, CheckReport, Counterexample } from '../../protocol/check';
 import { closest, listOf, RULE_FAULT, RuleFault } from '../../rules';
-import { errorAt, FILE_START, refusalOf, ScenarioError } from '../../scenario';
-import type { Scenario, Statement } from '../../scenario';
+import { refusalOf } from '../../scenario';
+import type { Scenario } from '../../scenario';
 import { UNMONITORED } from '../monitor';
 import type { Monitor } from '../monitor';
 import { Budget } from './budget';
 import { judgeExpectations } from './expectations';
+import { checkInduction } from './induction';
 import { LocalSteps } from './local-steps';
 import { investigate } from './reachability';
-import { replayed, unbroken } from './replay';
+import { overallResult, replayed, unbroken } from './replay';
 import { Search } from './search';
 import { chooseSymmetry } from './symmetry-choice';
-import { MOST_CHECKED_SITES, System } from './system';
+import { MOST_CHECKED_SITES, refuse, System } from './system';
 import { boundsOf, ignoredIn, skippingIn, summaryOf } from './verdict';
 
 const DEFAULT_MEGABYTES = 1024;
+/** For telling whether a counterexample to induction is reachable. */
+const STATES_BESIDE_INDUCTION = 100_000;
 
 export function checkScenario(scenario: Scenario, options: CheckOptions, monitor: Monitor = UNMONITORED): CheckAnswer {
-  const system = systemOf(scenario, options.properties);
+  if (!options.inductive) {
+    const system = systemOf(scenario, options, scenario.algorithm.propertyNames, '');
+    return checkReachable(prepareSearch(system, options, monitor));
+  }
+  const timeless: Scenario = { ...scenario, checkRequests: 'unbounded', checkTimeouts: 'anytime' };
+  const system = systemOf(
+    timeless,
+    options,
+    invariantsOf(scenario),
+    'is about what happens later, and an induction takes only invariants',
+  );
+  const { search } = prepareSearch(system, { ...options, maxStates: STATES_BESIDE_INDUCTION }, monitor);
+  return checkInduction(search, options.maxStates);
+}
+
+/** The properties that one state decides, with no look at its steps. */
+function invariantsOf({ algorithm: { properties, propertyNames } }: Scenario): string[] {
+  const own = properties.filter(({ kind }) => kind === 'invariant').map(({ name }) => name);
+  return propertyNames.filter((name) => ['mutual-exclusion', 'token-count', ...own].includes(name));
+}
+
+interface PreparedSearch {
+  search: Search;
+  /** Of the symmetry. */
+  account: string;
+}
+
+function prepareSearch(system: System, options: CheckOptions, monitor: Monitor): PreparedSearch {
   const budget = new Budget((options.maxMegabytes ?? DEFAULT_MEGABYTES) * 2 ** 20);
   const local = startSystem(system, budget);
   const { symmetry, account } =
     options.reduction === false ? { symmetry: null, account: 'none, as asked' } : chooseSymmetry(system, local);
-  const search = new Search(system, local, symmetry, { maxStates: options.maxStates, budget, monitor });
+  return { search: new Search(system, local, symmetry, { maxStates: options.maxStates, budget, monitor }), account };
+}
+
+function checkReachable({ search, account }: PreparedSearch): CheckAnswer {
+  const { system, symmetry } = search;
+  const { scenario } = system;
   const { paths, proved, stopped } = investigate(search);
 
   const judged = [...(paths.has(RULE_FAULT) ? [RULE_FAULT] : []), ...system.properties].map((name) =>
@@ -31,13 +66,12 @@ export function checkScenario(scenario: Scenario, options: CheckOptions, monitor
   );
   const properties = judged.map(({ verdict }) => verdict);
   const expectations = judgeExpectations(scenario, properties);
-  const has = (wanted: Verdict): boolean => properties.some(({ result }) => result === wanted);
   const report: CheckReport = {
-    result: has('violated') ? 'violated' : has('incomplete') ? 'incomplete' : 'holds',
+    result: overallResult(properties),
     states: search.store.count,
     transitions: search.transitions,
     properties,
-    stopped: has('incomplete') ? stopped : null,
+    stopped: properties.some(({ result }) => result === 'incomplete') ? stopped : null,
     bounds: boundsOf(system, symmetry !== null),
     reductions: { symmetry: account, skipping: skippingIn(system) },
     ignored: ignoredIn(
@@ -54,13 +88,13 @@ export function checkScenario(scenario: Scenario, options: CheckOptions, monitor
   return { report, summary: summaryOf(report, system), counterexamples };
 }
 
-function refuse(scenario: Scenario, kind: Statement['kind'], code: string, message: string): never {
-  const span =
-    (scenario.statements.find((statement) => statement.kind === kind) ?? scenario.statements[0])?.span ?? FILE_START;
-  throw new ScenarioError(errorAt(span, code, message));
-}
-
-function systemOf(scenario: Scenario, wanted: string[] = []): System {
+/** `objection` says why a property that is not `allowed` cannot be asked for. */
+function systemOf(
+  scenario: Scenario,
+  { properties: wanted = [], except = [] }: CheckOptions,
+  allowed: string[],
+  objection: string,
+): System {
   if (scenario.sites.length > MOST_CHECKED_SITES)
     refuse(
       scenario,
@@ -75,10 +109,12 @@ function systemOf(scenario: Scenario, wanted: string[] = []): System {
     const advice = near ? `. Did you mean '${near}'?` : `, which has ${listOf(propertyNames, 'and')}.`;
     return name ?? refuse(scenario, 'algorithm', 'conflict', `'${word}' is not a property of ${algorithm}${advice}`);
   });
-  return new System(
-    scenario,
-    propertyNames.filter((name) => chosen.length === 0 || chosen.includes(name)),
-  );
+  const unfit = chosen.find((name) => !allowed.includes(name));
+  if (unfit)
+    refuse(scenario, 'algorithm', 'conflict', `'${unfit}' ${objection}. Choose among ${listOf(allowed, 'and')}.`);
+  const properties = allowed.filter((name) => (chosen.length === 0 ? !except.includes(name) : chosen.includes(name)));
+  if (properties.length === 0) refuse(scenario, 'algorithm', 'conflict', 'No property is left to check.');
+  return new System(scenario, properties);
 }
 
 function startSystem(system: System, budget: Budget): LocalSteps {

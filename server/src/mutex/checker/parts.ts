@@ -66,6 +66,8 @@ export interface FaultRecord extends Part {
 
 export const bitsOf = (sites: Value): number => (sites as number[]).reduce((bits, site) => bits | (1 << site), 0);
 export const lowestMember = (set: number): number => 31 - Math.clz32(set & -set);
+export const membersOf = (set: number): number[] =>
+  set === 0 ? [] : [lowestMember(set), ...membersOf(set & (set - 1))];
 
 /** The owners of parts are the sites; then, if there are faults, their record; then, if there are ghosts, each site again. */
 export class Parts {
@@ -114,6 +116,10 @@ export class Parts {
   /** As bits. */
   crashedIn({ codes }: State): number {
     return this.system.hasFaults ? this.faultRecords[codes[this.system.size]].crashed : 0;
+  }
+
+  packetsIn({ codes, length }: State): Packet[] {
+    return Array.from(codes.subarray(this.owners, length), (code) => this.packets[code]);
   }
 
   private intern<Kind extends Part>(table: Kind[], tag: number, value: Value[], make: (code: number) => Kind): number {

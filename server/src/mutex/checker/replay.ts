@@ -1,5 +1,5 @@
 // The simulator replays each counterexample. That supplies its words and its trace, and confirms it.
-import type { Counterexample, PropertyVerdict } from '../../protocol/check';
+import type { Counterexample, PropertyVerdict, Verdict } from '../../protocol/check';
 import { RULE_FAULT } from '../../rules';
 import type { Scenario, StartState } from '../../scenario';
 import { replaySteps } from '../simulator';
@@ -13,6 +13,12 @@ export interface Judged {
 
 export function unbroken(name: string, isProved: boolean): Judged {
   return { verdict: { name, result: isProved ? 'holds' : 'incomplete', steps: [], cycleStart: null, message: null } };
+}
+
+export function overallResult(verdicts: PropertyVerdict[]): Verdict {
+  return (
+    (['violated', 'incomplete'] as const).find((wanted) => verdicts.some(({ result }) => result === wanted)) ?? 'holds'
+  );
 }
 
 export function replayed(

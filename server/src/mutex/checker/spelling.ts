@@ -25,8 +25,8 @@ export function stepOf(
     };
   const { type, from, payload } = parts.packets[subject];
   const message = program.messages[type];
-  const hasRival = [...state.codes.subarray(parts.owners, state.length)]
-    .map((code) => parts.packets[code])
+  const hasRival = parts
+    .packetsIn(state)
     .some(
       (other) => other.to === site && other.type === type && other.from !== from && sameValue(other.payload, payload),
     );

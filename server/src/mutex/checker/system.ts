@@ -1,13 +1,23 @@
 // The finite system that a scenario describes.
 import { readsFlight, readsSender } from '../../rules';
 import type { Algorithm, Program } from '../../rules';
-import type { Scenario } from '../../scenario';
+import { errorAt, FILE_START, ScenarioError } from '../../scenario';
+import type { Scenario, Statement } from '../../scenario';
 import { parentsOf } from '../layout';
 import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
 
 /** A set of sites is one positive word, with a bit to spare. */
 export const MOST_CHECKED_SITES = 30;
+
+const MOST_CRASH_SETS = 1024;
+
+/** Blames the first statement of that kind. */
+export function refuse(scenario: Scenario, kind: Statement['kind'], code: string, message: string): never {
+  const { statements } = scenario;
+  const span = (statements.find((statement) => statement.kind === kind) ?? statements[0])?.span ?? FILE_START;
+  throw new ScenarioError(errorAt(span, code, message));
+}
 
 export class System {
   readonly algorithm: Algorithm;
@@ -72,6 +82,23 @@ export class System {
     for (let site = 0; site < network.size; site++) if ((crashed >> site) & 1) network.toggleCrashed(site);
     this.networks.set(crashed, network);
     return network;
+  }
+
+  /** Each set of sites that may have crashed, as bits, smallest first. */
+  crashSets(): number[] {
+    const sets = [0];
+    for (let crashes = 0, start = 0; crashes < this.faults.crashes && start < sets.length; crashes++)
+      for (const end = sets.length; start < end; start++) {
+        for (let site = 32 - Math.clz32(sets[start]); site < this.size; site++) sets.push(sets[start] | (1 << site));
+        if (sets.length > MOST_CRASH_SETS)
+          refuse(this.scenario, 'check', 'limit', 'The sites can crash in too many ways. Allow fewer crashes.');
+      }
+    return sets;
+  }
+
+  /** For a message whose sender makes no difference. */
+  someSenderTo(site: number): number {
+    return this.networkWithout(0).neighbours(site)[0] ?? site;
   }
 
   isComplete(): boolean {

@@ -31,7 +31,16 @@ export class ExpressionWriter {
   inStep = false;
   private readonly sizes = new Map<Procedure, number>();
 
-  constructor(private readonly width: number) {}
+  /** With `lazy`, it is told of every variable, in properties too. */
+  constructor(
+    private readonly width: number,
+    private readonly lazy: boolean,
+  ) {}
+
+  /** A variable of the step's own site that is no ghost. */
+  own(slot: number): string {
+    return `rows[${this.lazy ? `touch(s, ${slot}) * ${this.width}` : 'b'} + ${slot}]`;
+  }
 
   node(node: Node): string {
     return `nodes[${this.nodes.push(node) - 1}]`;
@@ -49,7 +58,7 @@ export class ExpressionWriter {
         return `first${expression.variable.slot}[s]`;
       case 'variable': {
         const { site, variable } = expression;
-        const isTold = this.inStep && (site !== null || variable.role === 'ghost');
+        const isTold = this.lazy || (this.inStep && (site !== null || variable.role === 'ghost'));
         const owner = site ? this.value(site) : 's';
         const row = isTold
           ? `touch(${owner}, ${variable.slot}) * ${this.width}`

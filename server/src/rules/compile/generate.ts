@@ -9,7 +9,6 @@ import type { Node } from '../walk';
 import { ExpressionWriter, nameOf, unpack } from './expressions';
 import { RUNTIME } from './runtime';
 
-const OWN_STATUS = `rows[b + ${STATUS}]`;
 const REFUEL = `fuel = ${RULE_LIMITS.stepWork};`;
 
 /** An invariant's leading `all`s, whose names say where it fails, and what they quantify. */
@@ -25,14 +24,17 @@ export function witnessesOf(condition: Expression): { locals: Local[]; core: Exp
 export class ProgramWriter {
   readonly expressions: ExpressionWriter;
   private readonly width: number;
+  private readonly status: string;
 
   /** `lineOf` numbers the lines that steps report; with null they report none. */
   constructor(
     private readonly program: Program,
     private readonly lineOf: ((span: RuleSpan) => number) | null,
+    lazy: boolean,
   ) {
     this.width = program.variables.length;
-    this.expressions = new ExpressionWriter(this.width);
+    this.expressions = new ExpressionWriter(this.width, lazy);
+    this.status = this.expressions.own(STATUS);
   }
 
   /** Its parameters are runtime, nodes, world, rows and ran. */
@@ -120,11 +122,11 @@ export class ProgramWriter {
       case 'call':
         return `procedure${statement.procedure.index}(${['s', 'b', ...statement.operands.map((operand) => write.owned(operand))].join()});`;
       case 'enter':
-        return `if (${OWN_STATUS} !== ${HUNGRY}) cannotEnter(${OWN_STATUS}, ${write.node(statement)}); ${OWN_STATUS} = ${EATING}; world.enter(s);`;
+        return `if (${this.status} !== ${HUNGRY}) cannotEnter(${this.status}, ${write.node(statement)}); ${this.status} = ${EATING}; world.enter(s);`;
       case 'start':
-        return `rows[b + ${statement.timer.slot}] = 1; world.startTimer(s, ${statement.timer.slot}, ${statement.duration});`;
+        return `${write.own(statement.timer.slot)} = 1; world.startTimer(s, ${statement.timer.slot}, ${statement.duration});`;
       case 'cancel':
-        return `if (rows[b + ${statement.timer.slot}] === 1) { rows[b + ${statement.timer.slot}] = 0; world.cancelTimer(s, ${statement.timer.slot}); }`;
+        return `if (${write.own(statement.timer.slot)} === 1) { ${write.own(statement.timer.slot)} = 0; world.cancelTimer(s, ${statement.timer.slot}); }`;
       case 'edge':
         return `graph.add(${write.value(statement.from)}, ${write.value(statement.to)});`;
     }
@@ -143,7 +145,7 @@ export class ProgramWriter {
     const step = (event: Handler['event'], parameters: string, code: string): string => {
       const entry =
         enterWhen &&
-        `if (${OWN_STATUS} === ${HUNGRY} && ${write.test(enterWhen)}) { ${this.mark(enterWhen.span)} ${OWN_STATUS} = ${EATING}; world.enter(s); }`;
+        `if (${this.status} === ${HUNGRY} && ${write.test(enterWhen)}) { ${this.mark(enterWhen.span)} ${this.status} = ${EATING}; world.enter(s); }`;
       const roots = [enterWhen, ...handlersOf(event).flatMap(({ guard, body }) => [guard, ...body])];
       return this.method(`${event}(${parameters})`, roots, `${code} ${entry ?? ''}`);
     };
@@ -164,8 +166,8 @@ export class ProgramWriter {
         .join('');
     return [
       step('start', 's', run('start')),
-      step('request', 's', `${OWN_STATUS} = ${HUNGRY}; ${run('request')}`),
-      step('release', 's', `${OWN_STATUS} = ${THINKING}; ${run('release')}`),
+      step('request', 's', `${this.status} = ${HUNGRY}; ${run('request')}`),
+      step('release', 's', `${this.status} = ${THINKING}; ${run('release')}`),
       step(
         'receive',
         's, type, from, payload',

@@ -76,17 +76,23 @@ export interface MachineOptions {
   properties?: readonly string[];
   /** Whether steps note their lines in `ran`. */
   traced?: boolean;
+  /** Whether the world is told before any variable is read or changed, so that it can fill it in then. */
+  lazy?: boolean;
 }
 
 type Factory = (world: World, rows: Value[], ran: Set<number>) => Compiled;
-const FACTORIES = { plain: new WeakMap<Program, Factory>(), traced: new WeakMap<Program, Factory>() };
+const FACTORIES = {
+  plain: new WeakMap<Program, Factory>(),
+  traced: new WeakMap<Program, Factory>(),
+  lazy: new WeakMap<Program, Factory>(),
+};
 
-function factoryOf({ listing }: Algorithm, program: Program, traced: boolean): Factory {
-  const known = FACTORIES[traced ? 'traced' : 'plain'];
+function factoryOf({ listing }: Algorithm, program: Program, mode: keyof typeof FACTORIES): Factory {
+  const known = FACTORIES[mode];
   if (known.has(program)) return known.get(program)!;
   const lineOf = (span: RuleSpan): number =>
     listing.findIndex(({ source, line }) => source === span.source && line === span.line);
-  const writer = new ProgramWriter(program, traced ? lineOf : null);
+  const writer = new ProgramWriter(program, mode === 'traced' ? lineOf : null, mode === 'lazy');
   const make = new Function('runtime', 'nodes', 'world', 'rows', 'ran', writer.write());
   const factory: Factory = (world, rows, ran) => make(RUNTIME, writer.expressions.nodes, world, rows, ran);
   known.set(program, factory);
@@ -105,10 +111,14 @@ export class Machine {
   private readonly compiled: Compiled;
 
   /** Gives every variable its first value, which may throw a RuleFault. `start` is then due at each site in turn. */
-  constructor(algorithm: Algorithm, world: World, { properties = [], traced = false }: MachineOptions = {}) {
+  constructor(algorithm: Algorithm, world: World, { properties = [], traced, lazy }: MachineOptions = {}) {
     this.program = algorithm.keeping(properties);
     this.width = algorithm.variables.length;
-    this.steps = this.compiled = factoryOf(algorithm, this.program, traced)(world, this.rows, this.ran);
+    this.steps = this.compiled = factoryOf(algorithm, this.program, lazy ? 'lazy' : traced ? 'traced' : 'plain')(
+      world,
+      this.rows,
+      this.ran,
+    );
   }
 
   /** Whether the message's guard lets it in. If the guard itself fails, delivering the message shows the fault. */
