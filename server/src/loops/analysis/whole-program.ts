@@ -20,7 +20,7 @@ import {
 /** A routine with more callers than this learns nothing from them, for each must be walked. */
 const MAX_CALLERS = 40;
 /** The last few walks are kept, for a routine's calls and its loops are often wanted one after the other. */
-const KEPT_MODELS = 6;
+const MAX_KEPT_ACCESSES = 6000;
 
 export interface StatedCalls {
   pureFunctions: readonly string[];
@@ -44,6 +44,7 @@ export class WholeProgram {
   private readonly teams = new Map<Routine, Team>();
   private readonly apart = new Map<string, boolean>();
   private readonly models = new Map<Routine, Remembered<RoutineModel | undefined>>();
+  private keptAccesses = 0;
   private readonly semanticsText: string;
   private readonly hasDirectives: boolean;
 
@@ -77,7 +78,19 @@ export class WholeProgram {
     const found = this.linker.definitionOf(id, from);
     if (!found || 'unclear' in found) return found?.unclear;
     const { size, hasLoops } = outlineOf(found);
-    return size > limit.size || (hasLoops && !limit.loops) ? TOO_LARGE : found;
+    if (size > limit.size || (hasLoops && !limit.loops)) return TOO_LARGE;
+    return limit.withCallees && this.weightOf(found, limit.withCallees) > limit.withCallees ? TOO_LARGE : found;
+  }
+
+  /** With its callees. It stops counting past `most`. */
+  private weightOf(routine: Routine, most: number): number {
+    const { weight, calls } = outlineOf(routine);
+    let total = weight;
+    for (const id of calls) {
+      const callee = total > most ? undefined : this.linker.definitionOf(id, routine);
+      if (callee && !('unclear' in callee)) total += this.weightOf(callee, most - total - 1);
+    }
+    return total;
   }
 
   summaryOf(id: string, from: Routine): Summary | string | undefined {
@@ -128,7 +141,13 @@ export class WholeProgram {
       const inquiry = new Inquiry(this);
       const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine)));
       this.models.set(routine, (known = inquiry.remember(model)));
-      if (this.models.size > KEPT_MODELS) this.models.delete(this.models.keys().next().value!);
+      this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model)));
+      this.keptAccesses += model?.trace.accesses.length ?? 0;
+      for (const [oldest, { value }] of this.models) {
+        if (this.keptAccesses <= MAX_KEPT_ACCESSES || oldest === routine) break;
+        this.keptAccesses -= value?.trace.accesses.length ?? 0;
+        this.models.delete(oldest);
+      }
     }
     const model = asker.use(known);
     if (!model) throw new OutOfBudget();

@@ -10,5 +10,6 @@ export {
   type Reference,
   referenceKey,
   scalarOf,
+  typeKey,
 } from './references';
 export type { Provenance, RuleName, Viewpoint } from './rules';

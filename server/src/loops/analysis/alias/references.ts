@@ -9,7 +9,7 @@ export interface Reference {
 
 export const scalarOf = (base: Base): Reference => ({ location: { base, path: [] }, type: base.variable!.type });
 
-const typeKey = (type: Type): string =>
+export const typeKey = (type: Type): string =>
   type.kind === 'integer' ? `i${type.bits}` : type.kind === 'real' ? `r${type.name}` : type.kind;
 
 /** Equal for references that the alias rules cannot tell apart. */

@@ -92,7 +92,13 @@ export const ownersOf = (value: Value): Base[] =>
     : [];
 
 export function extend(location: Location, ...steps: Step[]): Location {
-  return { ...location, path: [...location.path, ...steps] };
+  return withPath(location, location.path.concat(steps));
+}
+
+/** Spelt out, since locations are copied more than anything else and a spread of so many layouts is slow. */
+export function withPath(location: Location, path: readonly Step[]): Location {
+  const { base, restrict, namedAt, synchronised, unwrittenIf, approximate } = location;
+  return { base, path, restrict, namedAt, synchronised, unwrittenIf, approximate };
 }
 
 /** Whether it is a whole scalar variable, whose value the walk tracks. */
@@ -112,7 +118,7 @@ export function withIndices(location: Location, indices: readonly Polynomial[]):
     const index = indices[at++];
     return index === step.index ? step : { ...step, index, signed: undefined, word: step.word && index };
   });
-  return { ...location, path };
+  return withPath(location, path);
 }
 
 export function mapSteps(path: readonly Step[], change: (value: Polynomial) => Polynomial): Step[] {
@@ -172,7 +178,9 @@ export function startsWith(location: Location, whole: Location): boolean {
 
 /** How many steps lead to the object that holds the location; the rest lie within it. */
 export function objectLength({ path }: Location): number {
-  return path.findLastIndex((step) => step.kind === 'follow') + 1;
+  let length = path.length;
+  while (length > 0 && path[length - 1].kind !== 'follow') length--;
+  return length;
 }
 
 export function objectName(location: Location): string {

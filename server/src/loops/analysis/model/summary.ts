@@ -34,8 +34,8 @@ export interface Summary {
   guesses: string[];
   /** One directive of each kind that it runs, without clauses. */
   directives: Directive[];
-  /** It has a directive, an atomic object or a call of the OpenMP library, so its order of events matters to races. */
-  isConcurrent: boolean;
+  /** It uses an atomic object or the OpenMP library. */
+  usesRuntime: boolean;
   /** Movable elements may change owner in it. */
   moves: boolean;
   /** The variables in COMMON that it uses. */

@@ -64,7 +64,7 @@ export function summarise(routine: Routine, environment: Environment): Summary |
     trustedCalls: [...new Set(trace.trustedCalls.map(({ name }) => name))],
     guesses: [...new Set(trace.guesses.map(({ text }) => text))],
     directives: directivesOf(model),
-    isConcurrent: walk.isConcurrent || trace.regions.length > 0,
+    usesRuntime: walk.usesRuntime,
     moves: walk.memory.hasMoved,
     blockParts: [...walk.blockParts.values()],
     symbols: translation.symbols,

@@ -1,5 +1,6 @@
 import { type Call, linkObstacle, type Routine, shareBlock, type Variable } from '../../ir';
 import { isPointer, type Value } from '../model/locations';
+import type { Summary } from '../model/summary';
 import { convert, evaluate } from './expressions';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
@@ -10,20 +11,23 @@ import { applySummary } from './summaries';
 import { callUnseen } from './unseen';
 import type { Frame, Walk } from './walk';
 
-// The largest callees that are run in place, in statements and expressions.
 /** Outside loops only values matter, so only helpers without loops are followed. */
 const HELPER: SizeLimit = { size: 120, loops: false };
-const SMALL: SizeLimit = { size: 400, loops: true };
+const SMALL: SizeLimit = { size: 400, loops: true, withCallees: 1000 };
+/** Each loop around a call runs it once more. */
+const DEEP = 4;
+const SMALL_IF_DEEP: SizeLimit = { size: 400, loops: true, withCallees: 200 };
 /** Where a summary will not do. */
 const LARGE: SizeLimit = { size: 12_000, loops: true };
 const NOTHING: SizeLimit = { size: 0, loops: false };
 const MAX_CALL_DEPTH = 6;
-/** Once one call of the analysed routine has cost this much, the calls inside it use summaries. */
-const MAX_WORK_IN_PLACE = 6_000;
 
+/** The largest callee that is run in place, in statements and expressions. */
 export interface SizeLimit {
   size: number;
   loops: boolean;
+  /** A limit on its `weight` and that of all it calls. */
+  withCallees?: number;
 }
 
 export const TOO_LARGE = 'it is too large to follow';
@@ -70,20 +74,29 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   };
   if (walk.depth === 0 && !walk.region && !walk.isSummarising) return inPlace(HELPER);
   if (walk.isShortOfBudget) return environment.definitionOf(id, frame.routine, NOTHING) && TOO_LARGE;
-  const isCheap = walk.work - (frame.site?.work ?? walk.work) < MAX_WORK_IN_PLACE;
-  const small = inPlace(isCheap ? SMALL : HELPER);
+  const small = inPlace(walk.depth < DEEP ? SMALL : SMALL_IF_DEEP);
   if (small !== TOO_LARGE) return small;
 
   const summary = environment.summaryOf(id, frame.routine);
   if (summary === RECURSIVE) walk.meetsRecursion = true;
   if (typeof summary !== 'object') return summary;
-  if (summary.isConcurrent && (walk.threading || (walk.region && !walk.isSummarising))) return inPlace(LARGE);
+  if (needsOrderOfEvents(walk, summary)) return inPlace(LARGE);
   const { heading, blockParts } = summary;
   return (
     misfit(walk, expression, heading, given, blockParts) ??
     within(walk, heading, expression, given, () => applySummary(walk, summary, given.values, type, span)) ??
     inPlace(LARGE)
   );
+}
+
+/** A summary does not say which accesses lie between which barriers, or under which lock. */
+function needsOrderOfEvents({ threading, region, isSummarising }: Walk, { directives, usesRuntime }: Summary): boolean {
+  const runs = (names: RegExp): boolean =>
+    directives.some(({ constructs }) => constructs.some((name) => names.test(name)));
+  // A walk in the order of the text only looks for what threads change in turn.
+  if (!threading) return region !== null && !isSummarising && (usesRuntime || runs(/^(?:atomic|critical|task|target)/));
+  // Outside parallel code, only tasks outlast the call that starts them.
+  return usesRuntime || (region ? directives.length > 0 : runs(/^(?:task|target)/));
 }
 
 function whyNotRun(walk: Walk, callee: Routine): string | undefined {
@@ -116,18 +129,14 @@ function misfit(
 }
 
 /** Does something in a new frame of the routine, with its parameters bound. */
-function within<T>(
-  walk: Walk,
-  routine: Routine,
-  { name, span }: Call,
-  { values, records }: Arguments,
-  act: () => T,
-): T {
+function within<T>(walk: Walk, routine: Routine, expression: Call, { values, records }: Arguments, act: () => T): T {
+  const { name, span } = expression;
   const caller = walk.frame;
   const frame: Frame = {
     routine,
     caller,
-    site: caller.site ?? { span, name, work: walk.work },
+    site: caller.site ?? { span, name },
+    lessons: caller.lessons.inside(expression),
     depth: walk.depth,
     startedAt: walk.clock,
     locals: new Map(),

@@ -15,8 +15,9 @@ import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
 import { call } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';
-import { addressOf, read, resolve, write } from './places';
+import { addressOf, read, record, resolve, write } from './places';
 import { advanceAll, identityOf, isNewObject, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
+import { recordReads, storesPlainReal } from './reals';
 import { obstruct, useResource, useRuntime } from './unseen';
 import { type Update, updateIn } from './updates';
 import { only, type Walk } from './walk';
@@ -26,6 +27,8 @@ const COMPARISONS: readonly string[] = ['<', '<=', '==', '!=', '>', '>='];
 
 /** The reads that belong to the update under way, with its operator. */
 const accumulators = new Map<Expression, string>();
+
+export const accumulatorOf = (read: Expression): string | undefined => accumulators.get(read);
 
 export function withUpdate<T>(update: Update | undefined, run: () => T): T {
   if (!update?.read) return run();
@@ -58,7 +61,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
   walk.spend(1);
   switch (expression.kind) {
     case 'integer':
-      return Polynomial.of(expression.value);
+      return walk.constant(expression.value);
     case 'literal':
       return walk.symbols.intern(`literal:${expression.text}`, 'data', {});
     case 'read':
@@ -241,6 +244,14 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
     const contents = read(walk, source);
     write(walk, resolve(walk, place), contents, { copied: source, moves });
     return contents;
+  }
+  if (storesPlainReal(assignment)) {
+    if (walk.recording) withUpdate(update, () => recordReads(walk, assignment.value));
+    const element = resolve(walk, place);
+    if (operator) record(walk, element, false, update?.operator);
+    const real = walk.anyValue('data', place.type);
+    write(walk, element, real, { update: update?.operator });
+    return real;
   }
   const { clock } = walk;
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));

@@ -2,11 +2,12 @@ import type { Loop } from '../../ir';
 import { type Formula, TRUE } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
 import { iterationGuard } from '../model/guards';
-import type { Base, Value } from '../model/locations';
+import type { Base } from '../model/locations';
 import { evaluateCondition, perform } from './expressions';
 import type { Store } from './memory';
 import { outlineOf } from './outline';
 import { wholeOf, write } from './places';
+import type { Scalars } from './scalars';
 import { execute } from './statements';
 import { copyOf, type Jump, type State, type Walk } from './walk';
 
@@ -21,7 +22,7 @@ export interface IterationSetup {
 
 export interface IterationResult {
   end: State;
-  afterTest: ReadonlyMap<Base, Value>;
+  afterTest: Scalars;
   /** The paths that left the loop. */
   exits: Jump[];
   stores: Store[];
@@ -33,7 +34,7 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   const { state, jumps, written, iteration, frame } = walk;
   const { loopNode } = frame;
   const mark = walk.memory.length;
-  walk.spend(1 + (state.values.size >> 3));
+  walk.spend(1 + (state.values.pageCount >> 2));
   walk.depth++;
   walk.iteration = iterationGuard(state.guard, TRUE);
   walk.state = copyOf(state, walk.iteration);
@@ -48,7 +49,7 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   if (header.kind === 'range')
     write(walk, wholeOf(walk.locate(header.index), { type: header.index.type, span: loop.headerSpan }), index!);
   setup.tested(header.kind === 'test' && header.condition ? evaluateCondition(walk, header.condition, true) : TRUE);
-  const afterTest = new Map(walk.state.values);
+  const afterTest = walk.state.values.copy();
   execute(walk, loop.body);
   if (header.kind === 'test' && walk.state.live) header.update.forEach((expression) => perform(walk, expression));
 

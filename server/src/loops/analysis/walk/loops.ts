@@ -49,7 +49,7 @@ function runUnreachable(walk: Walk, loop: Loop): void {
   const { state, trace, jumps, written } = walk;
   const mark = walk.memory.length;
   Object.assign(walk, {
-    state: { guard: walk.iteration, values: new Map(state.values), live: true },
+    state: { guard: walk.iteration, values: state.values.copy(), live: true },
     trace: newTrace(),
     jumps: [],
     written: new Set(),
@@ -149,6 +149,8 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
   const { loop: parent, region, trace, state } = walk;
   const { counter, first, last, index } = counting;
   const isRangeIndex = (base: Base): boolean => node.header.kind === 'range' && base === index?.base;
+  const changing = [...trial.changes.keys()];
+  let lastValues = state.values;
   const instance: LoopInstance = {
     node,
     parent,
@@ -170,7 +172,9 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     entryGuard: state.guard,
     bodyGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
-    fixedValues: state.values,
+    get fixedValues() {
+      return new Map([...lastValues].filter(([base]) => !changing.includes(base)));
+    },
     presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,
@@ -199,7 +203,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     tested: (condition) => (walk.iteration.formula = counting.domain(condition)),
   });
   instance.exits = exits.map(({ state: { guard }, span, frame }) => ({ guard, span, isStop: frame === null }));
-  instance.fixedValues = new Map([...end.values].filter(([base]) => !trial.changes.has(base)));
+  lastValues = end.values;
   instance.end = walk.clock++;
   walk.loop = parent;
 }

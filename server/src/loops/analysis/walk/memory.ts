@@ -19,6 +19,7 @@ import {
   indicesOf,
   type Location,
   locationKey,
+  objectLength,
   ownersOf,
   shapeKey,
   type Value,
@@ -256,7 +257,8 @@ export class Memory {
   }
 }
 
-const isIndirect = (location: Location): boolean => location.base.kind === 'target' || followCount(location) > 0;
+export const isIndirect = (location: Location): boolean =>
+  location.base.kind === 'target' || objectLength(location) > 0;
 
 function isReachedBy(kind: 'exposed' | 'everything', location: Location): boolean {
   if (isExposed(location.base)) return true;

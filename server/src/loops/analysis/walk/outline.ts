@@ -5,6 +5,8 @@ import { visit } from '../../ir/traverse';
 export interface Outline {
   /** The number of statements and expressions. */
   size: number;
+  /** The same, with each counted once more for every loop around it: about what a walk costs. */
+  weight: number;
   hasLoops: boolean;
   hasDirectives: boolean;
   /** Scalars that it assigns and does not declare. */
@@ -19,6 +21,8 @@ export interface Outline {
   /** How many jumps lead to each label. */
   jumps: Map<string, number>;
   callees: Set<string>;
+  /** The callee of each call. */
+  calls: string[];
   /** The static variables that it names, by id. */
   statics: Map<string, Variable>;
 }
@@ -53,6 +57,8 @@ function variablesNamedBy(expression: Expression): Variable[] {
 function draw(statements: Statement[]): Outline {
   const outline: Outline = {
     size: 0,
+    weight: 0,
+    calls: [],
     hasLoops: false,
     hasDirectives: false,
     assigned: new Set(),
@@ -73,7 +79,10 @@ function draw(statements: Statement[]): Outline {
       outline.size++;
       if (statement.kind === 'declare') declared.add(statement.variable.id);
       if (statement.kind === 'label') outline.labels.add(statement.label);
-      if (statement.kind === 'loop') outline.hasLoops = true;
+      if (statement.kind === 'loop') {
+        outline.hasLoops = true;
+        outline.weight += outlineOf(statement).size;
+      }
       if (statement.kind === 'region') outline.hasDirectives = true;
       if (statement.kind === 'loop' && statement.header.kind === 'range')
         note(outline.assigned, statement.header.index);
@@ -92,12 +101,14 @@ function draw(statements: Statement[]): Outline {
       for (const variable of variablesNamedBy(expression)) {
         if (variable.storage === 'static') outline.statics.set(variable.id, variable);
       }
-      if (expression.kind === 'call') outline.callees.add(expression.callee);
+      if (expression.kind === 'call') outline.calls.push(expression.callee);
       if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
       if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {
         note(expression.kind === 'assign' ? outline.assigned : outline.handedOut, expression.place.variable);
       }
     },
   });
+  outline.weight += outline.size;
+  outline.callees = new Set(outline.calls);
   return outline;
 }

@@ -18,7 +18,7 @@ export function branch(
   otherwise: () => void,
 ): void {
   const before = walk.state;
-  walk.spend(before.values.size >> 3);
+  walk.spend(before.values.pageCount >> 2);
   const isDecided = !before.live || condition === TRUE || condition === FALSE;
   const [thenGuard, otherwiseGuard] = isDecided ? [before.guard, before.guard] : split(before.guard, condition, span);
   walk.state = { ...copyOf(before, thenGuard), live: before.live && condition !== FALSE };
@@ -33,10 +33,8 @@ export function join(walk: Walk, first: State, second: State): State {
   if (!first.live || !second.live) return first.live ? first : second;
   const ancestor = commonAncestor(first.guard, second.guard);
   const cameFirstWay = formulaBelow(ancestor, first.guard);
-  const values = new Map(second.values);
-  for (const base of new Set([...first.values.keys(), ...second.values.keys()])) {
-    const known = first.values.get(base);
-    if (known && known === values.get(base)) continue;
+  const values = second.values.copy();
+  for (const base of first.values.differingFrom(second.values)) {
     const [one, other] = [walk.valueOf(base, first), walk.valueOf(base, second)];
     const joined: Value = isSameValue(one, other)
       ? one

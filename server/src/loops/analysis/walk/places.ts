@@ -23,6 +23,8 @@ import { nameAfter } from './paths';
 import { advance, selectValue, targetsOf } from './pointers';
 import { only, type Walk } from './walk';
 
+const NO_LOCKS: Pointer = [];
+
 /** A place with its subscripts evaluated. */
 export interface Resolved {
   place: Pick<Place, 'type' | 'span'>;
@@ -52,12 +54,13 @@ export function addressOf({ targets, sections }: Resolved): Pointer {
   });
 }
 
+const each = (targets: Pointer, change: (location: Location) => Location): Pointer =>
+  targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
+
 function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
-  const each = (targets: Pointer, change: (location: Location) => Location): Pointer =>
-    targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
   if (place.synchronised || place.unwrittenIf) {
     const { synchronised, unwrittenIf, ...plain } = place;
-    if (synchronised) walk.isConcurrent = true;
+    if (synchronised) walk.usesRuntime = true;
     const targets = targetsOfPlace(walk, plain, resolved);
     return targets.map(({ when, location }) => ({ when, location: { ...location, synchronised, unwrittenIf } }));
   }
@@ -87,9 +90,13 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
     case 'element': {
       const associated = associatedElement(walk, place, resolved);
       if (associated) return [{ when: TRUE, location: associated }];
-      const targets = targetsOfPlace(walk, place.array, resolved);
-      const step = indexStep(walk, place, resolved);
-      return each(targets, (location) => extend(location, step));
+      const dimensions: Subscript[] = [place];
+      let { array } = place;
+      for (; array.kind === 'element' && !array.synchronised && !array.unwrittenIf; array = array.array)
+        dimensions.push(array);
+      const targets = targetsOfPlace(walk, array, resolved);
+      const steps = dimensions.reverse().map((dimension) => indexStep(walk, dimension, resolved));
+      return each(targets, (location) => extend(location, ...steps));
     }
   }
 }
@@ -116,7 +123,13 @@ function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexS
     subscript.index.kind === 'section'
       ? sectionIndex(walk, subscript.index, resolved)
       : evaluateInteger(walk, subscript.index);
-  const step: IndexStep = { kind: 'index', index: written.minus(lower), lower, extent, checked: subscript.checked };
+  const step: IndexStep = {
+    kind: 'index',
+    index: lower.isConstant ? written.minus(lower.constant) : written.minus(lower),
+    lower,
+    extent,
+    checked: subscript.checked,
+  };
   if (
     subscript.negativeFromEnd &&
     extent &&
@@ -199,7 +212,7 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
       stored,
       constraint,
       sections,
-      locks: walk.state.locks ?? [],
+      locks: walk.state.locks ?? NO_LOCKS,
     });
   }
 }

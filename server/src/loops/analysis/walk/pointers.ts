@@ -2,7 +2,6 @@ import { POINTER, UNBOUNDED_INT } from '../../ir';
 import { and, type Formula, not, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import {
-  extend,
   FIRST_ELEMENT,
   type IndexStep,
   indicesOf,
@@ -12,6 +11,7 @@ import {
   type Pointer,
   shapeKey,
   type Value,
+  withPath,
 } from '../model/locations';
 import { AT_ENTRY } from '../model/symbols';
 import type { Walk } from './walk';
@@ -69,7 +69,7 @@ export function advance(
   const loose = last.loose || (!offset.isConstant && indicesOf(location).every((index) => index.isConstant));
   const index = last.index.plus(offset);
   const word = last.word && walk.anyValue('lost', UNBOUNDED_INT);
-  return extend({ ...location, path: location.path.slice(0, -1) }, { ...last, index, loose, word, ...details });
+  return withPath(location, location.path.with(-1, { ...last, index, loose, word, ...details }));
 }
 
 export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointer {
@@ -82,10 +82,8 @@ export function isNewObject(walk: Walk, value: Value, since: number): boolean {
   const { base, path } = value[0].location;
   const isAtStart = path.length === 1 && path[0].kind === 'index' && path[0].index.isZero;
   if (base.kind !== 'allocation' || base.madeAt < since || base.escapedAt !== Infinity || !isAtStart) return false;
-  for (const held of walk.state.values.values()) {
-    if (isPointer(held) && held.some(({ location }) => location.base === base)) return false;
-  }
-  return true;
+  const pointsAtIt = (held: Value): boolean => isPointer(held) && held.some(({ location }) => location.base === base);
+  return walk.state.values.keys((_, held) => pointsAtIt(held)).length === 0;
 }
 
 /** A number that stands for the value: equal for equal pointers. */

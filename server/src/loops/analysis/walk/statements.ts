@@ -75,8 +75,6 @@ function reenter(walk: Walk, label: string): void {
   walk.store([{ kind: 'everything' }]);
   const changing = [...assigned, ...handedOut].map((variable) => walk.locate(variable)).filter(isRegister);
   // What the code declares itself, or changes through a pointer, is among the values held.
-  const others = [...walk.state.values.keys()].filter(
-    (base) => base.depth >= walk.depth && base.madeAt > walk.frame.startedAt,
-  );
+  const others = walk.state.values.keys((base) => base.depth >= walk.depth && base.madeAt > walk.frame.startedAt);
   for (const base of new Set([...changing.map((location) => location.base), ...others])) walk.forget(base);
 }

@@ -22,6 +22,8 @@ import { advance, identityOf, targetsOf } from './pointers';
 import { obstruct } from './unseen';
 import { only, type Walk } from './walk';
 
+const MAX_BESIDE_OBSTACLE = 100;
+
 /** A summary's symbols and places at one call. Ask for all that is needed before the call's first write. */
 class Binding {
   private readonly values: Value[] = [];
@@ -161,7 +163,11 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
     for (const one of binding.references(store))
       for (const other of binding.references(loaded)) if (!walk.memory.presumeIfPossible(one, other)) return undefined;
   }
-  const accesses = summary.accesses
+  // Code out of view may touch all that the callee can. Its own accesses then only serve to show a dependence.
+  const shown = summary.obstacle
+    ? summary.accesses.slice(walk.recording ? -MAX_BESIDE_OBSTACLE : Infinity)
+    : summary.accesses;
+  const accesses = shown
     .filter(({ isWrite, escapes }) => walk.recording || isWrite || escapes)
     .map((access) => ({ access, resolved: binding.resolve(access) }));
   const outputs = summary.outputs.map(({ variable, value }) => ({
@@ -198,7 +204,7 @@ function resultOf(walk: Walk, { result }: Summary, binding: Binding, type: Type)
 }
 
 function noteEffects(walk: Walk, summary: Summary, span: Span): void {
-  walk.isConcurrent ||= summary.isConcurrent;
+  walk.usesRuntime ||= summary.usesRuntime;
   if (!walk.recording) return;
   const { trace, region: parent, loop, state } = walk;
   for (const text of summary.guesses) walk.noteGuess(text);

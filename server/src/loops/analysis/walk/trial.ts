@@ -1,11 +1,11 @@
 import { type Loop, UNBOUNDED_INT } from '../../ir';
 import { type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isExposed, scalarOf } from '../alias';
+import { isExposed, scalarOf, typeKey } from '../alias';
 import { modulo } from '../model/arithmetic';
 import { type Base, indicesOf, isPointer, isRegister, locationKey, shapeKey, type Value } from '../model/locations';
 import { type IterationResult, runIteration } from './iteration';
-import type { Store } from './memory';
+import { isIndirect, type Store } from './memory';
 import { outlineOf } from './outline';
 import { advanceAll, rowAndOffset } from './pointers';
 import type { State, Walk } from './walk';
@@ -52,6 +52,10 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
   );
   const wandering = new Set<Base>();
   const stores = new Map<string, Store>();
+  const { lessons } = walk.frame;
+  const learnt = lessons.about(loop);
+  for (const base of learnt?.changing ?? []) changing.add(base);
+  for (const [key, store] of learnt?.stores ?? []) stores.set(key, store);
   let disturbedRuns = 0;
   walk.recording = false;
   for (;;) {
@@ -82,7 +86,10 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
       !isDisturbed &&
       changing.size + wandering.size === known &&
       !walk.escapes.slice(escapeCount).some((base) => base.madeAt < clock && base.kind !== 'target');
-    if (!isSettled) continue;
+    if (!isSettled) {
+      lessons.learn(loop, changing, isDisturbed ? stores : learnt?.stores);
+      continue;
+    }
     walk.recording = recording;
     if (depth === 1) walk.memory.watched.length = 0;
     const { afterTest, exits, end } = result;
@@ -145,7 +152,8 @@ function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: n
     if (isInner && base.kind !== 'target' && !isExposed(base) && !location.path.some((step) => step.kind === 'follow'))
       return false;
     const fixed = indicesOf(location).map((index) => (index.isConstant ? index.key : '?'));
-    key = `${isInner ? base.kind : shapeKey(location)}${fixed.join()}${JSON.stringify(type)}${strided}${location.approximate}`;
+    key = `${isInner ? base.kind : shapeKey(location)}${fixed.join()}${typeKey(type)}${strided}${location.approximate}`;
+    if (stores.has(key)) return false;
     // The indices of one store must not pass for those of the others of its kind.
     const path = location.path.map((step) =>
       step.kind === 'index' && !step.index.isConstant
@@ -163,9 +171,11 @@ function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: n
 function disturbs(walk: Walk, stores: Store[], changing: Set<Base>, watchedCount: number): boolean {
   if (stores.length === 0) return false;
   const depth = walk.depth + 1;
-  const scalars = [...walk.state.values.keys()].filter((base) => isExposed(base) && !changing.has(base));
+  // A scalar that is stored to by its name is among those that change.
+  const far = stores.filter((store) => store.kind !== 'store' || isIndirect(store.location));
+  const scalars = far.length === 0 ? [] : walk.state.values.keys((base) => isExposed(base) && !changing.has(base));
   const isScalarHit = scalars.some((base) =>
-    stores.some((store) => walk.memory.effectOn(scalarOf(base), store, depth) !== 'none'),
+    far.some((store) => walk.memory.effectOn(scalarOf(base), store, depth) !== 'none'),
   );
   const isFixed = (index: Polynomial): boolean => walk.symbols.depthOf(index) < depth;
   const cells = walk.memory.watched.slice(watchedCount).filter(({ location }) => indicesOf(location).every(isFixed));

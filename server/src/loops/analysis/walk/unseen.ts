@@ -102,7 +102,7 @@ export function useResource(
 }
 
 export function useRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
-  walk.isConcurrent = true;
+  walk.usesRuntime = true;
   if (operation === 'thread-count') {
     return (walk.threadCount ??= walk.symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));
   }

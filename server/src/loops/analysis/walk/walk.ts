@@ -18,14 +18,16 @@ import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../mo
 import type { Summary } from '../model/summary';
 import { type Origin, Symbols } from '../model/symbols';
 import type { SizeLimit } from './calls';
-import { Memory, type Store } from './memory';
+import { isIndirect, Memory, type Store } from './memory';
 import { outlineOf } from './outline';
 import type { Threading } from './regions';
+import { Scalars } from './scalars';
+import { Lessons } from './lessons';
 
 export interface State {
   guard: Guard;
   /** A scalar that is absent has what memory last held. */
-  values: Map<Base, Value>;
+  values: Scalars;
   /** False after a jump, until a label that something jumps to. */
   live: boolean;
   locks?: readonly Alternative[];
@@ -44,7 +46,8 @@ export interface Frame {
   routine: Routine;
   caller?: Frame;
   /** The call in the analysed routine that led here. */
-  site?: { span: Span; name: string; work: number };
+  site?: { span: Span; name: string };
+  lessons: Lessons;
   depth: number;
   startedAt: number;
   locals: Map<string, Base>;
@@ -96,7 +99,7 @@ export class Walk {
   /** The `restrict` pointers that have been pointed at a named object. */
   readonly retargeted = new Set<Base>();
   trace = newTrace();
-  state: State = { guard: ALWAYS, values: new Map(), live: true };
+  state: State = { guard: ALWAYS, values: new Scalars(), live: true };
   jumps: Jump[] = [];
   frame: Frame;
   loop: LoopInstance | null = null;
@@ -118,11 +121,12 @@ export class Walk {
   /** The last call whose value was not used. */
   discarded?: Call;
   /** It has met an atomic object or the OpenMP library. */
-  isConcurrent = false;
+  usesRuntime = false;
   meetsRecursion = false;
   private readonly budget: number;
   private spent = 0;
   private baseCount = 0;
+  private readonly constants = new Map<bigint, Polynomial>();
   private readonly escaping = new Set<Base>();
 
   constructor(
@@ -135,7 +139,14 @@ export class Walk {
     this.memory = new Memory(this.symbols, environment.semantics, !isSummarising);
     this.budget = BUDGET + BUDGET_PER_NODE * outlineOf(root).size;
     this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
-    this.frame = { routine: root, depth: 0, startedAt: 0, locals: new Map(), references: new Map() };
+    this.frame = {
+      routine: root,
+      depth: 0,
+      startedAt: 0,
+      locals: new Map(),
+      references: new Map(),
+      lessons: new Lessons(),
+    };
   }
 
   get surroundings(): Environment {
@@ -155,6 +166,11 @@ export class Walk {
   spend(work: number): void {
     this.spent += work;
     if (this.work > this.budget) throw new OutOfBudget();
+  }
+
+  /** One object for each, so that its key is worked out once. */
+  constant(value: bigint): Polynomial {
+    return this.constants.get(value) ?? this.constants.set(value, Polynomial.of(value)).get(value)!;
   }
 
   newBase(kind: Base['kind'], name: string, details: Partial<Base> = {}): Base {
@@ -288,9 +304,8 @@ export class Walk {
   /** The movable elements of any exposed object may have changed owner, so the pointers into them are no longer followed. */
   loseMovable(): void {
     this.memory.noteMove();
-    for (const [base, value] of this.state.values) {
-      if (ownersOf(value).some((owner) => isExposed(owner))) this.forget(base);
-    }
+    const isLost = (value: Value): boolean => isPointer(value) && ownersOf(value).some((owner) => isExposed(owner));
+    for (const base of this.state.values.keys((_, value) => isLost(value))) this.forget(base);
   }
 
   noteGuess(text: string): void {
@@ -301,26 +316,29 @@ export class Walk {
   store(stores: readonly Store[], atBoundary = false): Base[] {
     for (const store of stores) this.memory.add(store, this.depth);
     const settled = atBoundary || this.depth === 0 ? this.memory.settle(this.depth) : [];
-    const direct = stores.filter(
-      (store) => store.kind !== 'store' || store.location.base.variable?.type.kind !== 'aggregate',
+    if (stores.length + settled.length === 0) return [];
+    // A store that goes through no pointer changes only its own variable.
+    const isFar = (store: Store): boolean => store.kind !== 'store' || isIndirect(store.location);
+    const [farSettled, far] = [settled.filter(isFar), stores.filter(isFar)];
+    const named = new Set(
+      stores.flatMap((store) => (store.kind === 'store' && !isFar(store) ? store.location.base : [])),
     );
-    const dropped: Base[] = [];
-    if (direct.length + settled.length === 0) return dropped;
-    for (const [base, value] of this.state.values) {
+    const isChanged = (base: Base, value: Value | undefined): boolean => {
+      if (!value || !isExposed(base)) return false;
+      if (named.has(base)) return true;
       // Code out of view either leaves a `restrict` pointer alone, or points it where nothing else reaches.
-      if (
-        !isExposed(base) ||
-        (base.variable!.restrict &&
-          isPointer(value) &&
-          !stores.some((store) => store.kind === 'store' && store.location.base === base))
-      )
-        continue;
+      if (base.variable!.restrict && isPointer(value)) return false;
       const scalar = scalarOf(base);
-      const isChanged =
-        settled.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'possible') ||
-        direct.some((store) => this.memory.changesAtOnce(scalar, store, this.depth));
-      if (isChanged) dropped.push(base);
-    }
+      return (
+        farSettled.some((store) => this.memory.effectOn(scalar, store, this.depth) === 'possible') ||
+        far.some((store) => this.memory.changesAtOnce(scalar, store, this.depth))
+      );
+    };
+    const { values } = this.state;
+    const dropped =
+      far.length + farSettled.length > 0
+        ? values.keys(isChanged)
+        : [...named].filter((base) => isChanged(base, values.get(base)));
     for (const base of dropped) {
       this.escape(this.state.values.get(base)!);
       this.state.values.delete(base);
@@ -332,5 +350,5 @@ export class Walk {
 export const only = (location: Location): Pointer => [{ when: TRUE, location }];
 
 export function copyOf(state: State, guard = state.guard): State {
-  return { guard, values: new Map(state.values), live: state.live, locks: state.locks };
+  return { guard, values: state.values.copy(), live: state.live, locks: state.locks };
 }
