@@ -29,7 +29,7 @@ export class NodeHost implements Workspace {
     return this.tree.readFile(path);
   }
 
-  findModule(name: string, fromPath: string): string | undefined {
+  findModule(name: string, fromPath: string): string | string[] | undefined {
     return this.files.findModule(name, absolutePath(fromPath));
   }
 

@@ -78,7 +78,7 @@ function orderMatters(output: string) {
 
 /** Loops with other verdicts that run too, to show that the programs can tell one order from another. */
 const CONTROLS = 25;
-const BATCH = 500;
+const BATCH = 2000;
 const SHOWN = 8;
 
 /**

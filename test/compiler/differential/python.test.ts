@@ -1,6 +1,7 @@
 import { test } from 'vitest';
-import { type Grammar, Writer } from './grammar';
-import { clauseAssignments, execute, expectParallelLoopsCommute, type Language, mark, ORDERS } from './harness';
+import { type Choices, type Grammar, Writer } from './grammar';
+import { expectParallelLoopsCommute } from './harness';
+import { type Case, PARAMETERS, python } from './python';
 
 // `vec` is a NumPy vector, `mat` a NumPy matrix, `seq` a list of numbers, `rows` a list of lists or of vectors.
 const GRAMMAR: Grammar = {
@@ -34,6 +35,9 @@ const GRAMMAR: Grammar = {
     'np.frombuffer(‹vec›)',
     'np.split(‹vec›, [1])[1]',
     'np.einsum("i->i", ‹vec›)',
+    'np.ravel(‹rows›)',
+    '(0.5 * ‹vec›)',
+    'np.sqrt(‹vec›)',
     '‹mat›.ravel()',
     '‹mat›.flatten()',
     '‹mat›.diagonal()',
@@ -81,9 +85,11 @@ const GRAMMAR: Grammar = {
     ...['(‹rows› * 2)', 'sum([‹rows›], [])', 'copy.copy(‹rows›)', 'copy.deepcopy(‹rows›)', 'list(‹mat›)'],
     ...['[row for row in ‹mat›]', '[*‹mat›]', '[‹vec›[k:] for k in range(9)]', 'list(([[0] * 24] * 9))'],
     'np.full(9, None)',
+    'np.empty(9, dtype=list)',
     'np.array([‹seq›] * 9 + [[]], dtype=object)',
   ],
-  box: ['Box(‹seq›, ‹seq›)', 'copy.copy(‹box›)', '‹box›.next', 'same(‹box›)'],
+  box: ['Box(‹seq›, ‹seq›)', 'copy.copy(‹box›)', '‹box›.next', 'same(‹box›)', '‹boxes›[‹offset›]'],
+  boxes: ['np.array([‹box›] * 9)', 'np.full(9, ‹box›)', '([‹box›] * 9)', '‹boxes›.copy()', 'np.tile(‹boxes›, 2)'],
   offset: ['0', '1', '1', '2'],
   setup: [
     ...Array(5).fill('‹+vec› = ‹vec›'),
@@ -91,6 +97,7 @@ const GRAMMAR: Grammar = {
     ...Array(2).fill('‹+seq› = ‹seq›'),
     '‹+rows› = ‹rows›',
     '‹+box› = ‹box›',
+    '‹+boxes› = ‹boxes›',
     '‹+vec› = ‹+vec› = ‹vec›',
     '‹+vec›, ‹+vec› = ‹mat›[:2]',
     '‹+seq›, *‹+rows› = ‹rows›',
@@ -121,6 +128,7 @@ const GRAMMAR: Grammar = {
     '‹=rows›[‹index›][‹offset›]',
     '‹=rows›[‹offset›][‹index›]',
     '‹=box›.data[‹index›]',
+    '‹=boxes›[‹index›].data[‹offset›]',
     '‹=box›.next.other[‹index›]',
   ],
   step: [
@@ -147,112 +155,18 @@ const GRAMMAR: Grammar = {
   ],
 };
 
-const HELPERS = `import copy
-import numpy as np
-kept = [0] * 24
-def same(x): return x
-def tail(x): return x[1:]
-def typed(x: np.ndarray) -> np.ndarray: return x
-def default(x=[0] * 24): return x
-def total(x): return (2 * x).sum()
-def recall(): return kept
-def store(x, at, value): x[at] = value
-def scale(x, by):
-    x *= 2
-    x += by
-def remember(x):
-    global kept
-    kept = x
-class Box:
-    def __init__(self, data, other):
-        self.data = data
-        self.other = other
-        self.next = self
-    def get(self): return self.data
-`;
-
-/** Calls each case with arguments that share nothing, and then with ones that share all they can. */
-const DRIVER = `
-import itertools
-ORDERS = ${JSON.stringify(ORDERS)}
-def contents(x):
-    if isinstance(x, Box): return contents([x.data, x.other, x.next.other])
-    if isinstance(x, np.flatiter): return contents(x.base)
-    if isinstance(x, np.ndarray): return contents(x.tolist()) if x.dtype == object else x.tobytes()
-    return tuple(map(contents, x)) if isinstance(x, (list, tuple)) else x
-def run(case, shares):
-    counter = itertools.count()
-    fresh = lambda size: [next(counter) * 37 % 61 for _ in range(size)]
-    a, w = fresh(24), np.array(fresh(144), float).reshape(12, 12)
-    seq = lambda: a if shares else fresh(24)
-    vec = lambda at: w.ravel()[at:at + 24] if shares else np.array(fresh(24), float)
-    remember(seq())
-    default.__defaults__ = (fresh(24),)
-    given = [6, a, seq(), vec(0), vec(1), w, [seq() for _ in range(9)], Box(seq(), seq())]
-    try: return hash(contents([case(*given), given, kept]))
-    except Exception: return 'throws'
-def compare(id, case):
-    global order
-    for shares in (False, True):
-        sums = []
-        for order in range(len(ORDERS)): sums.append(run(case, shares))
-        if sums[0] != 'throws': print(id, *sums)
-`;
-
-interface Case {
-  parameters: string;
-  setup: string[];
-  body: string[];
-  results: string[];
+function generate(choices: Choices): Case {
+  const given = { seq: ['a', 'b'], vec: ['u', 'v'], mat: ['w'], rows: ['m'], box: ['p'] };
+  const writer = new Writer(GRAMMAR, choices, choices.chance(0.3) ? given : {});
+  const setup = [writer.fill('‹+vec› = ‹vec›'), ...writer.several('setup', 1, 4)];
+  const body = writer.inBlock(() => writer.several('step', 1, choices.chance(0.2) ? 2 : 1));
+  const scalars = choices.chance(0.5) ? ['s', 't', 'j'] : ['s'];
+  const parameters = choices.pick(PARAMETERS);
+  return { parameters, setup, body, results: [...scalars, ...writer.variables.map(({ name }) => name)] };
 }
 
-const indented = (lines: string[]) => lines.map((line) => `    ${line}`);
-
-function print(id: number, { parameters, setup, results }: Case, loop: string[]) {
-  const lines = ['s = t = j = 0', ...setup, ...loop, `return [${results.join(', ')}]`];
-  return [`def case${id}(${parameters}):`, ...indented(lines)].join('\n');
-}
-
-const python: Language<Case> = {
-  generate(choices) {
-    const given = { seq: ['a', 'b'], vec: ['u', 'v'], mat: ['w'], rows: ['m'], box: ['p'] };
-    const writer = new Writer(GRAMMAR, choices, choices.chance(0.3) ? given : {});
-    const setup = [writer.fill('‹+vec› = ‹vec›'), ...writer.several('setup', 1, 4)];
-    const body = writer.inBlock(() => writer.several('step', 1, choices.chance(0.2) ? 2 : 1));
-    const scalars = choices.chance(0.5) ? ['s', 't', 'j'] : ['s'];
-    const parameters = choices.pick([
-      'n, a, b, u, v, w, m, p',
-      'n: int, a: list, b: list[int], u: np.ndarray, v: np.ndarray, w: np.ndarray, m: list[list[int]], p',
-    ]);
-    return { parameters, setup, body, results: [...scalars, ...writer.variables.map(({ name }) => name)] };
-  },
-
-  sources(cases) {
-    const functions = cases.map(({ id, program }) =>
-      print(id, program, [`for i in range(n):  # ${mark(id)}`, ...indented(program.body)]),
-    );
-    return { 'cases.py': [HELPERS, ...functions, ''].join('\n') };
-  },
-
-  run(cases, folder) {
-    const functions = cases.map(({ id, program, clauses }) => {
-      const steps = clauseAssignments(clauses, 'i', 'n');
-      const reordered = (pairs: string[][], when = 'order') =>
-        pairs.map(([target, value]) => `if ${when}: ${target} = ${value}`);
-      const loop = [
-        ...reordered(steps.beforeLoop),
-        'for i in [k for k in ORDERS[order] if k < n]:',
-        ...indented([
-          ...reordered(steps.beforeIteration),
-          ...program.body,
-          ...reordered(steps.afterLastIteration, 'i == n - 1'),
-        ]),
-        ...reordered(steps.afterLoop),
-      ];
-      return `${print(id, program, loop)}\ncompare(${id}, case${id})`;
-    });
-    return execute(folder, { 'run.py': [HELPERS, DRIVER, ...functions].join('\n') }, 'python3', 'run.py');
-  },
-};
-
-test('parallel Python loops compute the same in any order', () => expectParallelLoopsCommute(python, 400), 0);
+test(
+  'parallel Python loops compute the same in any order',
+  () => expectParallelLoopsCommute({ ...python, generate }, 400),
+  0,
+);

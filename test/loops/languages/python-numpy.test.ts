@@ -136,3 +136,37 @@ describe('prange', () => {
     expect(report.loops[0].race).toBeNull();
   });
 });
+
+test('the elements of an array may be references to one object', () =>
+  check(`
+def f(n, p, a: np.ndarray):
+    same = np.full(n, p)
+    for i in range(n):  # unknown: an object or record
+        same[i].x = i
+    copy = a.copy()
+    for i in range(n):  # unknown: an object or record
+        copy[i]['x'] = i
+`));
+
+test('reshaping a list reads its rows', () =>
+  check(`
+def f():
+    rows = [[0] * 9 for _ in range(9)]
+    for i in range(8):  # unknown
+        rows[0][i + 1] = np.ravel(rows)[i] + 1
+`));
+
+test('a real number that has two names may be an array, and a summed term is one', async () => {
+  const { loops } = await check(`
+def f(n, u, out: np.ndarray):
+    t = 0.5 * u
+    same = t
+    for i in range(n):  # parallel
+        t += 1
+        out[i] = same
+def g(n, u, out: np.ndarray):
+    for i in range(n):  # conditional
+        out[i] = (2 * u).sum()
+`);
+  expect(loops.map(({ guesses }) => guesses)).toEqual([['`t` is no array'], undefined]);
+});

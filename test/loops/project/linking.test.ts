@@ -52,8 +52,33 @@ test('files that come in the same variants go with their like', async () => {
 });
 
 test('two definitions equally near are named, and neither is taken', async () => {
-  const loop = await checkProject({ 'fill.c': caller('unknown'), 'a/step.c': PURE, 'b/step.c': PURE });
+  const loop = await checkProject({ 'fill.c': caller('unknown'), 'a/step.c': PURE, 'b/step.c': STATEFUL });
   expect(loop.reason).toContain('both a/step.c and b/step.c define it');
+});
+
+test('two copies of a definition are one, unless they call something', async () => {
+  await checkProject({ 'fill.c': caller('parallel'), 'a/step.c': PURE, 'b/step.c': `// A copy.\n${PURE}` });
+  const relay = 'double inner(double);\ndouble step(double x) { return inner(x); }';
+  const inner = { 'a/inner.c': PURE.replace('step', 'inner'), 'b/inner.c': STATEFUL.replace('step', 'inner') };
+  await checkProject({ 'fill.c': caller('unknown'), 'a/step.c': relay, 'b/step.c': relay, ...inner });
+});
+
+test('a Fortran library builds the file that is named after the routine', async () => {
+  const files = (verdict: string) => ({
+    'fill.f90': `subroutine fill(a)\nreal a(9)\ndo i = 1, 9 ! expect: ${verdict}\na(i) = eps()\nend do\nend\n`,
+    'eps.f90': 'function eps()\neps = epsilon(1.0)\nend\n',
+    'eps77.f90': 'function eps()\nsave last\nlast = last + 1\neps = last\nend\n',
+  });
+  await checkProject(files('parallel'));
+  await checkProject({ ...files('unknown'), 'main.f90': 'program main\nend\n' });
+});
+
+test('two modules of one name are named, and neither is taken', async () => {
+  const module = 'module grid\nreal :: a(9)\nend module\n';
+  const user = 'subroutine fill\nuse grid\ndo i = 1, 9 ! expect: unknown\na(i) = 0\nend do\nend\n';
+  const project = new MemoryProject({ 'fill.f90': user, 'a/grid.f90': module, 'b/grid.f90': module });
+  const { loops, problems } = (await project.analyse('fill.f90')).report;
+  for (const text of [loops[0].reason, problems[0].message]) expect(text).toContain('both a/grid.f90 and b/grid.f90');
 });
 
 test.each([

@@ -5,8 +5,8 @@ import type { Program } from '../ir';
 export interface Host {
   /** The text of a header or included file, or `undefined` if there is none. */
   readFile(path: string): string | undefined;
-  /** The path of the workspace file that defines this Fortran module (its name in lower case). */
-  findModule(name: string, fromPath: string): string | undefined;
+  /** The path of the workspace file that defines this Fortran module (its name in lower case); several if it is unclear. */
+  findModule(name: string, fromPath: string): string | string[] | undefined;
   /** The bytes of a bundled WebAssembly file, such as `tree-sitter-c.wasm`. */
   loadWasm(fileName: string): Promise<Uint8Array>;
 }

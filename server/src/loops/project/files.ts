@@ -20,7 +20,7 @@ export interface FileTree {
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const isWithin = (path: string, place: string): boolean => path === place || path.startsWith(`${place}/`);
-const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
+export const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
 const familyOfPath = (path: string): Family | undefined => familyOf(languageOfPath(path));
 const NOTHING: Contents = { functions: [], modules: [], hasMain: false };
 const MAIN = 'main program';
@@ -34,11 +34,11 @@ export class ProjectFiles {
 
   constructor(readonly tree: FileTree) {}
 
-  /** The nearest definition. Of two equally near we cannot tell which is built, so we take neither. */
-  findModule(name: string, fromPath: string): string | undefined {
+  /** The nearest definition. Of two equally near we cannot tell which is built, so we give both. */
+  findModule(name: string, fromPath: string): string | string[] | undefined {
     const places = [this.tree.nearby(folderOf(fromPath)), this.tree.members()];
     for (const paths of this.outwards(`module ${name}`, 'fortran', fromPath, places))
-      if (paths.length > 0) return paths.length === 1 ? paths[0] : this.variantFor(fromPath, paths);
+      if (paths.length > 0) return paths.length === 1 ? paths[0] : (this.variantFor(fromPath, paths) ?? paths);
     return undefined;
   }
 

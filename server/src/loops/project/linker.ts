@@ -3,7 +3,7 @@ import { fileLinker, type Linker, type Users } from '../analysis';
 import type { Program, Routine, Variable } from '../ir';
 import { outlineOf } from '../analysis/walk/outline';
 import type { Family } from './contents';
-import { distance, folderOf, type ProjectFiles } from './files';
+import { distance, folderOf, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
 
 /** A larger program is not read whole for the sake of one file, so nothing is drawn from its callers. */
@@ -108,10 +108,9 @@ export class ProjectLinker implements Linker {
       });
       const nearest = found.filter(({ away }) => found.every((other) => away <= other.away));
       if (nearest.length === 0) continue;
-      const rivals = nearest.map((each) => each.path);
-      const path = rivals.length === 1 ? rivals[0] : this.variantAmong(rivals, fromPath);
-      if (path === undefined) return unclear(rivals);
-      const { routine } = nearest[rivals.indexOf(path)];
+      const chosen = this.chooseAmong(nearest, name, fromPath);
+      if (!chosen) return unclear(nearest.map(({ path }) => path));
+      const { path, routine } = chosen;
       const isAlike = this.unitAt(path)!.program.semantics.typedAliasing || !this.root.program.semantics.typedAliasing;
       return isAlike
         ? routine
@@ -120,8 +119,25 @@ export class ProjectLinker implements Linker {
     return undefined;
   }
 
-  private variantAmong(rivals: string[], fromPath: string): string | undefined {
-    return this.files.variantFor(fromPath, rivals) ?? this.files.variantFor(this.root.path, rivals);
+  /** The variant that goes with the caller; or the file named after the routine; or any of several copies. */
+  private chooseAmong<Rival extends { path: string; routine: Routine }>(
+    rivals: Rival[],
+    name: string,
+    fromPath: string,
+  ): Rival | undefined {
+    if (rivals.length === 1) return rivals[0];
+    const paths = rivals.map(({ path }) => path);
+    const variant = this.files.variantFor(fromPath, paths) ?? this.files.variantFor(this.root.path, paths);
+    if (variant !== undefined) return rivals[paths.indexOf(variant)];
+    const namesakes = rivals.filter(({ path }) => stemOf(path).toLowerCase().endsWith(`/${name.toLowerCase()}`));
+    // Fortran's libraries keep each routine in a file of its name, and spare versions under other names.
+    const isLibrary =
+      this.family === 'fortran' && this.files.programFolderOf(this.root.path, this.family) === undefined;
+    const [first, ...others] = isLibrary && namesakes.length > 0 ? namesakes : rivals;
+    // Copies that call something might each reach a definition of their own.
+    const isCopy = ({ routine }: Rival): boolean =>
+      outlineOf(routine).callees.size === 0 && codeOf(routine) === codeOf(first.routine);
+    return others.every(isCopy) ? first : undefined;
   }
 
   private homeOf(routine: Routine): Unit {
@@ -158,6 +174,12 @@ function plainName(id: string): string {
 const isHeader = (path: string): boolean => /\.(?:h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp)$/i.test(path);
 
 const shortName = (path: string): string => path.split('/').slice(-2).join('/');
+
+/** A routine without its positions. It names what is private to its file by that file's path, so such copies differ. */
+const codeOf = (routine: Routine): string =>
+  JSON.stringify(routine, (key, value: unknown) =>
+    /^(?:span|keyword|headerSpan|length)$/.test(key) ? undefined : typeof value === 'bigint' ? `${value}` : value,
+  );
 
 function unclear(paths: string[]): Definition {
   const [first, second] = paths.map(shortName);

@@ -310,6 +310,87 @@ describe('calls', () => {
         .join(''),
     ));
 
+  test('a host is followed unless its internal procedures use its variables', () =>
+    checkFortran(`
+      subroutine s(a)
+        real :: a(9)
+        do i = 1, 9 ! parallel
+          a(i) = apart(a(i))
+        end do
+        do i = 1, 9 ! unknown: shares its variables
+          a(i) = shared(a(i))
+        end do
+      end
+      function apart(x)
+        apart = twice(x)
+      contains
+        function twice(x)
+          twice = 2 * x
+        end function
+      end
+      function shared(x)
+        shared = twice()
+      contains
+        function twice()
+          twice = 2 * x
+        end function
+      end`));
+
+  test('a callee that is handed an element may be known to keep to its column, or to step along a row', () =>
+    checkFortran(`
+      subroutine s(n, m, a, lda)
+        real :: a(lda, *)
+        do j = 1, n ! conditional: lda >= m
+          call scale(m, a(1, j), 1)
+        end do
+        do j = 1, n ! conditional: no call runs past the end of a column of a
+          call scale(j, a(1, j), 1)
+        end do
+        do i = 1, m ! conditional
+          call scale(n, a(i, 1), lda)
+        end do
+        do j = 1, n ! carried
+          call scale(lda + 1, a(1, j), 1)
+        end do
+        do j = 1, n ! carried
+          call scale(n, a(1, j), lda)
+        end do
+        ! tokenloop: assume in-bounds(a)
+        do j = 1, n ! parallel: given in-bounds(a)
+          call scale(j, a(1, j), 1)
+        end do
+      end
+      subroutine scale(n, x, step)
+        integer :: step
+        real :: x(*)
+        do i = 0, n - 1
+          x(1 + i * step) = 2 * x(1 + i * step)
+        end do
+      end`));
+
+  test('a real pointer may lead to a part of a complex number', () =>
+    checkFortran(`
+      subroutine s(z)
+        complex, target :: z(9)
+        real, pointer :: p(:)
+        p => z%re
+        do i = 1, 8 ! conditional
+          z(i + 1) = p(i)
+        end do
+      end`));
+
+  test('an empty dimension starts at 1', () =>
+    checkFortran(`
+      subroutine s(a, n)
+        real :: a(99), empty(5:4), full(5:6)
+        do i = 1, 9 ! carried: flow a, distance 4
+          a(i + 5) = a(i + lbound(empty, 1))
+        end do
+        do i = 1, 9 ! parallel
+          a(i + 5) = a(i + lbound(full, 1))
+        end do
+      end`));
+
   test("an internal procedure shares its host's variables", () =>
     checkFortran(`
       program p

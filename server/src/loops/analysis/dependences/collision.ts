@@ -10,6 +10,7 @@ import { exposure } from './coverage';
 import type { Findings } from './findings';
 import { type Overlap, overlapOf } from './overlap';
 import type { PairSpace } from './pair-space';
+import { keptInRow, rowsCondition } from './rows';
 import { Example } from './witness';
 
 export type Collision =
@@ -88,7 +89,13 @@ export function findCollision(question: CollisionQuestion): Collision {
     isTooHard: true,
   } as const;
   if (decision.result === 'undecided' && isLinear(formula)) return tooHard;
-  const conditions = conditionsAgainst({ space, loop, source, sink, subscripts: overlap.subscripts, formula });
+  const isApart = isApartWithinRows(question);
+  // A comparison such as `lda >= m` says the same more exactly, but is seldom found where the exact test gave up.
+  const conditions =
+    (isApart && decision.result === 'undecided'
+      ? undefined
+      : conditionsAgainst({ space, loop, source, sink, subscripts: overlap.subscripts, formula })) ??
+    (isApart ? [rowsCondition(space, source)] : undefined);
   if (conditions) return { result: 'conditional', conditions };
 
   const differences = differencesIn(question);
@@ -102,6 +109,19 @@ export function findCollision(question: CollisionQuestion): Collision {
   if (!example) return tooHard;
   if (example.isCutShort()) return { result: 'maybe', cause: 'a jump may end a loop before they meet' };
   return { result: 'certain', example, differences };
+}
+
+function isApartWithinRows(question: CollisionQuestion): boolean {
+  const { space } = question;
+  const [first, second] = [question.source, question.sink].map(keptInRow);
+  // Under two names, the array is compared from further along each path.
+  if ((!first && !second) || question.source.location.base !== question.sink.location.base) return false;
+  const [source, sink] = [first?.access ?? question.source, second?.access ?? question.sink];
+  // A subscript that provably leaves its row makes this a single, flattened one.
+  const overlap = overlapOf(space, source, sink);
+  if (!overlap || overlap.subscripts.length < 2) return false;
+  const inRows = and(first?.inRow ?? TRUE, space.secondFormula(second?.inRow ?? TRUE));
+  return space.isImpossible(and(collisionFormula({ ...question, source, sink, overlap }), inRows));
 }
 
 /** Of a section whose length is computed anew in each iteration, such as a string, only the first element is sure. */

@@ -108,7 +108,7 @@ function missingModules(workspace: Workspace, statements: SourceStatement[]): Pr
   for (const statement of statements) {
     const name = statement.kind === 'use' ? /^(?:.*::)?([\w$]+)/.exec(statement.tail)?.[1] : undefined;
     if (!name || problems.has(name) || libraryNames(name) || workspace.moduleUnit(name)) continue;
-    const message = `The module ${name} was not found. Add its source to the workspace.`;
+    const message = `The module ${name} ${workspace.whyMissing(name)}.`;
     problems.set(name, { kind: 'missing-file', message, span: statement.span });
   }
   return [...problems.values()];
@@ -169,13 +169,22 @@ class Version {
   }
 
   private lower(unit: Unit): Lowered {
-    const notes: Notes = { problems: [], names: new Set(), callees: new Set(), unfollowed: new Set() };
+    const notes: Notes = {
+      problems: [],
+      names: new Set(),
+      callees: new Set(),
+      unfollowed: new Set(),
+      hosts: new Set(),
+    };
     const origin = originOf(unit);
     const inner = withInner(unit);
     const routines = inner.map((each) => ({
       routine: lowerRoutine(this.workspace, each, notes),
       offset: originOf(each) - origin,
     }));
+    // Shared variables are lowered as static, but each call has its own.
+    for (const [at, { routine }] of routines.entries())
+      if (notes.hosts.has(inner[at])) routine.linkage!.obstacle = 'it shares its variables with internal procedures';
     return {
       text: this.texts.get(unit) ?? '',
       named: [...notes.names].map((name) => [name, this.byName.get(name) ?? '']),

@@ -94,7 +94,9 @@ export function allocation(
   // What was read to make it may be rows, which it now shares.
   const made = deep ? sequence([...before, ZERO]) : sequence([...before, unfollowed(POINTER, span)]);
   const all = before.length > 0 ? [made, ...operands] : operands;
-  return { shape, value: allocate(all, span, deep), fresh: deep ? 'deep' : 'shallow' };
+  // A NumPy array of unknown type may hold references to objects that were there before.
+  const ownsElements = deep && !(shape.kind === 'matrix' && shape.element.kind === 'unknown');
+  return { shape, value: allocate(all, span, ownsElements), fresh: deep ? 'deep' : 'shallow' };
 }
 
 const REPEATABLE = new Set([

@@ -34,7 +34,7 @@ import {
   WHOLE,
 } from './shapes';
 import { spanOf, type Term, type TermOf } from './tree';
-import { keyOf, refine } from './usage';
+import { keyOf, refine, type Usage } from './usage';
 import {
   indexView,
   operandOfView,
@@ -229,6 +229,10 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
   }
   // Of an array of unknown rank this may yet be a row.
   const place = placeOfView(context, view, shape.exact ? typeOf(shape.element) : UNKNOWN, span);
+  if (hasChangingMembers(context.usageOf(term))) {
+    const reason = `\`${context.textOf(term)}\`, an object or record in a NumPy array`;
+    return { operand: context.opaque(reason, [read(place), view.pointer], span), place, container: object };
+  }
   const isRow = !shape.exact && context.usageOf(term)?.element;
   if (isRow) return { operand: operandOfView(context, view, matrixOf(shape.element), span), place, container: object };
   const array = indices.length === 1 && term.type === 'subscript' ? term.object : undefined;
@@ -238,6 +242,10 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
   const element = shape.element.kind === 'unknown' ? NUMBER : shape.element;
   return { operand: { value: read(place), shape: element, row }, place, container: object };
 }
+
+const hasChangingMembers = (usage: Usage | undefined): boolean =>
+  !!usage &&
+  (!!usage.storesFields || !!usage.storesKeys || [...(usage.members?.values() ?? [])].some((member) => member.element));
 
 /** Some elements of the array, of which only the leading fixed subscripts are known. */
 function lostIn(context: Context, view: View, element: Shape, container: Operand, span: Span): Reference {

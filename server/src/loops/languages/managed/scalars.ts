@@ -132,17 +132,30 @@ export function updateAsArray(
   operator: string,
   span: Span,
 ): Expression[] {
-  if (!isVague(old.shape) || context.usageOf(target)?.isScalar) return [];
+  const usage = context.usageOf(target);
+  if (usage?.isScalar) return [];
   const binding = context.bindingOf(target);
+  // `t = 0.5 * u` counts as a real number, but is an array if `u` is one, and `v = t` then sees the update.
+  if (binding && usage?.isCopied && old.shape.kind === 'real' && mayOutliveIteration(context, binding))
+    context.guess(`\`${binding.name}\` is no array`);
+  if (!isVague(old.shape)) return [];
   const pointer = mayBeArray(old.shape) ? old.value : binding && !old.row?.isStale && old.row?.pointer();
   if (pointer) {
     const known = (['+', '-', '*'] as const).find((each) => each === operator) ?? '/';
     return [{ ...assign(elementsAt(context, pointer, span), unfollowed(UNKNOWN, span)), operator: known }];
   }
-  const hasOtherName = binding?.values.some(({ type }) => type === 'name');
+  const hasOtherName =
+    binding &&
+    (binding.values.some(({ type }) => type === 'name') || (usage?.isCopied && mayOutliveIteration(context, binding)));
   if (hasOtherName || old.row || (old.shape.kind === 'unknown' && !isCalculated(target, context.facts.resolution)))
     context.guess(`\`${context.textOf(target)}\` is no array`);
   return [];
+}
+
+/** Whether the variable may hold something, other than a literal number, that was made before this iteration. */
+function mayOutliveIteration(context: Context, binding: Binding): boolean {
+  const isLiteral = binding.values.every(({ type }) => type === 'integer' || type === 'constant');
+  return !binding.shape && !isLiteral && context.assignments.get(binding)?.loop !== context.loops.at(-1);
 }
 
 /** What is known of a variable's value beyond its shape. */

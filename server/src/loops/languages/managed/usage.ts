@@ -1,4 +1,4 @@
-import { ANYTHING, isVague, listOf, matrixOf, mayBeArray, OBJECT, type Shape, WHOLE } from './shapes';
+import { ANYTHING, isVague, listOf, matrixOf, mayBeArray, NUMBER_OR_ARRAY, OBJECT, type Shape, WHOLE } from './shapes';
 import { forEachNode, type Syntax, type Term } from './tree';
 
 /** What a function does with a value. Where nothing declares its shape, this is the evidence. */
@@ -17,7 +17,12 @@ export interface Usage {
   isUpdated?: boolean;
   /** It is used as no array can be: compared in a test, or given to `float` or to `max` with others. */
   isScalar?: boolean;
+  /** It is a term of something that is summed up, as in `(2 * u).sum()`, where no other term is surely an array. */
+  isSummed?: boolean;
+  /** It is assigned to another name, or from one. */
+  isCopied?: boolean;
   storesFields?: boolean;
+  storesKeys?: boolean;
   members?: Map<string, Usage>;
 }
 
@@ -25,6 +30,7 @@ const MAX_DEPTH = 4;
 const MATRIX_MEMBERS = new Set(['shape', 'ndim', 'dtype', 'astype']);
 const INDEX_OPERATORS = new Set(['+', '-', '*', '%', '//']);
 const TAKES_SEQUENCE = new Set(['len', 'sum', 'dot', 'sorted']);
+const SUMMARIES = /^(?:sum|prod|mean|std|var|median|norm|dot|amin|amax|argmin|argmax|cumsum)$/;
 const READS_ARGUMENTS = new Set(['abs', 'min', 'max', 'any', 'all', 'print', 'sqrt', 'exp', 'log', 'sin', 'cos']);
 
 /** Gathers the usage of each name, and of the members and elements that are reached from it. */
@@ -71,7 +77,17 @@ export class Usages {
     forEachNode(body, (node) => this.note(node, parametersOf));
     // In JavaScript `a[k + 1]` with a fraction is no error.
     if (this.knowsMatrices) this.traceWhole(body);
+    if (this.knowsMatrices) forEachNode(body, (node) => this.noteSummed(node));
     for (let round = 0; round < 2; round++) for (const [to, from] of this.copies) merge(to, from, 0);
+  }
+
+  private noteSummed(node: Syntax): void {
+    if (node.type !== 'call' || !SUMMARIES.test(nameOf(node.callee))) return;
+    const receiver =
+      node.callee.type === 'member' && node.callee.object.type !== 'name' ? node.callee.object : undefined;
+    const usages = [receiver, node.arguments[0]].flatMap(leavesOf).map((leaf) => this.of(leaf));
+    if (usages.some((usage) => usage?.element || usage?.rank)) return;
+    for (const usage of usages) if (usage) usage.isSummed = true;
   }
 
   /** A whole number that is set in just one place is made of whole numbers. */
@@ -113,12 +129,16 @@ export class Usages {
       case 'declare': {
         const owner = node.target.type === 'member' && node.target.name !== 'length' && this.of(node.target.object);
         if (owner) owner.storesFields = true;
+        const keyed = node.target.type === 'subscript' && keyOf(node.target.indices) && this.of(node.target.object);
+        if (keyed) keyed.storesKeys = true;
         if (node.type === 'assign' && node.operator) {
           this.noteBulk([node.value], 'read');
           Object.assign(this.of(node.target) ?? {}, { isUpdated: true });
           return this.noteBulk([node.target], 'unseen');
         }
         if (node.target.type === 'subscript' && node.value) this.noteBulk([node.value], 'read');
+        if (node.target.type === 'name' && node.value?.type === 'name')
+          this.of(node.target)!.isCopied = this.of(node.value)!.isCopied = true;
         return node.value && this.noteCopy(this.of(node.value), this.of(node.target));
       }
       case 'each':
@@ -193,6 +213,12 @@ export const keyOf = ([index, ...others]: Term[]): string | undefined =>
 const nameOf = (term: Term): string => (term.type === 'name' || term.type === 'member' ? term.name : '');
 const isCallOf = (term: Term, name: RegExp): boolean => term.type === 'call' && name.test(nameOf(term.callee));
 
+function leavesOf(term: Term | undefined): Term[] {
+  if (term?.type === 'binary') return [term.left, term.right].flatMap(leavesOf);
+  if (term?.type === 'call') return READS_ARGUMENTS.has(nameOf(term.callee)) ? term.arguments.flatMap(leavesOf) : [];
+  return term?.type === 'unary' ? leavesOf(term.operand) : term?.type === 'name' ? [term] : [];
+}
+
 /** Lists can be compared too, so a comparison shows that a side is no NumPy array, which is what matters for views. */
 function scalarsIn(node: Syntax): Term[] {
   const compared = (test: Term): Term[] => {
@@ -210,6 +236,8 @@ function merge(to: Usage, from: Usage, depth: number): void {
   if (from.rank) to.rank = Math.max(to.rank ?? 0, from.rank);
   if (from.bulk && to.bulk !== 'unseen') to.bulk = from.bulk;
   if (from.storesFields) to.storesFields = true;
+  if (from.isSummed) to.isSummed = true;
+  if (from.storesKeys) to.storesKeys = true;
   if (from.element) merge((to.element ??= {}), from.element, depth + 1);
 }
 
@@ -226,5 +254,6 @@ export function refine(shape: Shape, usage: Usage | undefined): Shape {
   if (!isOpen) return shape;
   if (usage.isScalar && !usage.element && !usage.whole && mayBeArray(shape)) return ANYTHING;
   if (usage.element) return listOf(refine(ANYTHING, usage.element), 'presumed');
-  return usage.whole ? WHOLE : usage.storesFields ? OBJECT : shape;
+  if (usage.whole || usage.storesFields) return usage.whole ? WHOLE : OBJECT;
+  return usage.isSummed && !usage.isScalar && shape.kind === 'unknown' ? NUMBER_OR_ARRAY : shape;
 }

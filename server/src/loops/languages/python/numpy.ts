@@ -48,13 +48,20 @@ const irregular: BuiltIn = ({ context, name, values, keywords, span }) => {
   return { value: context.opaque(`\`${name}\``, operands, span).value, shape: IRREGULAR };
 };
 
-const OBJECT_TYPE = /^(?:(?:\w+\.)?object_?|['"](?:O|object)['"])$/;
+/** NumPy takes any class that it does not know for `object`. */
+const OBJECT_TYPE = /^(?:(?:\w+\.)?(?:dtype\()?(?:object_?|list|dict|set|tuple|ndarray|['"](?:\|?O|object)['"]))\)?$/;
+
+const holdsObjects = (shape: Shape): boolean =>
+  shape.kind === 'object' || shape.kind === 'map' || (shape.kind === 'list' && holdsObjects(shape.element));
 
 /** The elements of such an array are references, so two of its rows may be one. */
 const arrayOfObjects: BuiltIn = (call) => {
-  const holdsObjects = ({ span, shape }: Argument): boolean =>
+  const asksForObjects = ({ span, shape }: Argument): boolean =>
     OBJECT_TYPE.test(call.context.textOf(span)) || (call.name === 'full' && shape.kind === 'nothing');
-  return [...call.values, ...call.keywords.values()].some(holdsObjects) ? irregular(call) : undefined;
+  const isGivenObjects = call.values.some(({ shape }) => holdsObjects(shape));
+  return isGivenObjects || [...call.values, ...call.keywords.values()].some(asksForObjects)
+    ? irregular(call)
+    : undefined;
 };
 
 /** `np.zeros(shape)`, whose `dtype` is at this position if it is not named. */
@@ -65,7 +72,9 @@ const newArray =
     const shape = values[0] ?? keywords.get('shape');
     if (!shape) return undefined;
     const dtype = values[dtypeAt] ?? keywords.get('dtype');
-    const element = dtype ? dtypeShape(context.textOf(dtype.span)) : usual;
+    const filler = call.name === 'full' ? (values[1] ?? keywords.get('fill_value')) : undefined;
+    const inferred = filler?.shape.kind === 'unknown' ? ANYTHING : usual;
+    const element = dtype ? dtypeShape(context.textOf(dtype.span)) : inferred;
     const sizes = (shape.items ?? (isNumeric(shape.shape) ? [shape] : undefined))?.map(({ value }) => value);
     const created = allocation(
       matrixOf(element, sizes?.length ?? 1, sizes !== undefined),
@@ -109,7 +118,9 @@ const elementwise = (count: number, shape: Shape): BuiltIn =>
 
 /** Gives a scalar, or an array along an axis. */
 const summarises = upTo(2, (call) =>
-  (call.values.length > 1 || call.keywords.has('axis') ? computesArray(1) : computes(NUMBER, 1))(call),
+  (call.values.length > 1 || call.keywords.has('axis') || call.keywords.has('keepdims')
+    ? computesArray(1)
+    : computes(NUMBER, 1))(call),
 );
 
 /** `np.nonzero(mask)` gives an array of indices for each dimension. */
@@ -125,6 +136,8 @@ const multiplies = upTo(2, (call) =>
 const reshapes: BuiltIn = (call) => {
   const [array, ...others] = call.values;
   if (!array) return undefined;
+  // A list is copied, with its rows.
+  if (array.shape.kind === 'list') return viewOrCopy(call);
   const view = scrambled(array, call.span);
   return { ...view, value: sequence([...readsOf({ ...call, values: others }), view.value]) };
 };
@@ -156,6 +169,8 @@ const mayGiveItself =
     const shape = call.values[0]?.shape ?? ANYTHING;
     const isNew = call.name === 'round' && shape.kind === 'matrix' && shape.element.kind === 'real';
     const result = otherwise(call);
+    if (result && call.name === 'float64' && shape.kind === 'matrix' && shape.element.kind === 'real')
+      return call.values[0];
     return result && leadsToArray(shape) && !isNew ? viewOrCopy(call) : result;
   };
 

@@ -19,7 +19,8 @@ export const WHOLE: IntegerType = { kind: 'integer', bits: 64, signed: true, wra
 const TYPES: Record<TypeSpec['base'], Type> = {
   integer: WHOLE,
   real: { kind: 'real', name: 'real' },
-  complex: { kind: 'real', name: 'complex' },
+  // A real pointer may lead to `z%re`.
+  complex: { kind: 'real', name: 'real' },
   logical: BOOLEAN,
   character: AGGREGATE,
   derived: AGGREGATE,

@@ -38,6 +38,8 @@ export interface Notes {
   callees: Set<Unit>;
   /** The procedures and variables that it may use in a way that its routines do not show. */
   unfollowed: Set<string>;
+  /** The procedures whose variables an internal procedure uses. */
+  hosts: Set<Unit>;
 }
 
 /** The state of lowering one routine. */

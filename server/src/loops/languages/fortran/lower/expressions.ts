@@ -65,8 +65,10 @@ export const combined = (operands: Value[], type: TypeSpec, rank: number): Value
 /** The type that an operation on both works in. */
 export function widerOf(first: TypeSpec, second: TypeSpec): TypeSpec {
   const order = WIDTH.indexOf(first.base) - WIDTH.indexOf(second.base);
-  if (order !== 0) return order > 0 ? first : second;
-  return first.kind === second.kind || kindOf(first)! >= kindOf(second)! ? first : second;
+  const wider = order >= 0 ? first : second;
+  const areFloating = [first, second].every(({ base }) => base === 'real' || base === 'complex');
+  if (first.kind === second.kind || (order !== 0 && !areFloating)) return wider;
+  return { ...wider, kind: Math.max(kindOf(first) ?? NaN, kindOf(second) ?? NaN) };
 }
 
 export function asInteger({ expression, type }: Value): Expression {

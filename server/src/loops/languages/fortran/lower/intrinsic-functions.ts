@@ -6,6 +6,7 @@ import {
   ONE,
   pure,
   read,
+  select,
   type Span,
   unfollowed,
   ZERO,
@@ -19,13 +20,11 @@ import { folded, irType, WHOLE } from './build';
 import type { Context, Value } from './context';
 import { extentAlong } from './data';
 import { asInteger, combined, scalar, widerOf } from './expressions';
+import { kindOfResult, table } from './intrinsic-kinds';
 import type { Actual } from './procedures';
 
 /** `same` is the type of the first argument, and `part` that of its real part. */
 type Result = TypeSpec | 'same' | 'part';
-
-const table = <T>(rows: [T, string][]): Map<string, T> =>
-  new Map(rows.flatMap(([value, names]) => names.split(/\s+/).map((name): [string, T] => [name, value])));
 
 const ELEMENTAL = table<Result>([
   [
@@ -83,12 +82,17 @@ const ARRAY_FUNCTIONS = table<(ranks: number[]) => number>([
   [() => 1, 'pack'],
   [([rank]) => rank, 'transpose cshift eoshift'],
   [([rank]) => rank + 1, 'spread'],
-  [([, rank]) => rank, 'unpack transfer'],
+  [([, rank]) => rank, 'unpack'],
+  [([, rank]) => Math.min(rank, 1), 'transfer'],
   [([first, second]) => first + second - 2, 'matmul'],
 ]);
 
 const RESOURCES = table<string>([['the state of the random number generator', 'rand irand ran']]);
-const INPUTS = table<TypeSpec>([[INTEGER, 'command_argument_count iargc this_image num_images']]);
+const INPUTS = new Set(['command_argument_count', 'iargc', 'this_image', 'num_images']);
+
+export const INTRINSIC_FUNCTIONS = [ELEMENTAL, OPERATORS, TYPE_INQUIRIES, REDUCTIONS, ARRAY_FUNCTIONS].flatMap(
+  (names) => [...names.keys()],
+);
 
 function resultOf(result: Result, { type }: Value): TypeSpec {
   if (result === 'part') return type.base === 'complex' ? { ...type, base: 'real' } : type;
@@ -96,12 +100,18 @@ function resultOf(result: Result, { type }: Value): TypeSpec {
 }
 
 export function intrinsicFunction(context: Context, name: string, actuals: Actual[], span: Span): Value | undefined {
+  const value = valueOfIntrinsic(context, name, actuals, span);
+  const kind = value && kindOfResult(name, actuals);
+  return kind === undefined ? value : { ...value!, type: { ...value!.type, kind } };
+}
+
+function valueOfIntrinsic(context: Context, name: string, actuals: Actual[], span: Span): Value | undefined {
   const resource = RESOURCES.get(name);
   const operands = actuals.map(({ expression }) => expression);
   const drawn = name === 'irand' ? INTEGER : REAL;
   if (resource)
     return scalar({ kind: 'effect', resource, operands, threadSafe: true, type: irType(drawn), span }, drawn);
-  if (INPUTS.has(name)) return scalar(pure(name, [], WHOLE, span), INTEGER);
+  if (INPUTS.has(name)) return actuals.length === 0 ? scalar(pure(name, [], WHOLE, span), INTEGER) : undefined;
   if (name === 'null') return scalar(ZERO, ANY);
   if (actuals.length === 0 || isOutOfOrder(name, actuals[0])) return undefined;
   const inquired = objectInquiry(context, name, actuals, span) ?? typeInquiry(context, name, actuals[0], span);
@@ -149,11 +159,7 @@ function elemental(name: string, actuals: Actual[], span: Span): Value | undefin
   }
   const result = ELEMENTAL.get(name) ?? (operator && widest);
   if (!result) return undefined;
-  const type = withKind(
-    name === 'real' && first.type.base === 'complex' ? resultOf('part', first) : resultOf(result, first),
-    name,
-    actuals,
-  );
+  const type = resultOf(name === 'real' && first.type.base === 'complex' ? 'part' : result, first);
   if (/^int[28]?$/.test(name)) return { expression: asInteger(first), type, rank };
   if (name === 'merge' && operands.length === 3 && isInOrder && type.base === 'integer' && rank === 0) {
     const [then, otherwise, condition] = operands;
@@ -164,12 +170,6 @@ function elemental(name: string, actuals: Actual[], span: Span): Value | undefin
     type,
     rank,
   };
-}
-
-function withKind(type: TypeSpec, name: string, actuals: Actual[]): TypeSpec {
-  const position = name === 'cmplx' ? 2 : /^(?:real|int|nint|floor|ceiling|logical)$/.test(name) ? 1 : -1;
-  const kind = (actuals.find(({ keyword }) => keyword === 'kind') ?? actuals[position])?.expression;
-  return kind ? { base: type.base, kind: kind.kind === 'integer' ? Number(kind.value) : NaN } : type;
 }
 
 const dimensionIn = (actuals: Actual[], position = 1): Actual | undefined =>
@@ -204,9 +204,8 @@ function typeInquiry(context: Context, name: string, operand: Actual, span: Span
     name === 'kind' ? kindOf(operand.type) : name === 'len' && data?.holder ? sizeOf(operand.type) : undefined;
   if (known !== undefined) return scalar(integer(known), type);
   if (!data) return combined([operand], type, 0);
-  const isNamed = data.holder?.kind === 'variable' && !isDeferred(data.entity) && !data.entity.attributes.has('dummy');
-  const owner = `${name} of ${data.entity.scope.id}.${data.entity.name}`;
-  if (isFixed || (isNamed && result !== LOGICAL)) return scalar(pure(owner, [], irType(type), span), type);
+  if (isFixed)
+    return scalar(pure(`${name} of ${data.entity.scope.id}.${data.entity.name}`, [], irType(type), span), type);
   // Assignment gives an allocatable scalar its length and its type.
   const isAssigned = data.entity.attributes.has('allocatable') && !data.entity.dimensions;
   const reads = [isAssigned ? operand.expression : shapeOf(context, operand, span)];
@@ -234,10 +233,22 @@ function objectInquiry(context: Context, name: string, actuals: Actual[], span: 
   const extents = (dimension ? [along] : [...data.bounds.keys()]).map((at) => extentAlong(context, data, at, span));
   const isSet = data.holder && isDeferred(data.entity) && name !== 'size';
   const lower: Expression = isSet ? inquiry(context, `first ${along}`, data, span) : data.bounds[along]?.lower;
-  if (name === 'lbound') return scalar(lower, INTEGER);
+  const [extent] = extents;
+  // An empty dimension runs from 1 to 0, whatever was declared.
+  const unlessEmpty = (end: Expression, otherwise: Expression): Expression =>
+    isSet || !extent || end === otherwise ? end : ifPositive(extent, end, otherwise);
+  if (name === 'lbound') return scalar(unlessEmpty(lower, ONE), INTEGER);
   if (!extents.every((extent) => extent !== undefined)) return unknown;
-  const size = extents.map(atLeastZero).reduce((left, right) => folded('*', left, right));
-  return scalar(name === 'size' ? size : folded('-', folded('+', lower, extents[0]), ONE), INTEGER);
+  if (name === 'ubound') return scalar(unlessEmpty(folded('-', folded('+', lower, extents[0]), ONE), ZERO), INTEGER);
+  return scalar(
+    extents.map(atLeastZero).reduce((left, right) => folded('*', left, right)),
+    INTEGER,
+  );
+}
+
+function ifPositive(test: Expression, then: Expression, otherwise: Expression): Expression {
+  if (test.kind === 'integer') return test.value > 0n ? then : otherwise;
+  return select(folded('>', test, ZERO), then, otherwise, WHOLE);
 }
 
 /** An extent that is computed from bounds is negative where the array is empty. */

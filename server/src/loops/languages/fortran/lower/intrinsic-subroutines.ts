@@ -69,10 +69,12 @@ export function intrinsicSubroutine(context: Context, name: string, actuals: Act
   );
   if (!list || given.has(undefined)) return undefined;
   const isOutput = (dummy: string | undefined): boolean => dummy![0] === '>';
+  // What a function's pointer result leads to can be set as well, but is no `Data`.
+  if ([...given].some(([dummy, { data }]) => isOutput(dummy) && !data)) return undefined;
   const inputs = [...given].flatMap(([dummy, actual]) =>
     isOutput(dummy) && !MAY_KEEP.test(dummy!) ? [] : actual.expression,
   );
-  const outputs = [...given].flatMap(([dummy, { data }]) => (isOutput(dummy) && data ? inputTo(data, span) : []));
+  const outputs = [...given].flatMap(([dummy, { data }]) => (isOutput(dummy) ? inputTo(data!, span) : []));
   const [from, to, pointer] = ['from', 'to', 'fptr'].map((dummy) => given.get(dummy)?.data);
   const done = (...steps: Expression[]): Value => scalar(sequence([...steps, ...outputs]), ANY);
   if (name === 'mvbits') return to && done(assign(to.place, pure(name, inputs, WHOLE, span)));

@@ -13,14 +13,12 @@ import {
   typeOf,
 } from '../names/entities';
 import type { Scope } from '../names/scope';
-import { isModule } from '../syntax/units';
 import type { Data } from './data';
 import { returnedPointer } from './pointers';
 import { type Actual, isElemental, mayMatch } from './procedures';
 
 function obstacleInBody(callee: Scope): string | undefined {
   const { unit } = callee;
-  if (unit.contained.length > 0 && !isModule(unit)) return 'it shares its variables with internal procedures';
   if (unit.body.some(({ kind }) => kind === 'entry')) return 'it has ENTRY statements';
   const finalised = finalisedIn(callee);
   return finalised && `the type of its \`${finalised.spelling}\` runs procedures of its own`;

@@ -16,8 +16,9 @@ export function storageOf(context: Context, entity: Entity): Variable {
   context.used.add(entity);
   // An internal procedure shares its host's variable. Routines are immutable only once the whole host is lowered.
   const isCaptured = scope.unit !== context.unitScope.unit && !isModule(scope.unit);
-  if (isCaptured && !attributes.has('parameter')) Object.assign(variable, { storage: 'static', unshared: false });
-  return variable;
+  if (!isCaptured || attributes.has('parameter')) return variable;
+  context.notes.hosts.add(scope.unit);
+  return Object.assign(variable, { storage: 'static', unshared: false });
 }
 
 function newVariable({ workspace }: Context, entity: Entity): Variable {

@@ -17,6 +17,7 @@ export interface Use {
 
 export interface Modules {
   module(name: string): Scope | undefined;
+  whyMissing(name: string): string;
 }
 
 /** The names of a unit, or of a construct inside one. */
@@ -105,8 +106,10 @@ export class Scope {
       return [{ ...entity, type: INTEGER, initial: { kind: 'integer', value: BigInt(kind) } }];
     }
     const source = use.isInclude ? use.module : `the module ${use.module}`;
-    const cure = use.isInclude ? 'Add its folder to the include paths' : 'Add its source to the workspace';
-    const doubt = `${renamed || library ? 'comes' : 'may come'} from ${source}, which was not found. ${cure}`;
+    const why = use.isInclude
+      ? 'was not found. Add its folder to the include paths'
+      : this.modules.whyMissing(use.module);
+    const doubt = `${renamed || library ? 'comes' : 'may come'} from ${source}, which ${why}`;
     return [{ ...entity, doubt }];
   }
 

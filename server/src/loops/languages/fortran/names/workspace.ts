@@ -15,7 +15,7 @@ export class Workspace {
   readonly areas = new Areas();
   /** By name. */
   private units = new Map<string, Unit[]>();
-  private readonly paths = new Map<string, string | undefined>();
+  private readonly paths = new Map<string, ReturnType<Host['findModule']>>();
   private readonly files = new Map<string, Unit[]>();
   private readonly scopes = new WeakMap<Unit, Scope>();
 
@@ -41,7 +41,7 @@ export class Workspace {
 
   get isCurrent(): boolean {
     return (
-      [...this.paths].every(([name, path]) => this.host.findModule(name, this.path) === path) &&
+      [...this.paths].every(([name, path]) => String(this.host.findModule(name, this.path)) === String(path)) &&
       isUnchanged(this.host, this.probed)
     );
   }
@@ -57,7 +57,17 @@ export class Workspace {
     if (libraryNames(name)) return undefined;
     if (!this.paths.has(name)) this.paths.set(name, this.host.findModule(name, this.path));
     const path = this.paths.get(name);
-    return path === undefined ? undefined : this.unitsIn(path).find((unit) => unit.name === name && isModule(unit));
+    return typeof path !== 'string'
+      ? undefined
+      : this.unitsIn(path).find((unit) => unit.name === name && isModule(unit));
+  }
+
+  /** For a module that is not in view: completes "The module m …". */
+  whyMissing(name: string): string {
+    const rivals = this.paths.get(name);
+    if (!Array.isArray(rivals)) return 'was not found. Add its source to the workspace';
+    const [first, second] = rivals.map((path) => path.split('/').slice(-2).join('/'));
+    return `is defined in both ${first} and ${second}, and it is not clear which one is built with this file`;
   }
 
   module(name: string): Scope | undefined {
