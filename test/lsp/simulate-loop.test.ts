@@ -26,5 +26,7 @@ test('an editor with no replay is told the outcome', async () => {
     command: SIMULATE_LOOP_COMMAND,
     arguments: [place],
   });
-  expect(client.shown).toEqual([expect.stringMatching(/^Matches the sequential run, with speed-up .* messages\.$/)]);
+  expect(client.shown).toEqual([
+    expect.stringMatching(/^Matches the sequential run, with speed-up .* messages\. .*in any order/),
+  ]);
 });

@@ -16,10 +16,9 @@ test('the agenda orders by time, then by scheduling', () =>
     fc.property(
       fc.array(fc.tuple(fc.nat(5), fc.constantFrom(Kind.deliver, Kind.release), fc.boolean()), { maxLength: 60 }),
       (moves) => {
-        const agenda = new Agenda();
+        const agenda = new Agenda(Infinity);
         const pending: { time: number; site: number }[] = [];
-        const takeOne = () =>
-          expect(agenda.take(Infinity)?.site).toBe(pending.sort((a, b) => a.time - b.time).shift()?.site);
+        const takeOne = () => expect(agenda.take()?.site).toBe(pending.sort((a, b) => a.time - b.time).shift()?.site);
         moves.forEach(([time, kind, take], site) => {
           agenda.add(Object.assign(agenda.create(kind, site, 0), { time }));
           pending.push({ time, site });

@@ -38,11 +38,14 @@ export class Random {
   }
 }
 
+const POWERS_OF_TWO = Float64Array.from({ length: 34 }, (_, power) => Number(1n << BigInt(power)));
+
 /** ln x for 2^-33 <= x < 1. Math.log may differ between machines in its last bit. */
 export function portableLog(x: number): number {
   // x = m / 2^k with m in [0.75, 1.5), and ln m = 2 (z + z^3/3 + z^5/5 + ...) for z = (m - 1) / (m + 1).
-  let halvings = 0;
-  for (; x < 0.75; x *= 2) halvings++;
+  const zeros = Math.clz32(x * 2 ** 32);
+  const halvings = zeros + Number(x * POWERS_OF_TWO[zeros] < 0.75);
+  x *= POWERS_OF_TWO[halvings];
   const z = (x - 1) / (x + 1);
   const s = z * z;
   const tail = 1 / 9 + s * (1 / 11 + s * (1 / 13 + s * (1 / 15 + s / 17)));

@@ -6,8 +6,8 @@ import type { Drift, Settling } from './settling';
 import { Waits } from './waits';
 
 export class Traffic {
-  total = 0;
-  hops = 0;
+  /** Hops less messages. One that waits for a route has made none yet. */
+  extraHops = 0;
   lost = 0;
   readonly byType: Float64Array;
 
@@ -15,8 +15,16 @@ export class Traffic {
     this.byType = new Float64Array(types);
   }
 
-  copy({ total, hops, lost, byType }: Traffic): void {
-    [this.total, this.hops, this.lost] = [total, hops, lost];
+  get total(): number {
+    return this.byType.reduce((sum, count) => sum + count, 0);
+  }
+
+  get hops(): number {
+    return this.total + this.extraHops;
+  }
+
+  copy({ extraHops, lost, byType }: Traffic): void {
+    [this.extraHops, this.lost] = [extraHops, lost];
     this.byType.set(byType);
   }
 }
@@ -68,14 +76,14 @@ export class Measures {
     older[sites] = site;
   }
 
-  /** `wait` is null for an entry of the warm-up. */
-  entered(site: number, now: number, wait: number | null): void {
+  /** `wait` is NaN for an entry of the warm-up. */
+  entered(site: number, now: number, wait: number): void {
     const { younger, older, waits, openReleases } = this;
     const oldest = younger[this.sites];
     younger[older[site]] = younger[site];
     older[younger[site]] = older[site];
     this.openReleases = 0;
-    if (wait === null) return;
+    if (Number.isNaN(wait)) return;
     if (this.askedAt[oldest] < this.askedAt[site]) this.overtakes++;
     if (openReleases > 0) {
       this.handovers += openReleases;

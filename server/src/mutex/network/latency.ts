@@ -25,6 +25,11 @@ export class Latency {
     this.isFixed = this.isAlike && this.usual.isFixed;
   }
 
+  /** Null if some links differ. */
+  get ofEveryHop(): Sampler | null {
+    return this.isAlike ? this.usual : null;
+  }
+
   /** In nanoseconds, with one draw for each hop. */
   draw(from: number, to: number, hops: number): number {
     return this.isAlike ? this.usual.sum(hops) : this.drawByLink([from, ...this.network.relays(from, to), to]);

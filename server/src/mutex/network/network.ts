@@ -11,7 +11,8 @@ export class Network {
   private readonly adjacent: number[][] | null;
   private readonly cut = new Set<number>();
   private readonly distancesByTarget = new Map<number, Int32Array>();
-  private crashes = 0;
+  /** How many sites are down. */
+  crashes = 0;
   /** Every site is one hop from every other. */
   private direct: boolean;
 

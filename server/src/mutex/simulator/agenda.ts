@@ -42,6 +42,8 @@ export class Occurrence implements InFlight {
   payload: Value = 0;
   /** For a message: the site whose request it serves, or NIL. */
   requester = 0;
+  /** For a message: 1 if it carries a token. */
+  tokens = 0;
   /** For a request: how long to hold, if not as usual. */
   hold: Sampler | null = null;
   /** For a request: whether the workload made it. */
@@ -63,17 +65,62 @@ function precedes(a: Occurrence, b: Occurrence): boolean {
   return a.time < b.time || (a.time === b.time && a.sequence < b.sequence);
 }
 
-/** Most messages are due after all those before them. They wait in a plain queue, and only the rest pay for a heap. */
+class Heap {
+  /** The earliest, or null. */
+  top: Occurrence | null = null;
+  private readonly items: Occurrence[] = [];
+  private size = 0;
+
+  add(occurrence: Occurrence): void {
+    const { items } = this;
+    let index = this.size++;
+    for (let parent = (index - 1) >> 1; index > 0 && precedes(occurrence, items[parent]); parent = (index - 1) >> 1) {
+      items[index] = items[parent];
+      index = parent;
+    }
+    items[index] = occurrence;
+    if (index === 0) this.top = occurrence;
+  }
+
+  removeTop(): void {
+    const { items } = this;
+    const size = --this.size;
+    const last = items[size];
+    let index = 0;
+    for (let child = 1; child < size; child = 2 * index + 1) {
+      // As a sum, since a processor cannot guess which child it will be.
+      if (child + 1 < size) child += Number(precedes(items[child + 1], items[child]));
+      if (!precedes(items[child], last)) break;
+      items[index] = items[child];
+      index = child;
+    }
+    items[index] = last;
+    this.top = size === 0 ? null : items[0];
+  }
+
+  /** In no order. */
+  list(): Occurrence[] {
+    return this.items.slice(0, this.size);
+  }
+}
+
+/**
+ * Most messages are due after all those before them. They wait in a plain queue, and only the rest pay for a heap.
+ * That heap is not the one of the requests and timers, which are many and due much later.
+ */
 export class Agenda {
   /** In nanoseconds. */
   now = 0;
   size = 0;
   private sequence = 0;
-  private readonly heap: Occurrence[] = [];
-  private heapSize = 0;
   private head: Occurrence | null = null;
   private tail: Occurrence | null = null;
+  private overtakers = new Heap();
+  private timers = new Heap();
   private spare: Occurrence | null = null;
+
+  /** Nothing that is due after the deadline is ever taken. */
+  constructor(readonly deadline: number) {}
 
   create(kind: number, site: number, line: number): Occurrence {
     const occurrence = this.spare ?? new Occurrence();
@@ -100,65 +147,59 @@ export class Agenda {
 
   /** Its `time` must be set. */
   add(occurrence: Occurrence): void {
+    if (isMessage(occurrence)) return this.addMessage(occurrence);
     occurrence.sequence = this.sequence++;
-    this.size++;
-    const { tail } = this;
-    if (tail === null) this.head = this.tail = occurrence;
-    else if (occurrence.kind === Kind.deliver && tail.time <= occurrence.time) this.tail = tail.later = occurrence;
-    else this.addToHeap(occurrence);
+    if (this.size++ === 0) this.head = this.tail = occurrence;
+    else this.timers.add(occurrence);
   }
 
-  /** Takes out the next occurrence, unless it is due after `deadline`. */
-  take(deadline: number): Occurrence | null {
+  addMessage(message: Occurrence): void {
+    message.sequence = this.sequence++;
+    this.size++;
+    const { tail } = this;
+    if (tail === null) this.head = this.tail = message;
+    else if (tail.time <= message.time) this.tail = tail.later = message;
+    else this.overtakers.add(message);
+  }
+
+  take(): Occurrence | null {
     const { head } = this;
-    if (this.heapSize > 0 && (head === null || precedes(this.heap[0], head))) return this.takeFromHeap(deadline);
-    if (head === null || head.time > deadline) return null;
+    const timer = this.timers.top;
+    if (head === null || this.overtakers.top !== null || (timer !== null && precedes(timer, head)))
+      return this.takeEarliest();
+    return this.takeHead(head);
+  }
+
+  private takeHead(head: Occurrence): Occurrence | null {
+    if (head.time > this.deadline) return null;
     if ((this.head = head.later) === null) this.tail = null;
     head.later = null;
     this.size--;
     return head;
   }
 
-  private addToHeap(occurrence: Occurrence): void {
-    const { heap } = this;
-    let index = this.heapSize++;
-    for (let parent = (index - 1) >> 1; index > 0 && precedes(occurrence, heap[parent]); parent = (index - 1) >> 1) {
-      heap[index] = heap[parent];
-      index = parent;
-    }
-    heap[index] = occurrence;
-  }
-
-  private takeFromHeap(deadline: number): Occurrence | null {
-    const { heap } = this;
-    const top = heap[0];
-    if (top.time > deadline) return null;
-    const size = --this.heapSize;
-    const last = heap[size];
-    let index = 0;
-    for (let child = 1; child < size; child = 2 * index + 1) {
-      if (child + 1 < size && precedes(heap[child + 1], heap[child])) child++;
-      if (!precedes(heap[child], last)) break;
-      heap[index] = heap[child];
-      index = child;
-    }
-    heap[index] = last;
+  private takeEarliest(): Occurrence | null {
+    const { head, timers, overtakers } = this;
+    const heap =
+      overtakers.top !== null && (timers.top === null || precedes(overtakers.top, timers.top)) ? overtakers : timers;
+    const { top } = heap;
+    if (head !== null && (top === null || precedes(head, top))) return this.takeHead(head);
+    if (top === null || top.time > this.deadline) return null;
+    heap.removeTop();
     this.size--;
     return top;
   }
 
   /** In no order. */
   messages(): Occurrence[] {
-    const messages: Occurrence[] = [];
-    for (let index = 0; index < this.heapSize; index++)
-      if (isMessage(this.heap[index])) messages.push(this.heap[index]);
+    const messages = this.overtakers.list();
     for (let next = this.head; next; next = next.later) if (isMessage(next)) messages.push(next);
     return messages;
   }
 
   /** Everything, in order. */
   list(): Occurrence[] {
-    const all = this.heap.slice(0, this.heapSize);
+    const all = this.timers.list().concat(this.overtakers.list());
     for (let occurrence = this.head; occurrence; occurrence = occurrence.later) all.push(occurrence);
     return all.sort((a, b) => (precedes(a, b) ? -1 : 1));
   }
@@ -167,7 +208,7 @@ export class Agenda {
   remove(unwanted: Occurrence): void {
     const all = this.list();
     this.head = this.tail = null;
-    this.size = this.heapSize = 0;
+    [this.timers, this.overtakers, this.size] = [new Heap(), new Heap(), 0];
     for (const occurrence of all) {
       occurrence.later = null;
       if (occurrence !== unwanted) this.add(occurrence);

@@ -37,7 +37,6 @@ export class Census {
 
   update(site: number, after: number): void {
     const before = this.standings[site];
-    if (before === after) return;
     this.standings[site] = after;
     this.hungry += (after & 1) - (before & 1);
     this.eating += ((after >> 1) & 1) - ((before >> 1) & 1);
@@ -49,6 +48,12 @@ export class Census {
     const change = isDown ? 1 : -1;
     if (this.standings[site] & HUNGRY) this.hungryDown += change;
     if (this.standings[site] & EATING) this.eatingDown += change;
+  }
+
+  /** False if `failures` is sure to be 0. */
+  mayFail(): boolean {
+    if (this.tokens !== this.initialTokens) return true;
+    return this.eating === 0 ? this.inFlight === this.heldBack && this.hungry > 0 : this.eating > this.mayEat;
   }
 
   /** The bits of the properties that fail. A site that crashed while eating may yet recover, so that is no deadlock. */

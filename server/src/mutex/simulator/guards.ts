@@ -1,6 +1,6 @@
 // Messages that have arrived, but that a `when` guard holds back. On FIFO channels so are those behind them.
 import { NIL } from '../../protocol/trace';
-import { Kind } from './agenda';
+import { isMessage, Kind } from './agenda';
 import type { Occurrence } from './agenda';
 import type { Simulation } from './simulation';
 
@@ -27,11 +27,13 @@ export class Guards {
 
   /** Keeps a message that has just arrived, if it must wait. */
   detains(message: Occurrence): boolean {
+    if (!isMessage(message)) return false;
     const earlier = this.held.get(message.site) ?? [];
     if (!(this.fifo && earlier.some(({ from }) => from === message.from)) && this.admits(message)) return false;
     earlier.push(message);
     this.held.set(message.site, earlier);
     this.simulation.census.heldBack++;
+    this.simulation.watcher.checkCensus();
     return true;
   }
 

@@ -17,11 +17,21 @@ export class Idleness {
     this.traffic = new Traffic(simulation.algorithm.messages.length);
   }
 
+  /** Call it after a release that no request follows. While more sites are hungry than have ever crashed, a live one is. */
+  released(): void {
+    const { census, disturbances } = this.simulation;
+    if (census.hungry <= disturbances.crashTimes.size) this.isPossible = true;
+  }
+
   /** Call it before each occurrence, while `isPossible`. */
-  isEndless(): boolean {
+  haltIfEndless(): void {
+    if (this.simulation.halted === null && this.isEndless()) this.simulation.halted = 'idle';
+  }
+
+  private isEndless(): boolean {
     const { simulation } = this;
     if (this.since === null) {
-      if (simulation.deadline !== Infinity || this.hasWork()) return (this.isPossible = false);
+      if (simulation.agenda.deadline !== Infinity || this.hasWork()) return (this.isPossible = false);
       this.since = simulation.now;
       this.traffic.copy(simulation.transport.traffic);
       // News that is passed on once by each site crosses any network, and comes back, in fewer.
@@ -36,9 +46,14 @@ export class Idleness {
   }
 
   private hasWork(): boolean {
-    const { census, transport, reactions, guards, disturbances, network, due } = this.simulation;
+    const { census, transport, reactions, guards, disturbances, due } = this.simulation;
     const travelling = census.inFlight - census.heldBack - transport.waiting.length;
     if (due > travelling + reactions.timers + (guards?.retrying.size ?? 0) + Number(disturbances.isMoving)) return true;
+    return this.hasBusySite();
+  }
+
+  private hasBusySite(): boolean {
+    const { census, disturbances, network } = this.simulation;
     const isBusy = (site: number): boolean => (census.standings[site] & (HUNGRY | EATING)) !== 0;
     const busyButDown = [...disturbances.crashTimes.keys()].filter((site) => network.crashed[site] && isBusy(site));
     return census.hungry + census.eating > busyButDown.length;

@@ -120,7 +120,7 @@ export class Requests implements WorkloadHost {
     this.simulation.measures.entered(
       site,
       now,
-      isWarmUp ? null : now - (request.arrival >= 0 ? request.arrival : request.time),
+      isWarmUp ? NaN : now - (request.arrival >= 0 ? request.arrival : request.time),
     );
     request.kind = Kind.release;
     this.schedule(request, now + (request.hold ?? this.hold).draw());
@@ -133,10 +133,12 @@ export class Requests implements WorkloadHost {
     this.agenda.recycle(release);
     simulation.measures.released(this.agenda.now);
     simulation.react(Kind.release, site, NIL);
-    simulation.idleness.isPossible = true;
+    const due = this.agenda.size;
     if (this.backlog.size > 0) this.resumeBacklog(site);
-    if (!driven) return;
-    if (this.warmReleases > 0 && --this.warmReleases === 0) simulation.measures.endWarmUp(this.agenda.now);
-    this.workload!.released(site);
+    if (driven) {
+      if (this.warmReleases > 0 && --this.warmReleases === 0) simulation.measures.endWarmUp(this.agenda.now);
+      this.workload!.released(site);
+    }
+    if (this.agenda.size === due) simulation.idleness.released();
   }
 }

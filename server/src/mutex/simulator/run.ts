@@ -51,9 +51,9 @@ export class Run {
 
   /** In nanoseconds. */
   get endTime(): number {
-    const { timed, deadline, lastEventTime, idleness } = this.simulation;
+    const { timed, agenda, lastEventTime, idleness } = this.simulation;
     if (this.ended === 'idle') return idleness.since!;
-    return this.ended === 'until' && timed ? deadline : lastEventTime;
+    return this.ended === 'until' && timed ? agenda.deadline : lastEventTime;
   }
 
   /** Runs until `cursor` events have happened, or to the end. A new link and the greetings on it are not parted. */

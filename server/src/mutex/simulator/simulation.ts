@@ -1,6 +1,6 @@
 // The discrete-event core: it performs one occurrence after another.
 import { HUNGRY, NIL, THINKING } from '../../protocol/trace';
-import { Machine, RuleFault, STATUS } from '../../rules';
+import { Machine, readsFlight, RuleFault, STATUS } from '../../rules';
 import type { Algorithm, Steps, Value } from '../../rules';
 import { refusalOf } from '../../scenario';
 import type { Scenario } from '../../scenario';
@@ -9,7 +9,7 @@ import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
 import type { Point } from '../network/topology';
 import { NS_PER_MS, toNanoseconds } from '../random';
-import { Agenda, isMessage, Kind } from './agenda';
+import { Agenda, Kind } from './agenda';
 import type { Occurrence } from './agenda';
 import { Census, HOLDING } from './census';
 import { Disturbances } from './disturbances';
@@ -24,8 +24,6 @@ import type { WorkloadFactory } from './workload';
 import { NO_REQUEST, SimulatedWorld } from './world';
 
 const ENTRIES_LISTED = 1000;
-/** In place of an event's kind: the step that each site takes before the first event. */
-const START = -1;
 
 export class Simulation {
   readonly algorithm: Algorithm;
@@ -33,7 +31,7 @@ export class Simulation {
   readonly places: Point[];
   readonly world: SimulatedWorld;
   readonly machine: Machine;
-  readonly agenda = new Agenda();
+  readonly agenda: Agenda;
   readonly census: Census;
   readonly transport: Transport;
   readonly disturbances: Disturbances;
@@ -45,7 +43,6 @@ export class Simulation {
   readonly idleness: Idleness;
   /** False for a `steps` scenario, where event k happens at k ms. */
   readonly timed: boolean;
-  readonly deadline: number;
   /** By hungry site, the last site to receive a message that serves its request; or NIL. */
   readonly reached: Int32Array;
   recorder: Recorder | null = null;
@@ -56,6 +53,11 @@ export class Simulation {
   /** What a rule outgrew, if that halted it. */
   limitReached: string | null = null;
   private readonly steps: Steps;
+  private readonly rows: Value[];
+  private readonly width: number;
+  private readonly showsFlight: boolean;
+  /** Whether anything but the census may have to hear of each event. */
+  private isFollowed = true;
   private observed = NIL;
 
   constructor(
@@ -66,7 +68,7 @@ export class Simulation {
     const { algorithm, holders, expectations } = scenario;
     this.algorithm = algorithm;
     this.timed = scenario.steps === null;
-    this.deadline = this.timed ? toNanoseconds(scenario.until) : Infinity;
+    this.agenda = new Agenda(this.timed ? toNanoseconds(scenario.until) : Infinity);
     ({ network: this.network, places: this.places } = buildNetwork(scenario));
     const { size } = this.network;
     this.world = new SimulatedWorld(this);
@@ -78,11 +80,12 @@ export class Simulation {
     } catch (error) {
       throw error instanceof RuleFault ? refusalOf(scenario, error) : error;
     }
-    this.steps = this.machine.steps;
+    ({ steps: this.steps, rows: this.rows, width: this.width } = this.machine);
+    this.showsFlight = readsFlight(this.machine.program);
     const tokens = algorithm.tokenHeld ? holders.length : 0;
     const noticesCrashes = algorithm.handles('suspect') || algorithm.handles('timeout');
     this.census = new Census(size, tokens, Math.max(1, tokens), !noticesCrashes);
-    this.transport = new Transport(scenario, this.network, this.agenda, this.census);
+    this.transport = new Transport(scenario, this.network, this.agenda, this.census, traced);
     this.disturbances = new Disturbances(this);
     this.reactions = new Reactions(this);
     this.guards = algorithm.guarded ? new Guards(this) : null;
@@ -109,7 +112,7 @@ export class Simulation {
   /** Each site takes its first step, unless the scenario gives the state to start from. */
   start(): void {
     const { scenario, network, requests, disturbances } = this;
-    for (let site = 0; site < network.size && !this.halted; site++) this.runStep(START, site, 0, 0, 0);
+    for (let site = 0; site < network.size && !this.halted; site++) this.startSite(site);
     if (!this.timed) return;
     for (const action of scenario.actions)
       if (action.kind === 'request') requests.scheduleWritten(action);
@@ -120,15 +123,16 @@ export class Simulation {
 
   /** Performs what is due until `most` occurrences or messages are done, and not beyond event `cursor`. False if nothing more is due. */
   advance(most: number, cursor: number): boolean {
-    const { agenda, deadline, timed, guards, idleness, transport } = this;
+    const { agenda, guards, idleness, transport, network, timed } = this;
     const lastMessage = transport.sent + most;
+    const isPlain = timed && guards === null;
     for (let left = most; left > 0 && this.events < cursor && transport.sent <= lastMessage; left--) {
-      if (idleness.isPossible && this.halted === null && idleness.isEndless()) this.halted = 'idle';
-      const occurrence = this.halted === null ? agenda.take(deadline) : null;
+      if (idleness.isPossible) idleness.haltIfEndless();
+      const occurrence = this.halted === null ? agenda.take() : null;
       if (occurrence === null) return false;
       if (timed) agenda.now = occurrence.time;
-      if (guards !== null && isMessage(occurrence) && guards.detains(occurrence)) this.watcher.checkCensus();
-      else this.perform(occurrence);
+      if (occurrence.kind === Kind.deliver && isPlain && network.crashes === 0) this.deliver(occurrence);
+      else if (guards === null || !guards.detains(occurrence)) this.perform(occurrence);
     }
     return true;
   }
@@ -150,66 +154,91 @@ export class Simulation {
     const isAwaited = requester !== NIL && (this.census.standings[requester] & HUNGRY) !== 0;
     if (isAwaited) this.reached[requester] = site;
     this.world.serves = isAwaited ? requester : NIL;
+    this.transport.line = message.line;
     this.transport.retire(message);
     this.agenda.recycle(message);
-    const fault = this.runStep(Kind.deliver, site, type, from, payload);
-    this.finishEvent(Kind.deliver, site, subject, fault);
+    try {
+      this.steps.receive(site, type, from, payload);
+      this.recount(site);
+    } catch (error) {
+      return this.abandonStep(error, Kind.deliver, site, subject);
+    }
+    this.finishEvent(Kind.deliver, site, subject);
   }
 
   /** A step other than a delivery. `subject` is the event's. */
   react(kind: number, site: number, subject: number): void {
-    this.world.serves =
-      kind === Kind.neighbour ? NO_REQUEST : kind === Kind.request || this.statusOf(site) === HUNGRY ? site : NIL;
-    this.finishEvent(kind, site, subject, this.runStep(kind, site, subject, 0, 0));
-  }
-
-  /** Returns the fault in a rule, if there is one. The run is then halted. */
-  private runStep(kind: number, site: number, subject: number, from: number, payload: Value): RuleFault | null {
-    const { steps } = this;
     try {
-      if (kind === Kind.deliver) steps.receive(site, subject, from, payload);
-      else if (kind === Kind.request) steps.request(site);
-      else if (kind === Kind.release) steps.release(site);
-      else this.runRareStep(kind, site, subject);
-      this.census.update(site, this.statusOf(site) | (steps.holdsToken(site) ? HOLDING : 0));
-      return null;
+      if (kind === Kind.request) {
+        this.world.serves = site;
+        this.steps.request(site);
+      } else if (kind === Kind.release) {
+        this.world.serves = NIL;
+        this.steps.release(site);
+      } else this.runRareStep(kind, site, subject);
+      this.recount(site);
     } catch (error) {
-      return this.halt(error, kind, site);
+      return this.abandonStep(error, kind, site, subject);
     }
+    this.finishEvent(kind, site, subject);
   }
 
   private runRareStep(kind: number, site: number, subject: number): void {
     const { steps } = this;
+    this.world.serves = kind === Kind.neighbour ? NO_REQUEST : this.statusOf(site) === HUNGRY ? site : NIL;
     if (kind === Kind.timeout) steps.timeout(site, subject);
     else if (kind === Kind.suspect) steps.suspect(site, subject);
     else if (kind === Kind.neighbour) steps.meet(site, subject);
-    else if (kind === Kind.recover) steps.recover(site);
-    else if (!this.scenario.start) steps.start(site);
+    else steps.recover(site);
   }
 
-  private halt(error: unknown, kind: number, site: number): RuleFault | null {
+  private startSite(site: number): void {
+    try {
+      if (!this.scenario.start) this.steps.start(site);
+      this.recount(site);
+    } catch (error) {
+      this.watcher.reportFault(this.halt(error), site);
+    }
+  }
+
+  private recount(site: number): void {
+    const standing = this.statusOf(site) | (this.steps.holdsToken(site) ? HOLDING : 0);
+    if (standing !== this.census.standings[site]) this.census.update(site, standing);
+  }
+
+  private abandonStep(error: unknown, kind: number, site: number, subject: number): void {
+    const fault = this.halt(error);
+    this.finishEvent(kind, site, subject);
+    this.watcher.reportFault(fault, site);
+  }
+
+  /** Returns the error if it is a fault in a rule, and null if it is a limit. */
+  private halt(error: unknown): RuleFault | null {
     if (!(error instanceof RuleFault || error instanceof Flood)) throw error;
     const fault = error instanceof RuleFault && error.kind === 'wrong' ? error : null;
     this.halted = fault ? 'fault' : 'limit';
     if (!fault) this.limitReached = error.message || 'Too many messages were in flight.';
-    if (fault && kind === START) this.watcher.reportFault(fault, site);
     return fault;
   }
 
-  finishEvent(kind: number, site: number, subject: number, fault: RuleFault | null = null): void {
+  finishEvent(kind: number, site: number, subject: number): void {
     this.events++;
     this.lastEventTime = this.agenda.now;
+    if (this.isFollowed || this.census.mayFail()) this.follow(kind, site, subject);
+  }
+
+  private follow(kind: number, site: number, subject: number): void {
     this.recorder?.record(kind, site, subject);
-    if (fault !== null) return this.watcher.reportFault(fault, site);
-    this.guards?.stir(site);
+    if (this.halted === null) this.guards?.stir(site);
     this.watch();
+    this.isFollowed = this.recorder !== null || this.guards !== null || this.watcher.invariants.length > 0;
   }
 
   /** A step that was cut short leaves no state worth judging. */
   watch(): void {
     if (this.halted !== null) return;
     if (this.watcher.invariants.length > 0) this.watcher.checkInvariants();
-    if (this.census.failures() !== 0) this.watcher.checkCensus();
+    this.watcher.checkCensus();
   }
 
   /** In no order. */
@@ -219,12 +248,12 @@ export class Simulation {
 
   /** Shows the present state to the machine, before it is asked about a property or a relation. */
   observe(): void {
-    if (this.observed !== this.events) this.machine.observe(this.messagesInFlight());
+    if (this.observed !== this.events) this.machine.observe(this.showsFlight ? this.messagesInFlight() : []);
     this.observed = this.events;
   }
 
   statusOf(site: number): number {
-    return this.machine.rows[site * this.machine.width + STATUS] as number;
+    return this.rows[site * this.width + STATUS] as number;
   }
 
   sitesThatAre(status: number, withCrashed = false): number[] {

@@ -6,10 +6,14 @@ import { Latency } from '../network/latency';
 import { NO_ROUTE } from '../network/network';
 import type { Network } from '../network/network';
 import { Random } from '../random';
+import type { Sampler } from '../random';
 import { Kind } from './agenda';
 import type { Agenda, Occurrence } from './agenda';
 import type { Census } from './census';
+import { ChannelOrder } from './channel-order';
 import { RUN_LIMITS } from './limits';
+
+const MOST_IN_FLIGHT = RUN_LIMITS.messagesInFlight;
 
 export interface TransportObserver {
   sent(message: Occurrence): void;
@@ -18,33 +22,6 @@ export interface TransportObserver {
 
 /** Abandons a step that puts more messages in flight than there is room for. */
 export class Flood extends Error {}
-
-const MOST_SITES_IN_A_TABLE = 2048;
-
-/** Keeps each channel in order, by holding a message back until the one before it has arrived. */
-class ChannelOrder {
-  private readonly table: Float64Array | null;
-  /** Where a table would be too large: only the channels that are in use. */
-  private readonly busy = new Map<number, number>();
-
-  constructor(private readonly sites: number) {
-    this.table = sites <= MOST_SITES_IN_A_TABLE ? new Float64Array(sites * sites) : null;
-  }
-
-  depart(message: Occurrence): void {
-    const channel = message.from * this.sites + message.site;
-    const previous = this.table ? this.table[channel] : (this.busy.get(channel) ?? 0);
-    if (message.time < previous) message.time = previous;
-    else if (this.table) this.table[channel] = message.time;
-    else this.busy.set(channel, message.time);
-  }
-
-  arrive(message: Occurrence): void {
-    if (this.table) return;
-    const channel = message.from * this.sites + message.site;
-    if (this.busy.get(channel) === message.time) this.busy.delete(channel);
-  }
-}
 
 export class Transport {
   /** Unlike `traffic`, this includes the warm-up. */
@@ -61,8 +38,8 @@ export class Transport {
   private readonly lossRandom: Random;
   /** By type, the lines of the `lose next` actions still to strike. */
   private readonly doomed: number[][];
-  /** By type, 1 if it carries a token. */
-  private readonly tokensIn: Uint8Array;
+  /** The time for a hop, if every message takes just one, and none is lost or traced. */
+  private readonly hop: Sampler | null;
   private mayLose: boolean;
 
   constructor(
@@ -70,9 +47,9 @@ export class Transport {
     private readonly network: Network,
     private readonly agenda: Agenda,
     private readonly census: Census,
+    traced: boolean,
   ) {
     const { messages } = scenario.algorithm;
-    this.tokensIn = Uint8Array.from(messages, ({ carriesToken }) => Number(carriesToken));
     this.traffic = new Traffic(messages.length);
     this.doomed = messages.map(() => []);
     this.latency = new Latency(scenario, network);
@@ -81,41 +58,52 @@ export class Transport {
     this.mayLose = this.lossChance > 0;
     const routesChange =
       scenario.steps !== null || scenario.radio.speed > 0 || scenario.actions.some(({ kind }) => kind !== 'request');
+    const isDirect = scenario.topology === 'complete' && !routesChange;
+    this.hop = isDirect && !this.mayLose && !traced ? this.latency.ofEveryHop : null;
     const mayOvertake = !this.latency.isFixed || routesChange;
     this.order = scenario.channels === 'fifo' && mayOvertake ? new ChannelOrder(network.size) : null;
   }
 
-  send(from: number, to: number, type: number, payload: Value, requester: number): void {
-    if (this.census.inFlight >= RUN_LIMITS.messagesInFlight) throw new Flood();
-    const message = this.agenda.create(Kind.deliver, to, this.line);
+  send(from: number, to: number, type: number, payload: Value, requester: number, tokens: number): void {
+    const { agenda, census } = this;
+    if (census.inFlight >= MOST_IN_FLIGHT) throw new Flood();
+    const message = agenda.create(Kind.deliver, to, this.line);
     message.subject = this.sent++;
     message.from = from;
     message.type = type;
     message.payload = payload;
     message.requester = requester;
-    this.traffic.total++;
+    message.tokens = tokens;
     this.traffic.byType[type]++;
-    this.census.inFlight++;
-    this.census.tokens += this.tokensIn[type];
+    census.inFlight++;
+    census.tokens += tokens;
+    if (this.hop === null) return this.sendWithCare(message);
+    message.time = agenda.now + this.hop.draw();
+    this.order?.depart(message, agenda);
+    agenda.addMessage(message);
+  }
+
+  private sendWithCare(message: Occurrence): void {
     if (this.mayLose) this.decideFate(message);
     this.observer?.sent(message);
+    this.traffic.extraHops--;
     this.dispatch(message);
   }
 
   private dispatch(message: Occurrence): void {
     const hops = this.network.hops(message.from, message.site);
     if (hops === NO_ROUTE) return void this.waiting.push(message);
-    this.traffic.hops += hops;
+    this.traffic.extraHops += hops;
     message.time = this.agenda.now + this.latency.draw(message.from, message.site, hops);
-    this.order?.depart(message);
+    this.order?.depart(message, this.agenda);
     this.observer?.departed(message);
-    this.agenda.add(message);
+    this.agenda.addMessage(message);
   }
 
   /** The message has been delivered or lost. */
   retire(message: Occurrence): void {
     this.census.inFlight--;
-    this.census.tokens -= this.tokensIn[message.type];
+    this.census.tokens -= message.tokens;
     this.order?.arrive(message);
   }
 

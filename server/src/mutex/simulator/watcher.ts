@@ -116,13 +116,14 @@ export class Watcher {
     this.report({ property: 'deadlock', sites, edges: [], message });
   }
 
-  reportFault({ message }: RuleFault, site: number): void {
+  reportFault(fault: RuleFault | null, site: number): void {
+    if (!fault) return;
     const name = this.simulation.scenario.sites[site];
     this.report({
       property: RULE_FAULT,
       sites: [site],
       edges: [],
-      message: `${name} cannot finish its step. ${message}`,
+      message: `${name} cannot finish its step. ${fault.message}`,
     });
   }
 

@@ -9,14 +9,22 @@ import type { Simulation } from './simulation';
 /** As `serves`: the step has nothing to do with any request. */
 export const NO_REQUEST = -2;
 
-// Where a type of message names the site that it is about, if not at an index of its payload.
-const RECEIVER = -1;
-const NOWHERE = -2;
-const WHOLE_PAYLOAD = -3;
+/** Where a type of message names the site that it is about, if not at an index of its payload. */
+enum Place {
+  receiver = -1,
+  nowhere = -2,
+  wholePayload = -3,
+}
 
 function placeOfSite({ carriesToken, parameters }: Message): number {
   const index = parameters.findIndex(({ type }) => type.kind === 'site');
-  return carriesToken ? RECEIVER : index < 0 ? NOWHERE : parameters.length === 1 ? WHOLE_PAYLOAD : index;
+  return carriesToken
+    ? Place.receiver
+    : index < 0
+      ? Place.nowhere
+      : parameters.length === 1
+        ? Place.wholePayload
+        : index;
 }
 
 export class SimulatedWorld implements World {
@@ -27,7 +35,7 @@ export class SimulatedWorld implements World {
   /** Overrides a seeded choice. */
   chooser: ((candidates: readonly number[]) => number | undefined) | null = null;
   private readonly parents: number[];
-  private readonly places: Int8Array;
+  private readonly places: number[];
   private readonly random: Random;
 
   constructor(private readonly simulation: Simulation) {
@@ -35,7 +43,7 @@ export class SimulatedWorld implements World {
     this.size = network.size;
     this.holders = scenario.holders;
     this.parents = parentsOf(scenario, network);
-    this.places = Int8Array.from(scenario.algorithm.messages, placeOfSite);
+    this.places = scenario.algorithm.messages.map(placeOfSite);
     this.random = new Random(scenario.seed, 'choice');
   }
 
@@ -56,20 +64,20 @@ export class SimulatedWorld implements World {
   }
 
   send(from: number, to: number, type: number, payload: Value): void {
-    this.simulation.transport.send(from, to, type, payload, this.requesterOf(from, to, type, payload));
+    const place = this.places[type];
+    const requester = place === Place.receiver ? to : this.requesterOf(from, to, place, payload);
+    this.simulation.transport.send(from, to, type, payload, requester, place === Place.receiver ? 1 : 0);
   }
 
   /**
    * Whose request a message serves, so that a run can say what became of it. A token serves its receiver. A message
    * that names a site serves that one, if the step does or if it is the hungry sender. Any other serves whom the step does.
    */
-  private requesterOf(from: number, to: number, type: number, payload: Value): number {
+  private requesterOf(from: number, to: number, place: number, payload: Value): number {
     const { serves } = this;
-    const place = this.places[type];
-    if (place === RECEIVER) return to;
     if (serves === NO_REQUEST) return NIL;
-    if (place === NOWHERE) return serves === NIL ? to : serves;
-    const named = place === WHOLE_PAYLOAD ? payload : (payload as Value[])[place];
+    if (place === Place.nowhere) return serves === NIL ? to : serves;
+    const named = (place === Place.wholePayload ? payload : (payload as Value[])[place]) as number;
     if (named === from) return this.simulation.statusOf(from) === HUNGRY ? from : NIL;
     return named === serves ? serves : NIL;
   }

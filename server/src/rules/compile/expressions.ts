@@ -186,7 +186,8 @@ export class ExpressionWriter {
       case 'item':
         return `${a}[${b}]`;
       case 'narrow':
-        return `${type.kind === 'site' ? 'asSite' : 'asType'}(${a}, ${node()})`;
+        // By its index, so that the node is fetched only for a fault.
+        return type.kind === 'site' ? `asSite(${a}, ${this.nodes.push(expression) - 1})` : `asType(${a}, ${node()})`;
       default:
         return `${operator}(${a}, ${b})`;
     }

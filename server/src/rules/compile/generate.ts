@@ -67,7 +67,7 @@ export class ProgramWriter {
       let fuel = 0, flight = [], stamp = 0;
       const touch = (site, slot) => (world.touch(site, slot), site);
       const asType = (value, node) => narrow(value, node.type, node);
-      const asSite = (value, node) => (value >= 0 ? value : asType(value, node));
+      const asSite = (value, at) => (value >= 0 ? value : asType(value, nodes[at]));
       for (let s = 0, b = 0; s < sites.length; s++, b += ${width}) { ${REFUEL} ${initial.join('\n')} }
       ${[...firsts, ...procedures, ...relations].join('\n')}
       return {

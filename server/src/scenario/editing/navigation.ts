@@ -17,7 +17,10 @@ export function mentionsAt(analysis: ScenarioAnalysis, offset: number): Extent[]
 }
 
 /** With `file`, it is in that used file. The library's texts are in no file. */
-export function definitionAt(analysis: ScenarioAnalysis, offset: number): (Extent & { file?: Pick<Source, 'name' | 'text'> }) | undefined {
+export function definitionAt(
+  analysis: ScenarioAnalysis,
+  offset: number,
+): (Extent & { file?: Pick<Source, 'name' | 'text'> }) | undefined {
   const { syntax } = analysis;
   const use = syntax.statements.find(({ kind, span }) => kind === 'use' && span.start <= offset && offset <= span.end);
   if (use?.kind === 'use') return { start: 0, end: 0, file: { name: usedPath(use.path.value), text: '' } };
@@ -30,14 +33,19 @@ export function definitionAt(analysis: ScenarioAnalysis, offset: number): (Exten
 /** The name at an offset if it can be renamed, and otherwise why not. */
 export function renameTargetAt(analysis: ScenarioAnalysis, offset: number): Extent | string {
   const target = occurrenceAt(analysis, offset);
-  if (!target) return renameTargetSite(analysis.syntax, offset);
-  if (!target.definition) return 'This name belongs to the language.';
-  if (target.definition.source.origin !== 'scenario') return `This name is declared on ${describeLine(target.definition)}.`;
-  if (!target.key.startsWith('scenario')) return 'This replaces an inherited declaration, so it must keep its name.';
   const broken = errorsIn(analysis)[0];
   // Names in a statement that does not parse would be missed.
-  return broken ? `Mend line ${broken.span.line} first.` : target;
+  const refusal = broken && `Mend line ${broken.span.line} first.`;
+  if (!target) return (isInRules(analysis, offset) && refusal) || renameTargetSite(analysis.syntax, offset);
+  if (!target.definition) return 'This name belongs to the language.';
+  if (target.definition.source.origin !== 'scenario')
+    return `This name is declared on ${describeLine(target.definition)}.`;
+  if (!target.key.startsWith('scenario')) return 'This replaces an inherited declaration, so it must keep its name.';
+  return refusal ?? target;
 }
+
+const isInRules = ({ catalogue }: ScenarioAnalysis, offset: number): boolean =>
+  catalogue.own.some(({ span }) => span.start <= offset && offset <= span.end);
 
 const errorsIn = ({ problems }: ScenarioAnalysis): ScenarioAnalysis['problems'] =>
   problems.filter(({ severity, code }) => severity === 'error' && !code.startsWith('missing-'));
@@ -45,12 +53,14 @@ const errorsIn = ({ problems }: ScenarioAnalysis): ScenarioAnalysis['problems'] 
 /** The edits, or why there are none. */
 export function rename(analysis: ScenarioAnalysis, offset: number, newName: string): Edit[] | string {
   const target = occurrenceAt(analysis, offset);
-  if (!target) return renameSite(analysis.syntax, offset, newName);
   const refusal = renameTargetAt(analysis, offset);
   if (typeof refusal === 'string') return refusal;
+  if (!target) return renameSite(analysis.syntax, offset, newName);
   const text = newName.trim();
   if (!/^[\p{L}_][-\p{L}\p{N}\p{M}_]*$/u.test(text)) return `'${text}' cannot be a name.`;
-  const spans = [...mentionsAt(analysis, offset), ...complaintsAbout(analysis, target)].sort((a, b) => a.start - b.start);
+  const spans = [...mentionsAt(analysis, offset), ...complaintsAbout(analysis, target)].sort(
+    (a, b) => a.start - b.start,
+  );
   const before = analysis.syntax.text;
   const after = [...spans, undefined].map((next, at) => before.slice(spans[at - 1]?.end ?? 0, next?.start)).join(text);
   const files = Object.fromEntries(analysis.catalogue.used.map(({ path, syntax }) => [path, syntax!.text]));
@@ -74,7 +84,13 @@ function complaintsAbout({ catalogue, syntax }: ScenarioAnalysis, { definition, 
   const name = syntax.text.slice(start, end);
   const property = catalogue.own
     .flatMap(({ declarations }) => declarations)
-    .find((each) => each.kind === 'property' && each.complaint && each.condition.span.start <= definition!.start && definition!.end <= each.span.end);
+    .find(
+      (each) =>
+        each.kind === 'property' &&
+        each.complaint &&
+        each.condition.span.start <= definition!.start &&
+        definition!.end <= each.span.end,
+    );
   if (!property) return [];
   const quote = syntax.text.lastIndexOf('"', property.span.end - 2);
   return [...syntax.text.slice(quote, property.span.end).matchAll(/\{([^{}]+)\}/g)]

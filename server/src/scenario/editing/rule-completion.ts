@@ -3,6 +3,7 @@ import type { ScenarioAnalysis } from '..';
 import { DECLARATION_KEYWORDS, EVENTS, GIVENS, STATEMENT_KEYWORDS } from '../../rules';
 import type { AlgorithmSyntax, DeclarationSyntax, RuleToken } from '../../rules';
 import type { Completion, Completions } from './completion';
+import { BEFORE_OPERAND } from './rule-format';
 import { ruleMeaningOf } from './rule-reference';
 import { declarationsIn, lineageOf, occurrencesIn } from './symbols';
 
@@ -10,9 +11,11 @@ const TYPES = ['bool', 'counter', 'site', 'set', 'queue', 'map'];
 const OPERAND_WORDS = ['not', 'if', 'all', 'some', 'count'];
 const OPERATOR_WORDS = 'and or implies in not subset mod to from then else when after leads carried by held'.split(' ');
 /** A new name follows these. */
-const DECLARING = 'algorithm var const enum message timer procedure relation invariant property mutation let choose for all some count suspect meet';
+const DECLARING =
+  'algorithm var const enum message timer procedure relation invariant property mutation let choose for all some count suspect meet';
 
-const keywords = (words: readonly string[]): Completion[] => words.map((label) => ({ label, kind: 'keyword', meaning: ruleMeaningOf(label) }));
+const keywords = (words: readonly string[]): Completion[] =>
+  words.map((label) => ({ label, kind: 'keyword', meaning: ruleMeaningOf(label) }));
 
 export function ruleCompletionsAt(analysis: ScenarioAnalysis, block: AlgorithmSyntax, offset: number): Completions {
   const current = block.tokens.find(({ start, end }) => start < offset && offset <= end);
@@ -21,7 +24,11 @@ export function ruleCompletionsAt(analysis: ScenarioAnalysis, block: AlgorithmSy
   const start = isTyping ? current.start : offset;
   const before = block.tokens.filter(({ kind, end }) => kind !== 'comment' && end <= start);
   const base = /\bextends\s+([-\w]*)$/.exec(analysis.syntax.text.slice(block.span.start, offset));
-  if (base) return { start: offset - base[1].length, items: analysis.catalogue.names.map((label) => ({ label, kind: 'name' })) };
+  if (base)
+    return {
+      start: offset - base[1].length,
+      items: analysis.catalogue.names.map((label) => ({ label, kind: 'name' })),
+    };
   const items = new Place(analysis, block, before, start).offers();
   return { start, items: [...new Map(items.map((item) => [item.label, item])).values()] };
 }
@@ -52,7 +59,7 @@ class Place {
 
   /** A line break does, unless the line stops in the middle of an expression. */
   private endsPhrase(last: RuleToken, next: number): boolean {
-    const opensSet = last.text === '{' && /^(:=|=|!=|\(|,|[-+*]|in|to|subset|then)$/.test(this.phrase.at(-2)?.text ?? '');
+    const opensSet = last.text === '{' && BEFORE_OPERAND.test(this.phrase.at(-2)?.text ?? '');
     if (last.text === ';' || (last.text === '{' && !opensSet)) return true;
     const isOpen = /^(:=?|[-+*=,(]|and|or|implies|not)$/.test(last.text);
     return !isOpen && /[\r\n]/.test(last.source.text.slice(last.end, next));
@@ -70,17 +77,30 @@ class Place {
     if (last === 'ghost') return keywords(['var', 'on']);
     if (last === 'on') return [...keywords(EVENTS), ...this.declared('message')];
     if (last === 'send' || (words[0] === 'token' && words.includes('by'))) return this.declared('message');
-    if (['start', 'cancel', 'timeout'].includes(last) && words.at(-2) !== (last === 'start' ? 'on' : '')) return this.declared('timer');
+    if (['start', 'cancel', 'timeout'].includes(last) && words.at(-2) !== (last === 'start' ? 'on' : ''))
+      return this.declared('timer');
     if (last === '.') return [...this.declared('var', 'timer'), ...givens(['thinking', 'hungry', 'eating', 'crashed'])];
     if (DECLARING.split(' ').includes(last)) return [];
     const isHeading = isDeclaration && !words.some((word) => ['=', ':=', 'when'].includes(word));
     if (isHeading && ['var', 'const', 'message', 'procedure'].includes(words[words[0] === 'ghost' ? 1 : 0]))
-      return last === ':' || last === 'of' ? [...keywords(TYPES), ...this.declared('enum')] : keywords(TYPES.slice(3).includes(last) ? ['of'] : []);
-    if (isHeading && words.includes('on')) return last === 'from' || words.lastIndexOf('(') > words.lastIndexOf(')') ? [] : keywords(['from', 'when']);
+      return last === ':' || last === 'of'
+        ? [...keywords(TYPES), ...this.declared('enum')]
+        : keywords(TYPES.slice(3).includes(last) ? ['of'] : []);
+    if (isHeading && words.includes('on'))
+      return last === 'from' || words.lastIndexOf('(') > words.lastIndexOf(')') ? [] : keywords(['from', 'when']);
     const { kind } = this.phrase.at(-1)!;
-    const endsOperand = kind === 'symbol' ? /^[)\]}]$/.test(last) : ![...OPERATOR_WORDS, ...OPERAND_WORDS, ...STATEMENT_KEYWORDS].includes(last);
+    const endsOperand =
+      kind === 'symbol'
+        ? /^[)\]}]$/.test(last)
+        : ![...OPERATOR_WORDS, ...OPERAND_WORDS, ...STATEMENT_KEYWORDS].includes(last);
     if (endsOperand || (isDeclaration && last === 'enter')) return keywords(OPERATOR_WORDS);
-    return [...this.locals(), ...this.declared('var', 'timer', 'relation'), ...this.members(), ...givens([...GIVENS.keys()]), ...keywords(OPERAND_WORDS)];
+    return [
+      ...this.locals(),
+      ...this.declared('var', 'timer', 'relation'),
+      ...this.members(),
+      ...givens([...GIVENS.keys()]),
+      ...keywords(OPERAND_WORDS),
+    ];
   }
 
   private declarations(): DeclarationSyntax[] {
@@ -92,25 +112,44 @@ class Place {
       if (!kinds.includes(declaration.kind) || !('name' in declaration)) return [];
       const { source, start, end } = declaration.span;
       const [detail] = source.text.slice(start, end).split(/\s*(?:[{=#\r\n]|:=)/);
-      return [{ label: declaration.name.text, kind: declaration.kind === 'procedure' ? 'function' : declaration.kind === 'var' ? 'variable' : 'name', detail }];
+      return [
+        {
+          label: declaration.name.text,
+          kind: declaration.kind === 'procedure' ? 'function' : declaration.kind === 'var' ? 'variable' : 'name',
+          detail,
+        },
+      ];
     });
   }
 
   private members(): Completion[] {
     return this.declarations().flatMap((declaration) =>
-      declaration.kind === 'enum' ? declaration.members.map(({ text }): Completion => ({ label: text, kind: 'name', detail: declaration.name.text })) : [],
+      declaration.kind === 'enum'
+        ? declaration.members.map(({ text }): Completion => ({
+            label: text,
+            kind: 'name',
+            detail: declaration.name.text,
+          }))
+        : [],
     );
   }
 
   /** Those bound earlier in this declaration. One that does not parse yet has them as plain words. */
   private locals(): Completion[] {
-    const isEarlier = ({ start, end }: { start: number; end: number }): boolean => start > this.declarationStart && end <= this.offset;
-    const typed = new Map(occurrencesIn(this.analysis).filter(isEarlier).map(({ start, signature }) => [start, signature]));
+    const isEarlier = ({ start, end }: { start: number; end: number }): boolean =>
+      start > this.declarationStart && end <= this.offset;
+    const typed = new Map(
+      occurrencesIn(this.analysis)
+        .filter(isEarlier)
+        .map(({ start, signature }) => [start, signature]),
+    );
     const tokens = this.block.tokens.filter(isEarlier);
     const body = tokens.findIndex(({ text }) => text === '{');
     return tokens.flatMap(({ kind, text, start }, at): Completion[] => {
       const previous = tokens[at - 1]?.text ?? '';
-      const isBound = /^(let|choose|for|all|some|count)$/.test(previous) || (at < body && /^(\(|,|from|suspect|meet)$/.test(previous));
+      const isBound =
+        /^(let|choose|for|all|some|count)$/.test(previous) ||
+        (at < body && /^(\(|,|from|suspect|meet)$/.test(previous));
       return kind === 'word' && isBound ? [{ label: text, kind: 'variable', detail: typed.get(start) }] : [];
     });
   }

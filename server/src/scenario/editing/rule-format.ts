@@ -2,6 +2,8 @@
 import type { AlgorithmSyntax, DeclarationSyntax, RuleToken, StatementSyntax } from '../../rules';
 
 const SPACED = /^(:=|[<>!=]=?|->|[+*\/])$/;
+/** After one of these, a brace opens a set and not a block. */
+export const BEFORE_OPERAND = /^(:=|=|!=|\(|,|[-+*]|in|to|subset|then)$/;
 const HUGS_LEFT = /^([,;:)\]?.]|\.\.)$/;
 const HUGS_RIGHT = /^([([.]|\.\.)$/;
 
@@ -9,11 +11,23 @@ const HUGS_RIGHT = /^([([.]|\.\.)$/;
 function startsOf(items: (DeclarationSyntax | StatementSyntax)[]): number[] {
   return items.flatMap((item) => [
     item.span.start,
-    ...startsOf('declarations' in item ? item.declarations : 'body' in item ? item.body : 'then' in item ? [...item.then, ...item.otherwise] : []),
+    ...startsOf(
+      'declarations' in item
+        ? item.declarations
+        : 'body' in item
+          ? item.body
+          : 'then' in item
+            ? [...item.then, ...item.otherwise]
+            : [],
+    ),
   ]);
 }
 
-export function formatRules({ tokens, declarations, problems, span }: AlgorithmSyntax, indent: string, lineBreak: string): string {
+export function formatRules(
+  { tokens, declarations, problems, span }: AlgorithmSyntax,
+  indent: string,
+  lineBreak: string,
+): string {
   const { text } = span.source;
   if (problems.length > 0) return text.slice(span.start, span.end).trimEnd();
   const starts = new Set([span.start, ...startsOf(declarations)]);
@@ -22,8 +36,14 @@ export function formatRules({ tokens, declarations, problems, span }: AlgorithmS
     const previous: RuleToken | undefined = tokens[at - 1];
     const written = text.slice(token.start, token.end).trimEnd();
     if (token.text === '}') depth--;
-    const isElse = token.text === 'else' && tokens.slice(0, at).findLast(({ kind }) => kind !== 'comment')?.text === '}';
-    const continues = !starts.has(token.start) && !isElse && token.kind !== 'comment' && token.text !== '}' && token.text !== '{';
+    const isElse =
+      token.text === 'else' && tokens.slice(0, at).findLast(({ kind }) => kind !== 'comment')?.text === '}';
+    const continues =
+      !starts.has(token.start) &&
+      !isElse &&
+      token.kind !== 'comment' &&
+      token.text !== '}' &&
+      (token.text !== '{' || BEFORE_OPERAND.test(previous?.text ?? ''));
     const level = depth + Number(continues);
     if (token.text === '{') depth++;
     if (!previous) return written;
@@ -40,5 +60,7 @@ function gapBetween(before: RuleToken, after: RuleToken): string {
   if (SPACED.test(before.text) || SPACED.test(after.text)) return ' ';
   if (HUGS_LEFT.test(after.text) || HUGS_RIGHT.test(before.text)) return '';
   const opensBlock = after.text === '{' && before.text !== '{';
-  return typed !== '' || /^[,;:]$/.test(before.text) || opensBlock || (before.text === '}' && after.kind === 'word') ? ' ' : '';
+  return typed !== '' || /^[,;:]$/.test(before.text) || opensBlock || (before.text === '}' && after.kind === 'word')
+    ? ' '
+    : '';
 }
