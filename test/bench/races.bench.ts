@@ -13,13 +13,20 @@ async function judge(folder: string, file: string, isRacy: boolean) {
   const real = absolutePath(folder, file);
   const language = languageOfPath(real)!;
   const path = absolutePath(dirname(real), `program${extname(real)}`);
-  const { loops } = (await analyser.open(language)).analyse({ path, language, text: readText(real) }, {}).report;
-  const race =
-    ['proven', 'possible', 'unknown'].find((verdict) => loops.some((loop) => loop.race === verdict)) ?? 'none';
+  const { report } = (await analyser.open(language)).analyse({ path, language, text: readText(real) }, {});
+  const verdicts = [
+    ...report.loops.map(({ race, races, raceReason, line }) => ({ race, line, text: races[0]?.message ?? raceReason })),
+    ...report.unknownRegions.map(({ line, raceReason }) => ({ race: 'unknown', line, text: raceReason })),
+    ...report.races
+      .filter(({ kind }) => kind === 'data-race')
+      .map(({ race, sink, message }) => ({ race, line: sink.line, text: message })),
+  ];
+  const [worst] = ['proven', 'possible', 'unknown'].flatMap((verdict) =>
+    verdicts.filter(({ race }) => race === verdict),
+  );
+  const race = worst?.race ?? 'none';
   const isFound = race === 'proven' || race === 'possible';
-  const detail = loops
-    .filter((loop) => loop.race === race)
-    .map((loop) => `${loop.line}: ${loop.races[0]?.message ?? loop.reason}`)[0];
+  const detail = worst && `${worst.line}: ${worst.text}`;
   return { file, isRacy, race, isFound, detail, isFortran: language === 'fortran' };
 }
 

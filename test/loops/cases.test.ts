@@ -18,6 +18,7 @@ test.each(cases)('%s', async (name) => {
   const files = Object.fromEntries(headers.map((header) => [`/project/${basename(header)}`, read(header)]));
   const isCpp = new NodeHost().tree.languageOf(join(FOLDER, name)) === 'cpp';
   const report = await analyse(isCpp ? 'cpp' : extname(name).slice(1), read(name), { files });
-  expect(report.problems).toEqual([]);
+  // Some cases are about a header that is missing.
+  expect(report.problems.filter(({ kind }) => kind !== 'missing-file')).toEqual([]);
   expectAsCommented(read(name), report);
 });

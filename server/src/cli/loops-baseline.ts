@@ -82,7 +82,7 @@ export class Baseline {
     const loops = report.loops
       .filter((loop) => fresh.some((mark) => mark.loop === loop))
       .map((loop) => ({ ...loop, dependences: newIn(loop, loop.dependences), races: newIn(loop, loop.races) }));
-    return { ...report, loops, races: newIn(undefined, report.races) };
+    return { ...report, loops, races: newIn(undefined, report.races), unknownRegions: [] };
   }
 
   private excuses(prints: Fingerprints, isMatch: (loop: string) => boolean): boolean {

@@ -19,7 +19,7 @@ export async function* loopsAsText(reports: AsyncIterable<FileReport>): AsyncIte
   for await (const report of reports) {
     totals.add(report);
     for (const problem of report.problems) console.error(printable(`${place(report, problem)}: ${problem.message}`));
-    if (report.loops.length + report.races.length > 0) yield describeFile(report);
+    if (report.loops.length + report.races.length + report.unknownRegions.length > 0) yield describeFile(report);
   }
   yield `${totals.describe()}\n`;
 }
@@ -40,7 +40,11 @@ function describeFile(report: FileReport): string {
     ...[...describeVerdict(loop), ...describeMarks(report, marks.get(loop)!, source)].map((line) => `  ${line}`),
   ]);
   const outsideLoops = marks.get(undefined)!.map((mark) => describeMarks(report, [mark], source));
-  return [...paragraphs, ...outsideLoops].map((lines) => `${lines.map(printable).join('\n')}\n\n`).join('');
+  const unknown = report.unknownRegions.map((region) => [
+    `${place(report, region)}: ${RACES.unknown}: ${oneLine(region.text)}`,
+    `  ${region.raceReason}`,
+  ]);
+  return [...paragraphs, ...outsideLoops, ...unknown].map((lines) => `${lines.map(printable).join('\n')}\n\n`).join('');
 }
 
 function describeVerdict(loop: LoopReport): string[] {
@@ -114,7 +118,7 @@ class Totals {
 
   add({ loops, races }: FileReport): void {
     this.files++;
-    for (const { race } of races) this.outsideLoops[race]++;
+    for (const { race, kind } of races) if (kind === 'data-race') this.outsideLoops[race]++;
     for (const { verdict, race } of loops) {
       this.verdicts[verdict]++;
       if (race) this.races[race]++;

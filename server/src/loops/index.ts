@@ -1,10 +1,18 @@
 import type { Explanation } from '../protocol/explain';
 import type { FileReport, LoopLanguage, LoopOptions, LoopReport, SourceRange } from '../protocol/loops';
-import type { FileRace, Race } from '../protocol/races';
+import type { FileRace, UnknownRegion } from '../protocol/races';
 import { Adviser, type Reading, type Steps } from './advice';
-import { AnalysisCache, everyLoop, type JudgedLoop, type Linker, ProgramAnalysis } from './analysis';
+import {
+  AnalysisCache,
+  everyLoop,
+  everyRegion,
+  type JudgedLoop,
+  type Linker,
+  type OutsideLoops,
+  ProgramAnalysis,
+} from './analysis';
 import { Comments } from './comments';
-import type { PlacedRoutine, Program, Span } from './ir';
+import type { PlacedRoutine, Program } from './ir';
 import type { Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
 import { Project, Reads, readSource, type Workspace } from './project';
@@ -94,12 +102,22 @@ export class LoopDocument {
 
     const loops: LoopReport[] = [];
     const races: FileRace[] = [];
+    const unknownRegions: UnknownRegion[] = [];
     const add = (placed: PlacedRoutine, judged: JudgedLoop[]): void => {
       loops.push(...this.place(judged, placed, lines, comments));
-      for (const race of racesOutsideLoops(analysis, placed)) {
+      const outside = outsideLoops(analysis, placed);
+      for (const { directive, raceReason } of outside.unknownRegions)
+        unknownRegions.push({ ...lines.excerptOf(directive, placed.origin!), raceReason });
+      for (const race of outside.races) {
         const [source, sink] = [race.source, race.sink].map((span) => lines.excerptOf(span, placed.origin!));
         const ignored = comments.ignoredFor(placed, { span: race.sink });
-        races.push({ ...race, source, sink, race: race.certain ? 'proven' : 'possible', ignored });
+        races.push({
+          ...race,
+          source,
+          sink,
+          race: race.certain && race.kind === 'data-race' ? 'proven' : 'possible',
+          ignored,
+        });
       }
     };
     const pending: { placed: PlacedRoutine; steps: Steps<JudgedLoop[]>; line: number; endLine: number }[] = [];
@@ -120,6 +138,7 @@ export class LoopDocument {
         problems,
         loops: loops.toSorted(byPlace),
         races: races.toSorted((one, other) => byPlace(one.sink, other.sink)),
+        unknownRegions: unknownRegions.toSorted(byPlace),
       },
       dependencies: [...new Set([...program.dependencies, ...reads.files])],
       searched: reads.names,
@@ -222,15 +241,17 @@ function* judge(analysis: ProgramAnalysis, placed: PlacedRoutine): Generator<voi
   try {
     return yield* analysis.loopsOf(placed);
   } catch (error) {
-    return everyLoop(placed.routine, new Map(), `The analysis of this function failed (${String(error)}).`);
+    return everyLoop(placed.routine, new Map(), failure(error));
   }
 }
 
-/** Known by now, with the routine's loops. If its analysis failed, they say so. */
-function racesOutsideLoops(analysis: ProgramAnalysis, placed: PlacedRoutine): Race<Span>[] {
+/** Known by now, with the routine's loops. */
+function outsideLoops(analysis: ProgramAnalysis, placed: PlacedRoutine): OutsideLoops {
   try {
-    return finish(analysis.racesOf(placed));
-  } catch {
-    return [];
+    return finish(analysis.outsideLoopsOf(placed));
+  } catch (error) {
+    return everyRegion(placed.routine, failure(error));
   }
 }
+
+const failure = (error: unknown): string => `The analysis of this function failed (${String(error)}).`;

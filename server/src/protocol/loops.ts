@@ -1,6 +1,6 @@
 /** What the loop analysis reports. `tokenloop loops --format json` prints these; integers of the program are decimal strings. */
 
-import type { FileRace, Race, RaceVerdict } from './races';
+import type { FileRace, Race, RaceVerdict, UnknownRegion } from './races';
 
 export type { FileRace, Race, RaceVerdict };
 
@@ -64,6 +64,7 @@ export interface FileReport {
   loops: LoopReport[];
   /** Those that belong to no loop. */
   races: FileRace[];
+  unknownRegions: UnknownRegion[];
 }
 
 export type Verdict = 'parallel' | 'conditional' | 'carried' | 'unknown';

@@ -21,7 +21,13 @@ export interface Race<At = Excerpt> {
 
 /** A finding that belongs to no loop, as between two sections or two tasks. */
 export interface FileRace extends Race {
+  /** Only a data race is `proven`. */
   race: 'proven' | 'possible';
   /** The diagnostic codes that a `tokenloop: ignore` comment turns off for it; `*` is all of them. */
   ignored: string[];
+}
+
+/** A directive, other than a loop's, under which a race was neither found nor ruled out. */
+export interface UnknownRegion extends Excerpt {
+  raceReason: string;
 }

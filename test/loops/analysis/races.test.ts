@@ -17,7 +17,7 @@ test('the warning names both accesses, two iterations and the cure', async () =>
   expect(loops.map(({ races }) => races.map(({ message }) => message))).toEqual([
     ['Data race on `sum`: iteration 0 writes `sum` while iteration 1 reads `sum`. Add `reduction(+:sum)`.'],
     [
-      'Data race on `a`: iteration 0 writes `a[i + 1]` while iteration 1 reads `a[i]`, both a[1]. No clause cures this: write to a separate array, or run this loop in order.',
+      'Data race on `a`: iteration 0 writes `a[i + 1]` while iteration 1 reads `a[i]`, both a[1]. No data-sharing clause cures this: write to a separate array, or run this loop in order.',
     ],
   ]);
 });

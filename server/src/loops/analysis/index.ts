@@ -1,7 +1,6 @@
 import type { Explanation } from '../../protocol/explain';
 import type { LoopFindings } from '../../protocol/loops';
-import type { Race } from '../../protocol/races';
-import type { Instances, Loop, PlacedRoutine, Program, Routine, Span } from '../ir';
+import type { Instances, Loop, PlacedRoutine, Program, Routine, Span, Statement } from '../ir';
 import { visit } from '../ir/traverse';
 import type { CallFacts } from './call-sites';
 import { type AccessRelation, relationIn } from './dependences/aliases';
@@ -12,13 +11,14 @@ import { fileLinker, type Linker } from './linker';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
 import { provenanceIn } from './provenance';
 import { Inquiry, isCurrent, type Remembered } from './questions';
-import { judgeRoutine } from './routine';
+import { judgeRoutine, type OutsideLoops } from './routine';
 import { type ScopedFact, StatedFacts } from './stated-facts';
 import { modelOf, OutOfBudget, outlineOf, type SharedArgument, type Threading } from './walk';
 import { RoutineCache, type StatedCalls, WholeProgram } from './whole-program';
 
 export { fileLinker, type Linker, type Users } from './linker';
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
+export type { OutsideLoops } from './routine';
 export { outlineOf } from './walk';
 
 const UNREACHED = 'No path that could be followed reaches this loop.';
@@ -29,10 +29,8 @@ export interface JudgedLoop {
   findings: LoopFindings<Span>;
 }
 
-interface JudgedRoutine {
+interface JudgedRoutine extends OutsideLoops {
   loops: JudgedLoop[];
-  /** Those that belong to no loop. */
-  races: Race<Span>[];
 }
 
 export interface Premises extends StatedCalls {
@@ -65,20 +63,30 @@ export class ProgramAnalysis {
     return (yield* this.judge(placed)).loops;
   }
 
-  /** The routine's races that belong to no loop. */
-  *racesOf(placed: PlacedRoutine): Generator<void, Race<Span>[]> {
-    const races: Race<Span>[] = [];
+  *outsideLoopsOf(placed: PlacedRoutine): Generator<void, OutsideLoops> {
+    const judged: OutsideLoops[] = [];
     for (const { routine } of placed.instances?.each ?? [placed])
-      races.push(...(yield* this.judge({ routine, origin: placed.origin })).races);
-    return [
-      ...new Map(races.map((race) => [`${race.source.start} ${race.sink.start} ${race.variable}`, race])).values(),
+      judged.push(yield* this.judge({ routine, origin: placed.origin }));
+    // The instances of a template mostly find the same.
+    const distinct = <T>(all: T[], keyOf: (each: T) => string): T[] => [
+      ...new Map(all.map((each) => [keyOf(each), each])).values(),
     ];
+    return {
+      races: distinct(
+        judged.flatMap(({ races }) => races),
+        ({ source, sink, variable }) => `${source.start} ${sink.start} ${variable}`,
+      ),
+      unknownRegions: distinct(
+        judged.flatMap(({ unknownRegions }) => unknownRegions),
+        ({ directive }) => `${directive.start}`,
+      ),
+    };
   }
 
   private *judge(placed: PlacedRoutine): Generator<void, JudgedRoutine> {
     const { routine } = placed;
     const { hasLoops, hasDirectives } = outlineOf(routine);
-    if (!hasLoops && !hasDirectives) return { loops: [], races: [] };
+    if (!hasLoops && !hasDirectives) return { loops: [], races: [], unknownRegions: [] };
     const { assumeNoOverlap } = this.premises;
     const facts = this.premises.factsFor(placed);
     const premises = JSON.stringify([facts, assumeNoOverlap]);
@@ -90,11 +98,11 @@ export class ProgramAnalysis {
     try {
       const walk = (shared: SharedArgument[], threading?: Threading): RoutineModel =>
         this.walk(inquiry, routine, shared, threading);
-      const { loops, races } = yield* judgeRoutine(walk, facts, callFacts(inquiry, routine), assumeNoOverlap);
-      judged = { loops: everyLoop(routine, loops, UNREACHED), races };
+      const { loops, ...outside } = yield* judgeRoutine(walk, facts, callFacts(inquiry, routine), assumeNoOverlap);
+      judged = { loops: everyLoop(routine, loops, UNREACHED), ...outside };
     } catch (error) {
       if (!(error instanceof OutOfBudget)) throw error;
-      judged = { loops: everyLoop(routine, new Map(), OUT_OF_BUDGET), races: [] };
+      judged = { loops: everyLoop(routine, new Map(), OUT_OF_BUDGET), ...everyRegion(routine, OUT_OF_BUDGET) };
     }
     this.cache.judged.set(routine, { ...inquiry.remember(judged), premises });
     return judged;
@@ -180,6 +188,18 @@ export function everyLoop(routine: Routine, judged: Map<Loop, LoopFindings<Span>
     },
   });
   return loops;
+}
+
+/** Each directive written in the routine that is in no other, as `unknown` for this reason. */
+export function everyRegion(routine: Routine, raceReason: string): OutsideLoops {
+  const outermost = (statements: Statement[]): Span[] =>
+    statements.flatMap((statement) => {
+      if (statement.kind === 'region') return [statement.directive.span];
+      if (statement.kind === 'if') return outermost([...statement.then, ...statement.otherwise]);
+      return statement.kind === 'loop' ? outermost(statement.body) : [];
+    });
+  const directives = outlineOf(routine).hasDirectives ? outermost(routine.body) : [];
+  return { races: [], unknownRegions: directives.map((directive) => ({ directive, raceReason })) };
 }
 
 function unknownLoop(node: Loop, depth: number, reason: string): LoopFindings<Span> {

@@ -9,10 +9,14 @@ import { type ScopedFact, StatedFacts } from './stated-facts';
 import { judgeLoop } from './verdict';
 import type { SharedArgument, Threading } from './walk';
 
-export interface Judgement {
-  loops: Map<Loop, LoopFindings<Span>>;
-  /** Those that belong to no loop. */
+/** What is found of parallel code that belongs to no loop. */
+export interface OutsideLoops {
   races: Race<Span>[];
+  unknownRegions: { directive: Span; raceReason: string }[];
+}
+
+export interface Judgement extends OutsideLoops {
+  loops: Map<Loop, LoopFindings<Span>>;
 }
 
 /** Judges a routine for any call, and again for a call in view whose arguments overlap. */
@@ -53,5 +57,8 @@ export function* judgeRoutine(
     races = withOverlap(anyCall, overlappingRaces, cause);
   }
   for (const [node, report] of races.loops) Object.assign(loops.get(node) ?? {}, report);
-  return { loops, races: races.regions.flatMap((region) => region.races) };
+  const unknownRegions = races.regions.flatMap(({ directive, raceReason }) =>
+    raceReason ? [{ directive, raceReason }] : [],
+  );
+  return { loops, races: races.regions.flatMap((region) => region.races), unknownRegions };
 }

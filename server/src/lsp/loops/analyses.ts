@@ -242,5 +242,5 @@ function receive(file: OpenFile, { loops, pending, ...rest }: Delivery): Analysi
 function failure({ file: { path, language } }: Revision, error: unknown): Analysis {
   const message = `This file could not be analysed (${String(error)}).`;
   const problem = { line: 1, column: 1, endLine: 1, endColumn: 1, kind: 'limit' as const, message };
-  return { report: { path, language, problems: [problem], loops: [], races: [] }, pending: [] };
+  return { report: { path, language, problems: [problem], loops: [], races: [], unknownRegions: [] }, pending: [] };
 }

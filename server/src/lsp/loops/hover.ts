@@ -14,7 +14,7 @@ const RULE = '\n\n---\n\n';
 
 /** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */
 export function loopHover(
-  { loops, races }: FileReport,
+  { loops, races, unknownRegions }: FileReport,
   position: Position,
   linkTo?: (loop: LoopReport) => string,
 ): Hover | undefined {
@@ -38,7 +38,15 @@ export function loopHover(
     ...racing.flatMap(({ source, sink }) => [sink, source]),
     ...(sections[0]?.pairs[0].accesses ?? []),
   ].filter(isHere);
-  if (!access) return undefined;
+  if (!access) {
+    const region = unknownRegions.find(isHere);
+    return (
+      region && {
+        contents: markdown(`**Directive: ${RACE_LABELS.unknown}**`, prose(region.raceReason)),
+        range: toRange(region),
+      }
+    );
+  }
   const parts = [
     ...racing.slice(0, MOST_PAIRS).map(describeRace),
     ...sections.map(({ loop, pairs }) => [title(loop), ...working(loop, pairs)]),

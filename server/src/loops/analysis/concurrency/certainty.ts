@@ -1,14 +1,14 @@
 // Tests two accesses that may run at once for a collision, and says how sure it is of one.
 import { and, atLeast, type Formula, holds, or, polynomialsOf, TRUE, unknownsOf } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
+import type { Doubt, Proviso } from '../../report/races';
 import { type Collision, findCollision, uniqueAmong } from '../dependences/collision';
 import type { Overlap } from '../dependences/overlap';
 import { isSecond } from '../dependences/pair-space';
 import type { Example } from '../dependences/witness';
-import { objectName } from '../model/locations';
+import { indicesOf, objectName } from '../model/locations';
 import { type Access, during, type LoopInstance, nestOf } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
-import type { Doubt, Proviso } from './findings';
 import type { ExecutionPair } from './parallel/pair';
 import type { Concurrency, Unordered } from './parallel/parting';
 import { constructsAround } from './run/constructs';
@@ -19,6 +19,7 @@ export interface Suspects {
   sink: Access;
   overlap: Overlap;
   unordered: Unordered;
+  sameCounts?: Formula;
 }
 
 export type Outcome =
@@ -48,6 +49,8 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
   }
   if (collision.result === 'maybe' && collision.isTooHard) return inDoubt({ kind: 'too-hard', name });
   if (uniqueAmong(pair, pair.determinants(overlap.subscripts.flat()))) return inDoubt({ kind: 'may-be-unique', name });
+  if (collision.result === 'maybe' && [source, sink].every((access) => dependsOnThread(pair, access)))
+    return inDoubt({ kind: 'own-parts', name });
   if (collision.result === 'maybe') return { result: 'race', proviso: { kind: 'unsettled', cause: collision.cause } };
   if (collision.result === 'conditional') {
     const { conditions } = collision;
@@ -58,6 +61,8 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
       : { result: 'race', proviso: { kind: 'conditions', conditions } };
   }
 
+  if (suspects.sameCounts && collide(and(unordered.sure, suspects.sameCounts)).result === 'never')
+    return { result: 'race', example: collision.example, proviso: { kind: 'other-counts' } };
   const inputs = namedInputs(pair, collision.example.formula);
   const negative = inputs.find((input) => valueOf(collision.example, input) < 0n);
   const ordinary =
@@ -69,6 +74,21 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
   const oddInput: Proviso | undefined =
     ordinary.result === 'certain' ? undefined : { kind: 'negative-input', name: pair.symbols.info(negative!).name! };
   return { result: 'race', example, proviso: provisoOf(context, suspects, differences) ?? oddInput };
+}
+
+/** Whether the thread's number, or what the thread keeps for itself, has a say in where the access goes. */
+function dependsOnThread(pair: ExecutionPair, access: Access): boolean {
+  const { symbols, depth, fork } = pair;
+  if (access.location.approximate && fork.isNumberUsed) return true;
+  const used = symbols.behind([...indicesOf(access.location), ...polynomialsOf(pair.reaches(access))]);
+  return [...used].some((unknown) => {
+    const info = symbols.info(unknown);
+    const isOwnValue = info.origin === 'lost' && info.depth < depth && pair.varies(unknown);
+    const isNumber = fork.isNumberUsed && unknown === fork.number?.asUnknown;
+    return (
+      isNumber || isOwnValue || (info.operands.length === 0 && info.loadedFrom?.location.base.variable?.threadPrivate)
+    );
+  });
 }
 
 /** The loop whose stated facts hold for the two. Outside any loop, the threads of the fork stand for its iterations. */
@@ -127,9 +147,10 @@ function validSizes({ pair, source, sink }: Suspects): Formula {
 }
 
 /** Two turns at a counter that only rises give values at least a step apart. */
-function distinctTickets({ trace }: Concurrency, { pair, overlap }: Suspects): Formula {
+function distinctTickets({ trace }: Concurrency, { pair, overlap, source, sink }: Suspects): Formula {
   if (trace.tickets.length === 0) return TRUE;
-  const used = pair.determinants(overlap.subscripts.flat());
+  const tests = [source, sink].flatMap((access) => polynomialsOf(pair.reaches(access)));
+  const used = pair.determinants([...overlap.subscripts.flat(), ...tests]);
   const drawn = trace.tickets.filter(({ value }) => used.has(value.asUnknown!) && value.mentions(pair.varies));
   return and(
     ...drawn.map(({ value, step }) => or(...[1n, -1n].map((sign) => atLeast(pair.gap(value).times(sign), step)))),
@@ -188,7 +209,7 @@ function provisoOf(
     .find(
       (unknown) => !pair.varies(unknown) && !ends.has(unknown) && !/counter|defined/.test(symbols.info(unknown).origin),
     );
-  if (offset !== undefined) return { kind: 'offset', name: symbols.info(offset).name ?? 'an offset' };
+  if (offset !== undefined) return { kind: 'offset', name: symbols.info(offset).name };
 
   // A test on what was not followed may be how the threads pick one of themselves.
   const tested = [...pair.determinants(guards)].filter(pair.varies);

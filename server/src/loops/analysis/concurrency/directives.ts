@@ -1,5 +1,5 @@
 // What a directive's name and clauses say. Section numbers, here and in the rest of this folder, are those of OpenMP 5.2.
-import type { Clause, Directive, Loop, Statement } from '../../ir';
+import type { Clause, Directive, Loop, Semantics, Statement, Type } from '../../ir';
 import type { Event, LoopInstance, RegionInstance, RoutineModel } from '../model/routine-model';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
@@ -65,6 +65,14 @@ export const clauseOf = ({ clauses }: Directive, name: string): Clause | undefin
 /** The keyword of a clause such as `default(none)` or `schedule(static, 4)`. */
 export const keywordOf = (directive: Directive, name: string): string | undefined =>
   clauseOf(directive, name)?.words[0]?.toLowerCase();
+
+const IN_FORTRAN: Record<string, string> = { '|': 'ior', '&': 'iand', '^': 'ieor', '||': '.or.', '&&': '.and.' };
+
+/** The operator of an update, as a `reduction` clause spells it (5.5.3). */
+export function operatorAsWritten({ caseInsensitive: isFortran }: Semantics, operator: string, type: Type): string {
+  if (!isFortran) return operator;
+  return type.kind === 'boolean' && operator === '^' ? '.neqv.' : (IN_FORTRAN[operator] ?? operator);
+}
 
 /** The first `count` loops of the nest in the statements, outermost first. */
 export function nestIn(statements: readonly Statement[], count: number): Loop[] {

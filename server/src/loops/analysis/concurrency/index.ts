@@ -3,24 +3,25 @@
 import type { LoopFindings } from '../../../protocol/loops';
 import type { Race, RaceVerdict } from '../../../protocol/races';
 import type { Directive, Loop, Span } from '../../ir';
+import { describeDoubt, type Doubt } from '../../report/races';
 import type { CallFacts } from '../call-sites';
 import { ALWAYS } from '../model/guards';
 import { during, type RegionInstance, type RoutineModel } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
 import { outlineOf } from '../walk';
 import type { Threading } from '../walk/regions';
+import { reportFault, reportRace } from './account';
 import { lostValues, readsBeforeSet } from './clauses/privates';
 import { misfitReductions, misfitSteps } from './clauses/reductions';
 import { misfitMaps } from './clauses/sections';
 import { associatedLoops, directiveOn, isConstruct, nestIn, regionsAround, unruledPartOf } from './directives';
-import type { ClauseFault, Doubt } from './findings';
+import type { ClauseFault } from './findings';
 import { ExecutionPair } from './parallel/pair';
 import type { Concurrency } from './parallel/parting';
 import { ThreadedRun } from './run';
 import { type Construct, constructsAround, contains, teamOf } from './run/constructs';
 import { contentionIn } from './run/contention';
 import { RaceSearch, type Tally } from './search';
-import { describeDoubt, describeFault, describeRace } from './wording';
 
 export { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from './directives';
 export { isSharedByThreads } from './sharing';
@@ -34,7 +35,7 @@ export interface RaceReport {
 
 export interface RoutineRaces {
   loops: Map<Loop, RaceReport>;
-  /** What belongs to no loop, for each directive that is in no other. */
+  /** What belongs to no loop, by directive. */
   regions: (RaceReport & { directive: Span })[];
 }
 
@@ -58,12 +59,11 @@ const isOrphan = (region: RegionInstance, ...names: string[]): boolean =>
 export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestion): Generator<void, RoutineRaces> {
   const found: RoutineRaces = { loops: new Map(), regions: [] };
   if (!outlineOf(serial.routine).hasDirectives) return found;
-  const { regions } = serial.trace;
-  const isCalledByAll = regions.some((region) => isOrphan(region, ...COLLECTIVE));
+  const isCalledByAll = serial.trace.regions.some((region) => isOrphan(region, ...COLLECTIVE));
   const isDeferring = (region: RegionInstance): boolean =>
     isOrphan(region, 'task', 'taskloop', 'master', 'masked') ||
     (isOrphan(region, 'target') && region.directive.clauses.some(({ name }) => name === 'nowait'));
-  const run = new ThreadedRun(contentionIn(serial), isCalledByAll || regions.some(isDeferring));
+  const run = new ThreadedRun(contentionIn(serial), isCalledByAll || serial.trace.regions.some(isDeferring));
   const model = walk(run);
   const constructs = run.trace.constructs.filter(
     ({ loops, loop }) => (loops[0] ?? loop ?? model).trace === model.trace,
@@ -98,8 +98,10 @@ export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestio
       : { race: 'none', races: [] };
     for (const { node } of region ? associatedLoops(serial, region) : []) found.loops.set(node, report);
   }
+  const regions: { construct: Construct; report: RaceReport }[] = [];
+  const reasons = new Map<Construct, string | undefined>();
   for (const construct of own.filter(({ parent, directive }) => parent?.directive !== directive)) {
-    const { directive, parent } = construct;
+    const { directive } = construct;
     const ownFaults = faults.filter((fault) => fault.construct.directive === directive);
     const isLoop = serialOf(construct) !== undefined;
     const report = reportOn(context, construct, search.tallyOf(construct), ownFaults, serialOf(construct));
@@ -110,11 +112,29 @@ export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestio
         found.loops.set(each, level === 0 ? report : { ...report, races: [] });
     } else if (unruledPartOf(directive) && nestIn(construct.body, 1).length > 0 && node.kind !== 'region')
       found.loops.set(nestIn(construct.body, 1)[0], { ...report, races: [] });
-    if (!isLoop && (report.races.length > 0 || report.race !== 'none' || !parent || parent.name === 'caller'))
-      found.regions.push({ ...report, directive: directive.span });
+    if (!isLoop) regions.push({ construct, report });
+    reasons.set(construct, report.raceReason);
+  }
+  for (const { construct, report } of regions) {
+    // One line says what was not followed: that of a loop, or else the outermost directive that starts threads or tasks.
+    const isSaid = [...reasons].some(
+      ([other, reason]) =>
+        other !== construct &&
+        reason === report.raceReason &&
+        (serialOf(other) ? contains(construct, other.start) : contains(other, construct.start) && isAnswerable(other)),
+    );
+    const isShown =
+      report.race === 'unknown' && !isSaid && (isAnswerable(construct) || search.tallyOf(construct).doubt);
+    const directive = (construct.name === 'caller' ? (own[1] ?? construct) : construct).directive.span;
+    found.regions.push({ ...report, raceReason: isShown ? report.raceReason : undefined, directive });
   }
   return found;
 }
+
+/** Whether the directive, by itself, may let things run at once. */
+const isAnswerable = (construct: Construct): boolean =>
+  isConstruct(construct, 'parallel', 'teams', 'task', 'taskloop', 'sections') ||
+  unruledPartOf(construct.directive) !== undefined;
 
 function contextOf(
   model: RoutineModel,
@@ -152,10 +172,10 @@ function reportOn(
 ): RaceReport {
   const part = unruledPartNear(context, construct);
   if (part) return { race: 'unknown', races: [], raceReason: describeDoubt({ kind: 'no-rule', part }) };
-  const collisions = [...tally.races.values()].map((race) => describeRace(context, race, serial));
+  const collisions = [...tally.races.values()].map((race) => reportRace(context, race, serial));
   const races = [
     ...collisions.sort((one, other) => Number(other.certain) - Number(one.certain)),
-    ...faults.map(describeFault),
+    ...faults.map(reportFault),
   ];
   const dataRaces = races.filter(({ kind }) => kind === 'data-race');
   if (dataRaces.length > 0) return { race: dataRaces.some(({ certain }) => certain) ? 'proven' : 'possible', races };

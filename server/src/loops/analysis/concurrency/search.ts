@@ -1,8 +1,10 @@
 // Goes through the pairs of accesses that could race, and keeps the best finding for each cause.
 import type { Clauses } from '../../../protocol/loops';
 import { FALSE, polynomialsOf } from '../../math/formula';
+import type { Doubt, Proviso } from '../../report/races';
 import { alias, inSameObject, isOwned, mayOverlap, type Viewpoint } from '../alias';
 import type { CallFacts } from '../call-sites';
+import { accessesTo } from '../dependences/coverage';
 import { type Overlap, overlapOf } from '../dependences/overlap';
 import {
   indicesOf,
@@ -17,7 +19,7 @@ import type { Access } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
 import { type Outcome, testForRace } from './certainty';
 import { clausesNamed } from './directives';
-import type { DataRace, Doubt, Proviso } from './findings';
+import type { DataRace } from './findings';
 import { handshakesIn, mayOrder } from './handshakes';
 import { partingsOf } from './parallel';
 import { notExcluded } from './parallel/exclusion';
@@ -27,7 +29,6 @@ import { both, type Concurrency, type Parting } from './parallel/parting';
 import { workAt } from './parallel/teams';
 import { type Construct, constructsAround, contains, sharersOf, teamOf } from './run/constructs';
 import { isOwnObject } from './run/variation';
-import { accessesTo } from '../dependences/coverage';
 
 const MAX_RACES = 24;
 /** For one object. */
@@ -222,6 +223,9 @@ export class RaceSearch {
     const { pair } = parting;
     if (!this.isShared(parting, source) || !this.isShared(parting, sink)) return;
     const write = source.isWrite ? source : sink;
+    // A task and the variable that it shares are in one call, so the callee shows that race itself.
+    if (pair.fork.inCallee && parting.cause.kind === 'task' && write.location.base.variable?.storage === 'local')
+      if (write.location.base.madeAt >= pair.fork.calledAt) return;
     const name = objectName(write.location);
     const isSame = inSameObject(source.location, sink.location);
     const moves = isMoving(pair, source.location) || isMoving(pair, sink.location);
@@ -232,13 +236,23 @@ export class RaceSearch {
     if (unordered.may === FALSE) return;
 
     const tally = this.ownerOf(parting, source, sink);
-    // A scalar has one cure, however many statements set it.
-    let key = `${name} ${write.location.path.length > 0 ? write.span.start : ''}`;
+    // A scalar has one cure, however many statements set it, and so has a missing barrier after a loop.
+    const { cause } = parting;
+    const earlierLoop =
+      cause.kind === 'same-phase' && cause.first?.loops.length ? `after ${cause.first.start}` : undefined;
+    let key = `${name} ${write.location.path.length > 0 ? (earlierLoop ?? write.span.start) : ''}`;
     const known = tally.races.get(key);
     if ((known && !known.proviso) || tally.races.size >= MAX_RACES) return;
     if (pair.isExhausted) return void (tally.doubt ??= { kind: 'too-much-work' });
     const decide = (compared: Overlap): Outcome =>
-      testForRace(this.context, this.facts, { pair, source, sink, overlap: compared, unordered });
+      testForRace(this.context, this.facts, {
+        pair,
+        source,
+        sink,
+        overlap: compared,
+        unordered,
+        sameCounts: parting.sameCounts,
+      });
     let outcome = decide(moves ? { subscripts: [], isExact: false } : overlap);
     if (outcome.result !== 'never' && (moves || !isSame))
       outcome = { result: 'doubt', doubt: { kind: moves ? 'moving-pointer' : 'untraced-pointer', name } };
@@ -260,7 +274,9 @@ export class RaceSearch {
       if ([...this.tallies.values()].some(({ races }) => races.has(key)))
         return void (tally.doubt ??= { kind: 'handshake', name });
     }
-    if (!proviso || !known) tally.races.set(key, { kind: 'data-race', source, sink, parting, example, proviso });
+    // One fact that is missing needs one mark for each array.
+    if (proviso && [...tally.races.values()].some((other) => restsOnSameFact(other, proviso, name))) return;
+    if (!proviso || !known) tally.races.set(key, { source, sink, parting, example, proviso });
   }
 
   /**
@@ -350,7 +366,14 @@ export class RaceSearch {
     if (handshake && (!onFlag || onFlag.isFlushed))
       return { ...race, proviso: { kind: 'handshake', flag: objectName(handshake.flag.location) } };
 
+    const isBeforeRelease = (access: Access): boolean =>
+      this.context.trace.strayReleases.some((time) => time > access.time && contains(team ?? fork, time));
+    if (race.proviso?.kind === 'hidden-lock' && isBeforeRelease(source) && isBeforeRelease(sink))
+      return { result: 'doubt', doubt: { kind: 'unseen-lock', name } };
+
     let proviso: Proviso | undefined;
+    const needsTeam = parting.runners === 'tasks' && team?.name === 'caller' && !fork.name.startsWith('target');
+    if (needsTeam && this.calls.inParallel !== 'seen') proviso = { kind: 'called-by-team' };
     if (parting.runners === 'lanes' && this.isTemporary(fork, source)) proviso = { kind: 'lane-temporary' };
     if (fork.name === 'caller') {
       const { parameters } = this.context.model.routine;
@@ -370,6 +393,12 @@ export class RaceSearch {
     return { ...race, proviso: race.proviso ?? proviso };
   }
 }
+
+const restsOnSameFact = (race: DataRace, proviso: Proviso, name: string): boolean =>
+  race.proviso?.kind === proviso.kind &&
+  (proviso.kind !== 'conditions' || JSON.stringify(race.proviso) === JSON.stringify(proviso)) &&
+  objectName((race.source.isWrite ? race.source : race.sink).location) === name &&
+  proviso.kind !== 'called-by-team';
 
 /** Whether the pointer that leads to the location may be another in each of the two executions. */
 function isMoving({ depth, varies, fork }: ExecutionPair, location: Location): boolean {

@@ -31,7 +31,7 @@ const words = (list: string): Set<string> => new Set(list.split(' '));
 /** For each word of a directive's name, those that may come next. */
 const NEXT_WORDS = new Map(
   Object.entries({
-    parallel: 'for loop sections workshare master masked',
+    parallel: 'for loop sections single workshare master masked',
     for: 'simd',
     target: 'teams parallel simd loop data enter exit update',
     enter: 'data',

@@ -51,9 +51,7 @@ export function readsBeforeSet(context: Concurrency, construct: Construct): Clau
       sink: exposed.span,
     };
     if (!isNative)
-      return [
-        { ...at, kind: 'read-before-set', source: directive.span, isCertain: true, update: exposed.update, copy },
-      ];
+      return [{ ...at, kind: 'read-before-set', source: directive.span, isCertain: true, update: exposed.update }];
     // Under tests on data, the read may go with a write that sets it first.
     const isCertain = !writes.some(({ time }) => time < exposed.time);
     return writes.length > 0 ? [{ ...at, kind: 'carried-private', source: writes.at(-1)!.span, isCertain }] : [];

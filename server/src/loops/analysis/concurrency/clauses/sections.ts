@@ -1,5 +1,5 @@
 // Holds the array sections of `reduction` and `map` (5.8.3) against the elements that are used.
-import { and, less, or, polynomialsOf, FALSE } from '../../../math/formula';
+import { and, atLeast, FALSE, less, or, polynomialsOf } from '../../../math/formula';
 import { inSameObject } from '../../alias';
 import { PairSpace } from '../../dependences/pair-space';
 import { elementText, indicesOf, type Location, objectLength } from '../../model/locations';
@@ -33,7 +33,9 @@ export function outsideSection(
     const isOutside = and(
       space.reaches(use),
       first && last ? less(first.minus(1n), last) : FALSE,
-      or(less(index, first!), less(last ?? index, index)),
+      // No valid index is below the array's own first.
+      or(first!.isZero ? FALSE : less(index, first!), less(last ?? index, index)),
+      atLeast(index, 0n),
     );
     const shown = use.location.path.flatMap((step) => (step.kind === 'index' ? [step.index.plus(step.lower)] : []));
     const decision = space.solve(isOutside, { small: [...index.unknowns()], shown });
@@ -58,12 +60,15 @@ export function outsideSection(
   return [];
 }
 
-/** A `map` does nothing to what is on the device already, so its faults are never certain, and are not looked for under `target data`. */
+/** A `map` does nothing to what is on the device already, so its faults are never certain. */
 export function misfitMaps(context: Concurrency, target: Construct): ClauseFault[] {
   const { model, trace } = context;
-  const movesData = trace.constructs.some(({ name }) => /^target (?:data|enter|exit|update)/.test(name));
-  if (target.name !== 'target' || movesData) return [];
-  const inside = during(model.trace.accesses, target);
+  if (target.name !== 'target' && target.name !== 'target data') return [];
+  const isOnDevice = (access: Access): boolean => constructsAround(access).some(({ name }) => name === 'target');
+  const inside = during(model.trace.accesses, target).filter(isOnDevice);
+  const movedElsewhere = trace.constructs
+    .filter((other) => other !== target && /^target (?:data|enter|exit|update)/.test(other.name))
+    .flatMap(({ directive }) => directive.clauses.flatMap(({ words }) => words.map(nameIn)));
   return target.clauses.flatMap(({ clause, bases }) => {
     if (clause.name !== 'map' || /present/i.test(clause.modifier ?? '')) return [];
     const type = clause.modifier?.split(',').at(-1)!.toLowerCase();
@@ -81,7 +86,7 @@ export function misfitMaps(context: Concurrency, target: Construct): ClauseFault
       const uses = inside.filter(isUse);
       const name = section?.text.replace(/[[(].*/, '') ?? location.base.name;
       const isListedTwice = target.sections.filter((other) => other.location.base === location.base).length > 1;
-      if (isListedTwice || uses.length === 0) return [];
+      if (isListedTwice || movedElsewhere.includes(nameIn(name)) || uses.length === 0) return [];
       const outside = section ? outsideSection(context, target, section, uses, name) : [];
       if (outside.length > 0) return outside;
       const at = { construct: target, name, source: clause.span, isCertain: false };
@@ -100,6 +105,8 @@ export function misfitMaps(context: Concurrency, target: Construct): ClauseFault
     });
   });
 }
+
+const nameIn = (item: string): string => item.replace(/[[(].*/, '').toLowerCase();
 
 /** No test decides whether the first read happens, so no earlier iteration can have set what it reads. */
 const isUnsetAtFirst = ([read, ...rest]: Access[]): boolean =>

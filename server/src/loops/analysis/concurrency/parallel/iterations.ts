@@ -1,5 +1,5 @@
 // Which iterations of a loop that a construct deals out may run at once.
-import { and, atLeast, atMost, equal, FALSE, type Formula, less, or, TRUE } from '../../../math/formula';
+import { and, atLeast, atMost, equal, FALSE, type Formula, less, not, or, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
 import type { Symbols } from '../../model/symbols';
 import { type LoopInstance, nestOf } from '../../model/routine-model';
@@ -94,7 +94,7 @@ export function notDealtAlike(
   first: Position,
   other: Construct,
   second: Position,
-): Formula {
+): { apart: Formula; sameCounts?: Formula } {
   const [own, others] = [dealtLoopsAround(one, first), dealtLoopsAround(other, second)];
   const shapeOf = (work: Construct, loops: LoopInstance[]): (Polynomial | undefined)[] => [
     clausesNamed(work, scheduleClause(work))[0]?.value ?? Polynomial.ZERO,
@@ -104,17 +104,22 @@ export function notDealtAlike(
   const [shape, otherShape] = [shapeOf(one, own), shapeOf(other, others)];
   const isWhole = own.length === dealtLoopsOf(one).length && others.length === dealtLoopsOf(other).length;
   const isComparable = isWhole && own.length > 0 && own.length === others.length && shape.length === otherShape.length;
-  if (!isComparable || !isStatic(one) || !isStatic(other) || [...shape, ...otherShape].includes(undefined)) return TRUE;
+  if (!isComparable || !isStatic(one) || !isStatic(other) || [...shape, ...otherShape].includes(undefined))
+    return { apart: TRUE };
   const unitOf = (work: Construct, loops: LoopInstance[]): Polynomial[] => {
     const chunk = chunkOf(pair.symbols, work, loops);
     return chunk ? [chunk] : coordinatesOf(pair.symbols, work, loops);
   };
   const [unit, otherUnit] = [unitOf(one, own), unitOf(other, others)];
-  if (unit.length !== otherUnit.length) return TRUE;
+  if (unit.length !== otherUnit.length) return { apart: TRUE };
   const isOtherShape = shape.map((part, at) =>
     part!.equals(otherShape[at]!) && one !== other ? FALSE : pair.differ(otherShape[at]!, part),
   );
-  return or(...isOtherShape, ...unit.map((part, at) => pair.differ(otherUnit[at], part)));
+  const apart = or(...isOtherShape, ...unit.map((part, at) => pair.differ(otherUnit[at], part)));
+  // `n` and `size - 2` may well be one number, unlike `n` and `n - 2`.
+  const namesIn = (count: Polynomial): string => [...count.unknowns()].sort().join();
+  const open = isOtherShape.filter((_, at) => namesIn(shape[at]!) !== namesIn(otherShape[at]!));
+  return { apart, sameCounts: open.length > 0 ? not(or(...open)) : undefined };
 }
 
 /** A static schedule deals the chunks out in turn, from thread 0; with no chunk size, one to each thread (11.5.3). */

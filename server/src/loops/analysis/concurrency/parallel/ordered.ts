@@ -1,11 +1,12 @@
 // The order that `ordered` puts on the iterations of a loop.
 import { and, atLeast, equal, FALSE, type Formula, not, or, TRUE } from '../../../math/formula';
+import { Polynomial } from '../../../math/polynomial';
 import { commonAncestor, encloses, formulaBelow } from '../../model/guards';
 import { type Access, nestOf } from '../../model/routine-model';
 import { clausesNamed } from '../directives';
 import { dealtCountOf } from '../run';
 import { type Construct, constructsAround, contains, hasClause, isDeferred, isTask } from '../run/constructs';
-import type { ExecutionPair } from './pair';
+import { type ExecutionPair, iterationOf } from './pair';
 import { ALWAYS_UNORDERED, type Concurrency, exactly, type Parting, type Unordered, unsure } from './parting';
 
 /** What an iteration does up to the end of its `ordered` block comes before what a later one does from the start of its own (15.10.2). */
@@ -37,7 +38,14 @@ export function notInOrder(
   const blocks = own.filter(({ body }) => body.length > 0);
   const ends = or(...blocks.filter(({ end }) => earlier.time < end).map((block) => passes(block, earlier)));
   const starts = or(...blocks.filter(({ start }) => later.time > start).map((block) => passes(block, later)));
-  if (blocks.length > 0) return exactly(not(and(ends, pair.secondFormula(starts))));
+  if (blocks.length > 0) {
+    const may = not(and(ends, pair.secondFormula(starts)));
+    // If the earlier one's thread has the next iteration too, the block of that one passes on all that came before it.
+    const chunk = clausesNamed(work, 'schedule')[0]?.value;
+    const keepsThread = (chunk && !chunk.equals(Polynomial.ONE)) || pair.fork.size?.isConstant;
+    if (!keepsThread || starts === FALSE) return exactly(may);
+    return unsure('doacross', may, and(may, equal(pair.gap(iterationOf(work.loops[0])), 1n)));
+  }
   return notAcross(pair, work, own, earlier, later, passes);
 }
 

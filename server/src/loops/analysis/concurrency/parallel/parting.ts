@@ -1,18 +1,8 @@
 import { and, FALSE, type Formula, TRUE } from '../../../math/formula';
+import type { Runners, Uncertainty } from '../../../report/races';
 import type { Event, LoopInstance, RoutineModel } from '../../model/routine-model';
 import type { Construct, ThreadedTrace } from '../run/constructs';
 import type { ExecutionPair } from './pair';
-
-/** Why what `Unordered.may` allows is not known to happen. */
-export type Uncertainty =
-  | 'skipped-wait'
-  | 'hidden-wait'
-  | 'task-chain'
-  | 'doacross'
-  | 'divergent-barrier'
-  | 'two-reductions'
-  | 'safelen'
-  | 'schedule';
 
 /** When nothing orders two executions. `may` is true of all that are unordered, and `sure` only of those. */
 export interface Unordered {
@@ -44,8 +34,10 @@ export type Cause =
 /** One way in which two executions can be under way at once. */
 export interface Parting extends Unordered {
   pair: ExecutionPair;
-  runners: 'threads' | 'teams' | 'tasks' | 'lanes';
+  runners: Runners;
   cause: Cause;
+  /** When the two static loops that they are in are equally long, if that is neither sure nor ruled out. */
+  sameCounts?: Formula;
 }
 
 /** A stretch of the walk in which no construct or loop starts or ends, and no call is out of view. */

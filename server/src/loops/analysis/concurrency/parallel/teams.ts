@@ -90,10 +90,12 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
       unordered = both(unordered, unsure('doacross'));
     const sameRounds = exactly(and(...together.map((loop) => pair.agree(iterationOf(loop)))));
     const all = both(unordered, sameRounds, onTwoThreads(pair, first, second, work, other));
-    if (all.may !== FALSE) partings.push({ ...all, pair, runners, cause });
+    const sameCounts = cause.kind === 'same-phase' ? dealing(pair).sameCounts : undefined;
+    if (all.may !== FALSE) partings.push({ ...all, pair, runners, cause, sameCounts });
   };
-  const apart = (pair: ExecutionPair): Unordered =>
-    exactly(work && other ? notDealtAlike(pair, work, first, other, second) : TRUE);
+  const dealing = (pair: ExecutionPair): ReturnType<typeof notDealtAlike> =>
+    work && other ? notDealtAlike(pair, work, first, other, second) : { apart: TRUE };
+  const apart = (pair: ExecutionPair): Unordered => exactly(dealing(pair).apart);
 
   const isOneWork = work !== undefined && work === other;
   const loops = isOneWork ? dealtLoopsAround(work, first).filter((loop) => nestOf(second.loop).includes(loop)) : [];

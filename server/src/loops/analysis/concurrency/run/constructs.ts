@@ -68,6 +68,8 @@ export interface ThreadedTrace {
   /** The accesses to an original that a clause makes, on the way into a construct or out of it. */
   byClause: Map<Access, Privatisation>;
   lockTimes: Map<Location, number>;
+  /** When a lock is released that was not seen to be taken, as after `omp_test_lock`. */
+  strayReleases: number[];
   tickets: Ticket[];
 }
 

@@ -51,6 +51,7 @@ export class ThreadedRun implements Threading {
     atomic: new Set(),
     byClause: new Map(),
     lockTimes: new Map(),
+    strayReleases: [],
     tickets: [],
   };
   private copies: { frame: Frame; copy: Copy }[] = [];
@@ -100,8 +101,10 @@ export class ThreadedRun implements Threading {
   callRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
     if (operation === 'lock' || operation === 'unlock') {
       const targets = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
-      if (operation === 'unlock') releaseLock(walk, targets, span);
-      else {
+      if (operation === 'unlock') {
+        if (!walk.state.locks?.length && walk.recording) this.trace.strayReleases.push(walk.clock++);
+        releaseLock(walk, targets, span);
+      } else {
         const taken = targets.map(({ when, location }) => ({ when, location: { ...location } }));
         for (const { location } of taken) this.trace.lockTimes.set(location, walk.clock++);
         takeLock(walk, taken);

@@ -52,6 +52,7 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
   return {
     id: unit.id,
     name: unit.spelling,
+    isMain: unit.kind === 'program',
     parameters: [...dummies, ...hiddenParametersOf(scope).map(hiddenVariable)],
     result: scope.result && storageOf(context, scope.result),
     linkage: linkageOf(scope),

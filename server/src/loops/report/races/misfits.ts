@@ -1,17 +1,9 @@
 // A clause that does not fit, in words.
-import type { Race, RaceKind } from '../../../../protocol/races';
-import type { Span } from '../../../ir';
-import type { ClauseFault } from '../findings';
+import type { RaceKind } from '../../../protocol/races';
+import type { Dialect, Misfit } from './account';
 
-export function describeFault(fault: ClauseFault): Race<Span> {
-  const { name, source, sink, isCertain } = fault;
-  const [kind, message] = wordsFor(fault);
-  return { kind, certain: isCertain, variable: name, message, source, sink, witness: null };
-}
-
-function wordsFor(fault: ClauseFault): [RaceKind, string] {
-  const { name, construct } = fault;
-  const { dialect } = construct.directive;
+export function describeMisfit(fault: Misfit, dialect: Dialect): [RaceKind, string] {
+  const { name } = fault;
   const quoted = `\`${name}\``;
   switch (fault.kind) {
     case 'read-before-set': {
@@ -48,10 +40,15 @@ function wordsFor(fault: ClauseFault): [RaceKind, string] {
         dialect === 'openmp' ? 'wrong-clause' : 'data-race',
         `${quoted} is a reduction, so this reads only one thread's share of it, and not the total so far. Use it after the loop, or run the loop in order.`,
       ];
+    case 'overwritten':
+      return [
+        'wrong-clause',
+        `Each iteration overwrites ${quoted}, so the reduction combines only the last value of each thread. Accumulate into it, or use \`lastprivate(${name})\`.`,
+      ];
     case 'wrong-operator':
       return [
         'wrong-clause',
-        `The loop updates ${quoted} with \`${fault.used}\`, but the threads' results are combined with \`${fault.listed}\`. ${dialect === 'openmp' || dialect === 'openacc' ? `Use \`reduction(${fault.used}:${name})\`.` : 'Use one operator.'}`,
+        `This updates ${quoted} with \`${fault.used}\`, but the threads' results are combined with \`${fault.listed}\`. ${dialect === 'openmp' || dialect === 'openacc' ? `Use \`reduction(${fault.used}:${name})\`.` : 'Use one operator.'}`,
       ];
     case 'wrong-step':
       return [

@@ -1,5 +1,5 @@
 // Why a construct's verdict is `unknown`, in words.
-import type { Doubt } from '../findings';
+import type { Doubt } from './account';
 
 export function describeDoubt(doubt: Doubt): string {
   switch (doubt.kind) {
@@ -35,9 +35,11 @@ const CAUSES: Record<Extract<Doubt, { name: string }>['kind'], string> = {
   safelen: 'it is not clear how many iterations apart they are, as `safelen` counts them',
   'too-hard': 'the exact test could not settle their subscripts',
   'may-be-unique': 'a subscript comes from a counter or a call that may give each thread its own value',
+  'own-parts': 'each thread works out its own part of it, in a way that was not followed',
   'moving-pointer': 'each thread may point it somewhere else',
   'untraced-pointer': 'a pointer that was not followed may point into it',
   'computed-rows': 'this function sets the pointers to its rows, and the rows may overlap',
   handshake: 'the threads wait for each other by hand, with a flag or a lock',
+  'unseen-lock': 'both lie before the release of a lock that was not seen to be taken',
   callers: 'that depends on the arguments that each thread passes',
 };
