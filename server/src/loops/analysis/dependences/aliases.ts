@@ -1,5 +1,14 @@
 import { polynomialsOf } from '../../math/formula';
-import { type Alias, alias, inSameObject, isLoneScalar, mayOverlap, type Reference, referenceKey } from '../alias';
+import {
+  type Alias,
+  alias,
+  inSameObject,
+  isLoneScalar,
+  isOwned,
+  mayOverlap,
+  type Reference,
+  referenceKey,
+} from '../alias';
 import { guardsBelow } from '../model/guards';
 import {
   followCount,
@@ -17,6 +26,8 @@ import type { Findings } from './findings';
 import { isMoving, reversed } from './memory';
 import { overlapOf } from './overlap';
 
+const MAX_CONDITIONS = 10_000;
+
 /** The alias query, from the loop's point of view. What other functions contribute to an answer is cited. */
 function ask(findings: Findings, first: Reference, second: Reference): Alias {
   const answer = alias(first, second, findings.view);
@@ -33,9 +44,15 @@ export function judgeAliases(findings: Findings): void {
     if (alike) alike.push(access);
     else kinds.set(key, [access]);
   }
-  for (const writes of kinds.values()) {
+  const all = [...kinds.values()];
+  const isKnown = ([{ location }]: Access[]): boolean => isOwned(location, findings.view.horizon);
+  const pointed = all.filter((kind) => !isKnown(kind));
+  for (const writes of all) {
     if (!writes[0].isWrite) continue;
-    for (const others of kinds.values()) {
+    if (findings.conditions.size > MAX_CONDITIONS)
+      return void findings.doubts.push('Too many pointers here may overlap to compare them all');
+    // Two objects that the routine owns are always apart, so such pairs need no asking.
+    for (const others of isKnown(writes) ? pointed : all) {
       const answer = ask(findings, writes[0], others[0]);
       if (answer.result === 'apart' || !mayOverlap(answer)) continue;
       if (writes.some((one) => others.some((another) => mayCollide(findings, one, another, answer))))

@@ -6,6 +6,7 @@ import { type Base, indicesOf, startsWith } from '../model/locations';
 import {
   type Access,
   commonLoops,
+  during,
   type LoopInstance,
   nestOf,
   type RoutineModel,
@@ -40,17 +41,6 @@ export function exposure(model: RoutineModel, read: Access, writes: readonly Acc
 function dominates(write: Access, read: Access): boolean {
   const { path, approximate } = write.location;
   return path.length === 0 && !approximate && write.time < read.time && encloses(write.guard, read.guard);
-}
-
-const lastSettings = new WeakMap<Access, Access | undefined>();
-
-function lastSetting(read: Access, accesses: readonly Access[]): Access | undefined {
-  if (!lastSettings.has(read))
-    lastSettings.set(
-      read,
-      accesses.findLast((write) => write.isWrite && dominates(write, read)),
-    );
-  return lastSettings.get(read);
 }
 
 function coversShape(write: Access, read: Access): boolean {
@@ -130,7 +120,7 @@ function matchTerms(difference: Polynomial, free: Unknown[], chosen: Map<Unknown
 
 const indexes = new WeakMap<Trace, Map<Base, Access[]>>();
 
-/** All the trace's accesses to a base. Whatever an obstacle is handed counts as read. */
+/** All the trace's accesses to a base, in order. Whatever an obstacle is handed counts as read. */
 export function accessesTo(trace: Trace, base: Base): Access[] {
   let index = indexes.get(trace);
   if (!index) {
@@ -146,7 +136,7 @@ export function accessesTo(trace: Trace, base: Base): Access[] {
       })),
     );
     indexes.set(trace, (index = new Map()));
-    for (const access of [...trace.accesses, ...handed]) {
+    for (const access of [...trace.accesses, ...handed].sort((a, b) => a.time - b.time)) {
       const list = index.get(access.location.base);
       if (list) list.push(access);
       else index.set(access.location.base, [access]);
@@ -160,6 +150,35 @@ export function outlivesView(model: RoutineModel, base: Base): boolean {
   return base.variable?.storage !== 'local' || base.variable.id === model.routine.result?.id || isExposed(base);
 }
 
+interface Read {
+  time: number;
+  read: Access;
+  /** The last write that sets the whole variable on every path to the read. */
+  setting: Access | undefined;
+  /** No read from this one on sees a value that is older than this time. */
+  oldestSeen: number;
+}
+
+const readLists = new WeakMap<Access[], Read[]>();
+
+function readsAmong(accesses: Access[]): Read[] {
+  let reads = readLists.get(accesses);
+  if (reads) return reads;
+  readLists.set(accesses, (reads = []));
+  const writes: Access[] = [];
+  for (const access of accesses) {
+    if (access.isWrite) {
+      if (access.location.path.length === 0) writes.push(access);
+      continue;
+    }
+    const setting = writes.findLast((write) => dominates(write, access));
+    reads.push({ time: access.time, read: access, setting, oldestSeen: setting?.time ?? -Infinity });
+  }
+  for (let at = reads.length - 2; at >= 0; at--)
+    reads[at].oldestSeen = Math.min(reads[at].oldestSeen, reads[at + 1].oldestSeen);
+  return reads;
+}
+
 /** A read that may see what the loop left in the variable. */
 export function readAfter(
   model: RoutineModel,
@@ -168,12 +187,10 @@ export function readAfter(
   readsOwnResult: boolean,
 ): Access | undefined {
   const accesses = accessesTo(loop.trace, base);
-  const writes = accesses.filter((access) => access.isWrite);
   const around = nestOf(loop.parent);
   const space = new PairSpace(model, Infinity);
-  return accesses.find((read) => {
-    if (read.isWrite || (read.time > loop.start && read.time < loop.end && !readsOwnResult)) return false;
-    const setting = lastSetting(read, accesses);
+  const seesLoop = ({ read, setting }: Read): boolean => {
+    if (read.time > loop.start && read.time < loop.end && !readsOwnResult) return false;
     if (setting && setting.time > loop.end) return false;
     const scope = nestOf(read.loop).findLast((outer) => around.includes(outer));
     let since = loop.end;
@@ -186,13 +203,17 @@ export function readAfter(
     const mayBePassed = (write: Access): boolean =>
       read.time < loop.end && read.time > model.firstReentry && write.guard === (scope?.bodyGuard ?? ALWAYS);
     if (setting && setting.time > since && !mayBePassed(setting)) return false;
-    const between = writes.filter(
-      (write) =>
-        write.time > since &&
-        write.time < (nestOf(read.loop)[scope?.depth ?? 0]?.end ?? read.time) &&
-        !mayBePassed(write),
-    );
+    const between = during(accesses, {
+      start: since,
+      end: nestOf(read.loop)[scope?.depth ?? 0]?.end ?? read.time,
+    }).filter((write) => write.isWrite && write.time > since && !mayBePassed(write));
     const exposed = exposure(model, read, between, scope?.depth ?? 0);
     return exposed === TRUE || !space.isImpossible(and(space.reaches(read), exposed));
-  });
+  };
+  const earliest = Math.min(loop.nest[0].start, model.firstReentry);
+  for (const each of during(readsAmong(accesses), { start: earliest, end: Infinity })) {
+    if (each.oldestSeen > loop.end) break;
+    if (seesLoop(each)) return each.read;
+  }
+  return undefined;
 }

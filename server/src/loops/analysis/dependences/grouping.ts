@@ -2,15 +2,19 @@ import type { Condition } from '../../../protocol/loops';
 
 /** Joins "a and b do not overlap" and "a and c do not overlap" into "a, b and c do not overlap". `pairs` keeps the detail. */
 export function grouped(conditions: Condition[]): Condition[] {
-  const groups = new Map<string, [string, string][]>();
-  for (const pair of conditions.flatMap(({ pairs = [] }) => pairs)) {
-    const joined = [...[...new Set(pair.map((name) => groups.get(name)))].flatMap((group) => group ?? []), pair];
-    for (const name of joined.flat()) groups.set(name, joined);
+  const pairs = conditions.flatMap(({ pairs = [] }) => pairs);
+  const groupOf = new Map(pairs.flat().map((name) => [name, [name]]));
+  for (const pair of pairs) {
+    const [larger, smaller] = pair.map((name) => groupOf.get(name)!).sort((a, b) => b.length - a.length);
+    if (larger === smaller) continue;
+    larger.push(...smaller);
+    for (const name of smaller) groupOf.set(name, larger);
   }
-  const apart = [...new Set(groups.values())].map((pairs): Condition => {
-    const names = [...new Set(pairs.flat())];
+  const apart = [...new Set(groupOf.values())].map((group): Condition => {
+    const own = pairs.filter(([name]) => groupOf.get(name) === group);
+    const names = [...new Set(own.flat())];
     const text = `${names.slice(0, -1).join(', ')} and ${names.at(-1)} do not overlap`;
-    return { kind: 'no-overlap', text, fact: `no-overlap(${names.join(', ')})`, pairs };
+    return { kind: 'no-overlap', text, fact: `no-overlap(${names.join(', ')})`, pairs: own };
   });
   return [...withoutWeakerBounds(conditions.filter(({ pairs }) => !pairs)), ...apart];
 }
