@@ -13,6 +13,16 @@ const C_LAYERS = Object.fromEntries(
   ]),
 );
 
+/** So does each folder of the front end that Python, JavaScript and Java share. */
+const MANAGED = 'loops/languages/managed';
+const MANAGED_FOLDERS = ['syntax', 'names', 'model', 'lower'].map((name) => `${MANAGED}/${name}`);
+const MANAGED_LAYERS = Object.fromEntries(
+  MANAGED_FOLDERS.map((folder, at) => [
+    folder,
+    [...IN_LOOPS, `${MANAGED}/dialect`, ...MANAGED_FOLDERS.slice(0, at).map((each) => `${each}/*`)],
+  ]),
+);
+
 /**
  * What each folder may import, besides its own files and `protocol`. A folder's name stands for its index.ts, and `/*`
  * for any of its files. `node:` and `vscode` are the outside world. The first folder that holds a file is its layer.
@@ -47,6 +57,7 @@ const LAYERS = {
   'loops/ir': [],
   'loops/report': [],
   ...C_LAYERS,
+  ...MANAGED_LAYERS,
   'loops/languages': [...IN_LOOPS, 'loops/math/integers'],
   'loops/analysis': [...IN_LOOPS, 'loops/math/*', 'loops/report/*'],
   'loops/project': [...IN_LOOPS, 'loops/analysis', 'loops/languages', 'loops/languages/front-end'],

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
-import { BracesTranslator } from '../managed/braces';
-import { ANYTHING, NOTHING, OBJECT, REAL, type Shape, TEXT, TRUTH } from '../managed/shapes';
-import { childOfType, childrenOf, fieldOf } from '../managed/translator';
-import type { Step, Term } from '../managed/tree';
+import { BracesTranslator } from '../managed/syntax/braces';
+import { ANYTHING, NOTHING, OBJECT, REAL, type Shape, TEXT, TRUTH } from '../managed/syntax/shapes';
+import { childOfType, childrenOf, fieldOf } from '../managed/syntax/translator';
+import type { Step, Term } from '../managed/syntax/tree';
 import { CHAR, FLOAT, INT, LONG, shapeOfType } from './types';
 
 export abstract class JavaExpressions extends BracesTranslator {

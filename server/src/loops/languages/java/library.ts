@@ -1,6 +1,6 @@
 import { assign, ONE, read, sequence, unfollowed, UNKNOWN } from '../../ir';
-import { anyElement, elementOf, itemOfList, lengthOf } from '../managed/arrays';
-import type { Context } from '../managed/context';
+import { anyElement, elementOf, itemOfList, lengthOf } from '../managed/model/arrays';
+import type { Context } from '../managed/model/context';
 import {
   absolute,
   type BuiltIn,
@@ -15,11 +15,11 @@ import {
   table,
   upTo,
   uses,
-} from '../managed/library';
-import { allocation, folded, type Operand } from '../managed/operands';
-import { commonShape } from '../managed/operators';
-import { ANYTHING, isWhole, MAP, REAL, TEXT, TRUTH, typeOf } from '../managed/shapes';
-import { spanOf, type TermOf } from '../managed/tree';
+} from '../managed/model/library';
+import { allocation, folded, type Operand } from '../managed/model/operands';
+import { commonShape } from '../managed/model/operators';
+import { ANYTHING, isWhole, MAP, REAL, TEXT, TRUTH, typeOf } from '../managed/syntax/shapes';
+import { spanOf, type TermOf } from '../managed/syntax/tree';
 import { CHAR, INT, LONG } from './types';
 
 const floored =

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import { childOfType, childrenOf, fieldOf } from '../managed/translator';
-import type { Case, Code, Parameter, Step, StepOf, Term } from '../managed/tree';
+import { childOfType, childrenOf, fieldOf } from '../managed/syntax/translator';
+import type { Case, Code, Parameter, Step, StepOf, Term } from '../managed/syntax/tree';
 import { JavaExpressions } from './expressions';
 import { shapeOfType } from './types';
 

@@ -1,4 +1,4 @@
-import { ANYTHING, listOf, machineInteger, MAP, REAL, type Shape, TEXT, TRUTH } from '../managed/shapes';
+import { ANYTHING, listOf, machineInteger, MAP, REAL, type Shape, TEXT, TRUTH } from '../managed/syntax/shapes';
 
 export const INT = machineInteger(32);
 export const LONG = machineInteger(64);

@@ -13,8 +13,8 @@ import {
   type Shape,
   TEXT,
   TRUTH,
-} from '../managed/shapes';
-import { childrenOf, fieldOf } from '../managed/translator';
+} from '../managed/syntax/shapes';
+import { childrenOf, fieldOf } from '../managed/syntax/translator';
 
 const typedArray = (element: Shape): Shape => matrixOf(element, 1, true);
 

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
-import { BracesTranslator } from '../managed/braces';
-import { ANYTHING, listOf, NOTHING, OBJECT, REAL, type Shape, TEXT, TRUTH } from '../managed/shapes';
-import { childOfType, childrenOf, fieldOf } from '../managed/translator';
-import type { PatternPart, Term } from '../managed/tree';
+import { BracesTranslator } from '../managed/syntax/braces';
+import { ANYTHING, listOf, NOTHING, OBJECT, REAL, type Shape, TEXT, TRUTH } from '../managed/syntax/shapes';
+import { childOfType, childrenOf, fieldOf } from '../managed/syntax/translator';
+import type { PatternPart, Term } from '../managed/syntax/tree';
 import { annotatedShape } from './annotations';
 
 const EQUALITIES = { '===': '==', '!==': '!=', instanceof: 'is' };

@@ -1,8 +1,8 @@
 import { assign, escaping, type Expression, read, sequence, unfollowed, UNKNOWN, ZERO } from '../../ir';
-import { anyElement, elementShape, elementsOf, lengthOf } from '../managed/arrays';
-import type { Context } from '../managed/context';
-import { lower } from '../managed/expressions';
-import { type Iteration, iterationOver, numbered, overEntries } from '../managed/iteration';
+import { anyElement, elementShape, elementsOf, lengthOf } from '../managed/model/arrays';
+import type { Context } from '../managed/model/context';
+import { lower } from '../managed/lower/expressions';
+import { type Iteration, iterationOver, numbered, overEntries } from '../managed/lower/iteration';
 import {
   absolute,
   type BuiltIn,
@@ -20,8 +20,8 @@ import {
   table,
   upTo,
   uses,
-} from '../managed/library';
-import { allocation, hasEffects, type Operand } from '../managed/operands';
+} from '../managed/model/library';
+import { allocation, hasEffects, type Operand } from '../managed/model/operands';
 import {
   ANYTHING,
   asElement,
@@ -37,9 +37,9 @@ import {
   TEXT,
   TRUTH,
   WHOLE,
-} from '../managed/shapes';
-import { spanOf, type Term, type TermOf } from '../managed/tree';
-import { operandOfView, sliceView, viewOf } from '../managed/views';
+} from '../managed/syntax/shapes';
+import { spanOf, type Term, type TermOf } from '../managed/syntax/tree';
+import { operandOfView, sliceView, viewOf } from '../managed/model/views';
 import { TYPED_ARRAYS } from './annotations';
 
 const isCollection = ({ shape }: Operand): boolean => isArray(shape) || shape.kind === 'text';

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import { ANYTHING, MAP, OBJECT, TEXT } from '../managed/shapes';
-import { childOfType, childrenOf, fieldOf } from '../managed/translator';
-import type { Case, Code, Parameter, Step, Term } from '../managed/tree';
+import { ANYTHING, MAP, OBJECT, TEXT } from '../managed/syntax/shapes';
+import { childOfType, childrenOf, fieldOf } from '../managed/syntax/translator';
+import type { Case, Code, Parameter, Step, Term } from '../managed/syntax/tree';
 import { TYPED_ARRAYS } from './annotations';
 import { ScriptExpressions } from './expressions';
 

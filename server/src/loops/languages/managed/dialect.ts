@@ -1,11 +1,11 @@
 import type { Semantics, Statement, Loop } from '../../ir';
 import type { SourceFile } from '../front-end';
-import type { Context } from './context';
-import type { Iteration } from './iteration';
-import type { Library } from './library';
-import type { Operand } from './operands';
-import type { Translator } from './translator';
-import type { Code, StepOf, Term, TermOf } from './tree';
+import type { Context } from './model/context';
+import type { Iteration } from './lower/iteration';
+import type { Library } from './model/library';
+import type { Operand } from './model/operands';
+import type { Translator } from './syntax/translator';
+import type { Code, StepOf, Term, TermOf } from './syntax/tree';
 
 /** All that tells one of the garbage-collected languages from another. */
 export interface Dialect {

@@ -2,14 +2,14 @@ import { type Problem, type Program, UNKNOWN, type Variable } from '../../ir';
 import { finish } from '../../steps';
 import type { FrontEnd, Reader, SourceFile } from '../front-end';
 import { loadParser } from '../tree-sitter';
-import { ANY_CLASS, type Handed, type Meaning, type Surroundings } from './context';
+import { ANY_CLASS, type Handed, type Meaning, type Surroundings } from './model/context';
 import type { Dialect } from './dialect';
-import { Parsing } from './parsing';
-import { lowerCode, type LoweredCode, nestedIds, type Placement } from './routines';
-import { resolutionOf } from './scopes';
-import { ANYTHING, hasRows, NUMBER_OR_ARRAY, type Shape } from './shapes';
-import type { Code } from './tree';
-import { unreadableCode } from './translator';
+import { Parsing } from './syntax/parsing';
+import { lowerCode, type LoweredCode, nestedIds, type Placement } from './lower/routines';
+import { resolutionOf } from './names/scopes';
+import { ANYTHING, hasRows, NUMBER_OR_ARRAY, type Shape } from './syntax/shapes';
+import type { Code } from './syntax/tree';
+import { unreadableCode } from './syntax/translator';
 
 /** Generated and minified files are larger; what people edit is not. */
 const MAX_CHARACTERS = 2_000_000;

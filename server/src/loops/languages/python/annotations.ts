@@ -13,7 +13,7 @@ import {
   TEXT,
   TRUTH,
   WHOLE,
-} from '../managed/shapes';
+} from '../managed/syntax/shapes';
 
 /** The shape of an array's elements, from the text of its `dtype`. */
 export function dtypeShape(text: string): Shape {

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import { ANYTHING, listOf, MAP, NOTHING, OBJECT, REAL, TEXT, TRUTH } from '../managed/shapes';
-import { childrenOf, fieldOf, Translator } from '../managed/translator';
-import type { Term } from '../managed/tree';
+import { ANYTHING, listOf, MAP, NOTHING, OBJECT, REAL, TEXT, TRUTH } from '../managed/syntax/shapes';
+import { childrenOf, fieldOf, Translator } from '../managed/syntax/translator';
+import type { Term } from '../managed/syntax/tree';
 
 const TUPLE = listOf(ANYTHING, 'fixed');
 const PATTERNS = new Set(['pattern_list', 'tuple_pattern', 'list_pattern', 'tuple', 'list', 'expression_list']);

@@ -1,5 +1,5 @@
 import { escaping, type Expression, read, sequence } from '../../ir';
-import { anyElement, anyItem, contentsOf, elementShape, itemShape } from '../managed/arrays';
+import { anyElement, anyItem, contentsOf, elementShape, itemShape } from '../managed/model/arrays';
 import {
   absolute,
   type BuiltIn,
@@ -17,10 +17,10 @@ import {
   rounds,
   table,
   uses,
-} from '../managed/library';
-import { allocation, computed, hasEffects, whole } from '../managed/operands';
-import { computedArray } from '../managed/operators';
-import { containerOf } from '../managed/scalars';
+} from '../managed/model/library';
+import { allocation, computed, hasEffects, whole } from '../managed/model/operands';
+import { computedArray } from '../managed/model/operators';
+import { containerOf } from '../managed/model/scalars';
 import {
   ANYTHING,
   isNumeric,
@@ -35,7 +35,7 @@ import {
   TEXT,
   TRUTH,
   WHOLE,
-} from '../managed/shapes';
+} from '../managed/syntax/shapes';
 import { NUMPY_FUNCTIONS, ORDER_OF_DRAWS, REAL_FUNCTIONS } from './numpy';
 
 /** `max(items)` gives one of them, which may be a row or an object. */

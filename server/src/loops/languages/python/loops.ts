@@ -1,7 +1,7 @@
 // `range`, `enumerate`, `zip` and `reversed`.
 import { constantOf, type Expression, integer, ONE, ZERO } from '../../ir';
-import type { Context } from '../managed/context';
-import { lower } from '../managed/expressions';
+import type { Context } from '../managed/model/context';
+import { lower } from '../managed/lower/expressions';
 import {
   itemAt,
   type Iteration,
@@ -10,9 +10,9 @@ import {
   numbered,
   overEntries,
   tupleOf,
-} from '../managed/iteration';
-import { folded } from '../managed/operands';
-import { spanOf, type Term, type TermOf } from '../managed/tree';
+} from '../managed/lower/iteration';
+import { folded } from '../managed/model/operands';
+import { spanOf, type Term, type TermOf } from '../managed/syntax/tree';
 
 const RANGES = ['range', 'xrange', 'numba.prange', 'cython.parallel.prange', 'tqdm.trange'];
 const isWholeLiteral = (term: Term): boolean => (term.type === 'unary' ? term.operand : term).type === 'integer';

@@ -1,7 +1,7 @@
 // What NumPy's functions read, and whether they give a new array or a view. A call that fits no row may do anything.
 import { POINTER, sequence, unfollowed, UNKNOWN } from '../../ir';
-import { elementsOf } from '../managed/arrays';
-import type { Context } from '../managed/context';
+import { elementsOf } from '../managed/model/arrays';
+import type { Context } from '../managed/model/context';
 import {
   type Argument,
   type BuiltIn,
@@ -14,9 +14,9 @@ import {
   table,
   upTo,
   uses,
-} from '../managed/library';
-import { allocation, computed, hasEffects, type Operand, whole } from '../managed/operands';
-import { computedArray } from '../managed/operators';
+} from '../managed/model/library';
+import { allocation, computed, hasEffects, type Operand, whole } from '../managed/model/operands';
+import { computedArray } from '../managed/model/operators';
 import {
   ANYTHING,
   IRREGULAR,
@@ -32,9 +32,9 @@ import {
   type Shape,
   TEXT,
   WHOLE,
-} from '../managed/shapes';
-import { spanOf, type TermOf } from '../managed/tree';
-import { axisLength, scrambled, viewOf } from '../managed/views';
+} from '../managed/syntax/shapes';
+import { spanOf, type TermOf } from '../managed/syntax/tree';
+import { axisLength, scrambled, viewOf } from '../managed/model/views';
 import { dtypeShape } from './annotations';
 
 export const REAL_FUNCTIONS =

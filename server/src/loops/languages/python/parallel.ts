@@ -1,8 +1,8 @@
 // The `prange` of Numba and of Cython, with the clauses that each infers.
 import type { Clause, Directive, Loop, Statement, Variable } from '../../ir';
-import type { Context } from '../managed/context';
-import { assignedIn } from '../managed/statements';
-import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term } from '../managed/tree';
+import type { Context } from '../managed/model/context';
+import { assignedIn } from '../managed/lower/statements';
+import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term } from '../managed/syntax/tree';
 
 const DIALECTS: Record<string, Directive['dialect'] | undefined> = {
   'numba.prange': 'prange',

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import { OBJECT } from '../managed/shapes';
-import { childOfType, childrenOf, fieldOf } from '../managed/translator';
-import { type Code, forEachNode, type Parameter, type Step, type Term } from '../managed/tree';
+import { OBJECT } from '../managed/syntax/shapes';
+import { childOfType, childrenOf, fieldOf } from '../managed/syntax/translator';
+import { type Code, forEachNode, type Parameter, type Step, type Term } from '../managed/syntax/tree';
 import { annotatedShape } from './annotations';
 import { PythonExpressions } from './expressions';
 

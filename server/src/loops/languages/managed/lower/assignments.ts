@@ -1,16 +1,26 @@
-import { assign, escaping, type Expression, type Place, read, sequence, UNBOUNDED_INT, UNKNOWN, ZERO } from '../../ir';
-import { someExpression, subexpressions } from '../../ir/traverse';
-import { contentsOf } from './arrays';
-import type { Context } from './context';
+import {
+  assign,
+  escaping,
+  type Expression,
+  type Place,
+  read,
+  sequence,
+  UNBOUNDED_INT,
+  UNKNOWN,
+  ZERO,
+} from '../../../ir';
+import { someExpression, subexpressions } from '../../../ir/traverse';
+import { contentsOf } from '../model/arrays';
+import type { Context } from '../model/context';
 import { lower, referenceOf, valuesOf } from './expressions';
-import { allocation, hasEffects, type Operand } from './operands';
+import { allocation, hasEffects, type Operand } from '../model/operands';
 import { itemOf, lowerMember, type Reference } from './places';
-import { asRow, noteAssignment, noteStored, readAsScalar } from './scalars';
-import type { Binding } from './scopes';
-import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, typeOf } from './shapes';
-import { spanOf, type Term, type TermOf } from './tree';
+import { asRow, noteAssignment, noteStored, readAsScalar } from '../model/scalars';
+import type { Binding } from '../names/scopes';
+import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, typeOf } from '../syntax/shapes';
+import { spanOf, type Term, type TermOf } from '../syntax/tree';
 import { lowerUpdate } from './updates';
-import { freeze, operandOfView } from './views';
+import { freeze, operandOfView } from '../model/views';
 
 const assigns = (value: Expression): boolean =>
   someExpression(

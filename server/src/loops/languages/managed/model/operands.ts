@@ -16,10 +16,10 @@ import {
   unfollowed,
   UNKNOWN,
   ZERO,
-} from '../../ir';
-import { someExpression } from '../../ir/traverse';
-import { type Shape, typeOf, WHOLE } from './shapes';
-import type { Term } from './tree';
+} from '../../../ir';
+import { someExpression } from '../../../ir/traverse';
+import { type Shape, typeOf, WHOLE } from '../syntax/shapes';
+import type { Term } from '../syntax/tree';
 import type { View } from './views';
 
 /** A lowered term. Just one of `value`, `contents`, `view` and `items` is used, as each has the term's side effects. */

@@ -1,6 +1,6 @@
-import type { Dialect } from './dialect';
-import type { Shape } from './shapes';
-import { type Code, type Declaration, namesIn, partsOf, type Syntax, type Term, type TermOf } from './tree';
+import type { Dialect } from '../dialect';
+import type { Shape } from '../syntax/shapes';
+import { type Code, type Declaration, namesIn, partsOf, type Syntax, type Term, type TermOf } from '../syntax/tree';
 import { type Usage, Usages } from './usage';
 
 /** A name that a piece of code declares. */

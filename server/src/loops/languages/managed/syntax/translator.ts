@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Span } from '../../ir';
+import type { Span } from '../../../ir';
 import { firstError } from './parsing';
 import { type Shape, WHOLE } from './shapes';
 import type { Code, Step, StepOf, Term } from './tree';

@@ -15,16 +15,16 @@ import {
   UNKNOWN,
   variablePlace,
   ZERO,
-} from '../../ir';
-import { someExpression } from '../../ir/traverse';
-import { anyElement, contentsOf, elementShape, itemOfList, lengthOf } from './arrays';
+} from '../../../ir';
+import { someExpression } from '../../../ir/traverse';
+import { anyElement, contentsOf, elementShape, itemOfList, lengthOf } from '../model/arrays';
 import { assignTo } from './assignments';
-import type { Context } from './context';
+import type { Context } from '../model/context';
 import { holdsOnlyItsOwn, lower, lowerTest } from './expressions';
-import { allocation, folded, hasEffects, type Operand, unchosen, whole } from './operands';
-import { logical } from './operators';
+import { allocation, folded, hasEffects, type Operand, unchosen, whole } from '../model/operands';
+import { logical } from '../model/operators';
 import { subscript } from './places';
-import { asReference, asRow, containerOf } from './scalars';
+import { asReference, asRow, containerOf } from '../model/scalars';
 import {
   ANYTHING,
   asElement,
@@ -37,9 +37,9 @@ import {
   TEXT,
   typeOf,
   WHOLE,
-} from './shapes';
-import { namesIn, spanOf, type Term, type TermOf } from './tree';
-import { freeze } from './views';
+} from '../syntax/shapes';
+import { namesIn, spanOf, type Term, type TermOf } from '../syntax/tree';
+import { freeze } from '../model/views';
 
 /** An index that runs from `first` up to but not including `limit`, and the item that goes with each value. */
 export interface Iteration {

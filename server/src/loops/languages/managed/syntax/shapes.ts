@@ -1,4 +1,4 @@
-import { BOOLEAN, type IntegerType, POINTER, type Type, UNBOUNDED_INT, UNKNOWN } from '../../ir';
+import { BOOLEAN, type IntegerType, POINTER, type Type, UNBOUNDED_INT, UNKNOWN } from '../../../ir';
 
 /** What is known of a value, from its declaration or from what is assigned to it. */
 export type Shape =

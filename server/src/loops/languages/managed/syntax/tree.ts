@@ -1,5 +1,5 @@
 // The syntax that Python, JavaScript and Java are all translated to. Offsets count from the start of the enclosing `Code`.
-import type { Span } from '../../ir';
+import type { Span } from '../../../ir';
 import type { Shape } from './shapes';
 
 export type Term = Span &

@@ -16,11 +16,20 @@ import {
   UNKNOWN,
   WHOLE_DIMENSION,
   ZERO,
-} from '../../ir';
+} from '../../../ir';
 import type { Context } from './context';
 import { field, folded, type Operand, whole } from './operands';
 import { readAsScalar } from './scalars';
-import { ANYTHING, isPlain, leadsToArray, matrixOf, mayBeArray, NUMBER_OR_ARRAY, type Shape, typeOf } from './shapes';
+import {
+  ANYTHING,
+  isPlain,
+  leadsToArray,
+  matrixOf,
+  mayBeArray,
+  NUMBER_OR_ARRAY,
+  type Shape,
+  typeOf,
+} from '../syntax/shapes';
 import { axisLength, readView, viewOf } from './views';
 
 /** No JavaScript array is longer. */

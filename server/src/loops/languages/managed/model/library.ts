@@ -10,7 +10,7 @@ import {
   unfollowed,
   UNKNOWN,
   WHOLE_DIMENSION,
-} from '../../ir';
+} from '../../../ir';
 import {
   anyElement,
   anyItem,
@@ -39,8 +39,8 @@ import {
   NOTHING,
   type Shape,
   typeOf,
-} from './shapes';
-import type { TermOf } from './tree';
+} from '../syntax/shapes';
+import type { TermOf } from '../syntax/tree';
 import { sectionPlace, viewOf } from './views';
 
 export type Argument = Operand & { span: Span };

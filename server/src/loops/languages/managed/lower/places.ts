@@ -12,12 +12,12 @@ import {
   UNKNOWN,
   variablePlace,
   ZERO,
-} from '../../ir';
-import { anyElement, elementOf, elementShape, elementsOf, sizeOf } from './arrays';
-import { ANY_CLASS, type Context } from './context';
+} from '../../../ir';
+import { anyElement, elementOf, elementShape, elementsOf, sizeOf } from '../model/arrays';
+import { ANY_CLASS, type Context } from '../model/context';
 import { lower } from './expressions';
-import { allocation, computed, field, type Operand } from './operands';
-import { asRow } from './scalars';
+import { allocation, computed, field, type Operand } from '../model/operands';
+import { asRow } from '../model/scalars';
 import {
   ANYTHING,
   IRREGULAR,
@@ -32,9 +32,9 @@ import {
   TEXT,
   typeOf,
   WHOLE,
-} from './shapes';
-import { spanOf, type Term, type TermOf } from './tree';
-import { keyOf, refine, type Usage } from './usage';
+} from '../syntax/shapes';
+import { spanOf, type Term, type TermOf } from '../syntax/tree';
+import { keyOf, refine, type Usage } from '../names/usage';
 import {
   indexView,
   operandOfView,
@@ -47,7 +47,7 @@ import {
   somewhereIn,
   type View,
   viewOf,
-} from './views';
+} from '../model/views';
 
 /** A term as a value and as a target. */
 export interface Reference {

@@ -11,10 +11,10 @@ import {
   type Span,
   unfollowed,
   UNKNOWN,
-} from '../../ir';
+} from '../../../ir';
 import type { Context } from './context';
 import type { Operand } from './operands';
-import type { Binding, Resolution } from './scopes';
+import type { Binding, Resolution } from '../names/scopes';
 import {
   ANYTHING,
   hasRows,
@@ -26,8 +26,8 @@ import {
   mayBeArray,
   NUMBER_OR_ARRAY,
   type Shape,
-} from './shapes';
-import { forEachNode, type Code, type Term } from './tree';
+} from '../syntax/shapes';
+import { forEachNode, type Code, type Term } from '../syntax/tree';
 import { sectionPlace, viewOf } from './views';
 
 const GIVES_SCALAR = /^(?:len|int|float|bool|round|abs|sum|pow|sqrt|exp|log\w*|a?(?:sin|cos|tan)\w?|hypot|floor|ceil)$/;

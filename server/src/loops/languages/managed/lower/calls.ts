@@ -1,11 +1,11 @@
-import { type Expression, sequence } from '../../ir';
-import { contentsOf } from './arrays';
-import type { Callee, Context } from './context';
+import { type Expression, sequence } from '../../../ir';
+import { contentsOf } from '../model/arrays';
+import type { Callee, Context } from '../model/context';
 import { lower } from './expressions';
 import { lowerComprehension } from './iteration';
-import type { Argument, Invocation } from './library';
-import { type Operand, unchosen } from './operands';
-import { asReference, asRow } from './scalars';
+import type { Argument, Invocation } from '../model/library';
+import { type Operand, unchosen } from '../model/operands';
+import { asReference, asRow } from '../model/scalars';
 import {
   ANYTHING,
   hasRows,
@@ -19,9 +19,9 @@ import {
   OBJECT,
   type Shape,
   typeOf,
-} from './shapes';
-import { spanOf, type Term, type TermOf } from './tree';
-import { depthOf, type Usage } from './usage';
+} from '../syntax/shapes';
+import { spanOf, type Term, type TermOf } from '../syntax/tree';
+import { depthOf, type Usage } from '../names/usage';
 
 export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
   const { callee } = term;

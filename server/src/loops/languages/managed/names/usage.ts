@@ -1,5 +1,15 @@
-import { ANYTHING, isVague, listOf, matrixOf, mayBeArray, NUMBER_OR_ARRAY, OBJECT, type Shape, WHOLE } from './shapes';
-import { forEachNode, type Syntax, type Term } from './tree';
+import {
+  ANYTHING,
+  isVague,
+  listOf,
+  matrixOf,
+  mayBeArray,
+  NUMBER_OR_ARRAY,
+  OBJECT,
+  type Shape,
+  WHOLE,
+} from '../syntax/shapes';
+import { forEachNode, type Syntax, type Term } from '../syntax/tree';
 
 /** What a function does with a value. Where nothing declares its shape, this is the evidence. */
 export interface Usage {

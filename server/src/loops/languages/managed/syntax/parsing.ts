@@ -1,6 +1,6 @@
 import { Edit, type Node, type Parser, type Point, type Tree } from 'web-tree-sitter';
-import type { Span } from '../../ir';
-import type { Dialect } from './dialect';
+import type { Span } from '../../../ir';
+import type { Dialect } from '../dialect';
 
 export interface Parsed {
   /** Valid until the next parse. */

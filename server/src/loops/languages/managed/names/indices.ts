@@ -1,6 +1,6 @@
 // Subscripts that are themselves read from arrays, as in `a[order[i]]`.
 import type { Binding, Resolution } from './scopes';
-import { forEachNode, namesIn, partsOf, type Syntax, type Term } from './tree';
+import { forEachNode, namesIn, partsOf, type Syntax, type Term } from '../syntax/tree';
 
 /** Calls whose results the analysis calculates with. */
 const ARITHMETIC = /^(?:len|size|min|max|abs|int|floor|ceil|trunc|floorDiv|floorMod)$/;

@@ -1,13 +1,13 @@
-import { type Expression, integer, not, select, sequence, type Span } from '../../ir';
-import { anyItem, contentsOf, elementsOf } from './arrays';
+import { type Expression, integer, not, select, sequence, type Span } from '../../../ir';
+import { anyItem, contentsOf, elementsOf } from '../model/arrays';
 import { lowerAssignment } from './assignments';
 import { lowerCall } from './calls';
-import type { Context } from './context';
+import type { Context } from '../model/context';
 import { lowerComprehension } from './iteration';
-import { allocation, computed, hasEffects, type Operand, unchosen } from './operands';
-import { arithmetic, commonShape, compare, COMPARISONS, logical, truthOf, unary } from './operators';
+import { allocation, computed, hasEffects, type Operand, unchosen } from '../model/operands';
+import { arithmetic, commonShape, compare, COMPARISONS, logical, truthOf, unary } from '../model/operators';
 import { lowerMember, lowerName, lowerSubscript, type Reference } from './places';
-import { asReference, asScalar, containerOf, doubtsAbout } from './scalars';
+import { asReference, asScalar, containerOf, doubtsAbout } from '../model/scalars';
 import {
   ANYTHING,
   asElement,
@@ -23,10 +23,10 @@ import {
   TEXT,
   TRUTH,
   typeOf,
-} from './shapes';
+} from '../syntax/shapes';
 import { lowerUnfollowed } from './statements';
-import { partsOf, spanOf, type Term, type TermOf } from './tree';
-import { operandOfView } from './views';
+import { partsOf, spanOf, type Term, type TermOf } from '../syntax/tree';
+import { operandOfView } from '../model/views';
 
 export function lower(context: Context, term: Term): Operand {
   const span = spanOf(term);

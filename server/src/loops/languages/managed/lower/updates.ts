@@ -1,15 +1,15 @@
-import { assign, type Expression, read, select, sequence, unfollowed, UNKNOWN, ZERO } from '../../ir';
-import { anyItem, contentsOf, itemShape, resize } from './arrays';
+import { assign, type Expression, read, select, sequence, unfollowed, UNKNOWN, ZERO } from '../../../ir';
+import { anyItem, contentsOf, itemShape, resize } from '../model/arrays';
 import { inOrder, keepsOrder, storeUnseen } from './assignments';
-import type { Context } from './context';
+import type { Context } from '../model/context';
 import { lower, referenceOf } from './expressions';
-import { hasEffects, type Operand } from './operands';
-import { arithmetic } from './operators';
+import { hasEffects, type Operand } from '../model/operands';
+import { arithmetic } from '../model/operators';
 import type { Reference } from './places';
-import { asScalar, noteStored, updateAsArray } from './scalars';
-import { ANYTHING, isArray, isPlain, isVague, join, mayBeArray } from './shapes';
-import { spanOf, type TermOf } from './tree';
-import { sectionPlace, viewOf } from './views';
+import { asScalar, noteStored, updateAsArray } from '../model/scalars';
+import { ANYTHING, isArray, isPlain, isVague, join, mayBeArray } from '../syntax/shapes';
+import { spanOf, type TermOf } from '../syntax/tree';
+import { sectionPlace, viewOf } from '../model/views';
 
 /** `x += y`, `x++` and their kin. */
 export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: string): Operand {

@@ -1,13 +1,21 @@
-import { NOWHERE, POINTER, type Routine, type Statement, type Variable } from '../../ir';
-import { type Callee, Context, type Facts, type Handed, Inference, type Meaning, type Surroundings } from './context';
-import type { Dialect } from './dialect';
-import { Indices } from './indices';
-import { resultSourceOf } from './scalars';
-import { type Binding, type Resolution, resolutionOf } from './scopes';
-import { ANYTHING, isWhole, type Shape, typeOf } from './shapes';
+import { NOWHERE, POINTER, type Routine, type Statement, type Variable } from '../../../ir';
+import {
+  type Callee,
+  Context,
+  type Facts,
+  type Handed,
+  Inference,
+  type Meaning,
+  type Surroundings,
+} from '../model/context';
+import type { Dialect } from '../dialect';
+import { Indices } from '../names/indices';
+import { resultSourceOf } from '../model/scalars';
+import { type Binding, type Resolution, resolutionOf } from '../names/scopes';
+import { ANYTHING, isWhole, type Shape, typeOf } from '../syntax/shapes';
 import { lowerSteps } from './statements';
-import type { Code, Term } from './tree';
-import { refine, type Usage } from './usage';
+import type { Code, Term } from '../syntax/tree';
+import { refine, type Usage } from '../names/usage';
 
 /** Shapes only ever widen, so this is reached only by a long chain of assignments that runs against the text. */
 const MAX_PASSES = 12;

@@ -16,15 +16,15 @@ import {
   type Variable,
   variablePlace,
   ZERO,
-} from '../../ir';
-import type { Dialect } from './dialect';
-import type { Indices } from './indices';
+} from '../../../ir';
+import type { Dialect } from '../dialect';
+import type { Indices } from '../names/indices';
 import { hasEffects, type Operand } from './operands';
 import type { ResultSource } from './scalars';
-import { type Binding, type Resolution, resolutionOf } from './scopes';
-import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from './shapes';
-import { type Code, spanOf, type Step, type Term } from './tree';
-import { refine, type Usage, type Usages } from './usage';
+import { type Binding, type Resolution, resolutionOf } from '../names/scopes';
+import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from '../syntax/shapes';
+import { type Code, spanOf, type Step, type Term } from '../syntax/tree';
+import { refine, type Usage, type Usages } from '../names/usage';
 
 /** A function in view, as its callers see it. */
 export interface Callee {

@@ -11,7 +11,7 @@ import {
   unfollowed,
   UNKNOWN,
   ZERO,
-} from '../../ir';
+} from '../../../ir';
 import { contentsOf, elementsOf, lengthOf, withItemsShared } from './arrays';
 import type { Context } from './context';
 import { allocation, computed, folded, type Operand, whole } from './operands';
@@ -35,7 +35,7 @@ import {
   TRUTH,
   typeOf,
   WHOLE,
-} from './shapes';
+} from '../syntax/shapes';
 
 const INT = machineInteger(32);
 const BITWISE = new Set(['&', '|', '^', '<<', '>>', '>>>']);

@@ -9,14 +9,14 @@ import {
   type Statement,
   type Variable,
   when,
-} from '../../ir';
-import { visit } from '../../ir/traverse';
+} from '../../../ir';
+import { visit } from '../../../ir/traverse';
 import { assignTo, lowerAssignment } from './assignments';
-import type { Context, JumpTarget } from './context';
+import type { Context, JumpTarget } from '../model/context';
 import { eitherWay, lower, lowerTest } from './expressions';
 import { declarationsOf, headerOf, iterationOver } from './iteration';
-import { compare } from './operators';
-import { spanOf, type Step, type StepOf } from './tree';
+import { compare } from '../model/operators';
+import { spanOf, type Step, type StepOf } from '../syntax/tree';
 
 const jump = (label: string, span: Span): Statement => ({ kind: 'goto', label, span: spanOf(span) });
 

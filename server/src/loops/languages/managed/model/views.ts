@@ -16,11 +16,11 @@ import {
   UNBOUNDED_INT,
   unfollowed,
   ZERO,
-} from '../../ir';
+} from '../../../ir';
 import { boundsOf } from './arrays';
 import type { Context } from './context';
 import { folded, hasEffects, type Operand } from './operands';
-import { matrixOf, type Shape, typeOf } from './shapes';
+import { matrixOf, type Shape, typeOf } from '../syntax/shapes';
 
 /** What a view makes of one dimension of its array. */
 export type Axis =
