@@ -1,9 +1,13 @@
 // tokenloop check.
+import { basename } from 'node:path';
+import { Option } from 'commander';
 import type { Command } from 'commander';
 import { runJob } from '../jobs/runs';
+import { exportPromela } from '../mutex';
 import type { CheckReport, Induction, PropertyVerdict } from '../protocol/check';
 import { plural, STANDARD_PROPERTIES } from '../rules';
 import { EXIT } from './exit';
+import { traceToHtml } from './html-export';
 import { ProgressLine } from './progress';
 import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-io';
 import { scenarioCommand, wholeNumber } from './scenario-options';
@@ -17,6 +21,9 @@ interface CheckFlags {
   maxMemory?: number;
   format: 'text' | 'json';
   counterexample?: string;
+  trace?: string;
+  html?: string;
+  promela?: string;
 }
 
 export function registerCheckCommand(program: Command): void {
@@ -35,12 +42,31 @@ export function registerCheckCommand(program: Command): void {
       wholeNumber(1),
     )
     .option('--counterexample <out.nt>', 'save a counterexample as a steps scenario')
-    .action(checkCommand);
+    .option('--trace <out.json>', "save a counterexample's trace, which the replay can open")
+    .option('--html <out.html>', "save a counterexample's replay as one self-contained page")
+    .addOption(
+      new Option(
+        '--promela <out.pml>',
+        'write the system and its safety properties for Spin, and do not search',
+      ).conflicts(['inductive', 'counterexample', 'trace', 'html']),
+    )
+    .action((path: string, flags: CheckFlags) =>
+      flags.promela === undefined ? checkCommand(path, flags) : promelaCommand(path, flags.promela, flags),
+    );
+}
+
+function promelaCommand(path: string, output: string, { properties, format }: CheckFlags): void {
+  const source = readScenario(path);
+  protectScenario(path, [output]);
+  const { model, summary } = unwrap(path, exportPromela({ ...source, properties }));
+  writeOutput(output, model);
+  console.log(format === 'json' ? asJson({ promela: output, summary }) : `Wrote ${output}.\n${summary}`);
 }
 
 async function checkCommand(path: string, flags: CheckFlags): Promise<void> {
   const source = readScenario(path);
-  protectScenario(path, [flags.counterexample]);
+  const outputs = [flags.counterexample, flags.trace, flags.html].filter((output) => output !== undefined);
+  protectScenario(path, outputs);
   const progress = new ProgressLine();
   // The first Ctrl+C gives what is known so far; a second ends the process as usual.
   const interrupted = new AbortController();
@@ -55,9 +81,14 @@ async function checkCommand(path: string, flags: CheckFlags): Promise<void> {
   const { report, summary, counterexamples } = unwrap(path, outcome);
   process.exitCode = checkStatus(report);
   console.log(flags.format === 'json' ? asJson(report) : checkText(path, report, summary));
-  if (flags.counterexample === undefined) return;
-  if (counterexamples.length > 0) writeOutput(flags.counterexample, counterexamples[0].scenario);
-  else console.error(`No counterexample was found, so ${flags.counterexample} was not written.`);
+  if (counterexamples.length === 0) {
+    for (const output of outputs) console.error(`No counterexample was found, so ${output} was not written.`);
+    return;
+  }
+  const [{ scenario, trace }] = counterexamples;
+  if (flags.counterexample !== undefined) writeOutput(flags.counterexample, scenario);
+  if (flags.trace !== undefined) writeOutput(flags.trace, JSON.stringify(trace));
+  if (flags.html !== undefined) writeOutput(flags.html, traceToHtml(trace, basename(path)));
 }
 
 function checkStatus({ result, expectations }: CheckReport): number {

@@ -17,6 +17,8 @@ import { checkScenario } from './checker';
 import { judgeScenario } from './judge';
 import type { JudgeContext } from './judge';
 import type { Monitor } from './monitor';
+import { promelaOf } from './promela';
+import type { PromelaModel } from './promela';
 import { runAsSteps, simulateScenario, stepsEnabledAt } from './simulator';
 import type { RunContext } from './simulator';
 
@@ -69,6 +71,10 @@ export function check(params: CheckParams, monitor?: Monitor): CheckResult {
   return withScenario(params, (scenario) => checkScenario(scenario, params, monitor));
 }
 
+export function exportPromela(params: CheckParams): Outcome<PromelaModel> {
+  return withScenario(params, (scenario) => promelaOf(scenario, params));
+}
+
 export function judge(params: JudgeParams, context: JudgeContext = {}): JudgeResult {
   if (definesOnly(analysisOf(params).syntax)) return definitionsJudged(analysisOf(params));
   return withScenario(params, (scenario) => judgeScenario(scenario, context));
@@ -79,7 +85,11 @@ export interface Submission extends ScenarioSource {
 }
 
 /** Judges the scenario with the submission's algorithm in place of its own. `unfit` says why that has none to run. */
-export function judgeSubmission({ text, files }: ScenarioSource, submission: Submission, context: JudgeContext): JudgeResult | { unfit: string } {
+export function judgeSubmission(
+  { text, files }: ScenarioSource,
+  submission: Submission,
+  context: JudgeContext,
+): JudgeResult | { unfit: string } {
   let algorithm;
   try {
     algorithm = submittedAlgorithm(submission, submission.name);

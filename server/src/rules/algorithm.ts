@@ -164,7 +164,7 @@ function build(blocks: AlgorithmSyntax[], mutation: DeclarationOf<'mutation'> | 
   const { program, problems, references } = typeProgram(declarations, name.span);
   const ghosts = new Ghosts(program);
   problems.push(...ghosts.problems);
-  if (problems.length === 0) problems.push(...wholeProblems(program, name.span));
+  if (!hasError(problems)) problems.push(...wholeProblems(program, name.span));
   if (hasError(problems)) return { algorithm: null, problems, references };
 
   const mutations = written.filter((declaration) => declaration.kind === 'mutation');

@@ -18,7 +18,18 @@ export { DECLARATION_KEYWORDS, RESERVED_WORDS, startsAlgorithmBlock, STATEMENT_K
 export { parseAlgorithm } from './syntax/parser';
 export { EVENTS } from './syntax/tree';
 export type { AlgorithmSyntax, DeclarationSyntax, RuleToken, StatementSyntax } from './syntax/tree';
-export { BOOL, COUNTER, describeType, isCounter, isScalar, OPTIONAL_SITE, partsOf, SITE, SITES } from './types';
+export {
+  BOOL,
+  COUNTER,
+  describeType,
+  isCounter,
+  isScalar,
+  join as commonType,
+  OPTIONAL_SITE,
+  partsOf,
+  SITE,
+  SITES,
+} from './types';
 export type { Type } from './types';
 export { RULE_FAULT, STANDARD_PROPERTIES } from './typing/declarations';
 export { GIVENS } from './typing/givens';

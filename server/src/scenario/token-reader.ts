@@ -128,6 +128,7 @@ export class TokenReader {
     for (let depth = 0; ; this.next()) {
       const token = this.peek();
       if (token.kind === 'newline' || token.text === ';' || (depth === 0 && /^[,)\]}]$/.test(token.text))) break;
+      if (token.text === '"') this.fail('a value');
       token.inValue = true;
       depth += Number(/^[([{]$/.test(token.text)) - Number(/^[)\]}]$/.test(token.text));
       if (

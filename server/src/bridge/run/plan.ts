@@ -120,9 +120,16 @@ export class LoopPlan {
 
   private findAccumulations(): Set<Place> {
     const normal = (text: string): string => text.replaceAll('][', ',').replace(/[\s()]/g, '');
-    const cells = new Set(this.findings.clauses.reduction.map(({ variable, element }) => normal(element ?? variable)));
-    const places = this.shared().map(({ place }) => place);
-    return new Set(places.filter((place) => cells.has(normal(this.textOf(place)))));
+    const accumulates = ({ variable: { name }, place }: Access): boolean =>
+      this.findings.clauses.reduction.some(({ variable, element }) => {
+        const isOneElement = element !== undefined && !element.includes(':');
+        return isOneElement ? normal(element) === normal(this.textOf(place)) : variable === name;
+      });
+    return new Set(
+      this.shared()
+        .filter(accumulates)
+        .map(({ place }) => place),
+    );
   }
 
   private findFamilies(): Map<Place, string> {

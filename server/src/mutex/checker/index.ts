@@ -1,6 +1,6 @@
 // Checks every interleaving of a scenario.
 import type { CheckAnswer, CheckOptions, CheckReport, Counterexample } from '../../protocol/check';
-import { closest, listOf, RULE_FAULT, RuleFault } from '../../rules';
+import { RULE_FAULT, RuleFault } from '../../rules';
 import { refusalOf } from '../../scenario';
 import type { Scenario } from '../../scenario';
 import { UNMONITORED } from '../monitor';
@@ -13,7 +13,8 @@ import { investigate } from './reachability';
 import { overallResult, replayed, unbroken } from './replay';
 import { Search } from './search';
 import { chooseSymmetry } from './symmetry-choice';
-import { MOST_CHECKED_SITES, refuse, System } from './system';
+import { systemOf } from './system';
+import type { System } from './system';
 import { boundsOf, ignoredIn, skippingIn, summaryOf } from './verdict';
 
 const DEFAULT_MEGABYTES = 1024;
@@ -86,35 +87,6 @@ function checkReachable({ search, account }: PreparedSearch): CheckAnswer {
     .flatMap(({ counterexample }) => counterexample ?? [])
     .sort((a, b) => isExpected(b) - isExpected(a));
   return { report, summary: summaryOf(report, system), counterexamples };
-}
-
-/** `objection` says why a property that is not `allowed` cannot be asked for. */
-function systemOf(
-  scenario: Scenario,
-  { properties: wanted = [], except = [] }: CheckOptions,
-  allowed: string[],
-  objection: string,
-): System {
-  if (scenario.sites.length > MOST_CHECKED_SITES)
-    refuse(
-      scenario,
-      'sites',
-      'limit',
-      `A check takes at most ${MOST_CHECKED_SITES} sites, and seldom finishes with more than 7. Simulate this scenario instead.`,
-    );
-  const { name: algorithm, propertyNames } = scenario.algorithm;
-  const chosen = wanted.map((word) => {
-    const name = propertyNames.find((each) => each.toLowerCase() === word.toLowerCase());
-    const near = closest(word, propertyNames);
-    const advice = near ? `. Did you mean '${near}'?` : `, which has ${listOf(propertyNames, 'and')}.`;
-    return name ?? refuse(scenario, 'algorithm', 'conflict', `'${word}' is not a property of ${algorithm}${advice}`);
-  });
-  const unfit = chosen.find((name) => !allowed.includes(name));
-  if (unfit)
-    refuse(scenario, 'algorithm', 'conflict', `'${unfit}' ${objection}. Choose among ${listOf(allowed, 'and')}.`);
-  const properties = allowed.filter((name) => (chosen.length === 0 ? !except.includes(name) : chosen.includes(name)));
-  if (properties.length === 0) refuse(scenario, 'algorithm', 'conflict', 'No property is left to check.');
-  return new System(scenario, properties);
 }
 
 function startSystem(system: System, budget: Budget): LocalSteps {

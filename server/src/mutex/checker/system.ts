@@ -1,5 +1,6 @@
 // The finite system that a scenario describes.
-import { readsFlight, readsSender } from '../../rules';
+import type { CheckOptions } from '../../protocol/check';
+import { closest, listOf, readsFlight, readsSender } from '../../rules';
 import type { Algorithm, Program } from '../../rules';
 import { errorAt, FILE_START, ScenarioError } from '../../scenario';
 import type { Scenario, Statement } from '../../scenario';
@@ -8,12 +9,12 @@ import type { Network } from '../network/network';
 import { buildNetwork } from '../network/topology';
 
 /** A set of sites is one positive word, with a bit to spare. */
-export const MOST_CHECKED_SITES = 30;
+const MOST_CHECKED_SITES = 30;
 
 const MOST_CRASH_SETS = 1024;
 
 /** Blames the first statement of that kind. */
-export function refuse(scenario: Scenario, kind: Statement['kind'], code: string, message: string): never {
+function refuse(scenario: Scenario, kind: Statement['kind'], code: string, message: string): never {
   const { statements } = scenario;
   const span = (statements.find((statement) => statement.kind === kind) ?? statements[0])?.span ?? FILE_START;
   throw new ScenarioError(errorAt(span, code, message));
@@ -104,4 +105,33 @@ export class System {
   isComplete(): boolean {
     return this.scenario.sites.every((_, site) => this.networkWithout(0).neighbours(site).length === this.size - 1);
   }
+}
+
+/** `objection` says why a property that is not `allowed` cannot be asked for. */
+export function systemOf(
+  scenario: Scenario,
+  { properties: wanted = [], except = [] }: CheckOptions,
+  allowed: string[],
+  objection: string,
+): System {
+  if (scenario.sites.length > MOST_CHECKED_SITES)
+    refuse(
+      scenario,
+      'sites',
+      'limit',
+      `A check takes at most ${MOST_CHECKED_SITES} sites, and seldom finishes with more than 7. Simulate this scenario instead.`,
+    );
+  const { name: algorithm, propertyNames } = scenario.algorithm;
+  const chosen = wanted.map((word) => {
+    const name = propertyNames.find((each) => each.toLowerCase() === word.toLowerCase());
+    const near = closest(word, propertyNames);
+    const advice = near ? `. Did you mean '${near}'?` : `, which has ${listOf(propertyNames, 'and')}.`;
+    return name ?? refuse(scenario, 'algorithm', 'conflict', `'${word}' is not a property of ${algorithm}${advice}`);
+  });
+  const unfit = chosen.find((name) => !allowed.includes(name));
+  if (unfit)
+    refuse(scenario, 'algorithm', 'conflict', `'${unfit}' ${objection}. Choose among ${listOf(allowed, 'and')}.`);
+  const properties = allowed.filter((name) => (chosen.length === 0 ? !except.includes(name) : chosen.includes(name)));
+  if (properties.length === 0) refuse(scenario, 'algorithm', 'conflict', 'No property is left to check.');
+  return new System(scenario, properties);
 }

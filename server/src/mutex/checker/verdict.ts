@@ -107,12 +107,16 @@ function cutOffLines(system: System): string[] {
   return [`Network: no route leads from ${listOf(cutOff)} to ${listOf(holders.map((site) => sites[site]))}${outcome}.`];
 }
 
-export function boundsLine({ bounds }: CheckReport, system: System, requests: string): string {
+/** `states` says which states are covered, if not those that the bound on requests allows. */
+export function describeBounds(system: System, states?: string): string {
+  const bounds = boundsOf(system, false);
+  const requests =
+    bounds.requests === 'unbounded' ? 'unbounded requests' : `at most ${plural(bounds.requests, 'request')} a site`;
   const parts = [
     bounds.algorithm + (bounds.mutation ? ` with ${bounds.mutation}` : ''),
     plural(bounds.sites, 'site'),
     ...(system.program.tokenHeld ? [plural(bounds.tokens, 'token')] : []),
-    requests,
+    states ?? requests,
     `${bounds.channels === 'fifo' ? 'FIFO' : 'unordered'} channels`,
     `${bounds.topology} topology`,
     faultsOf(bounds, system),
@@ -123,7 +127,7 @@ export function boundsLine({ bounds }: CheckReport, system: System, requests: st
   return `Bounds: ${parts.join(', ')}.`;
 }
 
-export function ignoredLines({ ignored }: CheckReport): string[] {
+export function ignoredLines({ ignored }: Pick<CheckReport, 'ignored'>): string[] {
   const shown = ignored.slice(0, IGNORED_SHOWN).map(({ line, text }) => `${text} (line ${line})`);
   if (ignored.length > shown.length) shown.push(`${formatCount(ignored.length - shown.length)} more`);
   return shown.length > 0 ? [`Ignored: ${shown.join('; ')}.`] : [];
@@ -133,11 +137,7 @@ export function summaryOf(report: CheckReport, system: System): string {
   const { bounds, reductions } = report;
   return [
     headline(report),
-    boundsLine(
-      report,
-      system,
-      bounds.requests === 'unbounded' ? 'unbounded requests' : `at most ${plural(bounds.requests, 'request')} a site`,
-    ),
+    describeBounds(system),
     ...cutOffLines(system),
     `Fairness: ${bounds.fairness}.`,
     `Searched ${plural(report.states, 'state')} and ${plural(report.transitions, 'transition')}, ${bounds.reduction ? 'with' : 'without'} symmetry reduction.`,

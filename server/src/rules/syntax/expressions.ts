@@ -1,7 +1,8 @@
 import { refuse } from '../problems';
+import type { RuleSpan } from '../problems';
 import { RESERVED_WORDS } from './lexer';
 import type { Reader } from './reader';
-import type { BindingSyntax, ExpressionSyntax, TypeSyntax } from './tree';
+import type { BindingSyntax, ExpressionSyntax, Name, Quantifier, TypeSyntax } from './tree';
 
 const COMPARISONS = ['=', '!=', '<', '<=', '>', '>=', 'in', 'not in', 'subset'];
 /** Loosest first. `not` binds just more loosely than a comparison. */
@@ -44,18 +45,60 @@ function parsePrefixed(reader: Reader): ExpressionSyntax {
   const after = reader.peek(1);
   const bindsName =
     after.kind === 'word' && !RESERVED_WORDS.has(after.text) && after.line === first.line && after.text !== 'leads';
-  const quantifier = (['all', 'some', 'count'] as const).find((word) => bindsName && reader.accept(word));
-  if (!quantifier) return parsePostfixed(reader);
+  const quantifier = (['all', 'some', 'count'] as const).find(
+    (word) => (bindsName || seesPattern(reader, 1)) && reader.accept(word),
+  );
+  return quantifier ? parseQuantified(reader, quantifier, first) : parsePostfixed(reader);
+}
+
+/** `all i, j in S: C` is short for `all i in S: all j in S: C`. */
+function parseQuantified(reader: Reader, quantifier: Quantifier, first: RuleSpan): ExpressionSyntax {
+  const outer: Name[] = [];
+  while (quantifier !== 'count' && reader.sees(',', 1)) {
+    outer.push(reader.name('a name'));
+    reader.expect(',');
+    reader.deepen();
+  }
   const binding = parseBinding(reader);
   if (binding.kind === 'members' && !reader.sees(':')) reader.fail("':' and a condition");
+  if (binding.kind === 'flight' && outer.length > 0)
+    refuse(outer[0].span, 'syntax', `Give each message in flight its own '${quantifier}'.`);
   const body = reader.accept(':') ? parseExpression(reader) : null;
-  return { kind: 'quantifier', quantifier, binding, body, span: reader.spanFrom(first) };
+  const span = reader.spanFrom(first);
+  return outer.reduceRight<ExpressionSyntax>(
+    (inner, name) => ({
+      kind: 'quantifier',
+      quantifier,
+      binding: { ...binding, names: [name] } as BindingSyntax,
+      body: inner,
+      span,
+    }),
+    { kind: 'quantifier', quantifier, binding, body, span },
+  );
+}
+
+/** Whether `(t, j) in` stands so far ahead. */
+function seesPattern(reader: Reader, ahead: number): boolean {
+  if (!reader.sees('(', ahead)) return false;
+  let end = ahead + 2;
+  while (reader.sees(',', end)) end += 2;
+  return end > ahead + 2 && reader.sees(')', end) && reader.sees('in', end + 1);
+}
+
+/** `j`, or `(t, j)` for the parts of a tuple. */
+export function parseNames(reader: Reader): Name[] {
+  if (!reader.accept('(')) return [reader.name('a name')];
+  if (reader.sees(')')) reader.fail('a name');
+  return reader.listUntil(')', () => reader.name('a name'));
 }
 
 export function parseBinding(reader: Reader): BindingSyntax {
-  const name = reader.name('a name');
-  if (!reader.sees('flight', 1) && reader.accept('in'))
-    return { kind: 'members', name, collection: parseExpression(reader, COMPARISON_LEVEL + 1) };
+  const names = parseNames(reader);
+  const [name] = names;
+  if (names.length > 1 || (reader.sees('in') && !reader.sees('flight', 1))) {
+    reader.expect('in');
+    return { kind: 'members', names, collection: parseExpression(reader, COMPARISON_LEVEL + 1) };
+  }
   const parameters = reader.bracketed(() => reader.name('a name'));
   const from = reader.accept('from') ? reader.name('a name for the sender') : null;
   const to = reader.accept('to') ? reader.name('a name for the receiver') : null;
@@ -67,6 +110,8 @@ export function parseBinding(reader: Reader): BindingSyntax {
 export function parsePostfixed(reader: Reader): ExpressionSyntax {
   const first = reader.peek();
   for (let value = parsePrimary(reader); ; reader.deepen()) {
+    if (reader.sees('.') && reader.peek(1).kind === 'number')
+      refuse(reader.peek(1), 'syntax', 'The parts of a tuple t are t[0], t[1] and so on.');
     if (reader.accept('.'))
       value = { kind: 'member', site: value, name: reader.word("a variable's name"), span: reader.spanFrom(first) };
     else if (reader.continues && reader.accept('[')) {
@@ -89,7 +134,8 @@ function parsePrimary(reader: Reader): ExpressionSyntax {
     return items.length === 1 ? { kind: 'brackets', inner: items[0], span } : { kind: 'tuple', items, span };
   }
   if (reader.accept('{')) {
-    if (!reader.sees('in', 1)) return { kind: 'set', items: itemsUntil('}'), span: reader.spanFrom(first) };
+    if (!reader.sees('in', 1) && !seesPattern(reader, 0))
+      return { kind: 'set', items: itemsUntil('}'), span: reader.spanFrom(first) };
     const binding = parseBinding(reader);
     reader.expect(':');
     const body = parseExpression(reader);

@@ -12,6 +12,7 @@ const ADVICE = new Map(
     '||': "Write 'or'.",
     '!': "Write 'not'.",
     '%': "Write 'mod'.",
+    '|': "For the number of items, write 'size(S)'.",
     '"': 'This text has no closing quote.',
     '/': "A comment starts with '#'.",
   }),

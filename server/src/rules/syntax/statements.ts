@@ -1,5 +1,5 @@
 import { refuse, refuseName } from '../problems';
-import { parseBinding, parseExpression, parsePostfixed, parseType } from './expressions';
+import { parseBinding, parseExpression, parseNames, parsePostfixed, parseType } from './expressions';
 import { DECLARATION_KEYWORDS, STATEMENT_KEYWORDS } from './lexer';
 import type { Reader } from './reader';
 import type { StatementSyntax } from './tree';
@@ -43,7 +43,7 @@ function parseStatement(reader: Reader): StatementSyntax {
     case 'for':
       return { kind: 'for', binding: parseBinding(reader), body: parseBlock(reader), span: span() };
     case 'let': {
-      const names = reader.sees('(') ? reader.bracketed(() => reader.name('a name')) : [reader.name('a name')];
+      const names = parseNames(reader);
       const type = reader.accept(':') ? parseType(reader) : null;
       if (!reader.accept(':=')) reader.expect('=');
       return { kind: 'let', names, type, value: parseExpression(reader), span: span() };
@@ -69,8 +69,10 @@ function parseStatement(reader: Reader): StatementSyntax {
       return { kind: keyword, value, target: parsePostfixed(reader), span: span() };
     }
     case 'reset':
+      if (!reader.continues) reader.fail('a variable');
+      return { kind: 'reset', target: parsePostfixed(reader), span: span() };
     case 'cancel':
-      return { kind: keyword, name: reader.name(keyword === 'reset' ? 'a variable' : 'a timer'), span: span() };
+      return { kind: 'cancel', name: reader.name('a timer'), span: span() };
     case 'start': {
       const name = reader.name('a timer');
       const duration = reader.continues && reader.accept('after') ? reader.duration() : null;

@@ -21,9 +21,9 @@ export type TypeSyntax = { span: RuleSpan } & (
   | { kind: 'tuple'; items: TypeSyntax[] }
 );
 
-/** `j in S`, or `Request(j) from a to b in flight`. */
+/** `j in S`, `(t, j) in S`, or `Request(j) from a to b in flight`. Several names take a tuple apart. */
 export type BindingSyntax =
-  | { kind: 'members'; name: Name; collection: ExpressionSyntax }
+  | { kind: 'members'; names: Name[]; collection: ExpressionSyntax }
   | { kind: 'flight'; message: Name; parameters: Name[]; from: Name | null; to: Name | null };
 
 /** `filter` is written `{j in S: C}`. */
@@ -53,7 +53,8 @@ export type StatementSyntax = { span: RuleSpan } & (
   | { kind: 'send'; message: Name; operands: ExpressionSyntax[]; to: ExpressionSyntax }
   | { kind: 'call'; name: Name; operands: ExpressionSyntax[] }
   | { kind: 'enter' }
-  | { kind: 'reset' | 'cancel'; name: Name }
+  | { kind: 'reset'; target: ExpressionSyntax }
+  | { kind: 'cancel'; name: Name }
   /** Durations are in ms. */
   | { kind: 'start'; name: Name; duration: number | null }
   | { kind: 'edge'; from: ExpressionSyntax; to: ExpressionSyntax }

@@ -107,12 +107,8 @@ class ProgramTyper {
 
   private addVariable(name: Name, role: Variable['role'], initial: Expression, type: Type): Variable {
     const { variables } = this.program;
-    if (name.text === 'status')
-      refuse(
-        name.span,
-        'duplicate',
-        "Every site has a 'status' already: thinking, hungry or eating. Choose another name.",
-      );
+    // Reports and `state` blocks know variables by name, and no declared name has a hyphen.
+    if (name.text === 'status') variables[STATUS].name = 'site-status';
     return this.add(variables, { name: name.text, type, role, slot: variables.length, initial, span: name.span }, name);
   }
 
@@ -228,7 +224,8 @@ class ProgramTyper {
         site: scope.implicitSite,
       };
     const among = expressions.as(written.binding.collection, SITES);
-    const site = scope.bind(written.binding.name, SITE);
+    if (written.binding.names.length > 1) refuse(span, 'type', "'leads to' follows one site, so give one name here.");
+    const site = scope.bind(written.binding.names[0], SITE);
     const isAmong = operation('in', BOOL, span, { kind: 'local', local: site, type: SITE, span }, among);
     const condition = operation('and', BOOL, span, isAmong, expressions.as(written.body!, BOOL));
     const isNested = written.body!.kind === 'quantifier' && written.body!.quantifier === 'all';

@@ -4,7 +4,19 @@ import { refuse, refuseName, textOf } from '../problems';
 import type { RuleSpan } from '../problems';
 import type { Binding, Expression, Local, Message, Operator, Variable } from '../program';
 import type { BindingSyntax, ExpressionSyntax, Name } from '../syntax/tree';
-import { ANY, BOOL, COUNTER, describeType, includes, INTEGER, join, OPTIONAL_SITE, SITE, SITES } from '../types';
+import {
+  ANY,
+  BOOL,
+  COUNTER,
+  describeType,
+  includes,
+  INTEGER,
+  join,
+  OPTIONAL_SITE,
+  partsOf,
+  SITE,
+  SITES,
+} from '../types';
 import type { Type } from '../types';
 import type { Value } from '../values';
 import { plural } from '../words';
@@ -37,6 +49,14 @@ export function operation(operator: Operator, type: Type, span: RuleSpan, ...ope
 }
 
 export const read = (local: Local, span: RuleSpan): Expression => ({ kind: 'local', local, type: local.type, span });
+
+export const partOf = (tuple: Expression, at: number, span: RuleSpan): Expression =>
+  operation('item', partsOf(tuple.type)[at], span, tuple, numeral(at, span));
+
+export function requireTuple(type: Type, names: Name[], span: RuleSpan): void {
+  if (type.kind !== 'tuple' || type.items.length !== names.length)
+    refuse(span, 'type', `Expected a tuple of ${names.length} here, but this is a ${describeType(type)}.`);
+}
 
 export function quoted(span: RuleSpan): string {
   const text = textOf(span).replace(/\s+/g, ' ');
@@ -85,11 +105,8 @@ export class ExpressionTyper {
         return this.named(syntax.name);
       case 'member':
         return this.member(syntax);
-      case 'index': {
-        const map = this.infer(syntax.map);
-        if (map.type.kind !== 'map') mismatch(map, 'a map');
-        return operation('item', map.type.item, span, map, this.as(syntax.site, SITE));
-      }
+      case 'index':
+        return this.indexed(syntax);
       case 'call':
         return this.call(syntax);
       case 'not':
@@ -114,6 +131,17 @@ export class ExpressionTyper {
         return items.length === 0 ? literal(type, [], span) : operation(kind, bounded(type, span), span, ...items);
       }
     }
+  }
+
+  private indexed({ map: wholeSyntax, site: index, span }: SyntaxOf<'index'>): Expression {
+    const whole = this.infer(wholeSyntax);
+    const { type } = whole;
+    if (type.kind === 'map') return operation('item', type.item, span, whole, this.as(index, SITE));
+    if (type.kind === 'queue') refuse(span, 'type', "A queue has no index. Use 'head', 'tail' or 'for'.");
+    if (type.kind !== 'tuple') return mismatch(whole, 'a map or a tuple');
+    if (index.kind !== 'number' || index.value >= type.items.length)
+      refuse(index.span, 'type', `Pick a part of this tuple by a number from 0 to ${type.items.length - 1}.`);
+    return partOf(whole, index.value, span);
   }
 
   private common(values: Expression[]): Type {
@@ -143,13 +171,23 @@ export class ExpressionTyper {
       const collection = this.infer(syntax.collection);
       if (collection.type.kind !== 'set' && collection.type.kind !== 'queue') mismatch(collection, 'a set or a queue');
       const { item } = collection.type;
-      return { kind: 'members', local: scope.bind(syntax.name, item.kind === 'any' ? SITE : item), collection };
+      return { kind: 'members', local: this.bindItem(syntax.names, item.kind === 'any' ? SITE : item), collection };
     }
     this.onlyInProperties(syntax.message.span, 'see the messages in flight');
     const { message } = scope.require(syntax.message, 'message');
     const parameters = this.parameters(message, syntax.message, syntax.parameters);
     const [from, to] = [syntax.from, syntax.to].map((name) => name && scope.bind(name, SITE));
     return { kind: 'flight', message, parameters, from, to };
+  }
+
+  private bindItem(names: Name[], type: Type): Local {
+    const { scope } = this;
+    const [{ span }] = names;
+    if (names.length === 1) return scope.bind(names[0], type);
+    requireTuple(type, names, span);
+    const whole = scope.newLocal({ text: `(${names.map(({ text }) => text).join(', ')})`, span }, type);
+    names.forEach((name, at) => scope.alias(name, partOf(read(whole, name.span), at, name.span)));
+    return whole;
   }
 
   /** All of them may be left out. */
@@ -181,7 +219,8 @@ export class ExpressionTyper {
   private named(name: Name): Expression {
     const { text, span } = name;
     const meaning = this.scope.find(name);
-    if (meaning?.kind === 'local') return read(meaning.local, span);
+    if (meaning?.kind === 'local')
+      return meaning.standsFor ? { ...meaning.standsFor, span } : read(meaning.local, span);
     if (meaning?.kind === 'member') return literal(meaning.type, meaning.value, span);
     if (meaning && 'variable' in meaning) return this.variable(meaning.variable, span);
     if (meaning) refuse(span, 'type', `'${text}' is ${nounOf(meaning)}, not a value.`);
@@ -343,12 +382,18 @@ export class ExpressionTyper {
         this.common([left, right]);
         return test('subset', left, right);
       default: {
+        if (left.type.kind === 'queue')
+          refuse(span, 'type', "A queue is changed by 'append x to Q', 'remove x from Q' or 'Q := tail(Q)'.");
         const onSets = left.type.kind === 'set' && SET_OPERATORS[operator];
         if (!onSets)
           return operation(operator as Operator, INTEGER, span, convert(left, INTEGER), convert(right, INTEGER));
-        if (right.type.kind !== 'set') mismatch(right, `a set, as in {${textOf(right.span).slice(0, 20)}},`);
-        const type = this.common([left, right]);
-        return operation(onSets, onSets === 'union' ? type : left.type, span, left, right);
+        // `S - j` is short for `S - {j}`.
+        const other =
+          right.type.kind === 'set'
+            ? right
+            : operation('set', bounded({ kind: 'set', item: right.type }, span), right.span, right);
+        const type = join(left.type, other.type) ?? mismatch(right, `a ${describeType(left.type)}`);
+        return operation(onSets, onSets === 'union' ? type : left.type, span, left, other);
       }
     }
   }

@@ -1,8 +1,8 @@
 // What the names of an algorithm stand for.
 import { RULE_LIMITS } from '../limits';
-import { describeLine, refuse, refuseName } from '../problems';
+import { describeLine, problemAt, refuse, refuseName } from '../problems';
 import type { RuleProblem, RuleSpan } from '../problems';
-import type { Local, Message, Procedure, Relation, Variable } from '../program';
+import type { Expression, Local, Message, Procedure, Relation, Variable } from '../program';
 import type { Name, TypeSyntax } from '../syntax/tree';
 import { BOOL, COUNTER, countParts, describeType, OPTIONAL_SITE, SITE } from '../types';
 import type { Type } from '../types';
@@ -10,7 +10,8 @@ import type { Type } from '../types';
 export type Meaning =
   | { kind: 'variable'; variable: Variable }
   | { kind: 'timer'; variable: Variable; duration: number | null }
-  | { kind: 'local'; local: Local }
+  /** With `standsFor`, it is only a name for a part of another local. */
+  | { kind: 'local'; local: Local; standsFor?: Expression }
   | { kind: 'message'; message: Message }
   | { kind: 'procedure'; procedure: Procedure }
   | { kind: 'relation'; relation: Relation }
@@ -81,14 +82,16 @@ export class Scope {
 
   declare(name: Name, meaning: Meaning): void {
     const earlier = this.entryOf(name.text);
-    // A parameter may hide a procedure or a message, which are never values.
-    const hides = meaning.kind === 'local' && ['procedure', 'message', 'enum'].includes(earlier?.meaning.kind ?? '');
-    if (earlier && !hides)
+    if (earlier && this.levels.at(-1)!.has(name.text))
       refuse(
         name.span,
         'duplicate',
         `'${name.text}' is already declared on ${describeLine(earlier.span)}. Choose another name.`,
       );
+    if (earlier?.meaning.kind === 'variable') {
+      const message = `'${name.text}' hides the variable of ${describeLine(earlier.span)}, which cannot be used here.`;
+      this.problems.push({ ...problemAt(name.span, 'hidden-variable', message), severity: 'warning' });
+    }
     this.levels.at(-1)!.set(name.text, { meaning, span: name.span });
     this.find(name);
   }
@@ -113,6 +116,10 @@ export class Scope {
     const local = this.newLocal(name, type, assignable);
     if (name.text !== '_') this.declare(name, { kind: 'local', local });
     return local;
+  }
+
+  alias(name: Name, standsFor: Expression): void {
+    if (name.text !== '_') this.declare(name, { kind: 'local', local: this.newLocal(name, standsFor.type), standsFor });
   }
 
   within<Result>(work: () => Result): Result {

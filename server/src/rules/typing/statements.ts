@@ -1,7 +1,7 @@
 import { attempt, refuse } from '../problems';
 import type { Expression, Statement } from '../program';
 import type { ExpressionSyntax, Name, StatementSyntax } from '../syntax/tree';
-import { BOOL, describeType, join, SITE, SITES, widen } from '../types';
+import { BOOL, join, SITE, SITES, widen } from '../types';
 import type { Type } from '../types';
 import { rootOf } from '../walk';
 import {
@@ -10,16 +10,27 @@ import {
   convertOrFill,
   ExpressionTyper,
   mismatch,
-  numeral,
-  operation,
+  partOf,
   quoted,
   read,
+  requireTuple,
 } from './expressions';
 import type { Scope } from './scope';
 
 /** In ms, for a timer that gives no duration. */
 const USUAL_TIMEOUT = 100;
 const IN_RELATIONS: StatementSyntax['kind'][] = ['if', 'for', 'let', 'edge'];
+
+/** `target` is `x`, or a part of it such as `x[j]`. */
+function firstValueOf(target: Expression): Expression {
+  const { type, span } = target;
+  if (target.kind === 'operation')
+    return { ...target, operands: target.operands.with(0, firstValueOf(target.operands[0])) };
+  if (target.kind !== 'variable' || target.site)
+    return refuse(span, 'type', "'reset' takes one of the site's own variables.");
+  const { variable } = target;
+  return variable.initial.kind === 'literal' ? variable.initial : { kind: 'first', variable, type, span };
+}
 
 export class StatementTyper {
   private readonly expressions: ExpressionTyper;
@@ -50,15 +61,8 @@ export class StatementTyper {
       case 'append':
         return this.change(syntax.kind, syntax.target, syntax.value, syntax);
       case 'reset': {
-        const { variable } = scope.require(syntax.name, 'variable');
-        const target = this.target({ kind: 'name', name: syntax.name, span: syntax.name.span });
-        const { initial, type } = variable;
-        return {
-          kind: 'assign',
-          target,
-          value: initial.kind === 'literal' ? initial : { kind: 'first', variable, type, span },
-          span,
-        };
+        const target = this.target(syntax.target);
+        return { kind: 'assign', target, value: firstValueOf(target), span };
       }
       case 'let':
         return scope.declaring(syntax.names, () => this.let(syntax));
@@ -159,11 +163,10 @@ export class StatementTyper {
     const type = written ? scope.typeOf(written) : widen(inferred.type);
     const value = convertOrFill(inferred, type);
     if (names.length === 1) return [{ kind: 'let', local: scope.bind(names[0], type, true), value, span }];
-    if (type.kind !== 'tuple' || type.items.length !== names.length)
-      refuse(value.span, 'type', `Expected a tuple of ${names.length} here, but this is a ${describeType(type)}.`);
+    requireTuple(type, names, value.span);
     const whole = scope.newLocal({ text: 'tuple', span }, type);
     const parts = names.map((name, at): Statement => {
-      const part = operation('item', type.items[at], name.span, read(whole, span), numeral(at, span));
+      const part = partOf(read(whole, span), at, name.span);
       return { kind: 'let', local: scope.bind(name, part.type, true), value: part, span };
     });
     return [{ kind: 'let', local: whole, value, span }, ...parts];

@@ -74,7 +74,10 @@ export function completionsAt(analysis: ScenarioAnalysis, offset: number, afterS
   const { syntax } = analysis;
   const block = blockAround(syntax, offset);
   // In rules nearly every space is followed by something, and a list at each would be in the way.
-  if (block && afterSpace && !/\b(on|send|extends|of|by) $/.test(syntax.text.slice(Math.max(0, offset - 9), offset))) return { start: offset, items: [] };
+  if (block && afterSpace && !/\b(on|send|extends|of|by) $/.test(syntax.text.slice(Math.max(0, offset - 9), offset)))
+    return { start: offset, items: [] };
+  // The condition of a property may start on the next line.
+  if (block && syntax.text[offset - 1] === ':') return { start: offset, items: [] };
   const { start, items } = block ? ruleCompletionsAt(analysis, block, offset) : candidatesAt(analysis, offset);
   const typed = syntax.text.slice(start, offset).toLowerCase();
   const isValid = /^[\d.]/.test(typed) || items.some(({ label }) => label.toLowerCase() === typed);
@@ -100,9 +103,7 @@ function candidatesAt(analysis: ScenarioAnalysis, offset: number): Completions {
   const { syntax } = analysis;
   const isCovered = syntax.tokens.some(
     ({ kind, start, end }) =>
-      start < offset &&
-      offset <= end &&
-      (kind === 'comment' ||  (kind === 'raw' && offset > start + 4)),
+      start < offset && offset <= end && (kind === 'comment' || (kind === 'raw' && offset > start + 4)),
   );
   if (isCovered) return { start: offset, items: [] };
 

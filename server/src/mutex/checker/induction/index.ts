@@ -5,7 +5,7 @@ import { stateLines } from '../../step-text';
 import { reasonToStop } from '../reachability';
 import { overallResult, replayed, unbroken } from '../replay';
 import type { Search } from '../search';
-import { boundsLine, boundsOf, ignoredIn, ignoredLines, namesWith } from '../verdict';
+import { boundsOf, describeBounds, ignoredIn, ignoredLines, namesWith } from '../verdict';
 import { searchReachable } from './reachable';
 import type { Reachable } from './reachable';
 import { StepCase } from './step-case';
@@ -59,7 +59,7 @@ export function checkInduction(search: Search, mostCases: number | undefined): C
   const summary = [
     headline(report),
     ...induction.counterexamples.map((counterexample) => lesson(counterexample, reachable)),
-    boundsLine(report, system, statesCovered(stepCase)),
+    describeBounds(system, statesCovered(stepCase)),
     `Took ${plural(report.transitions, 'step')} from ${plural(report.states, 'case')} in which the properties hold. A case is all the states that agree on what the properties read.`,
     ...ignoredLines(report),
   ].join('\n');
