@@ -4,12 +4,15 @@ const MINUTE = 60_000;
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {
           name: 'unit',
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: ['test/compiler/**', 'test/editor/**'],
+          // Loading the analysis again for each file would take longer than its tests.
+          isolate: false,
           testTimeout: MINUTE,
           hookTimeout: MINUTE,
         },

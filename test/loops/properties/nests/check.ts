@@ -81,7 +81,8 @@ class LoopCheck {
       yield `is ${expected}, not ${verdict}: ${reason}`;
 
     const missed = shared.find(
-      (collision) => !dependences.some((d) => this.isAbout(d, collision) && allows(d, collision)),
+      (collision) =>
+        !collision.isKilled && !dependences.some((d) => this.isAbout(d, collision) && allows(d, collision)),
     );
     if (missed && dependences.length < MOST_LISTED) {
       const [from, to] = [missed.source, missed.sink].map(({ access }) => this.listing.places.get(access)!);

@@ -17,6 +17,8 @@ export interface Collision {
   source: Touch;
   sink: Touch;
   distance: number[];
+  /** A flow whose read gets its value from a write in its own iteration of `loop`. */
+  isKilled?: boolean;
 }
 
 const RELATIONS: Record<Guard['relation'], (difference: number) => boolean> = {
@@ -75,12 +77,15 @@ export function collisionOf(source: Touch, sink: Touch): Collision | undefined {
   return { loop: source.within[carrier].loop, kind, source, sink, distance };
 }
 
-export function* collisionsIn(elements: Touch[][]) {
+export function* collisionsIn(elements: Touch[][]): Generator<Collision> {
   for (const touches of elements) {
+    let lastWrite = touches[0];
     for (let later = 1; later < touches.length; later++) {
+      if (touches[later - 1].isWrite) lastWrite = touches[later - 1];
+      const carrier = collisionOf(lastWrite, touches[later])?.loop;
       for (let earlier = 0; earlier < later; earlier++) {
         const collision = collisionOf(touches[earlier], touches[later]);
-        if (collision) yield collision;
+        if (collision) yield { ...collision, isKilled: collision.kind === 'flow' && collision.loop !== carrier };
       }
     }
   }
