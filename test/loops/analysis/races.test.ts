@@ -56,7 +56,7 @@ test('sharing', () =>
       for (int i = 0; i < n; i++) { // race none
         t = a[i]; a[i] = t;
       }
-      #pragma omp taskloop shared(t)
+      #pragma omp parallel master taskloop shared(t)
       for (int i = 0; i < n; i++) { // race proven: t
         t = a[i]; a[i] = t;
       }

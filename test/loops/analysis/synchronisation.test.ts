@@ -22,7 +22,7 @@ test('a lock protects only the paths that hold it', () =>
     #pragma omp parallel for private(lock)
     for (int i = 0; i < n; i++) { omp_set_lock(&lock); s += a[i]; omp_unset_lock(&lock); } // race proven: s
     #pragma omp parallel for
-    for (int i = 0; i < n; i++) if (omp_test_lock(&lock)) { s += 1; omp_unset_lock(&lock); } // race possible: s`));
+    for (int i = 0; i < n; i++) if (omp_test_lock(&lock)) { s += 1; omp_unset_lock(&lock); } // race none`));
 
 test('atomic read leaves its subscript unprotected', () =>
   inFunction(`

@@ -5,7 +5,7 @@ interface PlaceUse {
   type: Type;
   span: Span;
   /** The language keeps this use from racing: the object is atomic, or a static that is being initialised. */
-  synchronised?: boolean;
+  synchronised?: boolean | 'this use';
   /** Completes "… unless": when a write here stores nothing, as in "every key is already in the map". */
   unwrittenIf?: string;
 }

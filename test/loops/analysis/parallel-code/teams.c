@@ -245,7 +245,7 @@ void test_lock(omp_lock_t *lock) { // unknown
     omp_unset_lock(lock);
   }
 }
-void test_lock_once(omp_lock_t *lock) { // unknown
+void test_lock_once(omp_lock_t *lock) { // none
 #pragma omp parallel
   if (omp_test_lock(lock)) {
     hits++;

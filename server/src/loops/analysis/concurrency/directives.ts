@@ -13,7 +13,7 @@ const ONE_CONSTRUCT =
 const CONSTRUCTS_WITH_RULES = new Set([
   ...LOOP_CONSTRUCTS,
   ...words('caller parallel teams target task sections section single workshare scope master masked'),
-  ...words('barrier taskwait taskgroup critical atomic ordered flush scan'),
+  ...words('barrier taskwait taskgroup critical atomic ordered flush scan queue-wait'),
   // These neither start nor order anything.
   ...words('taskyield nothing error assume tile unroll reverse interchange allocators depobj'),
   ...['target data', 'target update', 'target enter data', 'target exit data'],
@@ -22,7 +22,7 @@ const CONSTRUCTS_WITH_RULES = new Set([
 const CLAUSES_WITH_RULES = new Set([
   ...words('shared private firstprivate lastprivate linear reduction in_reduction task_reduction default'),
   ...words('copyin copyprivate map defaultmap if final num_threads num_teams num_tasks filter bind order'),
-  ...words('collapse ordered schedule dist_schedule safelen doacross tile-size'),
+  ...words('collapse ordered schedule dist_schedule safelen doacross tile-size async wait gangs'),
   ...words('critical atomic flush threads simd seq_cst acq_rel acquire release relaxed mergeable'),
   // These choose where and how fast the work runs, and not what may run at once.
   ...words('proc_bind simdlen aligned nontemporal allocate allocator uses_allocators device thread_limit hint'),
@@ -43,6 +43,9 @@ export function leavesOf({ constructs }: Directive): string[] {
 export function unruledPartOf(directive: Directive): string | undefined {
   const construct = leavesOf(directive).find((leaf) => !CONSTRUCTS_WITH_RULES.has(leaf) && !leaf.startsWith('cancel'));
   if (construct) return construct.replace(/(?<=metadirective) .*/, '');
+  // A copy that goes on beside the code after it reads one memory and writes another, and the walk has only one.
+  const [leaf] = leavesOf(directive);
+  if (/^target (?:update|enter|exit)/.test(leaf) && clauseOf(directive, 'nowait')) return `${leaf} nowait`;
   const clause = directive.clauses.find((each) => !hasRule(each));
   if (clause?.name !== 'depend' && clause?.name !== 'nowait') return clause?.name;
   return `${clause.name}(${clause.modifier ? `${clause.modifier}: ` : ''}${clause.words.join(', ')})`;

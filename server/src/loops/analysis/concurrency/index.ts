@@ -11,7 +11,7 @@ import type { StatedFacts } from '../stated-facts';
 import { outlineOf } from '../walk';
 import type { Threading } from '../walk/regions';
 import { reportFault, reportRace } from './account';
-import { lostValues, readsBeforeSet } from './clauses/privates';
+import { lostValues, readsBeforeSet, unsetLastValues } from './clauses/privates';
 import { misfitReductions, misfitSteps } from './clauses/reductions';
 import { misfitMaps } from './clauses/sections';
 import { associatedLoops, directiveOn, isConstruct, nestIn, regionsAround, unruledPartOf } from './directives';
@@ -86,6 +86,7 @@ export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestio
   const faults = own.flatMap((construct) => [
     ...readsBeforeSet(context, construct),
     ...lostValues(context, construct, serialOf(construct)?.clauses),
+    ...unsetLastValues(context, construct),
     ...misfitReductions(context, construct),
     ...misfitSteps(context, construct),
     ...misfitMaps(context, construct),

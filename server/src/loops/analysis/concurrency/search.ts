@@ -91,13 +91,14 @@ export class RaceSearch {
     for (const access of model.trace.accesses) {
       const { location, time, isWrite, region } = access;
       while (cuts[id] < time) id++;
-      if (!region || location.synchronised || location.base.effect?.threadSafe) continue;
+      if (!region || location.synchronised === true || location.base.effect?.threadSafe) continue;
       // The same read again tells nothing new, unless the order of the text or a lock tells the two apart.
       const key = `${id} ${locationKey(location)} ${location.approximate}`;
       const twin = seen.get(key);
       const isRepeat =
         twin &&
         twin.isWrite === isWrite &&
+        twin.location.synchronised === location.synchronised &&
         twin.guard === access.guard &&
         twin.locks.length + access.locks.length === 0;
       if (
@@ -175,7 +176,7 @@ export class RaceSearch {
     const owner =
       cause.kind === 'task'
         ? cause.task
-        : cause.kind === 'iterations'
+        : cause.kind !== 'same-phase'
           ? cause.work
           : (cause.first ?? cause.second ?? fork);
     if (!fork.inCallee && !owner.inCallee) return false;
@@ -301,11 +302,13 @@ export class RaceSearch {
     return this.rows.get(key);
   }
 
-  private isShared({ pair, runners }: Parting, access: Access): boolean {
+  private isShared({ pair, runners, cause }: Parting, access: Access): boolean {
     const { fork, depth } = pair;
     const { location, span } = access;
     const { base } = location;
     if (isOwnObject(location, fork) || (base.depth >= depth && isOwned(location, Infinity))) return false;
+    // Each construct on the device has its own copies of the scalars.
+    if (cause.kind === 'device' && location.path.length === 0) return false;
     const within = constructsAround(access).filter(({ start }) => start >= fork.start);
     if (within.some((construct) => this.isListedPart(construct, access))) return false;
     const { dialect, span: header } = fork.directive;
@@ -371,7 +374,14 @@ export class RaceSearch {
     if (race.proviso?.kind === 'hidden-lock' && isBeforeRelease(source) && isBeforeRelease(sink))
       return { result: 'doubt', doubt: { kind: 'unseen-lock', name } };
 
+    const isUnderKeptLock = ({ time }: Access): boolean =>
+      this.context.trace.keptLocks.some((held) => contains(held, time));
+    if (isUnderKeptLock(source) && isUnderKeptLock(sink))
+      return { result: 'doubt', doubt: { kind: 'kept-lock', name } };
+
     let proviso: Proviso | undefined;
+    if (parting.cause.kind === 'device')
+      proviso = { kind: parting.cause.by === 'gangs' ? 'several-gangs' : 'unseen-wait' };
     const needsTeam = parting.runners === 'tasks' && team?.name === 'caller' && !fork.name.startsWith('target');
     if (needsTeam && this.calls.inParallel !== 'seen') proviso = { kind: 'called-by-team' };
     if (parting.runners === 'lanes' && this.isTemporary(fork, source)) proviso = { kind: 'lane-temporary' };

@@ -61,8 +61,8 @@ export interface Location {
   restrict?: Base;
   /** The clock when the loop's own routine named the variable; absent if a callee named it. */
   namedAt?: number;
-  /** The language keeps its use from racing. */
-  synchronised?: boolean;
+  /** The language keeps its use from racing. With `this use`, only against other uses that are marked. */
+  synchronised?: boolean | 'this use';
   /** When a write here stores nothing, in words. */
   unwrittenIf?: string;
   /** The subscripts select an element of a section, and which one is not known. */

@@ -54,19 +54,19 @@ const NEXT_WORDS = new Map(
 const TRANSFORMATIONS = words('tile unroll reverse interchange');
 const LOOP_CONSTRUCTS = new Set([...words('for simd distribute taskloop loop'), ...TRANSFORMATIONS]);
 const STANDALONE = words(
-  'barrier taskwait taskyield flush cancel cancellation enter exit update scan depobj interop error nothing',
+  'barrier taskwait taskyield flush cancel cancellation enter exit update scan depobj interop error nothing queue-wait',
 );
 const DECLARATIVE = words('threadprivate groupprivate declare requires allocate begin end assumes');
 const ATOMIC_KINDS = words('read write update capture compare');
 const TAKES_EXPRESSION = words(
-  'collapse safelen simdlen if num_threads ordered num_teams thread_limit grainsize num_tasks device final priority filter hint partial',
+  'collapse safelen simdlen if num_threads ordered num_teams thread_limit grainsize num_tasks device final priority filter hint partial async',
 );
 const TAKES_KEYWORD = words(
   'default proc_bind schedule dist_schedule defaultmap order bind critical doacross when otherwise',
 );
 /** In these the list stands before the colon. */
 const LIST_FIRST = words('linear aligned');
-const LISTS_STORAGE = words('depend map reduction');
+const LISTS_STORAGE = words('depend map reduction copy copyin copyout create');
 
 /** Reads what follows `omp`. Gives `undefined` if that is no directive name; half-typed clauses are read as far as they go. */
 export function parseDirective(

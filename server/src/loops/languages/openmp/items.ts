@@ -15,7 +15,7 @@ const KEYWORDS = (
   'reduction in_reduction task_reduction default defaultmap copyin copyprivate map if final num_threads num_teams ' +
   'num_tasks thread_limit filter bind order collapse schedule dist_schedule safelen simdlen depend doacross read ' +
   'write capture compare threads untied mergeable grainsize priority device proc_bind aligned sizes partial full ' +
-  'seq_cst acq_rel acquire release relaxed kernels serial'
+  'seq_cst acq_rel acquire release relaxed kernels serial assume assumes holds wait async gang worker vector'
 )
   .split(' ')
   .sort((one, other) => other.length - one.length);

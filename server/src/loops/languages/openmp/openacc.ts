@@ -2,15 +2,16 @@
 import type { Clause, Directive } from '../../ir';
 
 const COMPUTE = ['parallel', 'kernels', 'serial'];
-const KEPT = ['private', 'firstprivate', 'reduction', 'collapse', 'atomic'];
+const KEPT = ['private', 'firstprivate', 'reduction', 'collapse', 'atomic', 'async', 'wait'];
+const MAPS = /^(?:copy(?:in|out)?|create)$/;
 /** These place data or work, and let nothing more run at once. */
 const IDLE =
-  /^(?:gang|worker|vector|independent|num_gangs|num_workers|vector_length|(?:p|present_or_)?(?:copy(?:in|out)?|create)|present|no_create|deviceptr|attach|default|if|self|async|wait|device_type|dtype)$/;
+  /^(?:gang|worker|vector|independent|num_gangs|num_workers|vector_length|(?:p|present_or_)?(?:copy(?:in|out)?|create)|present|no_create|deviceptr|attach|default|if|self|device_type|dtype)$/;
 
 export const isCompute = ({ constructs }: Directive): boolean => COMPUTE.includes(constructs[0]);
 
 /**
- * The directive to judge, if this one says that iterations are independent (2.9), or is `atomic`. `compute` is the
+ * The directive to judge, if this one says that iterations are independent (2.9), or is `atomic` or `wait`. `compute` is the
  * compute construct that it is in, and `isOutermost` whether no loop directive lies between.
  */
 export function fromOpenAcc(
@@ -20,6 +21,10 @@ export function fromOpenAcc(
 ): Directive | undefined {
   const { constructs, clauses, span } = directive;
   if (constructs[0] === 'atomic') return { ...directive, dialect: 'openacc' };
+  if (constructs[0] === 'wait') {
+    const queues = clauses.find(({ name }) => name === 'wait') ?? { name: 'wait', words: [], variables: [], span };
+    return { dialect: 'openacc', constructs: ['queue-wait'], clauses: [queues], span };
+  }
   const has = (name: string): boolean => clauses.some((clause) => clause.name === name);
   const kind = (isCompute(directive) ? directive : compute)?.constructs[0];
   // Under `kernels` or `auto` the compiler must prove the loop parallel by itself.
@@ -28,10 +33,18 @@ export function fromOpenAcc(
   const inherited =
     compute && !isCompute(directive) && isOutermost ? compute.clauses.filter(({ name }) => KEPT.includes(name)) : [];
   const own = clauses.flatMap((clause): Clause[] => {
+    // Data that is on the device already is not copied, so only the length of a section can be held against its use.
+    if (MAPS.test(clause.name)) return [{ ...clause, name: 'map', modifier: 'tofrom' }];
     if (clause.name !== 'tile') return IDLE.test(clause.name) ? [] : [clause];
     return [
       { ...clause, name: 'collapse', variables: [], value: { kind: 'integer', value: BigInt(clause.words.length) } },
     ];
   });
-  return { dialect: 'openacc', constructs: ['parallel', 'for'], clauses: [...inherited, ...own], span };
+  // The loops of one `parallel` block are dealt out to the same gangs. The clause's span names that block.
+  const isInBlock = kind === 'parallel' && compute?.constructs.length === 1 && !isCompute(directive) && isOutermost;
+  const gangs: Clause[] =
+    isInBlock && (has('gang') || !(has('worker') || has('vector')))
+      ? [{ name: 'gangs', words: [], variables: [], span: compute.span }]
+      : [];
+  return { dialect: 'openacc', constructs: ['parallel', 'for'], clauses: [...inherited, ...own, ...gangs], span };
 }

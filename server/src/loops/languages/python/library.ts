@@ -123,6 +123,7 @@ export const LIBRARY: Library = {
       (call) => (call.keywords.size > 0 ? undefined : creates(MAP)(call)),
     ],
     ['', 'iter open map filter zip enumerate reversed collections.defaultdict collections.deque', unseenObject],
+    ['cython.parallel.', 'threadid', ({ span }) => whole({ kind: 'runtime', operation: 'thread-number', span })],
     ['numba.', 'get_thread_id', ({ span }) => whole({ kind: 'runtime', operation: 'thread-number', span })],
     ['', 'print sys.stdout.write', uses('the output stream')],
     ['', 'input', uses('the input stream', TEXT)],

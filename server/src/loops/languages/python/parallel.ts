@@ -1,5 +1,6 @@
 // The `prange` of Numba and of Cython, with the clauses that each infers.
 import type { Clause, Directive, Loop, Statement, Variable } from '../../ir';
+import { visit } from '../../ir/traverse';
 import type { Context } from '../managed/model/context';
 import { assignedIn } from '../managed/lower/statements';
 import { forEachNode, namesIn, spanOf, type Step, type StepOf, type Term } from '../managed/syntax/tree';
@@ -26,11 +27,25 @@ function runsInParallel(context: Context): boolean {
   );
 }
 
+/** Numba runs a loop in order if it has a second way out. */
+function leavesEarly({ body }: Loop): boolean {
+  const [labels, jumps] = [new Set<string>(), new Set<string>()];
+  visit(body, {
+    statement(statement) {
+      if (statement.kind === 'label') labels.add(statement.label);
+      if (statement.kind === 'goto') jumps.add(statement.label);
+      if (statement.kind === 'return') jumps.add('');
+    },
+  });
+  return [...jumps].some((label) => !labels.has(label));
+}
+
 /** Only the outermost `prange` runs in parallel. Names that it only folds into are reductions; others that it sets are private. */
 export function parallelLoop(context: Context, loop: Loop, { source, body }: StepOf<'each'>): Statement | undefined {
   const isInner = context.loops.some((outer) => outer.type === 'each' && dialectOf(context, outer.source));
   const dialect = dialectOf(context, source);
-  if (!dialect || isInner || (dialect === 'prange' && !runsInParallel(context))) return undefined;
+  if (!dialect || isInner || (dialect === 'prange' && (!runsInParallel(context) || leavesEarly(loop))))
+    return undefined;
   const span = spanOf(source);
   const clause = (name: string, variables: Variable[], modifier?: string): Clause => ({
     name,

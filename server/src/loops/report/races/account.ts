@@ -15,7 +15,7 @@ export interface DataRaceAccount {
 
 export interface Act {
   /** `number` tells it from the other actor. `creator` is the code that goes on after making a task. */
-  actor: { kind: 'iteration' | 'thread' | 'team' | 'section' | 'task' | 'creator'; number?: string[] };
+  actor: { kind: 'iteration' | 'thread' | 'team' | 'section' | 'task' | 'loop' | 'creator'; number?: string[] };
   isWrite: boolean;
   text: string;
   callee?: string;
@@ -44,6 +44,8 @@ export type Proviso =
         | 'called-by-team'
         | 'same-argument'
         | 'lane-temporary'
+        | 'several-gangs'
+        | 'unseen-wait'
         | 'implicit-copy';
     };
 
@@ -64,6 +66,8 @@ export type PlainCure =
   | 'taskwait'
   | 'copy-or-taskwait'
   | 'two-leagues'
+  | 'two-regions'
+  | 'one-queue'
   | 'atomic-or-two-leagues'
   | 'atomic'
   | 'atomic-or-reduction'
@@ -74,6 +78,7 @@ export type PlainCure =
   | 'barrier-before-loop'
   | 'private-or-single'
   | 'private-or-in-order'
+  | 'guard-or-in-order'
   | 'library-reduction'
   | 'whole-variable'
   | 'bytes'
@@ -93,7 +98,7 @@ export interface Named {
 export type Opening = { failedGuard?: FailedGuard } & (
   | { kind: 'iterations'; work: Named; runners: Runners }
   | { kind: 'task'; task: Named; clause?: 'nowait' | 'nogroup'; isLaterPass: boolean }
-  | { kind: 'grandchild'; isLaterPass: boolean }
+  | { kind: 'grandchild' | 'gangs' | 'queue'; isLaterPass: boolean }
   | { kind: 'sections' }
   | {
       kind: 'same-phase';
@@ -144,6 +149,7 @@ export type Doubt =
         | 'computed-rows'
         | 'handshake'
         | 'unseen-lock'
+        | 'kept-lock'
         | 'callers';
       name: string;
     };
@@ -151,6 +157,8 @@ export type Doubt =
 /** A clause, or the lack of one, that does not fit what the code does to the variable `name`. */
 export type Misfit = { name: string } & (
   | { kind: 'read-before-set' | 'lost-value'; update?: string }
+  /** `leaf` is the construct, which has no loop. */
+  | { kind: 'lost-store'; leaf: string; update?: string }
   | { kind: 'wrong-operator'; listed: string; used: string }
   | { kind: 'outside-section'; clause: string; section: string; element: string }
   | { kind: 'wrong-step'; listed: bigint; used: bigint }
@@ -158,6 +166,7 @@ export type Misfit = { name: string } & (
       kind:
         | 'partial-result'
         | 'overwritten'
+        | 'unset-last'
         | 'carried-private'
         | 'mergeable'
         | 'unmapped-scalar'

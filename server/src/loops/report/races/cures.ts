@@ -8,6 +8,8 @@ const PLAIN: Record<PlainCure, string> = {
   taskwait: 'Put a `taskwait` before the second access.',
   'copy-or-taskwait': 'Give the task a copy with `firstprivate(NAME)`, or put a `taskwait` before the second access.',
   'two-leagues': 'Teams do not wait for each other: use two `teams` constructs.',
+  'two-regions': 'Give each loop a `parallel` construct of its own.',
+  'one-queue': 'Put both loops in one `async` queue, or a `wait` between them.',
   'atomic-or-two-leagues': 'Use `atomic`, or two `teams` constructs.',
   atomic: 'Make the update `atomic`.',
   'atomic-or-reduction': 'Make the update `atomic`, or use a `reduction`.',
@@ -19,6 +21,7 @@ const PLAIN: Record<PlainCure, string> = {
   'private-or-single': 'Make `NAME` private, let one thread write it under `single`, or guard it with `critical`.',
   'private-or-in-order':
     'If each iteration sets `NAME` before it uses it, make it private. If not, run this loop in order.',
+  'guard-or-in-order': 'Guard the accesses with `critical` or a lock, or run this loop in order.',
   'library-reduction': 'Use a parallel reduction, or an atomic update.',
   'whole-variable': 'Accumulate into a whole variable that the loop can reduce.',
   bytes: 'Its elements share words of memory: store one element a byte.',

@@ -57,6 +57,10 @@ function provisoText(proviso: Proviso): string {
       return `depending on ${proviso.name ? `\`${proviso.name}\`` : 'an offset'}`;
     case 'implicit-copy':
       return 'if the task uses the value that it copies';
+    case 'several-gangs':
+      return 'if different gangs run them';
+    case 'unseen-wait':
+      return 'unless a data directive between them waits';
     case 'library':
       return 'unless your library guards it';
     case 'hidden-lock':

@@ -41,5 +41,6 @@ const CAUSES: Record<Extract<Doubt, { name: string }>['kind'], string> = {
   'computed-rows': 'this function sets the pointers to its rows, and the rows may overlap',
   handshake: 'the threads wait for each other by hand, with a flag or a lock',
   'unseen-lock': 'both lie before the release of a lock that was not seen to be taken',
+  'kept-lock': 'a loop before them takes a lock and keeps it, which was not followed',
   callers: 'that depends on the arguments that each thread passes',
 };

@@ -24,12 +24,36 @@ export function describeMisfit(fault: Misfit, dialect: Dialect): [RaceKind, stri
           'lost-private',
           `Several iterations of DO CONCURRENT set ${quoted}, so it is undefined when this reads it. Compute it after the loop.`,
         ];
+      if (dialect === 'prange')
+        return [
+          'lost-private',
+          `Each thread has its own ${quoted}, so this does not read what the loop stored in it. Store it in an array, or update it as a reduction, as in \`${name} += x\`.`,
+        ];
       const cure = fault.update ? `reduction(${fault.update}:${name})` : `lastprivate(${name})`;
       return [
         'lost-private',
         `${quoted} is private to the loop, so this does not read what the loop stored in it. Use \`${cure}\`.`,
       ];
     }
+    case 'lost-store': {
+      const cures: Record<string, string | undefined> = {
+        task: `Use \`shared(${name})\`, and wait for the task.`,
+        sections: `Use \`lastprivate(${name})\`.`,
+        single: `Use \`shared(${name})\` on the region, and no \`private\` here.`,
+      };
+      const cure = fault.update
+        ? `Use \`reduction(${fault.update}:${name})\`.`
+        : `Share it, and let one thread store it under \`single\`.`;
+      return [
+        'lost-private',
+        `\`${fault.leaf}\` works on a copy of ${quoted}, so this does not read what was stored in it. ${cures[fault.leaf] ?? cure}`,
+      ];
+    }
+    case 'unset-last':
+      return [
+        'wrong-clause',
+        `\`lastprivate\` keeps the value of ${quoted} from the last iteration, which may skip this assignment. Use \`lastprivate(conditional: ${name})\`.`,
+      ];
     case 'carried-private':
       return [
         'data-race',
@@ -73,7 +97,7 @@ export function describeMisfit(fault: Misfit, dialect: Dialect): [RaceKind, stri
     case 'not-mapped-from':
       return [
         'wrong-clause',
-        `This writes ${quoted} on the device and the host reads it afterwards, but its \`map\` does not copy it back. Use \`tofrom\`.`,
+        `This writes ${quoted} on the device for the host to read afterwards, but its \`map\` does not copy it back. Use \`tofrom\`.`,
       ];
     case 'unmapped-scalar':
       return [

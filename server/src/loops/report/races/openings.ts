@@ -32,6 +32,10 @@ function missingOrder(opening: Opening): string {
       return `${titleOf(opening.work)} ${DEALING[opening.runners]}.`;
     case 'sections':
       return 'Different threads run the sections of one `sections`, at the same time.';
+    case 'gangs':
+      return `The second access is in a later loop of the same \`parallel\` construct${later}. Gangs do not wait for each other between its loops.`;
+    case 'queue':
+      return `With \`async\`, only its own queue waits for the first loop. No \`wait\` comes before the second access${later}.`;
     case 'grandchild':
       return `The first access is in a task that another task makes. \`taskwait\` and \`depend\` wait only for that other task, and no \`taskgroup\` or barrier comes before the second access${later}.`;
     case 'task': {

@@ -27,6 +27,7 @@ const staticInCallee = ({ source: { callee, location } }: DataRace): Cure | unde
 export function cureFor(context: Concurrency, race: DataRace, circumstances: Circumstances): Cure {
   const { cause } = race.parting;
   if (cause.kind === 'task') return cureForTask(race, cause);
+  if (cause.kind === 'device') return { kind: cause.by === 'gangs' ? 'two-regions' : 'one-queue' };
   if (cause.kind === 'same-phase') return cureInPhase(context, race, cause, circumstances);
   return cureInLoop(race, cause.work, circumstances);
 }
@@ -115,7 +116,7 @@ function cureInLoop(race: DataRace, work: Construct, circumstances: Circumstance
 }
 
 function cureWithoutClause(
-  { source, sink, parting }: DataRace,
+  { source, sink, parting, proviso }: DataRace,
   work: Construct,
   { name, serial }: Circumstances,
 ): Cure {
@@ -132,7 +133,11 @@ function cureWithoutClause(
   if (loops.length > 1 && serial?.verdict === 'parallel')
     return { kind: 'uncollapse', count: constantClause(work, 'collapse')! };
   const moves = parting.pair.symbols.behind([source, sink].flatMap(({ location }) => indicesOf(location)));
+  const isScattered = [...moves].some(
+    (unknown) => parting.pair.varies(unknown) && !/counter|defined/.test(parting.pair.symbols.info(unknown).origin),
+  );
+  if (isScattered || proviso?.kind === 'unsettled') return { kind: 'guard-or-in-order' };
   if (!loops.some(({ counter }) => moves.has(counter.asUnknown!))) return { kind: 'private-or-in-order' };
   // `firstprivate` would keep the old values for a loop that only reads ahead.
-  return { kind: dependence?.kind === 'flow' ? 'no-clause' : 'separate-array' };
+  return { kind: dependence?.kind === 'flow' && !proviso ? 'no-clause' : 'separate-array' };
 }

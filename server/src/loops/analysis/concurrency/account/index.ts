@@ -75,6 +75,7 @@ function actorOf(
 ): Act['actor'] {
   const access = isSink ? sink : source;
   if (cause.kind === 'task') return { kind: isSink && !cause.other ? 'creator' : 'task' };
+  if (cause.kind === 'device') return { kind: 'loop' };
   const work = cause.kind === 'iterations' ? cause.work : isSink ? cause.second : cause.first;
   const loops = work ? dealtLoopsAround(work, access) : [];
   const indices = example && loops.map((loop) => `${example.iteration(loop, isSink)}`);

@@ -16,6 +16,7 @@ function missingOrder({ model }: Concurrency, { parting: { cause, runners, pair 
   };
   if (cause.kind === 'iterations') return { kind: 'iterations', work: named(cause.work), runners };
   const isLaterPass = cause.round !== undefined;
+  if (cause.kind === 'device') return { kind: cause.by, isLaterPass };
   if (cause.kind === 'task') {
     const { task, inner } = cause;
     const clause = task.name === 'task' ? undefined : task.name === 'taskloop' ? 'nogroup' : 'nowait';
@@ -43,7 +44,7 @@ function failedGuard({ trace }: Concurrency, { parting, source, sink }: DataRace
   const { pair, runners } = parting;
   const since = pair.fork.name === 'task' ? 0 : pair.fork.start;
   const guardOf = (access: Access): Guard | undefined => {
-    if (trace.atomic.has(access)) return 'atomic';
+    if (trace.atomic.has(access) || access.location.synchronised) return 'atomic';
     if (constructsAround(access).some(({ name, start }) => name === 'critical' && start > since)) return 'critical';
     return access.locks.some(({ location }) => trace.lockTimes.get(location)! > since) ? 'lock' : undefined;
   };

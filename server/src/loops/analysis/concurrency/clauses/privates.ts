@@ -3,6 +3,7 @@ import { and, FALSE, polynomialsOf } from '../../../math/formula';
 import type { Clauses } from '../../../../protocol/loops';
 import { accessesTo, exposure, readAfter } from '../../dependences/coverage';
 import { PairSpace } from '../../dependences/pair-space';
+import { guardsBelow } from '../../model/guards';
 import type { Base } from '../../model/locations';
 import { type Access, during, nestOf } from '../../model/routine-model';
 import type { ClauseFault } from '../findings';
@@ -72,7 +73,8 @@ export function lostValues(context: Concurrency, construct: Construct, serial: C
   const faults = construct.copies.flatMap((copy): ClauseFault[] => {
     const { variable, original, clause, isIndex } = copy;
     if (!isScalar(copy) || copy.copiesOut || clause?.name === 'in_reduction' || original.path.length > 0) return [];
-    const write = usesOf(context, copy).findLast(({ isWrite }) => isWrite);
+    const uses = usesOf(context, copy);
+    const write = uses.findLast(({ isWrite }) => isWrite);
     const read = write && readOfOriginal(context, original.base, construct);
     if (!read) return [];
     const at = { construct, name: variable.name, source: write.span, sink: read.span };
@@ -81,13 +83,37 @@ export function lostValues(context: Concurrency, construct: Construct, serial: C
       return !clause && variable.type.kind !== 'pointer' && !isPrivateInside(context, construct, write)
         ? [{ ...at, kind: 'unmapped-scalar', isCertain: false }]
         : [];
+    if (loops.length === 0) {
+      // A value that the construct goes on to use was its own. One that it only stores was meant for the code after it.
+      const isUnused = write === uses.at(-1) && !write.callee && write.loop === construct.loop;
+      return isUnused ? [{ ...at, kind: 'lost-store', leaf, isCertain: true, update: write.update }] : [];
+    }
     const isAsked = isIndex || (clause !== undefined && clause.name !== 'default');
-    const isLost = loops.length > 0 && isAsked && (directive.dialect === 'openmp' || directive.dialect === 'openacc');
+    const isLost = /^(?:openmp|openacc|prange)$/.test(directive.dialect) && (isAsked || leaf === 'taskloop');
     return isLost ? [{ ...at, kind: 'lost-value', isCertain: true, update: isIndex ? undefined : write.update }] : [];
   });
   return directive.dialect === 'do-concurrent' && loops.length > 0
     ? [...faults, ...undefinedAfter(context, construct, serial)]
     : faults;
+}
+
+/** `lastprivate` keeps what the last iteration left in its copy, which is nothing if a test kept it from storing (5.4.5). */
+export function unsetLastValues(context: Concurrency, construct: Construct): ClauseFault[] {
+  const { symbols } = context.model;
+  const [loop] = construct.loops;
+  return construct.copies.flatMap((copy): ClauseFault[] => {
+    const { clause, variable, isIndex } = copy;
+    if (!loop || !isScalar(copy) || isIndex || clause?.name !== 'lastprivate' || clause.modifier) return [];
+    const [write, ...others] = usesOf(context, copy).filter((use) => !context.trace.byClause.has(use));
+    if (!write?.isWrite || others.length > 0) return [];
+    const tests = guardsBelow(loop.bodyGuard, write.guard).filter(({ isBranch }) => isBranch);
+    const isOnData = [...symbols.behind(tests.flatMap(({ formula }) => polynomialsOf(formula)))].some((unknown) => {
+      const { origin, depth } = symbols.info(unknown);
+      return depth >= loop.depth && origin !== 'counter' && origin !== 'defined';
+    });
+    const at = { construct, name: variable.name, source: clause.span, sink: write.span };
+    return isOnData ? [{ ...at, kind: 'unset-last', isCertain: false }] : [];
+  });
 }
 
 const isPrivateInside = ({ trace }: Concurrency, target: Construct, write: Access): boolean =>

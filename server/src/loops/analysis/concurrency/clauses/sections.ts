@@ -63,8 +63,10 @@ export function outsideSection(
 /** A `map` does nothing to what is on the device already, so its faults are never certain. */
 export function misfitMaps(context: Concurrency, target: Construct): ClauseFault[] {
   const { model, trace } = context;
-  if (target.name !== 'target' && target.name !== 'target data') return [];
-  const isOnDevice = (access: Access): boolean => constructsAround(access).some(({ name }) => name === 'target');
+  const isOpenAcc = target.directive.dialect === 'openacc' && target.name === 'parallel';
+  if (target.name !== 'target' && target.name !== 'target data' && !isOpenAcc) return [];
+  const isOnDevice = (access: Access): boolean =>
+    isOpenAcc || constructsAround(access).some(({ name }) => name === 'target');
   const inside = during(model.trace.accesses, target).filter(isOnDevice);
   const movedElsewhere = trace.constructs
     .filter((other) => other !== target && /^target (?:data|enter|exit|update)/.test(other.name))
@@ -83,8 +85,11 @@ export function misfitMaps(context: Concurrency, target: Construct): ClauseFault
     return items.flatMap(({ location, section }): ClauseFault[] => {
       const isUse = (access: Access): boolean =>
         inSameObject(access.location, location) && objectLength(location) === 0;
-      const uses = inside.filter(isUse);
       const name = section?.text.replace(/[[(].*/, '') ?? location.base.name;
+      // Another name for the same array has a map of its own.
+      const uses = inside.filter(
+        (use) => isUse(use) && (use.callee || nameIn(model.textOf(use.span)) === nameIn(name)),
+      );
       const isListedTwice = target.sections.filter((other) => other.location.base === location.base).length > 1;
       if (isListedTwice || movedElsewhere.includes(nameIn(name)) || uses.length === 0) return [];
       const outside = section ? outsideSection(context, target, section, uses, name) : [];
@@ -95,16 +100,20 @@ export function misfitMaps(context: Concurrency, target: Construct): ClauseFault
         return [{ ...at, kind: 'not-mapped-to', sink: uses[0].span }];
       const write = uses.find(({ isWrite }) => isWrite);
       const next = model.trace.accesses.find((access) => access.time > target.end && isUse(access));
-      const isReadByHost =
-        next &&
-        !next.isWrite &&
-        !constructsAround(next).some((each) => each.name === 'target' && !contains(each, target.start));
+      // What a routine stores in an argument, and does not use again, is for its caller.
+      const isReadByHost = next
+        ? !next.isWrite &&
+          !constructsAround(next).some((each) => each.name === 'target' && !contains(each, target.start))
+        : isArgument(location) && uses.at(-1)!.isWrite && !uses.some(({ isWrite }) => !isWrite);
       return (type === 'to' || type === 'alloc') && write && isReadByHost
         ? [{ ...at, kind: 'not-mapped-from', sink: write.span }]
         : [];
     });
   });
 }
+
+const isArgument = ({ base }: Location): boolean =>
+  base.parameter !== undefined || base.variable?.storage === 'reference';
 
 const nameIn = (item: string): string => item.replace(/[[(].*/, '').toLowerCase();
 

@@ -22,7 +22,7 @@ import {
 export function notExcluded(context: Concurrency, parting: Parting, first: Access, second: Access): Unordered {
   const { atomic, byClause } = context.trace;
   const { pair, runners, cause } = parting;
-  if (atomic.has(first) && atomic.has(second)) return ORDERED;
+  if ([first, second].every((access) => atomic.has(access) || access.location.synchronised)) return ORDERED;
   if (keepsTextOrder(parting) && first.time < second.time) return ORDERED;
   const isCopying = (access: Access): boolean => byClause.has(access) && sharersOf(constructOf(access)!) === pair.fork;
   if (cause.kind === 'same-phase' && isCopying(first) && isCopying(second)) {

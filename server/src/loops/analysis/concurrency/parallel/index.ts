@@ -6,13 +6,14 @@ import { constantClause, keywordOf } from '../directives';
 import { conditionOf, type Construct, constructsAround, contains, isTask, sharersOf } from '../run/constructs';
 import { dealtLoopsAround, earlierIteration, ownerOf, withinSafeLength } from './iterations';
 import { both, type Concurrency, exactly, type Parting, type Position, type Unordered } from './parting';
+import { partingsOnDevice } from './queues';
 import { hasOtherThread, partingsAtTask } from './tasks';
 import { partingsInTeam, runByTwoThreads, workAt } from './teams';
 import { inSecond } from './waits';
 
 /** The ways in which `second` can run while `first`, which a serial run would make earlier, is not yet done. */
 export function partingsOf(context: Concurrency, first: Position, second: Position): Parting[] {
-  return partingsAtForks(context, first, second).map((parting) => {
+  return [...partingsAtForks(context, first, second), ...partingsOnDevice(context, first, second)].map((parting) => {
     // The teams that the two do not part at still decide which thread has which iteration.
     const ownersAt = (position: Position): Unordered[] =>
       constructsAround(position)

@@ -80,7 +80,7 @@ export function withinSafeLength(pair: ExecutionPair, simd: Construct, loops: Lo
 /** With no clause the schedule is the implementation's, which in practice is static. */
 function isStatic(work: Construct): boolean {
   const { directive, name } = work;
-  if (directive.dialect !== 'openmp' || (name !== 'for' && name !== 'distribute')) return false;
+  if (!/^open(?:mp|acc)$/.test(directive.dialect) || (name !== 'for' && name !== 'distribute')) return false;
   const schedule = clauseOf(directive, scheduleClause(work));
   const isLoose =
     /simd/i.test(schedule?.modifier ?? '') || /unconstrained/i.test(clauseOf(directive, 'order')?.modifier ?? '');

@@ -28,6 +28,8 @@ export type Cause =
   | { kind: 'iterations'; work: Construct }
   /** Each is in the work of its construct, or else is run by every thread; no barrier lies between. */
   | { kind: 'same-phase'; first?: Construct; second?: Construct; round?: LoopInstance }
+  /** They are in two OpenACC loops, or two runs of one, which the same `gangs` run, or the first of which is in a `queue`. */
+  | { kind: 'device'; work: Construct; other: Construct; by: 'gangs' | 'queue'; round?: LoopInstance }
   /** The first is in `task`, or in `inner`, a task that it makes and does not wait for. The second is in `other`, if in any. */
   | { kind: 'task'; task: Construct; inner?: Construct; other?: Construct; round?: LoopInstance };
 

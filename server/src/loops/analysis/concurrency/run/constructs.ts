@@ -68,8 +68,10 @@ export interface ThreadedTrace {
   /** The accesses to an original that a clause makes, on the way into a construct or out of it. */
   byClause: Map<Access, Privatisation>;
   lockTimes: Map<Location, number>;
-  /** When a lock is released that was not seen to be taken, as after `omp_test_lock`. */
+  /** When a lock is released that was not seen to be taken, as after a call out of view. */
   strayReleases: number[];
+  /** From where a loop takes a lock that it keeps, as `while (!omp_test_lock(&l))` does, to where that may be released. */
+  keptLocks: { start: number; end: number }[];
   tickets: Ticket[];
 }
 

@@ -3,7 +3,15 @@ import { type Directive, type Expression, INT, NOWHERE, type Statement, type Typ
 import { and, atLeast, equal, less, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
 import { narrowed } from '../../model/guards';
-import { type Base, indicesOf, isPointer, isRegister, type Location, type Value } from '../../model/locations';
+import {
+  type Base,
+  indicesOf,
+  isPointer,
+  isRegister,
+  type Location,
+  shapeKey,
+  type Value,
+} from '../../model/locations';
 import { nestOf } from '../../model/routine-model';
 import { evaluate } from '../../walk/expressions';
 import { releaseLock, takeLock } from '../../walk/locks';
@@ -52,6 +60,7 @@ export class ThreadedRun implements Threading {
     byClause: new Map(),
     lockTimes: new Map(),
     strayReleases: [],
+    keptLocks: [],
     tickets: [],
   };
   private copies: { frame: Frame; copy: Copy }[] = [];
@@ -102,7 +111,13 @@ export class ThreadedRun implements Threading {
     if (operation === 'lock' || operation === 'unlock') {
       const targets = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
       if (operation === 'unlock') {
-        if (!walk.state.locks?.length && walk.recording) this.trace.strayReleases.push(walk.clock++);
+        const held = walk.state.locks ?? [];
+        const shapes = targets.map(({ location }) => shapeKey(location));
+        if (walk.recording && !held.some(({ location }) => shapes.includes(shapeKey(location)))) {
+          const [, start] = [...this.trace.lockTimes].findLast(([lock]) => shapes.includes(shapeKey(lock))) ?? [];
+          if (start === undefined) this.trace.strayReleases.push(walk.clock++);
+          else this.trace.keptLocks.push({ start, end: walk.clock++ });
+        }
         releaseLock(walk, targets, span);
       } else {
         const taken = targets.map(({ when, location }) => ({ when, location: { ...location } }));

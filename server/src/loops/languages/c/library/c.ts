@@ -213,6 +213,14 @@ const lock =
   ({ context, operands, span }) =>
     rvalue({ kind: 'runtime', operation, operand: valueOf(context, operands[0]), span }, C_INT, span);
 
+/** It takes the lock, or else does nothing and says so. */
+const tryLock: Handler = (call) => {
+  const { name, span } = call;
+  const [success, failure] = name.startsWith('pthread') ? [ZERO, ONE] : [ONE, ZERO];
+  const taken = sequence([lock('lock')(call)!.value!, success]);
+  return rvalue(select(input(BOOLEAN, span), taken, failure, INT), C_INT, span);
+};
+
 /** What changes something is no fact, and may not run at all under `NDEBUG`. */
 const assertion: Handler = ({ context, operands, span }) => {
   const condition = conditionOf(context, operands[0]);
@@ -320,6 +328,7 @@ const HANDLERS = handlerTable([
     ({ span }) => rvalue(input(INT, span), C_INT, span),
   ],
   ['omp_set_lock omp_set_nest_lock pthread_mutex_lock', 1, lock('lock')],
+  ['omp_test_lock omp_test_nest_lock pthread_mutex_trylock', 1, tryLock],
   ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
   [
     'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_num_threads omp_set_dynamic omp_set_nested omp_set_max_active_levels',

@@ -5,12 +5,13 @@ import type { Operand } from '../model/operands';
 import type { Resolved } from '../model/scope';
 import type { Library } from '../model/upcalls';
 import { USES_STANDARD } from '../names/lookup';
+import { atomicUpdate } from './atomic-calls';
 import { callCLibrary } from './c';
 import { constructLibraryObject, libraryMethod, libraryObject, libraryOperator, libraryScalar } from './classes';
 import { constructContainer, containerElement } from './containers';
 import { callCppLibrary } from './cpp';
 import { lowerParallelCall } from './parallel-calls';
-import { viewElement, viewMethod } from './views';
+import { constructView, viewElement, viewMethod } from './views';
 
 /** A program may declare a function of the C library itself, but not one of C++'s. */
 function callLibrary(
@@ -21,6 +22,8 @@ function callLibrary(
   span: Span,
 ): Operand | undefined {
   const { qualifier, name } = resolved;
+  const atomic = atomicUpdate({ context, name: qualifier?.name ? `${qualifier.name}::${name}` : name, operands, span });
+  if (atomic) return atomic;
   const isStandard =
     resolved.standard || (!qualifier && context.env.cpp && context.scope.lookup(USES_STANDARD) !== undefined);
   if (qualifier?.name && !isStandard) return undefined;
@@ -42,6 +45,7 @@ export const LIBRARY: Library = {
   element: containerElement,
   object: libraryObject,
   scalar: libraryScalar,
+  constructView,
   constructContainer,
   constructObject: constructLibraryObject,
 };

@@ -1,4 +1,4 @@
-// Parallel loops that are written as calls: `std::for_each` and `std::transform` with a parallel policy, and Kokkos'.
+// Parallel loops that are written as calls: `std::for_each`, `transform` and `generate` with a parallel policy, and Kokkos'.
 import {
   assign,
   type Clause,
@@ -39,6 +39,7 @@ interface Plan {
 }
 
 const PARALLEL_POLICY = /(?:^|::)(?:par|par_unseq|unseq)$/;
+const SERIAL_POLICY = /^(?:Kokkos::)?\w+Policy<[^(]*\bSerial\b/;
 const REDUCERS: Record<string, string | undefined> = { Sum: '+', Prod: '*', Min: 'min', Max: 'max' };
 
 const spelled = ({ unit }: Context, { first, last }: Node): string =>
@@ -51,16 +52,29 @@ const spelled = ({ unit }: Context, { first, last }: Node): string =>
 export function lowerParallelCall(context: Context, call: Node): boolean {
   if (!context.env.cpp || !context.readsOwnTokens || context.probes > 0) return false;
   const callee = child(call, 'function')!;
-  const name = /^(?:::)?(?:Kokkos::(parallel_(?:for|reduce))|(?:std::)?(for_each|for_each_n|transform))$/.exec(
-    spelled(context, callee),
-  );
+  const name =
+    /^(?:::)?(?:Kokkos::(parallel_(?:for|reduce|scan))|(?:std::)?(for_each|for_each_n|transform|generate|generate_n))$/.exec(
+      spelled(context, callee),
+    );
   const given = namedChildren(child(call, 'arguments'));
   if (!name || given.length < 2) return false;
+  const isParallel = name[1]
+    ? !given.some((node) => SERIAL_POLICY.test(spelled(context, node)))
+    : isParallelPolicy(context, given[0]);
+  if (!isParallel) return false;
   let plan: Plan | undefined;
   const setup = context.collect(
     () => (plan = name[1] ? planKokkos(context, name[1], given) : planAlgorithm(context, name[2], given)),
   );
-  if (!plan) return false;
+  if (!plan) {
+    const constructs = [`${name[1] ?? name[2]} in this form`];
+    context.emit({
+      kind: 'region',
+      directive: { dialect: 'call', constructs, clauses: [], span: context.span(callee) },
+      body: [],
+    });
+    return false;
+  }
   context.block(() => {
     setup.forEach((each) => context.emit(each));
     emitLoops(context, plan!, callee, call);
@@ -68,22 +82,24 @@ export function lowerParallelCall(context: Context, call: Node): boolean {
   return true;
 }
 
+const isParallelPolicy = (context: Context, policy: Node): boolean => PARALLEL_POLICY.test(spelled(context, policy));
+
 function kept(context: Context, operand: Operand, name: string): Operand {
   const place = context.temporary(operand.type, operand.span, name);
   context.evaluate(assign(place, valueOf(context, operand)), operand.span);
   return rvalue(read(place), operand.type, operand.span);
 }
 
-function planAlgorithm(context: Context, name: string, [policy, ...given]: Node[]): Plan | undefined {
+function planAlgorithm(context: Context, name: string, [, ...given]: Node[]): Plan | undefined {
   const counts = name === 'transform' ? [4, 5] : [3];
-  if (!PARALLEL_POLICY.test(spelled(context, policy)) || !counts.includes(given.length)) return undefined;
+  if (!counts.includes(given.length)) return undefined;
   const operands = given.slice(0, -1).map((node) => lowerExpression(context, node));
   const [first, end, ...others] = operands.map((operand) =>
     operand.type.kind === 'array'
       ? rvalue(valueOf(context, operand), { kind: 'pointer', target: operand.type.element }, operand.span)
       : operand,
   );
-  const isCounted = name === 'for_each_n';
+  const isCounted = name.endsWith('_n');
   if (![first, ...others, ...(isCounted ? [] : [end])].every(({ type }) => type.kind === 'pointer')) return undefined;
   const starts = [first, ...others].map((start, at) =>
     kept(context, start, spelled(context, given[at === 0 ? 0 : at + 1])),
@@ -93,7 +109,7 @@ function planAlgorithm(context: Context, name: string, [policy, ...given]: Node[
     const target = type.kind === 'pointer' ? type.target : type;
     return lvalue(pointee(value!, index, target, span), target);
   };
-  const output = name === 'transform' ? starts.pop() : undefined;
+  const output = /^(?:transform|generate)/.test(name) ? starts.pop() : undefined;
   return {
     ranges: [{ first: ZERO, limit }],
     function: given.at(-1)!,
@@ -103,6 +119,7 @@ function planAlgorithm(context: Context, name: string, [policy, ...given]: Node[
 }
 
 function planKokkos(context: Context, name: string, written: Node[]): Plan | undefined {
+  if (name === 'parallel_scan') return undefined;
   const lambdaAt = written.findIndex(({ type }) => type === 'lambda_expression');
   const at = lambdaAt >= 0 ? lambdaAt : name === 'parallel_for' ? written.length - 1 : -1;
   const [policy, body, ...totals] = at > 0 ? written.slice(at - 1) : [];

@@ -1,13 +1,46 @@
 // `Kokkos::View`, known without its headers: a handle on an array, subscripted with parentheses.
-import { pure, read, unfollowed, type Place, type Span } from '../../../ir';
+import {
+  allocate,
+  assign,
+  type Expression,
+  POINTER,
+  pure,
+  read,
+  unfollowed,
+  ZERO,
+  type Place,
+  type Span,
+} from '../../../ir';
 import type { Context } from '../model/context';
 import { lvalue, placeOf, pointee, rvalue, valueOf, type Operand } from '../model/operands';
 import { C_INT, DOUBLE, irType, LONG, SOME_NUMBER, type CType } from '../model/types';
 
-const nameOfView = ({ type }: Operand): string | undefined =>
+const nameOfView = ({ type }: Pick<Operand, 'type'>): string | undefined =>
   type.kind === 'unknown' && type.name.startsWith('Kokkos::View<') ? type.name : undefined;
 
 const ELEMENTS: Record<string, CType | undefined> = { double: DOUBLE, int: C_INT, long: LONG };
+
+/** What a view holds is, for the analysis, a pointer to its elements. */
+const handleAt = (place: Place): Place => (place.kind === 'variable' ? place : { ...place, type: POINTER });
+
+/** A view with a label has new elements, and a copy of a view shares them. */
+export function constructView(
+  context: Context,
+  place: Place,
+  type: CType,
+  operands: Operand[],
+): Expression[] | undefined {
+  if (!nameOfView({ type })) return undefined;
+  const [first, ...extents] = operands;
+  const handle = handleAt(place);
+  if (!first) return [assign(handle, ZERO)];
+  if (nameOfView(first) && extents.length === 0) return [assign(handle, read(handleAt(placeOf(context, first))))];
+  const text = first.type.kind === 'array' ? first.type.element : first.type.kind === 'pointer' && first.type.target;
+  const isLabel =
+    text && text.kind === 'integer' && text.bits === 8 && !/<(?:const)?\w*(?:char|int8_t)/.test(nameOfView({ type })!);
+  const sizes = extents.map((each) => valueOf(context, each));
+  return isLabel ? [assign(handle, allocate(sizes, place.span))] : undefined;
+}
 
 export function viewElement(
   context: Context,
@@ -29,9 +62,9 @@ export function viewElement(
       type: irType(at === rest.length - 1 ? type : row),
       span,
     }),
-    pointee(read(placeOf(context, view)), start, rest.length > 0 ? row : type, span),
+    pointee(read(handleAt(placeOf(context, view))), start, rest.length > 0 ? row : type, span),
   );
-  return lvalue(name.includes('Atomic') ? { ...place, synchronised: true } : place, type);
+  return lvalue(name.includes('Atomic') ? { ...place, synchronised: 'this use' } : place, type);
 }
 
 export function viewMethod(

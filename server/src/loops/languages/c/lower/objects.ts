@@ -255,6 +255,8 @@ export function construct(context: Context, place: Place, type: CType, operands:
       ),
     ];
   }
+  const view = context.env.library.constructView(context, place, type, operands);
+  if (view) return view;
   const isCopy = operands.length === 1 && isSameClass(first.type, type);
   if (isCopy && type.kind === 'closure') {
     if (first.place && type.closure.isMutable) type.closure.isCopied = true;

@@ -24,7 +24,7 @@ import type { Node } from '../syntax/tree';
 /** An OpenACC directive comes back as it is written, with the dialect `openacc`. */
 function readDirective(context: Context, pragma: Token): Directive | undefined {
   const [first, ...words] = pragma.words ?? [];
-  const isOpenAcc = first?.text === 'acc' && /^(?:parallel|kernels|serial|loop|atomic)$/.test(words[0]?.text);
+  const isOpenAcc = first?.text === 'acc' && /^(?:parallel|kernels|serial|loop|atomic|wait)$/.test(words[0]?.text);
   if (first?.text !== 'omp' && !isOpenAcc) return undefined;
   let text = '';
   const offsets = words.map((word) => (text += ` ${word.text}`).length - word.text.length);

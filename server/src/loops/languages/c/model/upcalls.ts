@@ -25,6 +25,7 @@ export interface Library {
   method(context: Context, self: Operand, name: string, operands: Operand[], span: Span): Operand | undefined;
   operator(context: Context, operator: string, operands: Operand[], span: Span): Operand | undefined;
   element(context: Context, container: Operand, index: Operand, span: Span): Operand;
+  constructView(context: Context, place: Place, type: CType, operands: Operand[]): Expression[] | undefined;
   /** A name such as `std::cout`. */
   object(context: Context, name: Resolved, span: Span): Operand | undefined;
   /** The number that an object converts to. */

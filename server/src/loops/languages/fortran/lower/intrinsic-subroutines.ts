@@ -1,18 +1,22 @@
 import {
   address,
   assign,
+  BOOLEAN,
   copy,
   effect,
   type Expression,
+  input,
+  ONE,
   POINTER,
   pure,
+  select,
   sequence,
   type Span,
   unfollowed,
   UNKNOWN,
   ZERO,
 } from '../../../ir';
-import { ANY, DOUBLE, INTEGER } from '../names/entities';
+import { ANY, DOUBLE, INTEGER, LOGICAL } from '../names/entities';
 import { changeShape } from './bounds';
 import { irType, WHOLE } from './build';
 import type { Context, Value } from './context';
@@ -104,6 +108,14 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   if (lock && actuals[0]?.data) {
     const operand = address(actuals[0].data.place);
     return scalar({ kind: 'runtime', operation: lock === 'set' ? 'lock' : 'unlock', operand, span }, ANY);
+  }
+  if (/^omp_test_(?:nest_)?lock$/.test(name) && actuals[0]?.data) {
+    const taken = sequence([
+      { kind: 'runtime', operation: 'lock', operand: address(actuals[0].data.place), span },
+      ONE,
+    ]);
+    const type = name.includes('nest') ? INTEGER : LOGICAL;
+    return scalar(select(input(BOOLEAN, span), taken, ZERO, irType(type)), type);
   }
   if (name === 'omp_get_thread_num') return scalar({ kind: 'runtime', operation: 'thread-number', span }, INTEGER);
   if (/^omp_get_wti(?:me|ck)$/.test(name)) return scalar({ kind: 'input', type: irType(DOUBLE), span }, DOUBLE);

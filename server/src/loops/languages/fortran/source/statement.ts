@@ -108,7 +108,7 @@ function splitLine(line: Line, form: Form, statements: SourceStatement[]): void 
     directive.kind = 'directive';
     // OpenACC's other directives only move data.
     const isRead = line.isOpenAcc
-      ? /^(?:end)?(?:parallel|kernels|serial|loop|atomic)/.test(directive.text)
+      ? /^(?:end)?(?:parallel|kernels|serial|loop|atomic|wait)/.test(directive.text)
       : directive.text !== '';
     if (isRead) statements.push(directive);
     return;
