@@ -12,7 +12,7 @@ import {
   shapeKey,
   type Value,
 } from '../../model/locations';
-import { nestOf } from '../../model/routine-model';
+import { type LoopInstance, nestOf } from '../../model/routine-model';
 import { evaluate } from '../../walk/expressions';
 import { releaseLock, takeLock } from '../../walk/locks';
 import { advanceAll, targetsOf } from '../../walk/pointers';
@@ -64,6 +64,7 @@ export class ThreadedRun implements Threading {
     tickets: [],
   };
   private copies: { frame: Frame; copy: Copy }[] = [];
+  private readonly takings: { shape: string; loop: LoopInstance | null }[] = [];
   private threadCount?: Polynomial;
 
   /** `isOrphaned`: the routine has constructs that bind to the team of its caller. */
@@ -114,14 +115,17 @@ export class ThreadedRun implements Threading {
         const held = walk.state.locks ?? [];
         const shapes = targets.map(({ location }) => shapeKey(location));
         if (walk.recording && !held.some(({ location }) => shapes.includes(shapeKey(location)))) {
-          const [, start] = [...this.trace.lockTimes].findLast(([lock]) => shapes.includes(shapeKey(lock))) ?? [];
-          if (start === undefined) this.trace.strayReleases.push(walk.clock++);
-          else this.trace.keptLocks.push({ start, end: walk.clock++ });
+          const taking = this.takings.findLast(({ shape }) => shapes.includes(shape));
+          if (taking?.loop && !nestOf(walk.loop).includes(taking.loop))
+            this.trace.keptLocks.push({ start: taking.loop.start, end: walk.clock++ });
+          else this.trace.strayReleases.push(walk.clock++);
         }
         releaseLock(walk, targets, span);
       } else {
         const taken = targets.map(({ when, location }) => ({ when, location: { ...location } }));
         for (const { location } of taken) this.trace.lockTimes.set(location, walk.clock++);
+        if (walk.recording)
+          this.takings.push(...taken.map(({ location }) => ({ shape: shapeKey(location), loop: walk.loop })));
         takeLock(walk, taken);
         this.acquire(walk);
       }
