@@ -1,6 +1,7 @@
 import { AGGREGATE, isMain, type Routine } from '../ir';
+import { gcdTest } from '../math/gcd-test';
 import { Polynomial } from '../math/polynomial';
-import { alias, isOwned } from './alias';
+import { alias, isOwned, type Provenance } from './alias';
 import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
 import { indicesOf, type Location, locationKey, objectLength } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
@@ -41,12 +42,12 @@ export interface CallFacts extends Omit<Team, 'key'> {
   shared: SharedArgument[];
 }
 
-export function summariseCalls(model: RoutineModel): CallSummary[] {
+export function summariseCalls(model: RoutineModel, provenance: Provenance): CallSummary[] {
   return model.calls.map(({ routine, targets, ...event }) => ({
     callee: routine,
     sharedByThreads: sharedByThreads(model, event, targets),
     relations: targets.map((later, at) =>
-      targets.slice(0, at).map((earlier) => (later && earlier ? relate(model, later, earlier) : 'unknown')),
+      targets.slice(0, at).map((earlier) => (later && earlier ? relate(model, provenance, later, earlier) : 'unknown')),
     ),
     sources: targets.map((target) => target && sourceOf(target)),
   }));
@@ -68,11 +69,13 @@ function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | 
   return creator && targets.map((target) => target !== undefined && isSame(target));
 }
 
-function relate({ semantics }: RoutineModel, later: Location, earlier: Location): Relation {
+function relate({ semantics }: RoutineModel, provenance: Provenance, later: Location, earlier: Location): Relation {
   const view = { semantics, depth: Infinity, horizon: Infinity };
-  const { result } = alias({ location: later, type: AGGREGATE }, { location: earlier, type: AGGREGATE }, view);
+  const [first, second] = [later, earlier].map((location) => ({ location, type: AGGREGATE }));
+  const { result } = alias(first, second, view);
   if (result === 'apart') return 'apart';
   if (result === 'same') {
+    if (areOtherRows(later, earlier) && provenance.separates(first, second)) return 'apart';
     const row = (location: Location): string => locationKey({ ...location, path: location.path.slice(0, -1) });
     const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
     if (locationKey(later) === locationKey(earlier) && !later.approximate) return { offset: 0n };
@@ -84,6 +87,17 @@ function relate({ semantics }: RoutineModel, later: Location, earlier: Location)
     return gap && gap.isConstant ? { offset: gap.constant } : 'unknown';
   }
   return 'unknown';
+}
+
+/** Whether the last pointers on two like ways come from different cells, as with `u[k]` and `u[k - 1]`, or `u[1 - k]`. */
+function areOtherRows(first: Location, second: Location): boolean {
+  const at = objectLength(first) - 2;
+  const [step, other] = [first.path[at], second.path[at]];
+  const table = ({ base, path }: Location): string => locationKey({ base, path: path.slice(0, at) });
+  if (step?.kind !== 'index' || other?.kind !== 'index' || table(first) !== table(second)) return false;
+  const { terms, constant } = step.index.minus(other.index);
+  const coefficients = terms.map(({ coefficient }) => coefficient);
+  return !first.approximate && !second.approximate && gcdTest(coefficients, -constant).result === 'independent';
 }
 
 /** From the first call that has any. */

@@ -1,11 +1,19 @@
-import type { Program, Routine, Variable } from '../ir';
-import { outlineOf } from './walk/outline';
+import { isMain, type Program, type Routine, type Variable } from '../ir';
+import { type Outline, outlineOf } from './walk/outline';
 
 /** The routines that call a routine, or name a variable. */
 export interface Users {
   routines: readonly Routine[];
   /** Nothing else does: no file out of view, and no call through a pointer. */
   isComplete: boolean;
+}
+
+/** The routines that are in view together, and what other code can name. */
+export interface Scope {
+  routines: readonly Routine[];
+  /** Other than by a call in view, or through a `literal` that names it. */
+  isCalledUnseen(routine: Routine): boolean;
+  isUsedUnseen(variable: Variable): boolean;
 }
 
 /**
@@ -18,6 +26,23 @@ export interface Linker {
   callersOf(routine: Routine): Users;
   /** For a static variable that `from` names. If they are complete, it starts with no pointer in it. */
   usersOf(variable: Variable, from: Routine): Users;
+  scope(): Scope;
+}
+
+const OF_SYSTEM =
+  / (?:(?:MPI|pthread|omp)_\w+|(?:local|gm|asc|c|strf)time(?:_r)?|get(?:env|opt|opt_long|hostname|rusage)|qsort|atexit)$/;
+
+/**
+ * A missing header may hold a macro or a function that names anything. A file that takes only values from it, or calls
+ * only the system and MPI, runs no such code. What Fortran includes changes the meaning of any name.
+ */
+export function mayRunMissingCode({ problems, routines, semantics }: Program): boolean {
+  const isSuspect = ({ isOpaque, calls }: Outline): boolean =>
+    isOpaque || calls.some((id) => id.startsWith('undeclared ') && !OF_SYSTEM.test(id));
+  return (
+    problems.some(({ kind }) => kind === 'missing-file') &&
+    (semantics.caseInsensitive || routines.some(({ routine }) => isSuspect(outlineOf(routine))))
+  );
 }
 
 /** Links a file by itself. */
@@ -36,5 +61,14 @@ export function fileLinker(program: Program): Linker {
       routines: all.filter((routine) => outlineOf(routine).statics.has(id)),
       isComplete: internal === true && program.unfollowedNames?.includes(name) === false,
     }),
+    scope() {
+      const unfollowed = new Set(program.unfollowedNames);
+      const isOpen = !program.unfollowedNames || mayRunMissingCode(program);
+      return {
+        routines: all,
+        isCalledUnseen: (routine) => !routine.allCallsInView || isMain(routine),
+        isUsedUnseen: ({ name, internal }) => isOpen || !internal || unfollowed.has(name),
+      };
+    },
   };
 }

@@ -1,22 +1,90 @@
-import type { Provenance } from './alias';
+import type { Routine, Variable } from '../ir';
+import { type Alignment, inSameObject, isCharacter, isShapeless, type Provenance, type Reference } from './alias';
 import { sourceOf } from './call-sites';
+import { followCount, type Location, objectName } from './model/locations';
 import type { RoutineModel } from './model/routine-model';
+import { compareOrigins, hasDistinctRows, type Origins, routeOf } from './origins';
 import type { Inquiry } from './questions';
 
+const MAX_HOLDERS = 6;
+
 /** What the rest of the program shows of a routine's pointers. It is asked only where the routine alone shows nothing. */
-export function provenanceIn({ routine }: RoutineModel, inquiry: Inquiry): Provenance {
+export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance {
+  const { routine, semantics } = model;
+  const known = new WeakMap<Location, Origins | undefined>();
+  const originsOf = (location: Location): Origins | undefined => {
+    if (!known.has(location)) {
+      const way = semantics.typedAliasing && !semantics.noInteriorPointers ? wayTo(model, location) : undefined;
+      known.set(location, way && inquiry.ask('originsOf', routine, way.owner, way.variable, way.route.join('\n')));
+    }
+    return known.get(location);
+  };
+
+  const isApartAtCalls = (first: Location, second: Location): boolean => {
+    const sources = [sourceOf(first), sourceOf(second)];
+    const [passed, rest] = sources[0].parameter === undefined ? sources.toReversed() : sources;
+    const partner = rest.parameter ?? rest.static;
+    const isKnown = passed.parameter !== undefined && partner !== undefined && partner !== passed.parameter;
+    return isKnown && inquiry.ask('isApartAtCalls', routine, passed.parameter!, partner);
+  };
+  const byCallers = {
+    rule: 'callers',
+    grounds: `All calls of \`${routine.name}\` are in view, and none lets its arrays overlap.`,
+  } as const;
+
   return {
     separates(first, second) {
-      const sources = [sourceOf(first), sourceOf(second)];
-      const [passed, rest] = sources[0].parameter === undefined ? sources.toReversed() : sources;
-      const partner = rest.parameter ?? rest.static;
-      const isKnown = passed.parameter !== undefined && partner !== undefined && partner !== passed.parameter;
-      if (isKnown && inquiry.ask('isApartAtCalls', routine, passed.parameter!, partner))
-        return {
-          rule: 'callers',
-          grounds: `All calls of \`${routine.name}\` are in view, and none lets its arrays overlap.`,
-        };
-      return undefined;
+      const [one, other] = [first.location, second.location];
+      const [origins, otherOrigins] = [originsOf(one), originsOf(other)];
+      if (inSameObject(one, other)) {
+        const areDistinct = [origins, otherOrigins].every((each) => each && hasDistinctRows(each, followCount(one)));
+        const grounds = `All code that sets the rows of \`${objectName(one)}\` is in view, and it allocates each by itself.`;
+        return areDistinct ? { rule: 'origins', grounds } : undefined;
+      }
+      const byMember = [first, second].every(staysInMember);
+      const inStep = origins && otherOrigins ? compareOrigins(origins, otherOrigins, byMember) : 0;
+      if (inStep === 'apart')
+        return { rule: 'origins', grounds: 'All code that sets these pointers is in view, and it keeps them apart.' };
+      if (isApartAtCalls(one, other)) return byCallers;
+      const alignedAt = semantics.stridedPointers ? undefined : alignmentOf(first, second, inStep);
+      if (!alignedAt) return undefined;
+      // Rows of their own are shared only if the tables are.
+      const [table, otherTable] = [one, other].map(({ base }) => ({ base, path: [] }));
+      if (alignedAt.every((at) => at === 0) && isApartAtCalls(table, otherTable)) return byCallers;
+      const names = `\`${objectName(one)}\` and \`${objectName(other)}\``;
+      return { alignedAt, grounds: `By all the code that sets them, ${names} are the same array or share nothing.` };
     },
   };
+}
+
+const staysInMember = ({ location, type }: Reference): boolean =>
+  !location.approximate && !isShapeless(type) && !isCharacter(type);
+
+/** Where the last objects on the two ways begin, if there are only subscripts from there on. */
+function alignmentOf(first: Reference, second: Reference, segments: number): Alignment | undefined {
+  if (![first, second].every(({ location, type }) => !location.approximate && !isShapeless(type))) return undefined;
+  const startsOf = ({ location: { path } }: Reference): number[] =>
+    [0, ...path.flatMap(({ kind }, at) => (kind === 'follow' ? at + 1 : []))].filter(
+      (start) => start < path.length && path.slice(start).every(({ kind }) => kind !== 'field'),
+    );
+  const [starts, otherStarts] = [startsOf(first), startsOf(second)];
+  const count = Math.min(segments, starts.length, otherStarts.length);
+  return count > 0 ? [starts.at(-count)!, otherStarts.at(-count)!] : undefined;
+}
+
+/** A way to the location from a variable. An object with no name is reached from a place that held a pointer to it. */
+function wayTo(
+  { symbols }: RoutineModel,
+  location: Location,
+): { owner: Routine; variable: Variable; route: string[] } | undefined {
+  let route: string[] = routeOf(location);
+  let { base } = location;
+  for (let count = 0; !base.variable; count++) {
+    const info = base.pointer && symbols.infoOf(base.pointer);
+    const holder = info?.loadedFrom?.location ?? info?.heldIn ?? base.heldIn;
+    if (!holder || holder.approximate || count === MAX_HOLDERS) return undefined;
+    route = [...routeOf(holder), 'follow', ...route];
+    ({ base } = holder);
+  }
+  return { owner: base.owner, variable: base.variable, route };
 }

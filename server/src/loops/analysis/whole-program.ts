@@ -4,6 +4,8 @@ import { type CallSummary, sharedArguments, summariseCalls, type Team, teamAroun
 import type { Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
 import type { Summary } from './model/summary';
+import { OriginCache, type Origins, originsOf, type Route } from './origins';
+import { provenanceIn } from './provenance';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { summarise } from './summaries';
 import {
@@ -32,6 +34,7 @@ export interface StatedCalls {
 export class RoutineCache {
   readonly summaries = new WeakMap<Routine, Remembered<Summary | string>>();
   readonly calls = new WeakMap<Routine, Remembered<CallSummary[] | undefined>>();
+  readonly origins = new OriginCache();
 }
 
 /** All that one routine's analysis may ask about the rest of one version of a program. Ask through an `Inquiry`. */
@@ -44,6 +47,7 @@ export class WholeProgram {
   private readonly teams = new Map<Routine, Team>();
   private readonly apart = new Map<string, boolean>();
   private readonly models = new Map<Routine, Remembered<RoutineModel | undefined>>();
+  private pointsTo?: { solution: ReturnType<OriginCache['solve']> };
   private keptAccesses = 0;
   private readonly semanticsText: string;
   private readonly hasDirectives: boolean;
@@ -141,7 +145,7 @@ export class WholeProgram {
       const inquiry = new Inquiry(this);
       const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine)));
       this.models.set(routine, (known = inquiry.remember(model)));
-      this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model)));
+      this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model, provenanceIn(model, inquiry))));
       this.keptAccesses += model?.trace.accesses.length ?? 0;
       for (const [oldest, { value }] of this.models) {
         if (this.keptAccesses <= MAX_KEPT_ACCESSES || oldest === routine) break;
@@ -167,7 +171,10 @@ export class WholeProgram {
   private callsBetween(caller: Routine, { id }: Routine): CallSummary[] | undefined {
     if (!this.calls.has(caller)) {
       const work = (inquiry: Inquiry): CallSummary[] | undefined =>
-        withinBudget(() => summariseCalls(this.walked(caller, inquiry)));
+        withinBudget(() => {
+          const model = this.walked(caller, inquiry);
+          return summariseCalls(model, provenanceIn(model, inquiry));
+        });
       this.calls.set(caller, this.recall(this.cache.calls, caller, work));
     }
     return this.calls.get(caller)?.filter(({ callee }) => callee === id);
@@ -226,6 +233,12 @@ export class WholeProgram {
     const partner = rest?.parameter ?? rest?.static;
     if (passed?.parameter === undefined || partner === undefined || partner === passed.parameter) return false;
     return this.isApartAtCalls(caller, passed.parameter, partner);
+  }
+
+  /** `route` has a step on each line. */
+  originsOf(routine: Routine, owner: Routine, variable: Variable, route: string): Origins | undefined {
+    const { solution } = (this.pointsTo ??= { solution: this.cache.origins.solve(this.linker.scope()) });
+    return solution && originsOf(solution, routine, owner, variable, route.split('\n').filter(Boolean) as Route);
   }
 
   useOutside(routine: Routine, variable: Variable): ReturnType<RoutineModel['useOutside']> {

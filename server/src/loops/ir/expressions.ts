@@ -24,7 +24,16 @@ export type Place = PlaceUse &
     /** One dimension of an array that is stored in place. The slowest-varying dimension is innermost in the tree. */
     | ({ kind: 'element'; array: Place } & Subscript)
     /** `union`: this field shares its storage with its siblings, as bit-fields do too. */
-    | { kind: 'field'; record: Place; name: string; union?: boolean }
+    | {
+        kind: 'field';
+        record: Place;
+        name: string;
+        union?: boolean;
+        /** The type of the record, in a language that can cast one record to another. */
+        of?: string;
+        /** It is a pointer that its declaration, and no statement, gives a target. */
+        isPreset?: boolean;
+      }
   );
 
 export interface Subscript {
@@ -82,7 +91,7 @@ export type BinaryOperator =
 /** Operands run from left to right. */
 export type Expression =
   | { kind: 'integer'; value: bigint }
-  /** Any other constant. Equal texts are equal values. Booleans and null pointers are the integers 0 and 1. */
+  /** Any other constant. Equal texts are equal values. Booleans and null are integers, and a function is its `id`. */
   | { kind: 'literal'; text: string }
   /** Reading an aggregate reads all of it. */
   | { kind: 'read'; place: Place }
@@ -187,6 +196,8 @@ export interface Opaque {
   reason: string;
   operands: Expression[];
   variables: Variable[];
+  /** It is a plain call: the first operand points at the function, and the others are its arguments. */
+  isCall?: boolean;
   /** It stands for a handler, so a `stop` near it, in a callee too, need not leave the loops around it. */
   catches?: boolean;
   span: Span;

@@ -71,6 +71,8 @@ export interface Program {
    * initialiser or other code that is not lowered, or by taking a function's address. Absent if the front end cannot tell.
    */
   unfollowedNames?: string[];
+  /** Those of them that are functions, and whose every other use is a `literal` in a routine. */
+  addressedNames?: string[];
 }
 
 export interface Problem {

@@ -1,6 +1,6 @@
 // Joins a file to the rest of its program, as its build most plausibly does, and notes what that rested on.
-import { fileLinker, type Linker, type Users } from '../analysis';
-import type { Program, Routine, Variable } from '../ir';
+import { fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from '../analysis';
+import { isMain, type Program, type Routine, type Variable } from '../ir';
 import { outlineOf } from '../analysis/walk/outline';
 import type { Family } from './contents';
 import { distance, folderOf, type ProjectFiles, stemOf } from './files';
@@ -57,10 +57,33 @@ export class ProjectLinker implements Linker {
     return variable.blockPart ? own : this.across(variable.id, own, (linker) => linker.usersOf(variable, from));
   }
 
+  scope(): Scope {
+    const units = this.unitsOfProgram()?.toSorted((one, other) => (one.path < other.path ? -1 : 1));
+    if (!units?.every(({ program }) => program.unfollowedNames)) return this.linkers.get(this.root)!.scope();
+    const scopes = units.map((unit) => this.linkers.get(unit)!.scope());
+    const hidden = new Set(
+      units.flatMap(({ program }) => [
+        ...program.unfollowedNames!.filter((name) => !program.addressedNames?.includes(name)),
+        ...[...calleesIn(program)].flatMap((id) => /^undeclared (.*)/.exec(id)?.[1] ?? []),
+      ]),
+    );
+    const isHidden = ({ id, name }: Routine | Variable): boolean => hidden.has(name) || hidden.has(plainName(id));
+    return {
+      routines: scopes.flatMap(({ routines }) => routines),
+      isCalledUnseen: (routine) =>
+        isMain(routine) || (!routine.allCallsInView && (isNameless(routine.id) || isHidden(routine))),
+      isUsedUnseen: isHidden,
+    };
+  }
+
+  private unitsOfProgram(): Unit[] | undefined {
+    return (this.whole ??= { units: this.wholeProgram() }).units;
+  }
+
   /** A file's own list is final if it is complete. Otherwise the whole program must be in view, and hide no use. */
   private across(id: string, own: Users, usersIn: (linker: Linker) => Users): Users {
-    if (own.isComplete || !isExternal(id) || plainName(id) === 'main') return own;
-    const units = (this.whole ??= { units: this.wholeProgram() }).units;
+    if (own.isComplete || !isExternal(id) || isNameless(id) || plainName(id) === 'main') return own;
+    const units = this.unitsOfProgram();
     if (!units) return own;
     const name = plainName(id);
     const hides = ({ program }: Unit): boolean =>
@@ -88,7 +111,9 @@ export class ProjectLinker implements Linker {
       .filter((path) => files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family));
     if (paths.length >= MAX_UNITS_IN_PROGRAM) return undefined;
     const units = [root, ...paths.map((path) => this.unitAt(path))];
-    if (!units.every((unit): unit is Unit => unit?.program.problems.length === 0)) return undefined;
+    const isClean = ({ program }: Unit): boolean =>
+      program.problems.every(({ kind }) => kind === 'missing-file') && !mayRunMissingCode(program);
+    if (!units.every((unit): unit is Unit => unit !== undefined && isClean(unit))) return undefined;
     const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
     const called = units.flatMap(({ program }) => [...calleesIn(program)]);
     return called.every((id) => defined.has(id) || !isExternal(id)) ? units : undefined;
@@ -163,6 +188,9 @@ export class ProjectLinker implements Linker {
 
 /** The front ends put the file's path in the id of what is private to it, and a mark before what must not be linked. */
 const isExternal = (id: string): boolean => !/^\?|^undeclared |^[^(]*\/[^(]*:/.test(id);
+
+/** A lambda, or what is declared inside a function: no search for its name finds its uses. */
+const isNameless = (id: string): boolean => id.includes('#');
 
 /** `la::Vector<int>::at(i32)const` gives `at`, and `grid.size` gives `size`. */
 function plainName(id: string): string {

@@ -12,4 +12,4 @@ export {
   scalarOf,
   typeKey,
 } from './references';
-export type { Provenance, RuleName, Viewpoint } from './rules';
+export type { Alignment, Provenance, RuleName, Viewpoint } from './rules';

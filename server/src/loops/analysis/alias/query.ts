@@ -1,7 +1,7 @@
 import type { Semantics } from '../../ir';
 import { objectLength } from '../model/locations';
 import { inSameObject, lastFieldAt, type Reference } from './references';
-import { respectsMembers, ruleFor, type RuleName, type Viewpoint } from './rules';
+import { type Alignment, respectsMembers, ruleFor, type RuleName, type Viewpoint } from './rules';
 
 export type Alias =
   /** They share no memory. `grounds` cites what other functions contribute, in a sentence. */
@@ -11,10 +11,7 @@ export type Alias =
    * in memory, as in `a[i][j]` on `double **a`, `rowsMayOverlap` says that unequal row subscripts prove nothing.
    */
   | { result: 'same'; rowsMayOverlap: boolean; grounds?: string; alignedAt?: Alignment }
-  | { result: 'may-overlap'; alignedAt?: Alignment };
-
-/** If the two do share memory, their paths name the same thing at these positions, so the rest can be compared. */
-type Alignment = [number, number];
+  | { result: 'may-overlap'; grounds?: string; alignedAt?: Alignment };
 
 const SAME: Alias = { result: 'same', rowsMayOverlap: false };
 
@@ -23,7 +20,8 @@ export function alias(first: Reference, second: Reference, view: Viewpoint): Ali
   const isSame = inSameObject(first.location, second.location);
   if (isSame && objectLength(first.location) === 0) return SAME;
   const rule = ruleFor(first, second, view);
-  const found = rule ? { rule } : view.provenance?.separates(first.location, second.location);
+  const found = rule ? { rule } : view.provenance?.separates(first, second);
+  if (found && 'alignedAt' in found) return { ...found, result: 'may-overlap' };
   if (found) return isSame ? { ...found, ...SAME } : { ...found, result: 'apart' };
   const [from, otherFrom] = [first, second].map((reference) => startOfWhole(reference, view.semantics));
   const isCast = first.location.base.castOf || second.location.base.castOf;

@@ -14,9 +14,15 @@ import {
 
 /** What the rest of the program shows of where a routine's pointers come from. */
 export interface Provenance {
-  /** `grounds` is a sentence for the verdict. */
-  separates(first: Location, second: Location): { rule: 'callers' | 'origins'; grounds: string } | undefined;
+  /** A rule that keeps the two apart, or else how they are aligned. `grounds` is a sentence for the verdict. */
+  separates(
+    first: Reference,
+    second: Reference,
+  ): (({ rule: 'callers' | 'origins' } | { alignedAt: Alignment }) & { grounds: string }) | undefined;
 }
+
+/** If two references do share memory, their paths name the same thing at these positions, so the rest can be compared. */
+export type Alignment = [number, number];
 
 /** The point of view from which two references are compared. */
 export interface Viewpoint {

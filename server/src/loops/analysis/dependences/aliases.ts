@@ -57,6 +57,7 @@ export function judgeAliases(findings: Findings): void {
       if (answer.result === 'apart' || !mayOverlap(answer)) continue;
       if (writes.some((one) => others.some((another) => mayCollide(findings, one, another, answer))))
         askForNoOverlap(findings, writes[0], others[0]);
+      else if (answer.grounds) findings.grounds.add(answer.grounds);
     }
   }
   for (const { store, read } of unprovedPresumptions(findings)) {

@@ -1,4 +1,4 @@
-import type { Semantics, Variable } from '../../ir';
+import type { Routine, Semantics, Variable } from '../../ir';
 import type { Formula } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 
@@ -8,6 +8,10 @@ export interface Base {
   kind: 'variable' | 'allocation' | 'target';
   name: string;
   variable?: Variable;
+  /** The routine that the walk was in when it was made. */
+  owner: Routine;
+  /** For an allocation: the first place that was given a pointer to its start. */
+  heldIn?: Location;
   /** In the loops down to this depth, each iteration has its own (for a target: may have another). */
   depth: number;
   /** The clock when it was made; 0 if it is older than the routine's first statement. */
@@ -104,6 +108,11 @@ export function withPath(location: Location, path: readonly Step[]): Location {
 /** Whether it is a whole scalar variable, whose value the walk tracks. */
 export function isRegister({ base, path }: Location): boolean {
   return path.length === 0 && base.variable !== undefined && base.variable.type.kind !== 'aggregate';
+}
+
+/** Whether it is the first element of its base. */
+export function isAtStart({ path }: Location): boolean {
+  return path.length === 1 && path[0].kind === 'index' && path[0].index.isZero;
 }
 
 export function indicesOf({ path }: Location): Polynomial[] {

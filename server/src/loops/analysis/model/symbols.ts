@@ -40,6 +40,8 @@ export interface SymbolInfo {
   wrapBits?: number;
   loadedFrom?: { location: Location; version: string; depth: number; type: Type };
   addressOf?: Location;
+  /** For a pointer: the first place that held it. */
+  heldIn?: Location;
   /** It is exactly `condition ? then : otherwise`. */
   selection?: SymbolInfo['choice'];
   /** It is this function of its operands, in any routine. */
@@ -87,6 +89,7 @@ export class Symbols {
       wrapBits: details.wrapBits,
       loadedFrom: details.loadedFrom,
       addressOf: details.addressOf,
+      heldIn: undefined,
       selection: details.selection,
       function: details.function,
       mayBeUnique: details.mayBeUnique,

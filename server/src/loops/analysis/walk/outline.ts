@@ -9,6 +9,8 @@ export interface Outline {
   weight: number;
   hasLoops: boolean;
   hasDirectives: boolean;
+  /** It has something that is not understood, other than a call through a pointer. */
+  isOpaque: boolean;
   /** Scalars that it assigns and does not declare. */
   assigned: Set<Variable>;
   /** Scalars whose address it takes, or that something not understood may change. */
@@ -61,6 +63,7 @@ function draw(statements: Statement[]): Outline {
     calls: [],
     hasLoops: false,
     hasDirectives: false,
+    isOpaque: false,
     assigned: new Set(),
     handedOut: new Set(),
     retargeted: new Set(),
@@ -102,6 +105,7 @@ function draw(statements: Statement[]): Outline {
         if (variable.storage === 'static') outline.statics.set(variable.id, variable);
       }
       if (expression.kind === 'call') outline.calls.push(expression.callee);
+      if (expression.kind === 'opaque' && !expression.isCall) outline.isOpaque = true;
       if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
       if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {
         note(expression.kind === 'assign' ? outline.assigned : outline.handedOut, expression.place.variable);

@@ -8,6 +8,7 @@ import {
   extend,
   followCount,
   type IndexStep,
+  isAtStart,
   isPointer,
   isRegister,
   type Location,
@@ -307,6 +308,15 @@ function pointsAtHolder(walk: Walk, value: Value, location: Location): boolean {
   return from !== undefined && from.path.length > 0 && isHolder(from, 1);
 }
 
+/** What the whole program stores in the place then tells what the pointer may be. */
+function noteHolder({ symbols }: Walk, value: Value, holder: Location): void {
+  if (!isPointer(value)) {
+    const info = symbols.infoOf(value);
+    if (info) info.heldIn ??= holder;
+  } else if (value.length === 1 && isAtStart(value[0].location) && value[0].location.base.kind === 'allocation')
+    value[0].location.base.heldIn ??= holder;
+}
+
 export function onlyLocation({ targets, sections }: Resolved): Location | undefined {
   const isExact = targets.length === 1 && targets[0].when === TRUE && sections.length === 0;
   return isExact && !targets[0].location.approximate ? targets[0].location : undefined;
@@ -326,6 +336,7 @@ export function write(
     if (when === FALSE) continue;
     const { base } = location;
     const isExact = !isUnsure && when === TRUE && !location.approximate && sections.length === 0;
+    if (isExact && place.type.kind === 'pointer') noteHolder(walk, value, location);
     if (moves) {
       walk.escape(only(location));
       walk.loseMovable();

@@ -5,6 +5,7 @@ import {
   FIRST_ELEMENT,
   type IndexStep,
   indicesOf,
+  isAtStart,
   isPointer,
   type Location,
   locationKey,
@@ -79,9 +80,9 @@ export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointe
 /** Whether the value is the only pointer to an object that was allocated `since` that time, as `malloc` or a wrapper gives. */
 export function isNewObject(walk: Walk, value: Value, since: number): boolean {
   if (!isPointer(value) || value.length !== 1) return false;
-  const { base, path } = value[0].location;
-  const isAtStart = path.length === 1 && path[0].kind === 'index' && path[0].index.isZero;
-  if (base.kind !== 'allocation' || base.madeAt < since || base.escapedAt !== Infinity || !isAtStart) return false;
+  const { base } = value[0].location;
+  if (base.kind !== 'allocation' || base.madeAt < since || base.escapedAt !== Infinity || !isAtStart(value[0].location))
+    return false;
   const pointsAtIt = (held: Value): boolean => isPointer(held) && held.some(({ location }) => location.base === base);
   return walk.state.values.keys((_, held) => pointsAtIt(held)).length === 0;
 }

@@ -178,6 +178,7 @@ export class Walk {
       id: this.baseCount++,
       kind,
       name,
+      owner: this.frame.routine,
       depth: this.depth,
       madeAt: this.clock++,
       escapedAt: Infinity,
@@ -226,7 +227,9 @@ export class Walk {
         base.madeAt > region.start ||
         region.clauses.some(({ clause, bases }) => clause.name.endsWith('private') && bases.includes(base));
     }
-    return this.anyValue(origin, base.variable!.type, base.name, isPrivate);
+    const value = this.anyValue(origin, base.variable!.type, base.name, isPrivate);
+    if (base.variable!.type.kind === 'pointer') this.symbols.infoOf(value)!.heldIn = { base, path: [] };
+    return value;
   }
 
   anyCondition(): Formula {

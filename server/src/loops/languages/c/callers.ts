@@ -8,6 +8,8 @@ import type { Entry, Unit } from './syntax/units';
 export interface Uses {
   /** See `Program.unfollowedNames`. */
   unfollowedNames: Set<string>;
+  /** See `Program.addressedNames`. */
+  addressedNames: string[];
   /** The ids of the internal functions that are only ever called, and only by the file's own routines. */
   closed: Set<string>;
 }
@@ -18,6 +20,7 @@ const CALLED_UNNAMED = ['swap', 'begin', 'end', 'get'];
 /** A name counts wherever it stands, unless a routine accounts for that very token. */
 export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][]): Uses {
   const unfollowedNames = new Set([...env.unfollowedNames, ...(env.cpp ? CALLED_UNNAMED : [])]);
+  const addressed = new Set<string>();
   const inHeaders = new Set<string>();
   entries.forEach((entry, at) => {
     if (entry.kind !== 'unit') return;
@@ -25,16 +28,20 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
     // An instance of a template may take another path than the template as it is written.
     const accounts = entry.unit.outline.includes('template') ? [] : read;
     for (const [name, positions] of mentionsIn(entry.unit)) {
-      if (positions.some((token) => !accounts.some(({ followed }) => followed.has(token)))) unfollowedNames.add(name);
+      const rest = positions.filter((token) => !accounts.some(({ followed }) => followed.has(token)));
+      const areAddresses = rest.every((token) => accounts.some((lowered) => lowered.addressed.has(token)));
+      if (rest.length > 0) (areAddresses ? addressed : unfollowedNames).add(name);
       else if (!entry.unit.chunk.own) inHeaders.add(name);
     }
     for (const lowered of read) for (const name of lowered.unfollowedNames) unfollowedNames.add(name);
   });
+  const addressedNames = [...addressed].filter((name) => !unfollowedNames.has(name));
+  for (const name of addressedNames) unfollowedNames.add(name);
   const closed = definitions
     .flat()
     .filter(({ entity, listed }) => listed && entity.internal && !entity.template)
     .filter(({ entity: { name } }) => !unfollowedNames.has(name) && !inHeaders.has(name));
-  return { unfollowedNames, closed: new Set(closed.map(({ entity }) => entity.id)) };
+  return { unfollowedNames, addressedNames, closed: new Set(closed.map(({ entity }) => entity.id)) };
 }
 
 const mentions = new WeakMap<Unit, Map<string, number[]>>();

@@ -79,7 +79,7 @@ export class CReader implements Reader {
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
     }
     const placed = yield* placeRoutines(this.declared, options.includer !== undefined);
-    const { closed, unfollowedNames } = usesIn(this.declared.env, entries, this.declared.definitions);
+    const { closed, unfollowedNames, addressedNames } = usesIn(this.declared.env, entries, this.declared.definitions);
     // Whoever includes a header can call its `static` functions and set its variables.
     const isOpen = isHeader(file.path);
     const routines = this.settle(placed, isOpen ? new Set() : closed);
@@ -91,7 +91,7 @@ export class CReader implements Reader {
       problems: located,
       dependencies,
       inertText,
-      ...(!isOpen && { unfollowedNames: [...unfollowedNames].sort() }),
+      ...(!isOpen && { unfollowedNames: [...unfollowedNames].sort(), addressedNames }),
     };
   }
 

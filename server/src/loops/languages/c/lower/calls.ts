@@ -174,7 +174,16 @@ function callValue(context: Context, callee: Operand, operands: Operand[], span:
   const reason = isTemplateParameter(type)
     ? `a call of an object of the template's type ${describeType(type)}`
     : 'a call through a function pointer';
-  return unknownResult(context, reason, [{ ...callee, type: { ...type, const: true } }, ...operands], span, result);
+  const call = unknownResult(
+    context,
+    reason,
+    [{ ...callee, type: { ...type, const: true } }, ...operands],
+    span,
+    result,
+  );
+  const isPlain = result && !context.env.cpp && operands.every((each) => each.type.kind !== 'record');
+  if (isPlain && call.value?.kind === 'opaque') call.value.isCall = true;
+  return call;
 }
 
 export function callChosen(

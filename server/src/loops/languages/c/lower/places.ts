@@ -97,6 +97,7 @@ export function lowerName(context: Context, node: Node): Operand {
         : unknownResult(context, `the member ${context.quote(node)}`, [], span, entity.type);
     }
     case 'functions':
+      context.followAddress(node);
       return {
         ...rvalue(literal(entity.overloads[0].id), pointerTo(entity.overloads[0].type), span),
         named: entity.overloads,
@@ -210,10 +211,11 @@ export function memberOperand(context: Context, object: Operand, name: string, s
 }
 
 /** Where a field is stored; for a reference, that is where its pointer is. */
-export function storageOf(record: Place, { path, type }: Field, span: Span): Place {
+export function storageOf(record: Place, { path, type, owner }: Field, span: Span): Place {
   return path.reduce<Place>(
     (outer, { name, union }, at) => ({
       kind: 'field',
+      of: owner.id,
       record: outer,
       name,
       type: at === path.length - 1 ? irType(type) : AGGREGATE,

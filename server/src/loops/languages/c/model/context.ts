@@ -60,6 +60,8 @@ export interface Lowered {
   callees: Set<FunctionEntity>;
   /** The token indices of the names that its routines show: as a variable, or as the callee of a call. */
   followed: Set<number>;
+  /** Likewise, those that take a function's address. */
+  addressed: Set<number>;
   /** Of the functions and static variables that it declares, those with a use that no token shows. */
   unfollowedNames: Set<string>;
   /** The functions that it defines. */
@@ -83,6 +85,7 @@ export const emptyLowered = (origin = 0, length = 0): Lowered => ({
   length,
   callees: new Set(),
   followed: new Set(),
+  addressed: new Set(),
   unfollowedNames: new Set(),
   definitions: [],
   loops: new Set(),
@@ -204,6 +207,11 @@ export class Context {
   /** Notes that the IR shows this use of a name. */
   follow(name: Node): void {
     if (this.readsOwnTokens) this.lowered.followed.add(lastPart(name).first);
+  }
+
+  /** Notes that a `literal` shows this use of a function. In C++ it may stand for another overload. */
+  followAddress(name: Node): void {
+    if (this.readsOwnTokens && !this.env.cpp) this.lowered.addressed.add(name.first);
   }
 
   /** Notes a use of a function or a static variable that neither a token nor the IR shows. */

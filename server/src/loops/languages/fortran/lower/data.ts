@@ -11,7 +11,15 @@ import {
   ZERO,
 } from '../../../ir';
 import { Unsupported } from '../limits';
-import { type Entity, isDeferred, isIndirect, lineageOf, type TypeSpec, typeOf } from '../names/entities';
+import {
+  hasInitialTarget,
+  type Entity,
+  isDeferred,
+  isIndirect,
+  lineageOf,
+  type TypeSpec,
+  typeOf,
+} from '../names/entities';
 import type { Argument, Node, Part } from '../syntax/expressions';
 import { boundsOf, inquiry } from './bounds';
 import { countOf, folded, irType } from './build';
@@ -202,6 +210,7 @@ export function componentOf(context: Context, parent: Data, part: Part): Data {
   const span = context.span(part.nameSpan);
   const member = (record: Place): Data => {
     const holder: Place = { kind: 'field', record, name: entity.spelling, type: storedType(entity), span };
+    if (hasInitialTarget(entity)) holder.isPreset = true;
     const own = objectIn(context, holder, entity, parent.root);
     own.isAllocated ||= parent.isAllocated && !own.isPointedAt;
     own.isPointedAt ||= parent.isPointedAt;

@@ -4,7 +4,7 @@ import { findOutside, type Kind } from '../syntax/classify';
 import { Cursor, type Name } from '../syntax/cursor';
 import { type Node, operatorNamed, parseDesignator, parseExpression } from '../syntax/expressions';
 import type { Unit } from '../syntax/units';
-import { type DerivedType, type Entity, INTEGER, type TypeSpec } from './entities';
+import { hasInitialTarget, type DerivedType, type Entity, INTEGER, type TypeSpec } from './entities';
 import type { Scope, Use } from './scope';
 import {
   type Attributes,
@@ -75,7 +75,7 @@ export function namedInDeclarations({ unit, entities, uses }: Scope): string[] {
   const statements = unit.body.filter(isDeclaration).flatMap((statement) => statement.members ?? statement);
   const aims = statements.flatMap(({ text }) => text.match(/(?<==>|^final(?:::)?)[\w$,]+/g) ?? []);
   const declared = [...entities.values()].flatMap(({ name, attributes, specifics = [], definition, doubt }) => [
-    ...(doubt || attributes.has('save') || attributes.has('bind') ? [name] : []),
+    ...(doubt || mayStartSet(entities.get(name)!) || attributes.has('bind') ? [name] : []),
     ...specifics,
     ...[...(definition?.bindings.values() ?? [])].map(({ procedure }) => procedure),
   ]);
@@ -83,6 +83,9 @@ export function namedInDeclarations({ unit, entities, uses }: Scope): string[] {
   const own = unit.header?.text.includes('bind(') ? [unit.name] : [];
   return [...aims.flatMap((list) => list.split(',')), ...declared, ...renamed, ...own];
 }
+
+const mayStartSet = (entity: Entity): boolean =>
+  entity.attributes.has('pointer') && entity.initial ? hasInitialTarget(entity) : entity.attributes.has('save');
 
 /** A declaration that cannot be read casts doubt on every name in it. */
 function attempt(statement: SourceStatement, scope: Scope, declare: () => void): void {

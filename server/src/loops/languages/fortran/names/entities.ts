@@ -79,6 +79,10 @@ export const rankOf = (entity: Entity): number => entity.dimensions?.length ?? 0
 export const isProcedure = ({ unit, specifics, attributes, statementFunction }: Entity): boolean =>
   !!(unit ?? specifics ?? statementFunction) || attributes.has('external') || attributes.has('intrinsic');
 
+/** It is a pointer declared with `=> target`, where that is not `null()`. */
+export const hasInitialTarget = ({ attributes, initial }: Entity): boolean =>
+  attributes.has('pointer') && initial?.kind === 'designator' && initial.parts[0].name !== 'null';
+
 /** Its bounds are set while the program runs. */
 export const isDeferred = ({ attributes }: Entity): boolean =>
   attributes.has('pointer') || attributes.has('allocatable');

@@ -1,0 +1,256 @@
+// The objects of a program, and the pointers that each of their members may ever hold (Andersen, 1994).
+import type { Step } from './steps';
+
+/** A variable, a function, or all that one allocation makes for one chain of calls. */
+export interface HeapObject {
+  name: string;
+  isOutside?: boolean;
+  /** Code out of view can reach it. */
+  hasEscaped: boolean;
+  /** What then follows, besides that its pointers escape too. */
+  onEscape?(): void;
+  /** The record types that it is used as: true for its own, which some pointer that was not cast gives it. */
+  types: Map<string, boolean>;
+  addresses: Map<string, Address>;
+  cells: Map<string, Cell>;
+  /** Told of each of its cells. */
+  watchers: ((cell: Cell) => void)[];
+}
+
+export interface Address {
+  object: HeapObject;
+  /** The names of the members that lead there. All elements of an array have the same path. */
+  path: readonly string[];
+  /** `first`: the first element of an array, or a whole object. `member`: a member that is no array's element. */
+  position: 'first' | 'member' | 'further';
+  /** It is somewhere at or below the path, and members are no longer told apart. */
+  isVague: boolean;
+  isCast: boolean;
+  /** The first use of a member since the cast. */
+  view?: View;
+  isMovable: boolean;
+}
+
+/** One place in one context that names a member of a record of this type, in any of these objects. */
+interface View {
+  id: number;
+  type?: string;
+  objects: Addresses;
+}
+
+type Spot = Pick<Address, 'object' | 'path'> & Partial<Address>;
+
+/** The pointers at one path in one object. */
+export interface Cell {
+  path: readonly string[];
+  stored: Addresses;
+  /** What a load gives: all that is stored here, or in a cell that may be this one under another name. */
+  loaded: Addresses;
+  isSet: boolean;
+  isLoaded: boolean;
+  /** Some store to it is not fresh, so two of its elements may point at one object. */
+  isShared: boolean;
+  /** A number is read or written there. */
+  holdsBytes: boolean;
+  /** A pointer that was not cast names it, so it is a member of the object's own type. */
+  isOwn: boolean;
+  /** How the pointers that were cast come to name it. */
+  views?: Set<View | undefined>;
+  /** It may be any member of the object under another name. */
+  isWild: boolean;
+}
+
+export class Addresses {
+  readonly all = new Set<Address>();
+  readonly watchers: ((address: Address) => void)[] = [];
+  successors?: Set<Addresses>;
+}
+
+const MAX_PATH = 5;
+const MAX_WORK = 1_000_000;
+
+export class TooMuchWork extends Error {}
+
+/** A record and its first member have one address, so `a.b.x` may be named `a.x` or `x`, and the empty path is any. */
+export function mayBeSamePath(first: readonly string[], second: readonly string[]): boolean {
+  const [shorter, longer] = first.length <= second.length ? [first, second] : [second, first];
+  let matched = 0;
+  for (const name of longer) if (name === shorter[matched]) matched++;
+  return matched === shorter.length;
+}
+
+export class Heap {
+  private readonly objects: HeapObject[] = [];
+  private readonly pending: [Addresses, Address][] = [];
+  private work = 0;
+  /** It stands for every object that has escaped, or that code out of view made. */
+  readonly outside = this.newObject('outside');
+  readonly anywhere = this.only(this.outside);
+  readonly escaping = new Addresses();
+
+  constructor() {
+    this.outside.object.isOutside = true;
+    this.watch(this.escaping, ({ object }) => this.escape(object));
+    this.escape(this.outside.object);
+  }
+
+  newObject(name: string): Address {
+    const object: HeapObject = {
+      name,
+      hasEscaped: false,
+      types: new Map(),
+      addresses: new Map(),
+      cells: new Map(),
+      watchers: [],
+    };
+    this.objects.push(object);
+    const flags = { isVague: false, isCast: false, view: undefined, isMovable: false };
+    return interned({ object, path: [], position: 'first', ...flags });
+  }
+
+  only(address: Address): Addresses {
+    const set = new Addresses();
+    set.all.add(address);
+    return set;
+  }
+
+  add(set: Addresses, address: Address): void {
+    if (++this.work > MAX_WORK) throw new TooMuchWork();
+    if (set.all.size < set.all.add(address).size) this.pending.push([set, address]);
+  }
+
+  /** The watcher may be told of an address twice. */
+  watch(set: Addresses, watcher: (address: Address) => void): void {
+    set.watchers.push(watcher);
+    for (const address of [...set.all]) watcher(address);
+  }
+
+  flow(from: Addresses, to: Addresses): void {
+    if (from === to || (from.successors ??= new Set()).size === from.successors.add(to).size) return;
+    this.watch(from, (address) => this.add(to, address));
+  }
+
+  step(address: Address, step: Step, view?: View): Address {
+    if (address === this.outside) return address;
+    const { path, position, isVague, isCast, object } = address;
+    if (view?.type) object.types.set(view.type, !isCast || object.types.get(view.type) === true);
+    if (step === 'movable') return interned({ ...address, isMovable: true });
+    if (step === 'enter') return position === 'member' ? interned({ ...address, position: 'first' }) : address;
+    // Past a lone member, or by another type's size, lies any other part of the object.
+    if (step === 'shift' && (position === 'member' || (isCast && path.length > 0 && !address.view)))
+      return interned({ ...address, path: [], position: 'further', isVague: true });
+    if (step === 'shift') return interned({ ...address, position: 'further' });
+    return isVague || step === 'union' || path.length === MAX_PATH
+      ? interned({ ...address, position: 'member', isVague: true })
+      : interned({
+          ...address,
+          path: [...path, step],
+          position: 'member',
+          view: isCast ? (address.view ?? view) : undefined,
+        });
+  }
+
+  cast(address: Address, isCast: boolean): Address {
+    return address === this.outside ? address : interned({ ...address, isCast, view: undefined });
+  }
+
+  cellAt({ object, path, isCast, view }: Spot): Cell {
+    const key = path.join('');
+    let cell = object.cells.get(key);
+    if (!cell) {
+      const flags = { isSet: false, isLoaded: false, isShared: false, holdsBytes: false, isOwn: false, isWild: false };
+      cell = { path, stored: new Addresses(), loaded: new Addresses(), ...flags };
+      object.cells.set(key, cell);
+      for (const other of cellsLike(object, path)) {
+        this.flow(cell.stored, other.loaded);
+        this.flow(other.stored, cell.loaded);
+      }
+      for (const watcher of object.watchers) watcher(cell);
+    }
+    if (isCast) (cell.views ??= new Set()).add(view);
+    else cell.isOwn = true;
+    return cell;
+  }
+
+  store(at: Spot, value: Addresses, isFresh = false): void {
+    const cell = this.cellAt(at);
+    cell.isSet = true;
+    if (!isFresh) cell.isShared = true;
+    this.flow(value, cell.stored);
+  }
+
+  /** Copies a record, member by member. */
+  copy(from: Address, to: Address): void {
+    const isPlain = [from, to].every(({ isVague, isCast }) => !isVague && !isCast);
+    if (!isPlain) return this.store(to, this.cellAt(from).loaded);
+    const copyCell = ({ path, stored }: Cell): void => {
+      const isBelow = from.path.every((name, at) => path[at] === name);
+      const longer = [...to.path, ...path.slice(from.path.length)].slice(0, MAX_PATH);
+      if (isBelow || mayBeSamePath(path, from.path)) this.store({ ...to, path: isBelow ? longer : to.path }, stored);
+    };
+    if (++this.work > MAX_WORK) throw new TooMuchWork();
+    from.object.watchers.push(copyCell);
+    [...from.object.cells.values()].forEach(copyCell);
+  }
+
+  /** The pointers there escape, and it may get any that has. */
+  private expose(address: Spot): void {
+    this.flow(this.cellAt(address).loaded, this.escaping);
+    this.store(address, this.anywhere);
+  }
+
+  escape(object: HeapObject): void {
+    if (object.hasEscaped) return;
+    object.hasEscaped = true;
+    this.expose({ object, path: [] });
+    object.onEscape?.();
+  }
+
+  /** Passes addresses on until no set grows. */
+  propagate(): void {
+    for (let next = this.pending.pop(); next; next = this.pending.pop())
+      for (const watcher of next[0].watchers) watcher(next[1]);
+  }
+
+  /** Gives up on the cells that the program uses in a way which these rules do not explain. False if nothing follows. */
+  distrust(): boolean {
+    for (const object of this.objects) for (const cell of object.cells.values()) this.distrustCell(object, cell);
+    return this.pending.length > 0;
+  }
+
+  private distrustCell(object: HeapObject, cell: Cell): void {
+    const { path, isOwn, views = [] } = cell;
+    const alike = cellsLike(object, path);
+    if (cell.holdsBytes && alike.some(({ isSet, isLoaded }) => isSet || isLoaded)) this.expose({ object, path });
+    if (cell.isWild || !(cell.isSet || cell.isLoaded)) return;
+    // Code that also gets objects of the type that it expects is meant for those. Any other reads one record as another.
+    const isMeant = ({ type = '', objects }: Partial<View> = {}): boolean =>
+      [...(objects?.all ?? [])].some(
+        ({ object: { types } }) => types.get(type) || (types.size === 1 && types.has(type)),
+      );
+    if (isOwn || path.length === 0) {
+      // Nothing in view sets it, so something else may: a library, or a declaration.
+      if (!alike.some(({ isSet }) => isSet)) this.store({ object, path }, this.anywhere);
+    } else if (![...views].every(isMeant)) {
+      cell.isWild = true;
+      const whole = this.cellAt({ object, path: [] });
+      whole.isLoaded ||= cell.isLoaded;
+      this.flow(whole.loaded, cell.loaded);
+      this.flow(cell.stored, whole.stored);
+    }
+  }
+}
+
+/** The cells whose contents a load at the path may give. */
+export function cellsLike({ cells }: HeapObject, path: readonly string[]): Cell[] {
+  const isAny = cells.get(path.join(''))?.isWild;
+  return [...cells.values()].filter((cell) => isAny || cell.isWild || mayBeSamePath(cell.path, path));
+}
+
+export const addressKey = ({ path, position, isVague, isCast, isMovable }: Address): string =>
+  `${path.join('')} ${position} ${+isVague}${+isCast}${+isMovable}`;
+
+function interned(address: Address): Address {
+  const [{ addresses }, key] = [address.object, `${addressKey(address)} ${address.view?.id}`];
+  return addresses.get(key) ?? addresses.set(key, address).get(key)!;
+}

@@ -1,0 +1,240 @@
+// Where each pointer of a program may point. A routine is taken afresh for each call, as far as a budget allows, so that
+// two calls of one allocator give two objects.
+import { mayHoldPointer, type Variable } from '../../ir';
+import type { Action, Flows, Operand, Source } from './flows';
+import type { FreshIf } from './freshness';
+import { type Address, Addresses, Heap } from './heap';
+
+/** Past these numbers of sources, in all copies of one routine and of all, further calls share one copy. */
+const MAX_IN_COPIES = 3_000;
+const MAX_IN_ALL = 40_000;
+
+/** The routines in view, and what code out of view can name. */
+export interface FlowGraph {
+  /** By id. A build may choose among several definitions. */
+  routines: Map<string, Flows[]>;
+  /** The ids of the routines that it may call, and of the static variables that it may use. */
+  open: Set<string>;
+}
+
+/** A routine, as some of its calls run it. */
+export interface Context {
+  name: string;
+  flows: Flows;
+  caller?: Context;
+  /** The addresses of its variables, by id. */
+  variables: Map<string, Addresses>;
+}
+
+export class PointsTo {
+  readonly heap = new Heap();
+  readonly contexts = new Map<string, Context[]>();
+  private readonly shared = new Map<Flows, Context>();
+  private readonly globals = new Map<string, Addresses>();
+  private readonly unnamed = new Map<string, Address>();
+  private readonly opened = new Set<string>();
+  private readonly fresh = new Map<string, boolean>();
+  private readonly unbuilt: Context[] = [];
+  private size = 0;
+  private views = 0;
+
+  constructor(private readonly graph: FlowGraph) {
+    const ids = [...graph.routines.keys()];
+    for (const id of ids) if (graph.open.has(id)) this.open(id);
+    this.solve();
+    // What nothing calls is still being written, and may come to be called with anything.
+    const sources = [...graph.routines.values()].flat().flatMap((flows) => flows.sources);
+    const called = new Set(sources.map((source) => source?.kind === 'call' && source.callee));
+    for (const id of [...ids.filter((each) => !called.has(each)), ...ids]) {
+      if (this.contexts.has(id)) continue;
+      this.open(id);
+      this.propagate();
+    }
+    this.solve();
+  }
+
+  private propagate(): void {
+    do {
+      while (this.unbuilt.length > 0) this.build(this.unbuilt.shift()!);
+      this.heap.propagate();
+    } while (this.unbuilt.length > 0);
+  }
+
+  private solve(): void {
+    do this.propagate();
+    while (this.heap.distrust());
+  }
+
+  private open(id: string): void {
+    if (this.opened.size === this.opened.add(id).size) return;
+    const { heap } = this;
+    for (const flows of this.graph.routines.get(id)!) {
+      const context = this.newContext(id, flows);
+      for (const parameter of flows.parameters) this.bind(context, parameter, heap.anywhere, false);
+      this.escapeContents(this.variable(context, flows.result));
+    }
+  }
+
+  private newContext(id: string, flows: Flows, caller?: Context): Context {
+    const contexts = this.contexts.get(id) ?? this.contexts.set(id, []).get(id)!;
+    const context = { name: `${id} ${contexts.length}`, flows, caller, variables: new Map() };
+    contexts.push(context);
+    this.unbuilt.push(context);
+    this.size += flows.size;
+    return context;
+  }
+
+  private contextFor(id: string, flows: Flows, caller: Context): Context {
+    let isRecursive = false;
+    for (let outer: Context | undefined = caller; outer; outer = outer.caller) isRecursive ||= outer.flows === flows;
+    const isAffordable = (this.contexts.get(id)?.length ?? 0) * flows.size < MAX_IN_COPIES && this.size < MAX_IN_ALL;
+    const differsByCall =
+      flows.returnsPointer || flows.parameters.some(({ type, storage }) => mayHoldPointer(type) || storage !== 'local');
+    if (differsByCall && isAffordable && !isRecursive) return this.newContext(id, flows, caller);
+    return this.shared.get(flows) ?? this.shared.set(flows, this.newContext(id, flows)).get(flows)!;
+  }
+
+  /** A variable that no flow names is an object to which nothing in view points. */
+  addressesOf(context: Context, variable: Variable): Address[] {
+    const { storage, addressable } = variable;
+    const id = nameIn(context, variable);
+    const known = mayBeAnything(variable) ? this.heap.anywhere : this.knownVariable(context, variable);
+    if (known || storage === 'reference') return [...(known?.all ?? [])];
+    const isOpen = addressable === true || (storage === 'static' && this.graph.open.has(id));
+    const unnamed = this.unnamed.get(id) ?? this.unnamed.set(id, this.heap.newObject(id)).get(id)!;
+    unnamed.object.hasEscaped ||= isOpen;
+    return [unnamed];
+  }
+
+  private knownVariable(context: Context, { id, storage }: Variable): Addresses | undefined {
+    return (storage === 'static' ? this.globals : context.variables).get(id);
+  }
+
+  private variable(context: Context, variable: Variable): Addresses {
+    const known = this.knownVariable(context, variable);
+    if (known) return known;
+    const { heap } = this;
+    const { id, storage, addressable } = variable;
+    if (mayBeAnything(variable)) return heap.anywhere;
+    const addresses = storage === 'reference' ? new Addresses() : heap.only(heap.newObject(nameIn(context, variable)));
+    (storage === 'static' ? this.globals : context.variables).set(id, addresses);
+    if (addressable || (storage === 'static' && this.graph.open.has(id))) heap.flow(addresses, heap.escaping);
+    return addresses;
+  }
+
+  private literal(text: string): Addresses {
+    const { heap, globals } = this;
+    if (!this.graph.routines.has(text)) return heap.anywhere;
+    if (!globals.has(text)) {
+      const address = heap.newObject(text);
+      address.object.onEscape = () => this.open(text);
+      globals.set(text, heap.only(address));
+    }
+    return globals.get(text)!;
+  }
+
+  private isFresh(freshIf: FreshIf): boolean {
+    const returnsFresh = (id: string): boolean => {
+      if (!this.fresh.has(id)) {
+        this.fresh.set(id, false);
+        this.fresh.set(id, this.graph.routines.get(id)?.every((each) => this.isFresh(each.returnsFreshIf)) ?? false);
+      }
+      return this.fresh.get(id)!;
+    };
+    return freshIf?.every(returnsFresh) ?? false;
+  }
+
+  private build(context: Context): void {
+    const values: Addresses[] = [];
+    context.flows.sources.forEach((source, at) => {
+      if (source) values[at] = this.valueOf(source, context, values);
+    });
+    for (const action of context.flows.actions) this.perform(action, values);
+  }
+
+  private valueOf(source: Source, context: Context, values: Addresses[]): Addresses {
+    const { heap } = this;
+    if (source.kind === 'variable') return this.variable(context, source.variable);
+    if (source.kind === 'literal') return this.literal(source.text);
+    if (source.kind === 'outside') return heap.anywhere;
+    if (source.kind === 'new') return heap.only(heap.newObject(`${context.name} new ${source.number}`));
+    const value = new Addresses();
+    if (source.kind === 'step') {
+      const view = { id: this.views++, type: source.recordType, objects: values[source.from] };
+      heap.watch(view.objects, (from) => heap.add(value, heap.step(from, source.step, view)));
+    } else if (source.kind === 'cast') {
+      const isCast = !this.isFresh(source.freshIf);
+      heap.watch(values[source.from], (from) => heap.add(value, heap.cast(from, isCast)));
+    } else if (source.kind === 'load') {
+      heap.watch(values[source.from], (from) => {
+        const cell = heap.cellAt(from);
+        cell.isLoaded ||= source.isPointer;
+        heap.flow(cell.loaded, value);
+      });
+    } else if (source.kind === 'either') for (const arm of [source.first, source.second]) heap.flow(values[arm], value);
+    else if (source.kind === 'call') {
+      const called = new Set<string>();
+      const call = (id: string): unknown =>
+        called.size < called.add(id).size && this.call(id, source.arguments, values, context, value);
+      if (typeof source.callee === 'string') call(source.callee);
+      else heap.watch(values[source.callee], ({ object }) => call(object.onEscape ? object.name : ''));
+    }
+    return value;
+  }
+
+  private call(id: string, given: Operand[], values: Addresses[], caller: Context, result: Addresses): void {
+    const { heap } = this;
+    const escape = ({ value, isRecord }: Operand): void =>
+      isRecord ? this.escapeContents(values[value]) : heap.flow(values[value], heap.escaping);
+    const definitions = this.graph.routines.get(id);
+    if (!definitions?.every(({ parameters }) => parameters.length <= given.length)) {
+      if (definitions) this.open(id);
+      given.forEach(escape);
+      return heap.flow(heap.anywhere, result);
+    }
+    for (const flows of definitions) {
+      const callee = this.contextFor(id, flows, caller);
+      given.forEach((operand, at) => {
+        const parameter = flows.parameters.at(at);
+        if (!parameter || (parameter.storage !== 'reference' && !mayHoldPointer(parameter.type))) escape(operand);
+        else this.bind(callee, parameter, values[operand.value], operand.isRecord);
+      });
+      heap.flow(this.variable(callee, flows.result), result);
+    }
+  }
+
+  private bind(callee: Context, parameter: Variable, value: Addresses, isRecord = false): void {
+    const addresses = this.variable(callee, parameter);
+    if (parameter.storage !== 'reference') return this.store(addresses, value, isRecord, false);
+    this.heap.flow(value, addresses === this.heap.anywhere ? this.heap.escaping : addresses);
+  }
+
+  private store(places: Addresses, value: Addresses, isRecord: boolean, isFresh: boolean): void {
+    const { heap } = this;
+    const copy = (to: Address): void => heap.watch(value, (from) => heap.copy(from, to));
+    heap.watch(places, isRecord ? copy : (at) => heap.store(at, value, isFresh));
+  }
+
+  private escapeContents(records: Addresses): void {
+    const { heap } = this;
+    heap.watch(records, (record) => heap.flow(heap.cellAt(record).loaded, heap.escaping));
+  }
+
+  private perform(action: Action, values: Addresses[]): void {
+    const { heap } = this;
+    if (action.kind === 'escape') heap.flow(values[action.value], heap.escaping);
+    else if (action.kind === 'bytes')
+      heap.watch(values[action.at], (at) => (at.isCast || !action.onlyIfCast) && (heap.cellAt(at).holdsBytes = true));
+    else {
+      const { value, isRecord = false } = action.stored;
+      this.store(values[action.at], values[value], isRecord, this.isFresh(action.freshIf));
+    }
+  }
+}
+
+const nameIn = (context: Context, { id, storage }: Variable): string =>
+  storage === 'static' ? id : `${context.name} ${id}`;
+
+/** Another file may lay its storage out under other names, or it may be a macro. */
+const mayBeAnything = ({ blockPart, undeclared }: Variable): boolean =>
+  blockPart !== undefined || undeclared !== undefined;

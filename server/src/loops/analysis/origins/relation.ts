@@ -1,0 +1,66 @@
+// Compares the origins of two accesses.
+import { type Address, mayBeSamePath } from './heap';
+
+/** The part of an access's way that lies in one object: `u[i][j]` on `double **u` has those in `u`, the table and a row. */
+export interface Segment {
+  /** Where the pointer that leads into it may point, and where the way may then end. */
+  starts: Address[];
+  ends: Address[];
+  /** That pointer was loaded from cells that each point at an object of their own. */
+  areOwn: boolean;
+}
+
+export interface Origins {
+  /** Equal for origins that say the same. */
+  key: string;
+  /** For each context of the routine. */
+  contexts: Segment[][];
+}
+
+/** Whether other subscripts at any of the last `count` pointers on the way lead to other objects. */
+export function hasDistinctRows({ contexts }: Origins, count: number): boolean {
+  return contexts.every((segments) =>
+    segments.slice(-count).every(({ areOwn, starts }) => areOwn && starts.length > 0),
+  );
+}
+
+/**
+ * `apart`, or else in how many of their last segments the two keep step: if they share memory, the pointers into each
+ * of those are equal. `byMember` says that each access stays inside the member that it names.
+ */
+export function compareOrigins(first: Origins, second: Origins, byMember: boolean): 'apart' | number {
+  let inStep = Infinity;
+  first.contexts.forEach((segments, at) => {
+    const others = second.contexts[at];
+    const [{ ends }, { ends: otherEnds }] = [segments.at(-1)!, others.at(-1)!];
+    // A pointer that is null in this context leads to no access.
+    const meets = ends.some((one) => otherEnds.some((other) => mayMeet(one, other, byMember)));
+    if (meets) inStep = Math.min(inStep, segmentsInStep(segments, others));
+  });
+  const isKnown = [first, second].every(({ contexts }) =>
+    contexts.some((segments) => segments.at(-1)!.ends.length > 0),
+  );
+  return !isKnown ? 0 : inStep === Infinity ? 'apart' : inStep;
+}
+
+const isOutside = ({ object }: Address): boolean => object.isOutside === true;
+
+function mayMeet(first: Address, second: Address, byMember: boolean): boolean {
+  const haveEscaped = first.object.hasEscaped && second.object.hasEscaped;
+  if (haveEscaped && (isOutside(first) || isOutside(second) || (first.isMovable && second.isMovable))) return true;
+  if (first.object !== second.object) return false;
+  return !byMember || first.isCast || second.isCast || mayBeSamePath(first.path, second.path);
+}
+
+/** Two pointers to first elements are equal, or into different arrays. If equal, and in cells of their own, so are the cells. */
+function segmentsInStep(first: Segment[], second: Segment[]): number {
+  const isAtStart = ({ starts }: Segment): boolean =>
+    starts.every(
+      (start) => start.position === 'first' && start.path.length === 0 && !start.isVague && !isOutside(start),
+    );
+  for (let count = 0; ; count++) {
+    const pair = [first.at(-1 - count), second.at(-1 - count)];
+    if (!pair.every((segment) => segment && isAtStart(segment))) return count;
+    if (!pair.every((segment) => segment!.areOwn)) return count + 1;
+  }
+}
