@@ -12,9 +12,9 @@ export interface Setting {
 }
 
 function successors(state: State, { requests, fifo, mutation }: Setting) {
-  const steps: [action: string, next: State][] = [];
+  const steps: [action: string | null, next: State][] = [];
   const step = (
-    action: string,
+    action: string | null,
     at: number,
     without: number,
     handle: (site: Site, send: (to: number, requester: number | null) => void) => void,
@@ -31,7 +31,7 @@ function successors(state: State, { requests, fifo, mutation }: Setting) {
   };
   state.sites.forEach(({ status, used }, i) => {
     if (status === 'thinking' && (requests === 'unbounded' || used < requests))
-      step('request', i, -1, (site, send) => {
+      step(null, i, -1, (site, send) => {
         if (requests !== 'unbounded') site.used++;
         site.status = site.father < 0 ? 'eating' : 'hungry';
         if (site.father >= 0) send(site.father, i);
@@ -77,7 +77,7 @@ export function explore(setting: Setting) {
   }));
   const states: State[] = [{ sites, messages: [] }];
   const ids = new Map([[JSON.stringify(states[0]), 0]]);
-  const edges: { action: string; to: number }[][] = [];
+  const edges: { action: string | null; to: number }[][] = [];
   for (const state of states)
     edges.push(
       successors(state, setting).map(([action, next]) => {
@@ -86,31 +86,31 @@ export function explore(setting: Setting) {
         return { action, to: ids.get(key)! };
       }),
     );
-  const starves = sites.some((_, site) =>
-    hasFairRun(edges, new Set(states.flatMap((state, id) => (state.sites[site].status === 'hungry' ? [id] : [])))),
+  const starves = sites.some(
+    (_, site) =>
+      fairStates(edges, new Set(states.flatMap((state, id) => (state.sites[site].status === 'hungry' ? [id] : []))))
+        .size > 0,
   );
   return { states: states.length, transitions: edges.flat().length, starves };
 }
 
 /** The Emerson-Lei fixpoint: keep the states from which each action can be taken, or found disabled, without leaving. */
-function hasFairRun(edges: { action: string; to: number }[][], inside: Set<number>) {
-  const actions = new Set(
-    edges
-      .flat()
-      .map(({ action }) => action)
-      .filter((action) => action !== 'request'),
-  );
+export function fairStates(edges: { action: string | null; to: number }[][], inside: Set<number>) {
+  const actions = new Set(edges.flat().flatMap(({ action }) => action ?? []));
   const sources = edges.map((): number[] => []);
-  edges.forEach((out, from) => out.forEach(({ to }) => sources[to].push(from)));
+  edges.forEach((out, from) => out.forEach(({ to }) => sources[to]?.push(from)));
   for (let before = Infinity; inside.size < before;) {
     before = inside.size;
     for (const action of actions) {
       const kept = inside;
       inside = new Set(
-        [...kept].filter((id) => edges[id].every((edge) => edge.action !== action || kept.has(edge.to))),
+        [...kept].filter((id) => {
+          const taking = edges[id].filter((edge) => edge.action === action);
+          return taking.length === 0 || taking.some(({ to }) => kept.has(to));
+        }),
       );
       for (const id of inside) for (const source of sources[id]) if (kept.has(source)) inside.add(source);
     }
   }
-  return inside.size > 0;
+  return inside;
 }

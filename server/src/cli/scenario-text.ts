@@ -6,7 +6,7 @@ import type {
   LoopReport,
   SimulationReport,
 } from '../protocol/simulation';
-import { formatCount, listOf } from '../scenario';
+import { formatCount } from '../scenario';
 
 const NAMES_SHOWN = 20;
 const BAR_LENGTH = 40;
@@ -94,10 +94,8 @@ export function simulationText(path: string, report: SimulationReport, withHisto
     ['Watched', report.watched.join(', ')],
     ...(unwatched.length > 0
       ? [
-          [
-            'Not watched',
-            `${listOf(unwatched, 'and')}. Invariants are slow to watch. A run with --trace or --html watches them while its trace lasts, and may fail them`,
-          ],
+          ['Not watched', unwatched.join(', ')],
+          ['', 'These are slow to watch. Add --trace or --html to watch them too.'],
         ]
       : []),
   ];

@@ -119,7 +119,9 @@ export class Counterexamples {
     shorterThan: number,
   ): StepAction[] | null {
     const { search } = this;
-    const queue: CycleNode[] = [{ state: start, owed: [...this.expand(start).owed], previous: null, length: 0 }];
+    const queue: CycleNode[] = [
+      { state: start, owed: starvation.owedIn(this.expand(start)), previous: null, length: 0 },
+    ];
     if (queue[0].owed.length === 0) return [];
     const goal = `${start};`;
     const seen = new Set<string>();
@@ -129,7 +131,7 @@ export class Counterexamples {
       for (const { state, action, step } of this.movesFrom(node.state)) {
         if (!starvation.waiting.goesOn(state, site) || !starvation.touches(component, search.locate(state).id))
           continue;
-        const enabled = this.expand(state).owed;
+        const enabled = starvation.owedIn(this.expand(state));
         const owed = node.owed.filter((other) => other !== action && enabled.includes(other));
         const key = `${state};${owed.join()}`;
         if (seen.has(key)) continue;

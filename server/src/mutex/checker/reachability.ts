@@ -42,12 +42,14 @@ export function investigate(search: Search): Findings {
     for (const name of unbroken) if (!isLiveness(name)) proved.add(name);
     for (const name of unbroken.filter(isLiveness)) {
       const { bytes } = limits.budget;
-      const starvation = new Starvation(
-        search,
-        name === 'progress' ? new Hunger(search) : new LeadsTo(search, indexOf(name)),
-      ).run();
-      if (starvation.entrances.length === 0) proved.add(name);
-      else paths.set(name, counterexamples.lasso(starvation));
+      const waiting = name === 'progress' ? new Hunger(search) : new LeadsTo(search, indexOf(name));
+      const [lasso] = (system.timeoutsLast ? [false, true] : [false])
+        .map((withoutTimeouts) => new Starvation(search, waiting, withoutTimeouts).run())
+        .filter(({ entrances }) => entrances.length > 0)
+        .map((starvation) => counterexamples.lasso(starvation))
+        .sort((a, b) => a.cycleStart! - b.cycleStart! || a.steps.length - b.steps.length);
+      if (lasso) paths.set(name, lasso);
+      else proved.add(name);
       limits.budget.bytes = bytes;
     }
   });

@@ -2,10 +2,14 @@
 //
 // A cycle is weakly fair if each owed step is taken on it, or is somewhere not enabled. So a strongly connected
 // component holds a fair cycle exactly when that is so for each step owed at any single node of it.
+//
+// Under `check timeouts last`, a timer that is held off again and again must still fire if it gets chance after chance.
+// So a cycle is fair if it would be were no timer held off, or if no timer is ever due on it. Each takes one search.
 import { NIL } from '../../protocol/trace';
 import { ActionKind, kindOf } from './actions';
 import { Stack } from './budget';
 import type { Search } from './search';
+import type { Stepper } from './stepper';
 import { STAGE } from './waiting';
 import type { Waiting, WaitingNode } from './waiting';
 
@@ -27,12 +31,19 @@ export class Starvation {
   constructor(
     private readonly search: Search,
     readonly waiting: Waiting,
+    /** Whether to look only at cycles on which no timer is due. */
+    private readonly withoutTimeouts: boolean,
   ) {
     const { budget } = search.limits;
     this.marks = budget.allocate(waiting.nodes);
     this.edges = new Stack(budget);
     this.members = new Stack(budget);
     this.frames = new Stack(budget);
+  }
+
+  /** The steps that a cycle through the expanded state must take or disable. */
+  owedIn({ owed, heldOff }: Stepper): number[] {
+    return this.withoutTimeouts ? [...owed] : [...owed, ...heldOff];
   }
 
   componentOf(id: number, site: number): number {
@@ -50,6 +61,7 @@ export class Starvation {
     const { search, waiting } = this;
     if (search.system.requests !== Infinity && kindOf(search.stepper.actions[successor]) === ActionKind.request)
       return NIL;
+    if (this.withoutTimeouts && kindOf(search.stepper.owed[0]) === ActionKind.timeout) return NIL;
     const id = search.idOf(successor);
     return waiting.includes(id, waiting.siteIn(successor, site)) ? id : NIL;
   }
@@ -118,7 +130,7 @@ export class Starvation {
     if (end - members.size === 2 && !canStay) return;
     const [id, site] = members.items.subarray(members.size, members.size + 2);
     this.search.expand(id);
-    if (!this.search.stepper.owed.slice().every((action) => this.isSettledInside(id, site, action))) return;
+    if (!this.owedIn(this.search.stepper).every((action) => this.isSettledInside(id, site, action))) return;
     for (let at = members.size; at < end; at += 2) this.noteEntrance(members.items[at], members.items[at + 1]);
   }
 
@@ -139,7 +151,7 @@ export class Starvation {
       const [id, site, action] = [queue[head], queue[head + 1], queue[head + 2]];
       search.pollSometimes(STAGE);
       search.expand(id);
-      if (!stepper.owed.includes(action)) return true;
+      if (!this.owedIn(stepper).includes(action)) return true;
       for (let successor = 0; successor < stepper.count; successor++) {
         const target = this.follow(successor, site);
         const nextSite = waiting.siteIn(successor, site);

@@ -38,6 +38,8 @@ export class Stepper implements StateBatch {
   readonly actions: number[] = [];
   readonly picks: number[][] = [];
   readonly owed: number[] = [];
+  /** Under `check timeouts last`, the timeouts that only other steps hold off. */
+  readonly heldOff: number[] = [];
   /** Under symmetry, site s of the state is site names[k * sites + s] of successor k. */
   private readonly names: number[] = [];
 
@@ -102,7 +104,7 @@ export class Stepper implements StateBatch {
   }
 
   expand(): void {
-    this.successors.count = this.owed.length = 0;
+    this.successors.count = this.owed.length = this.heldOff.length = 0;
     this.appendSuccessors(NIL, 0);
   }
 
@@ -122,7 +124,7 @@ export class Stepper implements StateBatch {
       else this.takeDue(due[at], due[at + 1], due[at + 2]);
     }
     if (system.hasFaults) this.faultSteps();
-    if (this.timers.length > 0 && (this.owedCount === 0 || !system.timeoutsLast)) this.timeouts();
+    if (this.timers.length > 0) this.timeouts();
     return this.successors.count - earlier + this.skipped;
   }
 
@@ -218,10 +220,14 @@ export class Stepper implements StateBatch {
 
   private timeouts(): void {
     const { parts, state, timers } = this;
-    for (let site = 0; site < this.system.size; site++)
-      for (let index = 0; index < timers.length && !((this.crashed >> site) & 1); index++)
-        if (parts.siteStates[site][state.codes[site]].row[parts.plainSlots.indexOf(timers[index])] === 1)
-          this.attempt(1 + index, actionOf(ActionKind.timeout, site, timers[index]), NIL);
+    const areDue = this.owedCount === 0 || !this.system.timeoutsLast;
+    for (let site = 0; site < this.system.size && (areDue || this.id === NIL); site++)
+      for (let index = 0; index < timers.length && !((this.crashed >> site) & 1); index++) {
+        if (parts.siteStates[site][state.codes[site]].row[parts.plainSlots.indexOf(timers[index])] !== 1) continue;
+        const action = actionOf(ActionKind.timeout, site, timers[index]);
+        if (areDue) this.attempt(1 + index, action, NIL);
+        else this.heldOff.push(action);
+      }
   }
 
   private take(branch: Branch, action: number, delivered: number, faults: number): void {

@@ -83,7 +83,7 @@ export function chooseSymmetry(system: System, local: LocalSteps): SymmetryChoic
     if (namings.length === 1)
       return {
         symmetry: null,
-        account: `none: a renaming must keep the links, ${cause}, and none does that and keeps the first state`,
+        account: `none, ${cause}, and no renaming keeps both the links and the first state`,
       };
     return {
       symmetry: new ListedSymmetry(local.renaming, namings),

@@ -24,11 +24,14 @@ const TIMED: Statement['kind'][] = [
 const RADIO: Statement['kind'][] = ['seed', 'area', 'range', 'place'];
 const IGNORED_SHOWN = 12;
 
-export function boundsOf({ scenario, algorithm, faults }: System, reduction: boolean): CheckReport['bounds'] {
+export function boundsOf(
+  { scenario, algorithm, faults, timeoutsLast }: System,
+  reduction: boolean,
+): CheckReport['bounds'] {
   const owed = [
     'each delivery',
     'each release',
-    ...(algorithm.handles('timeout') ? ['each running timer'] : []),
+    ...(algorithm.handles('timeout') ? [`each running timer${timeoutsLast ? ' that keeps coming due' : ''}`] : []),
     ...(algorithm.handles('suspect') && faults.crashes > 0 ? ['each suspicion of a crashed site'] : []),
   ];
   return {

@@ -5,6 +5,16 @@ export type Lines = (string | Lines)[];
 /** Spin refuses a d_step of 2,048 statements. */
 const MOST_IN_ONE_STEP = 1900;
 
+/** No jump may lead into a d_step or out of it, and so it has a `skip` on both sides of both ends. */
+const [STEP_START, STEP_END] = ['skip; d_step { skip;', 'skip }; skip;'];
+
+function withoutSteps(lines: Lines): Lines {
+  return lines.flatMap((line, at): Lines => {
+    if (typeof line === 'string') return line === STEP_START || line === STEP_END ? [] : [line];
+    return lines[at - 1] === STEP_START ? withoutSteps(line) : [withoutSteps(line)];
+  });
+}
+
 interface Scratch {
   name: string;
   /** Null for one number. */
@@ -112,13 +122,14 @@ export class Code {
     this.when(condition, work, () => this.say('out_of_room = true'));
   }
 
-  /** As one d_step where that is possible, which is the fastest. It must stand within an `atomic`. */
+  /** As one d_step where that is possible, which is the fastest. It must stand within an `atomic`.
+   * Whatever uses the network's hidden variables must be one, or Spin could not undo it. */
   indivisible(write: () => void): void {
     const { statements, choices } = this;
     const firstScratch = this.scratch.length;
     const { lines } = this.capture(write);
     if (this.choices === choices && this.statements - statements <= MOST_IN_ONE_STEP)
-      return this.paste(['d_step {', ['skip;', ...lines, 'skip'], '};', 'skip;']);
+      return this.paste([STEP_START, withoutSteps(lines), STEP_END]);
     this.paste(lines);
     // Spin comes back to a choice after other steps have run, so here the temporaries are part of the state.
     const own = this.choices === choices ? [] : this.scratch.slice(firstScratch);

@@ -121,7 +121,7 @@ export class ProcessWriter {
         code.say('do :: subject + 1 < in_flight -> subject++ :: break od');
         write();
       });
-    const take = (): void => code.say('take(subject)', TAKE_STATEMENTS);
+    const take = (): void => code.indivisible(() => code.say('take(subject)', TAKE_STATEMENTS));
     const deliveries = anyMessage('A message arrives.', () => {
       const options = system.program.messages.flatMap((message) => [
         `:: CAN_ARRIVE(subject) && KIND(subject) == ${rules.messageNames[message.index]};`,

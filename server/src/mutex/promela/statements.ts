@@ -119,7 +119,7 @@ export class RuleWriter extends ExpressionWriter {
       case 'for':
         return this.loop(statement.binding, () => this.block(statement.body), true);
       case 'send':
-        return this.send(statement);
+        return code.indivisible(() => this.send(statement));
       case 'call':
         statement.procedure.parameters.forEach((local, index) =>
           locals.set(local, this.copyOf(statement.operands[index], local.type, local.name)),

@@ -15,6 +15,8 @@ interface Cycle {
   fingerprint: string;
   /** The steps that have been enabled all the way round so far, and never taken. It is fair if none is left. */
   neglected: Set<string>;
+  /** Under `check timeouts last`, whether nothing but timeouts was left somewhere on it. If not, no timer is owed. */
+  hadLull: boolean;
   /** The sites that have been hungry all the way round. */
   starving: number[];
 }
@@ -27,6 +29,8 @@ interface Obligation {
   isOpen: boolean;
   isMetInCycle: boolean;
 }
+
+const isTimeout = ({ kind }: Occurrence): boolean => kind === Kind.timeout;
 
 export class Liveness {
   private cycle: Cycle | null = null;
@@ -51,7 +55,8 @@ export class Liveness {
       span,
       cursor: simulation.events,
       fingerprint: this.fingerprint(),
-      neglected: this.owedSteps(),
+      neglected: new Set(this.owedSteps().map((step) => this.keyOf(step))),
+      hadLull: this.owedSteps().every(isTimeout),
       starving: simulation.sitesThatAre(HUNGRY),
     };
   }
@@ -67,7 +72,9 @@ export class Liveness {
     if (this.obligations.length > 0) this.followObligations();
     if (!cycle) return;
     const owed = this.owedSteps();
-    for (const step of cycle.neglected) if (!owed.has(step)) cycle.neglected.delete(step);
+    const keys = new Set(owed.map((step) => this.keyOf(step)));
+    for (const step of cycle.neglected) if (!keys.has(step)) cycle.neglected.delete(step);
+    cycle.hadLull ||= owed.every(isTimeout);
     cycle.starving = cycle.starving.filter((site) => simulation.statusOf(site) === HUNGRY);
   }
 
@@ -94,12 +101,16 @@ export class Liveness {
   }
 
   /** What fairness demands in the end: deliveries to live sites, releases, timeouts and true suspicions. */
-  private owedSteps(): Set<string> {
+  private owedSteps(): Occurrence[] {
     const { simulation } = this;
     const deliveries = deliverableMessages(simulation).filter(({ site }) => !simulation.network.crashed[site]);
-    const all = [...deliveries, ...pendingReleases(simulation), ...simulation.reactions.enabled()];
-    const urgent = simulation.scenario.checkTimeouts === 'last' ? all.filter(({ kind }) => kind !== Kind.timeout) : all;
-    return new Set((urgent.length > 0 ? urgent : all).map((step) => this.keyOf(step)));
+    return [...deliveries, ...pendingReleases(simulation), ...simulation.reactions.enabled()];
+  }
+
+  /** Call it at the end of the cycle. */
+  private isFair({ neglected, hadLull }: Cycle): boolean {
+    const excusesTimers = this.simulation.scenario.checkTimeouts === 'last' && !hadLull;
+    return this.owedSteps().every((step) => !neglected.has(this.keyOf(step)) || (excusesTimers && isTimeout(step)));
   }
 
   /** Ghosts change nothing that happens, so they need not come back to where they were. Nor need mail for the dead. */
@@ -124,10 +135,10 @@ export class Liveness {
       const message = "The steps after 'cycle' do not lead back to the state in which they start.";
       throw new ScenarioError(errorAt(cycle.span, 'impossible-step', message));
     }
-    const isStill = this.owedSteps().size === 0;
+    const isStill = this.owedSteps().length === 0;
     if (isStill) watcher.reportDeadlock();
     const repeats = cycle !== null && cycle.cursor < events;
-    if (repeats ? cycle.neglected.size > 0 : !isStill) return;
+    if (repeats ? !this.isFair(cycle) : !isStill) return;
     const cause = repeats ? 'the cycle is fair, and can repeat for ever' : 'no delivery or release is left';
     const report = (property: string, sites: number[], what: string): void =>
       watcher.report({ property, sites, edges: [], message: `${what}: ${cause}.` });

@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { CheckReport } from '../../server/src/protocol/check';
+import { checked, reportOf, seeded } from '../mutex/helpers';
+import { generate } from './generated';
+import { interpret } from './interpreter';
+
+const outline = ({ properties }: CheckReport) =>
+  Object.fromEntries(
+    properties.map(({ name, result, steps, cycleStart }) => [name, { result, length: steps.length, cycleStart }]),
+  );
+
+test('an interpreter and the checker, with and without reductions, agree on generated algorithms', () => {
+  const seen = new Set<string>();
+  fc.assert(
+    fc.property(fc.noShrink(fc.nat()), (seed) => {
+      const algorithm = generate(seed);
+      const { text } = algorithm;
+      const expected = interpret(algorithm, 600);
+      fc.pre(expected !== null);
+      const [full, reduced] = [false, true].map((reduction) => checked(text, { reduction }));
+      fc.pre(!full.report.stopped?.includes('left out'));
+      const verdicts = outline(full.report);
+      const { states, transitions, lengths, starves } = expected;
+      const unbroken = lengths['rule-fault'] === undefined ? 'holds' : 'incomplete';
+
+      expect(full.report, text).toMatchObject({ states, transitions });
+      for (const [name, length] of Object.entries(lengths))
+        if (length !== undefined)
+          expect(verdicts[name], `${name} of ${text}`).toMatchObject({ result: 'violated', length });
+        else expect(verdicts[name]?.result ?? unbroken, `${name} of ${text}`).toBe(unbroken);
+      for (const [name, fails] of Object.entries(starves))
+        if (unbroken === 'holds')
+          expect(verdicts[name].result, `${name} of ${text}`).toBe(fails ? 'violated' : 'holds');
+      expect(outline(reduced.report), text).toEqual(verdicts);
+      for (const { scenario } of reduced.counterexamples) expect(reportOf(scenario).passed, scenario).toBe(true);
+
+      for (const [name, { result }] of Object.entries(verdicts)) seen.add(`${name} ${result}`);
+      if (reduced.report.states < states) seen.add('symmetry');
+    }),
+    seeded(60),
+  );
+  const bothWays = ['mutual-exclusion', 'deadlock', 'progress', 'local', 'answered'].flatMap((name) => [
+    `${name} holds`,
+    `${name} violated`,
+  ]);
+  expect([...seen]).toEqual(expect.arrayContaining([...bothWays, 'symmetry']));
+});
