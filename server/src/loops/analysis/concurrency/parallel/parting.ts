@@ -42,7 +42,7 @@ export interface Parting extends Unordered {
   sameCounts?: Formula;
 }
 
-/** A stretch of the walk in which no construct or loop starts or ends, and no call is out of view. */
+/** A stretch of the walk in which no construct starts or ends, nor a loop that holds one, and no call is out of view. */
 export type Position = Pick<Event, 'time' | 'loop' | 'region' | 'guard'>;
 
 /** What the relation is worked out from. */

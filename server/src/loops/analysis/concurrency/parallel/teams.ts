@@ -83,6 +83,10 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
     let unordered = relation(pair);
     if (isDivergent && cause.kind !== 'iterations') unordered = unsure('divergent-barrier');
     if (unordered.may === FALSE) return;
+    const isTwoLoops = cause.kind === 'same-phase' && work && other && !isDivergent;
+    const dealing = isTwoLoops ? notDealtAlike(pair, work, first, other, second) : undefined;
+    if (dealing) unordered = both(unordered, exactly(dealing.apart));
+    if (unordered.may === FALSE) return;
     // `ordered` passes on all that a thread did before. Only if it matters which threads they are may that order the two.
     const stretch = cause.kind === 'same-phase' && (cause.round ?? { start: first.time, end: second.time });
     const passesOn = stretch && ordered.some(({ start, end }) => start < stretch.end && end > stretch.start);
@@ -90,12 +94,8 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
       unordered = both(unordered, unsure('doacross'));
     const sameRounds = exactly(and(...together.map((loop) => pair.agree(iterationOf(loop)))));
     const all = both(unordered, sameRounds, onTwoThreads(pair, first, second, work, other));
-    const sameCounts = cause.kind === 'same-phase' ? dealing(pair).sameCounts : undefined;
-    if (all.may !== FALSE) partings.push({ ...all, pair, runners, cause, sameCounts });
+    if (all.may !== FALSE) partings.push({ ...all, pair, runners, cause, sameCounts: dealing?.sameCounts });
   };
-  const dealing = (pair: ExecutionPair): ReturnType<typeof notDealtAlike> =>
-    work && other ? notDealtAlike(pair, work, first, other, second) : { apart: TRUE };
-  const apart = (pair: ExecutionPair): Unordered => exactly(dealing(pair).apart);
 
   const isOneWork = work !== undefined && work === other;
   const loops = isOneWork ? dealtLoopsAround(work, first).filter((loop) => nestOf(second.loop).includes(loop)) : [];
@@ -105,11 +105,11 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
     add(common, { kind: 'iterations', work: work! }, (pair) => exactly(earlierIteration(pair, work!, loops)));
   else if ((!isOneWork || isUnshared) && first.time <= second.time)
     add(common, { kind: 'same-phase', first: work, second: other }, (pair) =>
-      both(noWaitBetween(pair, barriers, first, second), apart(pair)),
+      noWaitBetween(pair, barriers, first, second),
     );
   for (const [level, round] of common.entries()) {
     const cause = { kind: 'same-phase', first: work, second: other, round } as const;
-    add(common.slice(0, level), cause, (pair) => both(noWaitAcross(pair, barriers, first, second, round), apart(pair)));
+    add(common.slice(0, level), cause, (pair) => noWaitAcross(pair, barriers, first, second, round));
   }
   return partings;
 }

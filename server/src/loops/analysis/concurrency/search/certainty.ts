@@ -1,17 +1,17 @@
 // Tests two accesses that may run at once for a collision, and says how sure it is of one.
-import { and, atLeast, type Formula, holds, or, polynomialsOf, TRUE, unknownsOf } from '../../math/formula';
-import { Polynomial, type Unknown } from '../../math/polynomial';
-import type { Doubt, Proviso } from '../../report/races';
-import { type Collision, findCollision, uniqueAmong } from '../dependences/collision';
-import type { Overlap } from '../dependences/overlap';
-import { isSecond } from '../dependences/pair-space';
-import type { Example } from '../dependences/witness';
-import { indicesOf, objectName } from '../model/locations';
-import { type Access, during, type LoopInstance, nestOf } from '../model/routine-model';
-import type { StatedFacts } from '../stated-facts';
-import type { ExecutionPair } from './parallel/pair';
-import type { Concurrency, Unordered } from './parallel/parting';
-import { constructsAround } from './run/constructs';
+import { and, atLeast, type Formula, holds, or, polynomialsOf, TRUE, unknownsOf } from '../../../math/formula';
+import { Polynomial, type Unknown } from '../../../math/polynomial';
+import type { Doubt, Proviso } from '../../../report/races';
+import { type Collision, findCollision, uniqueAmong } from '../../dependences/collision';
+import type { Overlap } from '../../dependences/overlap';
+import { isSecond } from '../../dependences/pair-space';
+import type { Example } from '../../dependences/witness';
+import { indicesOf, objectName } from '../../model/locations';
+import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
+import type { StatedFacts } from '../../stated-facts';
+import type { ExecutionPair } from '../parallel/pair';
+import type { Concurrency, Unordered } from '../parallel/parting';
+import { constructsAround } from '../run/constructs';
 
 export interface Suspects {
   pair: ExecutionPair;

@@ -1,9 +1,9 @@
 // Threads that wait for each other by hand: one spins until another sets a flag. What order that gives is not worked out.
-import { inSameObject } from '../alias';
-import { type Access, during, type LoopInstance, nestOf } from '../model/routine-model';
-import type { Concurrency } from './parallel/parting';
-import { type Construct, constructsAround, contains, endsInBarrier, hasClause, sharersOf } from './run/constructs';
-import { isOwnObject } from './run/variation';
+import { inSameObject } from '../../alias';
+import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
+import type { Concurrency } from '../parallel/parting';
+import { type Construct, constructsAround, contains, endsInBarrier, hasClause, sharersOf } from '../run/constructs';
+import { isOwnObject } from '../run/variation';
 
 export interface Handshake {
   spin: LoopInstance;

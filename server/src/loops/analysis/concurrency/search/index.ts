@@ -1,0 +1,269 @@
+// Goes through the pairs of accesses that could race, and keeps the best finding for each cause.
+import type { Clauses } from '../../../../protocol/loops';
+import { FALSE } from '../../../math/formula';
+import type { Doubt, Proviso } from '../../../report/races';
+import { alias, inSameObject, mayOverlap, type Viewpoint } from '../../alias';
+import type { CallFacts } from '../../call-sites';
+import { accessesTo } from '../../dependences/coverage';
+import { type Overlap, overlapOf } from '../../dependences/overlap';
+import { indicesOf, objectLength, objectName, shapeKey, startsWith } from '../../model/locations';
+import type { Access } from '../../model/routine-model';
+import type { StatedFacts } from '../../stated-facts';
+import { clausesNamed } from '../directives';
+import type { DataRace } from '../findings';
+import { partingsOf } from '../parallel';
+import { notExcluded } from '../parallel/exclusion';
+import { both, type Concurrency, type Parting, type Position } from '../parallel/parting';
+import { type Construct, constructsAround, contains, sharersOf } from '../run/constructs';
+import { type Outcome, testForRace } from './certainty';
+import { inCircumstances } from './circumstances';
+import { isShared } from './shared';
+import { isMoving, isPlainlyApart, sliceKey } from './slices';
+import { type Stretch, stretchesByObject } from './stretches';
+
+const MAX_RACES = 24;
+/** For one object. */
+const MAX_PAIRS = 200_000;
+
+/** The findings that are reported together: those of one loop, or those of a construct that belong to no loop. */
+export interface Tally {
+  races: Map<string, DataRace>;
+  doubt?: Doubt;
+}
+
+export class RaceSearch {
+  /** By the directive's first leaf. */
+  readonly tallies = new Map<Construct, Tally>();
+  private readonly partings = new Map<Position, Map<Position, Parting[]>>();
+  private readonly slices = new Map<Construct, Map<Stretch, string | undefined>>();
+  private readonly rows = new Map<string, 'filled' | 'computed' | undefined>();
+  private readonly view: Viewpoint;
+
+  constructor(
+    private readonly context: Concurrency,
+    private readonly facts: StatedFacts,
+    private readonly calls: CallFacts,
+    /** What would make the construct's loop parallel if it had no directive. */
+    private readonly serialClauses: (construct: Construct) => Clauses | undefined,
+  ) {
+    this.view = { semantics: context.model.semantics, depth: Infinity, horizon: Infinity };
+  }
+
+  *run(): Generator<void> {
+    const objects = stretchesByObject(this.context);
+    for (const stretches of objects) {
+      if (!stretches.some(({ writes }) => writes.length > 0)) continue;
+      this.compare(stretches, stretches);
+      for (const others of objects)
+        if (others !== stretches && this.mayBeUntracedAlias(stretches, others)) this.compare(stretches, others);
+      yield;
+    }
+  }
+
+  tallyOf(construct: Construct): Tally {
+    let first = construct;
+    while (first.parent?.directive === first.directive) first = first.parent;
+    return this.tallies.get(first) ?? this.tallies.set(first, { races: new Map() }).get(first)!;
+  }
+
+  /** A directive is its author's word that what the routine is given does not overlap. It says nothing of what it computes. */
+  private mayBeUntracedAlias(written: Stretch[], others: Stretch[]): boolean {
+    const [write, other] = [written.find(({ writes }) => writes.length > 0)!.writes[0], others[0].accesses[0]];
+    const isUntraced = ({ location: { base } }: Access, { location: rival }: Access): boolean => {
+      if (base.castFrom) return base.castFrom === rival.base || base.castFrom === rival.base.castFrom;
+      const info = base.pointer && this.context.model.symbols.infoOf(base.pointer);
+      return info?.origin === 'lost' && !info.loadedFrom && rival.path.length > 0;
+    };
+    return (isUntraced(write, other) || isUntraced(other, write)) && mayOverlap(alias(write, other, this.view));
+  }
+
+  private compare(written: Stretch[], others: Stretch[]): void {
+    let pairs = 0;
+    for (const one of written.filter(({ writes }) => writes.length > 0)) {
+      for (const other of others) {
+        // Reads first: a write and a read show best what goes wrong.
+        const isDone = written === others && other.position.time < one.position.time;
+        const rivals = isDone ? other.reads : [...other.reads, ...other.writes];
+        if (rivals.length === 0) continue;
+        const matters = (parting: Parting): boolean => !this.keepToOwnSlices(parting, one, other);
+        const forwards = this.partingsBetween(one.position, other.position).filter(matters);
+        const backwards = this.partingsBetween(other.position, one.position).filter(matters);
+        for (const write of forwards.length + backwards.length > 0 ? one.writes : []) {
+          for (const rival of rivals) {
+            if (++pairs > MAX_PAIRS) {
+              for (const parting of [...forwards, ...backwards])
+                this.ownerOf(parting, write, rival).doubt ??= { kind: 'too-much-work' };
+              break;
+            }
+            for (const parting of forwards) this.test(parting, write, rival);
+            if (one !== other || !rival.isWrite) for (const parting of backwards) this.test(parting, rival, write);
+          }
+        }
+      }
+    }
+  }
+
+  private keepToOwnSlices({ pair, cause }: Parting, one: Stretch, other: Stretch): boolean {
+    if (cause.kind !== 'iterations') return false;
+    const known = this.slices.get(cause.work) ?? this.slices.set(cause.work, new Map()).get(cause.work)!;
+    const keyOf = (stretch: Stretch): string | undefined => {
+      if (!known.has(stretch)) {
+        const keys = new Set(stretch.accesses.map((access) => sliceKey(pair, cause.work, access)));
+        known.set(stretch, keys.size === 1 ? [...keys][0] : undefined);
+      }
+      return known.get(stretch);
+    };
+    return keyOf(one) !== undefined && keyOf(one) === keyOf(other) && !this.suspectRows(one.writes[0]);
+  }
+
+  private partingsBetween(first: Position, second: Position): Parting[] {
+    const known = this.partings.get(first) ?? this.partings.set(first, new Map()).get(first)!;
+    if (!known.has(second)) {
+      const partings = partingsOf(this.context, first, second);
+      known.set(
+        second,
+        partings.filter((parting) => !this.isCalleesOwn(parting, first.time, second.time)),
+      );
+    }
+    return known.get(second)!;
+  }
+
+  /** A routine with directives is judged by itself, where its races can be shown on its own lines. */
+  private isCalleesOwn({ pair: { fork }, cause }: Parting, first: number, second: number): boolean {
+    const owner =
+      cause.kind === 'task'
+        ? cause.task
+        : cause.kind !== 'same-phase'
+          ? cause.work
+          : (cause.first ?? cause.second ?? fork);
+    if (!fork.inCallee && !owner.inCallee) return false;
+    if (fork.inCallee && cause.kind !== 'task') return true;
+    const own = this.context.trace.constructs.filter(({ calledAt }) => calledAt === owner.calledAt);
+    const call = { start: owner.calledAt, end: Math.max(...own.map(({ end }) => end)) };
+    const round = cause.kind === 'iterations' ? undefined : cause.round;
+    return contains(call, first) && contains(call, second) && (!round || round.start > call.start);
+  }
+
+  /** The outermost loop, of those that the two part at or in, that holds an access; or else the construct where they part. */
+  private ownerOf({ pair: { fork }, cause }: Parting, source: Access, sink: Access): Tally {
+    const isOwnLoop = (each: Construct): boolean =>
+      each.loops.length > 0 && !each.inCallee && !each.loops[0].node.hidden;
+    const loopsAround = (access: Access): Construct[] => {
+      const around = constructsAround(access).filter(isOwnLoop);
+      return [
+        ...around.filter(({ start }) => start >= fork.start).reverse(),
+        ...around.filter(({ start }) => start < fork.start),
+      ];
+    };
+    const reducing = (): Construct | undefined =>
+      this.context.trace.constructs.find(
+        (each) =>
+          isOwnLoop(each) &&
+          sharersOf(each) === fork &&
+          clausesNamed(each, 'reduction').some(({ bases }) => bases.includes(sink.location.base)),
+      );
+    const [loop] =
+      cause.kind === 'iterations' && isOwnLoop(cause.work)
+        ? [cause.work]
+        : (source.time > sink.time ? [source, sink] : [sink, source]).flatMap(loopsAround);
+    const copying = (): Construct | undefined => {
+      const clauses = [sink, source].flatMap((access) => this.context.trace.byClause.get(access)?.clause ?? []);
+      return this.context.trace.constructs.find(
+        (each) => isOwnLoop(each) && clauses.some((clause) => each.directive.clauses.includes(clause)),
+      );
+    };
+    return this.tallyOf(
+      loop ?? copying() ?? reducing() ?? constructsAround({ region: fork }).find(({ inCallee }) => !inCallee) ?? fork,
+    );
+  }
+
+  private test(parting: Parting, source: Access, sink: Access): void {
+    const { pair } = parting;
+    const serial = this.serialClauses(pair.fork);
+    if (!isShared(this.context, parting, source, serial) || !isShared(this.context, parting, sink, serial)) return;
+    const write = source.isWrite ? source : sink;
+    // A task and the variable that it shares are in one call, so the callee shows that race itself.
+    if (pair.fork.inCallee && parting.cause.kind === 'task' && write.location.base.variable?.storage === 'local')
+      if (write.location.base.madeAt >= pair.fork.calledAt) return;
+    const name = objectName(write.location);
+    const isSame = inSameObject(source.location, sink.location);
+    const moves = isMoving(pair, source.location) || isMoving(pair, sink.location);
+    const from = moves ? objectLength(write.location) : 0;
+    const overlap = isSame ? overlapOf(pair, source, sink, from, from) : { subscripts: [], isExact: false };
+    if (!overlap || (!moves && isPlainlyApart(parting, overlap) && !this.suspectRows(write))) return;
+    const unordered = both(parting, notExcluded(this.context, parting, source, sink));
+    if (unordered.may === FALSE) return;
+
+    const tally = this.ownerOf(parting, source, sink);
+    // A scalar has one cure, however many statements set it, and so has a missing barrier after a loop.
+    const { cause } = parting;
+    const earlierLoop =
+      cause.kind === 'same-phase' && cause.first?.loops.length ? `after ${cause.first.start}` : undefined;
+    let key = `${name} ${write.location.path.length > 0 ? (earlierLoop ?? write.span.start) : ''}`;
+    const known = tally.races.get(key);
+    if ((known && !known.proviso) || tally.races.size >= MAX_RACES) return;
+    if (pair.isExhausted) return void (tally.doubt ??= { kind: 'too-much-work' });
+    const decide = (compared: Overlap): Outcome =>
+      testForRace(this.context, this.facts, {
+        pair,
+        source,
+        sink,
+        overlap: compared,
+        unordered,
+        sameCounts: parting.sameCounts,
+      });
+    let outcome = decide(moves ? { subscripts: [], isExact: false } : overlap);
+    if (outcome.result !== 'never' && (moves || !isSame))
+      outcome = { result: 'doubt', doubt: { kind: moves ? 'moving-pointer' : 'untraced-pointer', name } };
+    if (outcome.result === 'never' && isSame && this.suspectRows(write)) {
+      const length = objectLength(write.location);
+      const withinRows = overlapOf(pair, source, sink, length, length);
+      if (withinRows && decide(withinRows).result !== 'never')
+        outcome =
+          this.suspectRows(write) === 'filled'
+            ? { result: 'race', proviso: { kind: 'same-rows', name } }
+            : { result: 'doubt', doubt: { kind: 'computed-rows', name } };
+    }
+    if (outcome.result === 'race')
+      outcome = inCircumstances(this.context, this.calls, { parting, source, sink, serial }, outcome);
+    if (outcome.result === 'doubt') tally.doubt ??= outcome.doubt;
+    if (outcome.result !== 'race') return;
+    const { example, proviso } = outcome;
+    if (proviso?.kind === 'handshake') {
+      key = `handshake ${pair.fork.start}`;
+      if ([...this.tallies.values()].some(({ races }) => races.has(key)))
+        return void (tally.doubt ??= { kind: 'handshake', name });
+    }
+    // One fact that is missing needs one mark for each array.
+    if (proviso && [...tally.races.values()].some((other) => restsOnSameFact(other, proviso, name))) return;
+    if (!proviso || !known) tally.races.set(key, { source, sink, parting, example, proviso });
+  }
+
+  /**
+   * For an access through a table of pointers that this routine has built, and whose rows may overlap: whether it
+   * `filled` the table with copies of one pointer, or `computed` each.
+   */
+  private suspectRows(write: Access): 'filled' | 'computed' | undefined {
+    const { location } = write;
+    if (objectLength(location) === 0 || !mayOverlap(alias(write, write, this.view))) return undefined;
+    const row = { ...location, path: location.path.slice(0, objectLength(location) - 1) };
+    const key = shapeKey(row);
+    if (!this.rows.has(key)) {
+      const stores = accessesTo(this.context.model.trace, location.base).filter(
+        (store) => store.isWrite && startsWith(row, store.location),
+      );
+      const isFill = (store: Access): boolean =>
+        store.sections.length > 0 || store.location.path.length < row.path.length;
+      const isTable =
+        indicesOf(row).length > (location.base.kind === 'target' ? 1 : 0) || row.path.at(-1)?.kind === 'index';
+      this.rows.set(key, stores.length === 0 || !isTable ? undefined : stores.every(isFill) ? 'filled' : 'computed');
+    }
+    return this.rows.get(key);
+  }
+}
+
+const restsOnSameFact = (race: DataRace, proviso: Proviso, name: string): boolean =>
+  race.proviso?.kind === proviso.kind &&
+  (proviso.kind !== 'conditions' || JSON.stringify(race.proviso) === JSON.stringify(proviso)) &&
+  objectName((race.source.isWrite ? race.source : race.sink).location) === name &&
+  proviso.kind !== 'called-by-team';

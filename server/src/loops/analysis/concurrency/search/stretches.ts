@@ -1,0 +1,65 @@
+// Sorts a walk's accesses by object and by where they stand, so that the relation is asked once for many pairs.
+import { locationKey, objectLength, shapeKey } from '../../model/locations';
+import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
+import type { Concurrency, Position } from '../parallel/parting';
+import { constructsAround } from '../run/constructs';
+
+/** The accesses to one object at one position. */
+export interface Stretch {
+  /** One for all the objects that are used there. */
+  position: Position;
+  accesses: Access[];
+  reads: Access[];
+  writes: Access[];
+}
+
+/** For each object that is used under a directive, its stretches in order of time. */
+export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
+  const events = [...trace.constructs.map(({ start }) => start), ...model.trace.obstacles.map(({ time }) => time)]
+    .sort((one, other) => one - other)
+    .map((time) => ({ time }));
+  // A loop that is not dealt out, and holds no construct and no call out of view, orders nothing between threads.
+  const loops = new Set<LoopInstance>([
+    ...trace.constructs.flatMap((construct) => construct.loops),
+    ...model.loops.filter((loop) => during(events, loop).length > 0),
+  ]);
+  const cuts = [
+    ...[...trace.constructs, ...loops].flatMap(({ start, end }) => [start, end]),
+    ...model.trace.obstacles.map(({ time }) => time),
+  ].sort((one, other) => one - other);
+
+  const objects = new Map<string, Stretch[]>();
+  const seen = new Map<string, Access>();
+  let position: Position | undefined;
+  let next = 0;
+  for (const access of model.trace.accesses) {
+    const { location, time, isWrite, region } = access;
+    for (; cuts[next] < time; next++) position = undefined;
+    if (!region || location.synchronised === true || location.base.effect?.threadSafe) continue;
+    if (!position) {
+      const loop = nestOf(access.loop).findLast((each) => loops.has(each)) ?? null;
+      // What holds of one access here holds of all, but for the tests around each.
+      const guard = loop && loop.bodyGuard.length >= region.guard.length ? loop.bodyGuard : region.guard;
+      position = { time, loop, region, guard };
+      seen.clear();
+    }
+    const key = `${locationKey(location)} ${location.approximate} ${isWrite}`;
+    if (repeats(access, seen.get(key))) continue;
+    seen.set(key, access);
+    const object = shapeKey(location, objectLength(location));
+    const stretches = objects.get(object) ?? objects.set(object, []).get(object)!;
+    if (stretches.at(-1)?.position !== position) stretches.push({ position, accesses: [], reads: [], writes: [] });
+    const { accesses, reads, writes } = stretches.at(-1)!;
+    accesses.push(access);
+    (isWrite ? writes : reads).push(access);
+  }
+  return [...objects.values()];
+}
+
+/** The same access again tells nothing new, unless the order of the text or a lock tells the two apart. */
+const repeats = (access: Access, twin: Access | undefined): boolean =>
+  twin?.guard === access.guard &&
+  twin.constraint === access.constraint &&
+  twin.location.synchronised === access.location.synchronised &&
+  twin.locks.length + access.locks.length === 0 &&
+  !constructsAround(access).some(({ name }) => name === 'simd' || name === 'atomic');
