@@ -6,9 +6,13 @@ import { join } from 'node:path';
 import { check } from '../../server/src/mutex';
 import type { CheckParams, CheckReport } from '../../server/src/protocol/check';
 import type { PropertyName } from '../../server/src/protocol/trace';
+import { LIBRARY } from '../../server/src/rules';
 
 const SAFETY: PropertyName[] = ['mutual-exclusion', 'token-count', 'deadlock'];
-const scenario = (sites: number) => `sites ${sites}\ncheck requests 2\n`;
+/** As a user's own text, which nothing in the checker can recognise. */
+const RULES = LIBRARY.get('naimi-trehel')!.replace('algorithm naimi-trehel', 'algorithm mine');
+const scenario = (sites: number) => `sites ${sites}\ncheck requests 2\n${RULES}`;
+const KNOWN_STATES = 1_728_860;
 const clock = () => performance.now() / 1000;
 
 interface Measurement {
@@ -54,7 +58,7 @@ function compareWithSpin(folder: string) {
   const spinStates = Number(/(\d+) states, stored/.exec(spin.output)![1]) - 1;
   const spinBytes = Number(/([\d.]+)\s+total actual memory/.exec(spin.output)![1]) * 2 ** 20;
   const ours = best(() => measure({ text: scenario(5), properties: SAFETY, reduction: false }));
-  if (ours.report.states !== spinStates || !spin.output.includes('errors: 0'))
+  if (spinStates !== KNOWN_STATES || ours.report.states !== spinStates || !spin.output.includes('errors: 0'))
     throw new Error('Spin searched another system.');
   const reduced = best(() =>
     timeShell(
@@ -74,10 +78,10 @@ function compareWithSpin(folder: string) {
     `Spin: compile ${compile.seconds.toFixed(2)} s, search ${spin.seconds.toFixed(2)} s, ${Math.round(spinBytes / spinStates)} bytes a state`,
   );
   console.log(
-    `No reduction: ${ours.seconds.toFixed(2)} s, ${(spin.seconds / ours.seconds).toFixed(2)}x Spin's search (target 1.5x)`,
+    `No reduction: ${ours.seconds.toFixed(2)} s, ${(spin.seconds / ours.seconds).toFixed(2)}x Spin's search (target 3x)`,
   );
   console.log(
-    `  ${(ours.bytes / spinStates).toFixed(1)} bytes a state, from the growth of peak resident memory (target 48)`,
+    `  ${(ours.bytes / spinStates).toFixed(1)} bytes a state, from the growth of peak resident memory (target 32)`,
   );
   const search = best(() => measure({ text: scenario(5), properties: SAFETY }));
   const sooner = ({ seconds }: { seconds: number }) =>

@@ -44,6 +44,12 @@ test.each([
   });
 });
 
+test('each site has its own copy of a scratch array', async () =>
+  expect(await loopOf('for (int i = 0; i < n; i++) { a[0] = i; a[1] = b[i]; b[i] = a[0] * a[1]; }')).toMatchObject({
+    matchesSequential: true,
+    speedup: 4,
+  }));
+
 test('an update in two entries is lost because the token was released', async () => {
   const { lesson } = await loopOf('for (int i = 0; i < n; i++) { double t = s + a[i]; b[i] = a[i] * 2; s = t; }');
   expect(lesson).toMatch(/^The token was released between the read and the write: i = \d+ read s/);

@@ -126,6 +126,26 @@ describe('check', () => {
     });
   });
 
+  test('saves the trace and the page of a counterexample', () => {
+    const { run, read } = project('sites 2 | mutate drop-token');
+    run('check a.nt --properties deadlock --trace t.json --html t.html');
+    expect(ok(readTrace(read('t.json'))).trace.violations.map(({ property }) => property)).toContain('deadlock');
+    expect(read('t.html')).toContain('tokenloop-trace');
+  });
+
+  test('writes a model for Spin without searching, and refuses what that cannot hold', () => {
+    const { run, read } = project('sites 12 | mutate drop-token');
+    expect(run('check a.nt --promela a.pml')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('Leaves out progress'),
+    });
+    expect(read('a.pml')).toContain('active proctype');
+    expect(run('check a.nt --promela b.pml --properties progress')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('only safety'),
+    });
+  });
+
   test('answers Ctrl+C with what it knows', async () => {
     const child = spawn(process.execPath, [CLI, 'check', 'a.nt'], { cwd: project('sites 12 | check requests 3').cwd });
     const output = child.stdout.toArray();

@@ -29,8 +29,8 @@ export class LoopPlan {
   readonly loop: Loop;
   readonly header: RangeHeader;
   readonly findings: LoopFindings<Span>;
-  /** The scalars that each site has its own copy of, by id. */
-  readonly copied: Map<string, Variable>;
+  /** The accesses to the scalars and arrays that each site has its own copy of. */
+  readonly copied: Set<Place>;
   /** The accesses that fold values into a reduction, whose order does not matter. */
   readonly accumulations: Set<Place>;
   /** For each access of an update that commutes with others, the family of those. */
@@ -109,13 +109,10 @@ export class LoopPlan {
     throw new LoopFault(`To run this loop, '${size.variable.name}' must be a number: ${advice}.`, size.place.span);
   }
 
-  private findCopied(): Map<string, Variable> {
+  private findCopied(): Set<Place> {
     const { firstprivate, lastprivate, linear } = this.findings.clauses;
     const names = new Set([...firstprivate, ...lastprivate, ...linear]);
-    const scalars = this.shared().filter(
-      ({ place, variable }) => place.kind === 'variable' && names.has(variable.name),
-    );
-    return new Map(scalars.map(({ variable }) => [variable.id, variable]));
+    return new Set(this.shared().flatMap(({ place, variable }) => (names.has(variable.name) ? place : [])));
   }
 
   private findAccumulations(): Set<Place> {
@@ -165,7 +162,7 @@ export class LoopPlan {
       if (cleared.has(`${first} ${second}`) && cleared.has(`${second} ${first}`)) return false;
       return isIncomplete || verdict === 'conditional' || hangsOnData(one) || hangsOnData(other);
     };
-    const candidates = this.shared().filter(({ variable }) => !this.copied.has(variable.id));
+    const candidates = this.shared().filter(({ place }) => !this.copied.has(place));
     return candidates
       .filter((one) => listed.has(one.place.span.start) || candidates.some((other) => mayCollide(one, other)))
       .map(({ place }) => place);

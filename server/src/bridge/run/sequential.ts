@@ -80,7 +80,7 @@ export class SequentialRun implements Memory {
   }
 
   private historyOf(element: string, place: Place): History | undefined {
-    if (this.iteration < 0 || this.plan.copied.has(element)) return undefined;
+    if (this.iteration < 0 || this.plan.copied.has(place)) return undefined;
     const family = this.plan.families.get(place);
     const history = this.histories.get(element) ?? { readers: [], accumulates: true, family };
     if (history.family !== family) history.family = undefined;

@@ -1,4 +1,5 @@
 // One site's share of a loop. A part reads when it starts and writes when it ends, so parts that overlap can lose updates.
+import type { Place } from '../../loops/for-bridge';
 import { Interpreter, type Memory, type Setting } from './interpreter';
 import type { OrderWatch } from './order';
 import type { Part } from './plan';
@@ -71,16 +72,16 @@ export class Site implements Memory {
     this.unwritten.clear();
   }
 
-  read(element: string): Rational | undefined {
+  read(element: string, place: Place): Rational | undefined {
     const { setting, values, lastWrites, order, now } = this.commons;
-    if (setting.plan.copied.has(element)) return this.copies.get(element);
+    if (setting.plan.copied.has(place)) return this.copies.get(element);
     order.note(this.iteration, false, element, now());
     this.reads.set(element, { write: lastWrites.get(element), part: this.part });
     return this.unwritten.get(element) ?? values.get(element);
   }
 
-  write(element: string, value: Rational): void {
-    (this.commons.setting.plan.copied.has(element) ? this.copies : this.unwritten).set(element, value);
+  write(element: string, value: Rational, place: Place): void {
+    (this.commons.setting.plan.copied.has(place) ? this.copies : this.unwritten).set(element, value);
   }
 
   private noteWrite(element: string): void {
