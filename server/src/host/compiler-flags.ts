@@ -23,6 +23,9 @@ const LANGUAGES: Record<string, LoopLanguage> = { c: 'c', 'c++': 'cpp', cu: 'cud
 /** Each x86 vector extension implies those before it. */
 const VECTOR_EXTENSIONS = ['sse3', 'ssse3', 'sse4.1', 'sse4.2', 'avx', 'avx2', 'avx512f'];
 
+/** `native` is not among them, since it depends on the machine that builds. */
+const WITH_AVX2 = /^-march=(?:x86-64-v[34]|core-avx2|haswell|broadwell|skylake.*|\w+lake.*|sapphirerapids|znver\d)$/;
+
 const IMPLIED_MACROS: [RegExp, string][] = [
   [/^-O(?:[1-9sgz]|fast)?$/, '__OPTIMIZE__'],
   [/^-(?:ffast-math|Ofast)$/, '__FAST_MATH__'],
@@ -163,6 +166,7 @@ class FlagReader {
   private alone(word: string): void {
     const { options } = this;
     const flag = this.hasSlashes ? word.replace(/^\//, '-') : word;
+    for (const implied of WITH_AVX2.test(flag) ? ['-mavx2', '-mfma'] : []) this.alone(implied);
     const standard = /^--?std[=:](.+)/.exec(flag)?.[1] ?? (flag === '-ansi' ? 'c89' : undefined);
     if (standard) options.standard = standard;
     if (/^-(?:f(?:no-)?strict-aliasing|(?:no-)?ansi-alias)$/.test(flag)) options.strictAliasing = !flag.includes('no-');

@@ -151,6 +151,9 @@ function cannotBeScalar({ loop, space, facts, view }: Findings, walker: Access, 
     scalar.type.kind !== 'real' ||
     !isLoneScalar(scalar) ||
     (view.semantics.stridedPointers && scalar.location.path.length > 0) ||
+    // Programs do walk an array of records as one of numbers.
+    indicesOf(scalar.location).some((index) => index.mentions(space.varies)) ||
+    walker.location.base.castOf ||
     last?.kind !== 'index' ||
     (walker.type.kind === 'integer' && walker.type.bits === 8)
   )

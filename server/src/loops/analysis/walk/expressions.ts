@@ -239,6 +239,14 @@ function reinterpret(walk: Walk, value: Value): Value {
 
 export function assign(walk: Walk, assignment: Assignment, update: Update | undefined, isUsed = false): Value {
   const { place, operator, moves } = assignment;
+  if (place.type.kind === 'aggregate' && assignment.value.kind === 'sequence' && !operator) {
+    // A record that is put together in a temporary is still copied from there.
+    const { expressions } = assignment.value;
+    if (expressions.at(-1)?.kind === 'read') {
+      expressions.slice(0, -1).forEach((part) => perform(walk, part));
+      return assign(walk, { ...assignment, value: expressions.at(-1)! }, update, isUsed);
+    }
+  }
   if (place.type.kind === 'aggregate' && assignment.value.kind === 'read' && !operator) {
     const source = resolve(walk, assignment.value.place);
     const contents = read(walk, source);

@@ -74,6 +74,7 @@ export class CReader implements Reader {
         instantiation,
         explicitInstances: [],
         unfollowedNames: new Set(),
+        weakAliases: new Set(),
         deductions: 0,
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };

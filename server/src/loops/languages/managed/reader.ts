@@ -7,7 +7,7 @@ import type { Dialect } from './dialect';
 import { Parsing } from './syntax/parsing';
 import { lowerCode, type LoweredCode, nestedIds, type Placement } from './lower/routines';
 import { resolutionOf } from './names/scopes';
-import { ANYTHING, hasRows, NUMBER_OR_ARRAY, type Shape } from './syntax/shapes';
+import { ANYTHING, IRREGULAR, NUMBER_OR_ARRAY, type Shape } from './syntax/shapes';
 import type { Code } from './syntax/tree';
 import { unreadableCode } from './syntax/translator';
 
@@ -174,10 +174,14 @@ class ManagedReader implements Reader {
   }
 }
 
+/** Of two shapes that callers hand over, the broader stands for both. */
+const breadthOf = (shape: Shape | undefined): number =>
+  shape === IRREGULAR ? 4 : shape ? ['unknown', 'list', 'map', 'object'].indexOf(shape.kind) : -1;
+
 function noteHandover(version: Version, callee: string, given: Handed): void {
   const known = version.handed.get(callee) ?? [];
   const wider = Array.from({ length: Math.max(known.length, given.length) }, (_, at) =>
-    known[at] && (!given[at] || !hasRows(given[at])) ? known[at] : given[at],
+    breadthOf(given[at]) > breadthOf(known[at]) ? given[at] : known[at],
   );
   if (JSON.stringify(wider) === JSON.stringify(known)) return;
   version.handed.set(callee, wider);

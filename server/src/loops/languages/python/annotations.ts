@@ -10,6 +10,7 @@ import {
   OBJECT,
   REAL,
   type Shape,
+  TENSOR,
   TEXT,
   TRUTH,
   WHOLE,
@@ -52,6 +53,7 @@ export function annotatedShape(annotation: string): Shape {
     case 'mutablesequence':
       return listOf(annotatedShape(inner), 'presumed');
     case 'tensor':
+      return TENSOR;
     case 'ndarray':
       return /\bobject/.test(inner) ? IRREGULAR : matrixOf(dtypeShape(inner));
     case 'dict':

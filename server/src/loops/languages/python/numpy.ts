@@ -1,6 +1,6 @@
 // What NumPy's functions read, and whether they give a new array or a view. A call that fits no row may do anything.
-import { POINTER, sequence, unfollowed, UNKNOWN } from '../../ir';
-import { elementsOf } from '../managed/model/arrays';
+import { assign, POINTER, sequence, unfollowed, UNKNOWN } from '../../ir';
+import { contentsOf, elementsOf } from '../managed/model/arrays';
 import type { Context } from '../managed/model/context';
 import {
   type Argument,
@@ -30,11 +30,12 @@ import {
   NUMBER_OR_ARRAY,
   REAL,
   type Shape,
+  TENSOR,
   TEXT,
   WHOLE,
 } from '../managed/syntax/shapes';
 import { spanOf, type TermOf } from '../managed/syntax/tree';
-import { axisLength, scrambled, viewOf } from '../managed/model/views';
+import { axisLength, operandOfView, scrambled, sectionPlace, transposed, viewOf } from '../managed/model/views';
 import { dtypeShape } from './annotations';
 
 export const REAL_FUNCTIONS =
@@ -112,8 +113,10 @@ const sameDimensions =
 
 /** Works element by element on arrays, and gives a scalar for scalars. */
 const elementwise = (count: number, shape: Shape): BuiltIn =>
-  upTo(count, (call) =>
-    (call.values.some((value) => isArray(value.shape)) ? computesArray(0, shape) : computes(shape))(call),
+  storingInOut(
+    upTo(count, (call) =>
+      (call.values.some((value) => isArray(value.shape)) ? computesArray(0, shape) : computes(shape))(call),
+    ),
   );
 
 /** Gives a scalar, or an array along an axis. */
@@ -174,14 +177,49 @@ const mayGiveItself =
     return result && leadsToArray(shape) && !isNew ? viewOrCopy(call) : result;
   };
 
-/** A NumPy array's `flatten` copies, and a tensor's gives a view. Only the first is known to have just so many dimensions. */
+/** A NumPy array's `flatten` copies, and a tensor's gives a view. What only its uses show to be an array may be either. */
 const flattens: BuiltIn = (call) => {
-  const { context, term, values } = call;
+  const {
+    context,
+    term,
+    values: [{ shape }],
+  } = call;
   const binding = term.callee.type === 'member' ? context.bindingOf(term.callee.object) : undefined;
-  const isAnnotated = binding?.shape?.kind === 'matrix' && !/Tensor/.test(context.facts.code.text);
-  const isNumPy = isAnnotated || (values[0].shape.kind === 'matrix' && values[0].shape.exact);
+  const isNumPy = shape.kind === 'matrix' && !shape.isTensor && (shape.exact || binding?.shape?.kind === 'matrix');
   return isNumPy ? computesArray(1, ANYTHING, 1)(call) : viewOrCopy(call);
 };
+
+/** `np.add(a, b, out=c)` is `c[...] = a + b`, and gives `c`. */
+const storingInOut =
+  (builtIn: BuiltIn): BuiltIn =>
+  (call) => {
+    const { context, keywords } = call;
+    const out = keywords.get('out');
+    if (out?.shape.kind !== 'matrix' || keywords.size > 1) return builtIn(call);
+    const result = builtIn({ ...call, keywords: new Map() });
+    if (!result) return undefined;
+    const view = viewOf(context, out);
+    const settled = { ...view, setup: [] };
+    const store = assign(sectionPlace(context, settled, out.span), contentsOf(context, result, call.span));
+    return operandOfView(context, { ...view, setup: [...view.setup, store] }, out.shape, call.span);
+  };
+
+/** Unless it is told to save memory, `meshgrid` gives a new array for each argument. */
+const grids: BuiltIn = (call) =>
+  [...call.keywords.keys()].every((keyword) => keyword === 'indexing')
+    ? allocation(
+        listOf(matrixOf(ANYTHING, call.values.length), 'fixed'),
+        [],
+        true,
+        call.span,
+        readsOf(call, call.values.length),
+      )
+    : irregular(call);
+
+const newTensor: BuiltIn = (call) =>
+  call.keywords.has('out') ? undefined : allocation(TENSOR, [], true, call.span, readsOf(call));
+
+const sharedTensor: BuiltIn = (call) => call.values[0] && { ...viewOrCopy(call)!, shape: TENSOR };
 
 /** `np.diff(a, 0)` is `a` itself. */
 const differences = upTo(1, (call) => (call.keywords.has('n') ? undefined : computesArray(1)(call)));
@@ -202,9 +240,19 @@ const spaced: BuiltIn = (call) => {
 
 export const NUMPY_FUNCTIONS: [prefix: string, names: string, entry: BuiltIn][] = [
   // The `*` of a matrix does not commute, and several elements of the other views may be one.
-  ['numpy.', 'matrix mat asmatrix broadcast_to broadcast_arrays ndarray meshgrid', irregular],
+  ['numpy.', 'matrix mat asmatrix broadcast_to broadcast_arrays ndarray', irregular],
+  ['numpy.', 'meshgrid', either(arrayOfObjects, grids)],
   ['numpy.lib.stride_tricks.', 'as_strided sliding_window_view', irregular],
-  ['matrix#', 'expand expand_as unfold as_strided', irregular],
+  ...['matrix#', 'unknown#'].map((kind): [string, string, BuiltIn] => [
+    kind,
+    'expand expand_as unfold as_strided broadcast_to',
+    irregular,
+  ]),
+  ['torch.', 'broadcast_to as_strided meshgrid', irregular],
+  ['torch.', 'zeros ones empty full arange linspace eye zeros_like ones_like empty_like', newTensor],
+  ['torch.', 'from_numpy as_tensor', sharedTensor],
+  ['matrix#', 'clone', sameDimensions(true)],
+  ['matrix#', 'contiguous detach float double to cpu', viewOrCopy],
   ['numpy.random.', 'rand randn random normal uniform randint', draws],
   ['numpy.', 'zeros ones empty', either(arrayOfObjects, newArray(1, REAL))],
   ['numpy.', 'full', either(arrayOfObjects, newArray(2, NUMBER))],
@@ -248,7 +296,7 @@ export function property(context: Context, object: Operand, term: TermOf<'member
     ['T', 'flat', 'real', 'imag'].includes(term.name) &&
     (object.shape.kind === 'matrix' || isSubscripted || term.name === 'T')
   )
-    return scrambled(object, span);
+    return term.name === 'T' ? transposed(context, object, span) : scrambled(object, span);
   // These reach a table's columns under another name.
   if (['loc', 'iloc', 'at', 'iat'].includes(term.name) && context.usageOf(term)?.element)
     return context.opaque(`\`.${term.name}\`, which indexes a table`, [object.value], span);

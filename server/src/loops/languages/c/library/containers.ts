@@ -290,6 +290,12 @@ export function wrapperMethod(
     );
     return action([...steps, ...release(context, owner, span), assign(owner.place!, next)], span);
   }
+  if (name === 'release' && wrapper.place) {
+    const steps: Expression[] = [];
+    const owner = repeatablePlace(context, wrapper, steps);
+    const kept = context.temporary(raw, span);
+    return rvalue(sequence([...steps, copy(kept, owner), assign(owner, ZERO), read(kept)]), raw, span);
+  }
   if (name === 'front') return lvalue(at(ZERO), type.target);
   if (type.wrapper !== 'span' || !wrapper.place) return undefined;
   const size = sizeOfSpan(context, wrapper);

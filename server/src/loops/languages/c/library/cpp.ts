@@ -5,7 +5,6 @@ import { endOfTemporary, runsDestructor } from '../lower/destructors';
 import { discarded, either, valuesOf } from '../lower/expressions';
 import { allocateObjects } from '../lower/heap';
 import { construct, copiesAsBytes, needsNoConstructor } from '../lower/objects';
-import { memberOperand } from '../lower/places';
 import { builtInBinary, operate } from '../model/arithmetic';
 import type { Context } from '../model/context';
 import {
@@ -46,12 +45,12 @@ import {
   unknownType,
   type CType,
 } from '../model/types';
-import { pairOf } from '../names/library-types';
 import { templateArguments } from '../names/templates';
 import { extreme, pureCall } from './c';
 import { ALGORITHMS_WITH_FUNCTIONS, OPERATOR_OBJECTS } from './callbacks';
 import { swap } from './containers';
 import { handlerTable, type Handler, type LibraryCall } from './handlers';
+import { getPart, TUPLE_FUNCTIONS } from './tuples';
 
 /** The elements between a pair of iterators, and how many they are. */
 function range(
@@ -205,22 +204,6 @@ const clamp: Handler = (call) => {
   return raised && extremeOf({ ...call, name: 'min', operands: [raised, high] }, type);
 };
 
-const makePair: Handler = ({ context, operands, span }) => {
-  const type = pairOf(decayed(operands[0].type), decayed(operands[1].type));
-  return copiesAsBytes(type, CONSTRUCTOR) && !runsDestructor(type)
-    ? rvalue(
-        computed(
-          'pair',
-          operands.map((each) => valueOf(context, each)),
-          type,
-          span,
-        ),
-        type,
-        span,
-      )
-    : undefined;
-};
-
 const inert: Handler = ({ context, name, operands, span }) =>
   rvalue(
     computed(
@@ -249,7 +232,7 @@ const HANDLERS = handlerTable([
   ['swap', 2, exchange],
   ['move', 1, move],
   ['clamp', 3, clamp],
-  ['make_pair', 2, makePair],
+  ...TUPLE_FUNCTIONS,
   ['real imag norm arg', 1, pureCall(DOUBLE)],
   [
     'gcd lcm midpoint lerp',
@@ -285,15 +268,7 @@ export function callCppLibrary(
   if (name === 'forward' && stated && operands.length === 1)
     return stated.kind === 'reference' && !stated.rvalue ? operands[0] : move({ context, name, operands, span });
   if (stated && /^make_(?:unique|shared)$/.test(name)) return makeOwned(context, stated, operands, span);
-  if (
-    name === 'get' &&
-    explicit?.kind === 'constant' &&
-    operands[0]?.type.kind === 'record' &&
-    operands[0].type.record.name === 'std::pair'
-  ) {
-    const field = operands[0].type.record.fields[Number(explicit.value)];
-    return field && memberOperand(context, operands[0], field.name, span);
-  }
+  if (name === 'get' && explicit && operands.length === 1) return getPart(context, explicit, operands[0], span);
   if (operands.length === 0 && OPERATOR_OBJECTS.has(`std::${name}`) && (!stated || isArithmetic(stated)))
     return rvalue(literal(`std::${name}`), unknownType(`std::${name}`, false), span);
   const call = { context, name, operands, span };

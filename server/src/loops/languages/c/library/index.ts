@@ -12,6 +12,7 @@ import { constructContainer, containerElement } from './containers';
 import { callCppLibrary } from './cpp';
 import { lowerParallelCall } from './parallel-calls';
 import { constructView, viewElement, viewMethod } from './views';
+import { callWritten, writtenEntity } from './written';
 
 /** A program may declare a function of the C library itself, but not one of C++'s. */
 function callLibrary(
@@ -31,7 +32,8 @@ function callLibrary(
   const mayBeCpp = !isDeclared && (isStandard || foundByArgument || (context.env.cuda && /^(?:min|max)$/.test(name)));
   return (
     (mayBeCpp ? callCppLibrary(context, resolved, operands, span) : undefined) ??
-    callCLibrary(context, name, operands, span)
+    callCLibrary(context, name, operands, span) ??
+    (mayBeCpp ? callWritten(context, resolved, operands, span) : undefined)
   );
 }
 
@@ -43,6 +45,7 @@ export const LIBRARY: Library = {
     (operator === '()' ? viewElement(context, operands[0], operands.slice(1), span) : undefined) ??
     libraryOperator(context, operator, operands, span),
   element: containerElement,
+  written: writtenEntity,
   object: libraryObject,
   scalar: libraryScalar,
   constructView,

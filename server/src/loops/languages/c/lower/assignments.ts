@@ -1,12 +1,13 @@
 import {
   assign,
-  read,
-  sequence,
   type Assignment,
   type BinaryOperator,
   type Expression,
   type Place,
+  read,
+  sequence,
   type Span,
+  ZERO,
 } from '../../../ir';
 import { isRedefined, mayBeOverloaded } from '../names/overloads';
 import {
@@ -17,33 +18,41 @@ import {
   isArithmetic,
   isClass,
   isSmartPointer,
+  isTuple,
+  pointerTo,
   typeKey,
 } from '../model/types';
-import { child, type Node } from '../syntax/tree';
+import { child, lastPart, type Node } from '../syntax/tree';
 import { converted, operationType } from '../model/arithmetic';
 import { overloadedOperator } from './calls';
 import { Context } from '../model/context';
 import { argumentFor, castTo, valueFor } from './conversions';
 import { droppedObjects, dropsObjects } from './destructors';
-import { lowerExpression } from './expressions';
+import { lowerArguments, lowerExpression } from './expressions';
 import { release } from './heap';
 import { copiesAsBytes } from './objects';
 import {
+  action,
+  addressOf,
   constant,
   lvalue,
   observed,
+  type Operand,
   placeAfter,
   placeOf,
+  pointee,
   repeatablePlace,
   rvalue,
   takenOver,
   unknownResult,
   valueOf,
-  type Operand,
 } from '../model/operands';
+import { resolveName } from '../names/lookup';
+import { fieldOperand } from './places';
 
 export function lowerAssignment(context: Context, node: Node, written: string): Operand {
   const span = context.span(node);
+  if (written === '=' && isTie(context, child(node, 'left')!)) return assignTied(context, node, span);
   const left = lowerExpression(context, child(node, 'left')!);
   const target = !left.place && left.bind ? lvalue(left.bind(), left.type) : left;
   const source = child(node, 'right')!;
@@ -84,6 +93,41 @@ export function compoundAssignment(
   const value = operator === '<<' || operator === '>>' ? valueOf(context, operand) : converted(context, operand, type);
   const wider = typeKey(type) === typeKey(target.type) ? undefined : { operationType: irType(type) };
   return stored(context, target, { kind: 'assign', place, operator, value, ...wider }, span);
+}
+
+function isTie(context: Context, node: Node): boolean {
+  const callee = node.type === 'call_expression' ? child(node, 'function')! : undefined;
+  return callee !== undefined && lastPart(callee).text === 'tie' && resolveName(context, callee).standard;
+}
+
+/** `std::tie(a, b) = parts` sets `a` and then `b`, and keeps the address of neither. */
+function assignTied(context: Context, node: Node, span: Span): Operand {
+  const targets = lowerArguments(context, child(child(node, 'left'), 'arguments'));
+  const source = lowerExpression(context, child(node, 'right')!);
+  const fields = isTuple(source.type) ? source.type.record.fields : [];
+  if (
+    fields.length !== targets.length ||
+    !targets.every(({ place, type }) => place && isArithmetic(type) && !type.volatile)
+  )
+    return unknownResult(context, 'this assignment to `std::tie`', [...targets, source], span);
+  const steps: Expression[] = [];
+
+  // A subscript is worked out before any of the stores.
+  const fixed = targets.map(({ place, type }) => {
+    if (place!.kind === 'variable') return place!;
+    const pointer = context.temporary(pointerTo(type), span);
+    steps.push(assign(pointer, addressOf(context, place!)));
+    return pointee(read(pointer), ZERO, type, place!.span);
+  });
+  const parts = context.temporary(source.type, span);
+  steps.push(assign(parts, valueOf(context, source)));
+  const stores = fields.map((field, at) =>
+    assign(
+      fixed[at],
+      argumentFor(context, fieldOperand(context, lvalue(parts, source.type), field, span), targets[at].type),
+    ),
+  );
+  return action([...steps, ...stores], span);
 }
 
 /** It frees what it owned until now. */

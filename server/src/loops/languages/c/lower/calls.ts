@@ -14,7 +14,7 @@ import {
   valueOf,
   type Operand,
 } from '../model/operands';
-import { overloadsOf, type FunctionEntity, type Resolved, type Scope } from '../model/scope';
+import { CONVERSION, type FunctionEntity, overloadsOf, type Resolved, type Scope } from '../model/scope';
 import {
   BOOL,
   describeType,
@@ -31,7 +31,7 @@ import { chooseOverload, operandsFor, type Arguments } from '../names/overloads'
 import { templateArguments } from '../names/templates';
 import { KERNEL_LAUNCH } from '../syntax/clean';
 import { isMacroLike, isUnreserved } from '../syntax/dialect';
-import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
+import { child, hasSpecifier, namedChildren, type Node, unparenthesised } from '../syntax/tree';
 import { foldCall } from './constexpr';
 import { castTo, conditionOf, passedAs, scalarOf, valueFor } from './conversions';
 import { endOfTemporary } from './destructors';
@@ -273,7 +273,13 @@ function onConvertedOperands(context: Context, operator: string, operands: Opera
     return builtInUnary(context, operator, rvalue(conditionOf(context, operands[0]), BOOL, span), span);
   if (!/^(?:[-+*/%&|^<>]|[<>=!]=|<<|>>)$/.test(operator) || !operands.some(({ type }) => isClass(type)))
     return undefined;
+  if (operands.some(convertsExplicitly)) return undefined;
   const [left, right] = operands.map((each) => (isClass(each.type) ? scalarOf(context, each) : each));
   if (!left || !right) return undefined;
   return builtInBinary(context, operator as '+', left, right, span);
+}
+
+function convertsExplicitly({ type }: Operand): boolean {
+  const conversions = type.kind === 'record' ? overloadsOf(type.record.scope.member(CONVERSION)) : [];
+  return conversions.some(({ definition }) => definition && hasSpecifier(definition.node, 'explicit'));
 }

@@ -18,6 +18,7 @@ import {
 import { CONSTRUCTOR, CONVERSION, overloadsOf } from '../model/scope';
 import {
   BOOL,
+  type CType,
   decayed,
   derivesFrom,
   describeType,
@@ -26,10 +27,10 @@ import {
   isUnseenClass,
   mayBeNumber,
   pointerTo,
+  sizeOf,
   somePart,
-  withoutReference,
-  type CType,
   type TypeOf,
+  withoutReference,
 } from '../model/types';
 import { namedChildren, type Node } from '../syntax/tree';
 import { callChosen } from './calls';
@@ -141,7 +142,10 @@ export function castTo(context: Context, operand: Operand, type: CType, span: Sp
     return referred(rvalue(pointer, type, span));
   }
   if (type.kind === 'pointer' && !isClass(operand.type))
-    return { ...rvalue(converted(context, operand, type), type, span), beforeCast: operand };
+    return {
+      ...rvalue(converted(context, operand, type), punned(decayed(operand.type), type), span),
+      beforeCast: operand,
+    };
   const isUnknownCast = type.kind === 'unknown' && type.plain && !type.parameter;
   return rvalue(
     isUnknownCast
@@ -150,4 +154,10 @@ export function castTo(context: Context, operand: Operand, type: CType, span: Sp
     type,
     span,
   );
+}
+
+/** `(int *)floats` shows that the program reads numbers as another type, whatever the language allows. */
+function punned(from: CType, to: TypeOf<'pointer'>): CType {
+  const isPun = from.kind === 'pointer' && [from.target.kind, to.target.kind].sort().join() === 'integer,real';
+  return isPun && sizeOf(from.target) !== 1n ? { ...to, target: { ...to.target, mayAlias: true } } : to;
 }

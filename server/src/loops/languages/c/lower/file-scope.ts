@@ -18,6 +18,7 @@ export function declareFile(env: Environment, entries: Entry[]): Definition[][] 
     const { unit } = entry;
     const context = new Context(env, unit, scope, unit.chunk.own, '', emptyLowered());
     readFileDirectives(context);
+    noteWeakAliases(context);
     const isInstantiation = unit.attributes.some(({ name }) => name === 'instantiation');
     for (const node of unit.root.children) (isInstantiation ? declareInstantiation : declare)(context, node);
     return context.lowered.definitions;
@@ -39,4 +40,10 @@ function namespaceIn(parent: Scope, name: string): Scope {
   scope.isNamespace = true;
   parent.names.set(name, { kind: 'namespace', scope });
   return scope;
+}
+
+/** `#pragma weak a = b` makes `a` another name for `b`. */
+function noteWeakAliases({ env, unit }: Context): void {
+  for (const { words = [] } of [...unit.pragmas.values()].flat())
+    if (words[0]?.text === 'weak' && words[2]?.text === '=') env.weakAliases.add(words[1].text);
 }

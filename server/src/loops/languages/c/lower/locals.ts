@@ -1,6 +1,6 @@
 import { assign, BOOLEAN, input, integer, variablePlace, when, type Span } from '../../../ir';
 import { elementOf } from '../model/containers';
-import type { Context } from '../model/context';
+import { type Context, probe } from '../model/context';
 import {
   addressOf,
   arrayElement,
@@ -11,8 +11,17 @@ import {
   variableOperand,
   type Operand,
 } from '../model/operands';
-import type { VariableEntity } from '../model/scope';
-import { holdsAuto, isClass, unknownType, withoutReference, type CType } from '../model/types';
+import { type Entity, type VariableEntity } from '../model/scope';
+import {
+  type CType,
+  decayed,
+  holdsAuto,
+  isArithmetic,
+  isClass,
+  SIZE,
+  unknownType,
+  withoutReference,
+} from '../model/types';
 import { constantOf } from '../names/constants';
 import { completed, constantEntity, declareFunction, declareStatic, passesValues } from '../names/declarations';
 import { readDeclarator, readSpecifiers, reparse, type Declarator } from '../names/declarators';
@@ -23,6 +32,7 @@ import { destroy } from './destructors';
 import { lowerEffects, lowerExpression } from './expressions';
 import { construct, initialise } from './objects';
 import { fieldOperand } from './places';
+import { libraryType } from '../names/library-types';
 
 /** A declaration inside a function. Gives the last variable that it declares. */
 export function lowerDeclaration(context: Context, node: Node): VariableEntity | undefined {
@@ -107,6 +117,7 @@ function declareLocal(context: Context, declarator: Declarator, span: Span): Var
     if (!isConstant) return bindLocal(context, declarator, operand, span);
     declarator = { ...declarator, type: completed(declarator.type, only, () => operand.type) };
   }
+  declarator = { ...declarator, type: withDeducedArguments(context, declarator) };
   const folded = constantEntity(context, declarator);
   if (folded) return void context.scope.names.set(name.text, folded);
   const entity = addLocal(
@@ -118,6 +129,27 @@ function declareLocal(context: Context, declarator: Declarator, span: Span): Var
   for (const step of initialise(context, place, entity.type, initialiser)) context.evaluate(step, span);
   context.cleanups.push(...destroy(context, place, entity.type));
   return entity;
+}
+
+/** `std::vector v(n, 0.0)`, `std::array a{1, 2}` and `std::span s(v)` leave their templates' arguments out. */
+function withDeducedArguments(context: Context, { type, initialiser }: Declarator): CType {
+  const name = type.kind === 'unknown' ? /^std::(vector|array|span)$/.exec(type.name)?.[1] : undefined;
+  if (!name || !initialiser) return type;
+  const given = initialiser.type.endsWith('_list') ? namedChildren(initialiser) : [initialiser];
+  const types = probe(context, () => given.map((each) => lowerExpression(context, each).type));
+  const isListed = initialiser.type === 'initializer_list';
+  const [first] = types;
+  let element: CType | undefined;
+  if (name === 'span')
+    element = first && ('element' in first ? first.element : 'target' in first ? first.target : undefined);
+  else if (types.every(isArithmetic)) element = decayed((isListed ? first : types[1]) ?? type);
+  if (!element) return type;
+  const count: Entity[] = name === 'array' ? [{ kind: 'constant', value: BigInt(types.length), type: SIZE }] : [];
+  const deduced = libraryType({ name, standard: true, arguments: initialiser }, () => [
+    { kind: 'type', type: element },
+    ...count,
+  ]);
+  return { ...deduced!, const: type.const };
 }
 
 export function addLocal(context: Context, name: string, type: CType): VariableEntity {

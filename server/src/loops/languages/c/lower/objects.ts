@@ -24,6 +24,7 @@ import {
 } from '../model/scope';
 import {
   BOOL,
+  type CType,
   derivesFrom,
   describeType,
   holdsPointer,
@@ -32,11 +33,11 @@ import {
   isClass,
   isSmartPointer,
   isTemplateParameter,
+  isTuple,
   isUnseenClass,
   pointerTo,
   somePart,
   typeKey,
-  type CType,
 } from '../model/types';
 import { chooseOverload } from '../names/overloads';
 import { namedChildren, type Node } from '../syntax/tree';
@@ -60,6 +61,8 @@ const everyPart = (type: CType, test: (record: RecordType) => boolean): boolean 
 export function copiesAsBytes(type: CType, by: typeof CONSTRUCTOR | 'operator='): boolean {
   if (by === 'operator=' && type.kind === 'library') return /^(?:value|random|distribution)$/.test(type.name);
   return everyPart(type, (record) => {
+    // Assigning a tuple of references stores through them.
+    if (by === 'operator=' && record.fields.some((field) => field.type.kind === 'reference')) return false;
     // A constructor template that takes `T &&` or `T &` is a better match than the implicit copy.
     const takesOwnType = ({ type: { parameters }, template }: FunctionEntity): boolean => {
       const [first] = parameters;
@@ -269,6 +272,12 @@ export function construct(context: Context, place: Place, type: CType, operands:
     return context.env.library.constructObject(context, place, type, operands);
   if (type.kind !== 'record' || !type.record.complete) return unknownConstructor();
 
+  if (isTuple(type) && operands.length === type.record.fields.length && !operands.some(isBracedList)) {
+    const parts = type.record.fields.flatMap((field, at) =>
+      construct(context, storageOf(place, field, span), field.type, [operands[at]], span),
+    );
+    return [assign(place, computed('{}', [], type, span)), ...parts];
+  }
   const constructors = userDefined(type.record, CONSTRUCTOR);
   // The elements of a list that is an argument are no longer told apart, so they cannot choose a constructor.
   if (constructors.length > 0 && operands.length === 1 && isBracedList(first)) return unknownConstructor();

@@ -72,6 +72,7 @@ export function lowerName(context: Context, node: Node): Operand {
   const resolved = resolveName(context, node);
   const { entity } = resolved;
   if (resolved.arguments && entity?.kind !== 'functions') return opaqueNode(context, context.quote(node), node);
+  if (entity?.kind === 'variable' && context.env.weakAliases.has(entity.variable.id)) entity.isLinkerAlias = true;
   const isGlobal = !entity || (entity.kind === 'variable' && entity.variable.storage === 'static');
   if (isGlobal && SET_BY_LIBRARY.has(resolved.name))
     return unknownResult(context, `${context.quote(node)}, which library functions set`, [], span, C_INT);
@@ -227,6 +228,10 @@ export function storageOf(record: Place, { path, type, owner }: Field, span: Spa
 }
 
 export function fieldOperand(context: Context, object: Operand, field: Field, span: Span): Operand {
+  // A member of an unnamed struct or union is reached through that, which may have an overlay.
+  const unnamed =
+    field.path.length > 1 ? field.owner.fields.find(({ name }) => name === field.path[0].name) : undefined;
+  if (unnamed) return memberOperand(context, fieldOperand(context, object, unnamed, span), field.name, span);
   const { const: isConst, volatile } = object.type;
   const type =
     isConst || volatile

@@ -44,6 +44,8 @@ export interface Environment {
   explicitInstances: FunctionEntity[];
   /** As `Lowered.unfollowedNames`, for what is declared outside functions. */
   unfollowedNames: Set<string>;
+  /** The names that `#pragma weak` makes aliases. */
+  weakAliases: Set<string>;
   /** How many functions are being read for their `auto` results. */
   deductions: number;
 }

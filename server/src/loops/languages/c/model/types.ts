@@ -217,6 +217,13 @@ export function somePart(
   return test(type) || parts(type).some((part) => somePart(part, test, parts, seen));
 }
 
+/** A `std::pair` or a `std::tuple`. */
+export const isTuple = (type: CType): type is TypeOf<'record'> =>
+  type.kind === 'record' && /^std::(?:pair|tuple)$/.test(type.record.name);
+
+export const isReferenceWrapper = (type: CType): boolean =>
+  type.kind === 'record' && type.record.name === 'reference_wrapper';
+
 export const isSmartPointer = (type: CType): boolean => type.kind === 'pointer' && type.wrapper === 'smart';
 
 /** A class whose declaration is out of view. */

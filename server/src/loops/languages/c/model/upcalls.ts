@@ -3,7 +3,7 @@
 import type { Expression, Place, Span } from '../../../ir';
 import type { Context, Environment } from './context';
 import type { Operand } from './operands';
-import type { FunctionEntity, Resolved } from './scope';
+import { type Entity, type FunctionEntity, type Resolved } from './scope';
 import type { CType, TypeOf } from './types';
 import type { Node } from '../syntax/tree';
 
@@ -26,6 +26,8 @@ export interface Library {
   operator(context: Context, operator: string, operands: Operand[], span: Span): Operand | undefined;
   element(context: Context, container: Operand, index: Operand, span: Span): Operand;
   constructView(context: Context, place: Place, type: CType, operands: Operand[]): Expression[] | undefined;
+  /** A class or function of the C++ library that is given as C++ text. */
+  written(env: Environment, name: string): Entity | undefined;
   /** A name such as `std::cout`. */
   object(context: Context, name: Resolved, span: Span): Operand | undefined;
   /** The number that an object converts to. */

@@ -1,7 +1,7 @@
 // Working out a template's parameters from the types that it is used with.
 import { isTemporary, type Operand } from '../model/operands';
 import type { Entity } from '../model/scope';
-import { C_INT, decayed, isTemplateParameter, type CType, type Parameter } from '../model/types';
+import { C_INT, type CType, decayed, isTemplateParameter, isTuple, type Parameter } from '../model/types';
 
 /** The values of a function template's parameters that these arguments give, by name. */
 export function deduceFromCall(parameters: Parameter[], operands: Operand[]): Map<string, Entity> {
@@ -58,7 +58,7 @@ function deduce(pattern: CType, actual: CType, deduced: Map<string, Entity>): vo
       deduced.set(name, { kind: 'constant', value: actual.extent.value, type: C_INT });
   } else if (pattern.kind === 'record' && actual.kind === 'record') {
     const [wanted, found] = [pattern.record.instanceOf, actual.record.instanceOf];
-    const isPair = pattern.record.name === 'std::pair' && actual.record.name === 'std::pair';
+    const isPair = isTuple(pattern) && isTuple(actual) && pattern.record.fields.length === actual.record.fields.length;
     if (isPair) pattern.record.fields.forEach(({ type }, at) => deduce(type, actual.record.fields[at].type, deduced));
     if (!wanted) return;
     if (wanted.template !== found?.template)

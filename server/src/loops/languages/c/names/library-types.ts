@@ -5,11 +5,14 @@ import {
   C_INT,
   CHAR,
   complexOf,
+  type ContainerShape,
+  type CType,
   decayed,
   DOUBLE,
   FLOAT,
   INERT,
   integerType,
+  isTuple,
   isUnseenClass,
   iteratorOf,
   libraryClass,
@@ -25,8 +28,6 @@ import {
   unqualified,
   VOID,
   withoutReference,
-  type ContainerShape,
-  type CType,
 } from '../model/types';
 import { POINTER_TO, TYPE_OF } from '../syntax/clean';
 import { words } from '../syntax/dialect';
@@ -104,7 +105,7 @@ export function libraryType(
   if (bits) return integerType(kind === '_fast' && bits !== '8' ? 64 : Number(bits), !unsigned);
   const [, vectorOf, length] = /^(float|double|int)([234])$/.exec(name) ?? [];
   if (length)
-    return tupleOf(
+    return recordOf(
       name,
       [...'xyzw'.slice(0, Number(length))].map((axis) => [axis, C_TYPES.get(vectorOf)!]),
     );
@@ -116,16 +117,15 @@ export function libraryType(
   const simple = C_TYPES.get(name) ?? (standard ? STANDARD_TYPES.get(name) : undefined);
   if (simple || !standard || !list) return simple;
 
-  const [first, second, third] = readArguments();
+  const given = readArguments();
+  if (name === 'tuple') return given.length > 1 ? tupleOf(given.map(typeIn)) : undefined;
+  const [first, second, third] = given;
   const element = typeIn(first);
   const shape = CONTAINERS.get(name);
   const isOrdered = shape === 'map' || shape === 'set' || name === 'priority_queue';
   const comparison = shape === 'set' ? second : third;
   const isOwnComparison = comparison && !/^std::(?:less|greater)$/.test(typeKey(typeIn(comparison)));
-  const isOwnKey = somePart(
-    element,
-    (part) => (part.kind === 'record' && part.record.name !== 'std::pair') || isUnseenClass(part),
-  );
+  const isOwnKey = somePart(element, (part) => (part.kind === 'record' && !isTuple(part)) || isUnseenClass(part));
   const ordering = isOrdered && (isOwnComparison || isOwnKey) ? { comparesByCode: true } : undefined;
   if (shape === 'map')
     return { kind: 'container', name: `std::${name}`, shape, element: pairOf(element, typeIn(second)), ...ordering };
@@ -151,7 +151,7 @@ export function libraryType(
   return { kind: 'pointer', target: element.kind === 'array' ? element.element : element, wrapper: 'smart' };
 }
 
-function tupleOf(name: string, fields: [string, CType][]): CType {
+function recordOf(name: string, fields: [string, CType][]): CType {
   const record = newRecord(new Scope(undefined), name, `${name}<${fields.map(([, type]) => typeKey(type)).join()}>`);
   for (const [field, type] of fields) addField(record, field, type, false);
   record.complete = true;
@@ -159,10 +159,16 @@ function tupleOf(name: string, fields: [string, CType][]): CType {
 }
 
 export const pairOf = (first: CType, second: CType): CType =>
-  tupleOf('std::pair', [
+  recordOf('std::pair', [
     ['first', first],
     ['second', second],
   ]);
+
+export const tupleOf = (parts: CType[]): CType =>
+  recordOf(
+    'std::tuple',
+    parts.map((part, at) => [`${at}`, part]),
+  );
 
 /** As `std::vector<T>::size_type`. */
 export function libraryMemberType(owner: CType, name: string): CType | undefined {

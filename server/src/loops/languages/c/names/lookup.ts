@@ -42,6 +42,10 @@ export function resolveName(context: Context, node: Node, qualifier?: Resolved):
     const type = libraryType(resolved, () => templateArguments(context, resolved.arguments));
     if (type) resolved.entity = { kind: 'type', type };
   }
+  if (resolved.standard && resolved.arguments && !resolved.entity) {
+    const template = context.env.library.written(context.env, name);
+    if (template?.kind === 'template') return instantiated(context, { ...resolved, entity: template });
+  }
   return resolved;
 }
 

@@ -7,6 +7,7 @@ import { declare } from './declarations';
 import { readTypeName } from './declarators';
 import { fileLocalId } from './linkage';
 import { resolveName, scopeOf, simpleName } from './lookup';
+import { hasAttribute } from '../syntax/attributes';
 
 export function newRecord(parent: Scope, name: string, id: string): RecordType {
   const scope = new Scope(parent, `${id}::`);
@@ -65,8 +66,13 @@ export function readMembers(context: Context, node: Node, record: RecordType): v
     for (const member of namedChildren(body)) declare(context, member);
     context.env.lowering.markThreadPrivate(context, body);
   });
+  if (hasAttribute(context, { ...node, last: node.last + 1 }, 'may_alias'))
+    for (const field of record.fields) field.type = mayAlias(field.type);
   record.complete = true;
 }
+
+const mayAlias = (type: CType): CType =>
+  type.kind === 'array' ? { ...type, element: mayAlias(type.element) } : { ...type, mayAlias: true };
 
 export function addField(
   record: RecordType,

@@ -1,6 +1,7 @@
 import {
   allocate,
   assign,
+  copy,
   escaping,
   type Expression,
   ONE,
@@ -13,10 +14,17 @@ import {
   ZERO,
 } from '../../../ir';
 import { Unsupported } from '../limits';
-import { lineageOf, runsHiddenCode, type TypeSpec } from '../names/entities';
+import { holdsPointers, lineageOf, runsHiddenCode, typeOf, type TypeSpec } from '../names/entities';
 import type { SourceStatement } from '../source/statement';
 import { Cursor } from '../syntax/cursor';
-import { type Designator, parseArgument, parseDesignator, parseExpression, plainName } from '../syntax/expressions';
+import {
+  type Designator,
+  type Node,
+  parseArgument,
+  parseDesignator,
+  parseExpression,
+  plainName,
+} from '../syntax/expressions';
 import { changeShape, lowersOf, reshape, shapeOf } from './bounds';
 import { countOf, irType } from './build';
 import { callDefined, definedBy } from './calls';
@@ -24,6 +32,7 @@ import type { Context, Value } from './context';
 import { converted, lowerInteger, lowerTarget, lowerValue, valueIn } from './expressions';
 import { inputTo } from './intrinsic-subroutines';
 import { associatePointer } from './pointers';
+import { aliasPointer } from './selectors';
 
 /** FORALL reads all its right sides before it writes any left side, so it is lowered once for each. */
 export type Phase = 'both' | 'read' | 'write';
@@ -36,7 +45,10 @@ export function lowerAssignment(context: Context, statement: SourceStatement, ph
   cursor.expectEnd();
   const span = context.span(statement.spanOf(statement.start, cursor.at));
   if (isPointer && phase !== 'both') throw new Unsupported('`=>` in FORALL');
-  if (isPointer) return context.emit(associatePointer(context, target, source, span), span);
+  if (isPointer) {
+    context.emit(associatePointer(context, target, source, span), span);
+    return aliasPointer(context, statement, target, source);
+  }
   const value = lowerValue(context, source);
   if (phase === 'read') return context.emit(unfollowed(irType(value.type), span, [value.expression]), span);
   const given =
@@ -105,6 +117,23 @@ export function lowerAllocation(context: Context, statement: SourceStatement): v
     else if (keyword) context.emit(inputTo(lowerTarget(context, node), span), span);
     else context.emit(allocation(context, node, statement.kind === 'allocate', hasModel, span), span);
   }
+  const [object, source, ...others] = list;
+  if (source?.keyword === 'source' && others.length === 0) copyRecord(context, object.node, source.node, span);
+}
+
+/** So that the pointers in `b` are followed after `allocate(b, source=a)`. */
+function copyRecord(context: Context, object: Node, source: Node, span: Span): void {
+  const entity = context.lookup(plainName(source)?.name ?? '');
+  if (
+    !entity ||
+    entity.dimensions ||
+    !holdsPointers(typeOf(entity)) ||
+    object.kind !== 'designator' ||
+    !plainName(object)
+  )
+    return;
+  const [to, from] = [lowerTarget(context, object), lowerValue(context, source).data];
+  if (from?.bounds.length === 0 && to.bounds.length === 0) context.emit(copy(to.place, from.place), span);
 }
 
 function allocation(

@@ -1,12 +1,11 @@
 import {
   type Call,
   type Expression,
-  NOWHERE,
+  guessed,
   POINTER,
   read,
   sequence,
   type Span,
-  unfollowed,
   WHOLE_DIMENSION,
   ZERO,
 } from '../../../ir';
@@ -22,7 +21,6 @@ import { combined, lowerValue, scalar, valueIn } from './expressions';
 import { intrinsicFunction } from './intrinsic-functions';
 import { intrinsicSubroutine, openMpRoutine } from './intrinsic-subroutines';
 import { formOf, obstacleIn } from './linkage';
-import { returnedPointer } from './pointers';
 import {
   type Actual,
   associate,
@@ -34,6 +32,7 @@ import {
   procedureOf,
   specificsOf,
 } from './procedures';
+import { construct } from './constructors';
 
 interface Site {
   name: string;
@@ -74,12 +73,22 @@ export function callNamed(context: Context, part: Part, isFunction: boolean): Va
       site,
       candidates.map((procedure) => ({ procedure, actuals })),
     );
-  if (entity?.definition) return construct(actuals, { base: 'derived', name: entity.name, scope: entity.scope });
+  if (entity?.definition)
+    return construct(context, actuals, { base: 'derived', name: entity.name, scope: entity.scope }, span);
   const intrinsic = isFunction ? intrinsicFunction : intrinsicSubroutine;
   const known =
     (entity?.unit?.isInterface === false ? undefined : openMpRoutine(context, name, actuals, span)) ??
     (mayBeIntrinsic ? intrinsic(context, entity?.name ?? name, actuals, span) : undefined);
   if (known) return known;
+  const sources = context.scope.all(name).map(({ missingInclude }) => missingInclude);
+  if (!isFunction && sources.length > 0 && !sources.includes(undefined)) {
+    // Such a file holds constants and COMMON blocks far more often than a generic interface.
+    const { expression } = call(context, site, procedureOf(context, name, undefined), actuals);
+    return scalar(
+      sequence([guessed(`\`${spelling}\` is not declared in ${sources[0]}, which was not found`, ZERO), expression]),
+      ANY,
+    );
+  }
   if (doubt && isFunction) throw new Unsupported(`\`${spelling}\`, which ${doubt}`);
   if (doubt || entity?.specifics) {
     return call(
@@ -94,13 +103,6 @@ export function callNamed(context: Context, part: Part, isFunction: boolean): Va
 
 const isOwnProcedure = ({ attributes, unit }: Entity): boolean =>
   unit !== undefined || attributes.has('external') || attributes.has('dummy');
-
-/** A structure constructor. The targets of its pointer components are no longer followed. */
-function construct(actuals: Actual[], type: TypeSpec): Value {
-  const targets = actuals.flatMap((actual) => (actual.data || returnedPointer(actual) ? [handOver(actual)] : []));
-  const values = actuals.map(({ expression }) => expression);
-  return scalar(unfollowed(irType(type), NOWHERE, holdsPointers(type) ? [...values, ...targets] : values), type);
-}
 
 /** `object%name(…)`. */
 export function callBound(context: Context, object: Data, part: Part, isFunction: boolean): Value {

@@ -13,7 +13,6 @@ import {
 import { Unsupported } from '../limits';
 import { declareAll } from '../names/declarations';
 import { finalisedIn, isDeferred, isProcedure, REAL, type TypeSpec } from '../names/entities';
-import type { Scope } from '../names/scope';
 import { parseTypeSpec } from '../names/type-specs';
 import type { SourceStatement } from '../source/statement';
 import { Cursor, type Name } from '../syntax/cursor';
@@ -28,6 +27,7 @@ import { lowerValue, valueIn } from './expressions';
 import { type Branch, emitBranches, type Flow } from './flow';
 import { returnedPointer } from './pointers';
 import { storageOf } from './variables';
+import { pin, selected } from './selectors';
 
 function emitAll({ out }: Context, statements: Statement[]): void {
   for (const statement of statements) out.push(statement);
@@ -81,7 +81,7 @@ function lowerAssociations(context: Context, statement: SourceStatement): Associ
 
 function selectorOf(context: Context, name: Name, node: Node, span: Span): Value {
   const scope = context.scope.construct(context.fresh());
-  const value = context.within(scope, undefined, () => lowerValue(context, frozen(context, scope, node, span)));
+  const value = selected(context, node, span);
   if (value.data) return value;
   if (returnedPointer(value)) throw new Unsupported(`\`${name.spelling}\`, which stands for the target of a function`);
   const entity = scope.declare(name);
@@ -90,32 +90,6 @@ function selectorOf(context: Context, name: Name, node: Node, span: Span): Value
   const place: Place = variablePlace(variable, span);
   context.emit(assign(place, value.expression), span);
   return valueIn(variableData(context, Object.assign(entity, { type: value.type, dimensions, variable }), span));
-}
-
-/** The designator with a name of `scope` for each subscript, which keeps the value that it has now. */
-function frozen(context: Context, scope: Scope, node: Node, span: Span): Node {
-  const head = node.kind === 'designator' && context.lookup(node.parts[0].name);
-  if (!head || isProcedure(head)) return node;
-  const freeze = (subscript: Node): Node => {
-    if (subscript.kind === 'range') {
-      const [first, last, step] = [subscript.first, subscript.last, subscript.step].map((end) => end && freeze(end));
-      return { kind: 'range', first, last, step };
-    }
-    const value = lowerValue(context, subscript);
-    if (value.rank > 0 || value.type.base !== 'integer') return subscript;
-    const name = `#${context.fresh()}`;
-    context.aliases.set(scope.declare({ name, spelling: name }), {
-      ...value,
-      data: undefined,
-      expression: once(context, value, span),
-    });
-    return { kind: 'designator', parts: [{ ...node.parts[0], name, lists: [] }] };
-  };
-  const parts = node.parts.map((part) => ({
-    ...part,
-    lists: part.lists.map((list) => list.map((argument) => ({ ...argument, node: freeze(argument.node) }))),
-  }));
-  return { kind: 'designator', parts };
 }
 
 /** Lowers a block in which the names stand for their selectors, perhaps with a more exact type. */
@@ -132,13 +106,10 @@ function lowerAssociated(flow: Flow, associations: Association[], type?: TypeSpe
 
 export function lowerAssociate(flow: Flow, opener: SourceStatement): void {
   const associations = lowerAssociations(flow.context, opener);
-  // The name stays with the object that it is given here, even where a clause makes a private copy of that.
-  const namedWith = flow.context.temporary(BOOLEAN, 'associate');
-  for (const { value } of associations) {
-    let root = value?.data?.place;
-    while (root?.kind === 'field' || root?.kind === 'element') root = root.kind === 'field' ? root.record : root.array;
-    if (root?.kind === 'variable') root.namedWith ??= namedWith;
-  }
+  pin(
+    flow.context,
+    associations.map(({ value }) => value?.data),
+  );
   flow.inside({ opener, closes: ({ kind }) => kind === 'endassociate' }, () => {
     emitAll(flow.context, lowerAssociated(flow, associations));
     close(flow, 'endassociate', opener, 'ASSOCIATE');

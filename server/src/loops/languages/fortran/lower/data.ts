@@ -6,6 +6,7 @@ import {
   read,
   type Section,
   type Span,
+  UNKNOWN,
   variablePlace,
   WHOLE_DIMENSION,
   ZERO,
@@ -27,6 +28,7 @@ import type { Context } from './context';
 import { asInteger, lowerInteger, lowerValue } from './expressions';
 import { overlaidData } from './overlays';
 import { storageOf, storedType } from './variables';
+import { type Unit } from '../syntax/units';
 
 export interface Bounds {
   lower: Expression;
@@ -69,18 +71,31 @@ export function variableData(context: Context, entity: Entity, span: Span): Data
   return objectIn(context, variablePlace(variable, span), entity, entity);
 }
 
+const castTexts = new WeakMap<Unit, string>();
+
+/** Whether the routine sets the pointer with C_F_POINTER, which may aim it at data of another type. */
+function isCast({ unitScope: { unit } }: Context, { name }: Entity): boolean {
+  if (!castTexts.has(unit))
+    castTexts.set(unit, unit.body.flatMap(({ text }) => (text.includes('c_f_pointer(') ? text : [])).join());
+  return castTexts
+    .get(unit)!
+    .split(/[^\w$]/)
+    .includes(name);
+}
+
 /** The last subscript varies slowest, and so is applied first. */
 function objectIn(context: Context, holder: Place, entity: Entity, root: Entity): Data {
   const type = typeOf(entity);
   const bounds = boundsOf(context, entity, holder);
   const pointer = isIndirect(entity) ? read(holder) : undefined;
   const isVector = pointer && bounds.length === 1;
-  const objectType = bounds.length > 0 ? AGGREGATE : irType(type);
+  const stored = pointer && isCast(context, entity) && irType(type) !== AGGREGATE ? UNKNOWN : irType(type);
+  const objectType = bounds.length > 0 ? AGGREGATE : stored;
   const object: Place = pointer
     ? { kind: 'pointee', pointer, index: ZERO, type: objectType, span: holder.span }
     : holder;
   const select = (indices: Index[], span: Span): Place => {
-    if (isVector) return { kind: 'pointee', pointer, index: indices[0], ...bounds[0], type: irType(type), span };
+    if (isVector) return { kind: 'pointee', pointer, index: indices[0], ...bounds[0], type: stored, span };
     return indices.reduceRight<Place>((array, index, at) => {
       const { lower, extent, checked } = bounds[at];
       const element: Place = {
@@ -90,7 +105,7 @@ function objectIn(context: Context, holder: Place, entity: Entity, root: Entity)
         lower,
         extent,
         checked,
-        type: at > 0 ? AGGREGATE : irType(type),
+        type: at > 0 ? AGGREGATE : stored,
         span,
       };
       if (isDeferred(entity)) context.shapes.completeLater(entity, at, element, span);

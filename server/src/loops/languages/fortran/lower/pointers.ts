@@ -40,7 +40,7 @@ export function returnedPointer({ data, expression }: Value): Expression | undef
 const isShared = ({ variable }: Entity): boolean => variable?.storage !== 'local';
 
 /** Whether it is in an allocation that some MOVE_ALLOC, here or in a callee, could give to another variable. */
-function mayBeMoved({ unitScope }: Context, { root, isAllocated }: Data): boolean {
+export function mayBeMoved({ unitScope }: Context, { root, isAllocated }: Data): boolean {
   const { body } = unitScope.unit;
   return !!isAllocated && (isShared(root) || body.some(({ text }) => /call/.test(text) && text.includes(root.name)));
 }
@@ -74,7 +74,7 @@ export function associatePointer(context: Context, { parts }: Designator, source
  * Unless a pointer's lower bounds are known, they are taken as a function of the address that it holds. So where one
  * object could be counted in two ways, the address is one that nothing else has.
  */
-function targetIn(
+export function targetIn(
   context: Context,
   pointer: Data,
   data: Data,

@@ -51,6 +51,7 @@ function clauseObstacleOf(entity: Entity): string | undefined {
   const { attributes, cell, name, scope } = entity;
   if (cell?.key.startsWith('=')) return 'it is equivalenced';
   if (attributes.has('optional')) return 'it may be absent';
+  if (entity.dimensions?.some(({ upper, isColon }) => !upper && !isColon)) return 'it is of assumed size';
   if (attributes.has('allocatable') && !entity.dimensions) return 'it may not be allocated';
   if (typeOf(entity).isPolymorphic) return 'it is polymorphic';
   const isInNamelist = [...scope.entities.values()].some(({ members }) => members?.includes(name));

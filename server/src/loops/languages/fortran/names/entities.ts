@@ -61,6 +61,8 @@ export interface Entity extends Name {
   cell?: Cell;
   /** Why we do not know what it is; completes "`x`, which …". */
   doubt?: string;
+  /** The included file that was not found, if that is the doubt. */
+  missingInclude?: string;
   variable?: Variable;
 }
 

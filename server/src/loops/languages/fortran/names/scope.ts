@@ -110,7 +110,7 @@ export class Scope {
       ? 'was not found. Add its folder to the include paths'
       : this.modules.whyMissing(use.module);
     const doubt = `${renamed || library ? 'comes' : 'may come'} from ${source}, which ${why}`;
-    return [{ ...entity, doubt }];
+    return [{ ...entity, doubt, ...(use.isInclude && { missingInclude: use.module }) }];
   }
 
   private exported(name: string): Entity[] {

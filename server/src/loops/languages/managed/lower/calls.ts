@@ -15,6 +15,8 @@ import {
   isVague,
   leadsToArray,
   listOf,
+  madeFrom,
+  MAP_OF_ARRAYS,
   NUMBER_OR_ARRAY,
   OBJECT,
   type Shape,
@@ -44,7 +46,8 @@ export function lowerCall(context: Context, term: TermOf<'call'>): Operand {
   const operands = [...(receiver ? [receiver] : []), ...call.values, ...call.keywords.values()];
   const result = known || callWithoutRule(call, isSpread, operands, [...target, ...(receiver ? [receiver.value] : [])]);
   const isIrregular = !isPlain(result.shape) && operands.some(({ shape }) => shape === IRREGULAR);
-  return isIrregular ? { value: result.value, shape: IRREGULAR } : result;
+  if (isIrregular) return { value: result.value, shape: IRREGULAR };
+  return known && operands[0] ? { ...result, shape: madeFrom(operands[0].shape, result.shape) } : result;
 }
 
 /** In Python, what such a call gives may be any array that it was given. */
@@ -87,8 +90,10 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
     ...values,
     ...callee.parameters.slice(values.length).flatMap(({ name }) => keywords.get(name) ?? []),
   ];
-  if (context.dialect.overloadsOperators && ordered.some(({ shape }) => leadsToArray(shape)))
-    context.handovers.push({ callee: callee.id, handed: ordered.map(({ shape }) => handedAs(shape)) });
+  const shapes = context.dialect.overloadsOperators
+    ? ordered.map(({ shape }, at) => handedAs(shape, callee.usage[at]))
+    : [];
+  if (shapes.some(Boolean)) context.handovers.push({ callee: callee.id, handed: shapes });
   const refusal =
     callee.indirection ??
     (isSpread || ordered.length !== values.length + keywords.size
@@ -116,12 +121,13 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
   };
 }
 
-const handedAs = (shape: Shape): Shape | undefined =>
-  hasRows(shape) && isArray(shape)
-    ? listOf(NUMBER_OR_ARRAY, 'presumed')
-    : leadsToArray(shape)
-      ? NUMBER_OR_ARRAY
-      : undefined;
+/** What a parameter that is given this may no longer be taken for: a scalar, or a list where it is subscripted. */
+function handedAs(shape: Shape, usage: Usage | undefined): Shape | undefined {
+  if (usage?.element && shape.kind === 'object') return shape === IRREGULAR ? shape : OBJECT;
+  if (usage?.element && shape.kind === 'map') return MAP_OF_ARRAYS;
+  if (hasRows(shape) && isArray(shape)) return listOf(NUMBER_OR_ARRAY, 'presumed');
+  return leadsToArray(shape) ? NUMBER_OR_ARRAY : undefined;
+}
 
 /** What the callee does to an array that it takes for a scalar, as in `v * v`. Its body shows no access. */
 function bulkUseOf({ parameters, usage }: Callee, { shape, row }: Operand, at: number): Usage['bulk'] {

@@ -23,8 +23,10 @@ import {
   IRREGULAR,
   isArray,
   isNumeric,
+  isTensor,
   isVague,
   listOf,
+  madeFrom,
   matrixOf,
   NUMBER,
   NUMBER_OR_ARRAY,
@@ -224,7 +226,12 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
   if (isLost) return lostIn(context, view, shape.element, object, span);
   const rank = Math.max(shape.rank - (indices.length - kept), kept);
   if (rank > 0) {
-    const operand = operandOfView(context, view, matrixOf(shape.element, rank, shape.exact), span);
+    const operand = operandOfView(
+      context,
+      view,
+      madeFrom(object.shape, matrixOf(shape.element, rank, shape.exact)),
+      span,
+    );
     return { operand, place: sectionPlace(context, view, span), container: object };
   }
   // Of an array of unknown rank this may yet be a row.
@@ -234,11 +241,17 @@ function subscriptMatrix(context: Context, object: Operand, term: Term, given?: 
     return { operand: context.opaque(reason, [read(place), view.pointer], span), place, container: object };
   }
   const isRow = !shape.exact && context.usageOf(term)?.element;
-  if (isRow) return { operand: operandOfView(context, view, matrixOf(shape.element), span), place, container: object };
-  const array = indices.length === 1 && term.type === 'subscript' ? term.object : undefined;
+  if (isRow)
+    return {
+      operand: operandOfView(context, view, madeFrom(object.shape, matrixOf(shape.element)), span),
+      place,
+      container: object,
+    };
+  const isView = isTensor(object.shape);
+  const array = (indices.length === 1 || isView) && term.type === 'subscript' ? term.object : undefined;
   // It is asked for after the value has been read, and so after `setup`.
   const pointer = (): Expression => operandOfView(context, { ...view, setup: [] }, ANYTHING, span).value;
-  const row = shape.exact ? undefined : { pointer, array };
+  const row = shape.exact ? undefined : { pointer, array, isView };
   const element = shape.element.kind === 'unknown' ? NUMBER : shape.element;
   return { operand: { value: read(place), shape: element, row }, place, container: object };
 }

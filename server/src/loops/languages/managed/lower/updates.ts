@@ -74,7 +74,11 @@ function updateInPlace(
     const isSection =
       term.target.type === 'subscript' && (isSlice || reference.container?.shape.kind === 'matrix' || old.view);
     const target = isSection ? place : sectionPlace(context, viewOf(context, old), span);
-    const operator = (['+', '-', '*'] as const).find((each) => each === term.operator) ?? '/';
+    const binding = context.bindingOf(term.target);
+    // A view that each iteration takes anew is no variable to reduce into.
+    const isOwnView =
+      binding && context.loops.length > 0 && context.assignments.get(binding)?.loop === context.loops.at(-1);
+    const operator = (['+', '-', '*'] as const).find((each) => each === term.operator && !isOwnView) ?? '/';
     return { kind: 'assign', place: target, operator, value: contentsOf(context, given, spanOf(term.value)) };
   }
   if (shape.kind === 'list' && shape.form !== 'presumed' && shape.form !== 'fixed') {

@@ -19,7 +19,7 @@ import {
 } from '../../../ir';
 import type { Dialect } from '../dialect';
 import type { Indices } from '../names/indices';
-import { hasEffects, type Operand } from './operands';
+import { hasEffects, type Operand, type Row } from './operands';
 import type { ResultSource } from './scalars';
 import { type Binding, type Resolution, resolutionOf } from '../names/scopes';
 import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from '../syntax/shapes';
@@ -81,7 +81,7 @@ export class Inference {
   /** Variables that are read above their one assignment, so that nothing can be kept of its value. */
   readonly readEarly = new Set<Binding>();
   /** Variables that may be given a row of a NumPy array, and those for which it matters which row. */
-  readonly rows = new Map<Binding, { array?: Term }>();
+  readonly rows = new Map<Binding, Pick<Row, 'array' | 'isView'>>();
   readonly followedRows = new Set<Binding>();
   changed = false;
 

@@ -52,6 +52,8 @@ export interface Row {
   pointer(): Expression;
   /** The array, if one subscript was given: then it is as likely to have more dimensions as not. */
   array?: Term;
+  /** It is a view even if it is one number, as in a tensor. */
+  isView?: boolean;
   /** It was taken before the present loop began, so the loop may have changed it since. */
   isStale?: boolean;
 }

@@ -87,7 +87,7 @@ export function readAsScalar(context: Context, operand: Operand, span: Span): Ex
     if (guessedFor) context.guess(`\`${guessedFor}\` is no array`);
     return value;
   }
-  if (!context.bindingOf(row.array)?.storesElements)
+  if (row.isView || !context.bindingOf(row.array)?.storesElements)
     return sequence([read(elementsAt(context, row.pointer(), span)), value]);
   const reason = `\`${context.textOf(span)}\`, which may be a row of \`${context.textOf(row.array)}\` and change with it; annotate it, or copy it`;
   return context.opaque(reason, [value], span).value;
@@ -172,7 +172,7 @@ export function doubtsAbout(context: Context, term: Term & { type: 'name' }, { s
   // An element that this iteration has read was read whole.
   const isSeen = (last?.isElement && !isStale) || isCalculated(term, context.facts.resolution);
   return {
-    row: source && { pointer, array: source.array, isStale: isStale && context.loops.length > 0 },
+    row: source && { pointer, ...source, isStale: isStale && context.loops.length > 0 },
     guessedFor: !isSeen && (shape.kind === 'unknown' || source) ? term.name : undefined,
   };
 }
@@ -183,7 +183,7 @@ export function noteAssignment(context: Context, binding: Binding, { row, value 
   context.assignments.set(binding, { loop: context.loops.at(-1), isElement });
   const { inference } = context;
   if (row && !binding.shape && !inference.rows.has(binding)) {
-    inference.rows.set(binding, { array: row.array });
+    inference.rows.set(binding, { array: row.array, isView: row.isView });
     inference.changed = true;
   }
   if (!inference.followedRows.has(binding)) return [];

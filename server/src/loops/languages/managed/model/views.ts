@@ -20,7 +20,7 @@ import {
 import { boundsOf } from './arrays';
 import type { Context } from './context';
 import { folded, hasEffects, type Operand } from './operands';
-import { matrixOf, type Shape, typeOf } from '../syntax/shapes';
+import { madeFrom, matrixOf, type Shape, typeOf } from '../syntax/shapes';
 
 /** What a view makes of one dimension of its array. */
 export type Axis =
@@ -40,6 +40,8 @@ export interface View {
   sizes: Expression[];
   /** The dimensions past these are whole. */
   axes: Axis[];
+  /** For a transposed view: the rank of the array, whose dimensions it runs through from the last. */
+  reversedRank?: number;
 }
 
 /** The ends of a slice as written, but repeatable. */
@@ -66,7 +68,9 @@ function extentOf({ pointer, sizes, lengthName }: View, dimension: number, span 
 }
 
 /** The dimension of the array that the view's own dimension `position` runs along. */
-function dimensionOf({ axes }: View, position: number): number {
+function dimensionOf({ axes, reversedRank = 0 }: View, position: number): number {
+  const open = Array.from({ length: reversedRank }, (_, at) => at).filter((at) => axes[at]?.kind !== 'fixed');
+  if (position < open.length) return open.at(-1 - position)!;
   let dimension = 0;
   for (let left = position; axes[dimension]?.kind === 'fixed' || left-- > 0;) dimension++;
   return dimension;
@@ -183,7 +187,8 @@ export function operandOfView(context: Context, view: View, shape: Shape, span: 
   const { axes } = view;
   const leading = axes.findLastIndex(({ kind }) => kind !== 'whole') + 1;
   let value = sequence([...view.setup, view.pointer]);
-  if (!axes.slice(0, leading).every(({ kind }) => kind === 'fixed')) value = somewhereIn(value, span);
+  if (view.reversedRank || !axes.slice(0, leading).every(({ kind }) => kind === 'fixed'))
+    value = somewhereIn(value, span);
   else if (leading > 0) {
     const start: Axis = { kind: 'fixed', index: ZERO, asWritten: false };
     const row = { ...view, axes: [...axes.slice(0, leading), start] };
@@ -192,10 +197,19 @@ export function operandOfView(context: Context, view: View, shape: Shape, span: 
   return { value, shape, view };
 }
 
-/** A view that is reshaped or transposed in a way that is not followed. */
+/** `.T`, which is followed where the array's rank is known. */
+export function transposed(context: Context, operand: Operand, span: Span): Operand {
+  const { shape } = operand;
+  if (shape.kind !== 'matrix' || !shape.exact) return scrambled(operand, span);
+  const view = viewOf(context, operand);
+  const rank = shape.rank + view.axes.filter(({ kind }) => kind === 'fixed').length;
+  return operandOfView(context, { ...view, reversedRank: view.reversedRank ? undefined : rank }, shape, span);
+}
+
+/** A view that is reshaped in a way that is not followed. */
 export function scrambled(operand: Operand, span: Span): Operand {
   const element = operand.shape.kind === 'matrix' ? operand.shape.element : ({ kind: 'unknown' } as const);
-  return { value: somewhereIn(operand.value, span), shape: matrixOf(element) };
+  return { value: somewhereIn(operand.value, span), shape: madeFrom(operand.shape, matrixOf(element)) };
 }
 
 /** Makes the view independent of variables that may change, by adding copies of them to `setup`. */

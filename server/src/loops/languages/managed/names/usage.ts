@@ -257,7 +257,7 @@ export const depthOf = (usage: Usage | undefined): number => (usage?.element ? 1
 export function refine(shape: Shape, usage: Usage | undefined): Shape {
   if (!usage) return shape;
   if (shape.kind === 'matrix')
-    return shape.exact ? shape : matrixOf(shape.element, Math.max(shape.rank, usage.rank ?? 0, depthOf(usage)));
+    return shape.exact ? shape : { ...shape, rank: Math.max(shape.rank, usage.rank ?? 0, depthOf(usage)) };
   const isOpen = isVague(shape) || (shape.kind === 'list' && shape.form === 'presumed');
   if (isOpen && usage.rank) return matrixOf(ANYTHING, Math.max(usage.rank, depthOf(usage)));
   if (shape.kind === 'list') return listOf(refine(shape.element, usage.element), shape.form);

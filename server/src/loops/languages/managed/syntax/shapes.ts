@@ -9,7 +9,7 @@ export type Shape =
   | { kind: 'real'; name: string }
   | ListShape
   /** A NumPy or typed array, whose slices are views. It has at least `rank` dimensions; just so many if `exact`. */
-  | { kind: 'matrix'; element: Shape; rank: number; exact: boolean }
+  | { kind: 'matrix'; element: Shape; rank: number; exact: boolean; isTensor?: boolean }
   /** `className` only says where to find the declarations of its fields. */
   | { kind: 'object'; className?: string }
   /** `mayBeArray`: code in view gives reason to think so, and so it is never taken for a scalar. */
@@ -42,6 +42,14 @@ export const listOf = (element: Shape, form: ListShape['form'] = 'resizable'): S
   form,
 });
 export const matrixOf = (element: Shape, rank = 1, exact = false): Shape => ({ kind: 'matrix', element, rank, exact });
+/** A PyTorch tensor, of which even one element is a view. */
+export const TENSOR: Shape = { kind: 'matrix', element: ANYTHING, rank: 1, exact: false, isTensor: true };
+export const isTensor = (shape: Shape): boolean => shape.kind === 'matrix' && shape.isTensor === true;
+
+/** The shape of something that is made from `source`, which is a tensor if that is. */
+export const madeFrom = (source: Shape, shape: Shape): Shape =>
+  isTensor(source) && shape.kind === 'matrix' ? { ...shape, exact: false, isTensor: true } : shape;
+
 export const machineInteger = (bits: number, signed = true): Shape => ({
   kind: 'integer',
   type: { kind: 'integer', bits, signed, wraps: true },
@@ -96,7 +104,10 @@ export function join(first: Shape, second: Shape): Shape {
   }
   if (first.kind === 'matrix' && second.kind === 'matrix') {
     const exact = first.exact && second.exact && first.rank === second.rank;
-    return matrixOf(join(first.element, second.element), Math.min(first.rank, second.rank), exact);
+    return madeFrom(
+      isTensor(first) ? first : second,
+      matrixOf(join(first.element, second.element), Math.min(first.rank, second.rank), exact),
+    );
   }
   if (first === IRREGULAR || second === IRREGULAR) return IRREGULAR;
   if (first.kind === 'object' || second.kind === 'object') return OBJECT;
