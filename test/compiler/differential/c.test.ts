@@ -13,6 +13,7 @@ const GRAMMAR: Grammar = {
     'U *‹+ptr:x› = malloc(N * sizeof(U)); memcpy(‹:x›, g, N * sizeof(U));',
     'Block ‹+block› = {{3, 1, 4, 1, 5, 9, 2, 6}};',
     'Shifted ‹+shifted› = {{2, 7, 1, 8, 2, 8}};',
+    'U ‹+arr›[N] = {1}; Mixed ‹+mixed› = {{{2, 7}, {1, 8, 2, 8}}};',
     'U ‹+grid›[2][N] = {{1, 2, 3}, {4, 5, 6}};',
   ],
   ptr: [
@@ -39,6 +40,7 @@ const GRAMMAR: Grammar = {
     '‹=block›.data',
     '‹=shifted›.flat',
     '‹=shifted›.packet.body',
+    '‹=mixed›.wide.body',
     '‹=grid›[flag]',
     '(*‹=grid›)',
     'same(‹ptr›)',
@@ -107,6 +109,7 @@ const GRAMMAR: Grammar = {
   step: [
     ...Array(8).fill('‹ptr›[‹index›] = ‹value›;'),
     '‹cell› += ‹value›;',
+    ...Array(2).fill('‹=mixed:x›.wide.body[‹index›] = ‹:x›.narrow.halves[2 * (‹index›) + 2 + ‹offset›] + i + 1;'),
     's += ‹value›;',
     'if (‹condition›) ‹ptr›[‹index›] = ‹value›;',
     'store(‹ptr›, ‹index›, ‹value›);',
@@ -134,6 +137,7 @@ typedef struct { Box box; U *all[2]; } Nest;
 typedef struct { U data[N]; } Block;
 typedef struct { U first, second; } Pair;
 typedef union { U flat[N + 1]; struct { U head, body[N]; } packet; } Shifted;
+typedef union { struct { U head[2], body[N]; } wide; struct { unsigned short tag, halves[2 * N + 3]; } narrow; } Mixed;
 typedef union { U *number, *other; } Pun;
 typedef unsigned short __attribute__((may_alias)) AnyShort;
 static U *same(U *p) { return p; }
@@ -166,6 +170,7 @@ static void reset(void) { kept = g; }`,
     nest: (name) => `${name}.box.p) + sum(${name}.all[1]`,
     rows: (name) => `${name}[0]) + sum(${name}[1]) + sum(${name}[2]`,
     block: (name) => `${name}.data`,
+    mixed: (name) => `${name}.wide.body`,
     shifted: (name) => `${name}.flat`,
     grid: (name) => `${name}[0]) + sum(${name}[1]`,
   },

@@ -29,6 +29,12 @@ const GRAMMAR: Grammar = {
     'static_cast<Vec &>(‹=handle›)',
     'const_cast<Vec &>(constant(‹vec›))',
     'std::ref(‹vec›).get()',
+    'const_cast<Vec &>(std::as_const(‹vec›))',
+    '(*‹=maybe›)',
+    '‹=maybe›.value()',
+    'std::get<0>(‹=parts›)',
+    'std::get<Vec>(‹=parts›)',
+    'std::get<0>(‹=tied›)',
     'std::get<0>(std::tie(‹vec›, t))',
     'Holder{‹vec›}.held',
     'held({‹vec›})',
@@ -62,6 +68,10 @@ const GRAMMAR: Grammar = {
     'unseen(‹ptr›)',
     'std::addressof(‹ptr›[1])',
     'std::make_pair(+‹ptr›, 0).first',
+    'std::get<1>(std::make_tuple(0, +‹ptr›, 1))',
+    'std::exchange(‹=ptr›, +‹ptr›)',
+    '‹=maybe›->data()',
+    'std::optional<U *>(+‹ptr›).value_or(g)',
     '‹=pointers›[0]',
     '‹=pointers›.back()',
     '‹=pairs›[0].second',
@@ -134,6 +144,15 @@ const GRAMMAR: Grammar = {
     'const auto &‹+seen› = std::min(‹ref›, ‹ref›);',
     'const U &‹+seen› = std::clamp(‹ref›, lowest, highest);',
     'auto ‹+wrapped› = std::ref(‹ref›);',
+    'const U &‹+seen› = std::minmax(‹ref›, ‹ref›).second;',
+    'const U &‹+seen› = std::max(‹ref›, ‹ref›, [](U v, U w) { return v % 7 < w % 7; });',
+    'std::optional<Vec> ‹+maybe› = ‹vec›;',
+    'std::optional<Vec> ‹+maybe› = std::move(‹=vec:x›); ‹:x› = made();',
+    'std::tuple<Vec, U> ‹+parts›(‹vec›, 1);',
+    'auto ‹+parts› = std::make_tuple(std::move(‹=vec:x›), t); ‹:x› = made();',
+    'auto ‹+tied› = std::tie(‹vec›, t);',
+    'auto [‹+vec›, ‹+ref›] = std::tie(‹vec›, ‹ref›);',
+    'std::span ‹+view›(‹=vec›);',
     'auto ‹+getter› = [&](int k) -> U & { return ‹vec›[k]; };',
     'auto ‹+getter› = [p = +‹ptr›](int k) -> U & { return p[k]; };',
     'auto ‹+getter› = ‹=getter›;',
@@ -181,6 +200,9 @@ const GRAMMAR: Grammar = {
     's += ‹value›;',
     '‹=ref› += ‹value›;',
     'std::swap(‹cell›, ‹cell›);',
+    'std::tie(‹cell›, t) = std::make_pair(‹value›, ‹value›);',
+    'std::tie(t, ‹cell›) = std::make_tuple(‹value›, t);',
+    '‹cell› = std::exchange(‹cell›, i);',
     'store(‹cell›, ‹value›);',
     'std::fill_n(‹ptr› + i, ‹offset›, i);',
     'std::copy_n(‹ptr› + ‹index›, 1, ‹ptr› + ‹index›);',
@@ -212,8 +234,10 @@ const HELPERS = `#include <algorithm>
 #include <map>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 using Vec = std::vector<U>;
 using View = std::span<U>;

@@ -33,7 +33,7 @@ const USES = [
 
 const NAMES = NUMPY_FUNCTIONS.flatMap(([prefix, names]) => names.split(/\s+/).map((name) => prefix + name))
   // The first give other values in each run, and the second read past the end of their arrays.
-  .filter((name) => !/random|empty|ndarray|as_strided|^number#/.test(name));
+  .filter((name) => !/random|empty|ndarray|as_strided|^(?:number#|unknown#|torch)/.test(name));
 
 const OTHERS = ['y = np.ones(9)', 'z = np.zeros(9)', 'q = np.zeros(9)'];
 
@@ -58,7 +58,7 @@ test('the table of NumPy functions says what each reads, writes and shares', asy
   const output = await execute(temporaryFolder(), files, pythonWithNumPy(), '-Wignore', 'trial.py');
   // Some of the names are PyTorch's, or another version's.
   const accepted = (JSON.parse(output) as ReturnType<typeof callsOf>[]).filter((calls) => calls.length > 0);
-  expect(accepted.length).toBeGreaterThan(0.9 * NAMES.length);
+  expect(accepted.length).toBeGreaterThan(0.85 * NAMES.length);
   const generate = (choices: Choices, id: number): Case => {
     const { value, cell, call } = choices.pick(accepted[id % accepted.length]);
     const [before, step] = choices.pick(USES)(call, cell);

@@ -147,3 +147,17 @@ test('a file may be opened beside a loop', () =>
       fprintf(out, "%f", a[0]);
     }`,
   ));
+
+test('vector intrinsics reach as many bytes as their names say', () =>
+  checkLoops(
+    'c',
+    `
+    void f(float *restrict a, int *restrict k, int n) {
+      for (int i = 0; i < n; i += 8) // parallel
+        _mm256_storeu_ps(a + i, _mm256_add_ps(_mm256_loadu_ps(a + i), _mm256_set1_ps(1)));
+      for (int i = 0; i < n; i += 4) _mm256_storeu_ps(&a[i], _mm256_setzero_ps()); // carried
+      for (int i = 0; i < n; i += 4) _mm_storeu_si128((__m128i *)(k + i), _mm_set1_epi32(i)); // parallel
+      for (int i = 0; i < n; i++) _mm_store_ss(a + i, _mm_load_ss(a + i)); // parallel
+      for (int i = 0; i < n; i++) a[i] = _mm_cvtss_f32(_mm_i32gather_ps(a, _mm_set1_epi32(i), 4)); // unknown: gather
+    }`,
+  ));

@@ -13,6 +13,7 @@ import { callCppLibrary } from './cpp';
 import { lowerParallelCall } from './parallel-calls';
 import { constructView, viewElement, viewMethod } from './views';
 import { callWritten, writtenEntity } from './written';
+import { callVectorIntrinsic } from './vectors';
 
 /** A program may declare a function of the C library itself, but not one of C++'s. */
 function callLibrary(
@@ -33,6 +34,7 @@ function callLibrary(
   return (
     (mayBeCpp ? callCppLibrary(context, resolved, operands, span) : undefined) ??
     callCLibrary(context, name, operands, span) ??
+    callVectorIntrinsic({ context, name, operands, span }) ??
     (mayBeCpp ? callWritten(context, resolved, operands, span) : undefined)
   );
 }

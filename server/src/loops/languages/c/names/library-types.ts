@@ -39,6 +39,7 @@ const table = (rows: [string, CType][]): Map<string, CType> =>
 
 const C_TYPES = table([
   ['void', VOID],
+  ['__auto_type', { kind: 'auto' }],
   ['bool', BOOL],
   ['char', CHAR],
   ['int wchar_t pid_t', C_INT],

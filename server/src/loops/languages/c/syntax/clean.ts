@@ -38,7 +38,7 @@ type Rewrite = (written: Token[], at: number, cleaned: CleanTokens) => number | 
 export function clean(written: Token[], cpp: boolean): CleanTokens {
   const cleaned: CleanTokens = { tokens: [], pragmas: new Map(), attributes: [] };
   const { tokens, attributes } = cleaned;
-  const rewrites = cpp ? IN_CPP : IN_BOTH;
+  const rewrites = cpp ? IN_CPP : IN_C;
   const keyword = written[0]?.text === 'extern' ? 1 : 0;
   const isInstantiation = cpp && written[keyword]?.text === 'template' && written[keyword + 1]?.text !== '<';
   if (isInstantiation) attributes.push({ name: 'instantiation', at: 0 });
@@ -217,6 +217,15 @@ const IN_BOTH = new Map<string, Rewrite>([
   ['&&', labelAddress],
   ['typedef', typedefFirst],
 ]);
+
+/** C23's `auto x = 1`. */
+const inferredType: Rewrite = (written, at, { tokens }) => {
+  if (written[at + 2]?.text !== '=') return undefined;
+  tokens.push({ ...written[at], text: '__auto_type' });
+  return at;
+};
+
+const IN_C = new Map<string, Rewrite>([...IN_BOTH, ['auto', inferredType]]);
 
 const IN_CPP = new Map<string, Rewrite>([
   ...IN_BOTH,

@@ -95,6 +95,11 @@ function hiddenAt(tokens: Token[], at: number, cpp: boolean): { last: number; te
       ? { last, text: '' }
       : undefined;
   }
+  // Nor has it a default value for a bit-field, as in `int a : 3 = 1;`.
+  if (/^[={]$/.test(text) && tokens[at - 1]?.kind === 'number' && tokens[at - 2]?.text === ':') {
+    const last = text === '{' ? closerOf(tokens, at) : at + 1;
+    if (/^[;,]$/.test(tokens[last + 1]?.text)) return { last, text: '' };
+  }
   // The grammar lets only a member be deleted or defaulted.
   if (text === '=' && /^(?:delete|default)$/.test(tokens[at + 1]?.text ?? '') && at === tokens.length - 3)
     return { last: at + 1, text: '' };

@@ -45,6 +45,8 @@ interface Site {
 function lowerActuals(context: Context, list: Argument[] = []): Actual[] {
   return list.map(({ keyword, node }) => {
     if (node.kind === 'star') return scalar(ZERO, ANY);
+    if (node.kind === 'parentheses' && node.inner.kind === 'conditional')
+      throw new Unsupported('a conditional argument, which the callee may change');
     const { expression, type, rank, data } = lowerValue(context, node);
     // No callee may change the index of a running loop.
     const isIndex = data?.place.kind === 'variable' && context.indices.includes(data.place.variable);

@@ -8,6 +8,7 @@ import {
   ONE,
   pure,
   read,
+  select,
   unfollowed,
   variablePlace,
   ZERO,
@@ -90,6 +91,15 @@ export function lowerValue(context: Context, node: Node): Value {
       return lowerDesignator(context, node);
     case 'parentheses':
       return { ...lowerValue(context, node.inner), data: undefined };
+    case 'conditional': {
+      const test = lowerCondition(context, node.test);
+      const [then, otherwise] = [node.then, node.otherwise].map((branch) => lowerValue(context, branch));
+      return {
+        ...then,
+        data: undefined,
+        expression: select(test, then.expression, otherwise.expression, irType(then.type)),
+      };
+    }
     case 'unary':
       return lowerUnary(context, node.operator, lowerValue(context, node.operand));
     case 'binary':

@@ -1,6 +1,6 @@
 // Names that stand for a part of another variable: those of ASSOCIATE, and pointers that are aimed only once.
 import { BOOLEAN, type Expression, type Span } from '../../../ir';
-import { isProcedure } from '../names/entities';
+import { type Entity, isProcedure, typeOf } from '../names/entities';
 import type { Scope } from '../names/scope';
 import type { SourceStatement } from '../source/statement';
 import type { Designator, Node } from '../syntax/expressions';
@@ -62,15 +62,12 @@ export function aliasPointer(context: Context, statement: SourceStatement, { par
   const [{ name, lists }] = parts;
   const pointer = context.lookup(name);
   if (parts.length > 1 || !pointer?.dimensions || pointer.initial || pointer.variable?.storage !== 'local') return;
-  if (context.repetitions > 0 || pointer.attributes.has('result') || !isOnlyAimedBy(context, statement, name)) return;
+  if (context.repetitions > 0 || pointer.attributes.has('result') || !isOnlyAimedBy(context, statement, pointer))
+    return;
   const ranges = (lists[0] ?? []).map(({ node }) => node);
   const lowers = ranges.flatMap((node) => (node.kind === 'range' && node.first && !node.last ? node.first : []));
   // Lowering it again must not call a function again.
-  if (
-    lowers.length !== ranges.length ||
-    !/^[^()]*$/.test(withoutSubscripted(context, statement.text.slice(statement.start)))
-  )
-    return;
+  if (lowers.length !== ranges.length || mayCall(context, statement)) return;
   const span = context.span(statement.span);
   const { data } = selected(context, source, span);
   if (!data || data.isPointedAt || mayBeMoved(context, data) || data.bounds.length !== pointer.dimensions.length)
@@ -82,23 +79,23 @@ export function aliasPointer(context: Context, statement: SourceStatement, { par
   context.aliases.set(pointer, valueIn(starts.length > 0 ? renumbered(data, starts) : data));
 }
 
-/** The text without the brackets of arrays, which leaves those of calls. */
-function withoutSubscripted(context: Context, text: string): string {
-  const isCall = (name: string): boolean => !context.lookup(name)?.dimensions;
-  return text.replace(/(%?)([a-z][\w$]*)?\(|\)/g, (_, member: string, name?: string) =>
-    name && !member && isCall(name) ? '(' : ' ',
+const mayCall = (context: Context, { text, start }: SourceStatement): boolean =>
+  [...text.slice(start).matchAll(/(%?)([a-z][\w$]*)\(/g)].some(
+    ([, member, name]) => member || !context.lookup(name)?.dimensions,
   );
-}
 
-/** Whether the routine runs straight on, and elsewhere only subscripts the pointer or asks for its size. */
-function isOnlyAimedBy({ unitScope: { unit } }: Context, aiming: SourceStatement, name: string): boolean {
-  const escaped = name.replaceAll('$', '\\$');
+/** Whether the routine runs straight on, and elsewhere only uses the pointer's target. */
+function isOnlyAimedBy(context: Context, aiming: SourceStatement, pointer: Entity): boolean {
+  const { unit } = context.unitScope;
+  const escaped = pointer.name.replaceAll('$', '\\$');
   const mention = new RegExp(`(?<![\\w$%])${escaped}(?![\\w$])`);
   const harmless = new RegExp(`(?<![\\w$%])${escaped}\\(|(?:size|bound)\\(${escaped}(?![\\w$])`, 'g');
   const mayAim = (other: SourceStatement): boolean => {
     const { kind, text } = other;
     if (other === aiming || isDeclaration(other) || !mention.test(text)) return false;
-    return kind === 'directive' || /=>|allocate\(/.test(text) || mention.test(text.replace(harmless, ' '));
+    if (kind === 'directive' || /=>|allocate\(/.test(text)) return true;
+    const runsNoProcedure = kind === 'assignment' && typeOf(pointer).base !== 'derived' && !mayCall(context, other);
+    return !runsNoProcedure && mention.test(text.replace(harmless, ' '));
   };
   const hasJumps = unit.body.some(({ label, kind }) => label || kind === 'entry');
   return unit.contained.length === 0 && unit.body.includes(aiming) && !hasJumps && !unit.body.some(mayAim);

@@ -12,6 +12,7 @@ export type Node =
   | { kind: 'unary'; operator: string; operand: Node }
   | { kind: 'binary'; operator: string; left: Node; right: Node }
   | { kind: 'parentheses'; inner: Node }
+  | { kind: 'conditional'; test: Node; then: Node; otherwise: Node }
   | { kind: 'complex' | 'array'; items: Node[] }
   | { kind: 'implied-do'; items: Node[]; control: Control }
   | Range
@@ -144,8 +145,17 @@ function parseConstructor(cursor: Cursor, closer: string, depth: number): Node {
 const seesKeyword = ({ text, at }: Cursor, end = afterName(text, at)): boolean =>
   end > at && text[end] === '=' && text[end + 1] !== '=';
 
+/** `a > b ? a : b`, which only stands in parentheses. */
+function parseConditional(cursor: Cursor, depth: number): Node {
+  const test = parseExpression(cursor, depth);
+  if (!cursor.accept('?')) return test;
+  const then = parseExpression(cursor, depth);
+  cursor.expect(':');
+  return { kind: 'conditional', test, then, otherwise: parseConditional(cursor, depth + NESTING_COST) };
+}
+
 function parseParentheses(cursor: Cursor, depth: number): Node {
-  const items = [parseExpression(cursor, depth)];
+  const items = [parseConditional(cursor, depth)];
   while (cursor.accept(',')) {
     if (seesKeyword(cursor)) {
       const control = parseControl(cursor, ',', depth);
