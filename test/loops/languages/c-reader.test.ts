@@ -8,7 +8,7 @@ import { hostOver, mutationsOf, prefixesOf } from './sources';
 async function open(language: 'c' | 'cpp', files: Record<string, string> = {}) {
   const makeReader = await cFrontEnd(hostOver(files), language);
   const reader = makeReader();
-  const file = (text: string) => ({ path: '/p/main', language, text });
+  const file = (text: string) => ({ path: `/p/main.${language}`, language, text });
   return {
     read: (text: string) => reader.read(file(text), {}),
     fresh: (text: string) => makeReader().read(file(text), {}),

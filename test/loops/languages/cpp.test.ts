@@ -105,7 +105,7 @@ describe('references and containers', () => {
         for (int i = 0; i < 9; i++) (c ? x : y) = 2 * x + 1;  // carried: flow x
         double b[20];
         auto pair = std::make_pair(b + 1, 1);
-        for (int i = 0; i < 9; i++) pair.first[i] = b[i];  // conditional
+        for (int i = 0; i < 9; i++) pair.first[i] = b[i];  // carried
       }`));
 
   test('new and smart pointers allocate', () =>

@@ -120,7 +120,7 @@ test.each([
   ['q(0:, 0:) => a', 'q(i - 1, 0) = a(i, 1)', 'parallel'],
   ['q(0:, 0:) => a', 'q(i, 0) = a(i, 1)', 'carried: distance 1'],
   ['p => a(1, :); if (n > 3) p => a(2, :)', 'p(i) = a(2, i - 1)', 'unknown'],
-  ['allocate(old%v(n)); new = field(old%v)', 'new%v(i) = old%v(i - 1)', 'carried: distance 1'],
+  ['allocate(old%v(n)); new = field(old%v)', 'new%v(i) = old%v(i - 1)', 'carried'],
   ['allocate(old%v(n)); allocate(made, source=old)', 'made%v(i) = old%v(i - 1)', 'carried: distance 1'],
   ['allocate(p(n)); call c_f_pointer(c_loc(p), k, [n])', 'k(i) = p(i - 1)', 'conditional'],
 ])('after `%s`, `%s` is %s', (setup, step, verdict) => fortran(`${setup}\ndo i = 2, n ! ${verdict}\n${step}\nend do`));

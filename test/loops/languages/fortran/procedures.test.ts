@@ -338,13 +338,14 @@ describe('calls', () => {
 
   test('a callee that is handed an element may be known to keep to its column, or to step along a row', () =>
     checkFortran(`
-      subroutine s(n, m, a, lda)
+      subroutine s(n, m, a, lda, lengths)
         real :: a(lda, *)
+        integer :: lengths(n)
         do j = 1, n ! conditional: lda >= m
           call scale(m, a(1, j), 1)
         end do
-        do j = 1, n ! conditional: no call runs past the end of a column of a
-          call scale(j, a(1, j), 1)
+        do j = 1, n ! conditional: lengths[] <= lda
+          call scale(lengths(j), a(1, j), 1)
         end do
         do i = 1, m ! conditional
           call scale(n, a(i, 1), lda)
@@ -357,7 +358,7 @@ describe('calls', () => {
         end do
         ! tokenloop: assume in-bounds(a)
         do j = 1, n ! parallel: given in-bounds(a)
-          call scale(j, a(1, j), 1)
+          call scale(lengths(j), a(1, j), 1)
         end do
       end
       subroutine scale(n, x, step)

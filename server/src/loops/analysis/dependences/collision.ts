@@ -91,8 +91,9 @@ export function findCollision(question: CollisionQuestion): Collision {
   if (decision.result === 'undecided' && isLinear(formula)) return tooHard;
   const isApart = isApartWithinRows(question);
   // A comparison such as `lda >= m` says the same more exactly, but is seldom found where the exact test gave up.
+  const isStated = isApart && question.facts.stating(rowsCondition(space, source), loop) !== undefined;
   const conditions =
-    (isApart && decision.result === 'undecided'
+    (isStated || (isApart && decision.result === 'undecided')
       ? undefined
       : conditionsAgainst({ space, loop, source, sink, subscripts: overlap.subscripts, formula })) ??
     (isApart ? [rowsCondition(space, source)] : undefined);
