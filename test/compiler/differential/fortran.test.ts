@@ -15,13 +15,13 @@ import {
 // and starts at 0 or 1, and a pointer is made only from a vector that is long enough.
 const GRAMMAR: Grammar = {
   // TARGETs of 24 elements.
-  long: [
+  long: [...Array(6).fill('‹direct›'), '‹=cells›%x', '‹=cells›%cell%y'],
+  // gfortran copies a component of each element for a call, so a pointer that the callee kept would dangle.
+  direct: [
     ...Array(4).fill('‹=own›'),
     ...Array(2).fill('‹=heap›'),
     '‹=grid›(:, ‹offset›)',
     '‹=grid›(‹offset›, :)',
-    '‹=cells›%x',
-    '‹=cells›%cell%y',
     '‹=owner›%v',
     '‹=handle›%v',
     '‹=view›',
@@ -29,7 +29,7 @@ const GRAMMAR: Grammar = {
     'kept',
   ],
   // Anything of 24 elements that a pointer may be given.
-  whole: ['‹long›', '‹long›', 'same(‹long›)', 'held(‹=handle›)', 'recall()'],
+  whole: ['‹long›', '‹long›', 'same(‹direct›)', 'held(‹=handle›)', 'recall()'],
   part: [
     '‹whole›',
     '‹=own›(‹offset›:)',
@@ -40,7 +40,7 @@ const GRAMMAR: Grammar = {
     '‹=heap›(2:20)',
     '‹=cells›(2:)%x',
     '‹=handle›%v(2:)',
-    'tail(‹long›)',
+    'tail(‹direct›)',
     '‹=window›',
   ],
   offset: ['1', '1', '2', '3'],
@@ -70,7 +70,7 @@ const GRAMMAR: Grammar = {
     '‹+handle›%v => ‹whole›',
     '‹+handle› = ‹=handle›',
     '‹+handle› = handle(‹whole›)',
-    '‹+handle› = wrap(‹long›)',
+    '‹+handle› = wrap(‹direct›)',
     '‹+handle› = merge(‹=handle›, ‹=handle›, n > 2)',
     '‹+handle› = transfer(‹=handle:x›, ‹:x›)',
     'handles = [‹=handle›, ‹=handle›]; ‹+handle› = handles(2)',
@@ -85,8 +85,8 @@ const GRAMMAR: Grammar = {
     'call hand_over(‹=heap:x›, ‹+heap:y›); ‹:x› = ‹:y›',
     'call c_f_pointer(c_loc(‹=own›), ‹+view›, [24])',
     'call c_f_pointer(c_loc(‹=heap›(2)), ‹+window›, [12])',
-    'call point(‹+view›, ‹long›)',
-    'call remember(‹long›)',
+    'call point(‹+view›, ‹direct›)',
+    'call remember(‹direct›)',
     'kept => ‹whole›',
     'if (n > 2) ‹=view› => ‹whole›',
     'spare => ‹=view:x›; ‹:x› => ‹=view:y›; ‹:y› => spare',
