@@ -33,6 +33,8 @@ async function show(command: 'sweep' | 'check', scenario: string, ...flags: stri
     problems: [],
     failure: null,
     outdated: null,
+    question: { inductive: false, except: [] },
+    invariants: [],
     report: JSON.parse(stdout),
   };
   page = await browser.newPage({ viewport: { width: 640, height: 700 } });

@@ -181,9 +181,13 @@ export class Workbench {
     await this.setTheme('light');
   }
 
-  /** What the first editor shows, hints included, on one line. */
+  /** What the first editor shows, hints included, on one line. Edited lines come last in the page, wherever they show. */
   async editorText() {
-    return (await this.page.locator('.editor-instance .view-lines').first().innerText()).replace(/\s+/g, ' ');
+    const lines = this.page.locator('.editor-instance .view-lines').first().locator('.view-line');
+    const texts = await lines.evaluateAll((all: HTMLElement[]) =>
+      all.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.innerText),
+    );
+    return texts.join(' ').replace(/\s+/g, ' ');
   }
 
   /** Between tests: keeps a picture of a failure, drops unsaved changes and closes every editor. */

@@ -1,15 +1,9 @@
 import { readText } from '../host';
 import type { FixNote } from '../loops';
-import { clauseTexts, LOOP_CODES, type Mark, marksOf } from '../loops/report';
-import type { FileReport, LoopReport, RaceVerdict, SourceRange, Verdict } from '../protocol/loops';
+import { describeVerdict, LOOP_CODES, type Mark, marksOf, RACE_PHRASES } from '../loops/report';
+import type { FileReport, LoopReport, SourceRange, Verdict } from '../protocol/loops';
 
 const VERDICTS: Verdict[] = ['parallel', 'conditional', 'carried', 'unknown'];
-const RACES: Record<RaceVerdict, string> = {
-  none: 'no race',
-  proven: 'a proven race',
-  possible: 'a possible race',
-  unknown: 'a race could not be ruled out',
-};
 const MAX_MARKS_PER_LOOP = 3;
 const MAX_LINE_LENGTH = 200;
 
@@ -41,24 +35,10 @@ function describeFile(report: FileReport): string {
   ]);
   const outsideLoops = marks.get(undefined)!.map((mark) => describeMarks(report, [mark], source));
   const unknown = report.unknownRegions.map((region) => [
-    `${place(report, region)}: ${RACES.unknown}: ${oneLine(region.text)}`,
+    `${place(report, region)}: ${RACE_PHRASES.unknown}: ${oneLine(region.text)}`,
     `  ${region.raceReason}`,
   ]);
   return [...paragraphs, ...outsideLoops, ...unknown].map((lines) => `${lines.map(printable).join('\n')}\n\n`).join('');
-}
-
-function describeVerdict(loop: LoopReport): string[] {
-  const { verdict, reason, conditions, assumptions, clauses, race, raceReason } = loop;
-  const needed = verdict === 'parallel' || verdict === 'conditional' ? clauseTexts(clauses).join(' ') : '';
-  const unsaid = (text: string): boolean => !reason.includes(text);
-  return [
-    reason,
-    ...conditions.filter(({ text }) => unsaid(text)).map(({ text }) => `Condition: ${text}`),
-    ...assumptions.filter(unsaid).map((fact) => `Assumed: ${fact}`),
-    ...(needed ? [`Clauses: ${needed}`] : []),
-    ...(race ? [`Under its directive: ${RACES[race]}.`] : []),
-    ...(raceReason ? [raceReason] : []),
-  ];
 }
 
 function describeMarks(report: FileReport, marks: Mark[], source: string[]): string[] {
@@ -132,7 +112,7 @@ class Totals {
     const racy = (['proven', 'possible'] as const).filter((race) => races[race] > 0);
     return [
       `${count(loops, 'loop')} in ${count(this.files, 'file')}${loops > 0 ? ': ' : ''}${shares.join(', ')}.`,
-      ...racy.map((race) => `${count(races[race], 'loop')} with ${RACES[race]}.`),
+      ...racy.map((race) => `${count(races[race], 'loop')} with ${RACE_PHRASES[race]}.`),
       ...Object.entries(this.outsideLoops)
         .filter(([, number]) => number > 0)
         .map(([race, number]) => `${count(number, `${race} race`)} outside loops.`),

@@ -1,14 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Hover, Position } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { clauseTexts, type Pair, pairsOf, RACE_LABELS, reasonOf } from '../../loops/report';
-import type { Clauses, Excerpt, FileReport, LoopReport, Race } from '../../protocol/loops';
-import { code, markdown, prose } from '../markdown';
+import { HoverText, pairsOf } from '../../loops/report';
+import type { Excerpt, FileReport, LoopReport } from '../../protocol/loops';
+import { code, markdown, prose, table } from '../markdown';
 import { contains, loopsAt, startsLoop, toRange } from './ranges';
-import { describePair } from './working';
 
-/** A hover is read at a glance, and a stencil has dozens of pairs. */
-const MOST_PAIRS = 4;
+const text = new HoverText({ code, prose, table });
 const PATIENCE_MS = 25;
 const RULE = '\n\n---\n\n';
 
@@ -18,11 +16,11 @@ export function loopHover(
   position: Position,
   linkTo?: (loop: LoopReport) => string,
 ): Hover | undefined {
-  const title = (loop: LoopReport): string => (linkTo ? `${verdict(loop)} · ${linkTo(loop)}` : verdict(loop));
+  const title = (loop: LoopReport): string => text.title(loop) + (linkTo ? ` · ${linkTo(loop)}` : '');
   const around = loopsAt(loops, position);
   const headed = around.find(({ header }) => contains(header, position));
   if (headed) {
-    const contents = markdown(title(headed), ...summary(headed), ...working(headed, pairsOf(headed)));
+    const contents = markdown(title(headed), ...text.summary(headed), ...text.working(headed, pairsOf(headed)));
     return { contents, range: toRange(headed.header) };
   }
 
@@ -40,16 +38,11 @@ export function loopHover(
   ].filter(isHere);
   if (!access) {
     const region = unknownRegions.find(isHere);
-    return (
-      region && {
-        contents: markdown(`**Directive: ${RACE_LABELS.unknown}**`, prose(region.raceReason)),
-        range: toRange(region),
-      }
-    );
+    return region && { contents: markdown(...text.unknownRegion(region)), range: toRange(region) };
   }
   const parts = [
-    ...racing.slice(0, MOST_PAIRS).map(describeRace),
-    ...sections.map(({ loop, pairs }) => [title(loop), ...working(loop, pairs)]),
+    ...text.races(racing),
+    ...sections.map(({ loop, pairs }) => [title(loop), ...text.working(loop, pairs)]),
   ];
   return { contents: markdown(parts.map((part) => markdown(...part).value).join(RULE)), range: toRange(access) };
 }
@@ -58,38 +51,4 @@ export function loopHover(
 export async function stillAnalysing(document: TextDocument, { line }: Position): Promise<Hover | undefined> {
   await setTimeout(PATIENCE_MS);
   return startsLoop(document, line) ? { contents: markdown('Tokenloop is still analysing this file.') } : undefined;
-}
-
-function describeRace({ message, why }: Race): string[] {
-  return [prose(message), why ? `**Why they can run at once:** ${prose(why)}` : ''];
-}
-
-function verdict({ index, verdict, race }: LoopReport): string {
-  return `**Loop${index ? ` over ${code(index)}` : ''}: ${race ? RACE_LABELS[race] : verdict}**`;
-}
-
-function summary(loop: LoopReport): string[] {
-  const { races, conditions, assumptions, clauses } = loop;
-  const facts = conditions.flatMap(({ fact }) => fact ?? []).join('; ');
-  return [
-    ...races.slice(0, MOST_PAIRS).flatMap(describeRace),
-    prose(loop.raceReason ?? ''),
-    prose(reasonOf(loop)),
-    facts && `To say so, comment ${code(`tokenloop: assume ${facts}`)}.`,
-    assumptions.length > 0 ? `Assumed: ${assumptions.map(prose).join('; ')}` : '',
-    describeClauses(clauses),
-  ];
-}
-
-function describeClauses(clauses: Clauses): string {
-  const all = clauseTexts(clauses);
-  return all.length > 0 ? `Clauses: ${all.map(code).join(' ')}` : '';
-}
-
-function working(loop: LoopReport, pairs: Pair[]): string[] {
-  const rest = pairs.length - MOST_PAIRS;
-  return [
-    ...pairs.slice(0, MOST_PAIRS).flatMap((pair) => describePair(pair, loop)),
-    rest > 0 ? `…and ${rest} more ${rest === 1 ? 'pair' : 'pairs'} of accesses.` : '',
-  ];
 }

@@ -8,26 +8,33 @@ import {
   type Pair,
   unknownOf,
   workingOf,
-} from '../../loops/report';
-import type { Dependence, LoopReport, Working } from '../../protocol/loops';
-import { code, prose, table } from '../markdown';
+} from '../working';
+import type { Dependence, LoopReport, Working } from '../../../protocol/loops';
+import type { Markup } from './markup';
 
-export function describePair(pair: Pair, loop: LoopReport): string[] {
+export function describePair(markup: Markup, pair: Pair, loop: LoopReport): string[] {
   const { accesses, dependences, independent } = pair;
   const findings = [...dependences, ...independent];
   const working = workingOf(pair);
-  const [first, second] = accesses.map(({ text }) => code(text));
+  const [first, second] = accesses.map(({ text }) => markup.code(text));
   const isWrites = findings[0].kind === 'output';
   const heading = `Write ${first} against ${isWrites ? 'write' : 'read'} ${second}`;
-  const outcomes = [...dependences.map(describeDependence), ...independent.map(describeIndependence)];
+  const outcomes = [
+    ...dependences.map((dependence) => describeDependence(markup, dependence)),
+    ...independent.map(describeIndependence),
+  ];
   return [
     findings[0].kind === 'control' ? '' : `**${heading}**`,
     outcomes.map((outcome) => `- ${outcome}`).join('\n'),
-    ...working.flatMap((subscript) => describeSubscript(subscript, unknownOf(loop, working), isWrites)),
+    ...working.flatMap((subscript) => describeSubscript(markup, subscript, unknownOf(loop, working), isWrites)),
   ];
 }
 
-function describeDependence({ message, certain, tests, direction, distance, witness, guards }: Dependence): string {
+function describeDependence(
+  { code, prose }: Markup,
+  { message, certain, tests, direction, distance, witness, guards }: Dependence,
+): string {
+  const vector = (items: string[]): string => code(`(${items.join(', ')})`);
   const sentences = [prose(message).replace(/\.?$/, '.')];
   if (tests.length > 0) {
     const names = { gcd: 'GCD', banerjee: 'Banerjee', exact: 'the exact test' };
@@ -40,7 +47,12 @@ function describeDependence({ message, certain, tests, direction, distance, witn
   return sentences.join(' ');
 }
 
-function describeSubscript(subscript: Working, index: string, isWrites: boolean): string[] {
+function describeSubscript(
+  { code, prose, table }: Markup,
+  subscript: Working,
+  index: string,
+  isWrites: boolean,
+): string[] {
   const constant = constantOutcome(subscript);
   if (constant) return [constant];
   const [formula, note] = subscript.equation.split(/(?=, where )/);
@@ -54,8 +66,4 @@ function describeSubscript(subscript: Working, index: string, isWrites: boolean)
     `Same element when ${code(formula)}${prose(note ?? '')}. GCD ${gcdOutcome(subscript).text}.`,
     rows.length > 0 ? table(['Banerjee', 'Lower', 'Upper', `Holds ${subscript.constant}?`], rows) : '',
   ];
-}
-
-function vector(items: string[]): string {
-  return code(`(${items.join(', ')})`);
 }
