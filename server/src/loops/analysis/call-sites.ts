@@ -1,11 +1,11 @@
-import { AGGREGATE, isMain, type Routine } from '../ir';
+import { AGGREGATE, type Expression, isMain, mayHoldPointer, type Routine } from '../ir';
 import { gcdTest } from '../math/gcd-test';
 import { Polynomial } from '../math/polynomial';
 import { alias, isOwned, type Provenance } from './alias';
 import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
 import { indicesOf, type Location, locationKey, objectLength } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
-import type { SharedArgument } from './walk';
+import { outlineOf, type SharedArgument, variablesNamedBy } from './walk';
 
 /** How two pointer arguments of one call relate. */
 type Relation = 'apart' | 'unknown' | { offset: bigint };
@@ -100,6 +100,29 @@ function areOtherRows(first: Location, second: Location): boolean {
   return !first.approximate && !second.approximate && gcdTest(coefficients, -constant).result === 'independent';
 }
 
+/** Whether a walk of the caller might find that one of its calls passes two pointers into one object. */
+export function mayShareArguments(caller: Routine, callee: Routine): boolean {
+  const { calls, assigned, handedOut } = outlineOf(caller);
+  const fixed = caller.parameters.filter((parameter) => !assigned.has(parameter) && !handedOut.has(parameter));
+  // A name for each object that the argument may point into; `undefined` if the text does not show.
+  const objectsOf = (argument: Expression): (string | undefined)[] => {
+    if (argument.kind === 'integer' || argument.kind === 'literal') return [];
+    const [variable] = variablesNamedBy(argument);
+    if (argument.kind === 'address') {
+      const { place } = argument;
+      return place.kind === 'pointee' ? objectsOf(place.pointer) : [variable?.id];
+    }
+    const { type } = argument.kind === 'read' ? argument.place : 'type' in argument ? argument : { type: AGGREGATE };
+    if (!mayHoldPointer(type)) return [];
+    const isFixed = argument.kind === 'read' && argument.place.kind === 'variable' && fixed.includes(variable);
+    return [isFixed ? `*${variable.id}` : undefined];
+  };
+  return calls.some((call) => {
+    const objects = call.callee === callee.id ? call.arguments.flatMap(objectsOf) : [];
+    return objects.length > 1 && (objects.includes(undefined) || new Set(objects).size < objects.length);
+  });
+}
+
 /** From the first call that has any. */
 export function sharedArguments({ parameters }: Routine, calls: readonly CallSummary[]): SharedArgument[] {
   for (const { relations } of calls.filter((call) => call.relations.length === parameters.length)) {
@@ -120,7 +143,7 @@ export function sharedArguments({ parameters }: Routine, calls: readonly CallSum
 /** `callers`: for each, its calls of the routine if they are known, and the team around it. */
 export function teamAround(
   routine: Routine,
-  callers: readonly { calls: CallSummary[] | undefined; team: Team }[] | undefined,
+  callers: readonly { calls: Pick<CallSummary, 'sharedByThreads'>[] | undefined; team: Team }[] | undefined,
 ): Team {
   const calling = callers?.filter(({ calls }) => calls?.length !== 0) ?? [];
   const fromTeam = calling.flatMap(({ calls }) => calls ?? []).find((call) => call.sharedByThreads)?.sharedByThreads;

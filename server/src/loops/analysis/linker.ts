@@ -37,8 +37,8 @@ const OF_SYSTEM =
  * only the system and MPI, runs no such code. What Fortran includes changes the meaning of any name.
  */
 export function mayRunMissingCode({ problems, routines, semantics }: Program): boolean {
-  const isSuspect = ({ isOpaque, calls }: Outline): boolean =>
-    isOpaque || calls.some((id) => id.startsWith('undeclared ') && !OF_SYSTEM.test(id));
+  const isSuspect = ({ isOpaque, callees }: Outline): boolean =>
+    isOpaque || [...callees].some((id) => id.startsWith('undeclared ') && !OF_SYSTEM.test(id));
   return (
     problems.some(({ kind }) => kind === 'missing-file') &&
     (semantics.caseInsensitive || routines.some(({ routine }) => isSuspect(outlineOf(routine))))

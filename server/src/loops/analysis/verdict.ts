@@ -1,7 +1,7 @@
 import type { LoopFindings, Verdict } from '../../protocol/loops';
 import type { Span } from '../ir';
 import { judgeAliases } from './dependences/aliases';
-import { judgeControl } from './dependences/control';
+import { judgeExits, judgeTest } from './dependences/control';
 import type { Explained, Findings } from './dependences/findings';
 import { grouped } from './dependences/grouping';
 import { judgeObject } from './dependences/memory';
@@ -14,11 +14,13 @@ import { type Access, during } from './model/routine-model';
 export function judgeLoop(findings: Findings): LoopFindings<Span> {
   const { loop } = findings;
   if (!loop.node.unreadable) {
+    judgeExits(findings);
     for (const accesses of writtenObjects(findings)) {
-      if (findings.isSettled) break;
+      // The clauses that a directive lacks are wanted even if the loop is not parallel.
+      if (findings.isSettled && !(loop.region && accesses[0].location.path.length === 0)) continue;
       if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
     }
-    judgeControl(findings);
+    judgeTest(findings);
   }
   if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings);
   const dependences = [...findings.dependences.values()].sort((a, b) => weightOf(b) - weightOf(a));

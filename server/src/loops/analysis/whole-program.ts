@@ -1,6 +1,13 @@
 import { isMain, type Program, type Routine, type Span, type Variable } from '../ir';
 import { detached } from '../line-map';
-import { type CallSummary, sharedArguments, summariseCalls, type Team, teamAround } from './call-sites';
+import {
+  type CallSummary,
+  mayShareArguments,
+  sharedArguments,
+  summariseCalls,
+  type Team,
+  teamAround,
+} from './call-sites';
 import type { Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
 import type { Summary } from './model/summary';
@@ -90,7 +97,7 @@ export class WholeProgram {
   private weightOf(routine: Routine, most: number): number {
     const { weight, calls } = outlineOf(routine);
     let total = weight;
-    for (const id of calls) {
+    for (const { callee: id } of calls) {
       const callee = total > most ? undefined : this.linker.definitionOf(id, routine);
       if (callee && !('unclear' in callee)) total += this.weightOf(callee, most - total - 1);
     }
@@ -188,7 +195,7 @@ export class WholeProgram {
     const callers = pointers.length > 1 ? (this.callersInFile.get(routine.id) ?? []) : [];
     const shared = sharedArguments(
       routine,
-      callers.flatMap((caller) => this.callsBetween(caller, routine) ?? []),
+      callers.flatMap((caller) => (mayShareArguments(caller, routine) && this.callsBetween(caller, routine)) || []),
     );
     return {
       key: shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key].join()).join(';'),
@@ -201,7 +208,10 @@ export class WholeProgram {
       // Set first, so that a recursive call learns nothing.
       this.teams.set(routine, teamAround(routine, undefined));
       const callers = this.hasDirectives ? (this.callersInFile.get(routine.id) ?? []) : [];
-      const calls = callers.map((caller) => ({ calls: this.callsBetween(caller, routine), team: this.teamOf(caller) }));
+      const calls = callers.map((caller) => ({
+        calls: outlineOf(caller).calledInRegions.has(routine.id) ? this.callsBetween(caller, routine) : [{}],
+        team: this.teamOf(caller),
+      }));
       this.teams.set(routine, teamAround(routine, calls));
     }
     return this.teams.get(routine)!;
@@ -244,16 +254,25 @@ export class WholeProgram {
   useOutside(routine: Routine, variable: Variable): ReturnType<RoutineModel['useOutside']> {
     const { routines, isComplete } = this.linker.usersOf(variable, routine);
     if (routines.length > MAX_CALLERS) return 'unclear';
-    const uses = [...new Set([routine, ...routines])].map((user) => ({ user, ...useIn(this.summary(user), variable) }));
-    const isReader = ({ user, reads, writes }: (typeof uses)[number]): boolean =>
-      user !== routine && reads && !writes && !this.ancestorsOf(user).ids.has(routine.id);
-    if (uses.some(isReader)) return 'read';
-    if (!isComplete || uses.some(({ reads, isLost }) => reads || isLost)) return 'unclear';
-    // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
+    // A summary costs a walk, and of a routine near `main` a long one. So each is asked for only if it can matter.
+    const useBy = (user: Routine): ReturnType<typeof useIn> => useIn(this.summary(user), variable);
     const { ids, areAll } = this.ancestorsOf(routine);
-    const mayCall = ({ user, callsUnseen }: (typeof uses)[number]): boolean =>
-      ids.has(user.id) || (user !== routine && callsUnseen && !areAll);
-    return uses.some(mayCall) ? 'unclear' : 'dead';
+    const others = routines.filter((user) => user !== routine && !ids.has(user.id));
+    const isReader = (user: Routine): boolean =>
+      !outlineOf(user).written.has(variable.id) &&
+      !this.ancestorsOf(user).ids.has(routine.id) &&
+      useBy(user).reads &&
+      !useBy(user).writes;
+    if (others.some(isReader)) return 'read';
+    // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
+    if (!isComplete || [routine, ...routines].some(({ id }) => ids.has(id))) return 'unclear';
+    const mayRead = (user: Routine): boolean => {
+      const { reads, isLost, callsUnseen } = useBy(user);
+      return reads || isLost || (user !== routine && callsUnseen && !areAll);
+    };
+    return [routine, ...others].toSorted((one, other) => outlineOf(one).weight - outlineOf(other).weight).some(mayRead)
+      ? 'unclear'
+      : 'dead';
   }
 
   /** The routines that call it, directly or not. */

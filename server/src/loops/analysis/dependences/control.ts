@@ -1,18 +1,20 @@
 import { and, equal } from '../../math/formula';
-import type { Event } from '../model/routine-model';
+import type { Event, LoopInstance } from '../model/routine-model';
 import type { Findings } from './findings';
 import { Example } from './witness';
 
-/** Whether one iteration can decide that later ones do not run. */
-export function judgeControl(findings: Findings): void {
+const startOfIteration = (loop: LoopInstance): Event => ({
+  time: loop.start,
+  guard: loop.bodyGuard,
+  loop,
+  region: loop.region,
+  span: loop.node.headerSpan,
+});
+
+/** Whether one iteration can leave the loop before later ones run. */
+export function judgeExits(findings: Findings): void {
   const { loop, space, obstacles } = findings;
-  const next: Event = {
-    time: loop.start,
-    guard: loop.bodyGuard,
-    loop,
-    region: loop.region,
-    span: loop.node.headerSpan,
-  };
+  const next = startOfIteration(loop);
   const mayCatch = obstacles.some(({ catches }) => catches);
   for (const { guard, span, isStop } of loop.exits) {
     if (isStop && mayCatch) continue;
@@ -28,6 +30,12 @@ export function judgeControl(findings: Findings): void {
       : ['an iteration', 'the later ones never run'];
     findings.addControl(exit, `${one} can leave the loop, and then ${later}`, example);
   }
+}
+
+/** Whether one iteration can decide, through the loop's test, that later ones do not run. */
+export function judgeTest(findings: Findings): void {
+  const { loop, obstacles } = findings;
+  const next = startOfIteration(loop);
   if (loop.movingBound) {
     findings.addControl(next, `each iteration changes \`${loop.movingBound.name}\`, which the loop's test reads`);
   }

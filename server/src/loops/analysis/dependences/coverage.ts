@@ -23,7 +23,7 @@ const MAX_COVERS = 24;
  */
 export function exposure(model: RoutineModel, read: Access, writes: readonly Access[], depth: number): Formula {
   if (writes.some((write) => dominates(write, read))) return FALSE;
-  const fitting = writes.filter((write) => coversShape(write, read));
+  const fitting = writes.filter((write) => mayMeet(write, read) && coversShape(write, read));
   const nearest = fitting
     .sort((a, b) => Math.abs(a.time - read.time) - Math.abs(b.time - read.time))
     .slice(0, MAX_COVERS);
@@ -41,6 +41,16 @@ export function exposure(model: RoutineModel, read: Access, writes: readonly Acc
 function dominates(write: Access, read: Access): boolean {
   const { path, approximate } = write.location;
   return path.length === 0 && !approximate && write.time < read.time && encloses(write.guard, read.guard);
+}
+
+/** False if a subscript is one constant in the write and another in the read. */
+export function mayMeet({ location: { path } }: Access, { location: read }: Access): boolean {
+  return path.every((step, at) => {
+    const other = read.path[at];
+    if (step.kind !== 'index' || other?.kind !== 'index' || !step.index.isConstant || !other.index.isConstant)
+      return true;
+    return step.index.constant === other.index.constant;
+  });
 }
 
 function coversShape(write: Access, read: Access): boolean {

@@ -27,6 +27,8 @@ import type { Example } from './witness';
 
 const MAX_INDEPENDENCES = 40;
 const MAX_WORK_FOR_DETAIL = 12_000;
+/** For the search for a certain dependence, once a possible one is known. */
+const MAX_WORK_IN_DOUBT = 60_000;
 
 const TITLES = {
   flow: 'Flow dependence',
@@ -102,8 +104,10 @@ export class Findings {
 
   /** Whether the loop cannot be parallel, and more dependences are not worth finding. */
   get isSettled(): boolean {
-    const isLost = (this.isCarried || this.obstacles.length > 0) && !this.loop.region;
-    return this.certainPairs.size >= MAX_DEPENDENCES || (isLost && this.space.work > MAX_WORK_FOR_DETAIL);
+    const isInDoubt = this.dependences.size > 0 || this.doubts.length > 0;
+    const allowed =
+      this.isCarried || this.obstacles.length > 0 ? MAX_WORK_FOR_DETAIL : isInDoubt ? MAX_WORK_IN_DOUBT : Infinity;
+    return this.certainPairs.size >= MAX_DEPENDENCES || this.space.work > allowed;
   }
 
   /** Whether there is room to list more pairs that the tests rule out. */

@@ -27,9 +27,9 @@ export function scratchClauses(
 /** Whether a static variable that callees name, and that no clause can therefore reach, may be `threadprivate`. */
 export function mayBeThreadPrivate(findings: Findings, base: Base, accesses: Access[]): boolean {
   const { model, loop } = findings;
-  if (base.variable!.storage !== 'static' || base.variable!.clauseObstacle || useOutside(findings, base) !== 'dead')
-    return false;
-  return scratchUse(findings, accesses)?.readsInitial === false && !readAfter(model, base, loop, false);
+  if (base.variable!.storage !== 'static' || base.variable!.clauseObstacle) return false;
+  const isScratch = scratchUse(findings, accesses)?.readsInitial === false && !readAfter(model, base, loop, false);
+  return isScratch && useOutside(findings, base) === 'dead';
 }
 
 function useOutside({ model }: Findings, base: Base): 'dead' | 'read' | 'unclear' {

@@ -15,7 +15,7 @@ import {
 } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { referenceKey } from '../alias';
-import { exposure } from '../dependences/coverage';
+import { exposure, mayMeet } from '../dependences/coverage';
 import { PairSpace } from '../dependences/pair-space';
 import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
 import { followCount, indicesOf, locationKey, objectLength, shapeKey, withIndices } from '../model/locations';
@@ -91,13 +91,6 @@ function withoutCoveredReads(
   // A partial result that is used is no reduction, though the read that shows it is gone.
   const isOnlyUpdated = accesses.every(({ update }) => update === accesses[0].update);
   return isOnlyUpdated ? kept : kept.map((access) => ({ ...access, update: undefined }));
-}
-
-function mayMeet(write: Access, read: Access): boolean {
-  const wanted = indicesOf(read.location);
-  return indicesOf(write.location).every(
-    (index, at) => !index.isConstant || !wanted[at]?.isConstant || index.constant === wanted[at].constant,
-  );
 }
 
 /** Joins accesses that happen together and whose subscripts differ by constants: `a[i][0]` … `a[i][4]` is `a[i][0:4]`. */

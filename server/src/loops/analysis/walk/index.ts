@@ -9,7 +9,7 @@ import { execute } from './statements';
 import { type Environment, Walk } from './walk';
 
 export { RECURSIVE, type SizeLimit, TOO_LARGE } from './calls';
-export { outlineOf } from './outline';
+export { outlineOf, variablesNamedBy } from './outline';
 export type { Threading } from './regions';
 export { type Environment, OutOfBudget, type Walk } from './walk';
 

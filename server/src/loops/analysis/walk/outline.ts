@@ -1,4 +1,4 @@
-import type { Expression, Loop, Routine, Statement, Variable } from '../../ir';
+import type { Call, Expression, Loop, Routine, Statement, Variable } from '../../ir';
 import { visit } from '../../ir/traverse';
 
 /** What can be seen in a routine or a loop without running it. */
@@ -23,8 +23,11 @@ export interface Outline {
   /** How many jumps lead to each label. */
   jumps: Map<string, number>;
   callees: Set<string>;
-  /** The callee of each call. */
-  calls: string[];
+  calls: Call[];
+  /** The callees of the calls that stand under a directive. */
+  calledInRegions: Set<string>;
+  /** The ids of the variables of which it assigns some part by name. */
+  written: Set<string>;
   /** The static variables that it names, by id. */
   statics: Map<string, Variable>;
 }
@@ -48,7 +51,7 @@ function repeatedPart({ header, body, span }: Loop): Statement[] {
   return [...body, { kind: 'evaluate', expression: { kind: 'sequence', expressions }, span }];
 }
 
-function variablesNamedBy(expression: Expression): Variable[] {
+export function variablesNamedBy(expression: Expression): Variable[] {
   if (expression.kind === 'opaque') return expression.variables;
   if (!('place' in expression)) return [];
   let root = expression.place;
@@ -71,6 +74,8 @@ function draw(statements: Statement[]): Outline {
     reentries: new Set(),
     jumps: new Map(),
     callees: new Set(),
+    calledInRegions: new Set(),
+    written: new Set(),
     statics: new Map(),
   };
   const declared = new Set<string>();
@@ -86,7 +91,10 @@ function draw(statements: Statement[]): Outline {
         outline.hasLoops = true;
         outline.weight += outlineOf(statement).size;
       }
-      if (statement.kind === 'region') outline.hasDirectives = true;
+      if (statement.kind === 'region') {
+        outline.hasDirectives = true;
+        for (const id of outlineOf(statement.body).callees) outline.calledInRegions.add(id);
+      }
       if (statement.kind === 'loop' && statement.header.kind === 'range')
         note(outline.assigned, statement.header.index);
       if (statement.kind !== 'goto') return;
@@ -103,8 +111,9 @@ function draw(statements: Statement[]): Outline {
       }
       for (const variable of variablesNamedBy(expression)) {
         if (variable.storage === 'static') outline.statics.set(variable.id, variable);
+        if (expression.kind === 'assign') outline.written.add(variable.id);
       }
-      if (expression.kind === 'call') outline.calls.push(expression.callee);
+      if (expression.kind === 'call') outline.calls.push(expression);
       if (expression.kind === 'opaque' && !expression.isCall) outline.isOpaque = true;
       if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
       if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {
@@ -113,6 +122,6 @@ function draw(statements: Statement[]): Outline {
     },
   });
   outline.weight += outline.size;
-  outline.callees = new Set(outline.calls);
+  outline.callees = new Set(outline.calls.map(({ callee }) => callee));
   return outline;
 }
