@@ -15,7 +15,7 @@ export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance 
   const originsOf = (location: Location): Origins | undefined => {
     if (!known.has(location)) {
       const way = semantics.typedAliasing && !semantics.noInteriorPointers ? wayTo(model, location) : undefined;
-      known.set(location, way && inquiry.ask('originsOf', routine, way.owner, way.variable, way.route.join('\n')));
+      known.set(location, way && inquiry.ask('originsOf', way.variable, way.owner, way.route.join('\n'), routine));
     }
     return known.get(location);
   };

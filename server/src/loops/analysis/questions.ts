@@ -43,10 +43,10 @@ export class Inquiry {
 
   private note(question: Question): void {
     const { topic, operands } = question;
-    const alike = this.asked.get(operands[0]) ?? [];
+    const alike = this.asked.get(operands[0]) ?? this.asked.set(operands[0], []).get(operands[0])!;
     if (alike.some((known) => known.topic === topic && known.operands.every((each, at) => each === operands[at])))
       return;
-    this.asked.set(operands[0], [...alike, question]);
+    alike.push(question);
     this.questions.push(question);
   }
 

@@ -246,7 +246,7 @@ export class WholeProgram {
   }
 
   /** `route` has a step on each line. */
-  originsOf(routine: Routine, owner: Routine, variable: Variable, route: string): Origins | undefined {
+  originsOf(variable: Variable, owner: Routine, route: string, routine: Routine): Origins | undefined {
     const { solution } = (this.pointsTo ??= { solution: this.cache.origins.solve(this.linker.scope()) });
     return solution && originsOf(solution, routine, owner, variable, route.split('\n').filter(Boolean) as Route);
   }

@@ -23,14 +23,15 @@ export const and = (...parts: Formula[]): Formula => join('and', parts);
 export const or = (...parts: Formula[]): Formula => join('or', parts);
 
 function join(kind: 'and' | 'or', parts: Formula[]): Formula {
-  const [neutral, absorbing] = kind === 'and' ? [TRUE, FALSE] : [FALSE, TRUE];
+  const absorbing = kind === 'and' ? FALSE : TRUE;
   const flat: Formula[] = [];
-  for (const part of parts) {
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at];
     if (part === absorbing) return absorbing;
-    if (part.kind === kind) flat.push(...part.parts);
-    else flat.push(part);
+    if (part.kind !== kind) flat.push(part);
+    else for (let inner = 0; inner < part.parts.length; inner++) flat.push(part.parts[inner]);
   }
-  return flat.length === 0 ? neutral : flat.length === 1 ? flat[0] : { kind, parts: flat };
+  return flat.length === 0 ? (kind === 'and' ? TRUE : FALSE) : flat.length === 1 ? flat[0] : { kind, parts: flat };
 }
 
 export function not(formula: Formula): Formula {
@@ -61,7 +62,11 @@ export function mapPolynomials(formula: Formula, change: (polynomial: Polynomial
 }
 
 export function polynomialsOf(formula: Formula): Polynomial[] {
-  return 'parts' in formula ? formula.parts.flatMap(polynomialsOf) : [formula.polynomial];
+  const found: Polynomial[] = [];
+  const collect = (part: Formula): unknown =>
+    'parts' in part ? part.parts.forEach(collect) : found.push(part.polynomial);
+  collect(formula);
+  return found;
 }
 
 export function isLinear(formula: Formula): boolean {
@@ -70,7 +75,7 @@ export function isLinear(formula: Formula): boolean {
 
 /** Adds its unknowns to the set, and returns the set. */
 export function unknownsOf(formula: Formula, into = new Set<Unknown>()): Set<Unknown> {
-  if ('parts' in formula) for (const part of formula.parts) unknownsOf(part, into);
+  if ('parts' in formula) for (let at = 0; at < formula.parts.length; at++) unknownsOf(formula.parts[at], into);
   else formula.polynomial.unknowns(into);
   return into;
 }
@@ -84,8 +89,10 @@ function atomHolds(kind: 'non-negative' | 'zero' | 'non-zero', value: bigint): b
   return kind === 'non-negative' ? value >= 0n : (value === 0n) === (kind === 'zero');
 }
 
+const SIGNS = { 'non-negative': '≥', zero: '=', 'non-zero': '≠' };
+
 /** Formulas that are written alike have equal keys. */
 export function formulaKey(formula: Formula): string {
   if ('parts' in formula) return `${formula.kind}(${formula.parts.map(formulaKey).join()})`;
-  return { 'non-negative': '≥', zero: '=', 'non-zero': '≠' }[formula.kind] + formula.polynomial.key;
+  return SIGNS[formula.kind] + formula.polynomial.key;
 }

@@ -7,7 +7,7 @@ export interface Term {
   readonly coefficient: bigint;
 }
 
-/** An immutable polynomial with integer coefficients. Most are affine. */
+/** An immutable polynomial with integer coefficients. Most are affine. Its loops count, as iterators are slow until optimised. */
 export class Polynomial {
   private cachedKey: string | undefined;
 
@@ -32,7 +32,8 @@ export class Polynomial {
   get key(): string {
     if (this.cachedKey !== undefined) return this.cachedKey;
     let key = `${this.constant}`;
-    for (const term of this.terms) key += `+${term.coefficient}x${term.unknowns.join('x')}`;
+    for (const term of this.terms)
+      key += `+${term.coefficient}x${term.unknowns.length === 1 ? term.unknowns[0] : term.unknowns.join('x')}`;
     return (this.cachedKey = key);
   }
 
@@ -50,25 +51,29 @@ export class Polynomial {
 
   /** The unknown, if this is nothing else. */
   get asUnknown(): Unknown | undefined {
-    const [term] = this.terms;
-    const isBare = this.terms.length === 1 && this.constant === 0n && term.coefficient === 1n;
-    return isBare && term.unknowns.length === 1 ? term.unknowns[0] : undefined;
+    if (this.terms.length !== 1 || this.constant !== 0n) return undefined;
+    const { coefficient, unknowns } = this.terms[0];
+    return coefficient === 1n && unknowns.length === 1 ? unknowns[0] : undefined;
   }
 
   differsByConstantFrom({ terms }: Polynomial): boolean {
     if (terms === this.terms) return true;
-    const isAlike = (term: Term, at: number): boolean =>
-      term.coefficient === terms[at].coefficient && compareMonomials(term, terms[at]) === 0;
-    return terms.length === this.terms.length && this.terms.every(isAlike);
+    if (terms.length !== this.terms.length) return false;
+    for (let at = 0; at < terms.length; at++) {
+      const term = this.terms[at];
+      if (term.coefficient !== terms[at].coefficient || compareMonomials(term, terms[at]) !== 0) return false;
+    }
+    return true;
   }
 
   equals(other: Polynomial): boolean {
-    return this === other || this.key === other.key;
+    return this.constant === other.constant && this.differsByConstantFrom(other);
   }
 
   plus(other: Polynomial | bigint): Polynomial {
     if (typeof other === 'bigint') return other === 0n ? this : new Polynomial(this.terms, this.constant + other);
-    if (other.isConstant) return this.plus(other.constant);
+    if (other.terms.length === 0) return this.plus(other.constant);
+    if (this.terms.length === 0) return other.plus(this.constant);
     const terms: Term[] = [];
     let next = 0;
     for (const term of this.terms) {
@@ -87,7 +92,8 @@ export class Polynomial {
   }
 
   minus(other: Polynomial | bigint): Polynomial {
-    return this.plus(typeof other === 'bigint' ? -other : other.times(-1n));
+    if (typeof other === 'bigint') return this.plus(-other);
+    return this.plus(other.terms.length === 0 ? -other.constant : other.times(-1n));
   }
 
   times(other: Polynomial | bigint): Polynomial {
@@ -97,7 +103,8 @@ export class Polynomial {
       const terms = this.terms.map(({ unknowns, coefficient }) => ({ unknowns, coefficient: coefficient * other }));
       return new Polynomial(terms, this.constant * other);
     }
-    if (this.isConstant && !other.isConstant) return other.times(this.constant);
+    if (other.terms.length === 0) return this.times(other.constant);
+    if (this.terms.length === 0) return other.times(this.constant);
     let product = this.times(other.constant);
     for (const right of other.terms) {
       product = product.plus(Polynomial.term(right.unknowns, right.coefficient * this.constant));
@@ -139,25 +146,38 @@ export class Polynomial {
   }
 
   mentions(test: (unknown: Unknown) => boolean): boolean {
-    return this.terms.some((term) => term.unknowns.some(test));
+    const { terms } = this;
+    for (let at = 0; at < terms.length; at++) {
+      const { unknowns } = terms[at];
+      for (let factor = 0; factor < unknowns.length; factor++) if (test(unknowns[factor])) return true;
+    }
+    return false;
   }
 
   /** Adds its unknowns to the set, and returns the set. */
   unknowns(into = new Set<Unknown>()): Set<Unknown> {
-    for (const term of this.terms) for (const unknown of term.unknowns) into.add(unknown);
+    const { terms } = this;
+    for (let at = 0; at < terms.length; at++) {
+      const { unknowns } = terms[at];
+      for (let factor = 0; factor < unknowns.length; factor++) into.add(unknowns[factor]);
+    }
     return into;
   }
 
   /** Replaces, all at once, each unknown for which `replacement` gives a polynomial. */
   substitute(replacement: (unknown: Unknown) => Polynomial | undefined): Polynomial {
-    const kept: Term[] = [];
+    const { terms } = this;
+    let kept: Term[] | undefined;
     let changed: Polynomial | undefined;
-    for (const term of this.terms) {
-      const product = substituteInTerm(term, replacement);
-      if (product) changed = changed?.plus(product) ?? product;
-      else kept.push(term);
+    for (let at = 0; at < terms.length; at++) {
+      const product = substituteInTerm(terms[at], replacement);
+      if (!product) kept?.push(terms[at]);
+      else {
+        kept ??= terms.slice(0, at);
+        changed = changed?.plus(product) ?? product;
+      }
     }
-    return changed ? new Polynomial(kept, this.constant).plus(changed) : this;
+    return changed ? new Polynomial(kept!, this.constant).plus(changed) : this;
   }
 
   evaluate(valueOf: (unknown: Unknown) => bigint): bigint {
@@ -195,7 +215,8 @@ function substituteInTerm(
   for (let at = 0; at < unknowns.length; at++) {
     const replaced = replacement(unknowns[at]);
     if (product) product = product.times(replaced ?? Polynomial.unknown(unknowns[at]));
-    else if (replaced) product = replaced.times(Polynomial.term(unknowns.slice(0, at), coefficient));
+    else if (replaced)
+      product = replaced.times(at === 0 ? coefficient : Polynomial.term(unknowns.slice(0, at), coefficient));
   }
   return product;
 }

@@ -20,12 +20,14 @@ export function alias(first: Reference, second: Reference, view: Viewpoint): Ali
   const isSame = inSameObject(first.location, second.location);
   if (isSame && objectLength(first.location) === 0) return SAME;
   const rule = ruleFor(first, second, view);
-  const found = rule ? { rule } : view.provenance?.separates(first, second);
+  if (rule) return isSame ? SAME : { result: 'apart', rule };
+  const found = view.provenance?.separates(first, second);
   if (found && 'alignedAt' in found) return { ...found, result: 'may-overlap' };
   if (found) return isSame ? { ...found, ...SAME } : { ...found, result: 'apart' };
-  const [from, otherFrom] = [first, second].map((reference) => startOfWhole(reference, view.semantics));
+  const from = startOfWhole(first, view.semantics);
+  const otherFrom = from < 0 ? -1 : startOfWhole(second, view.semantics);
   const isCast = first.location.base.castOf || second.location.base.castOf;
-  const alignedAt: Alignment | undefined = from < 0 || otherFrom < 0 || isCast ? undefined : [from, otherFrom];
+  const alignedAt: Alignment | undefined = otherFrom < 0 || isCast ? undefined : [from, otherFrom];
   return isSame ? { result: 'same', rowsMayOverlap: true, alignedAt } : { result: 'may-overlap', alignedAt };
 }
 

@@ -1,5 +1,5 @@
 import type { Type } from '../../ir';
-import { type Base, type Location, objectLength, shapeKey } from '../model/locations';
+import { type Base, type Location, objectLength, shapeKey, wholeBase } from '../model/locations';
 
 /** Some memory, as an access names it. */
 export interface Reference {
@@ -7,14 +7,16 @@ export interface Reference {
   type: Type;
 }
 
-export const scalarOf = (base: Base): Reference => ({ location: { base, path: [] }, type: base.variable!.type });
+export const scalarOf = (base: Base): Reference => ({ location: wholeBase(base), type: base.variable!.type });
 
 export const typeKey = (type: Type): string =>
   type.kind === 'integer' ? `i${type.bits}` : type.kind === 'real' ? `r${type.name}` : type.kind;
 
 /** Equal for references that the alias rules cannot tell apart. */
-export const referenceKey = ({ location, type }: Reference): string =>
-  `${shapeKey(location)} ${location.restrict?.id} ${location.approximate} ${typeKey(type)}`;
+export function referenceKey({ location, type }: Reference): string {
+  const { restrict, approximate } = location;
+  return `${shapeKey(location)} ${typeKey(type)}${restrict ? ` ${restrict.id}` : ''}${approximate ? '~' : ''}`;
+}
 
 export const isCharacter = (type: Type): boolean => type.kind === 'integer' && type.bits === 8;
 
@@ -33,8 +35,10 @@ export function isLoneScalar({ location, type }: Reference): boolean {
 
 /** The position of the innermost field within the location's own object, or -1. */
 export function lastFieldAt(location: Location): number {
-  const position = location.path.findLastIndex((step) => step.kind === 'field');
-  return position < objectLength(location) ? -1 : position;
+  const { path } = location;
+  let at = path.length - 1;
+  while (at >= 0 && path[at].kind === 'index') at--;
+  return at >= 0 && path[at].kind === 'field' ? at : -1;
 }
 
 export const isInUnion = ({ path }: Location): boolean => path.some((step) => step.kind === 'field' && step.union);
@@ -45,7 +49,8 @@ export function inSameObject(first: Location, second: Location): boolean {
   const length = objectLength(first);
   if (length !== objectLength(second)) return false;
   for (let at = 0; at < length; at++) {
-    const [step, other] = [first.path[at], second.path[at]];
+    const step = first.path[at];
+    const other = second.path[at];
     if (step.kind !== other.kind || (step.kind === 'field' && other.kind === 'field' && step.name !== other.name))
       return false;
   }

@@ -1,6 +1,6 @@
 /** The only grounds on which two references are apart. docs/soundness.md gives each rule's premise and its test. */
 import type { Semantics } from '../../ir';
-import { type Location, objectLength, shapeKey } from '../model/locations';
+import { type Location, objectLength, shapeKey, type Step } from '../model/locations';
 import { isExposed, isOwned } from './escape';
 import {
   inSameObject,
@@ -48,8 +48,10 @@ export type RuleName =
 
 /** The first rule that keeps the two apart by what the routine itself shows. */
 export function ruleFor(first: Reference, second: Reference, view: Viewpoint): RuleName | undefined {
-  const [one, other] = [first.location, second.location];
-  const [ownsOne, ownsOther] = [isOwned(one, view.horizon), isOwned(other, view.horizon)];
+  const one = first.location;
+  const other = second.location;
+  const ownsOne = isOwned(one, view.horizon);
+  const ownsOther = isOwned(other, view.horizon);
   if (ownsOne && ownsOther) return 'distinct-objects';
   const unreached = ownsOne ? outOfReach(one, other, view) : ownsOther ? outOfReach(other, one, view) : undefined;
   if (unreached) return unreached;
@@ -108,10 +110,16 @@ export function respectsMembers({ location, type }: Reference, semantics: Semant
   return semantics.noInteriorPointers || (semantics.typedAliasing && type.kind !== 'unknown' && !isInUnion(location));
 }
 
+function lastFieldOf({ location }: Reference): Step | undefined {
+  const at = lastFieldAt(location);
+  return at < 0 ? undefined : location.path[at];
+}
+
 /** A scalar is a member of one innermost record at most, so members of different names are different scalars. */
 function differInMember(first: Reference, second: Reference, semantics: Semantics): boolean {
   if (!respectsMembers(first, semantics) || !respectsMembers(second, semantics)) return false;
-  const [firstField, secondField] = [first, second].map(({ location }) => location.path[lastFieldAt(location)]);
+  const firstField = lastFieldOf(first);
+  const secondField = lastFieldOf(second);
   if (firstField?.kind === 'field' && secondField?.kind === 'field') return firstField.name !== secondField.name;
   if (!firstField && !secondField) return false;
   const plain = firstField ? second : first;

@@ -99,6 +99,10 @@ export function extend(location: Location, ...steps: Step[]): Location {
   return withPath(location, location.path.concat(steps));
 }
 
+const NO_STEPS: readonly Step[] = [];
+
+export const wholeBase = (base: Base): Location => withPath({ base, path: NO_STEPS }, NO_STEPS);
+
 /** Spelt out, since locations are copied more than anything else and a spread of so many layouts is slow. */
 export function withPath(location: Location, path: readonly Step[]): Location {
   const { base, restrict, namedAt, synchronised, unwrittenIf, approximate } = location;
@@ -116,7 +120,12 @@ export function isAtStart({ path }: Location): boolean {
 }
 
 export function indicesOf({ path }: Location): Polynomial[] {
-  return path.filter((step) => step.kind === 'index').map((step) => step.index);
+  const indices: Polynomial[] = [];
+  for (let at = 0; at < path.length; at++) {
+    const step = path[at];
+    if (step.kind === 'index') indices.push(step.index);
+  }
+  return indices;
 }
 
 /** The location with other subscripts. One for a packed element must stand for any word. */
@@ -198,7 +207,9 @@ export function objectName(location: Location): string {
 }
 
 export function followCount({ path }: Location): number {
-  return path.reduce((count, step) => count + Number(step.kind === 'follow'), 0);
+  let count = 0;
+  for (let at = 0; at < path.length; at++) if (path[at].kind === 'follow') count++;
+  return count;
 }
 
 /** The element as the language writes it, given the value of each subscript. `p->x` shows none for `p`. */

@@ -53,6 +53,7 @@ export const AT_ENTRY = '0/0';
 
 export type SymbolDetails = Partial<SymbolInfo> & { type?: Type };
 
+const NO_OPERANDS: readonly Polynomial[] = [];
 const EVERYTHING: Interval = { min: null, max: null };
 
 /** The unknowns of one routine. They are even; the odd one after each is its copy in a second iteration. */
@@ -72,7 +73,7 @@ export class Symbols {
 
   fresh(origin: Origin, details: SymbolDetails, define?: (self: Polynomial) => Formula): Polynomial {
     const self = Polynomial.unknown(2 * this.infos.length);
-    const { type, operands = [] } = details;
+    const { type, operands = NO_OPERANDS } = details;
     const info: SymbolInfo = {
       origin,
       name: details.name,
@@ -94,9 +95,10 @@ export class Symbols {
       function: details.function,
       mayBeUnique: details.mayBeUnique,
     };
-    for (const operand of operands) {
-      for (const term of operand.terms)
-        for (const unknown of term.unknowns) inherit(info, this.info(unknown), !!define);
+    for (let at = 0; at < operands.length; at++) {
+      const { terms } = operands[at];
+      for (let term = 0; term < terms.length; term++)
+        terms[term].unknowns.forEach((unknown) => inherit(info, this.info(unknown), !!define));
     }
     info.constraint = define ? define(self) : origin === 'counter' ? TRUE : rangeConstraint(self, info.range);
     this.infos.push(info);
@@ -105,7 +107,8 @@ export class Symbols {
 
   /** The same symbol for the same key and operands. */
   intern(key: string, origin: Origin, details: SymbolDetails, define?: (self: Polynomial) => Formula): Polynomial {
-    for (const operand of details.operands ?? []) key += `|${operand.key}`;
+    const { operands = NO_OPERANDS } = details;
+    for (let at = 0; at < operands.length; at++) key += `|${operands[at].key}`;
     let symbol = this.interned.get(key);
     if (!symbol) this.interned.set(key, (symbol = this.fresh(origin, details, define)));
     return symbol;
@@ -119,8 +122,12 @@ export class Symbols {
 
   depthOf(value: Polynomial): number {
     let depth = 0;
-    for (const term of value.terms)
-      for (const unknown of term.unknowns) depth = Math.max(depth, this.info(unknown).depth);
+    const { terms } = value;
+    for (let at = 0; at < terms.length; at++) {
+      const { unknowns } = terms[at];
+      for (let factor = 0; factor < unknowns.length; factor++)
+        depth = Math.max(depth, this.info(unknowns[factor]).depth);
+    }
     return depth;
   }
 
@@ -147,8 +154,9 @@ export class Symbols {
     let min: bigint | null = value.constant;
     let max: bigint | null = value.constant;
     for (const { unknowns, coefficient } of value.terms) {
-      const range = unknowns.map(rangeOf).reduce(multiplyIntervals);
-      const [low, high] = coefficient > 0n ? [range.min, range.max] : [range.max, range.min];
+      const range = unknowns.length === 1 ? rangeOf(unknowns[0]) : unknowns.map(rangeOf).reduce(multiplyIntervals);
+      const low = coefficient > 0n ? range.min : range.max;
+      const high = coefficient > 0n ? range.max : range.min;
       min = min === null || low === null ? null : min + coefficient * low;
       max = max === null || high === null ? null : max + coefficient * high;
     }
@@ -173,23 +181,34 @@ function inherit(info: SymbolInfo, operand: SymbolInfo, isDefined: boolean): voi
   if (isDefined) info.weight += operand.weight;
 }
 
+const TRUTH_VALUES: Interval = { min: 0n, max: 1n };
+const NATURAL: Interval = { min: 0n, max: null };
+/** By their bits, which are negative for the signed. */
+const wordRanges = new Map<number, Interval>();
+
 export function rangeOfType(type: Type | undefined): Interval {
-  if (type?.kind === 'boolean') return { min: 0n, max: 1n };
+  if (type?.kind === 'boolean') return TRUTH_VALUES;
   if (type?.kind !== 'integer') return EVERYTHING;
-  if (type.bits === null) return type.signed ? EVERYTHING : { min: 0n, max: null };
-  const size = 1n << BigInt(type.bits);
-  return type.signed ? { min: -size / 2n, max: size / 2n - 1n } : { min: 0n, max: size - 1n };
+  if (type.bits === null) return type.signed ? EVERYTHING : NATURAL;
+  const key = type.signed ? -type.bits : type.bits;
+  if (!wordRanges.has(key)) {
+    const size = 1n << BigInt(type.bits);
+    wordRanges.set(key, type.signed ? { min: -size / 2n, max: size / 2n - 1n } : { min: 0n, max: size - 1n });
+  }
+  return wordRanges.get(key)!;
 }
 
 const FAR = 1n << 30n;
+const FAR_BELOW = -FAR;
 
 /** Without the ends that only the width of a machine word sets: they prove next to nothing, and clutter the working. */
 export function withoutFarEnds({ min, max }: Interval): Interval {
-  return { min: min !== null && min > -FAR ? min : null, max: max !== null && max < FAR ? max : null };
+  return { min: min !== null && min > FAR_BELOW ? min : null, max: max !== null && max < FAR ? max : null };
 }
 
 function rangeConstraint(self: Polynomial, range: Interval): Formula {
   const { min, max } = withoutFarEnds(range);
+  if (min === null && max === null) return TRUE;
   return and(min === null ? TRUE : atLeast(self, min), max === null ? TRUE : atMost(self, max));
 }
 

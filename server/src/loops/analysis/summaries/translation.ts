@@ -11,10 +11,18 @@ import { AT_ENTRY, type SymbolInfo } from '../model/symbols';
 const MAX_SYMBOLS_BEHIND = 24;
 const ANYTHING: SymbolTraits = { origin: 'lost', range: { min: null, max: null }, integral: false };
 
-export const textOf = (value: unknown): string =>
-  JSON.stringify(value, (_, part: unknown) =>
-    part instanceof Polynomial ? part.key : typeof part === 'bigint' ? `${part}` : part,
-  );
+/** Equal for values that are alike. It is `JSON.stringify` with a replacer, at a fraction of the cost. */
+export function textOf(value: unknown): string {
+  if (typeof value === 'string') return `${value.length}"${value}`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Polynomial) return value.key;
+  let text = '{';
+  for (const name in value) {
+    const part: unknown = value[name as keyof typeof value];
+    if (part !== undefined) text += `${name}:${textOf(part)},`;
+  }
+  return `${text}}`;
+}
 
 /** Restates a routine's symbols and locations in the terms that its callers know. */
 export class Translation {

@@ -277,7 +277,8 @@ function originalOf(location: Location, { copyOf, location: copy }: Write): Loca
 /** For two references to one object. */
 function differInMember({ location: written }: Reference, { location: read }: Reference): boolean {
   if (written.approximate || read.approximate) return false;
-  for (const [at, step] of written.path.entries()) {
+  for (let at = 0; at < written.path.length; at++) {
+    const step = written.path[at];
     const other = read.path[at];
     if (other?.kind !== step.kind) break;
     if (step.kind === 'field' && other.kind === 'field' && step.name !== other.name) return !step.union;
@@ -286,11 +287,11 @@ function differInMember({ location: written }: Reference, { location: read }: Re
 }
 
 /** For two references to one object. An index may overrun its row, so only one that differs alone shows anything. */
-function differInIndex(store: Reference, load: Reference): boolean {
-  const [written, read] = [store.location, load.location];
+function differInIndex({ location: written, type }: Reference, { location: read, type: readType }: Reference): boolean {
   if (written.approximate || read.approximate || written.path.length !== read.path.length) return false;
   let differences = 0;
-  for (const [at, step] of written.path.entries()) {
+  for (let at = 0; at < written.path.length; at++) {
+    const step = written.path[at];
     const other = read.path[at];
     if (other.kind !== step.kind || (step.kind === 'field' && other.kind === 'field' && step.name !== other.name))
       return false;
@@ -298,5 +299,5 @@ function differInIndex(store: Reference, load: Reference): boolean {
     if (!step.index.differsByConstantFrom(other.index) || step.extent?.key !== other.extent?.key) return false;
     if (step.index.constant !== other.index.constant) differences++;
   }
-  return differences === 1 && isSameScalarType(store.type, load.type);
+  return differences === 1 && isSameScalarType(type, readType);
 }

@@ -80,12 +80,11 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
       const targets = targetsOf(walk, evaluate(walk, place.pointer));
       const { index, lower, checked, signed } = indexStep(walk, place, resolved);
       const isOpen = place.index.kind === 'section' && !place.index.last;
-      const details = {
-        ...(isOpen && { loose: true }),
-        ...(checked && { checked }),
-        ...(signed && { signed }),
-        ...(place.lower && { lower }),
-      };
+      const details: Partial<IndexStep> = {};
+      if (isOpen) details.loose = true;
+      if (checked) details.checked = checked;
+      if (signed) details.signed = signed;
+      if (place.lower) details.lower = lower;
       return each(targets, (location) => advance(walk, location, index, details));
     }
     case 'element': {
@@ -130,6 +129,10 @@ function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexS
     lower,
     extent,
     checked: subscript.checked,
+    loose: undefined,
+    movable: undefined,
+    word: undefined,
+    signed: undefined,
   };
   if (
     subscript.negativeFromEnd &&
@@ -225,6 +228,7 @@ export function read(walk: Walk, resolved: Resolved, update?: string): Value {
 
 export function contentsAt(walk: Walk, resolved: Resolved): Value {
   const { type } = resolved.place;
+  if (resolved.targets.length === 1) return contentsOf(walk, resolved.targets[0].location, resolved);
   const values = resolved.targets.map(({ location }) => contentsOf(walk, location, resolved));
   if (values.length === 0) return walk.anyValue('lost', type);
   return values.reduceRight((otherwise, value, at) =>

@@ -55,12 +55,7 @@ export function mayPoint(walk: Walk, value: Polynomial): boolean {
 }
 
 /** The location `offset` elements further on. */
-export function advance(
-  walk: Walk,
-  location: Location,
-  offset: Polynomial,
-  details: Partial<IndexStep> = {},
-): Location {
+export function advance(walk: Walk, location: Location, offset: Polynomial, details?: Partial<IndexStep>): Location {
   const last = location.path.at(-1);
   if (last?.kind !== 'index') {
     // Past a lone scalar or member lies some other part of the same object.
@@ -70,7 +65,9 @@ export function advance(
   const loose = last.loose || (!offset.isConstant && indicesOf(location).every((index) => index.isConstant));
   const index = last.index.plus(offset);
   const word = last.word && walk.anyValue('lost', UNBOUNDED_INT);
-  return withPath(location, location.path.with(-1, { ...last, index, loose, word, ...details }));
+  const { lower, extent, checked, movable, signed } = last;
+  const step: IndexStep = { kind: 'index', index, lower, extent, checked, loose, movable, word, signed };
+  return withPath(location, location.path.with(-1, Object.assign(step, details)));
 }
 
 export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointer {

@@ -13,6 +13,7 @@ import {
   ownersOf,
   type Pointer,
   type Value,
+  wholeBase,
 } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
 import type { Summary } from '../model/summary';
@@ -173,8 +174,9 @@ export class Walk {
     return this.constants.get(value) ?? this.constants.set(value, Polynomial.of(value)).get(value)!;
   }
 
-  newBase(kind: Base['kind'], name: string, details: Partial<Base> = {}): Base {
-    return {
+  newBase(kind: Base['kind'], name: string, details?: Partial<Base>): Base {
+    // Every member is there from the start, so that all bases have one layout.
+    const base: Base = {
       id: this.baseCount++,
       kind,
       name,
@@ -182,8 +184,18 @@ export class Walk {
       depth: this.depth,
       madeAt: this.clock++,
       escapedAt: Infinity,
-      ...details,
+      variable: undefined,
+      pointer: undefined,
+      parameter: undefined,
+      castOf: undefined,
+      castFrom: undefined,
+      heldIn: undefined,
+      holdsItself: undefined,
+      hasFreshRows: undefined,
+      rowsSharedAt: undefined,
+      effect: undefined,
     };
+    return Object.assign(base, details);
   }
 
   baseOf(variable: Variable): Base {
@@ -199,7 +211,10 @@ export class Walk {
 
   locate(variable: Variable, namedWith?: Variable): Location {
     const bound = this.threading?.copyOf(this, variable, namedWith) ?? this.frame.references.get(variable.id);
-    return bound ?? { base: this.baseOf(variable), path: [], namedAt: this.frame.caller ? undefined : this.clock };
+    if (bound) return bound;
+    const location = wholeBase(this.baseOf(variable));
+    if (!this.frame.caller) location.namedAt = this.clock;
+    return location;
   }
 
   event(span: Span): Event {
@@ -322,10 +337,13 @@ export class Walk {
     if (stores.length + settled.length === 0) return [];
     // A store that goes through no pointer changes only its own variable.
     const isFar = (store: Store): boolean => store.kind !== 'store' || isIndirect(store.location);
-    const [farSettled, far] = [settled.filter(isFar), stores.filter(isFar)];
-    const named = new Set(
-      stores.flatMap((store) => (store.kind === 'store' && !isFar(store) ? store.location.base : [])),
-    );
+    const farSettled = settled.filter(isFar);
+    const far = stores.filter(isFar);
+    const named = new Set<Base>();
+    for (const store of stores)
+      if (store.kind === 'store' && !isFar(store) && this.state.values.has(store.location.base))
+        named.add(store.location.base);
+    if (named.size + far.length + farSettled.length === 0) return [];
     const isChanged = (base: Base, value: Value | undefined): boolean => {
       if (!value || !isExposed(base)) return false;
       if (named.has(base)) return true;
