@@ -8,7 +8,7 @@ import { judgeObject } from './dependences/memory';
 import { judgeVariable } from './dependences/variables';
 import { isOwned } from './alias';
 import { indicesOf, objectLength, shapeKey } from './model/locations';
-import { type Access, during } from './model/routine-model';
+import { type Access, during, nestOf } from './model/routine-model';
 
 /** Judges a loop as if it ran in order, whatever directive stands on it. */
 export function judgeLoop(findings: Findings): LoopFindings<Span> {
@@ -95,9 +95,13 @@ function isSubscripted({ accesses, loop, space, model }: Findings): boolean {
   // Going through a collection's items is everyday code in the languages that have no pointers.
   if (loop.index?.base.variable?.synthetic && model.semantics.noInteriorPointers) return false;
   const indices = accesses.flatMap(({ location }) => (location.path.length > 0 ? indicesOf(location) : []));
+  // A loop over strips subscripts through the loop inside it, which starts at its index.
+  const inner = [...new Set(accesses.flatMap((access) => nestOf(access.loop).slice(loop.depth)))];
+  const used = space.symbols.behind(indices);
+  const starts = inner.flatMap(({ counter, first }) => (used.has(counter.asUnknown!) ? first : []));
   const isIndex = (unknown: number): boolean =>
     space.symbols.info(unknown).depth === loop.depth && space.symbols.info(unknown).name === loop.index?.base.name;
-  return [...space.symbols.behind(indices)].some(
+  return [...space.symbols.behind(starts, used)].some(
     (unknown) => unknown === loop.counter.asUnknown || (loop.index !== undefined && isIndex(unknown)),
   );
 }

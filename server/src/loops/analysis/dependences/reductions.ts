@@ -3,9 +3,9 @@ import type { Clauses } from '../../../protocol/loops';
 import { guardsBelow } from '../model/guards';
 import { type Base, indicesOf, isPointer, objectLength, objectName } from '../model/locations';
 import type { Access, LoopInstance } from '../model/routine-model';
-import { possibleCollision } from './collision';
+import { findCollision } from './collision';
 import type { Findings } from './findings';
-import { greatest } from './overlap';
+import { greatest, overlapOf } from './overlap';
 
 type Reduction = Clauses['reduction'][number];
 
@@ -71,8 +71,16 @@ export function arrayReduction(findings: Findings, accesses: Access[]): Reductio
   const section = variable ? undefined : sectionOf(findings, accesses);
   if (!isDeclared && !section) return undefined;
   const writes = accesses.filter(({ isWrite }) => isWrite);
-  if (!writes.some((write) => writes.some((other) => possibleCollision(findings, write, other)))) return undefined;
+  if (!writes.some((write) => writes.some((other) => needsCopies(findings, write, other)))) return undefined;
   return { operator, variable: objectName(location), ...(section && { element: section }) };
+}
+
+/** Updates that `lda >= m` would keep apart are meant to be, and a copy of the array for each thread is no answer. */
+function needsCopies({ space, loop, facts }: Findings, source: Access, sink: Access): boolean {
+  const overlap = overlapOf(space, source, sink);
+  const collision = overlap && findCollision({ space, loop, facts, source, sink, overlap });
+  if (collision?.result === 'conditional') return collision.conditions.some(({ kind }) => kind === 'distinct-indices');
+  return collision !== undefined && collision.result !== 'never';
 }
 
 /** `p[0:5]`, for a pointer parameter whose first five elements every iteration surely reaches, and no others. */

@@ -61,6 +61,10 @@ export class Symbols {
   private readonly infos: SymbolInfo[] = [];
   private readonly interned = new Map<string, Polynomial>();
 
+  get count(): number {
+    return this.infos.length;
+  }
+
   info(unknown: Unknown): SymbolInfo {
     return this.infos[unknown >> 1];
   }

@@ -21,6 +21,7 @@ export function runLoop(walk: Walk, loop: Loop): void {
   entries.forEach((label) => arrive(walk, label));
   if (!walk.state.live && entries.length === 0) return runUnreachable(walk, loop);
   walk.state.live = true;
+  if (walk.depth === 0) walk.workBeforeNest = walk.work;
   const { header } = loop;
   if (header.kind === 'test') execute(walk, header.initial);
   const range = header.kind === 'range' ? evaluateRange(walk, header, loop) : undefined;

@@ -71,8 +71,12 @@ export interface Environment {
   textOf(span: Span): string;
 }
 
-const BUDGET = 1_500_000;
-const BUDGET_PER_NODE = 100;
+/** A unit of work takes some ten microseconds. Every limit grows with the size of the routine. */
+const BUDGET = 1_000_000;
+const BUDGET_PER_NODE = 60;
+/** The shares of the budget after which no more calls are followed: in all, and in one loop nest that runs in order. */
+const SHARE_FOR_CALLS = 0.5;
+const SHARE_FOR_NEST = 0.1;
 
 export class OutOfBudget extends Error {}
 
@@ -124,6 +128,7 @@ export class Walk {
   /** It has met an atomic object or the OpenMP library. */
   usesRuntime = false;
   meetsRecursion = false;
+  workBeforeNest = 0;
   private readonly budget: number;
   private spent = 0;
   private baseCount = 0;
@@ -154,14 +159,14 @@ export class Walk {
     return this.environment;
   }
 
-  /** Counts expressions evaluated, values copied and stores compared. Memory grows no faster than this. */
+  /** Counts expressions evaluated, values copied, symbols made and stores compared. Memory grows no faster than this. */
   get work(): number {
-    return this.spent + this.memory.work;
+    return this.spent + 2 * this.symbols.count + (this.memory.work >> 2);
   }
 
-  /** With half of the budget spent, no more calls are followed. */
   get isShortOfBudget(): boolean {
-    return 2 * this.work > this.budget;
+    const inNest = this.depth === 0 || this.threading ? 0 : this.work - this.workBeforeNest;
+    return this.work > SHARE_FOR_CALLS * this.budget || inNest > SHARE_FOR_NEST * this.budget;
   }
 
   spend(work: number): void {
