@@ -1,10 +1,11 @@
 // What was learnt about source files in earlier runs. Losing it costs only time, so its faults are no errors.
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import envPaths from 'env-paths';
 import { version } from '../../../package.json';
+import type { Archive } from '../loops';
 import { writeWhole } from './write';
 
 /** A file this new could change again within one tick of its file system's clock, and keep its stamp. */
@@ -15,14 +16,18 @@ const MIN_ENTRIES = 16;
 type Shelf = Map<string, { stamp: string; value: unknown }>;
 
 function stampOf(path: string): string | undefined {
+  if (!existsSync(path)) return 'missing';
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats && Date.now() - stats.ctimeMs > SETTLED_MS ? [stats.ino, stats.size, stats.ctimeMs].join() : undefined;
 }
 
-/** One file for each source folder. Entries made by another build of Tokenloop are not used. */
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
+
+/** One file for what each source folder defines, and one for each source's summaries. Entries made by another build of Tokenloop are not used. */
 export class DiskCache {
   private readonly shelves = new Map<string, Shelf>();
-  private readonly unsaved = new Set<string>();
+  /** For each shelf that has changed: the fewest entries that are worth saving. */
+  private readonly unsaved = new Map<string, number>();
   private readonly build = `${version},${Math.floor(statSync(__filename).mtimeMs / 60_000)}`;
 
   constructor(private readonly home = process.env.TOKENLOOP_CACHE ?? envPaths('tokenloop', { suffix: '' }).cache) {}
@@ -34,16 +39,31 @@ export class DiskCache {
     const key = `${kind} ${basename(path)}`;
     if (shelf.get(key)?.stamp !== `${this.build},${stamp}`) {
       shelf.set(key, { stamp: `${this.build},${stamp}`, value: work() });
-      this.unsaved.add(dirname(path));
+      this.unsaved.set(dirname(path), MIN_ENTRIES);
     }
     return shelf.get(key)!.value as T;
   }
 
+  archiveOf(path: string, dependencies: string[], manner: string): Archive | undefined {
+    const stamps = [path, ...dependencies].map(stampOf);
+    if (stamps.includes(undefined)) return undefined;
+    const stamp = digest(JSON.stringify([this.build, manner, path, dependencies, stamps]));
+    return {
+      stamp,
+      get: (key) => (this.shelfOf(path).get(key)?.stamp === stamp ? this.shelfOf(path).get(key)!.value : undefined),
+      set: (key, value) => {
+        const shelf = this.shelfOf(path).set(key, { stamp, value });
+        for (const [other, entry] of shelf) if (entry.stamp !== stamp) shelf.delete(other);
+        this.unsaved.set(path, 1);
+      },
+    };
+  }
+
   save(): void {
-    for (const folder of this.unsaved) {
-      const shelf = this.shelfOf(folder);
+    for (const [place, fewest] of this.unsaved) {
+      const shelf = this.shelfOf(place);
       try {
-        if (shelf.size >= MIN_ENTRIES) writeWhole(this.fileOf(folder), serialize(shelf));
+        if (shelf.size >= fewest) writeWhole(this.fileOf(place), serialize(shelf));
       } catch {
         // A read-only home, or a full disk.
       }
@@ -51,18 +71,18 @@ export class DiskCache {
     this.unsaved.clear();
   }
 
-  private shelfOf(folder: string): Shelf {
-    if (!this.shelves.has(folder)) {
+  private shelfOf(place: string): Shelf {
+    if (!this.shelves.has(place)) {
       try {
-        this.shelves.set(folder, new Map(deserialize(readFileSync(this.fileOf(folder)))));
+        this.shelves.set(place, new Map(deserialize(readFileSync(this.fileOf(place)))));
       } catch {
-        this.shelves.set(folder, new Map());
+        this.shelves.set(place, new Map());
       }
     }
-    return this.shelves.get(folder)!;
+    return this.shelves.get(place)!;
   }
 
-  private fileOf(folder: string): string {
-    return join(this.home, createHash('sha256').update(folder).digest('hex').slice(0, 32));
+  private fileOf(place: string): string {
+    return join(this.home, digest(place));
   }
 }

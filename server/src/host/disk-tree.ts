@@ -1,6 +1,6 @@
 // A project's files as they are on disk, or in the editor where they are open.
 import { statSync } from 'node:fs';
-import { type FileTree, isWithin, languageOfPath } from '../loops';
+import { type Archive, type FileTree, isWithin, languageOfPath } from '../loops';
 import type { LoopLanguage, LoopOptions } from '../protocol/loops';
 import { type BuildOptions, CompileCommands } from './compile-commands';
 import { CompiledLanguages } from './compile-language';
@@ -61,6 +61,12 @@ export class DiskTree implements FileTree {
   remembered<T>(path: string, kind: string, work: () => T): T {
     const { cache, openText } = this.options;
     return cache && openText?.(path) === undefined ? cache.remembered(path, kind, work) : work();
+  }
+
+  archiveOf(path: string, dependencies: string[], manner: string): Archive | undefined {
+    const { cache, openText } = this.options;
+    const isEdited = [path, ...dependencies].some((file) => openText?.(absolutePath(file)) !== undefined);
+    return isEdited ? undefined : cache?.archiveOf(path, dependencies, manner);
   }
 
   /** Says whether a source file, or a folder that may hold some, has come or gone at this path. */

@@ -22,6 +22,7 @@ import { finish } from './steps';
 export { finish };
 
 export { type Adviser, type FileWork, type Fix, type FixNote, type LineCounts, summarise } from './advice';
+export type { Archive } from './analysis';
 export { familyOf } from './project';
 export { languageOfPath, LANGUAGES } from './languages';
 export type { Host, SourceFile } from './languages/front-end';

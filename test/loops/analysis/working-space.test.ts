@@ -94,3 +94,56 @@ test('conditions on overlap are grouped, and keep their pairs', async () => {
     },
   ]);
 });
+
+test('a flag may be tested before it is set', () =>
+  checkLoops(
+    'c',
+    `
+    int f(int n, const int *restrict a, int *restrict b) {
+      int found = 0, ok = 1, seen = 0, first = 0;
+      for (int i = 0; i < n; i++) if (!found && a[i] > 3) found = 1; // parallel: reduction || found
+      for (int i = 0; i < n; i++) if (a[i]) { b[i] = 0; if (ok) ok = 0; } // parallel: reduction && ok
+      for (int i = 0; i < n; i++) if (seen && a[i]) seen = 1; else if (a[i] > 9) seen = !seen; // carried
+      for (int i = 0; i < n; i++) if (!first) { first = 1; b[i] = 1; } // carried
+      return found + ok + seen + first;
+    }`,
+  ));
+
+test('a call that clears an array as one long row sets all of it', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine clear(x, n)
+      real x(n)
+      do i = 1, n
+        x(i) = 0
+      end do
+    end
+    subroutine f(a)
+      real a(3, 99), t(3, 4)
+      do j = 1, 99 ! parallel: private t
+        call clear(t, 12)
+        t(2, 3) = t(2, 3) + a(1, j)
+        a(:, j) = t(:, 3)
+      end do
+      do j = 1, 99 ! carried
+        call clear(t, 7)
+        t(2, 3) = t(2, 3) + a(1, j)
+        a(:, j) = t(:, 3)
+      end do
+    end`,
+  ));
+
+test('updates that a leading dimension keeps apart are no reduction', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine f(a, lda, m)
+      real a(9999)
+      do j = 0, 9 ! conditional: lda >= m
+        do i = 1, m
+          a(i + j * lda) = 2 * a(i + j * lda)
+        end do
+      end do
+    end`,
+  ));

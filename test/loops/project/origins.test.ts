@@ -23,6 +23,7 @@ double **grid(int n) {
 }
 double *cached(void) { static double *kept; if (!kept) kept = got(800); return kept; }
 `;
+const CITED = 'This rests on the code that sets these pointers';
 const START = 'a = got(800); b = got(800); u = grid(9); v = grid(9); s = got(24); s->p = got(800); s->q = got(800);';
 
 /** A program that gives every pointer an object of its own, runs `more`, and calls the loop with `operands`. */
@@ -40,7 +41,7 @@ void kernel(double *x, double *y, double **r, double **t, int n) {
 
 test.each(['a[i] = b[i - 1]', 's->p[i] = s->q[i - 1] + table[i + 1]', 'x[i] = y[i - 1] + s->p[0]'])(
   'pointers from different calls of an allocator are apart: %s',
-  async (body) => expect(await check('parallel', body)).toContain('All code that sets these pointers is in view'),
+  async (body) => expect(await check('parallel', body)).toContain(CITED),
 );
 
 test.each([
@@ -79,7 +80,7 @@ test('a function that nothing calls yet may be called with anything', async () =
 });
 
 test('rows that are each allocated by themselves are apart', async () => {
-  expect(await check('parallel', 'r[i][0] = t[i - 1][0] + r[i][1]')).toContain('allocates each by itself');
+  expect(await check('parallel', 'r[i][0] = t[i - 1][0] + r[i][1]')).toContain(CITED);
 });
 
 test.each([
@@ -94,7 +95,7 @@ test.each([
 ])('rows may overlap after %s', async (more) => void (await check('conditional', 'r[i][0] = r[i][1]', more)));
 
 test('pointers to the starts of arrays are equal or apart', async () => {
-  expect(await check('parallel', 'x[i] = 2 * y[i]', '', 'a, n ? a : b, u, v')).toContain('same array or share nothing');
+  expect(await check('parallel', 'x[i] = 2 * y[i]', '', 'a, n ? a : b, u, v')).toContain(CITED);
   await check('parallel', 'r[i][1] = t[i][1] + t[i][0]', '', 'a, b, u, n ? u : v');
   await check('conditional', 'x[i] = y[i - 1]', '', 'a, n ? a : b, u, v');
   await check('conditional', 'x[i] = 2 * y[i]', '', 'a, n ? a + 1 : b, u, v');

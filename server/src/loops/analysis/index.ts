@@ -16,7 +16,7 @@ import { type ScopedFact, StatedFacts } from './stated-facts';
 import { modelOf, OutOfBudget, outlineOf, type SharedArgument, type Threading } from './walk';
 import { RoutineCache, type StatedCalls, WholeProgram } from './whole-program';
 
-export { fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from './linker';
+export { type Archive, fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from './linker';
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
 export type { OutsideLoops } from './routine';
 export { outlineOf } from './walk';

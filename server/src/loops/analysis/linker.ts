@@ -16,6 +16,14 @@ export interface Scope {
   isUsedUnseen(variable: Variable): boolean;
 }
 
+/** What is kept between runs for one source file. It holds plain data, and is empty again when `stamp` changes. */
+export interface Archive {
+  /** It changes with the file, all that the file reads, and its flags. */
+  stamp: string;
+  get(key: string): unknown;
+  set(key: string, value: unknown): void;
+}
+
 /**
  * What the analysis asks about the rest of the program. A cached result is checked by asking its questions again, so an
  * unchanged routine should stay the same object.
@@ -27,6 +35,8 @@ export interface Linker {
   /** For a static variable that `from` names. If they are complete, it starts with no pointer in it. */
   usersOf(variable: Variable, from: Routine): Users;
   scope(): Scope;
+  /** None for a routine of a file that is being judged or edited. */
+  archiveOf?(routine: Routine): Archive | undefined;
 }
 
 const OF_SYSTEM =

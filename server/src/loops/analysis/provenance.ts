@@ -1,12 +1,13 @@
 import type { Routine, Variable } from '../ir';
 import { type Alignment, inSameObject, isCharacter, isShapeless, type Provenance, type Reference } from './alias';
 import { sourceOf } from './call-sites';
-import { followCount, type Location, objectName } from './model/locations';
+import { followCount, type Location } from './model/locations';
 import type { RoutineModel } from './model/routine-model';
 import { compareOrigins, hasDistinctRows, type Origins, routeOf } from './origins';
 import type { Inquiry } from './questions';
 
 const MAX_HOLDERS = 6;
+const grounds = 'This rests on the code that sets these pointers, all of which is in view.';
 
 /** What the rest of the program shows of a routine's pointers. It is asked only where the routine alone shows nothing. */
 export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance {
@@ -38,21 +39,18 @@ export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance 
       const [origins, otherOrigins] = [originsOf(one), originsOf(other)];
       if (inSameObject(one, other)) {
         const areDistinct = [origins, otherOrigins].every((each) => each && hasDistinctRows(each, followCount(one)));
-        const grounds = `All code that sets the rows of \`${objectName(one)}\` is in view, and it allocates each by itself.`;
         return areDistinct ? { rule: 'origins', grounds } : undefined;
       }
       const byMember = [first, second].every(staysInMember);
       const inStep = origins && otherOrigins ? compareOrigins(origins, otherOrigins, byMember) : 0;
-      if (inStep === 'apart')
-        return { rule: 'origins', grounds: 'All code that sets these pointers is in view, and it keeps them apart.' };
+      if (inStep === 'apart') return { rule: 'origins', grounds };
       if (isApartAtCalls(one, other)) return byCallers;
       const alignedAt = semantics.stridedPointers ? undefined : alignmentOf(first, second, inStep);
       if (!alignedAt) return undefined;
       // Rows of their own are shared only if the tables are.
       const [table, otherTable] = [one, other].map(({ base }) => ({ base, path: [] }));
       if (alignedAt.every((at) => at === 0) && isApartAtCalls(table, otherTable)) return byCallers;
-      const names = `\`${objectName(one)}\` and \`${objectName(other)}\``;
-      return { alignedAt, grounds: `By all the code that sets them, ${names} are the same array or share nothing.` };
+      return { alignedAt, grounds };
     },
   };
 }

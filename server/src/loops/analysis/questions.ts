@@ -5,7 +5,7 @@ type Topic = {
   [Name in keyof WholeProgram]: WholeProgram[Name] extends (...operands: never[]) => unknown ? Name : never;
 }[keyof WholeProgram];
 
-interface Question {
+export interface Question {
   topic: Topic;
   operands: unknown[];
   answer: unknown;
@@ -17,7 +17,7 @@ export interface Remembered<T> {
 }
 
 /** An answer with a `key` is compared by it, and any other by identity. */
-const comparable = (answer: unknown): unknown =>
+export const comparable = (answer: unknown): unknown =>
   typeof answer === 'object' && answer !== null && 'key' in answer ? answer.key : answer;
 
 function put(program: WholeProgram, { topic, operands }: Omit<Question, 'answer'>): unknown {

@@ -15,6 +15,7 @@ import { OriginCache, type Origins, originsOf, type Route } from './origins';
 import { provenanceIn } from './provenance';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { summarise } from './summaries';
+import { archived } from './summaries/archive';
 import {
   type Environment,
   modelOf,
@@ -113,7 +114,12 @@ export class WholeProgram {
     if (!this.summaries.has(routine)) {
       this.summaries.set(routine, RECURSIVE);
       const work = (inquiry: Inquiry): Summary | string =>
-        withinBudget(() => summarise(routine, this.environment(inquiry))) ?? TOO_LARGE;
+        archived(
+          this.linker,
+          routine,
+          inquiry,
+          () => withinBudget(() => summarise(routine, this.environment(inquiry))) ?? TOO_LARGE,
+        );
       this.summaries.set(routine, this.recall(this.cache.summaries, routine, work));
     }
     return this.summaries.get(routine)!;

@@ -1,5 +1,6 @@
 // Which of a project's files define a name. A folder is read only when a search gets that far.
 import type { LoopLanguage, LoopOptions } from '../../protocol/loops';
+import type { Archive } from '../analysis';
 import { languageOfPath } from '../languages';
 import { type Contents, contentsOf, type Family, familyOf } from './contents';
 
@@ -16,6 +17,8 @@ export interface FileTree {
   optionsFor(path: string): LoopOptions;
   /** What `work` gives for the file, perhaps from an earlier run. */
   remembered<T>(path: string, kind: string, work: () => T): T;
+  /** For a file that was just read, with these others and in this manner. */
+  archiveOf?(path: string, dependencies: string[], manner: string): Archive | undefined;
 }
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));

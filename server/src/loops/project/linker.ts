@@ -1,5 +1,5 @@
 // Joins a file to the rest of its program, as its build most plausibly does, and notes what that rested on.
-import { fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from '../analysis';
+import { type Archive, fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from '../analysis';
 import { isMain, type Program, type Routine, type Variable } from '../ir';
 import { outlineOf } from '../analysis/walk/outline';
 import type { Family } from './contents';
@@ -55,6 +55,10 @@ export class ProjectLinker implements Linker {
     const own = this.linkers.get(this.homeOf(from))!.usersOf(variable, from);
     // Another file may lay a COMMON block out under other names.
     return variable.blockPart ? own : this.across(variable.id, own, (linker) => linker.usersOf(variable, from));
+  }
+
+  archiveOf(routine: Routine): Archive | undefined {
+    return this.homeOf(routine).archive;
   }
 
   scope(): Scope {

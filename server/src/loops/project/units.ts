@@ -1,5 +1,6 @@
 // The other source files that analyses have needed, each read once and again only when something that it read changes.
 import type { LoopLanguage } from '../../protocol/loops';
+import type { Archive } from '../analysis';
 import type { Program } from '../ir';
 import type { Reader } from '../languages/front-end';
 import { type FileTree, isWithin } from './files';
@@ -13,6 +14,7 @@ const MAX_CHARACTERS_KEPT = 4_000_000;
 export interface Unit {
   path: string;
   program: Program;
+  archive?: Archive;
 }
 
 interface Kept {
@@ -43,7 +45,8 @@ export class Units {
     if (!kept?.unit || kept.reader !== reader || kept.optionsKey !== optionsKey) {
       const text = this.tree.readFile(path) ?? '';
       const program = finish(readSource(reader, { path, language, text }, options));
-      kept = { language, reader, characters: text.length, optionsKey, unit: { path, program } };
+      const archive = this.tree.archiveOf?.(path, program.dependencies, `${language} ${optionsKey}`);
+      kept = { language, reader, characters: text.length, optionsKey, unit: { path, program, archive } };
     }
     this.kept.set(path, kept);
     this.characters += kept.characters;

@@ -1,8 +1,8 @@
 import { and, equal, FALSE, type Formula, less, mapPolynomials, not, or, TRUE, unknownsOf } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
-import { isExposed, isShapeless } from '../alias';
+import { isExposed, isSameScalarType, isShapeless } from '../alias';
 import { ALWAYS, commonAncestor, encloses } from '../model/guards';
-import { type Base, indicesOf, startsWith } from '../model/locations';
+import { type Base, type IndexStep, indicesOf, startsWith, type Step } from '../model/locations';
 import {
   type Access,
   commonLoops,
@@ -12,6 +12,7 @@ import {
   type RoutineModel,
   type Trace,
 } from '../model/routine-model';
+import { flatten } from './overlap';
 import { isSecond, PairSpace } from './pair-space';
 
 /** The writes further from a read than this many are left out, which costs only precision. */
@@ -23,7 +24,9 @@ const MAX_COVERS = 24;
  */
 export function exposure(model: RoutineModel, read: Access, writes: readonly Access[], depth: number): Formula {
   if (writes.some((write) => dominates(write, read))) return FALSE;
-  const fitting = writes.filter((write) => mayMeet(write, read) && coversShape(write, read));
+  const fitting = writes.filter(
+    (write) => isComparedByOffset(write, read) || (mayMeet(write, read) && coversShape(write, read)),
+  );
   const nearest = fitting
     .sort((a, b) => Math.abs(a.time - read.time) - Math.abs(b.time - read.time))
     .slice(0, MAX_COVERS);
@@ -44,8 +47,8 @@ function dominates(write: Access, read: Access): boolean {
 }
 
 /** False if a subscript is one constant in the write and another in the read. */
-export function mayMeet({ location: { path } }: Access, { location: read }: Access): boolean {
-  return path.every((step, at) => {
+export function mayMeet(write: Access, { location: read }: Access): boolean {
+  return write.location.path.every((step, at) => {
     const other = read.path[at];
     if (step.kind !== 'index' || other?.kind !== 'index' || !step.index.isConstant || !other.index.isConstant)
       return true;
@@ -82,8 +85,10 @@ function cover(
 ): Formula {
   const space = new PairSpace(model, sharedDepth + 1);
   const loops = nestOf(write.loop).slice(sharedDepth);
-  const wanted = indicesOf(read.location);
-  const differences = indicesOf(write.location).map((index, at) => space.second(index).minus(wanted[at]));
+  const asOffsets = isComparedByOffset(write, read);
+  const given = asOffsets ? [offsetOf(write)!] : indicesOf(write.location);
+  const wanted = asOffsets ? [offsetOf(read)!] : indicesOf(read.location);
+  const differences = given.map((index, at) => space.second(index).minus(wanted[at]));
   const chosen = new Map<Unknown, Polynomial>();
   const choose = (value: Polynomial): Polynomial => value.substitute((unknown) => chosen.get(unknown));
   const free = [...loops.map(({ counter }) => counter), ...write.sections.map(({ counter }) => counter)].map(
@@ -114,6 +119,22 @@ function cover(
   );
   const formula = and(outside, mapPolynomials(inside, choose));
   return [...unknownsOf(formula)].some(isSecond) ? FALSE : formula;
+}
+
+/** As `call clear(work, n * m)` does, the write takes the array as one long row, or in another shape than the read. */
+function isComparedByOffset(write: Access, read: Access): boolean {
+  const { path, base } = write.location;
+  const runsOn = (step: Step, at: number): boolean =>
+    step.kind === 'index' && (at < path.length - 1 ? step.index.isConstant : at > 0 && step.loose === true);
+  if (base !== read.location.base || (path.length === read.location.path.length && !path.every(runsOn))) return false;
+  return isSameScalarType(write.type, read.type) && [write, read].every((access) => offsetOf(access) !== undefined);
+}
+
+function offsetOf({ location: { path, approximate }, type }: Access): Polynomial | undefined {
+  const isElement = path.length > 0 && !approximate && !isShapeless(type);
+  return isElement && path.every((step): step is IndexStep => step.kind === 'index' && !step.word)
+    ? flatten(path)
+    : undefined;
 }
 
 /** For a flattened subscript, pairs each of the write's counters with the read's symbol that has the same stride. */

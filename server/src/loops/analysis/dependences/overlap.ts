@@ -79,7 +79,8 @@ function indexRun(path: readonly Step[], from: number): IndexStep[] {
   return run;
 }
 
-function flatten([outermost, ...inner]: IndexStep[]): Polynomial | undefined {
+/** The offset in elements, if the lengths of the rows are known. */
+export function flatten([outermost, ...inner]: readonly IndexStep[]): Polynomial | undefined {
   return inner.reduce<Polynomial | undefined>(
     (offset, { index, extent }) => extent && offset?.times(extent).plus(index),
     outermost.index,

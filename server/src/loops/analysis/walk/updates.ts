@@ -56,8 +56,28 @@ export function conditionalUpdateIn(statement: Statement & { kind: 'if' }): Upda
     if (statement.then.length !== 1 || statement.otherwise.length > 0 || only.kind !== 'evaluate') return undefined;
     const { expression } = only;
     if (expression.kind !== 'assign' || expression.operator) return undefined;
-    return extremeUpdate(statement.condition, expression.place, expression.value, true);
+    const { place, value } = expression;
+    return extremeUpdate(statement.condition, place, value, true) ?? flagUpdate(statement.condition, place, value);
   });
+}
+
+/** `if (!found && e) found = 1` is `found = found || e`, and `if (ok && e) ok = 0` is `ok = ok && !e`. */
+function flagUpdate(test: Expression, place: Place, value: Expression): Update | undefined {
+  const stored = stripped(value);
+  const isFlag = place.kind === 'variable' && (place.type.kind === 'boolean' || place.type.kind === 'integer');
+  if (!isFlag || stored.kind !== 'integer' || stored.value < 0n || stored.value > 1n || hasEffects(test))
+    return undefined;
+  const readIn = (expression: Expression, isSet: boolean): Expression | undefined => {
+    const part = withoutTruthTest(expression);
+    if (part.kind === 'unary' && part.operator === '!') return readIn(part.operand, !isSet);
+    return isSet && isReadOf(part, place) ? stripped(part) : undefined;
+  };
+  const conjunctsOf = (expression: Expression): Expression[] => {
+    const part = withoutTruthTest(expression);
+    return part.kind === 'binary' && part.operator === '&&' ? [part.left, part.right].flatMap(conjunctsOf) : [part];
+  };
+  const [read] = conjunctsOf(test).flatMap((part) => readIn(part, stored.value === 0n) ?? []);
+  return read && { operator: stored.value === 0n ? '&&' : '||', read };
 }
 
 function extremeUpdate(
