@@ -121,7 +121,7 @@ test('a call that clears an array as one long row sets all of it', () =>
     end
     subroutine f(a)
       real a(3, 99), t(3, 4)
-      do j = 1, 99 ! parallel: private t
+      do j = 1, 99 ! parallel: lastprivate t
         call clear(t, 12)
         t(2, 3) = t(2, 3) + a(1, j)
         a(:, j) = t(:, 3)
