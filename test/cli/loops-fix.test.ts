@@ -42,9 +42,11 @@ test('--fix keeps bytes that are not UTF-8, the byte-order mark, the mode and a 
 });
 
 test('--fix says why it leaves a parallel loop, and fails on a race that it cannot cure', () => {
-  const text = `int a[9];\nvoid f(int i) {\n  while (i < 9) a[i++] = 0;\n#pragma omp parallel for\n  for (i = 1; i < 9; i++) a[i] = a[i - 1];\n}\n`;
+  const text = `int a[9];\nvoid f(int i) {\n  for (i = 0; i < 9; i++) a[i] = 0;\n#pragma omp parallel for\n  for (i = 1; i < 9; i++) a[i] = a[i - 1];\n}\n`;
   const folder = temporaryFolder({ 'a.c': text, 'b.c': text });
-  const stderr = ['a.c', 'b.c'].map((name) => `${name}:3:3: not fixed: OpenMP needs a \`for\` loop.\n`).join('');
+  const stderr = ['a.c', 'b.c']
+    .map((name) => `${name}:3:3: not fixed: It does too little work to pay for starting threads.\n`)
+    .join('');
   expect(loops(folder, 'a.c', 'b.c', '--fix', '-j', '2')).toMatchObject({ status: 1, stderr });
   expect(readFileSync(join(folder, 'a.c'), 'utf8')).toBe(text);
 });

@@ -74,7 +74,28 @@ const nestIn = (order: string[]): fc.Arbitrary<Loop> => {
       ),
   });
   const stencil = fc.tuple(inner, recurrence).map(([loop, only]) => ({ ...loop, body: [only] }));
+  // Sums into an element, and products of matrices, most of them with nothing in the way.
+  const near = (index: string) => often(index, 7, `${index} - 1`, `${index} + 1`);
+  const element = (array: fc.Arbitrary<string>, ...indices: string[]) =>
+    fc.record({ array, subscripts: fc.tuple(...indices.map(near)) });
+  const update = (target: { array: string; subscripts: string[] }, ...factors: fc.Arbitrary<Operand>[]) =>
+    fc
+      .tuple(element(fc.constant(target.array), ...target.subscripts), ...factors)
+      .map((operands): Statement[] => [{ kind: 'set', target, operands }]);
+  const around = (body: fc.Arbitrary<Statement[]>, index = 'j') =>
+    fc.tuple(inner, body).map(([loop, own]): Loop => ({ ...loop, index, body: own }));
+  const sums = fc
+    .constantFrom('i', 'j')
+    .chain((index) => update({ array: 'u', subscripts: [index] }, element(fc.constant('b'), 'i', 'j')));
+  const product = update(
+    { array: 'a', subscripts: ['i', 'j'] },
+    element(often('b', 7, 'a'), 'i', 'k'),
+    element(often('c', 7, 'a'), 'k', 'j'),
+  );
+  const productLoop = around(fc.tuple(around(product)), 'k');
   const body: fc.Arbitrary<Statement[]> = fc.oneof(
+    fc.tuple(around(sums)),
+    fc.oneof(fc.tuple(productLoop), fc.tuple(outer, productLoop)),
     fc.tuple(inner),
     fc.tuple(stencil),
     fc.tuple(start, inner, outer),
@@ -132,7 +153,7 @@ export function inC({ loop, live, isDeclaredInside }: Nest): string {
     return each.body.length === 1 && !declaresT ? [header, ...body] : [`${header} {`, '  /* the body */', ...body, '}'];
   };
   const lines = [
-    'int i = 0, j = 0;',
+    'int i = 0, j = 0, k = 0;',
     `long s = 0${declaresT ? '' : ', t = 1'};`,
     'if (n != 7)',
     ...print(loop, 0),
@@ -171,7 +192,7 @@ export function inFortran({ loop, live, isDeclaredInside: hasLabels }: Nest, isF
   const opening = [
     'subroutine NAME(n, m, a, b, c, u, v, r)',
     'implicit none',
-    'integer n, m, i, j, t, s, r',
+    'integer n, m, i, j, k, t, s, r',
     `integer, dimension(0:${SIDE - 1}, 0:${SIDE - 1}) :: a, b, c`,
     `integer u(0:${SIDE - 1}), v(0:${SIDE - 1})`,
     'i = 0',

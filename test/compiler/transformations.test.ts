@@ -63,7 +63,7 @@ function expectSameResults(variants: Variant[], files: (functions: string) => Re
     ).toBe(true);
 }
 
-const KINDS = [/^Interchange/, /^Split.*move/, /^Split.*free/, /^Skew/, /^Tile/, /_at\b/i];
+const KINDS = [/^Interchange/, /^Split.*move/, /^Split.*free/, /^Skew/, /^Tile/, /^Take/, /^Unroll/, /_at\b/i];
 const namesOf = (variants: Variant[]) => variants.map((_, at) => `f${at}`);
 
 test.each(['c', 'cpp'])('transformed nests give the same results in .%s', async (extension) => {

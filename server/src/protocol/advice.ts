@@ -69,7 +69,8 @@ export interface ObstacleSummary {
   fix?: FixLocation;
 }
 
-export type TransformationName = 'interchange' | 'fission' | 'wavefront' | 'tiling' | 'versioning';
+export type TransformationName =
+  'interchange' | 'fission' | 'wavefront' | 'tiling' | 'blocking' | 'unrolling' | 'versioning';
 
 /** One transformation that fits the shape of a loop, be it legal or not. */
 export interface TransformationReport {

@@ -77,7 +77,7 @@ export const C_CASES = {
    for (int i = 0; i < n; i++) five = five && a[i] > 0;
    return all + 10 * five;`),
   'a work array is private, unless it is huge': f(`
-   long w[4], huge[70000];
+   long w[4], huge[200000];
 +  #pragma omp parallel for private(w)
    for (int i = 0; i < n; i++) { w[0] = a[i]; w[1] = b[i]; a[i] = w[0] * w[1]; }
    for (int i = 0; i < n; i++) { huge[0] = a[i]; b[i] = huge[0]; } // not fixed: stack

@@ -31,7 +31,8 @@ test.each([
     '#define CONSTEXPR constexpr\nCONSTEXPR int f(int n) { int s = 0;\nfor (int i = 0; i < n; i++) s += i;\nreturn s; }',
   ],
   ['a.f90', 'stack', fortran('real :: w(n)', scratch)],
-  ['a.f90', 'another name', fortran('', 'associate (row => i)\ndo i = 1, n\ng(row) = 1\nend do\nend associate')],
+  ['a.c', 'stack', c(`double v[99000], w[99000];\n${each('{ v[0] = w[0] = x[i]; g[i] = v[0] * w[0]; }')}\nreturn 0;`)],
+  ['a.c', 'preprocessor', c(`${each('{\n#if _OPENMP && FAST\ng[i] = 1;\n#endif\nx[i] = 2;\n}')}\nreturn 0;`)],
 ])('%s gets no directive: %s (%#)', async (path, reason, text) => {
   const fixed = await fixAll(path, text);
   expect(fixed.text).toBe(text);
@@ -46,10 +47,17 @@ test.each([
   ['a.c', 'reduction(max:m)', extreme('-1.5', 'm = x[i] > m ? x[i] : m;')],
   ['a.cpp', 'reduction(max:m)', `#include <algorithm>\n${extreme('0', 'm = std::max(m, x[i]);')}`],
   ['a.c', 'parallel for', c(`unsigned m = n;\nfor (int i = 1; i < m; i++) g[i] = 1;\nreturn 0;`)],
+  ['a.c', 'parallel for', c(`${each('{\n#ifdef _OPENMP\ng[i] = 1;\n#else\ng[0] = 1;\n#endif\n}')}\nreturn 0;`)],
   ['a.f90', 'private(w)', fortran('real, allocatable :: w(:)\nallocate(w(n))', scratch)],
   ['a.f90', 'reduction(max:m)', fortran('real :: m\nm = -huge(m)', 'do i = 1, n\nm = max(m, g(i))\nend do\ng(1) = m')],
 ])('%s, its harmless neighbour, gets %s (%#)', async (path, clause, text) => {
   expect((await fixAll(path, text)).text).toContain(clause);
+});
+
+test('a loop that reaches its index under another name gets no directive', async () => {
+  const text = fortran('', 'associate (row => i)\ndo i = 1, n\ng(row) = 1\nend do\nend associate');
+  expect((await fixAll('a.f90', text)).text).toBe(text);
+  expect(await everyEdit('a.f90', text)).toEqual([]);
 });
 
 test('a function with a syntax error is not edited, and its neighbour is', async () => {

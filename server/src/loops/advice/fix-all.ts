@@ -35,7 +35,7 @@ type Proposer = (loops: SourceLoop[], failed: ReadonlySet<SourceLoop>) => Propos
 
 const ROUNDING = ' (floating-point results may round differently)';
 /** Each round takes a nest one step further, as from versioning to interchange. */
-const MAX_ROUNDS = 6;
+const MAX_ROUNDS = 8;
 
 /** Repairs directives, restructures loops if asked, and adds the directives that pay. A second run changes nothing. */
 export function* fixAll(original: FileVersion, { restructure, teamWork }: FixOptions): Steps<FixedFile> {
@@ -80,7 +80,10 @@ class Fixing {
       if (proposals.length === 0) return false;
       const edits = withoutRepeats(proposals.flatMap((proposal) => proposal.edits));
       const edited = yield* version.after(edits);
-      const notes = this.notes.map((note) => ({ ...note, offset: offsetAfter(note.offset, edits) }));
+      // A note on a loop that is rewritten goes to the start of what takes its place.
+      const anchorOf = (offset: number): number =>
+        edits.find(({ start, end }) => start < offset && offset < end)?.start ?? offset;
+      const notes = this.notes.map((note) => ({ ...note, offset: offsetAfter(anchorOf(note.offset), edits) }));
       let isSound = true;
       for (const proposal of proposals) {
         const { loop, others = [], title, rounds } = proposal;
@@ -100,7 +103,8 @@ class Fixing {
     const notes = [...this.notes, ...refused]
       .sort((first, second) => first.offset - second.offset)
       .map(({ offset, ...note }) => {
-        const { line, column } = lines.rangeOf({ start: offset, end: offset });
+        const start = offset + Math.max(0, text.slice(offset).search(/\S/));
+        const { line, column } = lines.rangeOf({ start, end: start });
         return { line, column, ...note };
       });
     return { text, notes };
@@ -125,13 +129,16 @@ const repairs: Proposer = (loops, failed) => {
   return chosen;
 };
 
-/** The outermost in each nest; the loops inside it wait for the next round. */
+/** One on each path through a nest: the outermost, unless it comes last. The others wait for the next round. */
 const transformations: Proposer = (loops, failed) => {
-  const chosen = new Map<SourceLoop, Proposal>();
+  const chosen = new Map<SourceLoop, Proposal & { comesLast?: boolean }>();
   for (const loop of loops) {
+    const outer = loop.around.find((each) => chosen.has(each));
     const proposal =
-      failed.has(loop) || loop.around.some((outer) => chosen.has(outer)) ? undefined : bestTransformation(loop);
-    if (proposal) chosen.set(loop, proposal);
+      failed.has(loop) || (outer && !chosen.get(outer)!.comesLast) ? undefined : bestTransformation(loop);
+    if (!proposal) continue;
+    if (outer) chosen.delete(outer);
+    chosen.set(loop, proposal);
   }
   return [...chosen.values()];
 };

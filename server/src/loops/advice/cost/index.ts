@@ -17,10 +17,14 @@ export type Outlook = 'least' | 'likely' | 'most' | 'own';
 
 const WORK = { access: 1, arithmetic: 0.5, division: 8, mathematics: 30, unseenCall: 50, effect: 200 };
 const SMALL_SIZE = 3;
+/** A loop over the axes or the species adds no dimension to the problem. */
+const FEW_COMPONENTS = 8;
 /** An access that strides further takes a cache line of its own. */
 const ELEMENTS_OF_A_LINE = 8;
 /** A floating-point sum in one cell makes each iteration wait for the last. */
 const WAIT_FOR_SUM = 3;
+/** For each access: itself and a few sums and products, but no division. */
+const MAX_LIGHT_WORK = 2.5;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
@@ -40,7 +44,7 @@ export class CostModel {
     Outlook,
     Map<Loop | Routine, number>
   >;
-  private readonly entries = new Map<Routine, number>();
+  private readonly entries = { least: new Map<Routine, number>(), likely: new Map<Routine, number>() };
   private readonly nestings = new Map<Routine, number>();
   private readonly uses = new Map<Loop, Use[]>();
 
@@ -79,8 +83,8 @@ export class CostModel {
   }
 
   /** How often the loop starts in one run of the program, or in one call of a function that nothing in view calls. */
-  entriesOf(loop: Loop): number {
-    return this.measured.get(loop)?.entries ?? this.visitsOf(this.outline.bodies.get(loop)!.loop!.outside);
+  entriesOf(loop: Loop, outlook: 'least' | 'likely' = 'likely'): number {
+    return this.measured.get(loop)?.entries ?? this.visitsOf(this.outline.bodies.get(loop)!.loop!.outside, outlook);
   }
 
   /** How many loops over data stand around the loop, in its function and its callers. A loop over time steps is none. */
@@ -88,26 +92,54 @@ export class CostModel {
     return this.nestingAt(this.outline.bodies.get(loop)!.loop!.outside);
   }
 
-  /** Whether the loop's index chooses the data that it works on. */
+  /** Whether the loop's index chooses the data that it works on, be it through a bound such as `start[i]`. */
   isOverData(loop: Loop): boolean {
-    return this.usesIn(loop).some((use) => this.strideOf(use, loop) !== 0);
+    const startsByIndex = (inner: Statement): boolean => {
+      const first = inner.kind === 'loop' && countingOf(inner)?.first;
+      return !!first && this.strides.slope(first, loop, this.outline.bodies.get(loop)!) !== 0;
+    };
+    return this.usesIn(loop).some((use) => this.strideOf(use, loop) !== 0) || loop.body.some(startsByIndex);
   }
 
   /** Whether the loops inside grow or shrink with its index, as in a triangle. */
   isUneven(loop: Loop): boolean {
-    let isUneven = false;
+    let unevenWork = 0;
     visit(loop.body, {
       statement: (inner) => {
         const counting = inner.kind === 'loop' && countingOf(inner);
         if (!counting || !counting.first) return;
         const { outside } = this.outline.bodies.get(inner)!.loop!;
         const slopeOf = (bound: Expression): number => this.strides.slope(bound, loop, outside);
-        const growth = Math.abs(slopeOf(counting.limit) - slopeOf(counting.first));
+        const growth = Math.abs(slopeOf(counting.limit) - slopeOf(counting.first)) / this.stepOf(loop);
         // A bound that is looked up has no trend.
-        isUneven ||= growth > 0 && growth < ELEMENTS_OF_A_LINE && 2 * this.workOf(inner) > this.workIn(loop.body);
+        if (growth === 0 || growth >= ELEMENTS_OF_A_LINE) return;
+        const around = loopsAround(outside).map(({ node }) => node);
+        const between = around.slice(around.indexOf(loop) + 1);
+        unevenWork += between.reduce((work, each) => work * this.tripsOf(each), this.workOf(inner));
       },
     });
-    return isUneven;
+    return 2 * unevenWork > this.workIn(loop.body);
+  }
+
+  /** How far the index moves in one iteration, if that is written as a number; else 1. */
+  stepOf(loop: Loop): number {
+    const step = countingOf(loop)?.step;
+    return (step?.kind === 'integer' && Math.abs(Number(step.value))) || 1;
+  }
+
+  /** How many elements the access reaches in one run of the loop, and how many loops move it. */
+  reachOf(use: Use, loop: Loop): { elements: number; dimensions: number } {
+    const around = loopsAround(use.context).map(({ node }) => node);
+    const moving = around.slice(around.indexOf(loop)).filter((each) => this.strideOf(use, each) !== 0);
+    const elements = moving.reduce((count, each) => count * this.tripsOf(each) * this.stepOf(each), 1);
+    return { elements, dimensions: moving.length };
+  }
+
+  /** Whether its innermost loops do little but move data, so that the way in which they do sets their speed. */
+  isLight(loop: Loop): boolean {
+    const inner = loop.body.filter((each) => each.kind === 'loop');
+    if (inner.length > 0) return inner.every((each) => this.isLight(each));
+    return this.workIn(loop.body) <= MAX_LIGHT_WORK * this.usesIn(loop).length;
   }
 
   strideOf({ place, context }: Use, loop: Loop): number {
@@ -247,13 +279,14 @@ export class CostModel {
     return place.kind === 'variable' ? 0 : WORK.access * elements(place);
   }
 
-  private visitsOf(context: Context): number {
+  private visitsOf(context: Context, outlook: 'least' | 'likely'): number {
     const { routine } = context;
-    if (!this.entries.has(routine)) {
+    const entries = this.entries[outlook];
+    if (!entries.has(routine)) {
       const calls = this.outline.calls.get(routine.id) ?? [];
-      this.entries.set(routine, 1).set(routine, Math.max(1, sum(calls.map((call) => this.visitsOf(call)))));
+      entries.set(routine, 1).set(routine, Math.max(1, sum(calls.map((call) => this.visitsOf(call, outlook)))));
     }
-    return loopsAround(context).reduce((count, { node }) => count * this.tripsOf(node), this.entries.get(routine)!);
+    return loopsAround(context).reduce((count, { node }) => count * this.tripsOf(node, outlook), entries.get(routine)!);
   }
 
   private nestingAt(context: Context): number {
@@ -265,7 +298,11 @@ export class CostModel {
         calls.reduce((most, call) => Math.max(most, this.nestingAt(call)), 0),
       );
     }
-    return this.nestings.get(routine)! + loopsAround(context).filter(({ node }) => this.isOverData(node)).length;
+    return (
+      this.nestings.get(routine)! +
+      loopsAround(context).filter(({ node }) => this.isOverData(node) && this.tripsOf(node, 'most') > FEW_COMPONENTS)
+        .length
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 // Whether threads would make a loop faster.
-import { hasFixedBounds, hasHarmlessBounds, isLiteral, lengthOf, operand, rangeOf } from '../program/bounds';
+import { hasFixedBounds, hasHarmlessBounds, isLiteral, operand, rangeOf } from '../program/bounds';
 import type { SourceLoop } from '../program/source-loop';
 import { unlessRefused } from '../refusal';
 import { CERTAINTY } from '.';
@@ -10,12 +10,16 @@ export const TEAM_WORK = 20_000;
 const MARGIN = 2.5;
 /** Under a loop that might be freed, a directive has to be a clear gain to be worth what it hides. */
 const MARGIN_IF_BLOCKED = 10;
+/** Each costs up to a microsecond, so these are still lost in the time that a program takes to start. */
+const MAX_FAILED_TESTS = 50_000;
 
 export type Payoff =
   /** With `test`, it pays when that holds at run time. */
   | { pays: true; isSure: boolean; test?: string }
   /** `blocked` is the loop around it that the threads belong on. */
   | { pays: false; reason: string; blocked?: SourceLoop };
+
+const TOO_LITTLE = { pays: false, reason: 'It does too little work to pay for starting threads.' } as const;
 
 export function payoffOf(loop: SourceLoop, teamWork = TEAM_WORK): Payoff {
   const { node, cost } = loop;
@@ -25,24 +29,31 @@ export function payoffOf(loop: SourceLoop, teamWork = TEAM_WORK): Payoff {
   );
   const least = teamWork * (blocked ? MARGIN_IF_BLOCKED : MARGIN);
   const isSure = cost.workOf(node, 'least') >= least;
-  if (cost.workOf(node, 'most') < least || (blocked && !isSure))
-    return { pays: false, blocked, reason: 'It does too little work to pay for starting threads.' };
+  if (cost.workOf(node, 'most') < least || (blocked && !isSure)) return { ...TOO_LITTLE, blocked };
   const sizes = unknownSizes(loop);
   const nesting = cost.dataLoopsAround(node);
-  // A test that fails costs a call into the run-time library, which is too much for the inside of a nest.
-  if (!isSure && (sizes.length > 0 ? sizes.length <= nesting : nesting > 0 || loop.around.length > 0)) {
+  // A test that fails costs a call into the run-time library: too much for a row of a grid, but not for a plane.
+  const isCoarse = sizes.length > 0 ? nesting <= Math.min(1, sizes.length - 1) : nesting + loop.around.length === 0;
+  const isFrequent = cost.entriesOf(node, cost.workOf(node) < least ? 'likely' : 'least') > MAX_FAILED_TESTS;
+  if (!isSure && (!isCoarse || isFrequent)) {
     const reason = 'It starts too often, for work that may be small, to pay for starting threads.';
     return { pays: false, reason, blocked: loop.around.find((outer) => cost.isOverData(outer.node)) };
   }
-  if (sizes.length === 0) return { pays: true, isSure };
+  if (sizes.length === 0) return isSure || cost.workOf(node) >= least ? { pays: true, isSure } : TOO_LITTLE;
   const workOfOne = cost.workOf(node) / sizes.reduce((product, { likely }) => product * Math.max(1, likely), 1);
   const threshold = Math.max(1, Math.round(Number((least / Math.max(workOfOne, 1)).toPrecision(1))));
-  const texts = sizes.map(({ text }) => text);
+  const texts = sizes.map(({ text, factor }) =>
+    sizes.length === 1 && /^[\w\s.[\]()*/+-]+$/.test(text) ? text : factor,
+  );
   return { pays: true, isSure, test: loop.editor.loops.exceeds(texts, threshold) };
 }
 
+export const takesThreads = (loop: SourceLoop): boolean => loop.findings.verdict === 'parallel' && payoffOf(loop).pays;
+
 interface Size {
   text: string;
+  /** In brackets, if a product needs them. */
+  factor: string;
   likely: number;
 }
 
@@ -62,16 +73,14 @@ function unknownSizes(top: SourceLoop): Size[] {
   return sizes;
 }
 
+/** A few iterations more make no difference, so `n - 1` is `n`. */
+const withoutMargin = (bound: string): string => bound.replace(/(?<=[\w\])])\s*[-+]\s*[1-4]$/, '');
+
 function sizeOf(loop: SourceLoop): Size {
-  const range = rangeOf(loop);
-  const { first, bound, step } = range;
-  const [low, high] = step.startsWith('-') ? [bound, first] : [first, bound];
-  // One or two iterations more make no difference.
-  const text =
-    isLiteral(low) && Math.abs(Number(low)) <= 2
-      ? high.replace(/^(\w+)\s*[-+]\s*[12]$/, '$1')
-      : lengthOf(loop, { ...range, isInclusive: step.startsWith('-') && range.isInclusive });
-  return { text: operand(loop, text), likely: loop.cost.tripsOf(loop.node) * (Math.abs(Number(step)) || 1) };
+  const { first, bound, step } = rangeOf(loop);
+  const [low, high] = (step.startsWith('-') ? [bound, first] : [first, bound]).map(withoutMargin);
+  const text = isLiteral(low) && Math.abs(Number(low)) <= 4 ? high : `${operand(loop, high)} - ${operand(loop, low)}`;
+  return { text, factor: operand(loop, text), likely: loop.cost.tripsOf(loop.node) * (Math.abs(Number(step)) || 1) };
 }
 
 /** The loop in its body, under no condition, that does most of its work. */

@@ -53,7 +53,14 @@ export class Strides {
       const { step, isNegated } = countingOf(loop)!;
       return this.values.of(step, own.outside).value * (isNegated ? -1 : 1);
     }
-    if (own || depth >= MAX_DEPTH) return 0;
+    if (depth >= MAX_DEPTH) return 0;
+    if (own) {
+      // The index within a strip moves with the strip.
+      const { first } = countingOf(own.node)!;
+      const step = countingOf(loop)?.step;
+      const isStrip = first && step?.kind === 'integer' && step.value > 1n;
+      return isStrip ? this.slope(first, loop, own.outside, depth + 1) : 0;
+    }
     const definitions = this.outline.definitions.get(keyOf(place, context.routine)!) ?? [];
     const inLoop = definitions.find((each) => loopsAround(each.context).some(({ node }) => node === loop));
     if (!inLoop?.value) return inLoop ? 1 : 0;

@@ -24,10 +24,24 @@ export function checkCanonical(loop: SourceLoop): void {
   const { directiveObstacle } = loop.node;
   checkTrusted(loop);
   if (directiveObstacle) refuse(directiveObstacle.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, '.'));
-  if (/^[ \t]*#[ \t]*(?:if|el|endif|include|define|undef)/m.test(loop.text))
-    refuse('It holds preprocessor lines, so another build may compile another loop.');
+  if (variesByBuild(loop)) refuse('It holds preprocessor lines, so another build may compile another loop.');
   checkJumps(loop);
   checkHeader(loop);
+}
+
+const BUILD_LINE = /^[ \t]*#[ \t]*(?:if|el|endif|include|define|undef).*/gm;
+const OPENMP_TEST = /^\s*#\s*if(?:n?def\s+|\s+!?\s*defined[\s(]+)_OPENMP[\s)]*(?:\/\*.*\*\/\s*|\/\/.*)?$/;
+
+/** A test of `_OPENMP` alone comes out the same in every build that heeds a directive. */
+function variesByBuild({ source, routine, written: { span } }: SourceLoop): boolean {
+  const open: boolean[] = [];
+  for (const { index, 0: line } of source.text.slice(routine.origin, span.end).matchAll(BUILD_LINE)) {
+    if (/#\s*if/.test(line)) open.push(OPENMP_TEST.test(line));
+    const isFixed = /#\s*(?:if|else|endif)/.test(line) && open.at(-1);
+    if (/#\s*endif/.test(line)) open.pop();
+    if (routine.origin + index >= span.start && !isFixed) return true;
+  }
+  return false;
 }
 
 /** Refuses a loop that cannot take the directive, or that would then compute something else. */

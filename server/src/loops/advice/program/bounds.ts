@@ -4,7 +4,7 @@ import type { Access } from '../../analysis/model/routine-model';
 import type { Expression, Place } from '../../ir';
 import { someExpression, subexpressions } from '../../ir/traverse';
 import { countingOf, variableRead } from '../cost/counting';
-import { refuse } from '../refusal';
+import { refuse, unlessRefused } from '../refusal';
 import type { LoopRange } from '../text/editor';
 import { isWithin } from '../text/edits';
 import type { SourceLoop } from './source-loop';
@@ -37,6 +37,9 @@ export function hasFixedBounds(inner: SourceLoop, outer: SourceLoop, mayReadInde
     !`${first} ${bound} ${step}`.match(/[a-z_]\w*/gi)?.some(isSetAbove)
   );
 }
+
+export const isRectangle = (outer: SourceLoop, inner: SourceLoop): boolean =>
+  unlessRefused(() => hasFixedBounds(inner, outer)) ?? false;
 
 /** Whether the header of `inner` can be evaluated even where `outer` has no iterations: it cannot fail. */
 export function hasHarmlessBounds(inner: SourceLoop, outer: SourceLoop): boolean {
@@ -71,7 +74,7 @@ export const isLiteral = (text: string): boolean => /^-?(?:0|[1-9]\d*)$/.test(te
 
 /** Part of the loop's header, in brackets unless it is a number, a variable or an element: a macro may hide a `+`. */
 export function operand(loop: SourceLoop, text: string): string {
-  const name = /^(\w+)(?:(?:\.|->|%)\w+|\[\w+\]|\(\w*\))*$/.exec(text)?.[1];
+  const name = /^(\w+)(?:(?:\.|->|%)\w+|\[[\w +-]+\]|\([\w +,-]*\))*$/.exec(text)?.[1];
   const isVariable = (part: Expression): boolean => loop.source.isSameName(rootNameOf(part) ?? '', name!);
   const isPlain = name !== undefined && partsOf(loop).some((part) => someExpression(part, isVariable));
   return /^\d+$/.test(text) || isPlain ? text : `(${text})`;

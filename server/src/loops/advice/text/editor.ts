@@ -138,6 +138,10 @@ export interface CodeWriter {
   setIndex(range: LoopRange, value: string): Code;
   minimum(first: string, second: string): string;
   maximum(first: string, second: string): string;
+  /** `dividend` is a name, an element, or in brackets. */
+  remainder(dividend: string, divisor: number): string;
+  /** One more copy of statements, for the iteration in which the index is so much larger. */
+  advance(code: Code, index: string, amount: number): Code;
   comment(text: string): Code;
   /** Replaces a name in code, but not in its comments. */
   rename(code: Code, name: string, replacement: string): Code;

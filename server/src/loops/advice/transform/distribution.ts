@@ -18,6 +18,20 @@ export interface Group {
   inner?: SourceLoop;
 }
 
+/** The body in groups: each of these inner loops by itself, and the statements between them. */
+export function groupsAround(loop: SourceLoop, chosen: SourceLoop[]): Group[] {
+  const groups: Group[] = [];
+  for (const statement of loop.body) {
+    const inner = chosen.find(({ offset }) => offset === statement.span.start);
+    const last = groups.at(-1);
+    if (inner || !last || last.inner) groups.push({ statements: [statement], inner });
+    else last.statements.push(statement);
+  }
+  if (groups.filter(({ inner }) => inner).length < chosen.length)
+    refuse('An inner loop is not a statement of the body.');
+  return groups;
+}
+
 export class Distribution {
   constructor(
     private readonly nest: Nest,
@@ -61,7 +75,10 @@ export class Distribution {
   }
 
   /** With `wantsStrips`, the new loops stand in one over strips, which is parallel if the loop was. */
-  build(wantsStrips: boolean): Pick<Rewriting, 'edits' | 'rounds'> & { expanded: string[]; hasStrips: boolean } {
+  build(
+    wantsStrips: boolean,
+    width = STRIP,
+  ): Pick<Rewriting, 'edits' | 'rounds'> & { expanded: string[]; hasStrips: boolean } {
     const { nest, groups } = this;
     const { loop } = nest;
     this.check();
@@ -71,7 +88,7 @@ export class Distribution {
     const { writer } = nest;
     const hasStrips = wantsStrips || expanded.length > 0;
     if (hasStrips) nest.checkIndexDies(loop);
-    const strip = hasStrips ? nest.stripMine(loop, STRIP) : undefined;
+    const strip = hasStrips ? nest.stripMine(loop, width) : undefined;
     const control = strip?.within ?? loop.source.slice(loop.control.span);
     const arrays = expanded.map((base) => ({
       name: base.name,
@@ -94,7 +111,7 @@ export class Distribution {
         ? [...statements[0].above, ...writer.loop(loop.source.slice(inner.control.span), loopOver(inner.body), true)]
         : loopOver(statements),
     );
-    const declarations = arrays.flatMap(({ array, type }) => writer.array(array, type, STRIP));
+    const declarations = arrays.flatMap(({ array, type }) => writer.array(array, type, width));
     const code = strip ? writer.loop(strip.strips, [...strip.preamble, ...declarations, ...pieces]) : pieces;
     const edits = nest.finish(code, hasStrips || groups.length === 1);
     return { edits, rounds: nest.hasRealSum, expanded: expanded.map(({ name }) => name), hasStrips };

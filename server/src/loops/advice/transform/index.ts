@@ -3,11 +3,13 @@ import type { SourceLoop } from '../program/source-loop';
 import type { Proposal } from '../proposal';
 import { attempt, offered, Refusal, unlessRefused } from '../refusal';
 import { applyEdits, offsetAfter } from '../text/edits';
+import { blocking } from './blocking';
 import { fission } from './fission';
 import { interchange } from './interchange';
 import { draw } from './picture';
 import { tiling } from './tiling';
 import { Forbidden, type Rewriting, type Transformation } from './transformation';
+import { unrolling } from './unrolling';
 import { versioning } from './versioning';
 import { wavefront } from './wavefront';
 
@@ -15,13 +17,15 @@ export { gainOfInterchange } from './interchange';
 export type { Transformation } from './transformation';
 
 /** In the order in which `--restructure` tries them. */
-const KINDS = [versioning, interchange, tiling, wavefront, fission];
+const KINDS = [versioning, interchange, tiling, unrolling, blocking, wavefront, fission];
 
 /** Those that fit the shape of the loop, legal or not. */
 export function transformationsOf(loop: SourceLoop): Transformation[] {
   if (!loop.source.isEditable || loop.findings.index === null) return [];
   return KINDS.flatMap((kind) => offered(() => kind(loop)).flatMap((each) => each ?? []));
 }
+
+const isParallel = (loop?: SourceLoop): boolean => loop?.findings.verdict === 'parallel';
 
 export function proposalOf({ title, loop }: Transformation, { edits, needsParallelLoop, rounds }: Rewriting): Proposal {
   return {
@@ -33,15 +37,19 @@ export function proposalOf({ title, loop }: Transformation, { edits, needsParall
     succeeds: (loops) =>
       loops.length > 0 &&
       loops[0].routine.parsesCleanly &&
-      (!needsParallelLoop || loops.some(({ findings }) => findings.verdict === 'parallel')),
+      loop.around.every((outer, at) => !isParallel(outer) || isParallel(loops[0].around[at])) &&
+      (!needsParallelLoop || loops.some(isParallel)),
   };
 }
 
 /** The first that is legal and likely to pay. */
-export function bestTransformation(loop: SourceLoop): (Proposal & { speedUp: number }) | undefined {
+export function bestTransformation(
+  loop: SourceLoop,
+): (Proposal & Pick<Transformation, 'speedUp' | 'comesLast'>) | undefined {
   for (const transformation of transformationsOf(loop).filter(({ speedUp }) => speedUp > 1)) {
     const rewriting = unlessRefused(transformation.build);
-    if (rewriting) return { ...proposalOf(transformation, rewriting), speedUp: transformation.speedUp };
+    const { speedUp, comesLast } = transformation;
+    if (rewriting) return { ...proposalOf(transformation, rewriting), speedUp, comesLast };
   }
   return undefined;
 }

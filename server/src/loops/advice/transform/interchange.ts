@@ -1,8 +1,9 @@
-import { payoffOf } from '../cost/payoff';
-import { hasFixedBounds, rangeOf } from '../program/bounds';
+import type { Edge } from '../../analysis/dependences/graph';
+import { takesThreads } from '../cost/payoff';
+import { isRectangle, rangeOf } from '../program/bounds';
 import type { SourceLoop } from '../program/source-loop';
 import { refuse, unlessRefused } from '../refusal';
-import { Distribution, type Group, STRIP } from './distribution';
+import { Distribution, groupsAround, STRIP } from './distribution';
 import { Nest } from './nest';
 import { gridOf } from './picture';
 import type { Rewriting, Transformation } from './transformation';
@@ -30,8 +31,7 @@ export function gainOfInterchange(outer: SourceLoop, inner: SourceLoop): number 
 /** Moves the loop inside the loops in its body, which first takes fission if there is more in the body than one loop. */
 export function interchange(loop: SourceLoop): Transformation | undefined {
   const { cost, node, onlyChild } = loop;
-  const isRectangular = (inner: SourceLoop): boolean => unlessRefused(() => hasFixedBounds(inner, loop)) ?? false;
-  const better = loop.children.filter((inner) => gainInStrides(loop, inner) > 1 && isRectangular(inner));
+  const better = loop.children.filter((inner) => gainInStrides(loop, inner) > 1 && isRectangle(loop, inner));
   const paying = better.filter((inner) => gainOfInterchange(loop, inner) > 1);
   const chosen = onlyChild ? [onlyChild] : paying.length > 0 ? paying : better;
   if (chosen.length === 0) return undefined;
@@ -39,15 +39,18 @@ export function interchange(loop: SourceLoop): Transformation | undefined {
     (total, inner) => total + cost.workOf(inner.node) * (1 - 1 / gainOfInterchange(loop, inner)),
     0,
   );
+  const liftsThreads = paying.length === 0 && onlyChild !== undefined && wouldLiftThreads(loop, onlyChild);
   const [outerName, ...innerNames] = [loop, ...chosen].map(({ findings }) => findings.index);
   const others = [...new Set(innerNames)].join(' and ');
+  const title = onlyChild
+    ? `Interchange the ${outerName} and ${others} loops`
+    : `Split the ${outerName} loop, and move it inside the ${others} loop`;
   return {
     name: 'interchange',
     loop,
-    title: onlyChild
-      ? `Interchange the ${outerName} and ${others} loops`
-      : `Split the ${outerName} loop, and move it inside the ${others} loop`,
-    speedUp: paying.length > 0 ? 1 / (1 - saved / cost.workIn(node.body)) : 1,
+    title: wouldLoseThreads(loop, chosen) ? `${title}, in strips for threads` : title,
+    speedUp: paying.length > 0 ? 1 / (1 - saved / cost.workIn(node.body)) : liftsThreads ? LEAST_GAIN : 1,
+    comesLast: liftsThreads,
     build: () => build(new Nest(loop), chosen),
     reordering: () =>
       gridOf(loop, chosen[0], [chosen[0].findings.index ?? '', outerName ?? ''], (x, y) => ({
@@ -65,15 +68,7 @@ function build(nest: Nest, chosen: SourceLoop[]): Rewriting {
   const reason = `No dependence goes to a later \`${index}\` and an earlier \`${other}\`, so each is still met in order.`;
   const wantsStrips = wouldLoseThreads(loop, chosen);
   if (loop.onlyChild && !wantsStrips) return { ...swap(nest, loop.onlyChild), reason };
-  const groups: Group[] = [];
-  for (const statement of loop.body) {
-    const inner = chosen.find(({ offset }) => offset === statement.span.start);
-    const last = groups.at(-1);
-    if (inner || !last || last.inner) groups.push({ statements: [statement], inner });
-    else last.statements.push(statement);
-  }
-  if (groups.filter(({ inner }) => inner).length < chosen.length)
-    refuse('An inner loop is not a statement of the body.');
+  const groups = groupsAround(loop, chosen);
   const { expanded, hasStrips, ...rewriting } = new Distribution(nest, groups).build(wantsStrips);
   const sentences = [
     ...(groups.length > 1 ? ['No dependence goes back to an earlier part of the body, so it can be split.'] : []),
@@ -86,7 +81,6 @@ function build(nest: Nest, chosen: SourceLoop[]): Rewriting {
 
 /** Whether the threads belong on this loop, and would be left with too short a one after the interchange. */
 function wouldLoseThreads(loop: SourceLoop, chosen: SourceLoop[]): boolean {
-  const takesThreads = (each: SourceLoop): boolean => each.findings.verdict === 'parallel' && payoffOf(each).pays;
   return (
     takesThreads(loop) &&
     !loop.instance.region &&
@@ -94,6 +88,19 @@ function wouldLoseThreads(loop: SourceLoop, chosen: SourceLoop[]): boolean {
     rangeOf(loop).step === '1' &&
     loop.cost.tripsOf(loop.node) >= 2 * STRIP &&
     chosen.some(({ findings }) => findings.verdict !== 'parallel' || findings.clauses.reduction.length > 0)
+  );
+}
+
+/** Whether `inner` would stay parallel outside, where one team does for the whole nest and each thread keeps its data. */
+function wouldLiftThreads(loop: SourceLoop, inner: SourceLoop): boolean {
+  const staysInColumn = ({ directions }: Edge): boolean => directions[1]?.join() === '=';
+  return (
+    loop.findings.verdict === 'carried' &&
+    inner.children.length > 0 &&
+    takesThreads(inner) &&
+    !loop.around.some(takesThreads) &&
+    inner.children.every((each) => gainInStrides(inner, each) === 1) &&
+    (unlessRefused(() => new Nest(loop).carried.every(staysInColumn)) ?? false)
   );
 }
 

@@ -20,6 +20,8 @@ export class Nest {
     const { routine, instance, findings, offset } = loop;
     checkFunction(routine);
     checkCanonical(loop);
+    if (/^[ \t]*#[ \t]*(?:if|el|endif)/m.test(loop.text))
+      refuse('It holds preprocessor lines, so a build without OpenMP compiles another loop.');
     const isTied = (region = instance.region): boolean =>
       region !== null &&
       (region.clauses.some(({ clause }) => /^(?:collapse|ordered)$/.test(clause.name)) || isTied(region.parent));

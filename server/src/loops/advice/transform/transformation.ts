@@ -13,6 +13,8 @@ export interface Transformation {
   title: string;
   /** How many times faster it would likely make the loop; 1 if it would not pay. */
   speedUp: number;
+  /** It suits the loops inside as they finally are, so `--restructure` rewrites those first. */
+  comesLast?: boolean;
   /** Refuses if it is not legal. */
   build(): Rewriting;
   reordering?(): Reordering;

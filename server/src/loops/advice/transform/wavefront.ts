@@ -1,11 +1,12 @@
 // Skewing: iteration (row, column) runs in wave `column + factor * row`, and the iterations of one wave are parallel.
 import type { Edge } from '../../analysis/dependences/graph';
 import { atMost } from '../../math/formula';
-import { payoffOf, TEAM_WORK } from '../cost/payoff';
+import { takesThreads, TEAM_WORK } from '../cost/payoff';
 import { hasFixedBounds, isLiteral, lengthOf, operand, plus } from '../program/bounds';
 import type { SourceLoop } from '../program/source-loop';
 import { refuse, unlessRefused } from '../refusal';
 import type { Code, LoopRange } from '../text/editor';
+import { isWithin } from '../text/edits';
 import { linesOfAll, Nest } from './nest';
 import { gridOf } from './picture';
 import type { Rewriting, Transformation } from './transformation';
@@ -21,11 +22,10 @@ export function wavefront(loop: SourceLoop): Transformation | undefined {
     return undefined;
   const work = cost.workIn(inner.node.body);
   const width = Math.min(cost.tripsOf(loop.node), cost.tripsOf(inner.node));
-  const hasThreads = (each: SourceLoop): boolean => each.findings.verdict === 'parallel' && payoffOf(each).pays;
   const pays =
     work >= LEAST_WORK_OF_ITERATION &&
     work * width >= 2 * TEAM_WORK &&
-    ![...loop.around, ...inner.children].some(hasThreads);
+    ![...loop.around, ...inner.children].some(takesThreads);
   const [outerName, innerName] = [loop, inner].map(({ findings }) => findings.index ?? '');
   return {
     name: 'wavefront',
@@ -69,7 +69,7 @@ function startOfRows(
     (access) =>
       access.location.base === loop.instance.index!.base &&
       access.time > inner.instance.start &&
-      access.span.end <= inner.node.headerSpan.end,
+      isWithin(access.span, inner.node.headerSpan),
   );
   if (
     index !== rows.index ||

@@ -1,20 +1,14 @@
 // From the clauses that the analysis names to those that a compiler accepts, with the same results.
-import type { Clauses } from '../../../../protocol/loops';
 import { isConstruct, regionsAround } from '../../../analysis/concurrency';
 import { refuse } from '../../refusal';
 import type { SourceLoop } from '../../program/source-loop';
 import { linearItem } from './linear';
-import { type Item, listable } from './listing';
+import { type Item, listable, variablesIn } from './listing';
 import { reductionItem } from './reductions';
 
-export type { Item } from './listing';
+export { type Item, variablesIn } from './listing';
 
 const ORDER = ['private', 'firstprivate', 'lastprivate', 'linear', 'reduction'];
-
-export function variablesIn({ reduction, linear, ...lists }: Clauses): string[] {
-  const copied = [...lists.private, ...lists.firstprivate, ...lists.lastprivate];
-  return [...new Set([...copied, ...linear, ...reduction.map(({ variable }) => variable)])];
-}
 
 /** All that a new directive must list. */
 export function itemsOf(loop: SourceLoop): Item[] {

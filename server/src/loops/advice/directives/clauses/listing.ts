@@ -1,8 +1,10 @@
+import type { Clauses } from '../../../../protocol/loops';
+import type { Base } from '../../../analysis/model/locations';
 import type { Access } from '../../../analysis/model/routine-model';
 import type { Expression, Place, Variable } from '../../../ir';
 import { visit } from '../../../ir/traverse';
 import type { Polynomial } from '../../../math/polynomial';
-import { refuse } from '../../refusal';
+import { refuse, unlessRefused } from '../../refusal';
 import type { SourceLoop } from '../../program/source-loop';
 
 /** One variable in one clause. */
@@ -15,8 +17,8 @@ export interface Item {
   step?: string;
 }
 
-/** A thread's copy is on its stack, which is often only a few megabytes. */
-const MAX_COPIED_ELEMENTS = 65_536n;
+/** A thread's copies are on its stack, which has only 2 MB under glibc if `ulimit -s` is unlimited. */
+const MAX_COPIED_BYTES = 1_250_000n;
 
 /** The variable of this name, if a clause can give each thread a copy that all the loop's uses then reach. */
 export function listable(loop: SourceLoop, name: string): { variable: Variable; uses: Access[] } {
@@ -33,28 +35,51 @@ export function listable(loop: SourceLoop, name: string): { variable: Variable; 
   const word = routine.source.word(name);
   if (!uses.every(({ span }) => word.test(routine.textOf(span))))
     refuse(`The loop also reaches \`${name}\` under another name.`);
-  if (variable.type.kind === 'aggregate') checkSize(loop, name, uses);
+  if (variable.type.kind === 'aggregate') checkSize(loop, name);
   if (keepsAddress(loop, variable)) refuse(`The loop keeps the address of \`${name}\`, which would be that of a copy.`);
   return { variable, uses };
 }
 
-/** A copy must fit on a thread's stack, and whatever size the loop gives it must not be needed afterwards. */
-function checkSize({ routine, source, editor, node }: SourceLoop, name: string, uses: Access[]): void {
-  if (editor.directives.isAllocatable(name, routine.span)) {
-    const mayReallocate = source.word(name, '\\s*=(?!=)').test(routine.textOf(node.span));
-    if (mayReallocate) refuse(`Assignment may give \`${name}\` another size, which would be lost with the copy.`);
+/** The copies must fit on a thread's stack together, and no size that the loop gives one may be needed afterwards. */
+function checkSize(loop: SourceLoop, name: string): void {
+  const { routine, source, editor, findings, text } = loop;
+  const isOnHeap = (each: string): boolean => editor.directives.isAllocatable(each, routine.span);
+  if (isOnHeap(name)) {
+    if (source.word(name, '\\s*=(?!=)').test(text))
+      refuse(`Assignment may give \`${name}\` another size, which would be lost with the copy.`);
     return;
   }
+  const sizeOf = (each: string): bigint =>
+    isOnHeap(each) ? 0n : (unlessRefused(() => bytesOf(loop, loop.variableNamed(each))) ?? 0n);
+  const own = sizeOf(name);
+  const others = variablesIn(findings.clauses).filter((each) => each !== name);
+  // The largest takes the blame.
+  const total = others.map(sizeOf).reduce((sum, size) => (size <= own ? sum + size : sum), own);
+  if (total > MAX_COPIED_BYTES) refuse(`A copy of \`${name}\` might not fit on a thread's stack.`);
+}
+
+/** A guess for a record, of which only the members that the loop uses are known. */
+function bytesOf({ routine, editor }: SourceLoop, { base, uses }: { base: Base; uses: Access[] }): bigint {
+  if (base.variable!.type.kind !== 'aggregate') return 0n;
   const largest = (extent: Polynomial | undefined): bigint | null =>
     // In C++, what has no extent is a container, whose elements are on the heap.
     extent ? routine.model.symbols.interval(extent).max : editor.directives.hasClasses ? 1n : null;
-  const fits = ({ location: { path } }: Access): boolean => {
-    const extents = path.flatMap((step) => (step.kind === 'index' ? [largest(step.extent)] : []));
-    return (
-      extents.reduce<bigint>((count, extent) => count * (extent ?? MAX_COPIED_ELEMENTS + 1n), 1n) <= MAX_COPIED_ELEMENTS
+  const members = new Map<string, bigint>();
+  for (const { location, type } of uses) {
+    const member = location.path.flatMap((step) => (step.kind === 'field' ? step.name : [])).join();
+    const isNarrow = type.kind === 'integer' || (type.kind === 'real' && !/complex|long|16/i.test(type.name));
+    const bytes = location.path.reduce(
+      (count, step) => (step.kind === 'index' ? count * (largest(step.extent) ?? MAX_COPIED_BYTES) : count),
+      isNarrow && member === '' ? 8n : 16n,
     );
-  };
-  if (!uses.every(fits)) refuse(`A copy of \`${name}\` might not fit on a thread's stack.`);
+    if (bytes > (members.get(member) ?? 0n)) members.set(member, bytes);
+  }
+  return [...members.values()].reduce((sum, bytes) => sum + bytes, 0n);
+}
+
+export function variablesIn({ reduction, linear, ...lists }: Clauses): string[] {
+  const copied = [...lists.private, ...lists.firstprivate, ...lists.lastprivate];
+  return [...new Set([...copied, ...linear, ...reduction.map(({ variable }) => variable)])];
 }
 
 /** How many elements the array has, if that is a constant. */

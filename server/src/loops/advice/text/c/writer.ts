@@ -107,6 +107,17 @@ export class CWriter implements CodeWriter {
     return `${first} > ${second} ? ${first} : ${second}`;
   }
 
+  remainder(dividend: string, divisor: number): string {
+    return `${dividend} % ${divisor}`;
+  }
+
+  /** The brackets stay in a call, which may be of a macro. */
+  advance(code: Code, index: string, amount: number): Code {
+    if (/^\s*\w+\s*:(?!:)/m.test(code.join('\n'))) refuse('A copy would repeat its labels.');
+    const sum = `${index} + ${amount}`;
+    return this.rename(code, index, `(${sum})`).map((line) => line.replaceAll(`[(${sum})]`, `[${sum}]`));
+  }
+
   comment(text: string): Code {
     const isBlock = this.source.text.includes('/*') && !this.source.text.includes('//');
     return [isBlock ? `/* ${text} */` : `// ${text}`];

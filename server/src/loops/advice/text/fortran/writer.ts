@@ -110,6 +110,19 @@ export class FortranWriter implements CodeWriter {
     return this.intrinsic('max', [first, second]);
   }
 
+  remainder(dividend: string, divisor: number): string {
+    return this.intrinsic('mod', [dividend.replace(/^\((.*)\)$/, '$1'), `${divisor}`]);
+  }
+
+  /** The brackets stay in a file with a preprocessor, where `a(k, j)` may be a macro. */
+  advance(code: Code, index: string, amount: number): Code {
+    if (code.some((line) => /^\s*(?:\0 {0,4})?\d/.test(line))) refuse('A copy would repeat its labels.');
+    const sum = `${index} + ${amount}`;
+    const renamed = this.rename(code, index, `(${sum})`);
+    const subscript = new RegExp(String.raw`(?<=[(,]\s*)\(${index} \+ ${amount}\)(?=\s*[,)])`, 'g');
+    return /^\s*#/m.test(this.source.text) ? renamed : renamed.map((line) => line.replace(subscript, sum));
+  }
+
   comment(text: string): Code {
     return [`! ${text}`];
   }
@@ -121,6 +134,7 @@ export class FortranWriter implements CodeWriter {
       const [statement, comment] = withComment(line.slice(fixed.length));
       if (new RegExp(String.raw`[(,]\s*${word.source}\s*=(?!=)`, 'iu').test(statement))
         refuse(`\`${name}\` is also a keyword of an argument.`);
+      if (/['"]/.test(statement) && statement.search(word) >= 0) refuse(`\`${name}\` stands on a line with a string.`);
       return fixed + statement.replace(word, replacement) + comment;
     });
   }
