@@ -33,7 +33,9 @@ export function payoffOf(loop: SourceLoop, teamWork = TEAM_WORK): Payoff {
   const sizes = unknownSizes(loop);
   const nesting = cost.dataLoopsAround(node);
   // A test that fails costs a call into the run-time library: too much for a row of a grid, but not for a plane.
-  const isCoarse = sizes.length > 0 ? nesting <= Math.min(1, sizes.length - 1) : nesting + loop.around.length === 0;
+  const isPlane =
+    sizes.length > 1 || (heaviestIn(loop) !== undefined && cost.workOf(node) >= MARGIN_IF_BLOCKED * teamWork);
+  const isCoarse = sizes.length > 0 ? nesting <= Number(isPlane) : nesting + loop.around.length === 0;
   const isFrequent = cost.entriesOf(node, cost.workOf(node) < least ? 'likely' : 'least') > MAX_FAILED_TESTS;
   if (!isSure && (!isCoarse || isFrequent)) {
     const reason = 'It starts too often, for work that may be small, to pay for starting threads.';

@@ -91,6 +91,9 @@ function rootNameOf(part: Expression): string | undefined {
 /** `text + amount`, for part of the loop's header. */
 export function plus(loop: SourceLoop, text: string, amount: number): string {
   if (isLiteral(text)) return `${Number(text) + amount}`;
+  const [, name, offset] = /^(\w+)\s*([-+]\s*[1-9]\d{0,3})$/.exec(text) ?? [];
+  if (name && amount !== 0 && operand(loop, name) === name)
+    return plus(loop, name, Number(offset.replace(/\s/g, '')) + amount);
   return amount === 0 ? text : `${operand(loop, text)} ${amount < 0 ? '-' : '+'} ${Math.abs(amount)}`;
 }
 

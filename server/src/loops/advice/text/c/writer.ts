@@ -2,7 +2,7 @@ import type { Span } from '../../../ir';
 import { tokenize } from '../../../languages/preprocessor/tokens';
 import { refuse } from '../../refusal';
 import type { Code, CodeWriter, ElementRun, LoopRange, TypeOf, WrittenLoop } from '../editor';
-import { applyEdits, type Edit } from '../edits';
+import { applyEdits, type Edit, insertion } from '../edits';
 import { freshName, Indentation, linesOf, shifted, withoutBlankEnds } from '../indentation';
 import type { Source } from '../source';
 import { codeAndLastPragmas } from './directives';
@@ -172,10 +172,23 @@ export class CWriter implements CodeWriter {
     const next = tokensIn(source, { start: old.span.end, end: old.routine.end })[0]?.text;
     const isSafe = startsInBlock(source, old.routine, old.span.start) || (isSingle && next !== 'else');
     const declares = code.some((line) => line.startsWith('const '));
-    const lines = isSafe && !declares ? code : ['{', ...indentation.indent(code), '}'];
+    const opening = isSafe ? undefined : this.endOfHeadAbove;
+    const lines =
+      opening !== undefined
+        ? [...indentation.place(code), `${source.indentAt(opening)}}`]
+        : indentation.place(isSafe && !declares ? code : ['{', ...indentation.indent(code), '}']);
     const endsInComment = /\/\//.test(lines.at(-1)!) && source.lineAround(extent.end).end > extent.end;
-    const text = indentation.join(indentation.place(endsInComment ? [...lines, ''] : lines)).trimStart();
-    return [...this.includes(), { ...extent, text }];
+    const text = indentation.join(endsInComment ? [...lines, ''] : lines).trimStart();
+    return [...this.includes(), ...(opening === undefined ? [] : [insertion(opening, ' {')]), { ...extent, text }];
+  }
+
+  /** Where the `for (…)` or `if (…)` on the line above ends, if the function's style would put a brace there. */
+  private get endOfHeadAbove(): number | undefined {
+    const { source, old } = this;
+    const above = source.text.slice(old.routine.start, old.span.start);
+    const head = /\n[ \t]*(?:for|if|while)\b[^\n/]*\)(?=[ \t]*\r?\n[ \t]*$)/.exec(above);
+    const hasOwnLines = /^[ \t]+\{/m.test(source.slice(old.routine));
+    return head && !hasOwnLines ? old.routine.start + head.index + head[0].length : undefined;
   }
 
   /** After the last `#include` above that stands under no condition. Some headers must come first. */
