@@ -32,8 +32,8 @@ const USES = [
 ];
 
 const NAMES = NUMPY_FUNCTIONS.flatMap(([prefix, names]) => names.split(/\s+/).map((name) => prefix + name))
-  // The first give other values in each run, and the second read past the end of their arrays.
-  .filter((name) => !/random|empty|ndarray|as_strided|^(?:number#|unknown#|torch)/.test(name));
+  // These give other values in each run, need files or PyTorch, or read past the end of their arrays.
+  .filter((name) => !/random|txt|file|empty|ndarray|as_strided|^(?:number#|unknown#|torch)/.test(name));
 
 const OTHERS = ['y = np.ones(9)', 'z = np.zeros(9)', 'q = np.zeros(9)'];
 

@@ -141,6 +141,8 @@ const GRAMMAR: Grammar = {
     '‹+alias:x› = ‹vec›; ‹:x›[‹index›] = ‹cell› + i + 1',
     '‹+alias:x› = ‹vec›; ‹:x› *= 2; ‹:x› += i',
     '‹=vec:x› *= 2; ‹:x› += i',
+    '‹+alias:x› = ‹vec›; ‹:x› /= 2; ‹:x› += i',
+    '‹+alias:x› = ‹=mat›[‹index›]; ‹:x› *= 0.5; ‹:x› += ‹=vec›[:12]',
     '‹=mat›[‹index›] = 2 * ‹vec›[:12] + i',
     '‹=mat›[‹index›] += ‹=vec› + 1',
     '‹=mat›[:, ‹index›] -= ‹=vec› + 1',

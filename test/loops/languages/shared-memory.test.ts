@@ -207,3 +207,61 @@ test('a call is followed past a missing INCLUDE file, on a stated guess', async 
   );
   expect(loops[0].reason).toContain('`clear` is not declared in sizes.h');
 });
+
+test.each([
+  [
+    'template <class T, class... More> void set(std::vector<T> &c, More...) { BODY }',
+    'void f(Flags &b) { set(b, 1); }',
+  ],
+  [
+    'template <class T> void set(std::vector<T> &c) { BODY }',
+    'template <> void set(std::vector<char> &) {} void f(Flags &b) { set(b); }',
+  ],
+  ['template <class T> void set(std::vector<T> &c) { BODY }', 'void (*hook)(Flags &) = set<bool>;'],
+  ['template <class T> struct Grid { std::vector<T> c; void set() { BODY } };', 'Grid<bool> grid;'],
+  [
+    'template <class T> struct Grid { std::vector<T> c; virtual void set() { BODY } };',
+    'void f(Grid<bool> *g) { Grid<int> h; h.set(); g->set(); }',
+  ],
+])('`%s` is judged with the types of `%s`', (template, use) => {
+  const body = '\n#pragma omp parallel for\nfor (int i = 0; i < 99; i++) c[i] = T(); // race proven\n';
+  return checkLoops('cpp', `using Flags = std::vector<bool>; ${template.replace('BODY', body)} ${use}`);
+});
+
+test('a row is known for a view by a call, a member or a file that is read', () =>
+  checkLoops(
+    'py',
+    `import numpy as np
+def subtract(a, n):
+    pivot = a[0]
+    for i in range(n):  # unknown
+        a[i] = a[i] - pivot
+subtract(np.ones((3, 3)), 3)
+class Plate:
+    def __init__(self, n):
+        self.u = np.zeros((n, n))
+        self.edge = self.u[0]
+    def step(self, n):
+        for i in range(n):  # conditional
+            self.u[i] = self.u[i] + self.edge
+def loaded(name):
+    a = np.loadtxt(name)
+    top = a[0]
+    for row in a:  # carried
+        row /= top`,
+  ));
+
+test('a reshaped array has elements of its own, which may be those of the original', () =>
+  checkLoops(
+    'py',
+    `import numpy as np
+def f(x: np.ndarray, n):
+    a = np.arange(12.0).reshape(3, 4)
+    for i in range(3):  # parallel
+        a[i, 0] = x[i]
+    rows = x.reshape(n, 3)
+    for i in range(1, n):  # carried: distance 1
+        rows[i, 0] = rows[i - 1, 0]
+    for i in range(n):  # conditional
+        rows[i, 0] = x[i]`,
+  ));

@@ -6,7 +6,7 @@ import { lowerDefinition } from './lower/routines';
 import { unreadLoops } from './lower/unreadable';
 import { isGeneric, labelOf } from './names/instantiations';
 import { fileLocalId } from './names/linkage';
-import type { Definition } from './model/scope';
+import { type Definition, overloadsOf } from './model/scope';
 import type { Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 
@@ -87,13 +87,30 @@ function* instancesInUse(
   const roots = definitions.flat().filter((each) => (each.listed || hasIncluder) && !isGeneric(each));
   const reached = new Set([...roots, ...env.explicitInstances.flatMap(({ definition }) => definition ?? [])]);
   const instances = new Map<Node, Definition[]>();
-  for (const definition of reached) {
-    const isFresh = !definition.lowered;
-    const lowered = lowerDefinition(env, definition);
-    if (isFresh) yield;
-    if (!lowered) continue;
-    if (!definition.listed) instances.set(definition.node, [...(instances.get(definition.node) ?? []), definition]);
-    for (const callee of lowered.callees) if (callee.definition) reached.add(callee.definition);
+  const classes = new Set(env.classes);
+  const templates = new Set(definitions.flat().flatMap((each) => (each.listed && isGeneric(each) ? each.node : [])));
+  for (let done = 0; done < reached.size;) {
+    for (const definition of [...reached].slice(done)) {
+      done++;
+      const isFresh = !definition.lowered;
+      const lowered = lowerDefinition(env, definition);
+      if (isFresh) yield;
+      if (!lowered) continue;
+      if (!definition.listed) instances.set(definition.node, [...(instances.get(definition.node) ?? []), definition]);
+      for (const callee of lowered.callees) if (callee.definition) reached.add(callee.definition);
+      for (const record of lowered.classes) classes.add(record);
+    }
+    if (done < reached.size) continue;
+    // A member that is virtual, or that nothing here calls, is judged for each instance of its class.
+    const members = [...classes].flatMap(({ scope }) => [...scope.names.values()].flatMap(overloadsOf));
+    for (const { definition, virtual } of members)
+      if (
+        definition &&
+        templates.has(definition.node) &&
+        !isGeneric(definition) &&
+        (virtual || !instances.has(definition.node))
+      )
+        reached.add(definition);
   }
   return instances;
 }

@@ -73,6 +73,7 @@ export class CReader implements Reader {
         declaredOperators: new Map(),
         instantiation,
         explicitInstances: [],
+        classes: new Set(),
         unfollowedNames: new Set(),
         weakAliases: new Set(),
         deductions: 0,

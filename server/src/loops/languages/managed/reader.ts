@@ -175,8 +175,10 @@ class ManagedReader implements Reader {
 }
 
 /** Of two shapes that callers hand over, the broader stands for both. */
-const breadthOf = (shape: Shape | undefined): number =>
-  shape === IRREGULAR ? 4 : shape ? ['unknown', 'list', 'map', 'object'].indexOf(shape.kind) : -1;
+function breadthOf(shape: Shape | undefined): number {
+  const name = shape === IRREGULAR ? 'irregular' : shape?.kind === 'list' && shape.mayBeMatrix ? 'matrix' : shape?.kind;
+  return ['unknown', 'list', 'matrix', 'map', 'object', 'irregular'].indexOf(name ?? '');
+}
 
 function noteHandover(version: Version, callee: string, given: Handed): void {
   const known = version.handed.get(callee) ?? [];

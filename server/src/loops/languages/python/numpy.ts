@@ -22,6 +22,7 @@ import {
   IRREGULAR,
   isArray,
   isNumeric,
+  isWhole,
   leadsToArray,
   listOf,
   matrixOf,
@@ -141,6 +142,13 @@ const reshapes: BuiltIn = (call) => {
   if (!array) return undefined;
   // A list is copied, with its rows.
   if (array.shape.kind === 'list') return viewOrCopy(call);
+  const sizes =
+    others[0]?.items ?? (call.name === 'reshape' && others.every(({ shape }) => isWhole(shape)) ? others : undefined);
+  const rank = call.name === 'reshape' ? sizes?.length : call.name === 'ravel' ? 1 : undefined;
+  if (array.fresh && array.shape.kind === 'matrix')
+    return allocation(matrixOf(array.shape.element, rank, rank !== undefined), [], true, call.span, readsOf(call, 1));
+  // These two copy the elements where no view will do.
+  if (/^(?:reshape|ravel)$/.test(call.name)) return { ...viewOrCopy(call)!, shape: matrixOf(ANYTHING, rank, false) };
   const view = scrambled(array, call.span);
   return { ...view, value: sequence([...readsOf({ ...call, values: others }), view.value]) };
 };
@@ -216,6 +224,11 @@ const grids: BuiltIn = (call) =>
       )
     : irregular(call);
 
+const loads: BuiltIn = (call) =>
+  call.keywords.has('converters')
+    ? undefined
+    : computedArray(matrixOf(ANYTHING), [uses('the file system')(call)!.value], call.span);
+
 const newTensor: BuiltIn = (call) =>
   call.keywords.has('out') ? undefined : allocation(TENSOR, [], true, call.span, readsOf(call));
 
@@ -258,6 +271,7 @@ export const NUMPY_FUNCTIONS: [prefix: string, names: string, entry: BuiltIn][] 
   ['numpy.', 'full', either(arrayOfObjects, newArray(2, NUMBER))],
   ['numpy.', 'zeros_like ones_like empty_like full_like', either(arrayOfObjects, upTo(3, sameDimensions(false)))],
   ['', 'numpy.copy matrix#copy', sameDimensions(true)],
+  ['numpy.', 'loadtxt genfromtxt fromfile', either(arrayOfObjects, upTo(2, loads))],
   ['numpy.', 'arange', computesArray(0, NUMBER, 1)],
   ['numpy.', 'linspace logspace', spaced],
   ['numpy.', 'eye identity', computesArray(0, NUMBER, 2)],

@@ -21,6 +21,8 @@ export function declareFile(env: Environment, entries: Entry[]): Definition[][] 
     noteWeakAliases(context);
     const isInstantiation = unit.attributes.some(({ name }) => name === 'instantiation');
     for (const node of unit.root.children) (isInstantiation ? declareInstantiation : declare)(context, node);
+    env.explicitInstances.push(...context.lowered.callees);
+    for (const record of context.lowered.classes) env.classes.add(record);
     return context.lowered.definitions;
   });
 }

@@ -29,7 +29,7 @@ import {
   variableOperand,
   type Operand,
 } from '../model/operands';
-import type { Field, Resolved } from '../model/scope';
+import { type Field, overloadsOf, type Resolved } from '../model/scope';
 import {
   C_INT,
   decayed,
@@ -53,6 +53,7 @@ import { overloadedOperator } from './calls';
 import { castTo } from './conversions';
 import { lowerArguments, lowerExpression } from './expressions';
 import { elementOverlay, memberOverlay, overlaid } from './overlays';
+import { instantiateFunction, templateArguments } from '../names/templates';
 
 export function thisPointer(context: Context, span: Span): Operand | undefined {
   const entity = context.scope.lookup('this');
@@ -72,6 +73,7 @@ export function lowerName(context: Context, node: Node): Operand {
   const resolved = resolveName(context, node);
   const { entity } = resolved;
   if (resolved.arguments && entity?.kind !== 'functions') return opaqueNode(context, context.quote(node), node);
+  if (resolved.arguments) noteInstances(context, resolved);
   if (entity?.kind === 'variable' && context.env.weakAliases.has(entity.variable.id)) entity.isLinkerAlias = true;
   const isGlobal = !entity || (entity.kind === 'variable' && entity.variable.storage === 'static');
   if (isGlobal && SET_BY_LIBRARY.has(resolved.name))
@@ -107,6 +109,14 @@ export function lowerName(context: Context, node: Node): Operand {
       return context.env.library.object(context, resolved, span) ?? undeclared(context, resolved, span);
     default:
       return unknownResult(context, context.withNote(`${context.quote(node)} as an operand`), [], span);
+  }
+}
+
+/** `f<int>` without a call still makes an instance, whose loops are judged. */
+function noteInstances(context: Context, { entity, arguments: list }: Resolved): void {
+  for (const each of overloadsOf(entity)) {
+    const instance = each.template && instantiateFunction(context, each, templateArguments(context, list), []);
+    if (instance) context.lowered.callees.add(instance);
   }
 }
 

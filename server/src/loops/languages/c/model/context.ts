@@ -17,7 +17,7 @@ import { spanOver, spell } from '../../preprocessor/tokens';
 import { lastPart, type Node, type Syntax } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
 import { clauseObstacleOf } from './copies';
-import { Scope, type Definition, type FunctionEntity, type VariableEntity } from './scope';
+import { type Definition, type FunctionEntity, type RecordType, Scope, type VariableEntity } from './scope';
 import { describeType, irType, isTemplateParameter, LONG, type CType } from './types';
 import type { Library, Lowering } from './upcalls';
 
@@ -40,8 +40,9 @@ export interface Environment {
   declaredOperators: Map<string, FunctionEntity[]>;
   /** How many templates are being instantiated, one inside another, and how many have been in all. */
   instantiation: { depth: number; count: number };
-  /** The functions that are instantiated by name. */
+  /** The functions that are instantiated outside any function, and the classes that are. */
   explicitInstances: FunctionEntity[];
+  classes: Set<RecordType>;
   /** As `Lowered.unfollowedNames`, for what is declared outside functions. */
   unfollowedNames: Set<string>;
   /** The names that `#pragma weak` makes aliases. */
@@ -60,6 +61,8 @@ export interface Lowered {
   origin: number;
   length: number;
   callees: Set<FunctionEntity>;
+  /** The instances of class templates that it names. */
+  classes: Set<RecordType>;
   /** The token indices of the names that its routines show: as a variable, or as the callee of a call. */
   followed: Set<number>;
   /** Likewise, those that take a function's address. */
@@ -86,6 +89,7 @@ export const emptyLowered = (origin = 0, length = 0): Lowered => ({
   origin,
   length,
   callees: new Set(),
+  classes: new Set(),
   followed: new Set(),
   addressed: new Set(),
   unfollowedNames: new Set(),

@@ -249,6 +249,9 @@ export function declareStatic(
   if (type.restrict) variable.restrict = true;
   if (isFileLocal(context, variable.id) || (context.id && !context.env.cpp && hasSpecifier(node, 'static')))
     variable.internal = true;
+  // Nothing lowers this initialiser, but the templates that it uses are judged with its types.
+  if (context.env.cpp && context.listed && !context.id && initialiser && mayUseTemplate(initialiser))
+    probe(context, () => context.env.lowering.expression(context, initialiser));
   if (startsWithPointer(context, type, initialiser)) context.loseTrackOf(name);
   if (hasSpecifier(node, 'thread_local')) variable.threadPrivate = true;
   const keepsExtent = known?.kind === 'variable' && type.kind === 'array' && !type.extent;
@@ -258,6 +261,9 @@ export function declareStatic(
   if (name.startsWith(ANONYMOUS)) declareMembersOf(context, entity);
   return entity;
 }
+
+const mayUseTemplate = ({ type, children }: Node): boolean =>
+  type === 'call_expression' || type === 'template_function' || children.some(mayUseTemplate);
 
 /** Whether a static variable may hold a pointer that is not null before any routine has run. */
 function startsWithPointer(context: Context, type: CType, initialiser: Node | undefined): boolean {

@@ -72,10 +72,9 @@ function instantiated(context: Context, resolved: Resolved): Resolved {
     entity?.kind === 'type' && entity.type.kind === 'record' ? entity.type.record.instanceOf?.template : undefined;
   const template = entity?.kind === 'template' ? entity : own;
   if (!template) return resolved;
-  return {
-    ...resolved,
-    entity: { kind: 'type', type: instantiateType(context, template, templateArguments(context, resolved.arguments)) },
-  };
+  const type = instantiateType(context, template, templateArguments(context, resolved.arguments));
+  if (type.kind === 'record') context.lowered.classes.add(type.record);
+  return { ...resolved, entity: { kind: 'type', type } };
 }
 
 export const fullName = ({ qualifier, name }: Resolved): string =>

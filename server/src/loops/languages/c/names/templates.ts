@@ -12,7 +12,7 @@ import {
   type TemplateParameter,
   type TypeTemplate,
 } from '../model/scope';
-import { C_INT, irType, isUnseenClass, unknownType, type CType } from '../model/types';
+import { C_INT, type CType, INERT, irType, isUnseenClass, unknownType } from '../model/types';
 import { child, childOfType, lastPart, namedChildren, type Node } from '../syntax/tree';
 import { constantOf } from './constants';
 import { declare, declareFunction, ownerOf } from './declarations';
@@ -319,9 +319,11 @@ export function instantiateFunction(
   operands: Operand[],
 ): FunctionEntity | undefined {
   const { parameters, source, instances, specialised } = entity.template!;
-  if (specialised || parameters.some(({ pack }) => pack)) return undefined;
+  if (parameters.length === 0) return undefined;
   const deduced = deduceFromCall(entity.type.parameters, operands);
-  const given = parameters.map(({ name }, at) => explicit[at] ?? deduced.get(name));
+  const given = parameters.map(({ name, pack }, at): Entity | undefined =>
+    pack ? { kind: 'type', type: INERT } : (explicit[at] ?? deduced.get(name)),
+  );
   const key = given.map((value) => (value ? keyOf([value]) : '')).join();
   if (!instances.has(key)) {
     const instantiate = (): FunctionEntity | undefined => {
@@ -334,5 +336,9 @@ export function instantiateFunction(
     };
     instances.set(key, withinLimits(context, instantiate));
   }
-  return instances.get(key);
+  const instance = instances.get(key);
+  if (!specialised && !parameters.some(({ pack }) => pack)) return instance;
+  // A call may run something else, so it is not followed. The template's loops are still judged with these types.
+  if (instance) context.lowered.callees.add(instance);
+  return undefined;
 }

@@ -6,6 +6,7 @@ import {
   read,
   sequence,
   UNBOUNDED_INT,
+  unfollowed,
   UNKNOWN,
   ZERO,
 } from '../../../ir';
@@ -17,10 +18,10 @@ import { allocation, hasEffects, type Operand } from '../model/operands';
 import { itemOf, lowerMember, type Reference } from './places';
 import { asRow, noteAssignment, noteStored, readAsScalar } from '../model/scalars';
 import type { Binding } from '../names/scopes';
-import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, typeOf } from '../syntax/shapes';
+import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, REAL, typeOf } from '../syntax/shapes';
 import { spanOf, type Term, type TermOf } from '../syntax/tree';
 import { lowerUpdate } from './updates';
-import { freeze, operandOfView } from '../model/views';
+import { freeze, operandOfView, sectionPlace, viewOf } from '../model/views';
 
 const assigns = (value: Expression): boolean =>
   someExpression(
@@ -63,7 +64,19 @@ export function assignTo(context: Context, target: Term, given: Operand): Expres
   const { shape } = reference.container ?? { shape: ANYTHING };
   if (shape.kind === 'list' && shape.form === 'growing' && !context.loops.length) context.noteResize();
   if (shape.kind === 'list' && shape.form === 'growing') context.lengthened = true;
-  return sequence([...setup, store]);
+  return sequence([...setup, ...storeInRow(context, target, reference), store]);
+}
+
+/** If the container turns out to be a NumPy array, views of the row see the store. */
+function storeInRow(context: Context, target: Term, { container, operand }: Reference): Expression[] {
+  const binding = target.type === 'subscript' ? context.bindingOf(target.object) : undefined;
+  const handed = context.handedTo(binding);
+  if (handed?.kind !== 'list' || !handed.mayBeMatrix || container?.shape.kind !== 'list') return [];
+  const isRow = (value: Term): boolean => value.type === 'subscript' && context.bindingOf(value.object) === binding;
+  if (!binding!.isHandedOn && !context.facts.resolution.bindings.some(({ values }) => values.some(isRow))) return [];
+  const span = spanOf(target);
+  if (hasEffects(operand.value)) return [context.opaque(`the store to \`${context.textOf(target)}\``, [], span).value];
+  return [assign(sectionPlace(context, viewOf(context, operand), span), unfollowed(typeOf(REAL), span))];
 }
 
 export function storeUnseen(

@@ -14,7 +14,6 @@ import {
   isPlain,
   isVague,
   leadsToArray,
-  listOf,
   madeFrom,
   MAP_OF_ARRAYS,
   NUMBER_OR_ARRAY,
@@ -125,7 +124,8 @@ function callInView(call: Invocation, isSpread: boolean): Operand | undefined {
 function handedAs(shape: Shape, usage: Usage | undefined): Shape | undefined {
   if (usage?.element && shape.kind === 'object') return shape === IRREGULAR ? shape : OBJECT;
   if (usage?.element && shape.kind === 'map') return MAP_OF_ARRAYS;
-  if (hasRows(shape) && isArray(shape)) return listOf(NUMBER_OR_ARRAY, 'presumed');
+  if (hasRows(shape) && isArray(shape))
+    return { kind: 'list', element: NUMBER_OR_ARRAY, form: 'presumed', mayBeMatrix: shape.kind === 'matrix' };
   return leadsToArray(shape) ? NUMBER_OR_ARRAY : undefined;
 }
 

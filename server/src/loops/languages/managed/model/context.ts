@@ -22,7 +22,18 @@ import type { Indices } from '../names/indices';
 import { hasEffects, type Operand, type Row } from './operands';
 import type { ResultSource } from './scalars';
 import { type Binding, type Resolution, resolutionOf } from '../names/scopes';
-import { ANYTHING, isNumeric, isSameShape, isWhole, join, NOTHING, type Shape, typeOf, WHOLE } from '../syntax/shapes';
+import {
+  ANYTHING,
+  isNumeric,
+  isSameShape,
+  isWhole,
+  join,
+  NOTHING,
+  NUMBER,
+  type Shape,
+  typeOf,
+  WHOLE,
+} from '../syntax/shapes';
 import { type Code, spanOf, type Step, type Term } from '../syntax/tree';
 import { refine, type Usage, type Usages } from '../names/usage';
 
@@ -163,6 +174,10 @@ export class Context {
     return this.meanings.get(binding)!;
   }
 
+  handedTo(binding: Binding | undefined): Shape | undefined {
+    return binding?.isParameter ? this.facts.handed[this.facts.resolution.parameters.indexOf(binding)] : undefined;
+  }
+
   private shapeOf(binding: Binding): Shape {
     const declared = binding.shape === ANYTHING ? undefined : binding.shape;
     if (declared && this.dialect.machineArithmetic) return declared;
@@ -170,10 +185,10 @@ export class Context {
     const usage = this.facts.usages.ofRoot(binding);
     const isSetElsewhere =
       binding.isParameter || binding.setByNested || binding.writes === 0 || binding.declaration?.library;
-    const assigned = this.inference.shapes.get(binding) ?? NOTHING;
-    const handed = binding.isParameter
-      ? this.facts.handed[this.facts.resolution.parameters.indexOf(binding)]
-      : undefined;
+    const joined = this.inference.shapes.get(binding) ?? NOTHING;
+    // `row /= 2` gives a real number only if `row` is a number, and it may be a row of an array.
+    const assigned = joined.kind === 'real' && this.inference.rows.has(binding) ? NUMBER : joined;
+    const handed = this.handedTo(binding);
     if (isSetElsewhere) return join(refine(declared ?? handed ?? ANYTHING, usage), refine(assigned, usage));
     return refine(declared && (assigned.kind === 'unknown' || declared.kind === 'list') ? declared : assigned, usage);
   }

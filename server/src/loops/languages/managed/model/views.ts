@@ -20,7 +20,7 @@ import {
 import { boundsOf } from './arrays';
 import type { Context } from './context';
 import { folded, hasEffects, type Operand } from './operands';
-import { madeFrom, matrixOf, type Shape, typeOf } from '../syntax/shapes';
+import { ANYTHING, madeFrom, matrixOf, type Shape, typeOf } from '../syntax/shapes';
 
 /** What a view makes of one dimension of its array. */
 export type Axis =
@@ -206,10 +206,10 @@ export function transposed(context: Context, operand: Operand, span: Span): Oper
   return operandOfView(context, { ...view, reversedRank: view.reversedRank ? undefined : rank }, shape, span);
 }
 
-/** A view that is reshaped in a way that is not followed. */
-export function scrambled(operand: Operand, span: Span): Operand {
-  const element = operand.shape.kind === 'matrix' ? operand.shape.element : ({ kind: 'unknown' } as const);
-  return { value: somewhereIn(operand.value, span), shape: madeFrom(operand.shape, matrixOf(element)) };
+/** A view whose layout is not followed: an array of its own, which may overlap the one that it is made from. */
+export function scrambled({ value, shape }: Operand, span: Span): Operand {
+  const element = shape.kind === 'matrix' ? shape.element : ANYTHING;
+  return { value: unfollowed(POINTER, span, [value]), shape: madeFrom(shape, matrixOf(element)) };
 }
 
 /** Makes the view independent of variables that may change, by adding copies of them to `setup`. */

@@ -64,6 +64,8 @@ export class Resolution {
   /** The members that it subscripts, or sets to an array. */
   readonly arrayMembers = new Set<string>();
   private readonly root: Scope = { bindings: new Map() };
+  /** The members that it sets to an array with rows, as in `self.u = zeros((n, n))`. */
+  private readonly tables = new Set<string>();
   private readonly serials = new Map<string, number>();
   private readonly resolved = new Map<Term, Binding>();
   private readonly uses: { term: TermOf<'name'>; scope: Scope }[] = [];
@@ -169,13 +171,23 @@ export class Resolution {
   private noteWrite(target: Term, value: Term | undefined, implicitScope: Scope | undefined): void {
     if (target.type === 'pattern')
       target.parts.forEach((part) => this.noteWrite(part.target, undefined, implicitScope));
-    if (target.type === 'member' && value && looksLikeArray(value)) this.arrayMembers.add(target.name);
+    if (target.type === 'member' && value) this.noteMemberWrite(target.name, value);
     if (target.type === 'subscript') this.storedInto.add(target.object);
     if (target.type !== 'name') return;
     this.written.set(target, value);
     this.contained.add(target);
     if (implicitScope && this.dialect.scoping === 'assignment' && !this.code.outerNames?.includes(target.name))
       this.declare(target.name, implicitScope, 0);
+  }
+
+  private noteMemberWrite(name: string, value: Term): void {
+    const isRow =
+      value.type === 'subscript' &&
+      value.indices.length === 1 &&
+      'name' in value.object &&
+      this.tables.has(value.object.name);
+    if (looksLikeArray(value) || isRow) this.arrayMembers.add(name);
+    if (looksLikeArray(value) && value.type === 'call' && value.arguments[0]?.type === 'list') this.tables.add(name);
   }
 
   private lookUp(name: string, from: Scope, offset: number): Binding | undefined {

@@ -20,6 +20,8 @@ export interface ListShape {
   element: Shape;
   /** `fixed`: its length never changes. `growing`: stores lengthen it. `presumed`: all we know is that it is subscripted. */
   form: 'resizable' | 'fixed' | 'growing' | 'presumed';
+  /** A caller in view gives a NumPy array with rows, so `a[i] = row` may write into the row that is there. */
+  mayBeMatrix?: boolean;
 }
 
 export const NOTHING: Shape = { kind: 'nothing' };
