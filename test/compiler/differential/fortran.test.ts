@@ -317,7 +317,9 @@ const fortran: Language<Case> = {
 
   async run(cases, folder) {
     const routines = cases.map(({ id, program, clauses }) => {
-      const steps = clauseAssignments(clauses, 'i - 1', 'n');
+      // Every iteration leaves this pointer null, so there is no last value to keep.
+      const lastprivate = clauses.lastprivate.filter((name) => name !== 'spare');
+      const steps = clauseAssignments({ ...clauses, lastprivate }, 'i - 1', 'n');
       const reordered = (pairs: string[][], when = 'order > 0') =>
         pairs.map(([target, value]) => `if (${when}) ${target} = ${value}`);
       const loop = [
