@@ -69,6 +69,8 @@ const GRAMMAR: Grammar = {
     '‹+single› => ‹=cells›(‹offset›)%x',
     '‹+handle›%v => ‹whole›',
     '‹+handle› = ‹=handle›',
+    'allocate(‹+handle:x›%v(24)); ‹:x›%v = 5; ‹+handle› = ‹:x›',
+    '‹+heap:x› = ‹=own›; ‹+view› => ‹:x›; call move_alloc(‹:x›, ‹+heap:y›); ‹:x› = ‹:y›',
     '‹+handle› = handle(‹whole›)',
     '‹+handle› = wrap(‹direct›)',
     '‹+handle› = merge(‹=handle›, ‹=handle›, n > 2)',
@@ -139,6 +141,11 @@ const DECLARATIONS: Record<string, string> = {
   boxed: 'type(handle), allocatable :: #',
 };
 const CONTENTS: Record<string, string> = { cells: '#%x, #%y', owner: '#%v', handle: '#%v', boxed: '#%v' };
+
+const CELLS: Record<string, string> = {
+  ...{ grid: '#(@, 1)', sheet: '#(@, 1)', single: '#', cells: '#(@)%x' },
+  ...{ owner: '#%v(@)', handle: '#%v(@)', boxed: '#%v(@)' },
+};
 
 /** The cases see these only across files. */
 const LIBRARY: Files = {
@@ -300,7 +307,10 @@ const fortran: Language<Case> = {
     const given = writer.variables.length;
     const fromArgument = given > 0 ? [writer.fill('‹+view› => a')] : [];
     const setup = ['middle = 1', ...fromArgument, writer.fill('‹+own› = 7'), ...writer.several('setup', 1, 5)];
-    const body = writer.several('step', 1, choices.chance(0.2) ? 2 : 1);
+    // From the newest name to an older one, a step apart: wrong in any order but one if the two share memory.
+    const cells = writer.variables.map(({ kind, name }) => (CELLS[kind] ?? '#(@)').replace('#', name));
+    const shift = `${choices.pick(cells.slice(-3)).replace('@', 'i + 1')} = 3 * ${cells.at(-1)!.replace('@', 'i')} + i`;
+    const body = choices.chance(0.4) ? [shift] : writer.several('step', 1, choices.chance(0.2) ? 2 : 1);
     const declared = writer.variables.slice(given).map(({ kind, name }) => DECLARATIONS[kind].replace('#', name));
     const equivalence = choices.chance(0.1) ? ['equivalence (middle(2), right(1))'] : [];
     const contents = writer.variables.map(({ kind, name }) => (CONTENTS[kind] ?? '#').replaceAll('#', name));

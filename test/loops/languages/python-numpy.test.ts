@@ -66,7 +66,7 @@ def f(n):
     for i in range(1, n):  # parallel
         a[i] = old[i - 1]
     flat = a.reshape(-1)
-    for i in range(1, n):  # unknown
+    for i in range(1, n):  # conditional
         a[i] = flat[i - 1]
 def unknown_rank(a):
     first = a[0]

@@ -89,9 +89,11 @@ function* instancesInUse(
   const instances = new Map<Node, Definition[]>();
   const classes = new Set(env.classes);
   const templates = new Set(definitions.flat().flatMap((each) => (each.listed && isGeneric(each) ? each.node : [])));
-  for (let done = 0; done < reached.size;) {
-    for (const definition of [...reached].slice(done)) {
-      done++;
+  const read = new Set<Definition>();
+  do {
+    for (const definition of reached) {
+      if (read.has(definition)) continue;
+      read.add(definition);
       const isFresh = !definition.lowered;
       const lowered = lowerDefinition(env, definition);
       if (isFresh) yield;
@@ -100,7 +102,6 @@ function* instancesInUse(
       for (const callee of lowered.callees) if (callee.definition) reached.add(callee.definition);
       for (const record of lowered.classes) classes.add(record);
     }
-    if (done < reached.size) continue;
     // A member that is virtual, or that nothing here calls, is judged for each instance of its class.
     const members = [...classes].flatMap(({ scope }) => [...scope.names.values()].flatMap(overloadsOf));
     for (const { definition, virtual } of members)
@@ -111,7 +112,7 @@ function* instancesInUse(
         (virtual || !instances.has(definition.node))
       )
         reached.add(definition);
-  }
+  } while (read.size < reached.size);
   return instances;
 }
 
