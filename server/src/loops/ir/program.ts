@@ -54,6 +54,8 @@ export interface Semantics {
   innerIndicesPrivate: boolean;
   /** How an element is written: `a[1][2]`, or `a(2, 1)` with the fastest dimension first. */
   subscripts: 'brackets' | 'parentheses';
+  /** How directives spell the words and operators that C's spell otherwise. `boolean ^` is `^` on truth values. */
+  spellings?: Readonly<Record<string, string>>;
 }
 
 export interface Program {

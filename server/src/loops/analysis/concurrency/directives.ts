@@ -69,12 +69,9 @@ export const clauseOf = ({ clauses }: Directive, name: string): Clause | undefin
 export const keywordOf = (directive: Directive, name: string): string | undefined =>
   clauseOf(directive, name)?.words[0]?.toLowerCase();
 
-const IN_FORTRAN: Record<string, string> = { '|': 'ior', '&': 'iand', '^': 'ieor', '||': '.or.', '&&': '.and.' };
-
 /** The operator of an update, as a `reduction` clause spells it (5.5.3). */
-export function operatorAsWritten({ caseInsensitive: isFortran }: Semantics, operator: string, type: Type): string {
-  if (!isFortran) return operator;
-  return type.kind === 'boolean' && operator === '^' ? '.neqv.' : (IN_FORTRAN[operator] ?? operator);
+export function operatorAsWritten({ spellings }: Semantics, operator: string, type: Type): string {
+  return spellings?.[`${type.kind} ${operator}`] ?? spellings?.[operator] ?? operator;
 }
 
 /** The first `count` loops of the nest in the statements, outermost first. */

@@ -148,7 +148,10 @@ function contextOf(
     model,
     trace,
     isCalledByAll,
-    mayHaveTeam: calls.inParallel !== 'never',
+    // Asking makes the result depend on the callers.
+    get mayHaveTeam() {
+      return calls.inParallel !== 'never';
+    },
     pairAt(fork, depth, first) {
       // Each loop under a directive has its own share of the solver's work.
       const key = `${fork.start} ${depth} ${constructsAround(first).findLast(({ loops }) => loops.length > 0)?.start}`;

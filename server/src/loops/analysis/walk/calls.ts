@@ -1,14 +1,15 @@
 import { type Call, linkObstacle, type Routine, shareBlock, type Variable } from '../../ir';
-import { isPointer, type Value } from '../model/locations';
+import { isPointer, isRegister, type Value } from '../model/locations';
 import type { Summary } from '../model/summary';
 import { convert, evaluate } from './expressions';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
 import { read, resolve, type Resolved, wholeOf, write } from './places';
 import { mayPoint, targetsOf } from './pointers';
+import { isPureRecursion } from './recursion';
 import { execute, RETURN } from './statements';
 import { applySummary } from './summaries';
-import { callUnseen } from './unseen';
+import { callPure, callUnseen } from './unseen';
 import type { Frame, Walk } from './walk';
 
 /** Outside loops only values matter, so only helpers without loops are followed. */
@@ -19,6 +20,7 @@ const DEEP = 4;
 const SMALL_IF_DEEP: SizeLimit = { size: 400, loops: true, withCallees: 200 };
 /** Where a summary will not do. */
 const LARGE: SizeLimit = { size: 12_000, loops: true };
+const RECURSION: SizeLimit = { size: 400, loops: true };
 const NOTHING: SizeLimit = { size: 0, loops: false };
 const MAX_CALL_DEPTH = 6;
 
@@ -31,6 +33,7 @@ export interface SizeLimit {
 }
 
 export const TOO_LARGE = 'it is too large to follow';
+const CALLS_ITSELF = 'it is recursive';
 export const RECURSIVE = 'it is recursive, or calls a function that is';
 
 interface Arguments {
@@ -70,6 +73,7 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
     if (typeof routine !== 'object') return routine;
     const refusal =
       whyNotRun(walk, routine) ?? misfit(walk, expression, routine, given, outlineOf(routine).statics.values());
+    if (refusal === CALLS_ITSELF) return recurse(walk, expression, given) ?? refusal;
     return refusal ?? within(walk, routine, expression, given, () => run(walk, routine, expression));
   };
   if (walk.depth === 0 && !walk.region && !walk.isSummarising) return inPlace(HELPER);
@@ -78,7 +82,11 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   if (small !== TOO_LARGE) return small;
 
   const summary = environment.summaryOf(id, frame.routine);
-  if (summary === RECURSIVE) walk.meetsRecursion = true;
+  if (summary === RECURSIVE) {
+    const outcome = recurse(walk, expression, given) ?? summary;
+    walk.meetsRecursion ||= outcome === RECURSIVE;
+    return outcome;
+  }
   if (typeof summary !== 'object') return summary;
   if (needsOrderOfEvents(walk, summary)) return inPlace(LARGE);
   const { heading, blockParts } = summary;
@@ -89,20 +97,45 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   );
 }
 
+/** The value of a call of a recursive function, if that is pure. */
+function recurse(walk: Walk, expression: Call, given: Arguments): Value | undefined {
+  const callee = walk.environment.definitionOf(expression.callee, walk.frame.routine, RECURSION);
+  if (typeof callee !== 'object' || misfit(walk, expression, callee, given, outlineOf(callee).statics.values()))
+    return undefined;
+  if (isPureRecursion(callee)) return callPure(walk, expression, given.values, []);
+  showStaticScalars(walk, callee, expression, given);
+  return undefined;
+}
+
+/** Threads that run a recursive function race on the counters that it keeps. Its first level shows those; the call stays unseen. */
+function showStaticScalars(walk: Walk, callee: Routine, expression: Call, given: Arguments): void {
+  const { threading, region, recording, frame, trace } = walk;
+  if (!threading || !region || !recording || frame.caller) return;
+  const from = trace.accesses.length;
+  within(walk, callee, expression, given, () => run(walk, callee, expression));
+  const made = trace.accesses.splice(from);
+  trace.accesses.push(
+    ...made.filter(({ location }) => isRegister(location) && location.base.variable!.storage === 'static'),
+  );
+}
+
 /** A summary does not say which accesses lie between which barriers, or under which lock. */
 function needsOrderOfEvents({ threading, region, isSummarising }: Walk, { directives, usesRuntime }: Summary): boolean {
   const runs = (names: RegExp): boolean =>
     directives.some(({ constructs }) => constructs.some((name) => names.test(name)));
   // A walk in the order of the text only looks for what threads change in turn.
   if (!threading) return region !== null && !isSummarising && (usesRuntime || runs(/^(?:atomic|critical|task|target)/));
-  // Outside parallel code, only tasks outlast the call that starts them.
+  // Outside parallel code, only tasks outlast the call that starts them. A team that a callee starts is judged there.
+  let outermost = region;
+  while (outermost?.parent) outermost = outermost.parent;
+  if (outermost?.inCallee && outermost.directive.constructs[0] === 'parallel') return false;
   return usesRuntime || (region ? directives.length > 0 : runs(/^(?:task|target)/));
 }
 
 function whyNotRun(walk: Walk, callee: Routine): string | undefined {
   let depth = 0;
   for (let frame: Frame | undefined = walk.frame; frame; frame = frame.caller, depth++) {
-    if (frame.routine === callee) return 'it is recursive';
+    if (frame.routine === callee) return CALLS_ITSELF;
   }
   return depth > MAX_CALL_DEPTH ? TOO_LARGE : undefined;
 }

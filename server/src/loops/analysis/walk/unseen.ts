@@ -49,7 +49,12 @@ const targetsHanded = (walk: Walk, value: Value): Location[] =>
 
 const typeAt = (location: Location): Call['type'] => (isRegister(location) ? location.base.variable!.type : AGGREGATE);
 
-function callPure(walk: Walk, { name, span, type }: Call, values: Value[], writtenArguments: readonly number[]): Value {
+export function callPure(
+  walk: Walk,
+  { name, span, type }: Call,
+  values: Value[],
+  writtenArguments: readonly number[],
+): Value {
   let readsMemory = false;
   if (mayHoldPointer(type) || writtenArguments.length > 0) values.forEach((value) => walk.escape(value));
   for (const [at, value] of values.entries()) {

@@ -17,6 +17,7 @@ const SEMANTICS: Semantics = {
   stridedPointers: true,
   typedAliasing: true,
   caseInsensitive: true,
+  spellings: { for: 'do', '|': 'ior', '&': 'iand', '^': 'ieor', 'boolean ^': '.neqv.', '||': '.or.', '&&': '.and.' },
   innerIndicesPrivate: true,
   subscripts: 'parentheses',
 };

@@ -67,6 +67,7 @@ export type PlainCure =
   | 'copy-or-taskwait'
   | 'two-leagues'
   | 'two-regions'
+  | 'own-state'
   | 'one-queue'
   | 'atomic-or-two-leagues'
   | 'atomic'

@@ -22,6 +22,7 @@ const PLAIN: Record<PlainCure, string> = {
   'private-or-in-order':
     'If each iteration sets `NAME` before it uses it, make it private. If not, run this loop in order.',
   'guard-or-in-order': 'Guard the accesses with `critical` or a lock, or run this loop in order.',
+  'own-state': 'Use a function that is given its state, as `rand_r` is, with one state for each thread.',
   'library-reduction': 'Use a parallel reduction, or an atomic update.',
   'whole-variable': 'Accumulate into a whole variable that the loop can reduce.',
   bytes: 'Its elements share words of memory: store one element a byte.',

@@ -3,6 +3,7 @@ import type { LoopFindings } from '../../../../protocol/loops';
 import type { Span } from '../../../ir';
 import type { Cure, FailedGuard } from '../../../report/races';
 import { indicesOf, locationKey } from '../../model/locations';
+import { nestOf } from '../../model/routine-model';
 import { clausesNamed, constantClause, operatorAsWritten } from '../directives';
 import type { DataRace } from '../findings';
 import { dealtLoopsOf } from '../parallel/iterations';
@@ -26,6 +27,7 @@ const staticInCallee = ({ source: { callee, location } }: DataRace): Cure | unde
 
 export function cureFor(context: Concurrency, race: DataRace, circumstances: Circumstances): Cure {
   const { cause } = race.parting;
+  if (race.source.location.base.effect) return { kind: 'own-state' };
   if (cause.kind === 'task') return cureForTask(race, cause);
   if (cause.kind === 'device') return { kind: cause.by === 'gangs' ? 'two-regions' : 'one-queue' };
   if (cause.kind === 'same-phase') return cureInPhase(context, race, cause, circumstances);
@@ -71,7 +73,14 @@ function cureInPhase(
   if (guard) return guard;
   if (areUpdates(race)) return { kind: 'atomic-or-reduction' };
   if (second?.name === 'section') return { kind: 'guard-sections' };
-  if (second?.loops.length) return { kind: 'barrier-before-loop' };
+  // A barrier would not stop the threads from all storing into one scalar.
+  const isSetByAll =
+    !first &&
+    source.isWrite &&
+    source.location.path.length === 0 &&
+    constructsAround(source, pair.fork).length === 0 &&
+    !pair.fork.isNumberUsed;
+  if (second?.loops.length) return isSetByAll ? { kind: 'private-or-single' } : { kind: 'barrier-before-loop' };
   // A thread that uses another's element, or what another stored under a test, is to wait for it.
   const isHandedOver =
     source.guard !== sink.guard ||
@@ -137,6 +146,11 @@ function cureWithoutClause(
     (unknown) => parting.pair.varies(unknown) && !/counter|defined/.test(parting.pair.symbols.info(unknown).origin),
   );
   if (isScattered || proviso?.kind === 'unsettled') return { kind: 'guard-or-in-order' };
+  // An inner index may count on from the outer one, as in `for (j = i; j <= i + 1; j++)`.
+  const starts = [source, sink].flatMap(({ loop }) =>
+    nestOf(loop).filter(({ counter }) => moves.has(counter.asUnknown!)),
+  );
+  for (const unknown of parting.pair.symbols.behind(starts.map(({ first }) => first))) moves.add(unknown);
   if (!loops.some(({ counter }) => moves.has(counter.asUnknown!))) return { kind: 'private-or-in-order' };
   // `firstprivate` would keep the old values for a loop that only reads ahead.
   return { kind: dependence?.kind === 'flow' && !proviso ? 'no-clause' : 'separate-array' };

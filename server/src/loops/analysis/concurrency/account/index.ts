@@ -61,7 +61,7 @@ function nameOf({ model, trace }: Concurrency, access: Access): string {
 function actOf({ model, trace }: Concurrency, race: DataRace, isSink: boolean): Act {
   const access = isSink ? race.sink : race.source;
   const { isWrite, callee, span, location, loop } = access;
-  const text = model.textOf(span);
+  const text = model.textOf(span).replace(/ ?& &/g, '');
   const isHeader = /^do\b/i.test(text) || nestOf(loop).some(({ node }) => node.headerSpan === span);
   const copy = trace.byClause.get(access);
   const clause = copy && (copy.clause && copy.clause.name !== 'default' ? copy.clause.name : 'firstprivate');

@@ -10,9 +10,11 @@ export function openingOf(context: Concurrency, race: DataRace): Opening {
 
 function missingOrder({ model }: Concurrency, { parting: { cause, runners, pair }, source, sink }: DataRace): Opening {
   const named = ({ directive, name }: Construct): Named => {
-    const written = name === 'section' ? name : directive.constructs.join(' ');
-    const isFortran = model.semantics.caseInsensitive;
-    return { dialect: directive.dialect, name: isFortran ? written.replace(/\bfor\b/, 'do') : written };
+    const words = name === 'section' ? [name] : directive.constructs;
+    return {
+      dialect: directive.dialect,
+      name: words.map((word) => model.semantics.spellings?.[word] ?? word).join(' '),
+    };
   };
   if (cause.kind === 'iterations') return { kind: 'iterations', work: named(cause.work), runners };
   const isLaterPass = cause.round !== undefined;

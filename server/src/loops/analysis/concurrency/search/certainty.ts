@@ -51,7 +51,11 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
   if (uniqueAmong(pair, pair.determinants(overlap.subscripts.flat()))) return inDoubt({ kind: 'may-be-unique', name });
   if (collision.result === 'maybe' && [source, sink].every((access) => dependsOnThread(pair, access)))
     return inDoubt({ kind: 'own-parts', name });
-  if (collision.result === 'maybe') return { result: 'race', proviso: { kind: 'unsettled', cause: collision.cause } };
+  if (collision.result === 'maybe') {
+    const bounds = [source, sink].flatMap((access) => polynomialsOf(pair.reaches(access)));
+    const undeclared = undeclaredIn(pair, [...overlap.subscripts.flat(), ...bounds]);
+    return { result: 'race', proviso: undeclared ?? { kind: 'unsettled', cause: collision.cause } };
+  }
   if (collision.result === 'conditional') {
     const { conditions } = collision;
     // Rows that are longer than their pitch would be wrong in a serial run too, so they are not worth a mark.
@@ -175,6 +179,15 @@ function isWitness(pair: ExecutionPair, example: Example): boolean {
   return holds(and(example.formula, ...definitions), (unknown) => valueOf(example, unknown));
 }
 
+function undeclaredIn({ symbols }: ExecutionPair, values: Polynomial[]): Proviso | undefined {
+  for (const unknown of symbols.behind(values)) {
+    const variable = symbols.info(unknown).loadedFrom?.location.base.variable;
+    if (variable?.undeclared !== undefined)
+      return { kind: 'undeclared', name: variable.name, note: variable.undeclared };
+  }
+  return undefined;
+}
+
 /** What a witness takes for granted, though the program may well see to it that it is never so. */
 function provisoOf(
   { model, trace }: Concurrency,
@@ -184,14 +197,9 @@ function provisoOf(
   const { symbols, fork, depth } = pair;
   const accesses = [source, sink];
   const guards = accesses.flatMap((access) => polynomialsOf(pair.reaches(access)));
-  for (const unknown of symbols.behind([
-    ...differences,
-    ...accesses.flatMap(({ guard }) => (guard.isBranch ? polynomialsOf(guard.formula) : [])),
-  ])) {
-    const variable = symbols.info(unknown).loadedFrom?.location.base.variable;
-    if (variable?.undeclared !== undefined)
-      return { kind: 'undeclared', name: variable.name, note: variable.undeclared };
-  }
+  const tests = accesses.flatMap(({ guard }) => (guard.isBranch ? polynomialsOf(guard.formula) : []));
+  const undeclared = undeclaredIn(pair, [...differences, ...tests]);
+  if (undeclared) return undeclared;
 
   const inSubscripts = pair.determinants(differences);
   const counted = accesses

@@ -37,6 +37,9 @@ export function inCircumstances(
   if (team?.signalsWithLocks || (!onFlag && between.some(({ acquires }) => acquires)))
     return { result: 'doubt', doubt: { kind: 'handshake', name } };
   const handshake = onFlag ?? between[0];
+  // A callee that waits inside its own worksharing loop has the mark already.
+  if (handshake?.spin.inCallee && workAt(team!, handshake.flag)?.inCallee)
+    return { result: 'doubt', doubt: { kind: 'handshake', name } };
   if (handshake && (!onFlag || onFlag.isFlushed))
     return { ...race, proviso: { kind: 'handshake', flag: objectName(handshake.flag.location) } };
 

@@ -234,8 +234,7 @@ export class RaceSearch {
       if ([...this.tallies.values()].some(({ races }) => races.has(key)))
         return void (tally.doubt ??= { kind: 'handshake', name });
     }
-    // One fact that is missing needs one mark for each array.
-    if (proviso && [...tally.races.values()].some((other) => restsOnSameFact(other, proviso, name))) return;
+    if (proviso && [...tally.races.values()].some((other) => isSaidBy(other, proviso, name))) return;
     if (!proviso || !known) tally.races.set(key, { source, sink, parting, example, proviso });
   }
 
@@ -262,8 +261,10 @@ export class RaceSearch {
   }
 }
 
-const restsOnSameFact = (race: DataRace, proviso: Proviso, name: string): boolean =>
-  race.proviso?.kind === proviso.kind &&
-  (proviso.kind !== 'conditions' || JSON.stringify(race.proviso) === JSON.stringify(proviso)) &&
-  objectName((race.source.isWrite ? race.source : race.sink).location) === name &&
-  proviso.kind !== 'called-by-team';
+/** A fact that is missing needs one mark. So does an array that may race, unless there is another fact to state about it. */
+function isSaidBy({ source, sink, proviso: said }: DataRace, proviso: Proviso, name: string): boolean {
+  if (proviso.kind === 'conditions' && said?.kind === 'conditions')
+    return JSON.stringify(said) === JSON.stringify(proviso);
+  const isSameObject = objectName((source.isWrite ? source : sink).location) === name;
+  return isSameObject && proviso.kind !== 'called-by-team' && proviso.kind !== 'conditions';
+}
