@@ -456,3 +456,120 @@ void impure_recursion(void) { // race: calls
   #pragma omp parallel for
   for (int i = 0; i < N; i++) a[i] = counting_fact(i % 10);
 }
+void stop_before_taskwait(int n) { // none
+int k, i, j;
+#pragma omp parallel
+#pragma omp single nowait
+ for (k=0;k<n;k++) {
+   s = a[k];
+   for (i=k+1;i<n;i++)
+     #pragma omp task firstprivate(i)
+     { a[i] = 1; }
+   if (s > 100) exit(1);
+   #pragma omp taskwait
+ }
+}
+void stop_in_task(int n) { // none
+#pragma omp parallel
+#pragma omp single nowait
+ for (int k=0;k<n;k++) {
+   s = a[k];
+   for (int i=k+1;i<n;i++)
+     #pragma omp task firstprivate(i)
+     { if (a[i] < 0) exit(1); a[i] = 1; }
+   #pragma omp taskwait
+ }
+}
+void stop_before_barrier(int n) { // none
+#pragma omp parallel
+ {
+  for (int k=0;k<n;k++) {
+   #pragma omp master
+   a[0] = k;
+   if (s > k) exit(1);
+   #pragma omp barrier
+   double x = a[0];
+   for (int j = 0; j < k; j++) if (s > j) exit(1);
+   #pragma omp barrier
+  }
+ }
+}
+void break_before_barrier(int n) { // none
+#pragma omp parallel
+ {
+  for (int k=0;k<n;k++) {
+   #pragma omp master
+   a[0] = k;
+   #pragma omp barrier
+   double x = a[0];
+   if (x > 3) break;
+   #pragma omp barrier
+  }
+ }
+}
+void break_skips_barrier(int n) { // proven
+#pragma omp parallel
+ {
+  for (int k=0;k<n;k++) {
+   #pragma omp master
+   a[0] = k;
+   #pragma omp barrier
+   double x = a[0];
+   if (a[1] > 3) break;
+   #pragma omp barrier
+  }
+  #pragma omp master
+  a[0] = 0;
+ }
+}
+void stop_skips_nothing(int n) { // none
+#pragma omp parallel
+ {
+  for (int k=0;k<n;k++) {
+   #pragma omp master
+   a[0] = k;
+   #pragma omp barrier
+   double x = a[0];
+   if (a[1] > 3) exit(1);
+   #pragma omp barrier
+  }
+  #pragma omp master
+  a[0] = 0;
+ }
+}
+void converges_with_break(int n) { // none
+ double err = 1; int done = 0;
+#pragma omp parallel
+ {
+  while (1) {
+   #pragma omp single
+   err = 0;
+   #pragma omp for reduction(+:err)
+   for (int i = 0; i < n; i++) err += a[i];
+   if (err < 1e-6) break;
+   #pragma omp barrier
+  }
+ }
+}
+void stop_before_ordered(int n) { // none
+   #pragma omp parallel for ordered
+   for (int i = 1; i < n; i++) {
+     a[i] = i;
+     if (i > s) exit(1);
+     #pragma omp ordered
+     printf("%f", a[i-1]);
+   }
+}
+void ranges_by_argument(int n, int lo, int hi, int mid) { // not proven
+   #pragma omp parallel sections
+   {
+   #pragma omp section
+   for (int i = lo; i < mid; i++) a[i] = 0;
+   #pragma omp section
+   for (int i = hi; i < n; i++) a[i] = 0;
+   }
+}
+void periodic_rows(int n, int w, int h) { // not proven
+   #pragma omp parallel for
+   for (int j = 0; j < w; j++) { a[j] = a[(h-2)*w + j]; a[(h-1)*w + j] = a[w + j]; }
+}

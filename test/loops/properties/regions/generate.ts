@@ -58,7 +58,11 @@ export function generate(choose: Choose): Node[] {
       };
     });
     if (!variables.includes('r'))
-      options.push(() => ({ kind: 'rounds', body: body({ isCollective, variables: withIndex('r') }) }));
+      options.push(() => {
+        const own = body({ isCollective, variables: withIndex('r') });
+        if (choose(3) === 0) own.splice(choose(own.length + 1), 0, { kind: 'break' });
+        return { kind: 'rounds', body: own };
+      });
     if (!isExclusive) {
       const exclusive = () => body({ isExclusive: true });
       options.push(() =>

@@ -36,6 +36,7 @@ export function racesOf(region: Node[], size: number, choose: Choose): SeenRace[
   const memory = new Map<string, number>();
   const phase = { past: 0n };
   const shares = new Map<number, { owners: number[]; ordered: { past: bigint }; next: number }>();
+  const done = Array.from({ length: ROUNDS }, () => choose(3) === 0);
   let taskCount = 0;
 
   function touch(task: Task, node: Node, cell: string, isWrite: boolean, ...guards: string[]): number {
@@ -140,7 +141,13 @@ export function racesOf(region: Node[], size: number, choose: Choose): SeenRace[
           if (valueOf(task, node, node.test) === node.equals) yield* run(task, node.body);
           break;
         case 'rounds':
-          for (values.r = 0; values.r < ROUNDS; values.r++) yield* run(task, node.body);
+          for (values.r = 0; values.r < ROUNDS; values.r++) {
+            const end = done[values.r] ? node.body.findIndex(({ kind }) => kind === 'break') : -1;
+            yield* run(task, end < 0 ? node.body : node.body.slice(0, end));
+            if (end >= 0) break;
+          }
+          break;
+        case 'break':
           break;
         case 'masked':
           if (values.me === 0) yield* run(task, node.body);

@@ -21,7 +21,8 @@ export type Schedule = 'static' | 'static, 1' | 'static, 2' | 'dynamic' | 'dynam
 export type Node =
   | { kind: 'read' | 'write' | 'update' | 'atomic'; cell: Cell }
   | { kind: 'set'; name: 'p' | 'k'; value: Sum }
-  | { kind: 'ticket' | 'barrier' }
+  /** `break` stands directly in `rounds`, and an input says in which rounds it is taken. */
+  | { kind: 'ticket' | 'barrier' | 'break' }
   | { kind: 'taskwait'; dependences: Dependence[] }
   | { kind: 'if'; test: Sum; equals: number; body: Node[] }
   | { kind: 'rounds' | 'masked' | 'taskgroup' | 'locked' | 'taskloop' | 'ordered'; body: Node[] }
@@ -37,7 +38,7 @@ export const ROUNDS = 3;
 /** The region as C, and the line of each node. It stands in a loop for one thread, which gets the verdict of what is in no other. */
 export function print(region: Node[]) {
   const lines = [
-    'int a[1000], b[1000], s; omp_lock_t lock;',
+    'int a[1000], b[1000], s, done[3]; omp_lock_t lock;',
     'void f(void) {',
     'int k = 0;',
     '#pragma omp parallel for num_threads(1)',
@@ -72,6 +73,8 @@ export function print(region: Node[]) {
         return lines.push(`${node.name} = ${sum(node.value)};`);
       case 'ticket':
         return lines.push('p = k++;');
+      case 'break':
+        return lines.push('if (done[r]) break;');
       case 'barrier':
         return lines.push('#pragma omp barrier');
       case 'taskwait':

@@ -80,6 +80,8 @@ export interface LoopInstance {
   predicted: Set<Base>;
   entryGuard: Guard;
   bodyGuard: Guard;
+  /** When an iteration runs to its end, and does not jump out. */
+  endGuard: Guard;
   /** The values on entry of the scalars that it changes. */
   initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */

@@ -172,6 +172,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     predicted: new Set(),
     entryGuard: state.guard,
     bodyGuard: state.guard,
+    endGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
     get fixedValues() {
       return new Map([...lastValues].filter(([base]) => !changing.includes(base)));
@@ -205,6 +206,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
   });
   instance.exits = exits.map(({ state: { guard }, span, frame }) => ({ guard, span, isStop: frame === null }));
   lastValues = end.values;
+  instance.endGuard = end.guard;
   instance.end = walk.clock++;
   walk.loop = parent;
 }

@@ -33,7 +33,9 @@ export function notInOrder(
     return ALWAYS_UNORDERED;
   const passes = ({ guard, loop }: Construct, access: Access): Formula => {
     if (loop && !nestOf(access.loop).includes(loop)) return FALSE;
-    return encloses(guard, access.guard) ? TRUE : formulaBelow(commonAncestor(guard, access.guard), guard);
+    // An iteration that does not run to its end stops the program.
+    const isSure = encloses(guard, access.guard) || (loop === work.loops.at(-1) && encloses(guard, loop!.endGuard));
+    return isSure ? TRUE : formulaBelow(commonAncestor(guard, access.guard), guard);
   };
   const blocks = own.filter(({ body }) => body.length > 0);
   const ends = or(...blocks.filter(({ end }) => earlier.time < end).map((block) => passes(block, earlier)));

@@ -58,6 +58,7 @@ export function noWaitAcross(
     [start, second],
   ] as const) {
     for (const point of during(waits.points, range)) {
+      if (range === rest && isInEach(point, round)) return ORDERED;
       const open = notPassed(point, side);
       if (open.may === FALSE) return ORDERED;
       parts.push(range === rest ? open : inSecond(pair, open));
@@ -72,6 +73,9 @@ export function noWaitAcross(
       : inside.some((point) => isInEach(point, round))
         ? exactly(isNext)
         : unsure('skipped-wait', isLater, isNext);
+  // There is a later iteration only if the first one's does not jump out.
+  const waitsLater = during(waits.points, rest).length > 0;
+  if (waitsLater) parts.push(exactly(formulaBelow(commonAncestor(round.endGuard, first.guard), round.endGuard)));
   const ends = [leaves(waits, first, round.depth), inSecond(pair, enters(waits, second, round.depth))];
   return both(...parts, apart, ...ends, noneHidden(waits, rest), noneHidden(waits, start));
 }
@@ -87,16 +91,22 @@ export const inSecond = (pair: ExecutionPair, { may, sure, uncertainty }: Unorde
 const noneHidden = ({ hidden }: Waits, range: { start: number; end: number }): Unordered =>
   during(hidden, range).length > 0 ? unsure('hidden-wait') : ALWAYS_UNORDERED;
 
-/** Whether every iteration of the loop passes the point. */
+/** Whether every iteration that runs to the end of the loop's body passes the point. */
 const isInEach = (point: Position, loop: LoopInstance): boolean =>
-  point.loop === loop && guardsBelow(loop.bodyGuard, point.guard).every(({ formula }) => formula === TRUE);
+  point.loop === loop &&
+  guardsBelow(commonAncestor(point.guard, loop.endGuard), point.guard).every(({ formula }) => formula === TRUE);
 
 /** When an execution that is at `side` does not pass the point. If that is in a loop of its own, its first iteration does not. */
 function notPassed(point: Position, side: Position): Unordered {
   const loops = nestOf(point.loop).slice(sharedDepth(point, side));
   if (loops.length === 0 && encloses(point.guard, side.guard)) return ORDERED;
   const passes = formulaBelow(commonAncestor(point.guard, side.guard), point.guard);
-  if (loops.length === 0) return exactly(not(passes));
+  if (loops.length === 0) {
+    // A thread that ends the program lets no other past the point.
+    const stops = (point.loop?.exits ?? []).filter(({ isStop }) => isStop);
+    const goesOn = stops.map(({ guard }) => not(formulaBelow(commonAncestor(guard, side.guard), guard)));
+    return exactly(and(not(passes), ...(side.time < point.time ? goesOn : [])));
+  }
   const isSkipped = not(formulaBelow(commonAncestor(loops[0].entryGuard, side.guard), loops[0].entryGuard));
   return unsure(
     'skipped-wait',

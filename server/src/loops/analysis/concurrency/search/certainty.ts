@@ -125,6 +125,7 @@ function anchorOf({ pair: { fork, depth, model }, source, sink }: Suspects): Loo
     predicted: new Set(),
     entryGuard: guard,
     bodyGuard: guard,
+    endGuard: guard,
     initialValues: new Map(),
     fixedValues: new Map(),
     presumed: new Map(),
@@ -218,6 +219,21 @@ function provisoOf(
       (unknown) => !pair.varies(unknown) && !ends.has(unknown) && !/counter|defined/.test(symbols.info(unknown).origin),
     );
   if (offset !== undefined) return { kind: 'offset', name: symbols.info(offset).name };
+
+  // So is a loop from `middle`, beside one that ends at `half`.
+  const [own, other] = accesses.map(({ loop }) => counted.filter((each) => nestOf(loop).includes(each)));
+  const startsApart = (loops: LoopInstance[], others: LoopInstance[], access: Access): Unknown[] => {
+    const named = pair.determinants([
+      ...others.flatMap(({ first, last }) => [first, last ?? first]),
+      ...indicesOf(access.location),
+    ]);
+    const starts = pair.determinants(loops.filter((loop) => !others.includes(loop)).map(({ first }) => first));
+    return [...starts].filter(
+      (each) => !named.has(each) && !pair.varies(each) && symbols.info(each).origin === 'input',
+    );
+  };
+  const [start] = [...startsApart(own, other, sink), ...startsApart(other, own, source)];
+  if (start !== undefined) return { kind: 'offset', name: symbols.info(start).name };
 
   // A test on what was not followed may be how the threads pick one of themselves.
   const tested = [...pair.determinants(guards)].filter(pair.varies);
