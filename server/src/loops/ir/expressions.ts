@@ -141,10 +141,18 @@ export type Expression =
   | { kind: 'guess'; text: string; operand: Expression }
   /** The program's own claim that the condition holds here, as in `assert`. It is no exit. */
   | { kind: 'assume'; operand: Expression; span: Span }
-  /** The OpenMP run-time library. `operand` is the address of the lock. */
+  /** The OpenMP run-time library. `operand` is the address of the lock, or the size that later teams are to have. */
   | {
       kind: 'runtime';
-      operation: 'thread-number' | 'team-number' | 'thread-count' | 'lock' | 'unlock';
+      operation:
+        | 'thread-number'
+        | 'team-number'
+        | 'thread-count'
+        | 'in-parallel'
+        | 'max-threads'
+        | 'set-threads'
+        | 'lock'
+        | 'unlock';
       operand?: Expression;
       span: Span;
     }

@@ -151,7 +151,7 @@ void k_serial(Vec v, int n) { // not proven
   Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::Serial>(1, n), KOKKOS_LAMBDA(int i) { v(i) = v(i - 1); });
 }
 struct Shift { Vec v; KOKKOS_INLINE_FUNCTION void operator()(int i) const { v(i) = v(i + 1); } };
-void k_functor(Vec v, int n) { // not proven
+void k_functor(Vec v, int n) { // proven
   Kokkos::parallel_for(n, Shift{v});
 }
 void k_team(Vec v, int n) { // not proven

@@ -573,3 +573,79 @@ void periodic_rows(int n, int w, int h) { // not proven
    #pragma omp parallel for
    for (int j = 0; j < w; j++) { a[j] = a[(h-2)*w + j]; a[(h-1)*w + j] = a[w + j]; }
 }
+void in_parallel(int n) { // none
+  #pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+    if (omp_in_parallel()) {
+      #pragma omp atomic
+      s += 1;
+    } else s += 1;
+  }
+}
+void set_one(int n) { // none
+  omp_set_num_threads(1);
+  #pragma omp parallel for
+  for (int i = 0; i < n; i++) s += 1;
+}
+void teams_no_red(int n) { // proven: on `teams`
+  double t = 0;
+  #pragma omp target teams map(t)
+  #pragma omp distribute parallel for reduction(+: t)
+  for (int i = 0; i < n; i++) t += a[i];
+}
+void fixed_stride(int n) { // none
+  omp_set_num_threads(4);
+  #pragma omp parallel
+  for (int i = omp_get_thread_num(); i < n; i += 4) a[i] = 0;
+}
+void param_stride(int n, int T) { // none
+  omp_set_num_threads(T);
+  #pragma omp parallel
+  for (int i = omp_get_thread_num(); i < n; i += T) a[i] = 0;
+}
+void two_threads(void) { // none
+  omp_set_num_threads(2);
+  #pragma omp parallel
+  if (omp_get_thread_num() == 0) s = 1; else k = 1;
+}
+void stride_from_caller(int n, int T) { // possible: size of the team
+  #pragma omp parallel
+  for (int i = omp_get_thread_num(); i < n; i += T) a[i] = 0;
+}
+void producer(int n) { // not proven
+  #pragma omp parallel sections
+  {
+    #pragma omp section
+    for (int i = 0; i < n; i++) { a[i] = i;
+      #pragma omp critical
+      cnt = i + 1; }
+    #pragma omp section
+    for (int i = 0; i < n; ) { int t;
+      #pragma omp critical
+      t = cnt;
+      while (i < t) s += a[i++]; }
+  }
+}
+void lock_all(int n) { // unknown
+  static omp_lock_t locks[2];
+  #pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < 2; j++) omp_set_lock(&locks[j]);
+    s += 1;
+    for (int j = 0; j < 2; j++) omp_unset_lock(&locks[j]);
+  }
+}
+void size_before_the_team(int n) { // possible: omp_get_num_threads
+  int step = omp_get_num_threads();
+  #pragma omp parallel
+  for (int i = omp_get_thread_num(); i < n; i += step) a[i] = 0;
+}
+void written_for_two(void) { // possible: num_threads
+  #pragma omp parallel
+  if (omp_get_thread_num() == 0) s = 1; else k = 1;
+}
+void size_set_on_one_path(int n, int serial) { // proven
+  if (serial) omp_set_num_threads(1);
+  #pragma omp parallel for
+  for (int i = 0; i < n; i++) s += 1;
+}

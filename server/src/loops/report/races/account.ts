@@ -33,7 +33,8 @@ export type Proviso =
   | { kind: 'idle-write'; unless: string }
   | { kind: 'same-rows'; name: string }
   | { kind: 'handshake'; flag: string }
-  | { kind: 'offset'; name?: string }
+  | { kind: 'larger-team' }
+  | { kind: 'offset' | 'team-step'; name?: string }
   | {
       kind:
         | 'index-arrays'
@@ -67,6 +68,7 @@ export type PlainCure =
   | 'copy-or-taskwait'
   | 'two-leagues'
   | 'two-regions'
+  | 'reduce-on-teams'
   | 'own-state'
   | 'one-queue'
   | 'atomic-or-two-leagues'

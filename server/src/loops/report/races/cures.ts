@@ -8,6 +8,7 @@ const PLAIN: Record<PlainCure, string> = {
   taskwait: 'Put a `taskwait` before the second access.',
   'copy-or-taskwait': 'Give the task a copy with `firstprivate(NAME)`, or put a `taskwait` before the second access.',
   'two-leagues': 'Teams do not wait for each other: use two `teams` constructs.',
+  'reduce-on-teams': 'Put the same `reduction` on `teams`.',
   'two-regions': 'Give each loop a `parallel` construct of its own.',
   'one-queue': 'Put both loops in one `async` queue, or a `wait` between them.',
   'atomic-or-two-leagues': 'Use `atomic`, or two `teams` constructs.',

@@ -57,6 +57,10 @@ function provisoText(proviso: Proviso): string {
       return `depending on ${proviso.name ? `\`${proviso.name}\`` : 'an offset'}`;
     case 'implicit-copy':
       return 'if the task uses the value that it copies';
+    case 'larger-team':
+      return 'if the team has that many threads';
+    case 'team-step':
+      return `unless ${proviso.name ? `\`${proviso.name}\`` : 'the step'} is the size of the team`;
     case 'several-gangs':
       return 'if different gangs run them';
     case 'unseen-wait':
@@ -95,6 +99,10 @@ function factFor(proviso: Proviso): string | undefined {
       return `The sure way to wait is to read and write \`${proviso.flag}\` with \`atomic seq_cst\`.`;
     case 'offset':
       return 'If its value keeps them apart, state its range with `tokenloop: assume`.';
+    case 'larger-team':
+      return 'If the code is written for fewer, say so with `num_threads`.';
+    case 'team-step':
+      return 'Step by what `omp_get_num_threads()` gives inside the region.';
     case 'other-counts':
       return 'If they have, write their bounds alike. If not, take `nowait` off the earlier loop.';
     case 'index-arrays':

@@ -57,6 +57,8 @@ function cureInPhase(
   const { runners, pair } = race.parting;
   const ending = first?.name === 'section' && first.parent !== second?.parent ? first.parent! : first;
   if (ending && hasClause(ending, 'nowait')) return { kind: 'drop-nowait', isLoop: ending.loops.length > 0 };
+  if (runners === 'teams' && source === sink && trace.byClause.get(source)?.clause?.name === 'reduction')
+    return { kind: 'reduce-on-teams' };
   if (runners === 'teams' && first) return { kind: 'two-leagues' };
   const repeated = constructsAround(source, pair.fork).find(
     (each) => each.loops.length > 0 && contains(each, sink.time),

@@ -25,7 +25,9 @@ export function notExcluded(context: Concurrency, parting: Parting, first: Acces
   if ([first, second].every((access) => atomic.has(access) || access.location.synchronised)) return ORDERED;
   if (keepsTextOrder(parting) && first.time < second.time) return ORDERED;
   const isCopying = (access: Access): boolean => byClause.has(access) && sharersOf(constructOf(access)!) === pair.fork;
-  if (cause.kind === 'same-phase' && isCopying(first) && isCopying(second)) {
+  // `distribute` takes no `reduction`, so each team combines its own share into the variable (17.2).
+  const isEachTeams = constructOf(first)?.name === 'distribute' && byClause.get(first)?.clause?.name === 'reduction';
+  if (cause.kind === 'same-phase' && isCopying(first) && isCopying(second) && !isEachTeams) {
     // One construct orders its own copying (5.4.5, 5.5.6). Two combine into one variable under the same lock, in practice.
     if (first.region === second.region && !cause.round) return ORDERED;
     if ([first, second].every((access) => byClause.get(access)!.clause?.name === 'reduction'))

@@ -92,6 +92,8 @@ export const hasClause = ({ directive }: Construct, name: string): boolean =>
 
 /** Each thread of the region starts with a team of its own, of one thread unless it is `parallel`. */
 const STARTS_TEAM = ['parallel', 'teams', 'target', 'caller'];
+/** The constructs that number those who run them. */
+export const TEAMS = ['parallel', 'teams', 'caller'];
 const WORKSHARING = ['for', 'sections', 'single', 'workshare', 'scope'];
 
 /** The construct whose threads meet this one. */

@@ -3,19 +3,9 @@ import { type Directive, type Expression, INT, NOWHERE, type Statement, type Typ
 import { and, atLeast, equal, less, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
 import { narrowed } from '../../model/guards';
-import {
-  type Base,
-  indicesOf,
-  isPointer,
-  isRegister,
-  type Location,
-  shapeKey,
-  type Value,
-} from '../../model/locations';
-import { type LoopInstance, nestOf } from '../../model/routine-model';
-import { evaluate } from '../../walk/expressions';
-import { releaseLock, takeLock } from '../../walk/locks';
-import { advanceAll, targetsOf } from '../../walk/pointers';
+import { type Base, indicesOf, isPointer, isRegister, type Location, type Value } from '../../model/locations';
+import { nestOf } from '../../model/routine-model';
+import { advanceAll } from '../../walk/pointers';
 import type { Threading } from '../../walk/regions';
 import { execute } from '../../walk/statements';
 import type { Frame, Walk } from '../../walk/walk';
@@ -30,10 +20,12 @@ import {
   endsInBarrier,
   isExclusive,
   isTask,
+  TEAMS,
   type ThreadedTrace,
 } from './constructs';
 import { cellKey, type Contention } from './contention';
 import { copyIn, copyOut, makeCopy, needsCopy, planCopy, type PlannedCopy } from './copies';
+import { Runtime } from './runtime';
 import { isOwnObject, variationAt } from './variation';
 
 type Region = Statement & { kind: 'region' };
@@ -44,7 +36,6 @@ const CALLER = marker('caller');
 /** Stands around the body of a loop that is dealt out, so that the walk comes back here as each iteration starts. */
 const ITERATION = marker('iteration');
 
-const TEAMS = ['parallel', 'teams', 'caller'];
 const LOOPS = ['for', 'distribute', 'taskloop', 'loop', 'simd'];
 /** One thread runs all of the body, before the barrier that lets the others see what it did. */
 const ONE_THREAD = ['single', 'master', 'masked', 'section'];
@@ -64,8 +55,7 @@ export class ThreadedRun implements Threading {
     tickets: [],
   };
   private copies: { frame: Frame; copy: Copy }[] = [];
-  private readonly takings: { shape: string; loop: LoopInstance | null }[] = [];
-  private threadCount?: Polynomial;
+  private readonly runtime = new Runtime(this.trace);
 
   /** `isOrphaned`: the routine has constructs that bind to the team of its caller. */
   constructor(
@@ -108,45 +98,10 @@ export class ThreadedRun implements Threading {
     return isExcluding && this.isShared(walk, location.base) ? walk.markUnique(walk.anyValue('lost', type)) : undefined;
   }
 
-  callRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
-    if (operation === 'lock' || operation === 'unlock') {
-      const targets = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
-      if (operation === 'unlock') {
-        const held = walk.state.locks ?? [];
-        const shapes = targets.map(({ location }) => shapeKey(location));
-        if (walk.recording && !held.some(({ location }) => shapes.includes(shapeKey(location)))) {
-          const taking = this.takings.findLast(({ shape }) => shapes.includes(shape));
-          if (taking?.loop && !nestOf(walk.loop).includes(taking.loop))
-            this.trace.keptLocks.push({ start: taking.loop.start, end: walk.clock++ });
-          else this.trace.strayReleases.push(walk.clock++);
-        }
-        releaseLock(walk, targets, span);
-      } else {
-        const taken = targets.map(({ when, location }) => ({ when, location: { ...location } }));
-        for (const { location } of taken) this.trace.lockTimes.set(location, walk.clock++);
-        if (walk.recording)
-          this.takings.push(...taken.map(({ location }) => ({ shape: shapeKey(location), loop: walk.loop })));
-        takeLock(walk, taken);
-        this.acquire(walk);
-      }
-      return Polynomial.ZERO;
-    }
-    const around = constructsAround(walk);
-    const owner =
-      operation === 'team-number'
-        ? around.find(({ name }) => name === 'teams')
-        : around.find(
-            ({ name, number }) => name === 'teams' || (operation === 'thread-count' ? TEAMS.includes(name) : number),
-          );
-    if (owner) owner.isNumberUsed = true;
-    if (operation === 'thread-count') return owner?.size ?? this.defaultSize(walk);
-    if (operation === 'thread-number' && owner?.name === 'teams') return Polynomial.ZERO;
-    const name = operation === 'team-number' ? 'team' : 'thread';
-    return owner?.number ?? walk.symbols.intern(name, 'input', { name, range: { min: 0n, max: null } });
-  }
-
-  private defaultSize({ symbols }: Walk): Polynomial {
-    return (this.threadCount ??= symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));
+  callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value {
+    const result = this.runtime.call(walk, call);
+    if (call.operation === 'lock') this.acquire(walk);
+    return result;
   }
 
   private newConstruct(walk: Walk, name: string, { directive, body }: Region, evaluated: Evaluated): Construct {
@@ -256,7 +211,7 @@ export class ThreadedRun implements Threading {
     const team = this.teamAround(walk);
     if (TEAMS.includes(name)) {
       const size = clausesNamed(construct, name === 'teams' ? 'num_teams' : 'num_threads')[0]?.value;
-      construct.size = size ?? (name === 'teams' ? undefined : this.defaultSize(walk));
+      construct.size = size ?? (name === 'teams' ? undefined : this.runtime.defaultSize(walk));
       this.forgetThreadPrivates(walk, construct);
     }
     if (TEAMS.includes(name) || name === 'task' || name === 'taskloop') {

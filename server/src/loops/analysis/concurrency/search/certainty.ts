@@ -1,5 +1,5 @@
 // Tests two accesses that may run at once for a collision, and says how sure it is of one.
-import { and, atLeast, type Formula, holds, or, polynomialsOf, TRUE, unknownsOf } from '../../../math/formula';
+import { and, atLeast, equal, type Formula, holds, or, polynomialsOf, TRUE, unknownsOf } from '../../../math/formula';
 import { Polynomial, type Unknown } from '../../../math/polynomial';
 import type { Doubt, Proviso } from '../../../report/races';
 import { type Collision, findCollision, uniqueAmong } from '../../dependences/collision';
@@ -9,6 +9,7 @@ import type { Example } from '../../dependences/witness';
 import { indicesOf, objectName } from '../../model/locations';
 import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
 import type { StatedFacts } from '../../stated-facts';
+import { clauseOf } from '../directives';
 import type { ExecutionPair } from '../parallel/pair';
 import type { Concurrency, Unordered } from '../parallel/parting';
 import { constructsAround } from '../run/constructs';
@@ -77,7 +78,16 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
   if (!isWitness(pair, example)) return inDoubt({ kind: 'too-hard', name });
   const oddInput: Proviso | undefined =
     ordinary.result === 'certain' ? undefined : { kind: 'negative-input', name: pair.symbols.info(negative!).name! };
-  return { result: 'race', example, proviso: provisoOf(context, suspects, differences) ?? oddInput };
+  // Code that names its threads may be written for a team whose size is set elsewhere.
+  const { size, isNumberUsed, directive } = pair.fork;
+  const needsLargerTeam = (): boolean =>
+    isNumberUsed === true &&
+    size?.asUnknown !== undefined &&
+    !clauseOf(directive, 'num_threads') &&
+    pair.determinants(polynomialsOf(example.formula)).has(size.asUnknown) &&
+    collide(and(unordered.sure, equal(size, 2n))).result === 'never';
+  const proviso = provisoOf(context, suspects, differences) ?? oddInput;
+  return { result: 'race', example, proviso: proviso ?? (needsLargerTeam() ? { kind: 'larger-team' } : undefined) };
 }
 
 /** Whether the thread's number, or what the thread keeps for itself, has a say in where the access goes. */
@@ -220,7 +230,17 @@ function provisoOf(
     );
   if (offset !== undefined) return { kind: 'offset', name: symbols.info(offset).name };
 
-  // So is a loop from `middle`, beside one that ends at `half`.
+  // `for (i = me; i < n; i += step)` is right if `step` is the size of the team.
+  const steps =
+    fork.isNumberUsed && fork.size
+      ? counted.flatMap(({ index, counter }) => index?.value?.coefficientOf(counter.asUnknown!) ?? [])
+      : [];
+  const step = [...pair.determinants(steps)].find(
+    (each) => !pair.varies(each) && symbols.info(each).origin === 'input' && !fork.size!.unknowns().has(each),
+  );
+  if (step !== undefined) return { kind: 'team-step', name: symbols.info(step).name };
+
+  // A loop that starts at `middle` may well follow on from one that ends at `half`.
   const [own, other] = accesses.map(({ loop }) => counted.filter((each) => nestOf(loop).includes(each)));
   const startsApart = (loops: LoopInstance[], others: LoopInstance[], access: Access): Unknown[] => {
     const named = pair.determinants([

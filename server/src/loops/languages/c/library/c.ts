@@ -213,6 +213,21 @@ const lock =
   ({ context, operands, span }) =>
     rvalue({ kind: 'runtime', operation, operand: valueOf(context, operands[0]), span }, C_INT, span);
 
+const asksRuntime =
+  (operation: (Expression & { kind: 'runtime' })['operation']): Handler =>
+  ({ span }) =>
+    rvalue({ kind: 'runtime', operation, span }, C_INT, span);
+
+const setThreads: Handler = ({ context, operands, span }) => {
+  const setting: Expression = {
+    kind: 'runtime',
+    operation: 'set-threads',
+    operand: valueOf(context, operands[0]),
+    span,
+  };
+  return action([effect('the OpenMP run-time library', [setting], irType(VOID), span)], span);
+};
+
 /** It takes the lock, or else does nothing and says so. */
 const tryLock: Handler = (call) => {
   const { name, span } = call;
@@ -312,16 +327,15 @@ const HANDLERS = handlerTable([
   ['difftime', 2, pureCall(DOUBLE)],
   ['clock_gettime', 2, usesState('the clock', C_INT, (at) => at === 1)],
   [[...STOPS].join(' '), 0, usesState('an exit from the program', VOID)],
-  ['omp_get_thread_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-number', span }, C_INT, span)],
-  [
-    'omp_get_num_threads omp_get_max_threads',
-    0,
-    ({ span }) => rvalue({ kind: 'runtime', operation: 'thread-count', span }, C_INT, span),
-  ],
-  ['omp_get_team_num', 0, ({ span }) => rvalue({ kind: 'runtime', operation: 'team-number', span }, C_INT, span)],
+  ['omp_get_thread_num', 0, asksRuntime('thread-number')],
+  ['omp_get_num_threads', 0, asksRuntime('thread-count')],
+  ['omp_get_max_threads', 0, asksRuntime('max-threads')],
+  ['omp_in_parallel', 0, asksRuntime('in-parallel')],
+  ['omp_set_num_threads', 1, setThreads],
+  ['omp_get_team_num', 0, asksRuntime('team-number')],
   ['omp_get_num_procs omp_get_num_teams', 0, positiveConstant],
   [
-    `omp_in_parallel omp_in_final omp_get_level omp_get_active_level omp_get_max_active_levels omp_get_dynamic
+    `omp_in_final omp_get_level omp_get_active_level omp_get_max_active_levels omp_get_dynamic
     omp_get_thread_limit omp_is_initial_device omp_get_default_device omp_get_initial_device omp_get_num_devices
     omp_get_num_places omp_get_place_num`,
     0,
@@ -331,7 +345,7 @@ const HANDLERS = handlerTable([
   ['omp_test_lock omp_test_nest_lock pthread_mutex_trylock', 1, tryLock],
   ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
   [
-    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_num_threads omp_set_dynamic omp_set_nested omp_set_max_active_levels',
+    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_dynamic omp_set_nested omp_set_max_active_levels',
     0,
     usesState('the OpenMP run-time library', VOID),
   ],

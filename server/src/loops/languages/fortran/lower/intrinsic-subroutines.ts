@@ -124,8 +124,13 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
     return scalar(unfollowed(WHOLE, span, operands), INTEGER);
   // These answer through their arguments.
   if (/^omp_get_(?:schedule|place_proc_ids|partition_place_nums|affinity_format)$/.test(name)) return undefined;
-  if (/^omp_get_(?:num|max)_threads$/.test(name))
-    return scalar({ kind: 'runtime', operation: 'thread-count', span }, INTEGER);
+  if (name === 'omp_get_num_threads') return scalar({ kind: 'runtime', operation: 'thread-count', span }, INTEGER);
+  if (name === 'omp_get_max_threads') return scalar({ kind: 'runtime', operation: 'max-threads', span }, INTEGER);
+  if (name === 'omp_in_parallel') return scalar({ kind: 'runtime', operation: 'in-parallel', span }, LOGICAL);
+  if (name === 'omp_set_num_threads' && operands.length === 1) {
+    const setting: Expression = { kind: 'runtime', operation: 'set-threads', operand: operands[0], span };
+    return scalar(effect('the settings of OpenMP', [setting], UNKNOWN, span), ANY);
+  }
   // These answers are the same throughout one region.
   if (/^omp_(?:get|in|is)_/.test(name))
     return scalar(pure(`${name} ${context.regions}`, operands, WHOLE, span), INTEGER);

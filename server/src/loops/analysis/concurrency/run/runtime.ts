@@ -1,0 +1,86 @@
+// What a thread gets from the OpenMP library: its number, the size of its team, and locks (18.2, 18.9).
+import { type Expression, INT, type Span } from '../../../ir';
+import { atLeast } from '../../../math/formula';
+import { Polynomial } from '../../../math/polynomial';
+import { encloses, type Guard } from '../../model/guards';
+import { type Pointer, shapeKey, type Value } from '../../model/locations';
+import { type LoopInstance, nestOf } from '../../model/routine-model';
+import { evaluate, evaluateNumber } from '../../walk/expressions';
+import { releaseLock, takeLock } from '../../walk/locks';
+import { targetsOf } from '../../walk/pointers';
+import type { Walk } from '../../walk/walk';
+import { constructsAround, TEAMS, type ThreadedTrace } from './constructs';
+
+const anySize = ({ symbols }: Walk): Polynomial =>
+  symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } });
+
+export class Runtime {
+  private readonly takings: { shape: string; loop: LoopInstance | null }[] = [];
+  /** The last call of `omp_set_num_threads`. */
+  private setting?: { size: Polynomial; guard: Guard };
+  private unsetSize?: Polynomial;
+  private sizeOfCallers?: Polynomial;
+
+  constructor(private readonly trace: ThreadedTrace) {}
+
+  /** That of a team with no `num_threads`. */
+  defaultSize(walk: Walk): Polynomial {
+    const { setting } = this;
+    return setting && encloses(setting.guard, walk.state.guard) ? setting.size : (this.unsetSize ??= anySize(walk));
+  }
+
+  call(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
+    if (operation === 'lock' || operation === 'unlock') {
+      const targets = operand ? targetsOf(walk, evaluate(walk, operand)) : [];
+      if (operation === 'lock') this.take(walk, targets);
+      else this.release(walk, targets, span);
+      return Polynomial.ZERO;
+    }
+    if (operation === 'set-threads') {
+      const size = evaluateNumber(walk, operand!);
+      // Inside a team it sets the size of the teams nested in it, until the team ends.
+      this.setting = walk.region ? undefined : { size, guard: walk.state.guard };
+      this.unsetSize = undefined;
+      return size;
+    }
+    const around = constructsAround(walk);
+    if (operation === 'in-parallel') {
+      const size = around.findLast(({ name }) => name === 'parallel' || name === 'caller')?.size;
+      const otherwise = walk.anyValue('input', INT);
+      return size ? walk.arithmetic.select(atLeast(size, 2n), Polynomial.ONE, otherwise) : otherwise;
+    }
+    const asksSize = operation === 'thread-count' || operation === 'max-threads';
+    const owner = around.find(
+      ({ name, number }) =>
+        name === 'teams' || (asksSize ? TEAMS.includes(name) : operation !== 'team-number' && number),
+    );
+    if (owner) owner.isNumberUsed = true;
+    // Before a team starts, `omp_get_num_threads` says nothing of its size.
+    if (operation === 'thread-count' && !owner) return (this.sizeOfCallers ??= anySize(walk));
+    if (asksSize) return owner?.size ?? this.defaultSize(walk);
+    if (operation === 'thread-number' && owner?.name === 'teams') return Polynomial.ZERO;
+    const name = operation === 'team-number' ? 'team' : 'thread';
+    return owner?.number ?? walk.symbols.intern(name, 'input', { name, range: { min: 0n, max: null } });
+  }
+
+  private take(walk: Walk, targets: Pointer): void {
+    const taken = targets.map(({ when, location }) => ({ when, location: { ...location } }));
+    for (const { location } of taken) {
+      this.trace.lockTimes.set(location, walk.clock++);
+      if (walk.recording) this.takings.push({ shape: shapeKey(location), loop: walk.loop });
+    }
+    takeLock(walk, taken);
+  }
+
+  private release(walk: Walk, targets: Pointer, span: Span): void {
+    const shapes = targets.map(({ location }) => shapeKey(location));
+    const isHeld = walk.state.locks?.some(({ location }) => shapes.includes(shapeKey(location)));
+    if (walk.recording && !isHeld) {
+      const loop = this.takings.findLast(({ shape }) => shapes.includes(shape))?.loop;
+      if (loop && !nestOf(walk.loop).includes(loop))
+        this.trace.keptLocks.push({ start: loop.start, end: walk.clock++ });
+      else this.trace.strayReleases.push(walk.clock++);
+    }
+    releaseLock(walk, targets, span);
+  }
+}
