@@ -147,3 +147,38 @@ test('updates that a leading dimension keeps apart are no reduction', () =>
       end do
     end`,
   ));
+
+test('a callee that is handed one block of an array stays in that block', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine add(block, s)
+      real block(2, 2)
+      s = block(1, 1) + block(2, 1) + block(1, 2) + block(2, 2)
+    end
+    subroutine whole(a)
+      real a(99), t(2, 2, 3)
+      do j = 1, 99 ! parallel: private t
+        t(:, :, 2) = a(j)
+        call add(t(1, 1, 2), a(j))
+      end do
+    end
+    subroutine shifted(a)
+      real a(99), t(2, 2, 3)
+      do j = 1, 99 ! carried: flow t
+        t(:, :, 2) = a(j)
+        call add(t(2, 1, 2), a(j))
+        t(1, 1, 3) = a(j)
+      end do
+    end`,
+  ));
+
+test('like terms cancel in a condition', () =>
+  checkLoops(
+    'c',
+    `
+    void f(double *a, int low, int n) {
+      for (int j = 0; j < 99; j++) // conditional: low >= -4
+        for (int i = low; i <= n; i++) a[j * (n + 5) + i] = 0;
+    }`,
+  ));

@@ -103,12 +103,21 @@ function strideCandidates({ space, loop, source, sink, subscripts }: CollisionPr
         const width = top && bottom && top.plus(bottom).plus(1n);
         if (!width || width.equals(Polynomial.ONE) || width.mentions(space.varies) || !canGrowWith(pitch, width))
           continue;
-        const widthText = space.symbols.describe(width);
-        if (widthText) offer(`${space.symbols.describe(pitch)} >= ${widthText}`, atLeast(pitch, width));
+        const [left, right] = withoutLikeTerms(pitch, width).map((side) => space.symbols.describe(side));
+        if (left && right) offer(`${left} >= ${right}`, atLeast(pitch, width));
       }
     }
   }
   return [...candidates.values()];
+}
+
+/** The sides of `left >= right`. Where they share terms, `n + 5 >= n - k + 1` becomes `k >= -4`. */
+function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
+  const slack = left.minus(right);
+  if (slack.terms.length === left.terms.length + right.terms.length) return [left, right];
+  const positive = slack.filter(({ coefficient }) => coefficient > 0n);
+  const greater = positive.isConstant ? positive : positive.minus(positive.constant);
+  return [greater, greater.minus(slack)];
 }
 
 /** Whether `stride >= width` is more than a way of saying that the rows are short, and is not settled either way. */

@@ -16,7 +16,7 @@ import { flatten } from './overlap';
 import { isSecond, PairSpace } from './pair-space';
 
 /** The writes further from a read than this many are left out, which costs only precision. */
-const MAX_COVERS = 24;
+const MAX_COVERS = 36;
 
 /**
  * The condition under which a read, if it happens, sees a value from before the current iteration of the loop at `depth`

@@ -22,8 +22,9 @@ export function grouped(conditions: Condition[]): Condition[] {
 /** Of `n >= 1` and `n >= 3`, or of `pitch >= w - 1` and `pitch >= w`, only the second need be said. */
 function withoutWeakerBounds(conditions: Condition[]): Condition[] {
   const bounds = conditions.map(({ text }) => {
-    const [, sides, sign = '+', margin = '0'] = /^(.+ >= .*?)(?:(?: ([-+]) |(?<=>= )(?=\d+$))(\d+))?$/.exec(text) ?? [];
-    return { sides, least: Number(sign + margin) };
+    const [, sides, sign = '+', margin = '0'] =
+      /^(.+ >= .*?)(?:(?: ([-+]) |(?<=>= )(?=-?\d+$))(-?\d+))?$/.exec(text) ?? [];
+    return { sides, least: Number(margin) * (sign === '-' ? -1 : 1) };
   });
   return conditions.filter((_, at) => {
     const { sides, least } = bounds[at];

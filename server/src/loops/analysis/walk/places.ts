@@ -21,7 +21,7 @@ import type { SectionCounter } from '../model/routine-model';
 import { evaluate, evaluateNumber } from './expressions';
 import type { Store } from './memory';
 import { nameAfter } from './paths';
-import { advance, selectValue, targetsOf } from './pointers';
+import { advance, advanceThroughRows, selectValue, targetsOf } from './pointers';
 import { only, type Walk } from './walk';
 
 const NO_LOCKS: Pointer = [];
@@ -113,7 +113,7 @@ function associatedElement(walk: Walk, place: Place, resolved: Resolved): Locati
     const { index, extent } = indexStep(walk, dimension, resolved);
     return (sum.isZero ? sum : sum.times(extent ?? walk.anyValue('lost', UNBOUNDED_INT))).plus(index);
   }, Polynomial.ZERO);
-  return start.approximate ? start : advance(walk, start, offset, { loose: true });
+  return start.approximate ? start : advanceThroughRows(walk, start, offset);
 }
 
 function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexStep {

@@ -1,5 +1,6 @@
 import { POINTER, UNBOUNDED_INT } from '../../ir';
 import { and, type Formula, not, TRUE } from '../../math/formula';
+import { floorDivide } from '../../math/integers';
 import { Polynomial } from '../../math/polynomial';
 import {
   FIRST_ELEMENT,
@@ -68,6 +69,26 @@ export function advance(walk: Walk, location: Location, offset: Polynomial, deta
   const { lower, extent, checked, movable, signed } = last;
   const step: IndexStep = { kind: 'index', index, lower, extent, checked, loose, movable, word, signed };
   return withPath(location, location.path.with(-1, Object.assign(step, details)));
+}
+
+/** Counts on from an element through the rows that follow, and gives the row and column where the ranges show them. */
+export function advanceThroughRows(walk: Walk, location: Location, offset: Polynomial): Location {
+  const path = [...advance(walk, location, offset, { loose: true }).path];
+  for (let at = path.length - 1; at > 0; at--) {
+    const [row, column] = [path[at - 1], path[at]];
+    if (row.kind !== 'index' || column.kind !== 'index' || !column.extent?.isConstant) break;
+    const length = column.extent.constant;
+    if (length <= 0n) break;
+    const part = column.index.filter(({ coefficient }) => coefficient % length !== 0n);
+    const { min, max } = walk.symbols.interval(part);
+    if (min === null || max === null || floorDivide(min, length) !== floorDivide(max, length)) break;
+    const index = part.minus(floorDivide(min, length) * length);
+    const rows = column.index.minus(index).dividedExactly(length)!;
+    path[at] = { ...column, index, loose: undefined };
+    if (rows.isZero) break;
+    path[at - 1] = { ...row, index: row.index.plus(rows), loose: true };
+  }
+  return withPath(location, path);
 }
 
 export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointer {

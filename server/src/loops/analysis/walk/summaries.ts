@@ -18,7 +18,7 @@ import {
 import type { Summary, SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol } from '../model/summary';
 import { branch, jump } from './paths';
 import { contentsAt, read, record, type Resolved, write } from './places';
-import { advance, identityOf, targetsOf } from './pointers';
+import { advance, advanceThroughRows, identityOf, targetsOf } from './pointers';
 import { obstruct } from './unseen';
 import { only, type Walk } from './walk';
 
@@ -98,7 +98,7 @@ class Binding {
     // An array parameter that was handed an element counts on from there, through the rows.
     if (!isPointedAt && steps[0]?.kind === 'index' && targets[0].location.path.at(-1)?.kind === 'index') {
       const offset = this.flattened(steps);
-      targets = each((location) => advance(walk, location, offset, { loose: true }));
+      targets = each((location) => advanceThroughRows(walk, location, offset));
     }
     for (const step of steps) {
       if (step.kind === 'follow') targets = targetsOf(walk, this.contents(targets, POINTER));
