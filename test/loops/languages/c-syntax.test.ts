@@ -104,3 +104,16 @@ test('a loop that a macro makes is known by its own index', async () => {
   );
   expect(loops.map(({ index }) => index)).toEqual(['j', 'turn']);
 });
+
+test('old-style definitions are read, whatever their result', () =>
+  checkLoops(
+    'c',
+    `
+    float **shifted(a, n, m) register n; float *a, m; {
+      for (int i = 1; i < n; i++) a[i] = a[i - 1] + m; // carried: distance 1
+    }
+    cleared(w, count, f) struct w *w; int (*f)(); {
+      int t[9];
+      for (int i = 0; i < count; i++) t[i] = i; // parallel
+    }`,
+  ));

@@ -77,3 +77,24 @@ test.each([
   );
   expect(loops.map(({ verdict }) => verdict === 'parallel')).toEqual([false]);
 });
+
+test('`delete` runs the destructor of one object, and `qsort` takes the address of an array', () =>
+  checkLoops(
+    'cpp',
+    `
+    int alive;
+    struct Cell { int v; ~Cell() { v = 0; } };
+    struct Counted { ~Counted() { alive = alive * 2; alive++; } };
+    int order(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+    void f(int n) {
+      int out[9];
+      for (int i = 0; i < 9; i++) { Cell *c = new Cell; delete c; out[i] = i; } // parallel
+      for (int i = 0; i < 9; i++) { Counted *c = new Counted; delete c; } // carried: flow alive
+      for (int i = 0; i < 9; i++) { Counted *c = new Counted[2]; delete[] c; } // unknown: destructor
+      for (int i = 0; i < 9; i++) { // parallel
+        int t[3] = {i, 2, 1};
+        qsort(&t, 3, sizeof(int), order);
+        out[i] = t[0];
+      }
+    }`,
+  ));

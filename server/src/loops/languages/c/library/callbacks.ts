@@ -21,7 +21,7 @@ import { discarded, valuesOf } from '../lower/expressions';
 import { callClosure, callHelper } from '../lower/lambdas';
 import { copiesAsBytes, needsNoConstructor } from '../lower/objects';
 import { addressOf, lvalue, pointee, rvalue, update, valueOf, type Operand } from '../model/operands';
-import { takeAddress } from '../lower/places';
+import { dereference, takeAddress } from '../lower/places';
 import { withTypedPointers } from '../lower/routines';
 import { chooseOverload } from '../names/overloads';
 import { CONSTRUCTOR } from '../model/scope';
@@ -247,7 +247,11 @@ export const ALGORITHMS_WITH_FUNCTIONS = handlerTable([
 
 export const quickSort: Handler = (call) => {
   const { context, operands, span } = call;
-  const base = withoutCast(operands[0]);
+  const given = withoutCast(operands[0]);
+  // `&array` is where its first element is.
+  const isWholeArray =
+    given.value?.kind === 'address' && given.value.place.kind === 'variable' && targetOf(given).kind === 'array';
+  const base = isWholeArray ? dereference(context, given, given.span) : given;
   const type = targetOf(base);
   const each = elementCount(valueOf(context, operands[2]), type, span);
   if (

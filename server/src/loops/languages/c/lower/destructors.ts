@@ -30,10 +30,13 @@ export const runsDestructor = (type: CType): boolean =>
   );
 
 /** As `runsDestructor`, with the classes out of view too. */
-const mayRunDestructor = (type: CType): boolean =>
-  runsDestructor(type) || someOwned(type, (part) => part.kind === 'unknown' && !part.plain);
+const mayRunDestructor = (type: CType): boolean => runsDestructor(type) || ownsUnseen(type);
 
-export const mayRunOnDelete = (target: CType): boolean => mayRunDestructor(target) || hasVirtualDestructor(target);
+const ownsUnseen = (type: CType): boolean => someOwned(type, (part) => part.kind === 'unknown' && !part.plain);
+
+/** Whether `delete` may run a destructor that is out of view or virtual, or one for each element of an array. */
+export const hidesDestructor = (target: CType, isArray: boolean): boolean =>
+  ownsUnseen(target) || hasVirtualDestructor(target) || (isArray && runsDestructor(target));
 
 /** Whether storing into such an object ends what it owned until then. */
 export const dropsObjects = (type: CType): boolean =>

@@ -1,10 +1,21 @@
-import { allocate, assign, opaque, read, sequence, ZERO, type Expression, type Place, type Span } from '../../../ir';
+import {
+  allocate,
+  assign,
+  type Expression,
+  INT,
+  opaque,
+  type Place,
+  read,
+  select,
+  sequence,
+  type Span,
+  ZERO,
+} from '../../../ir';
 import { section } from '../model/sections';
 import { extentOf, readSpecifiers } from '../names/declarators';
 import { decayed, pointerTo, type CType } from '../model/types';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import type { Context } from '../model/context';
-import { mayRunOnDelete } from './destructors';
 import { lowerArguments, lowerExpression } from './expressions';
 import { construct, initialise, isMadeOfValues, needsNoConstructor } from './objects';
 import {
@@ -22,6 +33,8 @@ import {
   valueOf,
   type Operand,
 } from '../model/operands';
+import { destroy, hidesDestructor, runsDestructor } from './destructors';
+import { truthOf } from '../model/arithmetic';
 
 export function lowerNew(context: Context, node: Node): Operand {
   if (child(node, 'placement')) return opaqueNode(context, 'placement `new`', node);
@@ -69,11 +82,27 @@ export function lowerDelete(context: Context, node: Node): Operand {
   const span = context.span(node);
   const operand = lowerExpression(context, namedChildren(node)[0]);
   const type = decayed(operand.type);
-  if (type.kind !== 'pointer' || mayRunOnDelete(type.target))
+  const isArray =
+    !context.readsOwnTokens ||
+    context.unit.tokens.slice(node.first, namedChildren(node)[0].first).some(({ text }) => text === '[');
+  if (type.kind !== 'pointer' || hidesDestructor(type.target, isArray))
     return unknownResult(context, context.withNote('the destructor that `delete` runs'), [operand], span);
   if (overloads(type.target, 'delete'))
     return unknownResult(context, 'the `operator delete` of the class', [operand], span);
-  return action(release(context, operand, span), span);
+  const steps: Expression[] = [];
+  const pointer = rvalue(repeatableValue(context, valueOf(context, operand), type, span, steps), type, operand.span);
+  if (!runsDestructor(type.target)) return action([...steps, ...release(context, pointer, span)], span);
+  // The destructor may change the variable that the pointer came from.
+  const kept = context.temporary(type, span);
+  const object = rvalue(read(kept), type, operand.span);
+  const ending = [
+    ...destroy(context, pointee(read(kept), ZERO, type.target, span), type.target),
+    ...release(context, object, span),
+  ];
+  return action(
+    [...steps, assign(kept, pointer.value!), select(truthOf(context, object), sequence([...ending, ZERO]), ZERO, INT)],
+    span,
+  );
 }
 
 /** A class's own allocator, such as a pool, need not be safe on threads. */

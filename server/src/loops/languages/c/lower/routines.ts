@@ -13,9 +13,9 @@ import {
   type CType,
   type Parameter,
 } from '../model/types';
-import { parameterNodes, readDeclarator, readParameter, readSpecifiers, readTypeName } from '../names/declarators';
+import { parameterNodes, readDeclarator, readParameter, readTypeName } from '../names/declarators';
 import { simpleName } from '../names/lookup';
-import { child, childOfType, childrenIn, namedChildren, type Node } from '../syntax/tree';
+import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { lowerExpression } from './expressions';
 import { construct, initialise, initialiseField } from './objects';
 import { storageOf, thisObject } from './places';
@@ -92,7 +92,7 @@ function lowerFunction(context: Context, { node, entity, isRetyped }: Definition
   const list = probe(context, () => readDeclarator(context, child(node, 'declarator'), VOID)).parameters;
   const parameters = isRetyped
     ? type.parameters.map((each) => addParameter(context, each.name ?? '(unnamed)', each.type))
-    : declareParameters(context, list, oldStyleTypes(context, node));
+    : declareParameters(context, list);
   context.resultType = type.result;
   if (record && entity.name === record.name)
     initialiseMembers(context, record, childOfType(node, 'field_initializer_list'), node);
@@ -107,13 +107,9 @@ function addParameter(context: Context, name: string, type: CType): VariableEnti
   return entity;
 }
 
-export function declareParameters(
-  context: Context,
-  list: Node | undefined,
-  oldStyle = new Map<string, CType>(),
-): VariableEntity[] {
+export function declareParameters(context: Context, list: Node | undefined): VariableEntity[] {
   return parameterNodes(list).map((node) => {
-    if (node.type === 'identifier') return addParameter(context, node.text, oldStyle.get(node.text) ?? C_INT);
+    if (node.type === 'identifier') return addParameter(context, node.text, C_INT);
     const { name, type } = readParameter(context, node);
     return addParameter(
       context,
@@ -121,16 +117,6 @@ export function declareParameters(
       node.type.startsWith('variadic') ? unknownType('...', false) : type,
     );
   });
-}
-
-/** The declarations between the parentheses and the body of `int f(a) double *a; {`. */
-function oldStyleTypes(context: Context, definition: Node): Map<string, CType> {
-  const declarators = definition.children
-    .filter(({ type }) => type === 'declaration')
-    .flatMap((each) =>
-      childrenIn(each, 'declarator').map((part) => readDeclarator(context, part, readSpecifiers(context, each), true)),
-    );
-  return new Map(declarators.map(({ name, type }) => [name?.text ?? '', type]));
 }
 
 /** What a constructor does before its body. */

@@ -3,6 +3,7 @@ import { clean, type CleanTokens } from './clean';
 import { typeNamesIn } from './render';
 import type { Chunk, Item } from './split';
 import { child, type Node, type Syntax } from './tree';
+import { withPrototype } from './old-style';
 
 /** A parsed top-level declaration. It outlives edits elsewhere, so its tokens keep the offsets of when it was made. */
 export interface Unit extends CleanTokens {
@@ -65,7 +66,7 @@ export class UnitCache {
 
   private parse(chunk: Chunk): Unit {
     const { cpp } = this.syntax;
-    const { tokens, pragmas, attributes } = clean(chunk.tokens, cpp);
+    const { tokens, pragmas, attributes } = clean(cpp ? chunk.tokens : withPrototype(chunk.tokens), cpp);
     const { exported, local } = typeNamesIn(tokens, cpp);
     const assumedTypes = new Map<string, boolean>();
     const isType = (name: string): boolean => {
