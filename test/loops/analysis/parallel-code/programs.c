@@ -649,3 +649,7 @@ void size_set_on_one_path(int n, int serial) { // proven
   #pragma omp parallel for
   for (int i = 0; i < n; i++) s += 1;
 }
+void coloured(int n, int c) { // possible
+  #pragma omp parallel for
+  for (int i = 1; i < n; i++) if (idx[i] == c) a[i] = a[i - 1];
+}

@@ -230,4 +230,83 @@ subroutine to_only_out(n, x) ! wrong-clause
     x(i) = i
   end do
 end
+subroutine conv(n) ! none
+  integer :: n, i, it
+  !$omp parallel private(it)
+  do it = 1, 100
+    !$omp single
+    s = 0
+    !$omp end single
+    !$omp do reduction(max:s)
+    do i = 1, n
+      s = max(s, a(i))
+    end do
+    if (s < 1e-6) exit
+    !$omp barrier
+  end do
+  !$omp end parallel
+end
+subroutine implied(n) ! none
+  integer :: n, i, k
+  !$omp parallel do
+  do i = 1, n
+    m(1:3, i) = [(real(k), k = 1, 3)]
+    write(*,*) (m(k,i), k = 1, 3)
+  end do
+end
+subroutine string_mode(n, x) ! not proven
+  integer :: n, i
+  character :: x
+  !$omp parallel
+  if (x == 'a') then
+    !$omp do
+    do i = 1, n
+      a(i) = 1
+    end do
+    !$omp end do nowait
+  end if
+  if (x == 'b') then
+    !$omp do
+    do i = 1, n
+      a(n+1-i) = 2
+    end do
+    !$omp end do nowait
+  end if
+  !$omp end parallel
+end
+subroutine real_mode(n, x) ! not proven
+  integer :: n, i
+  real :: x
+  !$omp parallel do
+  do i = 2, n
+    if (x > 0.0) a(i) = 1
+    if (x <= 0.0) b(i) = a(i-1)
+  end do
+end
+subroutine private_array(n) ! uninitialised-private
+  integer :: n, i
+  real :: c(3)
+  c = 2
+  !$omp parallel do private(c)
+  do i = 1, n
+    a(i) = c(1)
+  end do
+end
+subroutine flag_as_and(n, found) ! wrong-clause
+  integer :: n, i
+  logical :: found
+  !$omp parallel do reduction(.and.:found)
+  do i = 1, n
+    if (a(i) > 0) found = .true.
+  end do
+end
+subroutine setn(n) ! none
+  integer :: n, i
+  call omp_set_num_threads(4)
+  !$omp parallel
+  do i = omp_get_thread_num() + 1, n, 4
+    a(i) = 0
+  end do
+  !$omp end parallel
+end
 end module

@@ -39,6 +39,7 @@ export type Proviso =
       kind:
         | 'index-arrays'
         | 'tests'
+        | 'both-tests'
         | 'other-counts'
         | 'library'
         | 'hidden-lock'

@@ -11,7 +11,7 @@ export function describeDataRace({ variable, element, runners, acts, proviso, cu
     ...(proviso ? [provisoText(proviso)] : []),
   ];
   const remedy = describeCure(cure, variable, runners);
-  const isOpen = proviso?.kind === 'unsettled' || proviso?.kind === 'tests' || proviso?.kind === 'hidden-lock';
+  const isOpen = ['unsettled', 'tests', 'both-tests', 'hidden-lock'].includes(proviso?.kind ?? '');
   const advice = isOpen
     ? `Check whether they can meet. ${remedy.startsWith('If') ? remedy : `If so, ${remedy[0].toLowerCase()}${remedy.slice(1)}`}`
     : remedy;
@@ -61,6 +61,8 @@ function provisoText(proviso: Proviso): string {
       return 'if the team has that many threads';
     case 'team-step':
       return `unless ${proviso.name ? `\`${proviso.name}\`` : 'the step'} is the size of the team`;
+    case 'both-tests':
+      return 'if the tests around the two can hold together';
     case 'several-gangs':
       return 'if different gangs run them';
     case 'unseen-wait':

@@ -24,11 +24,20 @@ export function readsBeforeSet(context: Concurrency, construct: Construct): Clau
   const { model } = context;
   const { directive } = construct;
   return construct.copies.flatMap((copy): ClauseFault[] => {
-    if (!isScalar(copy) || copy.copiesIn || copy.isIndex || !copy.clause || copy.clause.name.endsWith('reduction'))
+    if (
+      copy.variable.synthetic ||
+      copy.copiesIn ||
+      copy.isIndex ||
+      !copy.clause ||
+      copy.clause.name.endsWith('reduction')
+    )
       return [];
     const uses = usesOf(context, copy);
     const writes = uses.filter(({ isWrite }) => isWrite);
     const read = uses.find(({ isWrite }) => !isWrite);
+    // Of an array, only that nothing sets any element is looked for. A record may set its members itself.
+    const isElement = read && read.location.path.length > 0 && read.location.path.every(({ kind }) => kind === 'index');
+    if (!isScalar(copy) && (writes.length > 0 || !isElement || read.type.kind === 'aggregate')) return [];
     const isNative = directive.dialect === 'prange' || directive.dialect === 'cython';
     if (!read || (!isNative && writes.some(({ time }) => time < read.time))) return [];
     const depth = (construct.loops[0] ?? construct.loop)?.depth ?? 0;

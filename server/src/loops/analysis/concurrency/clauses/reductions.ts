@@ -52,6 +52,13 @@ export function misfitReductions(context: Concurrency, construct: Construct): Cl
       const used = operatorAsWritten(model.semantics, wrong.update!, wrong.type);
       return [{ ...at(wrong), kind: 'wrong-operator', isCertain, listed: clause.modifier!, used }];
     }
+    // Each copy starts true under `&&`, so setting it true changes nothing.
+    const { truth } = OPERATORS[listed]!;
+    const isIdle = ({ stored }: Access): boolean => stored?.isConstant === true && stored.isZero === (truth === 'any');
+    if (LOGICAL.test(listed) && truth !== 'parity' && writes.length > 0 && writes.every(isIdle)) {
+      const used = operatorAsWritten(model.semantics, truth === 'any' ? '&&' : '||', writes[0].type);
+      return [{ ...at(writes[0]), kind: 'wrong-operator', isCertain: true, listed: clause.modifier!, used }];
+    }
     // Comparing with the greatest so far is how one is found, and `scan` is there to show partial results.
     if (!loop || !/^[-+*]$/.test(listed) || clause.qualifiers?.includes('inscan')) return [];
     const isLast = ({ guard, location, stored }: Access): boolean =>

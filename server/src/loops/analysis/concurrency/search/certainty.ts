@@ -7,12 +7,12 @@ import type { Overlap } from '../../dependences/overlap';
 import { isSecond } from '../../dependences/pair-space';
 import type { Example } from '../../dependences/witness';
 import { indicesOf, objectName } from '../../model/locations';
-import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
+import { type Access, type LoopInstance, nestOf } from '../../model/routine-model';
 import type { StatedFacts } from '../../stated-facts';
 import { clauseOf } from '../directives';
 import type { ExecutionPair } from '../parallel/pair';
 import type { Concurrency, Unordered } from '../parallel/parting';
-import { constructsAround } from '../run/constructs';
+import { provisoOf, undeclaredIn } from './provisos';
 
 export interface Suspects {
   pair: ExecutionPair;
@@ -188,111 +188,4 @@ function isWitness(pair: ExecutionPair, example: Example): boolean {
     return isSecond(unknown) ? pair.secondFormula(constraint) : constraint;
   });
   return holds(and(example.formula, ...definitions), (unknown) => valueOf(example, unknown));
-}
-
-function undeclaredIn({ symbols }: ExecutionPair, values: Polynomial[]): Proviso | undefined {
-  for (const unknown of symbols.behind(values)) {
-    const variable = symbols.info(unknown).loadedFrom?.location.base.variable;
-    if (variable?.undeclared !== undefined)
-      return { kind: 'undeclared', name: variable.name, note: variable.undeclared };
-  }
-  return undefined;
-}
-
-/** What a witness takes for granted, though the program may well see to it that it is never so. */
-function provisoOf(
-  { model, trace }: Concurrency,
-  { pair, source, sink }: Suspects,
-  differences: Polynomial[],
-): Proviso | undefined {
-  const { symbols, fork, depth } = pair;
-  const accesses = [source, sink];
-  const guards = accesses.flatMap((access) => polynomialsOf(pair.reaches(access)));
-  const tests = accesses.flatMap(({ guard }) => (guard.isBranch ? polynomialsOf(guard.formula) : []));
-  const undeclared = undeclaredIn(pair, [...differences, ...tests]);
-  if (undeclared) return undeclared;
-
-  const inSubscripts = pair.determinants(differences);
-  const counted = accesses
-    .flatMap(({ loop }) => nestOf(loop).slice(depth - 1))
-    .filter(({ counter }) => inSubscripts.has(counter.asUnknown!) || inSubscripts.has(counter.asUnknown! | 1));
-  const bounds = counted.flatMap(({ bodyGuard }) => polynomialsOf(bodyGuard.formula));
-  const isLoaded = (unknown: Unknown): boolean =>
-    pair.varies(unknown) && symbols.info(unknown).loadedFrom !== undefined;
-  if ([...pair.determinants([...differences, ...bounds])].some(isLoaded)) return { kind: 'index-arrays' };
-
-  // `a[i + m] = a[i]` is how two halves of one array are used, and `safelen` is a promise about just such an `m`.
-  const ends = fork.name === 'simd' ? new Set() : pair.determinants(counted.flatMap(({ last }) => last ?? []));
-  const offset = differences
-    .flatMap(({ terms }) => terms.flatMap(({ unknowns }) => (unknowns.length === 1 ? unknowns : [])))
-    .find(
-      (unknown) => !pair.varies(unknown) && !ends.has(unknown) && !/counter|defined/.test(symbols.info(unknown).origin),
-    );
-  if (offset !== undefined) return { kind: 'offset', name: symbols.info(offset).name };
-
-  // `for (i = me; i < n; i += step)` is right if `step` is the size of the team.
-  const steps =
-    fork.isNumberUsed && fork.size
-      ? counted.flatMap(({ index, counter }) => index?.value?.coefficientOf(counter.asUnknown!) ?? [])
-      : [];
-  const step = [...pair.determinants(steps)].find(
-    (each) => !pair.varies(each) && symbols.info(each).origin === 'input' && !fork.size!.unknowns().has(each),
-  );
-  if (step !== undefined) return { kind: 'team-step', name: symbols.info(step).name };
-
-  // A loop that starts at `middle` may well follow on from one that ends at `half`.
-  const [own, other] = accesses.map(({ loop }) => counted.filter((each) => nestOf(loop).includes(each)));
-  const startsApart = (loops: LoopInstance[], others: LoopInstance[], access: Access): Unknown[] => {
-    const named = pair.determinants([
-      ...others.flatMap(({ first, last }) => [first, last ?? first]),
-      ...indicesOf(access.location),
-    ]);
-    const starts = pair.determinants(loops.filter((loop) => !others.includes(loop)).map(({ first }) => first));
-    return [...starts].filter(
-      (each) => !named.has(each) && !pair.varies(each) && symbols.info(each).origin === 'input',
-    );
-  };
-  const [start] = [...startsApart(own, other, sink), ...startsApart(other, own, source)];
-  if (start !== undefined) return { kind: 'offset', name: symbols.info(start).name };
-
-  // A test on what was not followed may be how the threads pick one of themselves.
-  const tested = [...pair.determinants(guards)].filter(pair.varies);
-  const numbers = accesses.flatMap((access) =>
-    constructsAround(access).flatMap(({ number }) => number?.asUnknown ?? []),
-  );
-  const isChoice = (unknown: Unknown): boolean => {
-    const { origin, operands, mayBeUnique, loadedFrom } = symbols.info(unknown);
-    if (origin === 'defined' || origin === 'counter' || numbers.includes(unknown & ~1)) return false;
-    const behind = symbols.behind(operands);
-    const isOwn = loadedFrom?.location.base.variable?.threadPrivate;
-    const testsTicket = [unknown, ...behind].some(
-      (each) => symbols.info(each).mayBeUnique && symbols.info(each).origin === 'lost',
-    );
-    return (
-      isOwn === true ||
-      testsTicket ||
-      (mayBeUnique === true && accesses.some(isReplicated)) ||
-      numbers.some((number) => behind.has(number)) ||
-      (origin === 'lost' && symbols.info(unknown).depth < depth)
-    );
-  };
-  const isReplicated = (access: Access): boolean =>
-    constructsAround(access, fork).every(({ loops }) => loops.length === 0) && fork.loops.length === 0;
-  if (tested.some(isChoice)) return { kind: 'tests' };
-
-  if (accesses.some((access) => trace.byClause.has(access) && !trace.byClause.get(access)!.clause))
-    return { kind: 'implicit-copy' };
-  const idle = accesses.find(({ isWrite, location }) => isWrite && location.unwrittenIf);
-  if (idle) return { kind: 'idle-write', unless: idle.location.unwrittenIf! };
-  if (source.location.base.effect) return { kind: 'library' };
-  const isBetweenCalls = (access: Access): boolean => {
-    const block =
-      constructsAround(access).find(
-        (each) => each === fork || each.loops.length > 0 || each.number || each.name === 'section',
-      ) ?? fork;
-    const atomics = during(model.trace.accesses, block).filter(({ location }) => location.base.effect?.atomic);
-    const lockers = [...during(model.trace.obstacles, block), ...atomics];
-    return lockers.some(({ time }) => time < access.time) && lockers.some(({ time }) => time > access.time);
-  };
-  return accesses.every(isBetweenCalls) ? { kind: 'hidden-lock' } : undefined;
 }

@@ -148,7 +148,18 @@ export function hiddenLoop(context: Context, control: Control, isOwn: boolean, l
   const [part] = control.index.parts;
   const span = context.span(part.span);
   const index = context.temporary(WHOLE, part.spelling);
-  if (!isOwn) context.emit(assign(lowerTarget(context, control.index, true).place, unfollowed(WHOLE, span)), span);
+  const place = isOwn ? undefined : lowerTarget(context, control.index, true).place;
+  if (place?.kind === 'variable') {
+    // It is set as the index of a loop is, since that makes it private under a directive.
+    const header = {
+      kind: 'range',
+      index: place.variable,
+      first: unfollowed(WHOLE, span),
+      limit: ONE,
+      step: ONE,
+    } as const;
+    context.out.push({ kind: 'loop', header, body: [], span, keyword: span, headerSpan: span, hidden: true });
+  } else if (place) context.emit(assign(place, unfollowed(WHOLE, span)), span);
   const scope = context.scope.construct(context.fresh());
   Object.assign(scope.declare(part), { type: INTEGER, variable: index });
   const body = context.collect(() => context.within(scope, context.pinned, lowerBody));
