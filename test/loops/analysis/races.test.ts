@@ -177,7 +177,7 @@ test('rows that collide only if they are longer than their pitch prove no race',
     `
     void f(int low, int high, int depth, double *a) {
       #pragma omp parallel for
-      for (int k = 0; k < 9; k++) // race unknown: high + 5 >= high - low + 1
+      for (int k = 0; k < 9; k++) // race unknown: low >= -4
         for (int j = low; j <= high; j++) a[(high + 5) * k + j] = 0;
       #pragma omp parallel for
       for (int j = low; j <= high; j++) // race unknown
