@@ -21,19 +21,23 @@ beforeAll(async () => {
   workbench = await Workbench.launch({
     files: Object.fromEntries(['first.nt', ...Object.keys(TEXTS)].map((name) => [name, ''])),
     viewport: { width: 900, height: 600 },
-    // The test types the indentation and the closing braces itself.
-    settings: { 'editor.autoIndent': 'none', 'editor.autoClosingBrackets': 'never' },
+    // The test types the indentation and the closing braces and quotes itself.
+    settings: {
+      'editor.autoIndent': 'none',
+      'editor.autoClosingBrackets': 'never',
+      'editor.autoClosingQuotes': 'never',
+    },
   });
 });
 afterAll(() => workbench?.close());
 
-test('Enter does take a completion of an unfinished word', async () => {
+test('Tab takes a completion', async () => {
   const { page } = workbench;
   await workbench.openFile('first.nt');
   await page.locator('.codelens-decoration').first().waitFor();
   await page.keyboard.type('channels unor');
   await page.locator('.suggest-widget.visible .monaco-list-row.focused', { hasText: 'unordered' }).waitFor();
-  await page.keyboard.press('Enter');
+  await page.keyboard.press('Tab');
   await page.locator('.view-line', { hasText: /channels\sunordered/ }).waitFor();
 });
 
