@@ -15,7 +15,7 @@ test('a flow dependence is marked on the read, in plain words, and linked to the
     range: { start: file.at('a[i] + 1'), end: file.at('a[i]| + 1') },
   });
   expect(file.model.getText(diagnostic.relatedInformation![0].location.range)).toBe('a[i + 9]');
-  expect(await file.hints()).toEqual(['3: carried: flow on a, distance 9']);
+  expect(await file.hints()).toEqual(['3: carried: flow on a, distance 9; try simd']);
 });
 
 test('the hover shows the equation, the GCD, the bounds and the test that settled it', async () => {

@@ -94,7 +94,7 @@ test.each(['editor', 'server'])(
       { uri: client.uriOf('new'), type: 1 },
     ];
     if (who === 'editor') await client.connection.sendNotification('workspace/didChangeWatchedFiles', { changes });
-    await expect.poll(() => file.hints(), SLOW).toEqual(['4: carried: flow on a, distance 9']);
+    await expect.poll(() => file.hints(), SLOW).toEqual(['4: carried: flow on a, distance 9; try simd']);
   },
 );
 

@@ -13,12 +13,14 @@ export function verdictHints(
   settings: Settings,
 ): InlayHint[] {
   if (settings.inlayHints === 'off') return [];
+  const takesSimd = (loop: LoopReport): boolean =>
+    /^(?:c|cpp|fortran)$/.test(language) && !(loops[loops.indexOf(loop) + 1]?.depth > loop.depth);
   return loops
     .filter(({ header }) => header.endLine > range.start.line && header.endLine <= range.end.line + 1)
     .filter((loop) => settings.inlayHints === 'all' || isNoteworthy(loop, language))
     .map((loop) => ({
       position: afterHeader(document, loop),
-      label: hintOf(loop),
+      label: hintOf(loop, takesSimd(loop)),
       tooltip: markdown(prose(loop.races[0]?.message ?? loop.raceReason ?? loop.reason)),
       paddingLeft: true,
       paddingRight: true,

@@ -1,5 +1,5 @@
 // Likely values of sizes, from constants, assignments and callers. They steer advice, and never prove anything.
-import type { BinaryOperator, Expression, Loop, Place } from '../../ir';
+import type { BinaryOperator, Expression, Loop, Place, Variable } from '../../ir';
 import { someExpression, subexpressions } from '../../ir/traverse';
 import { countingOf, variableRead } from './counting';
 import { type Context, type Definition, keyOf, loopsAround, type ProgramOutline } from './outline';
@@ -109,8 +109,8 @@ export class LikelyValues {
 
   private read(place: Place, context: Context): Estimate {
     if (place.kind === 'variable') {
-      const own = loopsAround(context).findLast(({ node }) => countingOf(node)?.index.id === place.variable.id);
-      if (own) return this.rangeOf(own.node).middle;
+      const own = this.loopOver(place.variable, context);
+      if (own) return this.rangeOf(own).middle;
     } else if (this.isLookedUp({ kind: 'read', place }, context)) return guess(GUESSED_ROW);
     const key = keyOf(place, context.routine);
     if (key === undefined || this.depth > MAX_DEPTH) return guess(GUESSED_SIZE);
@@ -139,11 +139,30 @@ export class LikelyValues {
     return guess(guesses.length > 0 ? Math.max(...guesses.map((each) => each.value)) : GUESSED_SIZE);
   }
 
-  /** Whether it is read from a place that a variable chooses, inside a loop. */
+  /** Whether it is read from a place that a variable chooses, inside a loop or in a function for one cell of a loop. */
   private isLookedUp(expression: Expression, context: Context): boolean {
     const isChosen = (part: Expression): boolean =>
       part.kind === 'read' && subexpressions(part).some((subscript) => someExpression(subscript, isIntegerRead));
-    return context.loop !== undefined && someExpression(expression, isChosen);
+    return (
+      someExpression(expression, isChosen) && (context.loop !== undefined || this.isCellOfCaller(expression, context))
+    );
+  }
+
+  /** Whether it reads a parameter that some caller gives the index of a loop. */
+  private isCellOfCaller(expression: Expression, { routine }: Context): boolean {
+    const isIndex = ({ value, context }: Definition): boolean =>
+      value !== undefined && context.routine !== routine && this.loopOver(variableRead(value), context) !== undefined;
+    return someExpression(
+      expression,
+      (part) =>
+        part.kind === 'read' &&
+        part.place.kind === 'variable' &&
+        (this.outline.definitions.get(keyOf(part.place, routine)!) ?? []).some(isIndex),
+    );
+  }
+
+  private loopOver(index: Variable | undefined, context: Context): Loop | undefined {
+    return index && loopsAround(context).findLast(({ node }) => countingOf(node)?.index.id === index.id)?.node;
   }
 }
 

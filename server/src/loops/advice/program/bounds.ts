@@ -77,7 +77,7 @@ export function operand(loop: SourceLoop, text: string): string {
   const name = /^(\w+)(?:(?:\.|->|%)\w+|\[[\w +-]+\]|\([\w +,-]*\))*$/.exec(text)?.[1];
   const isVariable = (part: Expression): boolean => loop.source.isSameName(rootNameOf(part) ?? '', name!);
   const isPlain = name !== undefined && partsOf(loop).some((part) => someExpression(part, isVariable));
-  return /^\d+$/.test(text) || isPlain ? text : `(${text})`;
+  return /^\d+$/.test(text) || isPlain || (/^\w+$/.test(text) && loop.source.isAtom(text)) ? text : `(${text})`;
 }
 
 function rootNameOf(part: Expression): string | undefined {

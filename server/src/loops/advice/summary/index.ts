@@ -16,11 +16,14 @@ function groupsOf<T>(items: T[], keyOf: (item: T) => string): T[][] {
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
+/** A gain that nobody would see does not put a nest ahead of those that do the work. */
+const noticeable = (gain: number): number => (gain < 0.005 ? 0 : gain);
+
 export function summarise(files: FileWork[], basis: LoopSummary['basis']): LoopSummary {
   const total = sum(files.map((file) => file.total));
   const part = (work: number): number => (total > 0 ? Number(Math.min(1, work / total).toPrecision(3)) : 0);
   const byGain = (first: FunctionSummary | LoopSummary['nests'][number], second: typeof first): number =>
-    second.gain - first.gain || second.share - first.share;
+    noticeable(second.gain) - noticeable(first.gain) || second.share - first.share;
   const all = files.flatMap(({ nests }) => nests);
   const nests = all.map(({ work, saved, ...nest }) => ({ ...nest, share: part(work), gain: part(saved) })).sort(byGain);
   const functions = groupsOf(all, (nest) => `${nest.path} ${nest.function}`)

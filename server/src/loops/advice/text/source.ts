@@ -22,11 +22,13 @@ export class Source {
   readonly lines: LineMap;
   readonly isFixedForm: boolean;
   private readonly knownEditor: Editor | undefined;
+  private readonly defines: string[];
 
   constructor({ path, language, text }: SourceFile, options: LoopOptions) {
     this.text = text;
     this.language = language;
     this.lines = new LineMap(text);
+    this.defines = options.defines ?? [];
     this.isFixedForm = language === 'fortran' && (options.fortranForm ?? formOf(path, text)) === 'fixed';
     this.knownEditor = EDITORS[language]?.(this);
   }
@@ -75,6 +77,16 @@ export class Source {
     const before = this.textBefore(offset).trimEnd();
     if (before === '') return insertion(start, block);
     return { start: start + before.length, end: offset, text: lineEnd + block + this.indentAt(offset) };
+  }
+
+  /** Whether a name needs no brackets in a sum or a product, as a macro for `n + 1` would. */
+  isAtom(name: string): boolean {
+    const { text, defines } = this;
+    if (defines.some((define) => define.split('=')[0] === name)) return false;
+    const [line, ...others] = text.match(new RegExp(String.raw`^[ \t]*#.*\b${name}\b.*`, 'gm')) ?? [];
+    if (line === undefined) return !/^[ \t]*#[ \t]*include/m.test(text);
+    const number = new RegExp(String.raw`define\s+${name}\s+(?:\d\w*|\([^()]*\))\s*(?:$|//|/\*.*\*/\s*$)`);
+    return number.test(line) && !others.some((other) => new RegExp(String.raw`(?:def\w*|if)\W+${name}\b`).test(other));
   }
 
   isSameName(first: string, second: string): boolean {

@@ -12,6 +12,8 @@ const ORDER = ['private', 'firstprivate', 'lastprivate', 'linear', 'reduction'];
 
 /** All that a new directive must list. */
 export function itemsOf(loop: SourceLoop): Item[] {
+  const [shared] = loop.findings.clauses.threadprivate ?? [];
+  if (shared) refuse(`A function that it calls works in \`${shared}\`, which must first be made \`threadprivate\`.`);
   return variablesIn(loop.findings.clauses).flatMap((name) => itemsFor(loop, name));
 }
 
