@@ -15,8 +15,8 @@ import {
 // and starts at 0 or 1, and a pointer is made only from a vector that is long enough.
 const GRAMMAR: Grammar = {
   // TARGETs of 24 elements.
-  long: [...Array(6).fill('‹direct›'), '‹=cells›%x', '‹=cells›%cell%y'],
-  // gfortran copies a component of each element for a call, so a pointer that the callee kept would dangle.
+  long: [...Array(6).fill('‹direct›'), '‹=view›', '‹=cells›%x', '‹=cells›%cell%y'],
+  // For a call, gfortran copies what may be a component of each element, so a pointer that the callee kept would dangle.
   direct: [
     ...Array(4).fill('‹=own›'),
     ...Array(2).fill('‹=heap›'),
@@ -24,7 +24,6 @@ const GRAMMAR: Grammar = {
     '‹=grid›(‹offset›, :)',
     '‹=owner›%v',
     '‹=handle›%v',
-    '‹=view›',
     'global',
     'kept',
   ],
@@ -89,7 +88,7 @@ const GRAMMAR: Grammar = {
     'call c_f_pointer(c_loc(‹=heap›(2)), ‹+window›, [12])',
     'call point(‹+view›, ‹direct›)',
     'call remember(‹direct›)',
-    'kept => ‹whole›',
+    'kept => ‹direct›',
     'if (n > 2) ‹=view› => ‹whole›',
     'spare => ‹=view:x›; ‹:x› => ‹=view:y›; ‹:y› => spare',
   ],

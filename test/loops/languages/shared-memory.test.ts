@@ -265,3 +265,21 @@ def f(x: np.ndarray, n):
     for i in range(n):  # conditional
         rows[i, 0] = x[i]`,
   ));
+
+test('NumPy shares memory through `base`, `flat` and arrays of objects', () =>
+  checkLoops(
+    'py',
+    `import numpy as np
+def f(n: int):
+    first, whole = np.zeros((2, 12))
+    whole = whole.base
+    for i in range(n):  # conditional
+        first[i] = np.max(whole)
+    a = np.ones(9)
+    b = np.array(a.flat)
+    for i in range(1, n):  # conditional
+        b[i] = a[i - 1]
+    rows = np.array([[0]] * 9 + [[]], dtype=object)
+    for i in range(n):  # unknown
+        rows[i][0] = i`,
+  ));

@@ -59,7 +59,8 @@ const holdsObjects = (shape: Shape): boolean =>
 /** The elements of such an array are references, so two of its rows may be one. */
 const arrayOfObjects: BuiltIn = (call) => {
   const asksForObjects = ({ span, shape }: Argument): boolean =>
-    OBJECT_TYPE.test(call.context.textOf(span)) || (call.name === 'full' && shape.kind === 'nothing');
+    OBJECT_TYPE.test(call.context.textOf(span).replace(/^dtype ?= ?/, '')) ||
+    (call.name === 'full' && shape.kind === 'nothing');
   const isGivenObjects = call.values.some(({ shape }) => holdsObjects(shape));
   return isGivenObjects || [...call.values, ...call.keywords.values()].some(asksForObjects)
     ? irregular(call)
@@ -234,6 +235,13 @@ const newTensor: BuiltIn = (call) =>
 
 const sharedTensor: BuiltIn = (call) => call.values[0] && { ...viewOrCopy(call)!, shape: TENSOR };
 
+/** NumPy 2 gives a view for `np.array(a.flat)`. */
+const ofFlat: BuiltIn = (call) => {
+  const [given] = call.term.arguments;
+  const values = call.context.bindingOf(given ?? call.term)?.values ?? [given];
+  return values.some((value) => value?.type === 'member' && value.name === 'flat') ? viewOrCopy(call) : undefined;
+};
+
 /** `np.diff(a, 0)` is `a` itself. */
 const differences = upTo(1, (call) => (call.keywords.has('n') ? undefined : computesArray(1)(call)));
 
@@ -275,7 +283,7 @@ export const NUMPY_FUNCTIONS: [prefix: string, names: string, entry: BuiltIn][] 
   ['numpy.', 'arange', computesArray(0, NUMBER, 1)],
   ['numpy.', 'linspace logspace', spaced],
   ['numpy.', 'eye identity', computesArray(0, NUMBER, 2)],
-  ['', 'numpy.array matrix#astype', either(arrayOfObjects, upTo(2, computesArray(1)))],
+  ['', 'numpy.array matrix#astype', either(arrayOfObjects, ofFlat, upTo(2, computesArray(1)))],
   ['numpy.', 'sort argsort cumsum roll tile concatenate', upTo(2, computesArray(1))],
   ['numpy.', 'diff', differences],
   ['matrix#', 'flatten', flattens],
@@ -314,7 +322,7 @@ export function property(context: Context, object: Operand, term: TermOf<'member
   // These reach a table's columns under another name.
   if (['loc', 'iloc', 'at', 'iat'].includes(term.name) && context.usageOf(term)?.element)
     return context.opaque(`\`.${term.name}\`, which indexes a table`, [object.value], span);
-  if (mayBeArray(object.shape) && ['base', 'flat', 'real', 'imag', 'mT'].includes(term.name))
+  if ((mayBeArray(object.shape) || isSubscripted) && ['base', 'data', 'flat', 'real', 'imag', 'mT'].includes(term.name))
     return { value: unfollowed(UNKNOWN, span, [object.value]), shape: NUMBER_OR_ARRAY };
   if (object.shape.kind !== 'matrix') return undefined;
   if (term.name === 'dtype' || term.name === 'ndim')

@@ -1,4 +1,4 @@
-import { type Expression, integer, not, select, sequence, type Span } from '../../../ir';
+import { type Expression, guessed, integer, not, select, sequence, type Span } from '../../../ir';
 import { anyItem, contentsOf, elementsOf } from '../model/arrays';
 import { lowerAssignment } from './assignments';
 import { lowerCall } from './calls';
@@ -193,10 +193,19 @@ function lowerList(context: Context, term: TermOf<'list'>): Operand {
   );
   const contents =
     items.every(({ shape }) => shape.kind !== 'object') && !parts.some(hasEffects)
-      ? computed('list', parts, ANYTHING, spanOf(term)).value
+      ? computed(
+          'list',
+          parts.map((part, at) => onGuess(context, items[at], part)),
+          ANYTHING,
+          spanOf(term),
+        ).value
       : undefined;
   return { ...list, items, contents, sizes: [integer(items.length)] };
 }
+
+/** The guess counts only if the contents are read, as by `np.hstack([v])`. */
+const onGuess = ({ dialect }: Context, { guessedFor }: Operand, value: Expression): Expression =>
+  guessedFor && dialect.overloadsOperators ? guessed(`\`${guessedFor}\` is no array`, value) : value;
 
 function lowerNew(context: Context, term: TermOf<'new'>): Operand {
   const setup: Expression[] = [];

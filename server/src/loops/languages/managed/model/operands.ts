@@ -111,6 +111,7 @@ const REPEATABLE = new Set([
   'select',
   'convert',
   'pure',
+  'guess',
   'sequence',
 ]);
 
