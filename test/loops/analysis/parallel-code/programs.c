@@ -653,3 +653,33 @@ void coloured(int n, int c) { // possible
   #pragma omp parallel for
   for (int i = 1; i < n; i++) if (idx[i] == c) a[i] = a[i - 1];
 }
+#define MANY(x) x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x
+static void large_step(void) { // none
+  #pragma omp for
+  for (int i = 0; i < N; i++) { MANY(a[i] += b[N - 1 - i] * c[i];) }
+}
+static void large_open_step(void) { // none
+  #pragma omp for nowait
+  for (int i = 0; i < N; i++) { MANY(b[i] += c[N - 1 - i] * c[i];) }
+}
+void steps_with_barriers(void) { // none
+  #pragma omp parallel
+  { large_step(); large_step(); large_open_step(); }
+}
+void step_after_nowait(void) { // proven: b
+  #pragma omp parallel
+  { large_step(); large_open_step(); large_step(); }
+}
+void step_after_master(void) { // proven: c
+  #pragma omp parallel
+  {
+    large_step();
+    #pragma omp master
+    c[N - 1] = 1;
+    large_step();
+  }
+}
+void read_before_step(void) { // proven: a
+  #pragma omp parallel
+  { double first = a[0]; large_step(); }
+}

@@ -24,6 +24,7 @@ import { contentionIn } from './run/contention';
 import { RaceSearch, type Tally } from './search';
 
 export { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from './directives';
+export { endsItsPhase } from './sealed';
 export { isSharedByThreads } from './sharing';
 
 export interface RaceReport {

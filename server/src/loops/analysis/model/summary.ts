@@ -34,6 +34,8 @@ export interface Summary {
   guesses: string[];
   /** One directive of each kind that it runs, without clauses. */
   directives: Directive[];
+  /** Called by a team, it leaves no access to what is shared after its last barrier. */
+  endsPhase: boolean;
   /** It uses an atomic object or the OpenMP library. */
   usesRuntime: boolean;
   /** Movable elements may change owner in it. */

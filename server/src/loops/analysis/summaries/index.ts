@@ -2,6 +2,7 @@ import { type Directive, NOWHERE, type Routine, UNKNOWN } from '../../ir';
 import { FALSE, type Formula, or, polynomialsOf } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
 import type { Reference } from '../alias';
+import { endsItsPhase } from '../concurrency';
 import { ALWAYS, formulaBelow } from '../model/guards';
 import { followCount, isPointer, type Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
@@ -64,6 +65,7 @@ export function summarise(routine: Routine, environment: Environment): Summary |
     trustedCalls: [...new Set(trace.trustedCalls.map(({ name }) => name))],
     guesses: [...new Set(trace.guesses.map(({ text }) => text))],
     directives: directivesOf(model),
+    endsPhase: endsItsPhase(model),
     usesRuntime: walk.usesRuntime,
     moves: walk.memory.hasMoved,
     blockParts: [...walk.blockParts.values()],

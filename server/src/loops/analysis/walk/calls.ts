@@ -88,13 +88,13 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
     return outcome;
   }
   if (typeof summary !== 'object') return summary;
-  if (needsOrderOfEvents(walk, summary)) return inPlace(LARGE);
   const { heading, blockParts } = summary;
-  return (
+  const apply = (): Value | string | undefined =>
     misfit(walk, expression, heading, given, blockParts) ??
-    within(walk, heading, expression, given, () => applySummary(walk, summary, given.values, type, span)) ??
-    inPlace(LARGE)
-  );
+    within(walk, heading, expression, given, () => applySummary(walk, summary, given.values, type, span));
+  if (!needsOrderOfEvents(walk, summary)) return apply() ?? inPlace(LARGE);
+  const isSealed = summary.endsPhase && !summary.usesRuntime;
+  return (isSealed ? walk.threading?.inOwnPhases(walk, apply) : undefined) ?? inPlace(LARGE);
 }
 
 /** The value of a call of a recursive function, if that is pure. */
@@ -120,11 +120,16 @@ function showStaticScalars(walk: Walk, callee: Routine, expression: Call, given:
 }
 
 /** A summary does not say which accesses lie between which barriers, or under which lock. */
-function needsOrderOfEvents({ threading, region, isSummarising }: Walk, { directives, usesRuntime }: Summary): boolean {
+function needsOrderOfEvents(
+  { threading, region, isSummarising, recording }: Walk,
+  { directives, usesRuntime }: Summary,
+): boolean {
   const runs = (names: RegExp): boolean =>
     directives.some(({ constructs }) => constructs.some((name) => names.test(name)));
   // A walk in the order of the text only looks for what threads change in turn.
   if (!threading) return region !== null && !isSummarising && (usesRuntime || runs(/^(?:atomic|critical|task|target)/));
+  // So does a trial run of a loop.
+  if (!recording) return usesRuntime || runs(/^(?:atomic|critical|task|target)/);
   // Outside parallel code, only tasks outlast the call that starts them. A team that a callee starts is judged there.
   let outermost = region;
   while (outermost?.parent) outermost = outermost.parent;

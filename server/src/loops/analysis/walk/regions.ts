@@ -15,6 +15,8 @@ export interface Threading {
   copyOf(walk: Walk, variable: Variable, namedWith?: Variable): Location | undefined;
   /** What a read gives, if other threads may have stored there. */
   contendedValue(walk: Walk, location: Location, type: Type): Value | undefined;
+  /** Runs `apply` for a callee that ends its barrier phase, if the call also begins one. */
+  inOwnPhases(walk: Walk, apply: () => Value | string | undefined): Value | string | undefined;
   callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value;
 }
 

@@ -73,6 +73,8 @@ export interface ThreadedTrace {
   /** From where a loop takes a lock that it keeps, as `while (!omp_test_lock(&l))` does, to where that may be released. */
   keptLocks: { start: number; end: number }[];
   tickets: Ticket[];
+  /** Calls that have their barrier phases to themselves. */
+  sealedCalls: { team: Construct; start: number; end: number }[];
 }
 
 export const constructOf = ({ region }: Pick<Event, 'region'>): Construct | null => region as Construct | null;

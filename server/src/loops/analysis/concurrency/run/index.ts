@@ -10,6 +10,7 @@ import type { Threading } from '../../walk/regions';
 import { execute } from '../../walk/statements';
 import type { Frame, Walk } from '../../walk/walk';
 import { clausesNamed, constantClause, leavesOf, nestIn } from '../directives';
+import { idleTeamAt } from '../sealed';
 import { loopCountOf, privatisedBy, privatisedByTarget } from '../sharing';
 import { atomicAmong, atomicSource, evaluateClauses } from './clauses';
 import {
@@ -53,6 +54,7 @@ export class ThreadedRun implements Threading {
     strayReleases: [],
     keptLocks: [],
     tickets: [],
+    sealedCalls: [],
   };
   private copies: { frame: Frame; copy: Copy }[] = [];
   private readonly runtime = new Runtime(this.trace);
@@ -96,6 +98,17 @@ export class ThreadedRun implements Threading {
       return undefined;
     const isExcluding = walk.state.locks?.length || constructsAround(walk).some(isExclusive);
     return isExcluding && this.isShared(walk, location.base) ? walk.markUnique(walk.anyValue('lost', type)) : undefined;
+  }
+
+  inOwnPhases(walk: Walk, apply: () => Value | string | undefined): Value | string | undefined {
+    const team = walk.recording ? idleTeamAt(walk, this.trace) : undefined;
+    if (!team) return undefined;
+    const start = walk.clock++;
+    const result = apply();
+    if (typeof result !== 'object') return undefined;
+    this.trace.sealedCalls.push({ team, start, end: walk.clock++ });
+    this.meetAtBarrier(walk);
+    return result;
   }
 
   callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value {

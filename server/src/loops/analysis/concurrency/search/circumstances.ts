@@ -8,7 +8,7 @@ import { indicesOf, objectName } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import type { Concurrency, Parting } from '../parallel/parting';
 import { workAt } from '../parallel/teams';
-import { contains, teamOf } from '../run/constructs';
+import { type Construct, contains, teamOf } from '../run/constructs';
 import type { Outcome } from './certainty';
 import { handshakesIn, mayOrder } from './handshakes';
 import { isTemporary } from './shared';
@@ -21,6 +21,28 @@ interface Collision {
   serial: Clauses | undefined;
 }
 
+const teamAt = ({ cause, pair: { fork } }: Parting): Construct | undefined =>
+  cause.kind === 'task' || fork.loops.length > 0 ? teamOf(fork) : fork;
+
+/** Whether the threads' own waits may order the two. It has the `flag` if the wait is doubtful enough for a mark. */
+export function waitByHand(
+  context: Concurrency,
+  parting: Parting,
+  source: Access,
+  sink: Access,
+): { flag?: string } | undefined {
+  const team = teamAt(parting);
+  if (!team) return undefined;
+  const handshakes = parting.runners === 'lanes' ? [] : handshakesIn(context, team);
+  const onFlag = handshakes.find(({ flag }) => inSameObject(flag.location, source.location));
+  const between = handshakes.filter((handshake) => mayOrder(handshake, team, source, sink));
+  if (team.signalsWithLocks || (!onFlag && between.some(({ acquires }) => acquires))) return {};
+  const handshake = onFlag ?? between.at(0);
+  // A callee that waits inside its own worksharing loop has the mark already.
+  if (handshake?.spin.inCallee && workAt(team, handshake.flag)?.inCallee) return {};
+  return handshake && (!onFlag || onFlag.isFlushed) ? { flag: objectName(handshake.flag.location) } : undefined;
+}
+
 export function inCircumstances(
   context: Concurrency,
   calls: CallFacts,
@@ -30,18 +52,12 @@ export function inCircumstances(
   const { fork, symbols } = parting.pair;
   const { base } = source.location;
   const name = objectName(source.location);
-  const team = parting.cause.kind === 'task' || fork.loops.length > 0 ? teamOf(fork) : fork;
-  const handshakes = team && parting.runners !== 'lanes' ? handshakesIn(context, team) : [];
-  const onFlag = handshakes.find(({ flag }) => inSameObject(flag.location, source.location));
-  const between = handshakes.filter((handshake) => mayOrder(handshake, team!, source, sink));
-  if (team?.signalsWithLocks || (!onFlag && between.some(({ acquires }) => acquires)))
-    return { result: 'doubt', doubt: { kind: 'handshake', name } };
-  const handshake = onFlag ?? between[0];
-  // A callee that waits inside its own worksharing loop has the mark already.
-  if (handshake?.spin.inCallee && workAt(team!, handshake.flag)?.inCallee)
-    return { result: 'doubt', doubt: { kind: 'handshake', name } };
-  if (handshake && (!onFlag || onFlag.isFlushed))
-    return { ...race, proviso: { kind: 'handshake', flag: objectName(handshake.flag.location) } };
+  const team = teamAt(parting);
+  const wait = waitByHand(context, parting, source, sink);
+  if (wait)
+    return wait.flag
+      ? { ...race, proviso: { kind: 'handshake', flag: wait.flag } }
+      : { result: 'doubt', doubt: { kind: 'handshake', name } };
 
   const isBeforeRelease = (access: Access): boolean =>
     context.trace.strayReleases.some((time) => time > access.time && contains(team ?? fork, time));

@@ -16,7 +16,7 @@ import { notExcluded } from '../parallel/exclusion';
 import { both, type Concurrency, type Parting, type Position } from '../parallel/parting';
 import { type Construct, constructsAround, contains, sharersOf } from '../run/constructs';
 import { type Outcome, testForRace } from './certainty';
-import { inCircumstances } from './circumstances';
+import { inCircumstances, waitByHand } from './circumstances';
 import { isShared } from './shared';
 import { isMoving, isPlainlyApart, sliceKey } from './slices';
 import { type Stretch, stretchesByObject } from './stretches';
@@ -130,6 +130,10 @@ export class RaceSearch {
 
   /** A routine with directives is judged by itself, where its races can be shown on its own lines. */
   private isCalleesOwn({ pair: { fork }, cause }: Parting, first: number, second: number): boolean {
+    const isSealed = this.context.trace.sealedCalls.some(
+      (call) => call.team === fork && (contains(call, first) || contains(call, second)),
+    );
+    if (isSealed) return true;
     const owner =
       cause.kind === 'task'
         ? cause.task
@@ -202,6 +206,10 @@ export class RaceSearch {
     let key = `${name} ${write.location.path.length > 0 ? (earlierLoop ?? write.span.start) : ''}`;
     const known = tally.races.get(key);
     if ((known && !known.proviso) || tally.races.size >= MAX_RACES) return;
+    // What can give no more than has been said is not worth the solver's time.
+    const isMarked = tally.races.has(`handshake ${pair.fork.start}`);
+    const wait = tally.doubt || isMarked ? waitByHand(this.context, parting, source, sink) : undefined;
+    if ((wait && (isMarked || !wait.flag)) || (tally.doubt && unordered.sure === FALSE)) return;
     if (pair.isExhausted) return void (tally.doubt ??= { kind: 'too-much-work' });
     const decide = (compared: Overlap): Outcome =>
       testForRace(this.context, this.facts, {

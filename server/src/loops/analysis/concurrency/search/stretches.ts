@@ -24,7 +24,7 @@ export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
     ...model.loops.filter((loop) => during(events, loop).length > 0),
   ]);
   const cuts = [
-    ...[...trace.constructs, ...loops].flatMap(({ start, end }) => [start, end]),
+    ...[...trace.constructs, ...trace.sealedCalls, ...loops].flatMap(({ start, end }) => [start, end]),
     ...model.trace.obstacles.map(({ time }) => time),
   ].sort((one, other) => one - other);
 
