@@ -8,10 +8,8 @@ import {
   computes,
   either,
   fills,
-  length,
   ofOne,
   readsOf,
-  table,
   upTo,
   uses,
 } from '../managed/model/library';
