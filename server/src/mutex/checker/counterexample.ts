@@ -1,5 +1,5 @@
 // Turns states of a search back into steps that real, named sites take.
-import { NIL } from '../../protocol/trace';
+
 import type { StepAction } from '../../scenario';
 import type { Search } from './search';
 import { stepOf } from './spelling';
@@ -48,7 +48,7 @@ export class Counterexamples {
   pathTo(target: number): { steps: StepAction[]; state: State } {
     const { search } = this;
     const ids: number[] = [];
-    for (let id = target; search.store.parentOf(id) !== NIL; id = search.store.parentOf(id)) ids.push(id);
+    for (let id = target; id !== 0; id = search.parentOf(id)) ids.push(id);
     let state = search.local.initial;
     const steps = ids.reverse().map((id) => {
       const move = this.movesFrom(state).find((each) => search.locate(each.state).id === id)!;

@@ -34,6 +34,8 @@ export class Search {
   readonly witnesses = new Map<string, number>();
   /** By depth, the id at which the states of that depth end. */
   private readonly layerEnds: number[] = [];
+  /** For each batch, the first state that it visited, and the id of the first that it could find. */
+  private readonly batches: [visited: number, found: number][] = [];
   // The properties that no state has broken yet.
   private unbroken: number;
   private countedBits: number;
@@ -64,10 +66,7 @@ export class Search {
   /** Ends when every state has been seen or every property broken. Otherwise it throws SearchStopped. */
   run(): void {
     const { store } = this;
-    store.addAll(
-      { successors: this.packed(this.local.initial), parents: Int32Array.of(NIL), sleepers: Int32Array.of(0) },
-      1,
-    );
+    store.addAll({ successors: this.packed(this.local.initial), sleepers: Int32Array.of(0) }, 0, 1);
     for (let id = 0; id < store.count && this.unbroken > 0;) {
       const layerEnd = store.count;
       this.layerEnds.push(layerEnd);
@@ -105,7 +104,9 @@ export class Search {
       if (this.invariants.length > 0) this.checkInvariants(id);
     }
     const most = this.limits.maxStates ?? (stepper.overflow ? STATES_AFTER_OVERFLOW : 2 ** 31 - 1);
-    if (!store.addAll(stepper, most)) throw new SearchStopped(`it reached its limit of ${plural(most, 'state')}`);
+    this.batches.push([first, store.count]);
+    if (!store.addAll(stepper, id - 1, most))
+      throw new SearchStopped(`it reached its limit of ${plural(most, 'state')}`);
     return id;
   }
 
@@ -154,6 +155,16 @@ export class Search {
   /** Where a successor of the expanded state is stored. */
   idOf(successor: number): number {
     return this.store.find(this.stepper.successors, successor);
+  }
+
+  /** The state from which it was first reached, or NIL. To find it again is cheaper than to keep it for every state. */
+  parentOf(id: number): number {
+    if (id === 0) return NIL;
+    for (let [parent] = this.batches.findLast(([, found]) => found <= id)!; ; parent++) {
+      this.expand(parent);
+      for (let successor = 0; successor < this.stepper.count; successor++)
+        if (this.idOf(successor) === id) return parent;
+    }
   }
 
   private poll(stage: string): void {

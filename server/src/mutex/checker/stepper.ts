@@ -31,8 +31,7 @@ export class Stepper implements StateBatch {
   overflow: string | null;
 
   readonly successors = new StateList();
-  // By successor. These two are for the search.
-  parents: Int32Array = new Int32Array(64);
+  // By successor. This one is for the search.
   sleepers: Int32Array = new Int32Array(64);
   // And these only `expand` fills.
   readonly actions: number[] = [];
@@ -344,14 +343,7 @@ export class Stepper implements StateBatch {
     const { symmetry, successors } = this;
     const { count } = successors;
     successors.push(symmetry === null ? this.next : symmetry.reduce(this.next));
-    if (count === this.parents.length) this.growLists();
-    this.parents[count] = this.id;
+    if (count === this.sleepers.length) this.sleepers = widened(this.sleepers, count, 1, 1, new Int32Array(2 * count));
     this.sleepers[count] = symmetry === null ? sleepers : renameSleepers(sleepers, symmetry.names);
-  }
-
-  private growLists(): void {
-    [this.parents, this.sleepers] = [this.parents, this.sleepers].map((list) =>
-      widened(list, list.length, 1, 1, new Int32Array(2 * list.length)),
-    );
   }
 }

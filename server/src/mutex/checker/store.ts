@@ -14,16 +14,16 @@ const LARGEST_TABLE = 2 ** 30;
 /** About how many states to look up together. */
 export const BATCH = 256;
 
-/** For each state, the id of the one from which it was first reached, and then its `width` words. */
+/** `width` words for each state. */
 interface Chunk {
   words: Int32Array;
   width: number;
 }
 
-/** States to add, and for each the state before it and its sleepers (see Stepper). */
+/** States to add, and the sleepers of each (see Stepper). */
 export interface StateBatch {
   successors: StateList;
-  parents: Int32Array;
+
   sleepers: Int32Array;
 }
 
@@ -44,12 +44,7 @@ export class Store {
 
   load(id: number, state: State): State {
     const { words, width } = this.chunks[id >> CHUNK_BITS];
-    return state.unpack(words, (id & (CHUNK_STATES - 1)) * (width + 1) + 1, width);
-  }
-
-  parentOf(id: number): number {
-    const { words, width } = this.chunks[id >> CHUNK_BITS];
-    return words[(id & (CHUNK_STATES - 1)) * (width + 1)];
+    return state.unpack(words, (id & (CHUNK_STATES - 1)) * width, width);
   }
 
   /** Only until a successor of a later state is added. */
@@ -71,7 +66,7 @@ export class Store {
 
   private matches(id: number, words: Int32Array, at: number, width: number): boolean {
     const { words: stored, width: storedWidth } = this.chunks[id >> CHUNK_BITS];
-    const start = (id & (CHUNK_STATES - 1)) * (storedWidth + 1) + 1;
+    const start = (id & (CHUNK_STATES - 1)) * storedWidth;
     let difference = 0;
     for (let word = 0; word < width || word < storedWidth; word++)
       difference |= (word < width ? words[at + word] : 0) ^ (word < storedWidth ? stored[start + word] : 0);
@@ -83,8 +78,9 @@ export class Store {
     return Math.max(NIL, this.probe(words, index * width, width, hashOf(words, index * width, width)));
   }
 
-  /** Adds those that are new. False if one had to be left out because there are `most` states already. */
-  addAll({ successors, parents, sleepers }: StateBatch, most: number): boolean {
+  /** Adds those that are new. False if one had to be left out because there are `most` states already.
+   * The states before `visited` are done with. */
+  addAll({ successors, sleepers }: StateBatch, visited: number, most: number): boolean {
     const { count, words, width } = successors;
     if (this.hashes.length < count) this.hashes = new Int32Array(2 * count);
     while (this.count + count > MOST_LOAD * this.table.length) this.growTable();
@@ -95,7 +91,7 @@ export class Store {
       const found = this.probe(words, index * width, width, hashes[index]);
       if (found >= 0) continue;
       if (this.count >= most) return false;
-      this.append(words, index * width, width, parents[index], sleepers[index]);
+      this.append(words, index * width, width, visited, sleepers[index]);
       table[~found] = (hashes[index] & -table.length) | this.count;
     }
     return true;
@@ -110,16 +106,15 @@ export class Store {
     this.prefetched = sum & 1;
   }
 
-  private append(words: Int32Array, at: number, width: number, parent: number, sleepers: number): void {
+  private append(words: Int32Array, at: number, width: number, visited: number, sleepers: number): void {
     const number = this.count >> CHUNK_BITS;
     const place = this.count & (CHUNK_STATES - 1);
-    if (place === 0) this.addChunk(width, parent);
+    if (place === 0) this.addChunk(width, visited);
     const chunk = this.chunks[number];
     if (chunk.width < width) this.widen(chunk, width);
     const stored = chunk.words;
-    const start = place * (chunk.width + 1);
-    stored[start] = parent;
-    for (let word = 0; word < width; word++) stored[start + 1 + word] = words[at + word];
+    const start = place * chunk.width;
+    for (let word = 0; word < width; word++) stored[start + word] = words[at + word];
     this.sleepers[number][place] = sleepers;
     this.count++;
   }
@@ -128,16 +123,16 @@ export class Store {
     const { budget } = this;
     // The first chunk is always allowed, so that even a stopped search has its first state.
     const allocate = (words: number): Int32Array => (this.count === 0 ? new Int32Array(words) : budget.allocate(words));
-    const words = allocate(CHUNK_STATES * (width + 1));
+    const words = allocate(CHUNK_STATES * width);
     const isSpent = this.spentSleepers < visited >> CHUNK_BITS;
     this.sleepers.push(isSpent ? this.sleepers[this.spentSleepers++] : allocate(CHUNK_STATES));
     this.chunks.push({ words, width });
   }
 
   private widen(chunk: Chunk, width: number): void {
-    const words = this.budget.allocate(CHUNK_STATES * (width + 1));
+    const words = this.budget.allocate(CHUNK_STATES * width);
     this.budget.free(chunk.words);
-    chunk.words = widened(chunk.words, this.count & (CHUNK_STATES - 1), chunk.width + 1, width + 1, words);
+    chunk.words = widened(chunk.words, this.count & (CHUNK_STATES - 1), chunk.width, width, words);
     chunk.width = width;
   }
 
@@ -152,8 +147,8 @@ export class Store {
     for (let first = 0; first < this.count; first += BATCH) {
       const count = Math.min(BATCH, this.count - first);
       const { words, width } = this.chunks[first >> CHUNK_BITS];
-      const start = (first & (CHUNK_STATES - 1)) * (width + 1) + 1;
-      for (let index = 0; index < count; index++) hashes[index] = hashOf(words, start + index * (width + 1), width);
+      const start = (first & (CHUNK_STATES - 1)) * width;
+      for (let index = 0; index < count; index++) hashes[index] = hashOf(words, start + index * width, width);
       this.prefetch(count);
       for (let index = 0; index < count; index++) {
         let place = hashes[index] & mask;

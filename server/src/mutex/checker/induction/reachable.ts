@@ -26,7 +26,7 @@ export function searchReachable(search: Search): Reachable {
   for (const [name, { steps }] of paths) {
     if (steps.length > nearest) continue;
     const witness = search.witnesses.get(name)!;
-    const before = name === RULE_FAULT ? witness : search.store.parentOf(witness);
+    const before = name === RULE_FAULT ? witness : search.parentOf(witness);
     const { state } = before === NIL ? { state: null } : new Counterexamples(search).pathTo(before);
     breaches.set(name, state && breachFrom(search, state, steps.at(-1)!));
   }
