@@ -37,7 +37,7 @@ function compare(sites: number, requests: number, think: number | null) {
     );
   }
   console.log(
-    `${sites} sites, ${workload}: ${ours.toFixed(1)} M events/s, plain heap ${plain.toFixed(1)}, ratio ${(ours / plain).toFixed(2)} (target 1)`,
+    `${sites} sites, ${workload}: ${ours.toFixed(1)} M events/s, plain heap ${plain.toFixed(1)}, ratio ${(ours / plain).toFixed(2)} `,
   );
 }
 
@@ -67,6 +67,7 @@ function openAndSeek() {
   );
 }
 
+console.log('Every algorithm takes this one event loop. The runs are untraced, on a complete network.');
 compare(64, 1_000_000, null);
 compare(64, 15_000, 1);
 compare(64, 10_000, 1000);

@@ -103,6 +103,13 @@ describe('sweep', () => {
   });
 });
 
+test('an algorithm of the library is printed as a text that runs', () => {
+  const { stdout } = project('').run('algorithm raymond');
+  expect(project(`sites 3\n${stdout.replace('algorithm raymond', 'algorithm mine')}`).run('check a.nt').stdout).toMatch(
+    /^Holds.*\nBounds: mine/,
+  );
+});
+
 describe('check', () => {
   test.each([
     ['sites 3', '', 0],

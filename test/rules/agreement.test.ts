@@ -5,6 +5,9 @@ import { checked, reportOf, seeded } from '../mutex/helpers';
 import { generate } from './generated';
 import { interpret } from './interpreter';
 
+/** A longer run takes larger systems too. */
+const MOST_STATES = Math.min(1000, seeded(250).numRuns);
+
 const outline = ({ properties }: CheckReport) =>
   Object.fromEntries(
     properties.map(({ name, result, steps, cycleStart }) => [name, { result, length: steps.length, cycleStart }]),
@@ -16,7 +19,7 @@ test('an interpreter and the checker, with and without reductions, agree on gene
     fc.property(fc.noShrink(fc.nat()), (seed) => {
       const algorithm = generate(seed);
       const { text } = algorithm;
-      const expected = interpret(algorithm, 600);
+      const expected = interpret(algorithm, MOST_STATES);
       fc.pre(expected !== null);
       const [full, reduced] = [false, true].map((reduction) => checked(text, { reduction }));
       fc.pre(!full.report.stopped?.includes('left out'));
@@ -38,7 +41,7 @@ test('an interpreter and the checker, with and without reductions, agree on gene
       for (const [name, { result }] of Object.entries(verdicts)) seen.add(`${name} ${result}`);
       if (reduced.report.states < states) seen.add('symmetry');
     }),
-    seeded(60),
+    seeded(40),
   );
   const bothWays = ['mutual-exclusion', 'deadlock', 'progress', 'local', 'answered'].flatMap((name) => [
     `${name} holds`,

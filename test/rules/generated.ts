@@ -364,6 +364,15 @@ export function generate(seed: number) {
     suspect: handler([], withSite(NO_LOCALS, 'j')),
     start: ((author.mayChoose = false), handler(chance(0.2) ? ['Echo'] : [])),
   };
+  // Few texts would make progress by chance. In these a hungry site waits only for a message of its own.
+  if (chance(0.3)) {
+    const extend = (event: 'request' | 'Echo', more: string, work: Run<unknown>) => {
+      const [text, run] = handlers[event];
+      handlers[event] = [`${text}; ${more}`, (frame) => void [run(frame), work(frame)]];
+    };
+    extend('request', 'send Echo to self', ({ flight, self }) => flight.push({ kind: 'Echo', from: self, to: self }));
+    extend('Echo', 'if hungry { enter }', (frame) => own(frame).status === 'hungry' && (own(frame).status = 'eating'));
+  }
   const guard = chance(0.3) ? author.bool(scopes.Ask, 1) : null;
   const entry = author.condition();
   const [invariant, cause, effect] = [author.condition(), author.condition(), author.condition()];

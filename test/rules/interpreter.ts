@@ -3,7 +3,7 @@ import { fairStates } from '../mutex/oracle';
 import { asSet, Fault } from './generated';
 import type { Frame, Generated, Letter, Run, Site } from './generated';
 
-interface State {
+export interface State {
   sites: (Site & { used: number; suspects: number[] })[];
   flight: Letter[];
   crashed: number[];
@@ -22,10 +22,13 @@ const frameOf = ({ sites, flight }: State, self: number, locals = {}): Frame => 
   choose: ([first]) => first,
 });
 
+const live = ({ sites, crashed }: State, status: string) =>
+  [...sites.keys()].filter((site) => sites[site].status === status && !crashed.includes(site));
+
 const NOWHERE = -1;
 const isTimeout = ({ action }: Pick<Step, 'action'>) => action?.startsWith('timeout') ?? false;
 
-class Interpreter {
+export class Interpreter {
   constructor(private readonly algorithm: Generated) {}
 
   first(): State | null {
@@ -96,6 +99,22 @@ class Interpreter {
     }
     return outcomes;
   }
+
+  /** By name, whether a state breaks that invariant. */
+  readonly breaks = {
+    'mutual-exclusion': (state: State) => live(state, 'eating').length > 1,
+    local: (state: State) =>
+      state.sites.some(({ status }, site) => status !== 'eating' && !this.algorithm.invariant(frameOf(state, site))),
+    global: ({ sites, flight }: State) => {
+      const isAsked = (i: number, j: number) =>
+        this.algorithm.seesFlight && flight.some((letter) => letter.j === i && letter.to === j);
+      return sites.some((a, i) =>
+        sites.some(
+          (b, j) => i !== j && ((b.g.includes(i) && a.g.includes(j)) || (b.status === 'eating' && isAsked(i, j))),
+        ),
+      );
+    },
+  };
 
   private admits(state: State, letter: Letter) {
     try {
@@ -175,15 +194,17 @@ export function interpret(algorithm: Generated, mostStates: number) {
       steps[id].flatMap(({ action, next }) => {
         if (!next) return [];
         const key = JSON.stringify(next);
-        if (!ids.has(key)) ids.set(key, states.push(next) - 1) && depths.push(depths[id] + 1);
+        if (!ids.has(key)) {
+          ids.set(key, states.push(next) - 1);
+          depths.push(depths[id] + 1);
+        }
         return { action, to: ids.get(key)! };
       }),
     );
   }
 
   const sites = [...first.sites.keys()];
-  const live = ({ sites, crashed }: State, status: string) =>
-    [...sites.keys()].filter((site) => sites[site].status === status && !crashed.includes(site));
+
   const nearest = (fails: (state: State, id: number) => boolean) =>
     depths[states.findIndex(fails)] as number | undefined;
   const waitsForEver = (starts: Run<boolean>, ends: (state: State, site: number) => boolean) =>
@@ -197,9 +218,6 @@ export function interpret(algorithm: Generated, mostStates: number) {
         for (const source of waiting) if (edges[source].some(({ to }) => to === id)) doomed.add(source);
       return [...doomed].some((id) => starts(frameOf(states[id], site)));
     });
-  const clashes = ({ sites: own, flight }: State, i: number, j: number) =>
-    (own[j].g.includes(i) && own[i].g.includes(j)) ||
-    (algorithm.seesFlight && own[j].status === 'eating' && flight.some((letter) => letter.j === i && letter.to === j));
   const beforeFault = nearest((_, id) => steps[id].some(({ next }) => !next));
   return {
     states: states.length,
@@ -207,12 +225,8 @@ export function interpret(algorithm: Generated, mostStates: number) {
     /** Of the shortest counterexamples. */
     lengths: {
       'rule-fault': beforeFault === undefined ? undefined : beforeFault + 1,
-      'mutual-exclusion': nearest((state) => live(state, 'eating').length > 1),
+      ...Object.fromEntries(Object.entries(interpreter.breaks).map(([name, fails]) => [name, nearest(fails)])),
       deadlock: nearest((state, id) => live(state, 'hungry').length > 0 && steps[id].every(({ action }) => !action)),
-      local: nearest((state) =>
-        sites.some((site) => state.sites[site].status !== 'eating' && !algorithm.invariant(frameOf(state, site))),
-      ),
-      global: nearest((state) => sites.some((i) => sites.some((j) => i !== j && clashes(state, i, j)))),
     },
     starves: {
       progress: waitsForEver(

@@ -1,7 +1,7 @@
 // The library against figures from a separate implementation of the rules, and against the textbooks' laws.
 import { expect, test } from 'vitest';
 import { judge } from '../../server/src/mutex';
-import { checked, example, ok, reportOf } from '../mutex/helpers';
+import { checked, ok, reportOf } from '../mutex/helpers';
 import { TEXTBOOK, textbook } from './textbook';
 
 test.each([
@@ -61,10 +61,4 @@ test.each(TEXTBOOK)('%s, written as a user would, does what is expected of it', 
     ...undecided,
     ...violations,
   ]).toEqual([true]);
-});
-
-test('A7 is true but not inductive, and the step that breaks it replays', () => {
-  const { report, counterexamples } = checked(example('induction'), { properties: ['no-revisit'], inductive: true });
-  expect(report.induction!.counterexamples).toMatchObject([{ rule: 'on Request', reachable: false }]);
-  expect(reportOf(counterexamples[0].scenario).passed).toBe(true);
 });

@@ -8,6 +8,7 @@ import type { Shard } from '../mutex';
 import { FIGURE_NAMES } from '../protocol/simulation';
 import type { SweepParams } from '../protocol/sweep';
 import { formatCount, listOf } from '../scenario';
+import { registerAlgorithmCommand } from './algorithm-command';
 import { registerCheckCommand } from './scenario-check-command';
 import { EXIT } from './exit';
 import { traceToHtml } from './html-export';
@@ -60,6 +61,7 @@ export function registerScenarioCommands(program: Command): void {
     .action(sweepCommand);
   registerCheckCommand(program);
   registerTestCommand(program);
+  registerAlgorithmCommand(program);
 }
 
 function parseShard(text: string): Shard {

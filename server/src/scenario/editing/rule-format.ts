@@ -1,7 +1,7 @@
 // Formats an `algorithm` block. Its line breaks stay, since they end statements; only indentation and spaces change.
 import type { AlgorithmSyntax, DeclarationSyntax, RuleToken, StatementSyntax } from '../../rules';
 
-const SPACED = /^(:=|[<>!=]=?|->|[+*\/])$/;
+const SPACED = /^(:=|[<>!=]=?|->|[+*/])$/;
 /** After one of these, a brace opens a set and not a block. */
 export const BEFORE_OPERAND = /^(:=|=|!=|\(|,|[-+*]|in|to|subset|then)$/;
 const HUGS_LEFT = /^([,;:)\]?.]|\.\.)$/;

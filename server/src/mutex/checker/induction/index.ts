@@ -68,7 +68,7 @@ export function checkInduction(search: Search, mostCases: number | undefined): C
 
 function endlessValues({ state: { endless, domains, size } }: StepCase): string | null {
   if (endless === null) return null;
-  return `${endless} holds a counter or a queue, which has no largest value. Counters were tried up to ${domains.mostCounter}, and queues up to ${plural(size, 'item')}. A range such as 0..3, or a set, can be tried in full.`;
+  return `The type of '${endless}' has a counter or a queue, which has no largest value. Counters were tried up to ${domains.mostCounter}, and queues up to ${plural(size, 'item')}. A range such as 0..3, or a set, can be tried in full.`;
 }
 
 function statesCovered({ closedAt }: StepCase): string {

@@ -21,8 +21,8 @@ import { OpenState } from './open-state';
 import type { Header, Move } from './open-state';
 
 const USUAL_CASES = 30_000_000;
-/** Once the answer is known, the search goes on only to fill in the table of rules. */
-const CASES_AFTER_BREACH = 1_000_000;
+/** Once the answer is known, the search goes on only to fill in the table of rules. With an endless type it never can. */
+const CASES_AFTER_BREACH = { finite: 6_000_000, endless: 300_000 };
 const CASES_BETWEEN_POLLS = 16_384;
 const UNKNOWN = -1;
 
@@ -71,7 +71,7 @@ export class StepCase {
   constructor(
     private readonly system: System,
     private readonly monitor: Monitor,
-    mostCases = USUAL_CASES,
+    private readonly casesAskedFor?: number,
   ) {
     const { program, properties, scenario } = system;
     const read = flightRead(program);
@@ -84,7 +84,7 @@ export class StepCase {
     const breadths = properties.map((name) => breadthOf(program, name));
     this.order = [...properties.keys()].sort((a, b) => breadths[a] - breadths[b]);
     this.restsOn = properties.map(() => UNKNOWN);
-    this.mostCases = mostCases;
+    this.mostCases = casesAskedFor ?? USUAL_CASES;
     this.state = new OpenState(system, isSeen);
     const lost = system.faults.losses > 0 ? [ruleOf({ kind: 'lose' })] : [];
     for (const rule of [...this.moves(headers).map((move) => this.ruleOf(move)), ...lost])
@@ -213,11 +213,13 @@ export class StepCase {
     this.broken.set(rule, (this.broken.get(rule) ?? new Set<string>()).add(property));
     if (this.breaches.has(property)) return;
     this.breaches.set(property, { rule, ...this.state.describe(move) });
-    this.mostCases = Math.min(this.mostCases, this.cases + CASES_AFTER_BREACH);
+    const more = CASES_AFTER_BREACH[this.state.endless === null ? 'finite' : 'endless'];
+    this.mostCases = this.casesAskedFor ?? Math.min(this.mostCases, this.cases + more);
   }
 
   private count(): void {
-    if (++this.cases > this.mostCases) throw new SearchStopped(`it had tried ${plural(this.mostCases, 'case')}`);
+    if (++this.cases > this.mostCases)
+      throw new SearchStopped(`it had tried ${plural(this.mostCases, 'case')}. A higher --max-states lets it go on`);
     if (this.cases % CASES_BETWEEN_POLLS !== 0) return;
     const stage = `${plural(this.cases, 'case')}, ${plural(this.state.messages.length, 'message')} in flight`;
     if (!this.monitor(this.cases, null, stage)) throw new SearchStopped('it was asked to');
