@@ -1,4 +1,4 @@
-import { absolutePath, deferOptimisation, DiskCache, NodeHost, readText } from '../host';
+import { absolutePath, deferOptimisation, DiskCache, limitHeapGrowth, NodeHost, readText } from '../host';
 import { type FileWork, finish, LoopAnalyser, type SourceFile } from '../loops';
 import type { FileReport, LoopOptions } from '../protocol/loops';
 import type { Source } from './loops-files';
@@ -30,6 +30,7 @@ export class SourceAnalyser {
 
   constructor(private readonly settings: LoopSettings) {
     deferOptimisation();
+    limitHeapGrowth();
     const includePaths = settings.options.includePaths?.map((folder) => absolutePath(folder));
     this.options = { ...settings.options, includePaths };
     this.host = new NodeHost({

@@ -148,3 +148,15 @@ test('a work array that is cleared first is private, wherever it is then used', 
       for (int i = 0; i < 100; i++) { counts[0] = 0; counts[i % 8] = i; zeros[i] = counts[1]; } // carried
     }`,
   ));
+
+test('a step that is kept in an array changes with any of the stores to that array', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int *restrict s, double *restrict a, int k) {
+      int j = 0;
+      s[k + 1] = 0;
+      for (int i = 0; i < 3; i++) { j += s[k + 1]; s[k] = 0; s[k + 1] = 1; }
+      for (int m = 0; m < 9; m++) a[j + m] = a[m]; // unknown: the value of \`j\`
+    }`,
+  ));

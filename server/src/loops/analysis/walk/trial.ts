@@ -79,7 +79,7 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
       endChange(walk, base, change, result);
       if (change.isOffset && !change.end && result.end.live) wandering.add(base);
     }
-    const newStores = result.stores.filter((store) => addStore(walk, stores, store, depth));
+    const newStores = result.stores.flatMap((store) => addStore(walk, stores, store, depth) ?? []);
     const isDisturbed = disturbedRuns < MOST_DISTURBED_RUNS && disturbs(walk, newStores, changing, watchedCount);
     if (isDisturbed && ++disturbedRuns === MOST_DISTURBED_RUNS) addStore(walk, stores, { kind: 'everything' }, depth);
     const isSettled =
@@ -142,29 +142,29 @@ export function offsetFrom(walk: Walk, start: Value, pointer: Value): Polynomial
   return from && to && locationKey(from.row) === locationKey(to.row) ? to.offset.minus(from.offset) : undefined;
 }
 
-/** Adds the store unless one of its kind is there, or its object is made anew in each iteration. */
-function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: number): boolean {
+/** Adds and gives a store that stands for all of this one's kind, unless there is one or each iteration has its own object. */
+function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: number): Store | undefined {
   let key: string = store.kind;
   if (store.kind === 'store') {
     const { location, type, strided } = store;
     const { base } = location;
     const isInner = base.depth >= depth;
     if (isInner && base.kind !== 'target' && !isExposed(base) && !location.path.some((step) => step.kind === 'follow'))
-      return false;
-    const fixed = indicesOf(location).map((index) => (index.isConstant ? index.key : '?'));
-    key = `${isInner ? base.kind : shapeKey(location)}${fixed.join()}${typeKey(type)}${strided}${location.approximate}`;
-    if (stores.has(key)) return false;
+      return undefined;
+    // Constant subscripts tell a store from a load only if all of them are constant.
+    const indices = indicesOf(location);
+    const isFixed = indices.every(({ isConstant }) => isConstant);
+    const fixed = isFixed ? indices.map(({ key: index }) => index).join() : '?';
+    key = `${isInner ? base.kind : shapeKey(location)}${fixed}${typeKey(type)}${strided}${location.approximate}`;
+    if (stores.has(key)) return undefined;
     // The indices of one store must not pass for those of the others of its kind.
-    const path = location.path.map((step) =>
-      step.kind === 'index' && !step.index.isConstant
-        ? { ...step, index: walk.symbols.fresh('lost', { depth }) }
-        : step,
-    );
+    const anyIndex = isFixed ? undefined : walk.symbols.fresh('lost', { depth });
+    const path = location.path.map((step) => (step.kind === 'index' && anyIndex ? { ...step, index: anyIndex } : step));
     store = { kind: 'store', location: { ...location, path, restrict: undefined }, type, strided };
   }
-  if (stores.has(key)) return false;
+  if (stores.has(key)) return undefined;
   stores.set(key, store);
-  return true;
+  return store;
 }
 
 /** Whether the stores change a scalar or a memory cell that the run took to be the same in every iteration. */
