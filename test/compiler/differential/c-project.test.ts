@@ -15,9 +15,21 @@ const GRAMMAR: Grammar = {
     '(flag ? ‹fresh› : ‹slot›)',
     'second(‹fresh›, ‹slot›)',
     'cached@()',
+    '‹grid›[‹row›]',
   ],
   slot: ['first@', 'second@', 'st->p', 'st->q', 'st->rows[0]', 'st->rows[1]'],
+  grid: ['grid@', 'mesh@'],
+  row: ['1', '2', 'flag + 1', '2 - flag'],
   rebind: [
+    '‹grid›[‹row›] = ‹aim›;',
+    '{ U *row = ‹fresh›; ‹grid›[‹row›] = row; if (flag) ‹grid›[3] = row; }',
+    '{ U *row = made(); for (int k = 1; k < 3; k++) ‹grid›[k] = row; }',
+    '‹grid› = flag ? ‹grid› : rows();',
+    'exchange(&‹grid›[‹row›], &‹slot›);',
+    '{ void *any = st; ((State *)any)->p = ‹aim›; }',
+    '{ void (*act)(U **, U *) = aim; act(&‹slot›, ‹aim›); }',
+    '{ unsigned long bits = (unsigned long)‹slot›; ‹slot› = (U *)bits; }',
+    '*st = swapped(*st);',
     '‹slot› = ‹aim›;',
     'if (flag) ‹slot› = ‹aim›;',
     'aim(&‹slot›, ‹aim›);',
@@ -40,6 +52,9 @@ const GRAMMAR: Grammar = {
   step: [
     ...Array(3).fill('‹ptr›[i] = ‹ptr›[i + 1] * 3 + 1;'),
     '‹cell› = ‹value›;',
+    '‹ptr›[i] = ‹ptr›[i] * 3 + 1;',
+    ...Array(2).fill('‹grid›[i][‹offset›] = ‹grid›[i][1] * 3 + ‹ptr›[0];'),
+    '‹grid›[i][0] = ‹grid›[i + 1][0] * 3 + 1;',
     's += ‹value›;',
     ...Array(3).fill('work@(‹ptr›, ‹ptr›, ‹index›, flag);'),
     's += work@(‹ptr›, ‹ptr›, i, flag);',
@@ -76,10 +91,13 @@ const SHARED = `#include <stdio.h>
 typedef unsigned U;
 enum { N = ${LENGTH} };
 typedef struct { U *p, *q, **rows, own[N]; } State;
-U *made(void), *second(U *, U *), sum(const U *);
+State swapped(State);
+U *made(void), **rows(void), *second(U *, U *), sum(const U *);
 void aim(U **, U *), exchange(U **, U **), fill(U *, U);`;
 
 const LIBRARY = `U *made(void) { return (U *)calloc(N, sizeof(U)); }
+U **rows(void) { U **all = (U **)malloc(9 * sizeof(U *)); for (int k = 0; k < 9; k++) all[k] = made(); return all; }
+State swapped(State old) { State now = old; now.p = old.q; now.q = old.p; return now; }
 U *second(U *p, U *q) { return q; }
 void aim(U **p, U *to) { *p = to; }
 void exchange(U **p, U **q) { U *old = *p; *p = *q; *q = old; }
@@ -87,7 +105,8 @@ void fill(U *p, U seed) { for (int k = 0; k < 40; k++) p[k] = (seed + k) * 26544
 U sum(const U *p) { U s = 0; for (int k = 0; k < 40; k++) s = s * 31 + p[k]; return s; }`;
 
 const SLOTS = GRAMMAR.slot;
-const DATA = [...SLOTS, 'x', 'y', 'table@', 'st->own'];
+const ROWS = GRAMMAR.grid.flatMap((grid) => Array.from({ length: 9 }, (_, at) => `${grid}[${at}]`));
+const DATA = [...SLOTS, 'x', 'y', 'table@', 'st->own', ...ROWS];
 
 interface Case {
   rebinds: string[];
@@ -101,13 +120,14 @@ interface Case {
   kept: string[];
 }
 
-const declarations = `extern U *first@, *second@, table@[N], scratch@[4], total@, n_calls@;
+const declarations = `extern U **grid@, **mesh@, *first@, *second@, table@[N], scratch@[4], total@, n_calls@;
 U *cached@(void), work@(U *, U *, int, int), kernel@(int, int, U *, U *, State *), run@(int);
 void start@(State *, int), spread@(U, int);`;
 
-const setup = ({ rebinds }: Case) => `U *first@, *second@, table@[N];
+const setup = ({ rebinds }: Case) => `U **grid@, **mesh@, *first@, *second@, table@[N];
 U *cached@(void) { static U *kept; if (!kept) kept = made(); return kept; }
 void start@(State *st, int flag) {
+  grid@ = rows(); mesh@ = rows();
   st->rows = (U **)malloc(2 * sizeof(U *));
   ${SLOTS.map((slot) => `${slot} = (U *)calloc(N, sizeof(U));`).join(' ')}
   ${rebinds.join(' ')}

@@ -207,3 +207,21 @@ test('a Fortran component may start at a target', () =>
       allocate(one%p(9))
     end program`,
   ));
+
+test('in a library, a parameter may point at the variables of its other files', async () => {
+  const text = `double peek(int);
+    void fill(double *p, int n) { for (int i = 1; i < n; i++) p[i] = peek(i - 1); } // expect: conditional`;
+  const other =
+    'static double table[99];\ndouble peek(int i) { return table[i]; }\ndouble *all(void) { return table; }';
+  expectAsCommented(text, (await new MemoryProject({ 'fill.c': text, 'peek.c': other }).analyse('fill.c')).report);
+});
+
+test('a container that is returned keeps its elements', () =>
+  checkAlone(
+    'main.cpp',
+    `#include <vector>
+    double *x, *y;
+    void shift() { for (int i = 1; i < 9; i++) x[i] = y[i - 1]; } // expect: conditional
+    std::vector<double> made(double *&first) { std::vector<double> v(9); first = v.data(); return v; }
+    int main() { auto kept = made(x); y = kept.data(); shift(); }`,
+  ));

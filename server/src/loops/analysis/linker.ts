@@ -77,7 +77,8 @@ export function fileLinker(program: Program): Linker {
       return {
         routines: all,
         isCalledUnseen: (routine) => !routine.allCallsInView || isMain(routine),
-        isUsedUnseen: ({ name, internal }) => isOpen || !internal || unfollowed.has(name),
+        isUsedUnseen: ({ name, internal }) =>
+          isOpen || !internal || unfollowed.has(name) || unfollowed.has(name.toLowerCase()),
       };
     },
   };

@@ -11,6 +11,8 @@ export interface HeapObject {
   onEscape?(): void;
   /** The record types that it is used as: true for its own, which some pointer that was not cast gives it. */
   types: Map<string, boolean>;
+  /** The objects that were copied to it or from it, with itself. Returning a container hands its elements on. */
+  kin?: HeapObject[];
   addresses: Map<string, Address>;
   cells: Map<string, Cell>;
   /** Told of each of its cells. */
@@ -181,6 +183,7 @@ export class Heap {
 
   /** Copies a record, member by member. */
   copy(from: Address, to: Address): void {
+    joinKin(from.object, to.object);
     const isPlain = [from, to].every(({ isVague, isCast }) => !isVague && !isCast);
     if (!isPlain) return this.store(to, this.cellAt(from).loaded);
     const copyCell = ({ path, stored }: Cell): void => {
@@ -239,6 +242,21 @@ export class Heap {
       this.flow(cell.stored, whole.stored);
     }
   }
+}
+
+function joinKin(first: HeapObject, second: HeapObject): void {
+  const [larger, smaller] = [first, second].map((each) => (each.kin ??= [each])).sort((a, b) => b.length - a.length);
+  if (larger === smaller) return;
+  for (const each of smaller) {
+    each.kin = larger;
+    larger.push(each);
+  }
+}
+
+/** The first of the objects that may own the element, and whether any of them has escaped. */
+export function ownerOf({ object, isMovable }: Address): Pick<HeapObject, 'name' | 'hasEscaped'> {
+  const kin = isMovable ? object.kin : undefined;
+  return kin ? { name: kin[0].name, hasEscaped: kin.some(({ hasEscaped }) => hasEscaped) } : object;
 }
 
 /** The cells whose contents a load at the path may give. */

@@ -3,7 +3,7 @@ import type { Routine, Variable } from '../../ir';
 import type { Scope } from '../linker';
 import { outlineOf } from '../walk/outline';
 import { type Flows, flowsOf } from './flows';
-import { type Address, addressKey, cellsLike, TooMuchWork } from './heap';
+import { type Address, addressKey, cellsLike, ownerOf, TooMuchWork } from './heap';
 import { type Context, type FlowGraph, PointsTo } from './points-to';
 import type { Origins, Segment } from './relation';
 import type { Route } from './steps';
@@ -21,7 +21,7 @@ export class OriginCache {
   solve(scope: Scope): PointsTo | undefined {
     const graph = graphOf(scope);
     const keys = [...graph.routines].flatMap(([id, definitions]) => [id, ...definitions.map(({ key }) => key)]);
-    const key = [...keys, ...graph.open].join('\n');
+    const key = [...keys, ...graph.open, '', ...graph.closed].join('\n');
     if (!this.kept.has(key)) {
       if (this.kept.size === MAX_KEPT) this.kept.delete(this.kept.keys().next().value!);
       try {
@@ -36,13 +36,13 @@ export class OriginCache {
 }
 
 function graphOf({ routines, isCalledUnseen, isUsedUnseen }: Scope): FlowGraph {
-  const graph: FlowGraph = { routines: new Map(), open: new Set() };
+  const graph: FlowGraph = { routines: new Map(), open: new Set(), closed: new Set() };
   for (const routine of routines) {
     const flows = flowsOf(routine);
     const others: Flows[] = graph.routines.get(routine.id) ?? [];
     if (!others.some(({ key }) => key === flows.key)) graph.routines.set(routine.id, [...others, flows]);
     if (isCalledUnseen(routine)) graph.open.add(routine.id);
-    for (const [id, variable] of outlineOf(routine).statics) if (isUsedUnseen(variable)) graph.open.add(id);
+    for (const [id, variable] of outlineOf(routine).statics) if (!isUsedUnseen(variable)) graph.closed.add(id);
   }
   return graph;
 }
@@ -62,7 +62,7 @@ export function originsOf(
   const each = contexts.map((context) => follow(solution, isOwn ? startsIn(context) : inAnyCall, route));
   if (each.length === 0 || each.some(([{ starts }]) => starts.length === 0)) return undefined;
   const describe = (address: Address): string =>
-    `${address.object.name} ${address.object.hasEscaped} ${addressKey(address)}`;
+    `${address.object.name} ${!!address.object.kin} ${ownerOf(address).name} ${ownerOf(address).hasEscaped} ${addressKey(address)}`;
   const key = JSON.stringify(
     each.map((segments) => segments.map(({ starts, ends, areOwn }) => [[...starts, ...ends].map(describe), areOwn])),
   );

@@ -13,8 +13,10 @@ const MAX_IN_ALL = 40_000;
 export interface FlowGraph {
   /** By id. A build may choose among several definitions. */
   routines: Map<string, Flows[]>;
-  /** The ids of the routines that it may call, and of the static variables that it may use. */
+  /** The ids of the routines that it may call. */
   open: Set<string>;
+  /** The ids of the static variables that it cannot name. */
+  closed: Set<string>;
 }
 
 /** A routine, as some of its calls run it. */
@@ -100,7 +102,7 @@ export class PointsTo {
     const id = nameIn(context, variable);
     const known = mayBeAnything(variable) ? this.heap.anywhere : this.knownVariable(context, variable);
     if (known || storage === 'reference') return [...(known?.all ?? [])];
-    const isOpen = addressable === true || (storage === 'static' && this.graph.open.has(id));
+    const isOpen = addressable === true || (storage === 'static' && !this.graph.closed.has(id));
     const unnamed = this.unnamed.get(id) ?? this.unnamed.set(id, this.heap.newObject(id)).get(id)!;
     unnamed.object.hasEscaped ||= isOpen;
     return [unnamed];
@@ -118,7 +120,7 @@ export class PointsTo {
     if (mayBeAnything(variable)) return heap.anywhere;
     const addresses = storage === 'reference' ? new Addresses() : heap.only(heap.newObject(nameIn(context, variable)));
     (storage === 'static' ? this.globals : context.variables).set(id, addresses);
-    if (addressable || (storage === 'static' && this.graph.open.has(id))) heap.flow(addresses, heap.escaping);
+    if (addressable || (storage === 'static' && !this.graph.closed.has(id))) heap.flow(addresses, heap.escaping);
     return addresses;
   }
 

@@ -1,5 +1,5 @@
 // Compares the origins of two accesses.
-import { type Address, mayBeSamePath } from './heap';
+import { type Address, mayBeSamePath, ownerOf } from './heap';
 
 /** The part of an access's way that lies in one object: `u[i][j]` on `double **u` has those in `u`, the table and a row. */
 export interface Segment {
@@ -46,8 +46,12 @@ export function compareOrigins(first: Origins, second: Origins, byMember: boolea
 const isOutside = ({ object }: Address): boolean => object.isOutside === true;
 
 function mayMeet(first: Address, second: Address, byMember: boolean): boolean {
-  const haveEscaped = first.object.hasEscaped && second.object.hasEscaped;
-  if (haveEscaped && (isOutside(first) || isOutside(second) || (first.isMovable && second.isMovable))) return true;
+  const [owner, otherOwner] = [ownerOf(first), ownerOf(second)];
+  const haveEscaped = owner.hasEscaped && otherOwner.hasEscaped;
+  if (haveEscaped && (isOutside(first) || isOutside(second))) return true;
+  // Elements that were handed on may be under any path of their new owner.
+  const isHandedOn = first.object.kin !== undefined && owner.name === otherOwner.name;
+  if (first.isMovable && second.isMovable && (haveEscaped || isHandedOn)) return true;
   if (first.object !== second.object) return false;
   return !byMember || first.isCast || second.isCast || mayBeSamePath(first.path, second.path);
 }
