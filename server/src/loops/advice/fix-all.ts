@@ -42,11 +42,13 @@ export function* fixAll(original: FileVersion, { restructure, teamWork }: FixOpt
   const fixing = new Fixing(original);
   while (yield* fixing.apply(repairs));
   for (let round = 0; restructure && round < MAX_ROUNDS && (yield* fixing.apply(transformations)); round++);
-  let refusals: Refusals = new Map();
+  let hasWaitingLanes = false;
   const alone = new Set<SourceLoop>();
   const directives: Proposer = (loops, failed) => {
     const unproven = [...failed].filter((loop) => !alone.has(loop));
-    refusals = new Map(unproven.map((loop) => [loop, 'Under the directive, a race could not be ruled out.']));
+    const refusals: Refusals = new Map(
+      unproven.map((loop) => [loop, 'Under the directive, a race could not be ruled out.']),
+    );
     const sharings = chooseThreads(loops, refusals, teamWork);
     const threads = directivesFor(sharings, ({ loop }) => teamWork !== 0 && !failed.has(loop));
     // A loop that fails in a shared region is tried once more by itself.
@@ -57,12 +59,14 @@ export function* fixAll(original: FileVersion, { restructure, teamWork }: FixOpt
     const isTaken = (loop: SourceLoop): boolean => failed.has(loop) || sharings.some((each) => each.loop === loop);
     const isMoved = ({ around }: SourceLoop): boolean =>
       threads.some(({ loop, others }) => others && [loop, ...others].some((each) => around.includes(each)));
-    const lanes = teamWork === 0 ? [] : chooseLanes(loops.filter((loop) => !isTaken(loop) && !isMoved(loop)));
-    return [...threads, ...lanes];
+    const lanes = teamWork === 0 ? [] : chooseLanes(loops.filter((loop) => !isTaken(loop)));
+    // A shared region rewrites its loops, so those inside them take one more round.
+    hasWaitingLanes = lanes.some(({ loop }) => isMoved(loop));
+    fixing.refuse(refusals);
+    return [...threads, ...lanes.filter(({ loop }) => !isMoved(loop))];
   };
-  while (yield* fixing.apply(directives));
-  const refused = [...refusals].map(([{ offset }, message]) => ({ offset, isApplied: false, message }));
-  return fixing.finish(refused);
+  while ((yield* fixing.apply(directives)) && hasWaitingLanes);
+  return fixing.finish();
 }
 
 class Fixing {
@@ -98,10 +102,16 @@ class Fixing {
     }
   }
 
-  finish(refused: Note[]): FixedFile {
+  /** Replaces the earlier refusals. */
+  refuse(refusals: Refusals): void {
+    const refused = [...refusals].map(([{ offset }, message]) => ({ offset, isApplied: false, message }));
+    this.notes = [...this.notes.filter(({ isApplied }) => isApplied), ...refused];
+  }
+
+  finish(): FixedFile {
     const { text, lines } = this.version.source;
-    const notes = [...this.notes, ...refused]
-      .sort((first, second) => first.offset - second.offset)
+    const notes = this.notes
+      .toSorted((first, second) => first.offset - second.offset)
       .map(({ offset, ...note }) => {
         const start = offset + Math.max(0, text.slice(offset).search(/\S/));
         const { line, column } = lines.rangeOf({ start, end: start });

@@ -17,6 +17,7 @@ import type { Source } from '../text/source';
 /** A loop, with all that is known of it. */
 export class SourceLoop {
   private knownAround?: SourceLoop[];
+  private knownChildren?: SourceLoop[];
   private knownBody?: BodyStatement[];
   private knownGraph?: DependenceGraph;
 
@@ -96,7 +97,7 @@ export class SourceLoop {
 
   /** The loops that are statements of its body. */
   get children(): SourceLoop[] {
-    return this.routine.loops.filter(({ node }) => this.node.body.includes(node));
+    return (this.knownChildren ??= this.routine.loops.filter(({ node }) => this.node.body.includes(node)));
   }
 
   /** The loop that is all of its body, if one is. */
