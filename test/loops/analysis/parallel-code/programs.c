@@ -683,3 +683,16 @@ void read_before_step(void) { // proven: a
   #pragma omp parallel
   { double first = a[0]; large_step(); }
 }
+void leaves_two_loops(int n) { // not proven
+  #pragma omp parallel
+  for (int r = 0; r < n; r++) {
+    for (int q = 0; q < 3; q++) {
+      #pragma omp single
+      s = q;
+      if (s > k) goto out;
+      #pragma omp barrier
+    }
+    continue;
+  out: break;
+  }
+}

@@ -309,4 +309,14 @@ subroutine setn(n) ! none
   end do
   !$omp end parallel
 end
+subroutine last_index(n) ! none
+  integer :: n, i
+  !$omp parallel
+  !$omp do lastprivate(i)
+  do i = 1, n - 1
+    a(i) = b(i) + b(i+1)
+  end do
+  !$omp end parallel
+  a(i) = b(i)
+end
 end module

@@ -1,10 +1,20 @@
 // The data-sharing rules (5.1.1): of which variables a construct makes copies.
-import type { Clause, Directive, Expression, Loop, Place, Semantics, Statement, Variable } from '../../ir';
+import {
+  type Clause,
+  constantOf,
+  type Directive,
+  type Expression,
+  type Loop,
+  type Place,
+  type Semantics,
+  type Statement,
+  type Variable,
+} from '../../ir';
 import { visit } from '../../ir/traverse';
 import { isOwned } from '../alias';
 import type { Location } from '../model/locations';
 import type { RegionInstance, RoutineModel } from '../model/routine-model';
-import { clauseOf, constantClause, isConstruct, keywordOf, nestIn, regionsAround } from './directives';
+import { clauseOf, constantClause, isConstruct, isLoopDirective, keywordOf, nestIn, regionsAround } from './directives';
 
 export interface Privatisation {
   variable: Variable;
@@ -157,8 +167,14 @@ function indicesOf({ header }: Loop): Variable[] {
 function sequentialIndices(statements: readonly Statement[]): Variable[] {
   return statements.flatMap((statement): Variable[] => {
     if (statement.kind === 'if') return sequentialIndices([...statement.then, ...statement.otherwise]);
-    if (statement.kind === 'region')
-      return has(statement.directive, ...GENERATING) ? [] : sequentialIndices(statement.body);
+    if (statement.kind === 'region') {
+      const { directive, body } = statement;
+      if (has(directive, ...GENERATING)) return [];
+      // The index of a loop that is dealt out is private only to that loop, so `lastprivate` reaches the shared one.
+      const count = clauseOf(directive, 'collapse')?.value;
+      const dealt = isLoopDirective(directive) ? nestIn(body, Number((count && constantOf(count)) ?? 1n)) : [];
+      return sequentialIndices(dealt.at(-1)?.body ?? body);
+    }
     if (statement.kind !== 'loop') return [];
     return [
       ...(statement.header.kind === 'range' ? [statement.header.index] : []),

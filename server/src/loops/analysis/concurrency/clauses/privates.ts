@@ -95,7 +95,7 @@ export function lostValues(context: Concurrency, construct: Construct, serial: C
     if (loops.length === 0) {
       // A value that the construct goes on to use was its own. One that it only stores was meant for the code after it.
       const isUnused = write === uses.at(-1) && !write.callee && write.loop === construct.loop;
-      return isUnused ? [{ ...at, kind: 'lost-store', leaf, isCertain: true, update: write.update }] : [];
+      return isUnused ? [{ ...at, kind: 'lost-store', leaf, isCertain: leaf === 'task', update: write.update }] : [];
     }
     const isAsked = isIndex || (clause !== undefined && clause.name !== 'default');
     const isLost = /^(?:openmp|openacc|prange)$/.test(directive.dialect) && (isAsked || leaf === 'taskloop');

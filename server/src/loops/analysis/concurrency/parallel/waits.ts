@@ -76,6 +76,10 @@ export function noWaitAcross(
   // There is a later iteration only if the first one's does not jump out.
   const waitsLater = during(waits.points, rest).length > 0;
   if (waitsLater) parts.push(exactly(formulaBelow(commonAncestor(round.endGuard, first.guard), round.endGuard)));
+  // A jump out of an inner loop may leave this one too, and the walk does not keep which jump was taken.
+  const jumpsOut = (loop: LoopInstance): boolean => loop.exits.some(({ isStop }) => !isStop);
+  const mayLeaveBoth = (loop: LoopInstance): boolean => jumpsOut(loop) && during(waits.points, loop).length > 0;
+  if (jumpsOut(round) && nestOf(first.loop).slice(round.depth).some(mayLeaveBoth)) parts.push(unsure('skipped-wait'));
   const ends = [leaves(waits, first, round.depth), inSecond(pair, enters(waits, second, round.depth))];
   return both(...parts, apart, ...ends, noneHidden(waits, rest), noneHidden(waits, start));
 }
