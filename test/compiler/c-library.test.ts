@@ -1,5 +1,7 @@
 // Holds each entry of the C library's table to the prototype that the system's own headers give it.
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { C_FUNCTIONS } from '../../server/src/loops/languages/c/library/c';
 import { analyse } from '../loops/check';
@@ -23,9 +25,10 @@ interface Prototype {
 }
 
 async function prototypes(): Promise<Prototype[]> {
-  const folder = temporaryFolder();
+  const folder = mkdtempSync(join(tmpdir(), 'tokenloop-'));
   await execute(folder, { 'all.c': INCLUDES }, 'gcc', '-fsyntax-only', '-aux-info', 'all.txt', 'all.c');
   const declared = readFileSync(`${folder}/all.txt`, 'utf8').matchAll(/\*\/ extern (.*?) ?(\w+) \((.*)\);/g);
+  rmSync(folder, { recursive: true });
   const byName = new Map(
     [...declared].map(([, result, name, list]) => [name, { name, result, parameters: list.split(', ') }]),
   );

@@ -283,3 +283,22 @@ def f(n: int):
     for i in range(n):  # unknown
         rows[i][0] = i`,
   ));
+
+test('a vector that is returned takes its elements along', () =>
+  checkLoops(
+    'cpp',
+    `
+    using Row = std::vector<double>;
+    double *global;
+    Row made(double *&first) { Row v(9); first = v.data(); return v; }
+    Row noted() { Row v(9); global = v.data(); return v; }
+    Row plain(int n) { Row v(n); v[0] = 1; return v; }
+    void f() {
+      double *p;
+      Row kept = made(p);
+      for (int i = 1; i < 9; i++) p[i] = kept[i - 1]; // conditional
+      Row other = noted(), third = plain(9);
+      for (int i = 1; i < 9; i++) global[i] = other[i - 1]; // conditional
+      for (int i = 1; i < 9; i++) third[i] = other[i - 1]; // parallel
+    }`,
+  ));

@@ -49,7 +49,7 @@ import {
   VOID,
   type CType,
 } from '../model/types';
-import { readTypeDescriptor, readTypeName } from '../names/declarators';
+import { readTypeDescriptor, readTypeName, reparse } from '../names/declarators';
 import { isRedefined, mayBeOverloaded } from '../names/overloads';
 import { child, namedChildren, unparenthesised, type Node } from '../syntax/tree';
 import { lowerAssignment, lowerUpdate } from './assignments';
@@ -323,6 +323,13 @@ function lowerSizeof(context: Context, node: Node): Operand {
   const operand = descriptor && context.scope.lookup(descriptor.text)?.kind === 'variable' ? undefined : descriptor;
   const written = unparenthesised(child(node, 'value') ?? descriptor!);
   const type = probe(context, () => {
+    // The grammar takes the `f()` of `sizeof(f())` for a type.
+    const isCall =
+      operand &&
+      operand.last === operand.first + 2 &&
+      child(operand, 'declarator')?.type === 'abstract_function_declarator';
+    const [call] = (isCall && reparse(context, operand.first, operand.last + 1)) || [];
+    if (call) return lowerExpression(context, call).type;
     if (operand) return readTypeDescriptor(context, operand);
     const isTypeName = written.type.endsWith('identifier') && context.scope.lookup(written.text)?.kind !== 'variable';
     const named = isTypeName ? readTypeName(context, written) : undefined;

@@ -21,7 +21,7 @@ import {
   variablesNamedIn,
   type Operand,
 } from '../model/operands';
-import { BOOL, decayed, isClass, LONG, promoted } from '../model/types';
+import { BOOL, decayed, holdsMovable, isClass, LONG, promoted } from '../model/types';
 import { completed, declare } from '../names/declarations';
 import { parameterNodes, readParameter, readTypeName } from '../names/declarators';
 import { resolveName } from '../names/lookup';
@@ -36,6 +36,7 @@ import { addLocal, lowerDeclaration } from './locals';
 import { lowerLoop } from './loops';
 import { withDirectives } from './pragmas';
 import { lowerUnreadable } from './unreadable';
+import { isSameClass } from './objects';
 
 export function lowerStatement(context: Context, node: Node): void {
   withDirectives(context, node.first, () => lowerPlain(context, node));
@@ -233,9 +234,20 @@ function returnedValue(context: Context, node: Node): Expression {
   context.resultType = completed(context.resultType, node, () => operand.type);
   if (context.resultType.kind === 'void') return discarded(context, operand);
   // A local object is built in the caller's place, or moved there.
-  const isLocal =
-    operand.place?.kind === 'variable' && operand.place.variable.storage === 'local' && operand.type.kind === 'record';
-  return isLocal && context.resultType.kind === 'record'
+  const variable =
+    operand.place?.kind === 'variable' && operand.place.variable.storage === 'local'
+      ? operand.place.variable
+      : undefined;
+  // Pointers to its elements then lead to the caller's. In a loop, one may be taken further down.
+  const mayBePointedInto = variable && (context.addressed.has(variable) || context.breakTarget);
+  if (
+    mayBePointedInto &&
+    holdsMovable(operand.type) &&
+    holdsMovable(context.resultType) &&
+    isSameClass(operand.type, context.resultType)
+  )
+    return valueOf(context, { ...operand, expiring: true });
+  return variable && operand.type.kind === 'record' && context.resultType.kind === 'record'
     ? read(operand.place!)
     : argumentFor(context, operand, context.resultType);
 }

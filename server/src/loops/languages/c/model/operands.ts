@@ -161,8 +161,7 @@ function movedFrom(context: Context, operand: Operand): Expression {
 
 /** What follows when the object at `place` is made from `source`: older pointers may now lead to its elements. */
 export function takenOver(context: Context, place: Place, source: Operand): Expression[] {
-  const isCall = (part: Expression): boolean =>
-    part.kind === 'opaque' || (part.kind === 'call' && part.arguments.length > 0);
+  const isCall = (part: Expression): boolean => part.kind === 'opaque' || part.kind === 'call';
   const mayBeMoved = ({ type, expiring, value, elements }: Operand): boolean =>
     elements?.some(mayBeMoved) ??
     (holdsMovable(type) && (expiring === true || (value !== undefined && someExpression(value, isCall))));

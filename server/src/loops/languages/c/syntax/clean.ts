@@ -225,7 +225,7 @@ const inferredType: Rewrite = (written, at, { tokens }) => {
   return at;
 };
 
-const IN_C = new Map<string, Rewrite>([...IN_BOTH, ['auto', inferredType]]);
+const IN_C = new Map<string, Rewrite>([...IN_BOTH, ['auto', inferredType], ['complex', complexLong]]);
 
 const IN_CPP = new Map<string, Rewrite>([
   ...IN_BOTH,
