@@ -36,15 +36,16 @@ const touchesMemory = ({ row }: Result) => row.traced_memory_dependences !== '-'
 const isTracedFree = (result: Result) =>
   !touchesMemory(result) && result.row.traced_carried_scalars === '-' && result.row.exits === '1';
 
-/** The trace does not name the memory that it saw carried, so a reduction into an element is taken to be that. */
+/** The trace does not name the memory that it saw carried, so a reduction into an element or an array is taken to be that. */
 function isContradicted(result: Result) {
   if (!isParallel(result)) return false;
   const { linear, reduction } = result.loop!.clauses;
+  const scalars = listed(result.row.traced_carried_scalars);
   const handled = [...linear, ...reduction.map(({ variable }) => variable)];
   return (
     result.row.exits !== '1' ||
-    listed(result.row.traced_carried_scalars).some((name) => !handled.includes(name)) ||
-    (touchesMemory(result) && !reduction.some(({ element }) => element))
+    scalars.some((name) => !handled.includes(name)) ||
+    (touchesMemory(result) && !reduction.some(({ element, variable }) => element || !scalars.includes(variable)))
   );
 }
 

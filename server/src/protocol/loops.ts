@@ -85,6 +85,8 @@ export interface LoopFindings<At> {
   guesses?: string[];
   clauses: Clauses;
   dependences: Dependence<At>[];
+  /** The search for more dependences was ended once the verdict was settled. */
+  isListCut?: true;
   independent: Independence<At>[];
   /** `null` unless the loop is under a parallel directive. */
   race: RaceVerdict | null;

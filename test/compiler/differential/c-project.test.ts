@@ -44,8 +44,15 @@ const GRAMMAR: Grammar = {
   call: [
     ...Array(4).fill('kernel@(8, flag, ‹argument›, ‹argument›, st)'),
     'kernel@(8, flag, x, y, st)',
-    'relay@(flag, ‹argument›, ‹argument›, st)',
+    ...Array(3).fill('relay@(flag, ‹argument›, ‹argument›, st)'),
     '(flag ? kernel@ : &kernel@)(8, flag, ‹argument›, ‹argument›, st)',
+  ],
+  turn: [
+    '',
+    'U *old = p; p = q; q = old;',
+    'U *old = p; p = q; q = old;',
+    'p = q;',
+    'U *old = p; if (flag) p = q; q = old;',
   ],
   ptr: ['a', 'a', 'a', 'b', 'b', 'b', '‹slot›', '‹slot›', '‹slot›', 'table@', 'st->own', 'second(b, ‹slot›)'],
   cell: ['‹ptr›[‹index›]'],
@@ -113,6 +120,8 @@ interface Case {
   /** Between the calls. */
   later: string[];
   calls: string[];
+  /** What `relay` does to its two pointers after each of its calls. */
+  turn: string;
   body: string[];
   effect: string;
   spread: string;
@@ -140,8 +149,14 @@ U work@(U *p, U *q, int k, int flag) { ${effect} return k; }`;
 const kernel = (loop: string[]) =>
   `U kernel@(int n, int flag, U *a, U *b, State *st) {\n  U s = 1;\n  ${loop.join('\n  ')}\n  return s;\n}`;
 
-const caller = ({ calls, later, kept }: Case) =>
-  `static U relay@(int flag, U *p, U *q, State *st) { return kernel@(8, flag, q, p, st); }
+const relay = (turn: string) => `static U relay@(int flag, U *p, U *q, State *st) {
+  U all = 0;
+  for (int step = 0; step < 3; step++) { all = all * 3 + kernel@(8, flag, q, p, st); ${turn} }
+  return all;
+}`;
+
+const caller = ({ calls, turn, later, kept }: Case) =>
+  `${calls.some((call) => call.startsWith('relay')) ? relay(turn) : ''}
 U run@(int flag) {
   U x[N] = {0}, y[N] = {0}, result = 0;
   State state = {0}, *st = &state;
@@ -161,6 +176,7 @@ const inProject = (extension: string, compiler: string): Language<Case> => ({
       rebinds: writer.several('rebind', 0, 2),
       later: writer.several('rebind', 0, 1),
       calls: writer.several('call', 1, 2),
+      turn: writer.phrase('turn'),
       body: writer.several('step', 1, 1),
       effect: padded(writer.phrase('effect')),
       spread: padded(writer.fill('for (int j = 0; j < ‹bound›; j++) scratch@[j] = k + j;')),

@@ -225,3 +225,28 @@ test('a container that is returned keeps its elements', () =>
     std::vector<double> made(double *&first) { std::vector<double> v(9); first = v.data(); return v; }
     int main() { auto kept = made(x); y = kept.data(); shift(); }`,
   ));
+
+test.each([
+  ['parallel', 'double *t = p; p = q; q = t; double **w = g; g = h; h = w;'],
+  ['conditional', 'p = q; g = h;'],
+  ['conditional', 'double *t = p; if (n > 3) p = q; q = t; double **w = g; if (n > 3) g = h; h = w;'],
+])('buffers that the caller turns over in each step give %s: %s', (verdict, turn) =>
+  checkAlone(
+    'main.c',
+    `#include <stdlib.h>
+    double *line(int n) { double *made = malloc(8 * n); for (int i = 0; i < n; i++) made[i] = 0; return made; }
+    double **grid(int n) { double **made = malloc(8 * n); for (int i = 0; i < n; i++) made[i] = line(n); return made; }
+    void relax(double *to, double *from, double **next, double **old, int n) {
+      for (int i = 1; i < n; i++) to[i] = from[i - 1]; // expect: ${verdict}
+      for (int i = 1; i < n; i++) next[i][1] = old[i - 1][1]; // expect: ${verdict}
+    }
+    int main(int n, char **words) {
+      double *p = line(n), *q = line(n), **g = grid(n), **h = grid(n);
+      for (int step = 0; step < n; step++) {
+        relax(p, q, g, h, n);
+        for (int i = 1; i < n; i++) g[i][1] = h[i - 1][1] + p[i]; // expect: ${verdict === 'parallel' ? verdict : 'not-parallel'}
+        ${turn}
+      }
+    }`,
+  ),
+);

@@ -76,7 +76,7 @@ export class LoopPlan {
       const families = new Set(own.map(({ place }) => this.families.get(place)));
       return families.size === 1 && !families.has(undefined);
     };
-    const areAllListed = verdict === 'carried' && dependences.length < MAX_DEPENDENCES;
+    const areAllListed = verdict === 'carried' && !this.findings.isListCut;
     return verdict === 'parallel' || (areAllListed && dependences.every(({ variable }) => commutes(variable)));
   }
 
@@ -150,7 +150,7 @@ export class LoopPlan {
     const listed = new Set(dependences.flatMap(({ source, sink }) => [source.start, sink.start]));
     const cleared = new Set(independent.map(({ source, sink }) => `${source.start} ${sink.start}`));
     const dependent = new Set(dependences.map(({ variable }) => variable));
-    const isIncomplete = verdict === 'unknown' || dependences.length >= MAX_DEPENDENCES;
+    const isIncomplete = verdict === 'unknown' || dependences.length >= MAX_DEPENDENCES || this.findings.isListCut;
     const indices = new Set([this.loop, ...this.statements].flatMap(indexOf));
     const hangsOnData = ({ place }: Access): boolean =>
       subscriptsOf(place).some((index) => accessesIn(index).some(({ variable }) => !indices.has(variable)));

@@ -1,14 +1,30 @@
 import { AGGREGATE, type Expression, isMain, mayHoldPointer, type Routine } from '../ir';
+import { conjuncts, type Formula, formulaKey, not } from '../math/formula';
 import { gcdTest } from '../math/gcd-test';
 import { Polynomial } from '../math/polynomial';
-import { alias, isOwned, type Provenance } from './alias';
+import { alias, inSameObject, isOwned } from './alias';
 import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
-import { indicesOf, type Location, locationKey, objectLength } from './model/locations';
+import { followCount, indicesOf, type Location, locationKey, objectLength, type Pointer } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
+import { type Way, wayTo } from './origins';
 import { outlineOf, type SharedArgument, variablesNamedBy } from './walk';
 
 /** How two pointer arguments of one call relate. */
-type Relation = 'apart' | 'unknown' | { offset: bigint };
+interface Relation {
+  /** If both point into one array: how far the later is past the earlier. */
+  offset?: bigint;
+  /** The pairs of their targets that the caller itself does not keep apart. Absent if one has no known target. */
+  doubts?: Doubt[];
+}
+
+export interface Doubt {
+  sources: Source[];
+  ways: (Way | undefined)[];
+  /** Only `restrict` keeps them apart. */
+  isRestricted: boolean;
+  /** If they come from different cells of one table: how many pointers lead to them. */
+  rowDepth?: number;
+}
 
 /** What a pointer points into, in terms that hold outside the routine. */
 export interface Source {
@@ -24,7 +40,8 @@ export interface CallSummary {
   callee: string;
   /** For `later > earlier`: `relations[later][earlier]`. */
   relations: Relation[][];
-  sources: (Source | undefined)[];
+  /** For each argument, of each of its targets. */
+  sources: Source[][];
   /** If the call is in a parallel region: for each argument, whether the threads all pass the same object. */
   sharedByThreads?: boolean[];
 }
@@ -42,16 +59,16 @@ export interface CallFacts extends Omit<Team, 'key'> {
   shared: SharedArgument[];
 }
 
-export function summariseCalls(model: RoutineModel, provenance: Provenance): CallSummary[] {
+export function summariseCalls(model: RoutineModel): CallSummary[] {
   return model.calls.map(({ routine, targets, ...event }) => ({
     callee: routine,
-    sharedByThreads: sharedByThreads(model, event, targets),
-    relations: targets.map((later, at) =>
-      targets.slice(0, at).map((earlier) => (later && earlier ? relate(model, provenance, later, earlier) : 'unknown')),
-    ),
-    sources: targets.map((target) => target && sourceOf(target)),
+    sharedByThreads: sharedByThreads(model, event, targets.map(onlyTarget)),
+    relations: targets.map((later, at) => targets.slice(0, at).map((earlier) => relate(model, later, earlier))),
+    sources: targets.map((each) => each.map(({ location }) => sourceOf(location))),
   }));
 }
+
+const onlyTarget = (targets: Pointer): Location | undefined => (targets.length === 1 ? targets[0].location : undefined);
 
 export function sourceOf(location: Location): Source {
   const { parameter, variable } = location.base;
@@ -69,24 +86,42 @@ function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | 
   return creator && targets.map((target) => target !== undefined && isSame(target));
 }
 
-function relate({ semantics }: RoutineModel, provenance: Provenance, later: Location, earlier: Location): Relation {
-  const view = { semantics, depth: Infinity, horizon: Infinity };
-  const [first, second] = [later, earlier].map((location) => ({ location, type: AGGREGATE }));
-  const { result } = alias(first, second, view);
-  if (result === 'apart') return 'apart';
-  if (result === 'same') {
-    if (areOtherRows(later, earlier) && provenance.separates(first, second)) return 'apart';
-    const row = (location: Location): string => locationKey({ ...location, path: location.path.slice(0, -1) });
-    const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
-    if (locationKey(later) === locationKey(earlier) && !later.approximate) return { offset: 0n };
-    const gap =
-      last?.kind === 'index' &&
-      otherLast?.kind === 'index' &&
-      row(later) === row(earlier) &&
-      last.index.minus(otherLast.index);
-    return gap && gap.isConstant ? { offset: gap.constant } : 'unknown';
-  }
-  return 'unknown';
+function relate(model: RoutineModel, later: Pointer, earlier: Pointer): Relation {
+  if (later.length === 0 || earlier.length === 0) return {};
+  const doubts = later.flatMap((one) =>
+    earlier.flatMap(
+      (other) => (!exclude(one.when, other.when) && doubtAbout(model, one.location, other.location)) || [],
+    ),
+  );
+  const [one, other] = [onlyTarget(later), onlyTarget(earlier)];
+  return { doubts, offset: one && other && inSameObject(one, other) ? offsetBetween(one, other) : undefined };
+}
+
+/** Two buffers that are swapped in each step are each one of the same two, but never the same one. */
+function exclude(first: Formula, second: Formula): boolean {
+  const denied = conjuncts(first).map((part) => formulaKey(not(part)));
+  return conjuncts(second).some((part) => denied.includes(formulaKey(part)));
+}
+
+function doubtAbout(model: RoutineModel, first: Location, second: Location): Doubt | undefined {
+  const view = { semantics: model.semantics, depth: Infinity, horizon: Infinity };
+  const answer = alias({ location: first, type: AGGREGATE }, { location: second, type: AGGREGATE }, view);
+  if (answer.result === 'apart' && answer.rule !== 'restrict') return undefined;
+  return {
+    sources: [first, second].map(sourceOf),
+    ways: [first, second].map((location) => wayTo(model, location)),
+    isRestricted: answer.result === 'apart',
+    rowDepth: answer.result === 'same' && areOtherRows(first, second) ? followCount(first) : undefined,
+  };
+}
+
+function offsetBetween(later: Location, earlier: Location): bigint | undefined {
+  if (locationKey(later) === locationKey(earlier) && !later.approximate) return 0n;
+  const row = (location: Location): string => locationKey({ ...location, path: location.path.slice(0, -1) });
+  const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
+  if (last?.kind !== 'index' || otherLast?.kind !== 'index' || row(later) !== row(earlier)) return undefined;
+  const gap = last.index.minus(otherLast.index);
+  return gap.isConstant ? gap.constant : undefined;
 }
 
 /** Whether the last pointers on two like ways come from different cells, as with `u[k]` and `u[k - 1]`, or `u[1 - k]`. */
@@ -127,12 +162,12 @@ export function mayShareArguments(caller: Routine, callee: Routine): boolean {
 export function sharedArguments({ parameters }: Routine, calls: readonly CallSummary[]): SharedArgument[] {
   for (const { relations } of calls.filter((call) => call.relations.length === parameters.length)) {
     const shared = relations.flatMap((earlier, position) => {
-      const sameAs = earlier.findIndex((relation) => typeof relation === 'object');
-      const relation = earlier[sameAs];
-      const areAlike = typeof relation === 'object' && parameters[sameAs].type.kind === parameters[position].type.kind;
+      const sameAs = earlier.findIndex((relation) => relation.offset !== undefined);
+      const offset = earlier[sameAs]?.offset;
+      const areAlike = offset !== undefined && parameters[sameAs].type.kind === parameters[position].type.kind;
       // An object that is passed by reference can be taken for another only as a whole.
-      return areAlike && (relation.offset === 0n || parameters[position].storage !== 'reference')
-        ? [{ position, sameAs, offset: Polynomial.of(relation.offset) }]
+      return areAlike && (offset === 0n || parameters[position].storage !== 'reference')
+        ? [{ position, sameAs, offset: Polynomial.of(offset) }]
         : [];
     });
     if (shared.length > 0) return shared;

@@ -1,12 +1,19 @@
-import type { Routine, Variable } from '../ir';
-import { type Alignment, inSameObject, isCharacter, isShapeless, type Provenance, type Reference } from './alias';
+import { AGGREGATE } from '../ir';
+import {
+  alias,
+  type Alignment,
+  inSameObject,
+  isCharacter,
+  isShapeless,
+  type Provenance,
+  type Reference,
+} from './alias';
 import { sourceOf } from './call-sites';
 import { followCount, type Location } from './model/locations';
 import type { RoutineModel } from './model/routine-model';
-import { compareOrigins, hasDistinctRows, type Origins, routeOf } from './origins';
+import { compareOrigins, hasDistinctRows, type Origins, wayTo } from './origins';
 import type { Inquiry } from './questions';
 
-const MAX_HOLDERS = 6;
 const grounds = 'This rests on the code that sets these pointers, all of which is in view.';
 
 /** What the rest of the program shows of a routine's pointers. It is asked only where the routine alone shows nothing. */
@@ -15,18 +22,18 @@ export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance 
   const known = new WeakMap<Location, Origins | undefined>();
   const originsOf = (location: Location): Origins | undefined => {
     if (!known.has(location)) {
-      const way = semantics.typedAliasing && !semantics.noInteriorPointers ? wayTo(model, location) : undefined;
-      known.set(location, way && inquiry.ask('originsOf', way.variable, way.owner, way.route.join('\n'), routine));
+      const way = wayTo(model, location);
+      known.set(location, way && inquiry.ask('originsOf', way.start, way.owner, way.route, routine));
     }
     return known.get(location);
   };
 
-  const isApartAtCalls = (first: Location, second: Location): boolean => {
+  const isApartAtCalls = (first: Location, second: Location, areTables = false): boolean => {
     const sources = [sourceOf(first), sourceOf(second)];
     const [passed, rest] = sources[0].parameter === undefined ? sources.toReversed() : sources;
     const partner = rest.parameter ?? rest.static;
     const isKnown = passed.parameter !== undefined && partner !== undefined && partner !== passed.parameter;
-    return isKnown && inquiry.ask('isApartAtCalls', routine, passed.parameter!, partner);
+    return isKnown && inquiry.ask('isApartAtCalls', routine, passed.parameter!, partner, areTables);
   };
   const byCallers = {
     rule: 'callers',
@@ -47,10 +54,13 @@ export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance 
       if (isApartAtCalls(one, other)) return byCallers;
       const alignedAt = semantics.stridedPointers ? undefined : alignmentOf(first, second, inStep);
       if (!alignedAt) return undefined;
+      if (alignedAt.some((at) => at > 0)) return { alignedAt, grounds };
       // Rows of their own are shared only if the tables are.
-      const [table, otherTable] = [one, other].map(({ base }) => ({ base, path: [] }));
-      if (alignedAt.every((at) => at === 0) && isApartAtCalls(table, otherTable)) return byCallers;
-      return { alignedAt, grounds };
+      const [table, otherTable] = [one, other].map(({ base }) => ({ location: { base, path: [] }, type: AGGREGATE }));
+      const view = { semantics, depth: Infinity, horizon: Infinity };
+      const areApart =
+        alias(table, otherTable, view).result === 'apart' || isApartAtCalls(table.location, otherTable.location, true);
+      return areApart ? { rule: 'origins', grounds } : { alignedAt, grounds };
     },
   };
 }
@@ -68,21 +78,4 @@ function alignmentOf(first: Reference, second: Reference, segments: number): Ali
   const [starts, otherStarts] = [startsOf(first), startsOf(second)];
   const count = Math.min(segments, starts.length, otherStarts.length);
   return count > 0 ? [starts.at(-count)!, otherStarts.at(-count)!] : undefined;
-}
-
-/** A way to the location from a variable. An object with no name is reached from a place that held a pointer to it. */
-function wayTo(
-  { symbols }: RoutineModel,
-  location: Location,
-): { owner: Routine; variable: Variable; route: string[] } | undefined {
-  let route: string[] = routeOf(location);
-  let { base } = location;
-  for (let count = 0; !base.variable; count++) {
-    const info = base.pointer && symbols.infoOf(base.pointer);
-    const holder = info?.loadedFrom?.location ?? info?.heldIn ?? base.heldIn;
-    if (!holder || holder.approximate || count === MAX_HOLDERS) return undefined;
-    route = [...routeOf(holder), 'follow', ...route];
-    ({ base } = holder);
-  }
-  return { owner: base.owner, variable: base.variable, route };
 }

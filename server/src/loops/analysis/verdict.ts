@@ -39,6 +39,7 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
     assumptions: isFree ? [...findings.assumptions] : [],
     clauses: findings.clauses,
     dependences: dependences.map(({ dependence }) => dependence),
+    ...(findings.isSettled && { isListCut: true }),
     independent: findings.independences,
     race: null,
     races: [],

@@ -2,8 +2,10 @@ import { isMain, type Program, type Routine, type Span, type Variable } from '..
 import { detached } from '../line-map';
 import {
   type CallSummary,
+  type Doubt,
   mayShareArguments,
   sharedArguments,
+  type Source,
   summariseCalls,
   type Team,
   teamAround,
@@ -11,8 +13,7 @@ import {
 import type { Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
 import type { Summary } from './model/summary';
-import { OriginCache, type Origins, originsOf, type Route } from './origins';
-import { provenanceIn } from './provenance';
+import { compareOrigins, hasDistinctRows, OriginCache, type Origins, originsOf, type Way } from './origins';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { summarise } from './summaries';
 import { archived } from './summaries/archive';
@@ -158,7 +159,7 @@ export class WholeProgram {
       const inquiry = new Inquiry(this);
       const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine)));
       this.models.set(routine, (known = inquiry.remember(model)));
-      this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model, provenanceIn(model, inquiry))));
+      this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model)));
       this.keptAccesses += model?.trace.accesses.length ?? 0;
       for (const [oldest, { value }] of this.models) {
         if (this.keptAccesses <= MAX_KEPT_ACCESSES || oldest === routine) break;
@@ -184,10 +185,7 @@ export class WholeProgram {
   private callsBetween(caller: Routine, { id }: Routine): CallSummary[] | undefined {
     if (!this.calls.has(caller)) {
       const work = (inquiry: Inquiry): CallSummary[] | undefined =>
-        withinBudget(() => {
-          const model = this.walked(caller, inquiry);
-          return summariseCalls(model, provenanceIn(model, inquiry));
-        });
+        withinBudget(() => summariseCalls(this.walked(caller, inquiry)));
       this.calls.set(caller, this.recall(this.cache.calls, caller, work));
     }
     return this.calls.get(caller)?.filter(({ callee }) => callee === id);
@@ -223,38 +221,47 @@ export class WholeProgram {
     return this.teams.get(routine)!;
   }
 
-  /** Whether all calls are in view, and each keeps the parameter's target apart from another's, or from a static variable. */
-  isApartAtCalls(routine: Routine, position: number, other: number | string): boolean {
-    const key = `${routine.id} ${position} ${other}`;
+  /**
+   * Whether all calls are in view, and each keeps the parameter's target apart from another's, or from a static variable.
+   * If they `areTables` of rows they are only read, so `restrict` promises nothing of them.
+   */
+  isApartAtCalls(routine: Routine, position: number, other: number | string, areTables: boolean): boolean {
+    const key = `${routine.id} ${position} ${other} ${areTables}`;
     if (!this.apart.has(key)) {
       this.apart.set(key, false);
       const { routines, isComplete } = this.linker.callersOf(routine);
       const isKnown = isComplete && routines.length > 0 && routines.length <= MAX_CALLERS;
-      const keepsApart = (caller: Routine): boolean =>
-        this.callsBetween(caller, routine)?.every((call) => this.keepsApart(caller, call, position, other)) ?? false;
-      this.apart.set(key, isKnown && routines.every(keepsApart));
+      const keepsApart = (caller: Routine, { relations, sources }: CallSummary): boolean => {
+        if (typeof other === 'number') {
+          const doubts = relations[Math.max(position, other)]?.[Math.min(position, other)]?.doubts;
+          return doubts?.every((doubt) => this.dispels(caller, doubt, areTables)) ?? false;
+        }
+        const isApart = ({ parameter, isOwned, static: id }: Source): boolean =>
+          parameter === undefined ? isOwned && id !== other : this.isApartAtCalls(caller, parameter, other, areTables);
+        return sources[position]?.length > 0 && sources[position].every(isApart);
+      };
+      const isCareful = (caller: Routine): boolean =>
+        this.callsBetween(caller, routine)?.every((call) => keepsApart(caller, call)) ?? false;
+      this.apart.set(key, isKnown && routines.every(isCareful));
     }
     return this.apart.get(key)!;
   }
 
-  private keepsApart(caller: Routine, call: CallSummary, position: number, other: number | string): boolean {
-    const { relations, sources } = call;
-    const source = sources[position];
-    if (typeof other === 'string') {
-      if (source?.parameter !== undefined) return this.isApartAtCalls(caller, source.parameter, other);
-      return source?.isOwned === true && source.static !== other;
-    }
-    if (relations[Math.max(position, other)]?.[Math.min(position, other)] === 'apart') return true;
-    const [passed, rest] = source?.parameter === undefined ? [sources[other], source] : [source, sources[other]];
-    const partner = rest?.parameter ?? rest?.static;
-    if (passed?.parameter === undefined || partner === undefined || partner === passed.parameter) return false;
-    return this.isApartAtCalls(caller, passed.parameter, partner);
+  private dispels(caller: Routine, { sources, ways, isRestricted, rowDepth }: Doubt, areTables: boolean): boolean {
+    if (isRestricted && !areTables) return true;
+    const [one, other] = ways.map((way) => way && this.originsOf(way.start, way.owner, way.route, caller));
+    if (one && other && compareOrigins(one, other, false) === 'apart') return true;
+    if (rowDepth) return [one, other].every((origins) => origins && hasDistinctRows(origins, rowDepth));
+    const [passed, rest] = sources[0].parameter === undefined ? sources.toReversed() : sources;
+    const partner = rest.parameter ?? rest.static;
+    if (passed.parameter === undefined || partner === undefined || partner === passed.parameter) return false;
+    return this.isApartAtCalls(caller, passed.parameter, partner, areTables);
   }
 
-  /** `route` has a step on each line. */
-  originsOf(variable: Variable, owner: Routine, route: string, routine: Routine): Origins | undefined {
+  /** The operands are those of a `Way`. */
+  originsOf(start: Way['start'], owner: Routine, route: string, routine: Routine): Origins | undefined {
     const { solution } = (this.pointsTo ??= { solution: this.cache.origins.solve(this.linker.scope()) });
-    return solution && originsOf(solution, routine, owner, variable, route.split('\n').filter(Boolean) as Route);
+    return solution && originsOf(solution, routine, { start, owner, route });
   }
 
   useOutside(routine: Routine, variable: Variable): ReturnType<RoutineModel['useOutside']> {

@@ -1,7 +1,14 @@
 // Joins a file to the rest of its program, as its build most plausibly does, and notes what that rested on.
-import { type Archive, fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from '../analysis';
+import {
+  type Archive,
+  fileLinker,
+  type Linker,
+  mayRunMissingCode,
+  outlineOf,
+  type Scope,
+  type Users,
+} from '../analysis';
 import { isMain, type Program, type Routine, type Variable } from '../ir';
-import { outlineOf } from '../analysis/walk/outline';
 import type { Family } from './contents';
 import { distance, folderOf, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';

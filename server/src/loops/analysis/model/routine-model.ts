@@ -3,7 +3,7 @@ import type { Formula } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
 import type { Provenance, Reference } from '../alias';
 import type { Guard } from './guards';
-import type { Alternative, Base, Location, Value } from './locations';
+import type { Alternative, Base, Location, Pointer, Value } from './locations';
 import type { Symbols } from './symbols';
 
 /** Where and when something happens in the walk. Inside a callee, `span` is that of the call. */
@@ -123,8 +123,8 @@ export interface Trace {
 export interface CallSite extends Event {
   /** The routine's id. */
   routine: string;
-  /** For each argument: where it points, if it is a pointer with one known target. */
-  targets: (Location | undefined)[];
+  /** For each argument: where it may point. */
+  targets: Pointer[];
 }
 
 /** What one walk through a routine found. */

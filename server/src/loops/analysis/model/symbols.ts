@@ -1,4 +1,4 @@
-import type { Type } from '../../ir';
+import type { Call, Routine, Type } from '../../ir';
 import type { Interval } from '../../math/banerjee';
 import { and, atLeast, atMost, type Formula, polynomialsOf, TRUE } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
@@ -42,6 +42,8 @@ export interface SymbolInfo {
   addressOf?: Location;
   /** For a pointer: the first place that held it. */
   heldIn?: Location;
+  /** For a pointer: the call that gave it. */
+  resultOf?: { call: Call; caller: Routine };
   /** It is exactly `condition ? then : otherwise`. */
   selection?: SymbolInfo['choice'];
   /** It is this function of its operands, in any routine. */
@@ -95,6 +97,7 @@ export class Symbols {
       loadedFrom: details.loadedFrom,
       addressOf: details.addressOf,
       heldIn: undefined,
+      resultOf: undefined,
       selection: details.selection,
       function: details.function,
       mayBeUnique: details.mayBeUnique,

@@ -1,6 +1,7 @@
 // What a routine does with pointers, in no order and with no conditions. Values are numbered; each is a set of addresses.
 import {
   type Assignment,
+  type Call,
   type Expression,
   mayHoldPointer,
   type Place,
@@ -52,6 +53,8 @@ export interface Flows {
   /** By the number of the value, with none for those that nothing uses. */
   sources: (Source | undefined)[];
   actions: Action[];
+  /** The value of each call in the routine that these were read from. */
+  calls: Map<Call, number>;
 }
 
 const known = new WeakMap<Routine, Flows>();
@@ -71,6 +74,7 @@ class FlowReader {
   private readonly sources: Source[] = [{ kind: 'null' }, { kind: 'outside' }];
   private readonly numbers = new Map<string, number>();
   private readonly actions = new Map<string, Action>();
+  private readonly calls = new Map<Call, number>();
   private readonly freshness: Freshness;
   private readonly result: Variable;
   private isUnreadable = false;
@@ -104,7 +108,11 @@ class FlowReader {
       sources,
       actions,
     };
-    return { ...flows, key: JSON.stringify(flows, (name, part: unknown) => (name === 'declaredAt' ? 0 : part)) };
+    return {
+      ...flows,
+      calls: this.calls,
+      key: JSON.stringify(flows, (name, part: unknown) => (name === 'declaredAt' ? 0 : part)),
+    };
   }
 
   private run(statements: readonly Statement[]): void {
@@ -227,8 +235,11 @@ class FlowReader {
         if (copied.length > 0 || expression.deep) this.store(value);
         return { value };
       }
-      case 'call':
-        return this.contents(this.call(expression.callee, this.parts(expression)), expression.type);
+      case 'call': {
+        const value = this.call(expression.callee, this.parts(expression));
+        this.calls.set(expression, value);
+        return this.contents(value, expression.type);
+      }
       case 'opaque': {
         const operands = this.parts(expression);
         if (expression.isCall)

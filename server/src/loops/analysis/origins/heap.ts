@@ -253,11 +253,7 @@ function joinKin(first: HeapObject, second: HeapObject): void {
   }
 }
 
-/** The first of the objects that may own the element, and whether any of them has escaped. */
-export function ownerOf({ object, isMovable }: Address): Pick<HeapObject, 'name' | 'hasEscaped'> {
-  const kin = isMovable ? object.kin : undefined;
-  return kin ? { name: kin[0].name, hasEscaped: kin.some(({ hasEscaped }) => hasEscaped) } : object;
-}
+export const hasEscapedKin = (object: HeapObject): boolean => (object.kin ?? [object]).some((each) => each.hasEscaped);
 
 /** The cells whose contents a load at the path may give. */
 export function cellsLike({ cells }: HeapObject, path: readonly string[]): Cell[] {

@@ -1,15 +1,15 @@
 // Where a routine's pointers come from, by all the code in view. docs/soundness.md gives the premises.
-import type { Routine, Variable } from '../../ir';
+import type { Routine } from '../../ir';
 import type { Scope } from '../linker';
 import { outlineOf } from '../walk/outline';
 import { type Flows, flowsOf } from './flows';
-import { type Address, addressKey, cellsLike, ownerOf, TooMuchWork } from './heap';
+import { type Address, addressKey, cellsLike, hasEscapedKin, TooMuchWork } from './heap';
 import { type Context, type FlowGraph, PointsTo } from './points-to';
 import type { Origins, Segment } from './relation';
-import type { Route } from './steps';
+import { stepsOf, type Way } from './ways';
 
 export { compareOrigins, hasDistinctRows, type Origins } from './relation';
-export { type Route, routeOf } from './steps';
+export { type Way, wayTo } from './ways';
 
 const MAX_KEPT = 3;
 
@@ -47,31 +47,32 @@ function graphOf({ routines, isCalledUnseen, isUsedUnseen }: Scope): FlowGraph {
   return graph;
 }
 
-/** Where `route` leads from a variable of `owner`, in each context of `routine`. */
-export function originsOf(
-  solution: PointsTo,
-  routine: Routine,
-  owner: Routine,
-  variable: Variable,
-  route: Route,
-): Origins | undefined {
+/** Where the way leads, in each context of `routine`. */
+export function originsOf(solution: PointsTo, routine: Routine, { start, owner, route }: Way): Origins | undefined {
   const contexts = solution.contexts.get(routine.id) ?? [];
-  const startsIn = (context: Context): Address[] => solution.addressesOf(context, variable);
-  const isOwn = owner === routine || variable.storage === 'static';
+  const isCall = 'callee' in start;
+  const startsIn = (context: Context): Address[] => {
+    if (!isCall) return solution.addressesOf(context, start);
+    const value = context.flows.key === flowsOf(owner).key ? flowsOf(owner).calls.get(start) : undefined;
+    return value === undefined ? [] : [...context.values[value].all];
+  };
+  const isOwn = owner === routine || (!isCall && start.storage === 'static');
   const inAnyCall = isOwn ? [] : (solution.contexts.get(owner.id) ?? []).flatMap(startsIn);
   const each = contexts.map((context) => follow(solution, isOwn ? startsIn(context) : inAnyCall, route));
   if (each.length === 0 || each.some(([{ starts }]) => starts.length === 0)) return undefined;
-  const describe = (address: Address): string =>
-    `${address.object.name} ${!!address.object.kin} ${ownerOf(address).name} ${ownerOf(address).hasEscaped} ${addressKey(address)}`;
+  const describe = (address: Address): unknown[] => {
+    const { object } = address;
+    return [object.name, object.hasEscaped, object.kin?.[0].name, hasEscapedKin(object), addressKey(address)];
+  };
   const key = JSON.stringify(
     each.map((segments) => segments.map(({ starts, ends, areOwn }) => [[...starts, ...ends].map(describe), areOwn])),
   );
   return { key, contexts: each };
 }
 
-function follow({ heap }: PointsTo, starts: Address[], route: Route): Segment[] {
+function follow({ heap }: PointsTo, starts: Address[], route: string): Segment[] {
   const segments: Segment[] = [{ starts, ends: starts, areOwn: false }];
-  for (const step of route) {
+  for (const step of stepsOf(route)) {
     const last = segments.at(-1)!;
     if (step !== 'follow') {
       last.ends = [...new Set(last.ends.map((address) => heap.step(address, step)))];

@@ -26,6 +26,8 @@ export interface Context {
   caller?: Context;
   /** The addresses of its variables, by id. */
   variables: Map<string, Addresses>;
+  /** By their numbers in its flows. */
+  values: Addresses[];
 }
 
 export class PointsTo {
@@ -79,7 +81,7 @@ export class PointsTo {
 
   private newContext(id: string, flows: Flows, caller?: Context): Context {
     const contexts = this.contexts.get(id) ?? this.contexts.set(id, []).get(id)!;
-    const context = { name: `${id} ${contexts.length}`, flows, caller, variables: new Map() };
+    const context = { name: `${id} ${contexts.length}`, flows, caller, variables: new Map(), values: [] };
     contexts.push(context);
     this.unbuilt.push(context);
     this.size += flows.size;
@@ -147,7 +149,7 @@ export class PointsTo {
   }
 
   private build(context: Context): void {
-    const values: Addresses[] = [];
+    const { values } = context;
     context.flows.sources.forEach((source, at) => {
       if (source) values[at] = this.valueOf(source, context, values);
     });

@@ -1,5 +1,5 @@
 // Compares the origins of two accesses.
-import { type Address, mayBeSamePath, ownerOf } from './heap';
+import { type Address, hasEscapedKin, mayBeSamePath } from './heap';
 
 /** The part of an access's way that lies in one object: `u[i][j]` on `double **u` has those in `u`, the table and a row. */
 export interface Segment {
@@ -45,13 +45,15 @@ export function compareOrigins(first: Origins, second: Origins, byMember: boolea
 
 const isOutside = ({ object }: Address): boolean => object.isOutside === true;
 
+const hasEscaped = ({ object, isMovable }: Address, byMember: boolean): boolean =>
+  isMovable || !byMember ? hasEscapedKin(object) : object.hasEscaped;
+
 function mayMeet(first: Address, second: Address, byMember: boolean): boolean {
-  const [owner, otherOwner] = [ownerOf(first), ownerOf(second)];
-  const haveEscaped = owner.hasEscaped && otherOwner.hasEscaped;
-  if (haveEscaped && (isOutside(first) || isOutside(second))) return true;
-  // Elements that were handed on may be under any path of their new owner.
-  const isHandedOn = first.object.kin !== undefined && owner.name === otherOwner.name;
-  if (first.isMovable && second.isMovable && (haveEscaped || isHandedOn)) return true;
+  if (isOutside(first) || isOutside(second)) return [first, second].every((each) => hasEscaped(each, byMember));
+  // Elements that were handed on may be under any path of their new owner, and are part of it as a whole.
+  const mayBeHandedOn = byMember ? first.isMovable && second.isMovable : first.isMovable || second.isMovable;
+  const areKin = first.object.kin !== undefined && first.object.kin === second.object.kin;
+  if (mayBeHandedOn && (areKin || [first, second].every(({ object }) => hasEscapedKin(object)))) return true;
   if (first.object !== second.object) return false;
   return !byMember || first.isCast || second.isCast || mayBeSamePath(first.path, second.path);
 }

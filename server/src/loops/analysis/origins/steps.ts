@@ -1,5 +1,4 @@
 import type { Place } from '../../ir';
-import type { Location } from '../model/locations';
 
 /**
  * One move within an object. `enter`: to the first element of an array. `shift`: along an array, by any amount.
@@ -14,20 +13,4 @@ export function stepsInto(place: Exclude<Place, { kind: 'variable' }>): Step[] {
   if (place.index.kind !== 'integer' || place.index.value !== 0n || place.lower) steps.push('shift');
   if (place.movable) steps.push('movable');
   return steps;
-}
-
-/** `follow` goes through the pointer that is stored there. */
-export type Route = (Step | 'follow')[];
-
-/** The way from a location's base to the location. */
-export function routeOf({ base, path }: Location): Route {
-  return path.flatMap((step, at): Route => {
-    if (step.kind !== 'index') return [step.kind === 'follow' ? 'follow' : step.union ? 'union' : `.${step.name}`];
-    const isThroughPointer = at === 0 ? base.kind !== 'variable' : path[at - 1].kind === 'follow';
-    return [
-      ...(isThroughPointer ? [] : ['enter' as const]),
-      ...(step.index.isZero ? [] : ['shift' as const]),
-      ...(step.movable ? ['movable' as const] : []),
-    ];
-  });
 }

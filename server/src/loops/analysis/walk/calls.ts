@@ -55,13 +55,20 @@ export function call(walk: Walk, expression: Call): Value {
     walk.calls.push({
       ...walk.event(expression.span),
       routine: expression.callee,
-      targets: targets.map((list) => (list.length === 1 ? list[0].location : undefined)),
+      targets,
     });
   }
+  const { count } = walk.symbols;
   const outcome = follow(walk, expression, { values, records });
-  if (outcome !== undefined && typeof outcome !== 'string') return outcome;
   const { note } = expression;
-  return callUnseen(walk, expression, values, outcome ?? `its body is not in view${note ? ` (${note})` : ''}`);
+  const value =
+    outcome !== undefined && typeof outcome !== 'string'
+      ? outcome
+      : callUnseen(walk, expression, values, outcome ?? `its body is not in view${note ? ` (${note})` : ''}`);
+  const made = expression.type.kind === 'pointer' && !isPointer(value) ? value.asUnknown : undefined;
+  if (made !== undefined && made >= 2 * count)
+    walk.symbols.info(made).resultOf = { call: expression, caller: walk.frame.routine };
+  return value;
 }
 
 /** The call's value, or why it is not followed; `undefined` if the callee is not in view. */
