@@ -1,5 +1,5 @@
 import type { Race } from '../../../protocol/loops';
-import { inSameObject } from '../../analysis/model/aliasing';
+import { inSameObject } from '../../analysis/alias';
 import { shapeKey } from '../../analysis/model/locations';
 import type { Access, RegionInstance } from '../../analysis/model/routine-model';
 import { isConstruct } from '../../analysis/concurrency';

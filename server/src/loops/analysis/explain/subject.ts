@@ -1,7 +1,7 @@
 import type { Link } from '../../../protocol/explain';
 import type { Dependence, LoopFindings, Race } from '../../../protocol/loops';
 import type { Span } from '../../ir';
-import { isOwned } from '../model/aliasing';
+import { isOwned } from '../alias';
 import { objectName, shapeKey } from '../model/locations';
 import { type Access, during, type LoopInstance, type RoutineModel } from '../model/routine-model';
 import type { Touch } from './small-run';

@@ -155,10 +155,6 @@ export class Walk {
     };
   }
 
-  get surroundings(): Environment {
-    return this.environment;
-  }
-
   /** Counts expressions evaluated, values copied, symbols made and stores compared. Memory grows no faster than this. */
   get work(): number {
     return this.spent + 2 * this.symbols.count + (this.memory.work >> 2);

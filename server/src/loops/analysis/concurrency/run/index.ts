@@ -147,7 +147,7 @@ export class ThreadedRun implements Threading {
     const construct = this.newConstruct(walk, name, region, evaluated);
     const { directive, body } = region;
     const isWrapper = inner.length > 0 && /^(?:target|master|masked)$/.test(name);
-    const question = { directive, body, semantics: walk.surroundings.semantics, loopCount: loopCountOf(construct) };
+    const question = { directive, body, semantics: walk.environment.semantics, loopCount: loopCountOf(construct) };
     const isSharedByTeam = (variable: Variable): boolean => this.isSharedByTeam(walk, variable);
     const listed = planned || isWrapper ? [] : privatisedBy({ ...question, isSharedByTeam });
     const onDevice = name === 'target' ? privatisedByTarget(directive, body) : [];

@@ -1,1 +1,0 @@
-export { inSameObject, isOwned } from '../alias';
