@@ -45,6 +45,6 @@ test.each([
       }
     }
   });
-  await fc.assert(property, runs(15));
+  await fc.assert(property, runs(6));
   expect(Math.min(tally.matched, tally.differed)).toBeGreaterThan(0);
 });

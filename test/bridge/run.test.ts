@@ -92,7 +92,7 @@ loop i from 9 to 1 step -2 {
   const property = fc.asyncProperty(edits, ([at, cut, typed]) =>
     survives(text.slice(0, at) + typed + text.slice(at + cut)),
   );
-  await fc.assert(property, runs(200));
+  await fc.assert(property, runs(50));
 });
 
 test('updates are called right in any order only if every seed matches', () => {

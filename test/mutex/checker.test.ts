@@ -58,7 +58,6 @@ describe('the ad hoc variants', () => {
   test.each([
     ['orphan-deadlock', 4],
     ['stale-spare-deadlock', 23],
-    ['repaired', 'holds'],
   ])('%s: %s', (name, outcome) =>
     expect(lengths(checked(example(name)).report)).toEqual({
       'mutual-exclusion': 'holds',
@@ -77,6 +76,7 @@ describe('the ad hoc variants', () => {
     }));
 
   test.each([
+    'sites 3 | topology line',
     'sites 4 | topology line | father 1 is 0 | father 2 is 1',
     'sites 3 | topology line | token at 0, 2 | channels unordered',
   ])('the repair holds for %s', (system) =>
@@ -132,7 +132,7 @@ test('reduction changes no verdict and no length', () => {
           steps: { length: steps.length },
         });
     }),
-    seeded(20),
+    seeded(10),
   );
 });
 

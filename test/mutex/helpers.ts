@@ -19,6 +19,12 @@ export const seeded = (runs: number) => ({
   numRuns: Math.ceil(runs * Number(process.env.TOKENLOOP_EFFORT ?? 1)),
 });
 
+/** Lengths to cut a text to: about forty, and with enough effort all. */
+export function cuts({ length }: string) {
+  const stride = Math.ceil((length + 1) / seeded(40).numRuns);
+  return [...Array(length + 1).keys()].filter((end) => end % stride === length % stride);
+}
+
 export const example = (name: string) => readFileSync(`examples/${name}.nt`, 'utf8');
 
 export function ok<Result>(outcome: Outcome<Result>) {

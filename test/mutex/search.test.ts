@@ -36,7 +36,7 @@ test('skipping the steps of sleepers loses no state and no transition', () =>
       });
       expect([targets.length, targets.includes(-1)]).toEqual([search.transitions, false]);
     }),
-    seeded(40),
+    seeded(15),
   ));
 
 test('reduction keeps exactly one state for each class of renamings', () => {

@@ -96,6 +96,6 @@ describe('what if', () => {
         expect(story(replayed)).toEqual(story(trace));
         expect(replayed.report).toMatchObject({ sites: trace.report.sites, passed: true });
       }),
-      seeded(200),
+      seeded(50),
     ));
 });

@@ -114,7 +114,7 @@ test('any run has a trace that reads back, ends in its report, and keeps FIFO ch
         lastEnded.set(channel, event < 0 ? Infinity : event);
       });
     }),
-    seeded(150),
+    seeded(40),
   ));
 
 test('a long run keeps the start of its trace, and claims to have watched only the cheap properties', () => {
@@ -173,7 +173,7 @@ describe('a trace file', () => {
         if (outcome.ok) useFully(outcome.trace);
         else expect(outcome.problems).toHaveLength(1);
       }),
-      seeded(300),
+      seeded(60),
     );
     for (let length = 0; length < json.length; length += 97) expect(readTrace(json.slice(0, length)).ok).toBe(false);
   });

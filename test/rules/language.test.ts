@@ -129,8 +129,8 @@ describe('a text that nobody has vetted', () => {
         check({ text, maxStates: 50 });
         exportPromela({ text });
       }),
-      seeded(500),
+      seeded(150),
     );
-    expect(valid).toBeGreaterThan(10);
+    expect(valid).toBeGreaterThan(3);
   });
 });

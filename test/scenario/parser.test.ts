@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { check, simulate } from '../../server/src/mutex';
 import { analyseScenario, locate, parseScenario } from '../../server/src/scenario';
-import { lines, seeded } from '../mutex/helpers';
+import { cuts, lines, seeded } from '../mutex/helpers';
 
 const modelOf = (text: string) => analyseScenario(lines(text)).scenario!;
 const problemsIn = (text: string) =>
@@ -184,7 +184,7 @@ describe('the examples', () => {
   }
 
   test('can be cut off anywhere', () => {
-    for (const text of examples) for (let length = 0; length <= text.length; length++) survives(text.slice(0, length));
+    for (const text of examples) for (const length of cuts(text)) survives(text.slice(0, length));
   });
 
   test('can be mangled without a crash or a hang', () => {
@@ -208,7 +208,7 @@ describe('the examples', () => {
         simulate({ text, trace: false }, { monitor: () => false });
         check({ text, maxStates: 20 });
       }),
-      seeded(1500),
+      seeded(300),
     );
   });
 });

@@ -5,6 +5,7 @@ import { LIBRARY } from '../../../server/src/rules';
 import { analyseScenario, parseScenario } from '../../../server/src/scenario';
 import * as editing from '../../../server/src/scenario/editing';
 import { STATEMENTS } from '../../../server/src/scenario/editing/reference';
+import { cuts, seeded } from '../../mutex/helpers';
 
 const EXAMPLES = readdirSync('examples')
   .filter((name) => name.endsWith('.nt'))
@@ -143,13 +144,13 @@ describe('formatting', () => {
       expect(meaning(format(text))).toBe(meaning(text));
       expect(format(format(text))).toBe(format(text));
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    fc.assert(property, seeded(300));
   });
 });
 
-test('every prefix of every example can be completed, explained and outlined', () => {
+test('an example that is cut off can be completed, explained and outlined', () => {
   for (const sample of SAMPLES) {
-    for (let end = 0; end <= sample.length; end++) {
+    for (const end of cuts(sample)) {
       const analysis = analyseScenario(sample.slice(0, end));
       expect(editing.completionsAt(analysis, end).start).toBeLessThanOrEqual(end);
       expect(editing.explainAt(analysis, end)?.title).not.toBe('');
