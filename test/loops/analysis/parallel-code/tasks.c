@@ -209,3 +209,26 @@ int main(void) { // none
   x++;
   return x;
 }
+void undeferred_in_a_grandchild(void) { // proven: another task makes
+  int x;
+#pragma omp parallel
+#pragma omp single
+  {
+#pragma omp task shared(x)
+#pragma omp task shared(x)
+#pragma omp task shared(x) if (0)
+    x = 1;
+#pragma omp taskwait
+    x = 2;
+  }
+}
+void task_after_ordered(void) { // none
+  int x[100], y[100];
+#pragma omp parallel for ordered
+  for (int i = 1; i < 100; i++) {
+#pragma omp ordered
+    x[i] = i;
+#pragma omp task
+    y[i] = x[i - 1];
+  }
+}

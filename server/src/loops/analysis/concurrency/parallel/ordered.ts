@@ -26,10 +26,8 @@ export function notInOrder(
       ordersThese(each) &&
       constructsAround({ region: each }).find(({ loops }) => loops.length > 0)?.directive === work.directive,
   );
-  if (
-    own.length === 0 ||
-    [earlier, later].some((access) => constructsAround(access, work).some((each) => isTask(each) && isDeferred(each)))
-  )
+  // A task may outlast the block, but starts no sooner than it is made.
+  if (own.length === 0 || constructsAround(earlier, work).some((each) => isTask(each) && isDeferred(each)))
     return ALWAYS_UNORDERED;
   const passes = ({ guard, loop }: Construct, access: Access): Formula => {
     if (loop && !nestOf(access.loop).includes(loop)) return FALSE;

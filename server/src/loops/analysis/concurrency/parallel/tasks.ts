@@ -108,7 +108,7 @@ export function partingsAtTask(context: Concurrency, task: Construct, first: Pos
     const add = (unordered: Unordered, escaped?: Construct): void => {
       if (unordered.may === FALSE) return;
       const threads = and(
-        hasOtherThread(context, pair, escaped ?? task),
+        or(...(escaped ? chain.filter(isTask) : [task]).map((each) => hasOtherThread(context, pair, each))),
         team?.number ? runByTwoThreads(pair, team, first, second) : TRUE,
       );
       const all = both(unordered, exactly(threads));

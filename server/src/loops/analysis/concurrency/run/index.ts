@@ -357,6 +357,11 @@ export class ThreadedRun implements Threading {
         const isIndex = loops.some(({ index }) => index?.base === base);
         if (!isIndex && !loop.inductions.get(base)?.isZero) walk.markUnique(this.forget(walk, base, false));
       }
+      // What a thread carries over from its own last iteration is no more free than that.
+      for (const base of loop.initialValues.keys()) {
+        const value = loop.predicted.has(base) || this.isShared(walk, base) ? undefined : walk.state.values.get(base);
+        if (value && !isPointer(value) && base.variable!.type.kind === 'integer') walk.markUnique(value);
+      }
     }
     const [{ counter, first, initialValues }] = loops;
     for (const { base, clause } of linear) {

@@ -126,7 +126,11 @@ const choiceOfThread: Rule = ({ pair, accesses }) => {
       (origin === 'lost' && symbols.info(unknown).depth < depth)
     );
   };
-  return [...pair.determinants(guards)].filter(pair.varies).some(isChoice) ? { kind: 'tests' } : undefined;
+  const isTicket = (unknown: Unknown): boolean =>
+    symbols.info(unknown).origin === 'lost' && symbols.info(unknown).mayBeUnique === true;
+  return [...pair.determinants(guards)].some((each) => (pair.varies(each) ? isChoice(each) : isTicket(each)))
+    ? { kind: 'tests' }
+    : undefined;
 };
 
 /** The access itself may not happen, or may be guarded where it is made. */
