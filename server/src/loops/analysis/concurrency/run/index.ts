@@ -359,7 +359,9 @@ export class ThreadedRun implements Threading {
       }
       // What a thread carries over from its own last iteration is no more free than that.
       for (const base of loop.initialValues.keys()) {
-        const value = loop.predicted.has(base) || this.isShared(walk, base) ? undefined : walk.state.values.get(base);
+        const isIndex = loops.some(({ index }) => index?.base === base);
+        const isCarried = !isIndex && !loop.predicted.has(base) && !this.isShared(walk, base);
+        const value = isCarried ? walk.state.values.get(base) : undefined;
         if (value && !isPointer(value) && base.variable!.type.kind === 'integer') walk.markUnique(value);
       }
     }
