@@ -136,7 +136,8 @@ const GRAMMAR: Grammar = {
   step: [
     ...Array(10).fill('‹cell› = 3 * ‹cell› + i + 1'),
     't = ‹cell›; ‹cell› = t + i + 1',
-    's += ‹cell›; ‹cell› = i + 5',
+    // Whole numbers, since a sum of fractions rounds differently in another order.
+    's += ‹cell› // 1; ‹cell› = i + 5',
     '‹cell› = ‹vec›[‹index›] + i + 1',
     '‹+alias:x› = ‹vec›; ‹:x›[‹index›] = ‹cell› + i + 1',
     '‹+alias:x› = ‹vec›; ‹:x› *= 2; ‹:x› += i',

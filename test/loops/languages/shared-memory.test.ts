@@ -302,3 +302,26 @@ test('a vector that is returned takes its elements along', () =>
       for (int i = 1; i < 9; i++) third[i] = other[i - 1]; // parallel
     }`,
   ));
+
+test('a view stays one through a chain of assignments, and a doubtful scalar is a stated guess', async () => {
+  const { loops } = await checkLoops(
+    'py',
+    `import numpy as np
+def f(w: np.ndarray, n):
+    first = same = w.T[0]
+    for i in range(n):  # conditional
+        w[:, i] -= first + 1
+    left, right = np.lib.stride_tricks.as_strided(w, (9, 9), (8, 8)).T[:2]
+    for i in range(n):  # unknown
+        left[i] = right[i]
+def g(v, b, out: list, n):
+    root = np.sqrt(v)
+    for i in range(n):
+        alias = root
+        alias *= 2
+    least = min(b, b)
+    for i in range(n):
+        out[i] = len(str(b))`,
+  );
+  expect(loops.slice(2).map(({ guesses }) => guesses)).toEqual([['`alias` is no array'], ['`b` is no array']]);
+});

@@ -73,6 +73,14 @@ const unseenObject: BuiltIn = ({ context, name, values, keywords, span }) => ({
   shape: OBJECT,
 });
 
+/** These read all of a list, and a list may be compared as a number is. */
+const prints: BuiltIn = (call) => {
+  for (const { shape, span } of call.values)
+    if (shape.kind === 'unknown' && !shape.mayBeArray)
+      call.context.guess(`\`${call.context.textOf(span)}\` is no array`);
+  return computes(TEXT)(call);
+};
+
 export const LIBRARY: Library = {
   constants: table([
     ['math.', 'pi e tau inf nan', REAL],
@@ -101,7 +109,8 @@ export const LIBRARY: Library = {
           call.span,
         ),
     ],
-    ['', 'str repr chr format hex bin oct', computes(TEXT)],
+    ['', 'str repr format', prints],
+    ['', 'chr hex bin oct', computes(TEXT)],
     // Given a start that is no number, it joins lists.
     [
       '',

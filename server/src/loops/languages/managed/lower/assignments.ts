@@ -16,7 +16,7 @@ import type { Context } from '../model/context';
 import { lower, referenceOf, valuesOf } from './expressions';
 import { allocation, hasEffects, type Operand } from '../model/operands';
 import { itemOf, lowerMember, type Reference } from './places';
-import { asRow, noteAssignment, noteStored, readAsScalar } from '../model/scalars';
+import { asReference, asRow, noteAssignment, noteStored, readAsScalar } from '../model/scalars';
 import type { Binding } from '../names/scopes';
 import { ANYTHING, IRREGULAR, isArray, isNumeric, isPlain, isVague, REAL, typeOf } from '../syntax/shapes';
 import { spanOf, type Term, type TermOf } from '../syntax/tree';
@@ -34,7 +34,8 @@ export function lowerAssignment(context: Context, term: TermOf<'assign'>, isValu
   const operand = lower(context, term.value);
   // In `row = rows[i] = []` the new row has a second name.
   const fresh = isValueUsed && operand.fresh ? 'shallow' : operand.fresh;
-  return { value: assignTo(context, term.target, { ...operand, fresh }), shape: operand.shape };
+  const value = assignTo(context, term.target, { ...operand, fresh });
+  return asReference({ value, shape: operand.shape, row: isValueUsed ? operand.row : undefined }, spanOf(term));
 }
 
 export function assignTo(context: Context, target: Term, given: Operand): Expression {

@@ -136,7 +136,8 @@ export function updateAsArray(
   if (usage?.isScalar) return [];
   const binding = context.bindingOf(target);
   // `t = 0.5 * u` counts as a real number, but is an array if `u` is one, and `v = t` then sees the update.
-  if (binding && usage?.isCopied && old.shape.kind === 'real' && mayOutliveIteration(context, binding))
+  const isAlias = binding?.values.some((value) => value.type === 'name' && !context.bindingOf(value)?.shape);
+  if (binding && usage?.isCopied && old.shape.kind === 'real' && (isAlias || mayOutliveIteration(context, binding)))
     context.guess(`\`${binding.name}\` is no array`);
   if (!isVague(old.shape)) return [];
   const pointer = mayBeArray(old.shape) ? old.value : binding && !old.row?.isStale && old.row?.pointer();

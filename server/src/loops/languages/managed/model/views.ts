@@ -209,7 +209,10 @@ export function transposed(context: Context, operand: Operand, span: Span): Oper
 /** A view whose layout is not followed: an array of its own, which may overlap the one that it is made from. */
 export function scrambled({ value, shape }: Operand, span: Span): Operand {
   const element = shape.kind === 'matrix' ? shape.element : ANYTHING;
-  return { value: unfollowed(POINTER, span, [value]), shape: madeFrom(shape, matrixOf(element)) };
+  return {
+    value: unfollowed(POINTER, span, [value]),
+    shape: shape.kind === 'object' ? shape : madeFrom(shape, matrixOf(element)),
+  };
 }
 
 /** Makes the view independent of variables that may change, by adding copies of them to `setup`. */
