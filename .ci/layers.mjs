@@ -69,6 +69,9 @@ const LAYERS = {
     'loops/comments',
     'loops/languages',
     'loops/languages/front-end',
+    // To edit text, it must split it as the front ends do.
+    'loops/languages/preprocessor/tokens',
+    'loops/languages/fortran/source/read',
   ],
   loops: [],
 };

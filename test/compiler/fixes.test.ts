@@ -63,7 +63,7 @@ long f(int n) {
   }
   return sum + k;
 }`,
-    ['atomic', 'atomic'],
+    ['clauses', 'atomic'],
   ],
   [
     'case.c',
@@ -109,7 +109,7 @@ end`,
   ],
 ])('what only the editor offers keeps the results: %s %#', async (path, text, expected) => {
   const edits = await everyEdit(path, text);
-  expect(edits.map(({ title }) => /atomic|simd/.exec(title)?.[0])).toEqual(expected);
+  expect(edits.map(({ title }) => /atomic|simd/.exec(title)?.[0] ?? 'clauses')).toEqual(expected);
   for (const edit of edits) expectSerialResult(withDriver(path, text), withDriver(path, edit.text));
 });
 

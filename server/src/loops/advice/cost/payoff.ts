@@ -45,7 +45,7 @@ export function payoffOf(loop: SourceLoop, teamWork = TEAM_WORK): Payoff {
   const workOfOne = cost.workOf(node) / sizes.reduce((product, { likely }) => product * Math.max(1, likely), 1);
   const threshold = Math.max(1, Math.round(Number((least / Math.max(workOfOne, 1)).toPrecision(1))));
   const texts = sizes.map(({ text, factor }) =>
-    sizes.length === 1 && /^[\w\s.[\]()*/+-]+$/.test(text) ? text : factor,
+    sizes.length === 1 && /^(?:[\w\s.[\]()*/%+-]|(?<=-)>)+$/.test(text) ? text : factor,
   );
   return { pays: true, isSure, test: loop.editor.loops.exceeds(texts, threshold) };
 }

@@ -6,7 +6,7 @@ import { type Item, listable } from './listing';
 
 /** The step is copied from the source where it can be, so that it still holds when a macro or a constant changes. */
 export function linearItem(loop: SourceLoop, name: string): Item {
-  const { instance, routine } = loop;
+  const { instance } = loop;
   const { variable, uses } = listable(loop, name);
   // In C++, what the IR calls a pointer may be an iterator.
   if (
