@@ -325,3 +325,14 @@ def g(v, b, out: list, n):
   );
   expect(loops.slice(2).map(({ guesses }) => guesses)).toEqual([['`alias` is no array'], ['`b` is no array']]);
 });
+
+test('two uses of __COUNTER__ or __LINE__ may differ', () =>
+  checkLoops(
+    'c',
+    `
+    #define SHIFT(a, i) a[i + __LINE__] = a[i + __LINE__] + 1
+    void f(double *a) {
+      for (int i = 0; i < 9; i++) a[i + __COUNTER__] = a[i + __COUNTER__]; // carried
+      for (int i = 0; i < 9; i++) SHIFT(a, i); // parallel
+    }`,
+  ));

@@ -46,6 +46,9 @@ export class MacroExpander {
   /** What is left of the file's allowance of tokens. */
   budget = LIMITS.tokensPerFile;
   private madeByUse = 0;
+  private placesNamed = 0;
+  /** What `__LINE__` stands for in the current use. */
+  private line?: number;
   private readonly disabled = new Set<Macro>();
 
   constructor(
@@ -69,6 +72,7 @@ export class MacroExpander {
     const { length } = output;
     const name = frame.tokens[at];
     this.madeByUse = 0;
+    this.line = undefined;
     try {
       const stack = [frame];
       do this.step(stack, output, 0);
@@ -114,6 +118,12 @@ export class MacroExpander {
     const macro = name.kind === 'name' && !name.painted ? this.macros.get(name.text) : undefined;
     if (!macro || (macro.parameters && this.peek(stack)?.text !== '(')) {
       output.push(name);
+      return;
+    }
+    if (macro.name === '__LINE__' || macro.name === '__COUNTER__') {
+      // An unknown constant for each use, since a real line number would change whenever a line is added above.
+      const place = macro.name === '__LINE__' ? (this.line ??= this.placesNamed++) : this.placesNamed++;
+      output.push({ ...name, text: macro.name + place });
       return;
     }
     const use: Use = { macro, span: name, arguments: [], expanded: [] };

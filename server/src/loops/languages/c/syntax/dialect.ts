@@ -9,7 +9,7 @@ const lines = (list: string): string[] => list.trim().split(/\s*[;\n]\s*/);
 
 /** Compilers' extensions, reduced to what the grammars know, and the constants of the standard headers. */
 const COMMON = `
-  __FILE__=""; __DATE__=""; __TIME__=""
+  __FILE__=""; __DATE__=""; __TIME__=""; __LINE__=; __COUNTER__=
   __func__=""; __FUNCTION__=""; __PRETTY_FUNCTION__=""; PRId32="d"; PRIu32="u"; PRId64="d"; PRIu64="u"; PRIx64="x"
   __attribute=__attribute__; __declspec(x)=; __extension__=; _Alignas(...)=; alignas(...)=; _Noreturn=; __cdecl=; __stdcall=
   __inline=inline; __inline__=inline; __forceinline=inline; __restrict=__restrict__; __const=const; __volatile__=volatile
