@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import envPaths from 'env-paths';
 import { version } from '../../../package.json';
 import type { Archive } from '../loops';
@@ -63,7 +64,7 @@ export class DiskCache {
     for (const [place, fewest] of this.unsaved) {
       const shelf = this.shelfOf(place);
       try {
-        if (shelf.size >= fewest) writeWhole(this.fileOf(place), serialize(shelf));
+        if (shelf.size >= fewest) writeWhole(this.fileOf(place), gzipSync(serialize(shelf), { level: 1 }));
       } catch {
         // A read-only home, or a full disk.
       }
@@ -74,7 +75,7 @@ export class DiskCache {
   private shelfOf(place: string): Shelf {
     if (!this.shelves.has(place)) {
       try {
-        this.shelves.set(place, new Map(deserialize(readFileSync(this.fileOf(place)))));
+        this.shelves.set(place, new Map(deserialize(gunzipSync(readFileSync(this.fileOf(place))))));
       } catch {
         this.shelves.set(place, new Map());
       }
