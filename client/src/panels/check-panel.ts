@@ -1,6 +1,6 @@
 import type { TextDocument } from 'vscode';
 import { CHECK, type CheckResult, type Counterexample } from '../../../server/src/protocol/check';
-import type { CheckRequest, CheckState, Question } from '../../webview/check/messages';
+import type { CheckRequest, CheckState } from '../../webview/check/messages';
 import type { Services } from '../services';
 import { type Answer, JobPanel, NO_JOB, type Success } from './job-panel';
 import type { ReplayPanel } from './replay-panel';
