@@ -190,6 +190,7 @@ export class LoopDocument {
       linker,
       routines: program.routines,
       problems: program.problems,
+      headers: () => program.dependencies.flatMap((path) => this.project?.workspace.readFile(path) ?? []),
       comments,
       analysis,
       loopsOf: (placed) => judge(analysis, placed),

@@ -1,6 +1,7 @@
 import { chooseLanes, chooseThreads, type Refusals } from './directives/choice';
 import { repairsOf } from './directives/repairs';
 import { directivesFor } from './directives/shared-region';
+import { stackFixes } from './directives/stack';
 import type { FileVersion, Steps } from './program/file-version';
 import type { SourceLoop } from './program/source-loop';
 import type { Proposal } from './proposal';
@@ -66,6 +67,7 @@ export function* fixAll(original: FileVersion, { restructure, teamWork }: FixOpt
     return [...threads, ...lanes.filter(({ loop }) => !isMoved(loop))];
   };
   while ((yield* fixing.apply(directives)) && hasWaitingLanes);
+  yield* fixing.spareStack(original);
   return fixing.finish();
 }
 
@@ -100,6 +102,17 @@ class Fixing {
       [this.version, this.notes] = [edited, notes];
       return true;
     }
+  }
+
+  /** For a file that has just got its first directive. */
+  *spareStack(original: FileVersion): Steps<void> {
+    const usesOpenMp = ({ source: { text } }: FileVersion): boolean => /\$omp\b/i.test(text);
+    if (usesOpenMp(original) || !usesOpenMp(this.version)) return;
+    const fixes = stackFixes(this.version);
+    const edits = fixes.flatMap(({ edit }) => edit ?? []);
+    const notes = [...this.notes, ...fixes.map(({ edit, ...note }) => ({ ...note, isApplied: edit !== undefined }))];
+    this.notes = notes.map((note) => ({ ...note, offset: offsetAfter(note.offset, edits) }));
+    if (edits.length > 0) this.version = yield* this.version.after(edits);
   }
 
   /** Replaces the earlier refusals. */

@@ -17,8 +17,19 @@ export interface Routine {
   allCallsInView?: boolean;
   /** The program starts here, though it has another name than `main`. */
   isMain?: boolean;
+  /** The intrinsics that a fix may write, and whose names its scope gives to something else. */
+  hiddenIntrinsics?: string[];
+  /** Large arrays that a serial build keeps in static memory, and an OpenMP build on the stack. */
+  largeLocals?: LargeLocal[];
   /** Its length in the text. */
   length: number;
+}
+
+export interface LargeLocal {
+  name: string;
+  bytes: number;
+  /** Where the statement that declares it ends, if that is in the routine's own text. */
+  declaredUntil?: number;
 }
 
 export const isMain = (routine: Routine): boolean => routine.isMain ?? routine.name.toLowerCase() === 'main';

@@ -24,7 +24,7 @@ export class Project {
   private readonly readerMakers = new Map<LoopLanguage, () => Reader>();
   private readonly units?: Units;
 
-  constructor(private readonly workspace: Workspace) {
+  constructor(readonly workspace: Workspace) {
     this.units = workspace.files && new Units(workspace.files.tree, (language) => this.readerMakers.get(language)?.());
   }
 

@@ -49,8 +49,18 @@ export function checkLoop(loop: SourceLoop, construct: Construct): void {
   checkFunction(loop.routine);
   checkCanonical(loop);
   if (!loop.mayRepeat) refuse('It has fewer than two iterations.');
+  checkExceptions(loop);
   if (construct === 'parallel') checkThreads(loop);
   else checkLanes(loop);
+}
+
+const CHECKED_CALL = /(?:\.|->)(?:at|value|substr)\s*\(|\bsto(?:i|u?ll?|f|l?d)\s*\(/;
+
+/** An exception cannot leave a construct. If nothing catches it, the program ends either way. */
+function checkExceptions({ source, text, accesses }: SourceLoop): void {
+  const reach = accesses.some(({ callee }) => callee) ? source.text : text;
+  if (source.editor.directives.hasClasses && CHECKED_CALL.test(reach) && /\bcatch\s*\(/.test(source.text))
+    refuse('A call such as `at` may throw, and the exception could no longer be caught.');
 }
 
 export function checkFunction(routine: SourceRoutine): void {
@@ -140,7 +150,7 @@ function keepsItsBound(loop: SourceLoop): boolean {
   return rises && first !== undefined && !isPointer(first) && loop.rulesOut(less(first, 0n));
 }
 
-function checkThreads({ instance, routine, accesses, text }: SourceLoop): void {
+function checkThreads({ instance, routine, accesses, text, node }: SourceLoop): void {
   if (instance.region) refuse('It is inside a parallel construct already.');
   if (routine.isCalledInParallel) refuse('Its function is called from a parallel region.');
   const inside = instance.trace.regions.filter(({ start }) => instance.start < start && start < instance.end);
@@ -150,6 +160,9 @@ function checkThreads({ instance, routine, accesses, text }: SourceLoop): void {
   if (own) refuse(`Each thread has its own \`${own.location.base.name}\`.`);
   if (/\bomp_\w+\s*\(/i.test(text) || (routine.model.threadNumber && accesses.some(({ callee }) => callee)))
     refuse('It asks which thread it runs on.');
+  const [before, after] = [routine.text.slice(0, node.span.start), routine.text.slice(node.span.end)];
+  if ((/\berrno\s*=\s*0/.test(before) && /\berrno\b/.test(after)) || /\b(?:fetestexcept|ieee_get_flag)\b/i.test(after))
+    refuse('The function tests `errno` or a floating-point flag afterwards, and each thread has its own.');
 }
 
 function checkLanes(loop: SourceLoop): void {

@@ -9,7 +9,11 @@ export function directivesFor(sharings: Worksharing[], mayJoin: (sharing: Worksh
   const runs: Worksharing[][] = [];
   for (const sharing of sharings) {
     const run = runs.at(-1);
-    const joins = run && [run[0], sharing].every(mayJoin) && areNeighbours(run.at(-1)!, sharing);
+    const joins =
+      run &&
+      [run[0], sharing].every(mayJoin) &&
+      areNeighbours(run.at(-1)!, sharing) &&
+      !run.some((each) => hidesFrom(each, sharing) || hidesFrom(sharing, each));
     if (joins && unlessRefused(() => sharedRegion([run.at(-1)!, sharing]))) run.push(sharing);
     else runs.push([sharing]);
   }
@@ -26,6 +30,22 @@ function areNeighbours(first: Worksharing, second: Worksharing): boolean {
     first.loop.around.at(-1) === second.loop.around.at(-1) &&
     first.test === second.test &&
     [first, second].every((each) => isSimple(each) && indexOf(each) !== null)
+  );
+}
+
+/** In Fortran the index of an inner loop is private in all of the region, so no other loop could read the original. */
+function hidesFrom({ loop, items }: Worksharing, other: Worksharing): boolean {
+  const { source, routine } = loop;
+  const own = [
+    other.loop.findings.index!,
+    ...other.items.flatMap(({ clause, name }) => (clause === 'private' ? name : [])),
+  ];
+  const isRead = (name: string): boolean =>
+    !own.some((each) => source.isSameName(each, name)) &&
+    other.loop.accesses.some(({ location }) => source.isSameName(location.base.name, name));
+  return (
+    routine.model.semantics.innerIndicesPrivate &&
+    items.some(({ clause, name }) => clause === 'private' && isRead(name))
   );
 }
 

@@ -22,6 +22,8 @@ export interface Reading {
   loopsOf(placed: PlacedRoutine): Steps<JudgedLoop[]>;
   comments: Comments;
   problems: Problem[];
+  /** The texts of the files that it includes. */
+  headers(): string[];
   /** To the other files of the project. */
   linker?: Linker;
 }
@@ -42,7 +44,7 @@ export class FileVersion {
     readonly reading: Reading,
     private readonly profile?: LineCounts,
   ) {
-    this.source = new Source(file, options);
+    this.source = new Source(file, options, reading.headers);
   }
 
   static *of(read: Read, file: SourceFile, options: LoopOptions, profile?: LineCounts): Steps<FileVersion> {

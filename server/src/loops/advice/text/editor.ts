@@ -57,6 +57,8 @@ export interface DirectiveSyntax {
   copyNeedsOriginal(hasMembers: boolean): boolean;
   /** Whether the function declares the array so that each private copy of it is on the heap. */
   isAllocatable(name: string, routine: Span): boolean;
+  /** Keeps a local array off the stack. Its declaration ends at `offset`. */
+  makeStatic(name: string, offset: number): Edit;
   takesAtomic(operator: string, type: Type): boolean;
   /** The forms of `x = x op e` that `atomic` takes, without blanks and with `@` for `x`. */
   readonly atomicForm: RegExp;
@@ -88,6 +90,10 @@ export interface WrittenLoop {
   header: Span;
   /** The function that holds it. */
   routine: Span;
+  /** The intrinsics whose names mean something else in that function. */
+  hiddenIntrinsics?: string[];
+  /** Whether it is inside a construct, whose threads would share a variable that is declared further out. */
+  isInConstruct?: boolean;
 }
 
 export interface LoopControl {

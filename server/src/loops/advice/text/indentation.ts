@@ -56,10 +56,19 @@ export class Indentation {
   }
 }
 
-/** A name that the function does not use, and that no `#define` in the file takes. */
+/** The comments that new code has no place for, as on a closing brace that is gone. Each has its lines in `code`. */
+export function missingFrom<Comment extends { code: Code }>(code: Code, comments: Comment[]): Comment[] {
+  let rest = code.join('\n');
+  return comments.filter(({ code: [first] }) => {
+    const before = rest;
+    rest = rest.replace(first.trim(), '');
+    return rest === before;
+  });
+}
+
+/** A name that the function does not use, and that no macro takes or uses. */
 export function freshName(source: Source, taken: Set<string>, wanted: string, routine: Span): string {
-  const macros = source.text.match(/^[ \t]*#[ \t]*define.*(?:\\\r?\n.*)*/gm) ?? [];
-  const text = [source.slice(routine), ...macros].join('\n');
+  const text = `${source.slice(routine)}\n${source.macros}`;
   const isUsed = (name: string): boolean => taken.has(name) || source.word(name).test(text);
   let name = wanted;
   for (let count = 2; isUsed(name); count++) name = wanted + count;

@@ -22,12 +22,20 @@ export class Source {
   readonly lines: LineMap;
   readonly isFixedForm: boolean;
   private readonly knownEditor: Editor | undefined;
+  /** As after `-std=`, if the build says. */
+  readonly standard?: string;
   private readonly defines: string[];
+  private knownMacros?: string;
 
-  constructor({ path, language, text }: SourceFile, options: LoopOptions) {
+  constructor(
+    { path, language, text }: SourceFile,
+    options: LoopOptions,
+    private readonly headers = (): string[] => [],
+  ) {
     this.text = text;
     this.language = language;
     this.lines = new LineMap(text);
+    this.standard = options.standard;
     this.defines = options.defines ?? [];
     this.isFixedForm = language === 'fortran' && (options.fortranForm ?? formOf(path, text)) === 'fixed';
     this.knownEditor = EDITORS[language]?.(this);
@@ -40,6 +48,14 @@ export class Source {
 
   get editor(): Editor {
     return this.knownEditor ?? refuse('Code is edited only in C, C++ and Fortran.');
+  }
+
+  /** Every definition of a macro, in the file, its headers and the build. */
+  get macros(): string {
+    const definitionsIn = (text: string): string[] => text.match(/^[ \t\uFEFF]*#[ \t]*define(?:.*\\\r?\n)*.*/gm) ?? [];
+    return (this.knownMacros ??= [...this.defines, ...[this.text, ...this.headers()].flatMap(definitionsIn)].join(
+      '\n',
+    ));
   }
 
   slice({ start, end }: Span): string {

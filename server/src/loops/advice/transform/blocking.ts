@@ -63,7 +63,7 @@ function isChain({ cost, node }: SourceLoop, { node: inner, findings, children }
   return crossesRows || dividesReals(inner);
 }
 
-function dividesReals({ body }: Loop): boolean {
+export function dividesReals({ body }: Loop): boolean {
   let divides = false;
   visit(body, {
     expression: (each) =>

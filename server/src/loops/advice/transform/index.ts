@@ -1,4 +1,5 @@
 import type { ForbiddingDependence, TransformationReport } from '../../../protocol/advice';
+import { takesThreads } from '../cost/payoff';
 import type { SourceLoop } from '../program/source-loop';
 import type { Proposal } from '../proposal';
 import { attempt, offered, Refusal, unlessRefused } from '../refusal';
@@ -49,7 +50,11 @@ export function bestTransformation(
   for (const transformation of transformationsOf(loop).filter(({ speedUp }) => speedUp > 1)) {
     const rewriting = unlessRefused(transformation.build);
     const { speedUp, comesLast } = transformation;
-    if (rewriting) return { ...proposalOf(transformation, rewriting), speedUp, comesLast };
+    if (!rewriting) continue;
+    const proposal = proposalOf(transformation, rewriting);
+    const succeeds = (loops: SourceLoop[]): boolean =>
+      proposal.succeeds(loops) && (!transformation.needsThreads || loops.some(takesThreads));
+    return { ...proposal, succeeds, speedUp, comesLast };
   }
   return undefined;
 }

@@ -39,7 +39,9 @@ export class Nest {
   }
 
   get writer(): CodeWriter {
-    return (this.knownWriter ??= this.loop.editor.loops.writerFor(this.loop.written));
+    const { editor, written, routine, instance } = this.loop;
+    const place = { hiddenIntrinsics: routine.ir.hiddenIntrinsics, isInConstruct: instance.region !== null };
+    return (this.knownWriter ??= editor.loops.writerFor({ ...written, ...place }));
   }
 
   /** The dependences between two of its iterations that a new order must keep. */

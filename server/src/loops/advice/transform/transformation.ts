@@ -15,6 +15,8 @@ export interface Transformation {
   speedUp: number;
   /** It suits the loops inside as they finally are, so `--restructure` rewrites those first. */
   comesLast?: boolean;
+  /** It pays only if one of the new loops then gets a directive. */
+  needsThreads?: boolean;
   /** Refuses if it is not legal. */
   build(): Rewriting;
   reordering?(): Reordering;

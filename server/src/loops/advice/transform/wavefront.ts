@@ -7,6 +7,7 @@ import type { SourceLoop } from '../program/source-loop';
 import { refuse, unlessRefused } from '../refusal';
 import type { Code, LoopRange } from '../text/editor';
 import { isWithin } from '../text/edits';
+import { dividesReals } from './blocking';
 import { linesOfAll, Nest } from './nest';
 import { gridOf } from './picture';
 import type { Rewriting, Transformation } from './transformation';
@@ -32,6 +33,8 @@ export function wavefront(loop: SourceLoop): Transformation | undefined {
     loop,
     title: `Skew the ${outerName} and ${innerName} loops into a wavefront`,
     speedUp: pays ? LIKELY_GAIN : 1,
+    // Waves cross the rows. On one thread that pays only where each iteration would wait for the last one's division.
+    needsThreads: !dividesReals(inner.node) || inner.children.length > 0,
     build: () => build(new Nest(loop), inner),
     reordering() {
       const factor = unlessRefused(() => factorOf(new Nest(loop))) ?? 1;

@@ -83,6 +83,10 @@ export class CDirectives implements DirectiveSyntax {
     return false;
   }
 
+  makeStatic(): Edit {
+    return refuse('OpenMP does not move the arrays of C.');
+  }
+
   takesAtomic(operator: string, type: Type): boolean {
     return '+*&|^'.includes(operator) && type.kind !== 'boolean';
   }

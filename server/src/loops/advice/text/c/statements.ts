@@ -2,6 +2,8 @@
 import type { Span } from '../../../ir';
 import { type Token, tokenize } from '../../../languages/preprocessor/tokens';
 import { refuse } from '../../refusal';
+import type { Code } from '../editor';
+import { linesOf, shifted, withoutBlankEnds } from '../indentation';
 import type { Source } from '../source';
 
 const DEPTHS: Record<string, number> = { '(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1 };
@@ -17,6 +19,17 @@ export const tokensIn = (source: Source, span: Span): Token[] =>
     start: token.start + span.start,
     end: token.end + span.start,
   }));
+
+/** The comments between the tokens of a statement. `isLast`: only closing braces follow. */
+export function commentsIn(source: Source, span: Span): { code: Code; isLast: boolean }[] {
+  const tokens = tokensIn(source, span);
+  const last = tokens.findLastIndex(({ text }) => text !== '}');
+  return tokens.flatMap(({ end }, at) => {
+    const gap = source.text.slice(end, tokens[at + 1]?.start ?? span.end);
+    const comments = gap.match(/\/\/.*|\/\*[^]*?\*\//g) ?? [];
+    return comments.map((text) => ({ code: shifted(withoutBlankEnds(linesOf(text)), -Infinity), isLast: at >= last }));
+  });
+}
 
 export function closerOf(tokens: Token[], opener: number): number {
   for (let [at, depth] = [opener, 0]; at < tokens.length; at++) if ((depth += depthChange(tokens[at])) === 0) return at;
@@ -93,6 +106,17 @@ export function scalarTypeIn(source: Source, tokens: Token[], name: string): str
 
 /** The type of the scalar that a name means at the end of `before`, which starts where its function does. */
 export function typeInScope(source: Source, before: Span, name: string): string | undefined {
+  const declaration = declarationInScope(source, before, name);
+  return declaration && scalarTypeIn(source, declaration, name);
+}
+
+/** Where a declaration can be added so that it has the scope of this name, if the name is declared in the function. */
+export function placeBeside(source: Source, before: Span, name: string): number | undefined {
+  const last = declarationInScope(source, before, name)?.at(-1);
+  return last && tokensIn(source, { start: last.end, end: before.end }).find(({ text }) => /^[;{]$/.test(text))?.end;
+}
+
+function declarationInScope(source: Source, before: Span, name: string): Token[] | undefined {
   const tokens = tokensIn(source, before);
   const body = tokens.findIndex(({ text }) => text === '{');
   const opener = tokens.findIndex(({ text }) => text === '(');
@@ -111,6 +135,5 @@ export function typeInScope(source: Source, before: Span, name: string): string 
     else scopes.at(-1)?.push(statement);
     statement = [];
   }
-  const declaration = scopes.flat().findLast((each) => each.length > 1 && declaredNames(each).includes(name));
-  return declaration && scalarTypeIn(source, declaration, name);
+  return scopes.flat().findLast((each) => each.length > 1 && declaredNames(each).includes(name));
 }

@@ -3,10 +3,10 @@ import { tokenize } from '../../../languages/preprocessor/tokens';
 import { refuse } from '../../refusal';
 import type { Code, CodeWriter, ElementRun, LoopRange, TypeOf, WrittenLoop } from '../editor';
 import { applyEdits, type Edit, insertion } from '../edits';
-import { freshName, Indentation, linesOf, shifted, withoutBlankEnds } from '../indentation';
+import { freshName, Indentation, linesOf, missingFrom, shifted, withoutBlankEnds } from '../indentation';
 import type { Source } from '../source';
 import { codeAndLastPragmas } from './directives';
-import { tokensIn, typeInScope } from './statements';
+import { commentsIn, placeBeside, tokensIn, typeInScope } from './statements';
 
 /** Where the comment that ends the line after `offset` ends; `offset` if there is none. */
 export function endOfTrailingComment(source: Source, offset: number): number {
@@ -25,10 +25,19 @@ export function checkMovable(source: Source, span: Span): void {
     refuse('It holds a preprocessor line, a raw string or a continued line, which cannot be moved.');
 }
 
+/** Whether the build may be of C89, as nothing in the file is newer: it takes no `//`, and no declaration in a `for`. */
+function mayBeC89({ language, standard, text }: Source): boolean {
+  if (language !== 'c') return false;
+  if (standard) return /^(?:ansi|(?:c|gnu)(?:89|90)|iso9899:199[04].*)$/.test(standard);
+  return !/\bfor\s*\(\s*\w+[\s*]+\w/.test(text);
+}
+
 export class CWriter implements CodeWriter {
   private readonly indentation: Indentation;
   private readonly text: string;
   private readonly names = new Set<string>();
+  /** The new indices that their loops cannot declare, each with the variable whose type it has. */
+  private readonly indices: { declaration: string; model: string }[] = [];
   private needsStdint = false;
 
   constructor(
@@ -58,7 +67,9 @@ export class CWriter implements CodeWriter {
 
   control({ index, first, bound, isInclusive, step }: LoopRange, type?: TypeOf): string {
     const update = step === '1' ? `${index}++` : `${index} += ${step}`;
-    return `${type ? `${this.spell(type)} ` : ''}${index} = ${first}; ${index} ${isInclusive ? '<=' : '<'} ${bound}; ${update}`;
+    const isApart = type && 'variable' in type && mayBeC89(this.source);
+    if (isApart) this.indices.push({ declaration: `${this.spell(type)} ${index};`, model: type.variable });
+    return `${type && !isApart ? `${this.spell(type)} ` : ''}${index} = ${first}; ${index} ${isInclusive ? '<=' : '<'} ${bound}; ${update}`;
   }
 
   loop(control: string, body: Code, isSingle = false): Code {
@@ -119,12 +130,15 @@ export class CWriter implements CodeWriter {
   }
 
   comment(text: string): Code {
-    const isBlock = this.source.text.includes('/*') && !this.source.text.includes('//');
+    const { source } = this;
+    const isBlock = !source.text.includes('//') && (source.text.includes('/*') || mayBeC89(source));
     return [isBlock ? `/* ${text} */` : `// ${text}`];
   }
 
   rename(code: Code, name: string, replacement: string): Code {
     const text = code.join('\n');
+    if (new RegExp(String.raw`\bdecltype\s*\(\s*(?:${name}|auto)\s*\)`).test(text))
+      refuse(`\`decltype\` would give another type for what takes the place of \`${name}\`.`);
     const uses = tokenize(text).filter(
       (token, at, all) => token.text === name && !/^(?:\.|->|::)$/.test(all[at - 1]?.text ?? ''),
     );
@@ -167,11 +181,36 @@ export class CWriter implements CodeWriter {
   }
 
   finish(code: Code, isSingle: boolean): Edit[] {
+    const { source, old, extent, indices } = this;
+    const before = { start: old.routine.start, end: old.span.start };
+    const missing = missingFrom(code, commentsIn(source, extent));
+    const kept = (isLast: boolean): Code => missing.flatMap((each) => (each.isLast === isLast ? each.code : []));
+    const lines = [...kept(false), ...code, ...kept(true)];
+    // A block of their own would hide the loops from the loop around them, so indices go beside the old ones if they can.
+    if (indices.length > 0 && (old.isInConstruct || code[0].startsWith('const ')))
+      return this.replace([...indices.map(({ declaration }) => declaration), ...lines], isSingle, true);
+    const declarations = indices.map(({ declaration, model }) => {
+      const at = placeBeside(source, before, model) ?? refuse(`No variable can be declared beside \`${model}\`.`);
+      const margin = source.indentAt(
+        source.text[at - 1] === '{' ? tokensIn(source, { start: at, end: old.span.end })[0].start : at,
+      );
+      return insertion(endOfTrailingComment(source, at), source.lineEndAt(at) + margin + declaration);
+    });
+    return [
+      ...declarations,
+      ...this.replace(
+        lines,
+        isSingle,
+        code.some((line) => line.startsWith('const ')),
+      ),
+    ];
+  }
+
+  private replace(code: Code, isSingle: boolean, declares: boolean): Edit[] {
     const { source, indentation, old, extent } = this;
     // A single statement gets braces too before `else`, which an `if` inside it would take.
     const next = tokensIn(source, { start: old.span.end, end: old.routine.end })[0]?.text;
     const isSafe = startsInBlock(source, old.routine, old.span.start) || (isSingle && next !== 'else');
-    const declares = code.some((line) => line.startsWith('const '));
     const opening = isSafe ? undefined : this.endOfHeadAbove;
     const lines =
       opening !== undefined

@@ -101,6 +101,14 @@ export class FortranDirectives implements DirectiveSyntax {
     return statements.some((text) => /\ballocatable\b/i.test(text) && word.test(declared(text)));
   }
 
+  makeStatic(name: string, offset: number): Edit {
+    const { source } = this;
+    const line = source.lineAround(offset);
+    if (/^[^!]*;/.test(source.text.slice(offset, line.end))) refuse('A statement follows on its line.');
+    const margin = this.hasColumns ? ' '.repeat(6) : source.indentAt(offset);
+    return insertion(line.end, `${source.lineEndAt(offset)}${margin}${this.inCaseOf(name, 'save')} ${name}`);
+  }
+
   takesAtomic(): boolean {
     return true;
   }

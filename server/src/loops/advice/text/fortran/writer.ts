@@ -1,7 +1,7 @@
 import { refuse } from '../../refusal';
 import type { Code, CodeWriter, LoopRange, TypeOf, WrittenLoop } from '../editor';
 import type { Edit } from '../edits';
-import { freshName, Indentation, linesOf, shifted, widthOf, withoutBlankEnds } from '../indentation';
+import { freshName, Indentation, linesOf, missingFrom, shifted, widthOf, withoutBlankEnds } from '../indentation';
 import type { Source } from '../source';
 import { isComment, logicalLines, withComment } from './lines';
 
@@ -48,7 +48,11 @@ export class FortranWriter implements CodeWriter {
       String.raw`^\s*(?:integer|real|double|logical|dimension|external|use)\b.*\b${name}\b(?!\s*[=(])`,
       'im',
     );
-    if (declares.test(code) || new RegExp(String.raw`^\s*${name}\s*(?:\(.*\)\s*)?=`, 'im').test(code))
+    if (
+      this.old.hiddenIntrinsics?.includes(name) ||
+      declares.test(code) ||
+      new RegExp(String.raw`^\s*${name}\s*(?:\(.*\)\s*)?=`, 'im').test(code)
+    )
       refuse(`A variable hides the intrinsic \`${name}\`.`);
     return `${this.word(name)}(${operands.join(', ')})`;
   }
@@ -169,13 +173,32 @@ export class FortranWriter implements CodeWriter {
 
   finish(code: Code): Edit[] {
     const { source, indentation, old, declarations } = this;
-    const whole =
+    const statements =
       declarations.length === 0
         ? code
         : [this.word('block'), ...indentation.indent([...declarations, ...code]), this.word('end block')];
+    const missing = missingFrom(code, this.comments);
+    const kept = (isLast: boolean): Code => missing.flatMap((each) => (each.isLast === isLast ? each.code : []));
+    const whole = [...kept(false), ...statements, ...kept(true)];
     const lines = source.isFixedForm ? shifted(whole, indentation.margin).map(toColumns) : indentation.place(whole);
     const text = indentation.join(lines.flatMap((line) => this.wrapped(line)));
     return [{ start: source.lineAround(old.span.start).start, end: source.lineAround(old.span.end).end, text }];
+  }
+
+  /** Those of the old loop. `isLast`: no more than the ends of loops follow. */
+  private get comments(): { code: Code; isLast: boolean }[] {
+    const { source, old } = this;
+    const { isFixedForm } = source;
+    const lines = linesOf(
+      source.text.slice(source.lineAround(old.span.start).start, source.lineAround(old.span.end).end),
+    );
+    const last = lines.findLastIndex(
+      (line) => !isComment(line, isFixedForm) && !/^[\s\d]*(?:end\s*do|continue)\b/i.test(line),
+    );
+    return lines.flatMap((line, at) => {
+      const text = isFixedForm && /^[c*!]/i.test(line) ? `\0${line}\0` : withComment(line)[1];
+      return text ? { code: [text], isLast: at >= last } : [];
+    });
   }
 
   /** Continues a line that has become too long, at a blank. */

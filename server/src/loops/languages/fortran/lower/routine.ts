@@ -19,9 +19,12 @@ import { lowerBlock } from './blocks';
 import { Context, type Notes } from './context';
 import { variableData } from './data';
 import { Flow } from './flow';
+import { largeLocalsOf } from './large-locals';
 import { linkageOf } from './linkage';
 import { exposePointers } from './pointers';
 import { hiddenParametersOf, hiddenVariable, storageOf } from './variables';
+
+const WRITTEN_INTRINSICS = ['kind', 'max', 'min', 'mod'];
 
 export const originOf = ({ first }: Unit): number => first.line.start;
 
@@ -56,6 +59,8 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
     parameters: [...dummies, ...hiddenParametersOf(scope).map(hiddenVariable)],
     result: scope.result && storageOf(context, scope.result),
     linkage: linkageOf(scope),
+    largeLocals: largeLocalsOf(context),
+    hiddenIntrinsics: WRITTEN_INTRINSICS.filter((name) => scope.lookup(name)?.attributes.has('intrinsic') === false),
     body: [...initialValues(context), ...context.prologue, ...start, ...flow.entries, ...body, ...end],
     length: (unit.contained[0] ? originOf(unit.contained[0]) : unit.last.span.end) - originOf(unit),
   };
