@@ -1,8 +1,7 @@
 // What a fix must respect around its loop: macros, comments, the language's version, and the stack.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../../temporary';
 import { fixAll } from './fixing';
 
 const restructured = async (path: string, text: string) => (await fixAll(path, text, { restructure: true })).text;
@@ -11,9 +10,7 @@ const transpose = (extra = '') => `do j = 1, 2000\ndo i = 1, 2000\na(i, j) = b(j
 const ARRAYS = 'common a(2000, 2000), b(2000, 2000)';
 
 test("a new variable hides none that a header's macro uses", async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'fix-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, 'bias.h'), 'extern int ii;\n#define BIAS \\\n (ii * 0.5)\n');
+  const folder = temporaryFolder({ 'bias.h': 'extern int ii;\n#define BIAS \\\n (ii * 0.5)\n' });
   const nest = inC('for (int i = 0; i < n; i++)\nfor (int j = 0; j < n; j++) a[i][j] = b[j][i] + BIAS;');
   expect(await restructured(join(folder, 'a.c'), `#include "bias.h"\n${nest}`)).toContain('for (int ii2 = 0;');
 });
