@@ -182,3 +182,84 @@ test('like terms cancel in a condition', () =>
         for (int i = low; i <= n; i++) a[j * (n + 5) + i] = 0;
     }`,
   ));
+
+test('a private container would be empty, so it is copied, and it cannot be threadprivate', () =>
+  checkLoops(
+    'cpp',
+    `
+    #include <vector>
+    struct Work { std::vector<double> v; };
+    double b[100];
+    static std::vector<double> shared;
+    static double load(int j) { shared[0] = j; return shared[0]; }
+    void f() {
+      std::vector<double> t(8);
+      Work w{t};
+      shared.assign(4, 0);
+      for (int j = 0; j < 100; j++) { t[0] = j; b[j] = t[0]; } // parallel: firstprivate t
+      for (int j = 0; j < 100; j++) { w.v[0] = j; b[j] = w.v[0]; } // parallel: firstprivate w
+      for (int j = 0; j < 100; j++) b[j] = load(j); // carried
+    }`,
+  ));
+
+test('an allocatable is not allocated in a threadprivate copy, and a private one takes its new size with it', () =>
+  checkLoops(
+    'f90',
+    `
+    module m
+      type space
+        real, allocatable :: v(:)
+      end type
+      real, allocatable :: w(:)
+      type(space) :: s
+    contains
+      real function viaw(j)
+        w(1) = j; viaw = w(1)
+      end function
+      real function vias(j)
+        s%v(1) = j; vias = s%v(1)
+      end function
+      subroutine work(b)
+        real :: b(100)
+        real, allocatable :: t(:), u(:)
+        do j = 1, 100 ! carried
+          b(j) = viaw(j)
+        end do
+        do j = 1, 100 ! carried
+          b(j) = vias(j)
+        end do
+        do j = 1, 100 ! parallel: private u
+          u = [1., 2.] * j; b(j) = u(1)
+        end do
+        do j = 1, 100 ! carried
+          t = [1., 2.] * j; b(j) = t(1)
+        end do
+        print *, size(t)
+      end subroutine
+    end module
+    program p
+      use m
+      real :: b(100)
+      allocate(w(4), s%v(4))
+      call work(b)
+    end`,
+  ));
+
+test('a copy will not do if its size or its address is needed after the loop', () =>
+  checkLoops(
+    'cpp',
+    `
+    #include <vector>
+    double b[100], *at[100];
+    double sized() {
+      std::vector<double> t;
+      for (int j = 0; j < 100; j++) { t.assign(4, j); b[j] = t[0]; } // carried
+      t[0] = 1;
+      return t[0];
+    }
+    double addressed() {
+      double x;
+      for (int j = 0; j < 100; j++) { x = j; b[j] = x; at[j] = &x; } // carried
+      return *at[3];
+    }`,
+  ));

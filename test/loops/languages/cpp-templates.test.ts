@@ -67,3 +67,43 @@ test('a header is read in its includer, with the macros and the instances of tha
   const { loops, problems } = await checkLoops('hpp', header('parallel'), includer(0));
   expect([loops[0].guesses, problems]).toEqual([['other files use it with no other types'], []]);
 });
+
+test('an instance counts though it is one of many, or only a table or a container uses it', () =>
+  checkLoops(
+    'cpp',
+    `#include <vector>
+    double a[200];
+    template <int N> void many() {
+      for (int j = 0; j < 100; j++) a[j + N / 14] = a[j]; // carried
+    }
+    void all() { ${Array.from({ length: 15 }, (_, n) => `many<${n}>();`).join(' ')} }
+    template <int N> void listed() {
+      for (int j = 0; j < 100; j++) a[j + N] = a[j]; // carried
+    }
+    void (*table[])() = {listed<1>};
+    template <int N> struct Held {
+      ~Held() {
+        for (int j = 0; j < 100; j++) a[j + N] = a[j]; // carried
+      }
+    };
+    void use() { listed<0>(); Held<0> one; std::vector<Held<1>> others(1); }`,
+  ));
+
+test('the clauses must suit every instance', () =>
+  checkLoops(
+    'cpp',
+    `#include <array>
+    #include <vector>
+    double a[100];
+    template <bool Adds> double fold() {
+      double s = 1;
+      for (int j = 0; j < 100; j++) { // unknown: different clauses
+        if (Adds) s += a[j]; else s *= a[j];
+      }
+      return s;
+    }
+    template <class T> void work(T t) {
+      for (int j = 0; j < 100; j++) { t[0] = j; a[j] = t[0]; } // parallel: firstprivate t
+    }
+    void use(std::array<double, 2> x, std::vector<double> y) { fold<true>(); fold<false>(); work(x); work(y); }`,
+  ));

@@ -119,3 +119,11 @@ test.each([
     },
   ],
 ])('a call is followed through %s', async (_, files) => void (await checkProject(files)));
+
+test.each([
+  `__attribute__((weak)) ${PURE}`,
+  `double step(double) __attribute__((weak));\n${PURE}`,
+  `#pragma weak step\n${PURE}`,
+])('a weak definition may be replaced: %j', async (weak) => {
+  await checkProject({ 'fill.c': caller('unknown', weak), 'step.c': STATEFUL });
+});

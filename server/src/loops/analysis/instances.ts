@@ -1,4 +1,4 @@
-import type { LoopFindings } from '../../protocol/loops';
+import type { Clauses, LoopFindings } from '../../protocol/loops';
 import type { Span } from '../ir';
 
 /** What was found for one loop of a template, with one set of types. */
@@ -24,16 +24,32 @@ export function mergeInstances(instances: InstanceFindings[], areOpen: boolean):
   if (!isClean) return merged;
 
   const all = instances.map((each) => each.findings);
-  const needsOthers = all.some(({ clauses }) => JSON.stringify(clauses) !== JSON.stringify(findings.clauses));
+  const clauses = commonClauses(all.map((each) => each.clauses));
+  if (!clauses) {
+    const reason = `It needs different clauses for ${labels || 'different types'}, so no one directive suits it.`;
+    const none = { private: [], firstprivate: [], lastprivate: [], linear: [], reduction: [], linearSteps: {} };
+    return { ...merged, verdict: 'unknown', reason, conditions: [], clauses: none };
+  }
   const guesses = new Set(all.flatMap((each) => each.guesses ?? []));
-  if (needsOthers) guesses.add('the same clauses suit each of these types');
   if (areOpen) guesses.add('other files use it with no other types');
   const added = [...guesses].filter((guess) => !findings.guesses?.includes(guess));
   return {
     ...merged,
+    clauses,
     reason: merged.reason + (added.length > 0 ? ` This rests on a guess: ${added.join(', and ')}.` : ''),
     conditions: [...new Map(all.flatMap(({ conditions }) => conditions).map((each) => [each.text, each])).values()],
     assumptions: [...new Set(all.flatMap(({ assumptions }) => assumptions))],
     ...(guesses.size > 0 && { guesses: [...guesses] }),
   };
+}
+
+/** The clauses that suit all instances, if any do. `firstprivate` serves wherever `private` does. */
+function commonClauses(all: Clauses[]): Clauses | undefined {
+  const copied = new Set(all.flatMap(({ firstprivate }) => firstprivate));
+  const [first, ...others] = all.map((each) => ({
+    ...each,
+    private: each.private.filter((name) => !copied.has(name)),
+    firstprivate: [...copied].filter((name) => each.private.includes(name) || each.firstprivate.includes(name)),
+  }));
+  return others.every((other) => JSON.stringify(other) === JSON.stringify(first)) ? first : undefined;
 }

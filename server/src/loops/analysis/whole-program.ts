@@ -88,8 +88,8 @@ export class WholeProgram {
 
   /** A callee that is not run in place is no part of the answer, so an edit inside it changes nothing. */
   definitionOf(id: string, from: Routine, limit: SizeLimit): Routine | string | undefined {
-    const found = this.linker.definitionOf(id, from);
-    if (!found || 'unclear' in found) return found?.unclear;
+    const found = this.calleeOf(id, from);
+    if (typeof found !== 'object') return found;
     const { size, hasLoops } = outlineOf(found);
     if (size > limit.size || (hasLoops && !limit.loops)) return TOO_LARGE;
     return limit.withCallees && this.weightOf(found, limit.withCallees) > limit.withCallees ? TOO_LARGE : found;
@@ -107,8 +107,15 @@ export class WholeProgram {
   }
 
   summaryOf(id: string, from: Routine): Summary | string | undefined {
+    const found = this.calleeOf(id, from);
+    return typeof found === 'object' ? this.summary(found) : found;
+  }
+
+  /** A string says why the definition in view may not be the one that runs. */
+  private calleeOf(id: string, from: Routine): Routine | string | undefined {
     const found = this.linker.definitionOf(id, from);
-    return !found || 'unclear' in found ? found?.unclear : this.summary(found);
+    if (!found || 'unclear' in found) return found?.unclear;
+    return found.isWeak ? 'it is weak, so another file may replace it' : found;
   }
 
   private summary(routine: Routine): Summary | string {

@@ -15,6 +15,8 @@ export interface Routine {
   linkage?: Linkage;
   /** Every call to it is in this file, and its address is never taken. */
   allCallsInView?: boolean;
+  /** A definition in another file or a library would replace this one. */
+  isWeak?: boolean;
   /** The program starts here, though it has another name than `main`. */
   isMain?: boolean;
   /** The intrinsics that a fix may write, and whose names its scope gives to something else. */

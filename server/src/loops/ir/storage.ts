@@ -64,6 +64,13 @@ export interface Variable {
   undeclared?: string;
   /** Why no OpenMP clause may give threads a copy of it, if so: "it is in a namelist". */
   clauseObstacle?: string;
+  /**
+   * It has a part whose size is set as the program runs, and that part is empty in a `threadprivate` copy. A `private`
+   * copy of a C++ `container` is empty too, while that of a Fortran `allocatable` has the original's size.
+   */
+  resizable?: 'container' | 'allocatable';
+  /** Code after a loop asks for the size that the loop may have given it, which no access shows. */
+  sizeIsResult?: boolean;
   /** Its type is a guess, on which every loop that uses it rests. Worded as a `guess` expression's text. */
   guess?: string;
   /** Made up by the front end, so never named in a clause or a message. */

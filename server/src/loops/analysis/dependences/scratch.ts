@@ -14,20 +14,45 @@ export function scratchClauses(
 ): ('private' | 'firstprivate' | 'lastprivate')[] | undefined {
   const { model, loop } = findings;
   const use = scratchUse(findings, accesses);
-  if (!use || base.variable!.storage === 'reference') return undefined;
+  const { storage, resizable, sizeIsResult, clauseObstacle } = base.variable!;
+  if (!use || storage === 'reference' || sizeIsResult || leavesItsSize(findings, base, accesses)) return undefined;
   const { readsInitial } = use;
   const outside = outlivesView(model, base) ? useOutside(findings, base) : 'dead';
   if (outside === 'dead' && !readAfter(model, base, loop, readsInitial))
-    return [readsInitial ? 'firstprivate' : 'private'];
-  if (outside === 'read' || base.variable!.clauseObstacle || isResult(findings, base)) return undefined;
+    return [readsInitial || resizable === 'container' ? 'firstprivate' : 'private'];
+  if (outside === 'read' || clauseObstacle || isResult(findings, base) || keepsAddress(findings, base))
+    return undefined;
   // Every iteration writes the same elements. So the last one's copy, begun from the original, ends as the original would.
   return leavesAllToLast(findings, accesses) ? ['firstprivate', 'lastprivate'] : undefined;
+}
+
+/** Whether the loop may store the variable's address, which in a thread would be that of a copy. */
+export function keepsAddress({ loop, accesses }: Findings, { escapedAt, variable }: Base): boolean {
+  const storesPointer = ({ isWrite, type, location }: Access): boolean =>
+    isWrite && type.kind === 'pointer' && location.path.length > 0;
+  return variable!.addressable !== false && escapedAt < loop.end && accesses.some(storesPointer);
+}
+
+/** Whether later code may need the size that the loop gives. An allocatable that was set before is taken to keep its size. */
+function leavesItsSize({ loop }: Findings, base: Base, accesses: Access[]): boolean {
+  const { resizable, storage } = base.variable!;
+  const all = accessesTo(loop.trace, base);
+  if (!resizable || all.at(-1)!.time < loop.end) return false;
+  const setsSize = ({ isWrite, location: { path } }: Access, last = path.at(-1)): boolean =>
+    isWrite && (!last || (last.kind === 'field' && last.name === 'size'));
+  if (resizable === 'container')
+    return (
+      accesses.some((access) => setsSize(access)) && !all.some((later) => later.time > loop.end && setsSize(later))
+    );
+  // A loop whose last act is to set all of it has deallocated it.
+  return storage === 'local' && all[0].time > loop.start && !setsSize(accesses.at(-1)!);
 }
 
 /** Whether a static variable that callees name, and that no clause can therefore reach, may be `threadprivate`. */
 export function mayBeThreadPrivate(findings: Findings, base: Base, accesses: Access[]): boolean {
   const { model, loop } = findings;
-  if (base.variable!.storage !== 'static' || base.variable!.clauseObstacle) return false;
+  const { storage, clauseObstacle, resizable } = base.variable!;
+  if (storage !== 'static' || clauseObstacle || resizable) return false;
   const isScratch = scratchUse(findings, accesses)?.readsInitial === false && !readAfter(model, base, loop, false);
   return isScratch && useOutside(findings, base) === 'dead';
 }

@@ -5,7 +5,7 @@ import { collisionsWith, exposedReads, possibleCollision } from './collision';
 import { outlivesView, readAfter } from './coverage';
 import type { Findings } from './findings';
 import { arrayReduction, isNamedIn, scalarReduction } from './reductions';
-import { mayBeThreadPrivate, scratchClauses } from './scratch';
+import { keepsAddress, mayBeThreadPrivate, scratchClauses } from './scratch';
 import { Example } from './witness';
 
 /** Finds the clause that frees the loop of a variable that it writes, or the dependence. False: judge it as memory. */
@@ -63,7 +63,10 @@ function judgeScalar(findings: Findings, base: Base, accesses: Access[]): void {
   // What the last iteration leaves is read, as if at the end of each.
   const atEnd: Access = { ...writes[0], isWrite: false, guard: loop.bodyGuard, loop, time: loop.end };
   const [unset] = exposedReads(findings, [atEnd], writes);
-  if (unset && writes.some((write) => collisionsWith(findings, write, unset).length > 0)) {
+  if (
+    keepsAddress(findings, base) ||
+    (unset && writes.some((write) => collisionsWith(findings, write, unset).length > 0))
+  ) {
     // With one writer at most, sharing it is right.
     for (const write of writes) for (const other of accesses) reportPair(findings, write, other);
     return;

@@ -6,7 +6,7 @@ import { lowerDefinition } from './lower/routines';
 import { unreadLoops } from './lower/unreadable';
 import { isGeneric, labelOf } from './names/instantiations';
 import { fileLocalId } from './names/linkage';
-import { type Definition, overloadsOf } from './model/scope';
+import { CONSTRUCTOR, type Definition, DESTRUCTOR, overloadsOf } from './model/scope';
 import type { Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 
@@ -19,8 +19,10 @@ export interface Declared {
   leftovers: WeakMap<Unit, Lowered>;
 }
 
-/** More instances of one template than this are not judged, and count as out of view. */
-const MAX_INSTANCES = 6;
+/** Past this many instances of one template, the template as it is written stands for the rest. */
+const MAX_INSTANCES = 12;
+/** The members that the standard library calls where no call is in view. */
+const IMPLICIT = [CONSTRUCTOR, DESTRUCTOR, 'operator='];
 
 /** The file's own routines, in order, and then all others that they can reach. */
 export function* placeRoutines(declared: Declared, hasIncluder: boolean): Generator<void, PlacedRoutine[]> {
@@ -38,18 +40,17 @@ export function* placeRoutines(declared: Declared, hasIncluder: boolean): Genera
     const used =
       shift !== null && isGeneric(definition) ? usableInstances(definition, instances.get(definition.node)) : [];
     if (used.length > 0) seen.add(used[0]);
-    reached.push(...used.slice(1, MAX_INSTANCES));
+    reached.push(...used.slice(1));
     const shown = used.length > 0 ? loweredOf(used[0]) : lowered;
     shown.routines.forEach((routine, at) => {
-      const each = used.slice(0, MAX_INSTANCES).map((instance) => ({
+      const each = used.map((instance) => ({
         routine: loweredOf(instance).routines[at],
         label: instance === definition ? '' : labelOf(instance),
       }));
-      const areOpen = isHeader(env.path) || used.length > MAX_INSTANCES;
       placed.push({
         routine,
         origin: shift === null ? null : lowered.origin + shift,
-        ...(each.length > 0 && { instances: { each, areOpen } }),
+        ...(each.length > 0 && { instances: { each, areOpen: isHeader(env.path) } }),
       });
     });
     placed.push(
@@ -102,16 +103,21 @@ function* instancesInUse(
       for (const callee of lowered.callees) if (callee.definition) reached.add(callee.definition);
       for (const record of lowered.classes) classes.add(record);
     }
-    // A member that is virtual, or that nothing here calls, is judged for each instance of its class.
+    // A member that is virtual or implicit, or that nothing here calls, is judged for each instance of its class.
+    const implicit = new Set(
+      [...classes].flatMap(({ scope }) => IMPLICIT.flatMap((name) => overloadsOf(scope.names.get(name)))),
+    );
     const members = [...classes].flatMap(({ scope }) => [...scope.names.values()].flatMap(overloadsOf));
-    for (const { definition, virtual } of members)
+    for (const member of members) {
+      const { definition, virtual } = member;
       if (
         definition &&
         templates.has(definition.node) &&
         !isGeneric(definition) &&
-        (virtual || !instances.has(definition.node))
+        (virtual || implicit.has(member) || !instances.has(definition.node))
       )
         reached.add(definition);
+    }
   } while (read.size < reached.size);
   return instances;
 }
@@ -122,7 +128,9 @@ function usableInstances(template: Definition, instances: Definition[] = []): De
     loweredOf(definition)
       .routines.map(({ body }) => loopStarts(body))
       .join(';');
-  const known = instances.filter((each) => !isGeneric(each) && loopsOf(each) === loopsOf(template));
+  const known = instances
+    .filter((each) => !isGeneric(each) && loopsOf(each) === loopsOf(template))
+    .slice(0, MAX_INSTANCES);
   return known.length === 0 || known.length === instances.length ? known : [...known, template];
 }
 

@@ -76,6 +76,7 @@ export class CReader implements Reader {
         classes: new Set(),
         unfollowedNames: new Set(),
         weakAliases: new Set(),
+        weakNames: new Set(),
         deductions: 0,
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };

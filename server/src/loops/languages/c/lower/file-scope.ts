@@ -18,7 +18,7 @@ export function declareFile(env: Environment, entries: Entry[]): Definition[][] 
     const { unit } = entry;
     const context = new Context(env, unit, scope, unit.chunk.own, '', emptyLowered());
     readFileDirectives(context);
-    noteWeakAliases(context);
+    noteWeakNames(context);
     const isInstantiation = unit.attributes.some(({ name }) => name === 'instantiation');
     for (const node of unit.root.children) (isInstantiation ? declareInstantiation : declare)(context, node);
     env.explicitInstances.push(...context.lowered.callees);
@@ -44,8 +44,11 @@ function namespaceIn(parent: Scope, name: string): Scope {
   return scope;
 }
 
-/** `#pragma weak a = b` makes `a` another name for `b`. */
-function noteWeakAliases({ env, unit }: Context): void {
-  for (const { words = [] } of [...unit.pragmas.values()].flat())
-    if (words[0]?.text === 'weak' && words[2]?.text === '=') env.weakAliases.add(words[1].text);
+/** `#pragma weak a = b` makes `a` another name for `b`. Without `= b`, or by an attribute, another file may replace `a`. */
+function noteWeakNames({ env, unit: { pragmas, attributes, tokens } }: Context): void {
+  for (const { words = [] } of [...pragmas.values()].flat())
+    if (words[0]?.text === 'weak' && words[1])
+      (words[2]?.text === '=' ? env.weakAliases : env.weakNames).add(words[1].text);
+  const name = attributes.some(({ name }) => name === 'weak') && tokens.find((_, at) => tokens[at + 1]?.text === '(');
+  if (name) env.weakNames.add(name.text);
 }

@@ -75,6 +75,7 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
     parameters,
     body: context.output,
     length: lowered.length,
+    ...(env.weakNames.has(entity.name) && { isWeak: true }),
   });
   return lowered;
 }

@@ -16,7 +16,7 @@ import {
 import { spanOver, spell } from '../../preprocessor/tokens';
 import { lastPart, type Node, type Syntax } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
-import { clauseObstacleOf } from './copies';
+import { copyTraitsOf } from './copies';
 import { type Definition, type FunctionEntity, type RecordType, Scope, type VariableEntity } from './scope';
 import { describeType, irType, isTemplateParameter, LONG, type CType } from './types';
 import type { Library, Lowering } from './upcalls';
@@ -47,6 +47,8 @@ export interface Environment {
   unfollowedNames: Set<string>;
   /** The names that `#pragma weak` makes aliases. */
   weakAliases: Set<string>;
+  /** The names of the functions that are declared weak. */
+  weakNames: Set<string>;
   /** How many functions are being read for their `auto` results. */
   deductions: number;
 }
@@ -266,7 +268,7 @@ export class Context {
       name,
       type: irType(type),
       storage: 'local',
-      ...clauseObstacleOf(type),
+      ...copyTraitsOf(type),
     };
     if (type.restrict) variable.restrict = true;
     this.locals.set(variable, this.output);

@@ -1,9 +1,14 @@
 import type { Variable } from '../../../ir';
 import { CONSTRUCTOR, DESTRUCTOR, type RecordType } from './scope';
-import type { CType } from './types';
+import { type CType, holdsMovable } from './types';
+
+/** What an OpenMP clause must mind in a variable of this type. */
+export function copyTraitsOf(type: CType): Pick<Variable, 'clauseObstacle' | 'resizable'> {
+  return { ...clauseObstacleOf(type), ...(holdsMovable(type) && { resizable: 'container' }) };
+}
 
 /** Why an OpenMP clause may not give each thread a copy of such a variable, if so. */
-export function clauseObstacleOf(type: CType): Pick<Variable, 'clauseObstacle'> {
+function clauseObstacleOf(type: CType): Pick<Variable, 'clauseObstacle'> {
   if (type.volatile) return { clauseObstacle: 'it is volatile' };
   if (type.enumeration) return { clauseObstacle: 'it is of an enumeration type' };
   if (type.kind === 'array') return clauseObstacleOf(type.element);

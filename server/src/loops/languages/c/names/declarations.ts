@@ -1,7 +1,7 @@
 import { integer, type Variable } from '../../../ir';
 import { convertValue } from '../model/arithmetic';
 import { probe, type Context } from '../model/context';
-import { clauseObstacleOf } from '../model/copies';
+import { copyTraitsOf } from '../model/copies';
 import {
   CONSTRUCTOR,
   DESTRUCTOR,
@@ -63,6 +63,9 @@ export function declare(context: Context, node: Node): void {
       );
     case 'template_declaration':
       return declareTemplate(context, node);
+    case 'expression_statement':
+      // The grammar takes `void (*f)() = g<1>;` for an assignment.
+      return noteTemplatesIn(context, child(node.children[0], 'right'));
     case 'type_definition': {
       const base = readSpecifiers(context, node);
       for (const each of childrenIn(node, 'declarator')) {
@@ -243,15 +246,13 @@ export function declareStatic(
           name,
           type: irType(type),
           storage: 'static',
-          ...clauseObstacleOf(type),
+          ...copyTraitsOf(type),
         };
   if (type.const && !type.volatile && type.kind !== 'record') variable.constant = true;
   if (type.restrict) variable.restrict = true;
   if (isFileLocal(context, variable.id) || (context.id && !context.env.cpp && hasSpecifier(node, 'static')))
     variable.internal = true;
-  // Nothing lowers this initialiser, but the templates that it uses are judged with its types.
-  if (context.env.cpp && context.listed && !context.id && initialiser && mayUseTemplate(initialiser))
-    probe(context, () => context.env.lowering.expression(context, initialiser));
+  noteTemplatesIn(context, initialiser);
   if (startsWithPointer(context, type, initialiser)) context.loseTrackOf(name);
   if (hasSpecifier(node, 'thread_local')) variable.threadPrivate = true;
   const keepsExtent = known?.kind === 'variable' && type.kind === 'array' && !type.extent;
@@ -261,6 +262,18 @@ export function declareStatic(
   if (name.startsWith(ANONYMOUS)) declareMembersOf(context, entity);
   return entity;
 }
+
+/** Nothing lowers an initialiser outside functions, but the templates that it uses are judged with its types. */
+function noteTemplatesIn(context: Context, initialiser: Node | undefined): void {
+  if (!context.env.cpp || !context.listed || context.id || !initialiser) return;
+  for (const item of itemsOf(initialiser).filter(mayUseTemplate))
+    probe(context, () => context.env.lowering.expression(context, item));
+}
+
+const itemsOf = (node: Node): Node[] =>
+  /^(?:initializer_list|initializer_pair|argument_list)$/.test(node.type)
+    ? namedChildren(node).flatMap(itemsOf)
+    : [node];
 
 const mayUseTemplate = ({ type, children }: Node): boolean =>
   type === 'call_expression' || type === 'template_function' || children.some(mayUseTemplate);

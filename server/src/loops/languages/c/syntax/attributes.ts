@@ -8,7 +8,7 @@ export function attributeAmong(list: Token[]): string | undefined {
   const takesArguments = /^(?:cleanup|alias|weakref|vector_size|ext_vector_type|mode)$/;
   return (
     names.find((name, at) => takesArguments.test(name) && names[at + 1] === '(') ??
-    names.find((name) => name === 'may_alias')
+    names.find((name) => name === 'may_alias' || name === 'weak')
   );
 }
 

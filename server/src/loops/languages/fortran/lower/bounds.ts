@@ -107,6 +107,7 @@ export function inquiry(
   const shape = shapeBeside(holder!);
   const identity = identityOf(entity, holder!);
   if (shape) return pure(what, [identity, read(shape)], WHOLE, span);
+  if (entity.variable?.storage === 'local' && context.reshapedInLoops.has(entity)) entity.variable.sizeIsResult = true;
   // Two pointers may start at one element and end at different ones.
   const owner = holder!.type.kind === 'pointer' ? ` of ${entity.scope.id}.${entity.name}` : '';
   const node = pure(`${what}${owner} in ${context.unitScope.id} ${context.reshaped.length}`, [identity], WHOLE, span);
@@ -140,5 +141,6 @@ export function reshape(
 export function changeShape(context: Context, { entity, holder }: Data): Expression[] {
   const shape = holder && shapeBeside(holder);
   context.reshaped.push(entity);
+  context.reshapedInLoops.delete(entity);
   return shape ? [assign(shape, unfollowed(WHOLE, shape.span))] : [];
 }

@@ -60,6 +60,8 @@ export class Context {
   expansions = 0;
   /** The arrays whose shapes may have changed, in order; `undefined` stands for any. */
   readonly reshaped: (Entity | undefined)[] = [];
+  /** The arrays whose present shape may come from a loop that has ended. */
+  readonly reshapedInLoops = new Set<Entity>();
   regions = 0;
   /** How many loops and OpenMP regions are open. */
   repetitions = 0;

@@ -266,6 +266,7 @@ function marksOf({ reshaped, inquiries }: Context): Marks {
 /** Takes back what was assumed of the loop's earlier statements, now that its later ones are known. */
 function closeLoop(context: Context, marks: Marks): void {
   const reshaped = new Set(context.reshaped.slice(marks.reshaped));
+  for (const entity of reshaped) if (entity) context.reshapedInLoops.add(entity);
   for (const { node, entity, holder } of context.inquiries.slice(marks.inquiries)) {
     const mayChange = reshaped.has(entity) || reshaped.has(undefined);
     if (mayChange)

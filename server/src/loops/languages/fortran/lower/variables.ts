@@ -1,5 +1,13 @@
 import { AGGREGATE, BOOLEAN, POINTER, type Type, type Variable } from '../../../ir';
-import { type Entity, isAliasingDummy, isAssumedShape, isIndirect, rankOf, typeOf } from '../names/entities';
+import {
+  type Entity,
+  holdsAllocatable,
+  isAliasingDummy,
+  isAssumedShape,
+  isIndirect,
+  rankOf,
+  typeOf,
+} from '../names/entities';
 import type { Scope } from '../names/scope';
 import { isCommon } from '../names/storage';
 import { isModule } from '../syntax/units';
@@ -33,6 +41,7 @@ function newVariable({ workspace }: Context, entity: Entity): Variable {
   if (attributes.has('parameter') || (attributes.has('in') && !isAliasingDummy(entity))) variable.constant = true;
   if (attributes.has('threadprivate')) variable.threadPrivate = true;
   if (isSaved(entity) && !isModule(scope.unit) && !cell && !variable.addressable) variable.unshared = true;
+  if (holdsAllocatable(entity)) variable.resizable = 'allocatable';
   const clauseObstacle = clauseObstacleOf(entity);
   if (clauseObstacle) variable.clauseObstacle = clauseObstacle;
   if (entity.doubt) variable.id = `?${entity.name}`;

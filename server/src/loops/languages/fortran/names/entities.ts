@@ -141,6 +141,20 @@ export function holdsPointers(type: TypeSpec, seen = new Set<Entity>()): boolean
   });
 }
 
+/** Whether it is ALLOCATABLE, or has a component that is, at any depth. */
+export function holdsAllocatable(entity: Entity): boolean {
+  if (isDeferred(entity)) return entity.attributes.has('allocatable');
+  return holdsAllocatableIn(typeOf(entity), new Set());
+}
+
+function holdsAllocatableIn(type: TypeSpec, seen: Set<Entity>): boolean {
+  const lineage = type.base === 'derived' ? (lineageOf(type) ?? []) : [];
+  return lineage
+    .filter((entity) => seen.size < seen.add(entity).size)
+    .flatMap(({ definition }) => [...definition!.components.values()])
+    .some((part) => (isDeferred(part) ? part.attributes.has('allocatable') : holdsAllocatableIn(typeOf(part), seen)));
+}
+
 /** A variable that is finalised when its scope is entered or left. */
 export const finalisedIn = ({ entities }: Scope): Entity | undefined =>
   [...entities.values()].find(
