@@ -79,6 +79,7 @@ function report(run: TestRun, scenario: TestItem, items: TestItem[], judgement: 
   const held = expectations.filter(({ passed }) => passed).length;
   run.appendOutput(`${scenario.label}: ${held} of ${expectations.length + undecided.length} expectations hold.\r\n`);
   for (const { text, reason } of undecided) run.appendOutput(`Not decided: ${text}. ${reason}\r\n`);
+  for (const { text, reason } of judgement.ignored ?? []) run.appendOutput(`Ignored: ${text}. ${reason}\r\n`);
   const hasFailed = violations.length > 0 || expectations.some(({ passed }) => !passed);
   if (hasFailed)
     run.failed(

@@ -32,11 +32,15 @@ export function readSource(path: string): ScenarioSource {
 
 /** Its warnings go to stderr. */
 export function readScenario(path: string): ScenarioSource {
-  const { text, files } = readSource(path);
-  for (const problem of analyseScenario(text, files).problems)
-    if (problem.severity === 'warning')
-      console.error(placed(path, locate(text, { ...problem, message: `warning: ${problem.message}` })));
-  return { text, files };
+  const source = readSource(path);
+  for (const warning of warningsOf(path, source)) console.error(warning);
+  return source;
+}
+
+export function warningsOf(path: string, { text, files }: ScenarioSource): string[] {
+  return analyseScenario(text, files)
+    .problems.filter(({ severity }) => severity === 'warning')
+    .map((problem) => placed(path, locate(text, { ...problem, message: `warning: ${problem.message}` })));
 }
 
 export function unwrap<Result>(path: string, outcome: Outcome<Result>): Result {

@@ -11,10 +11,13 @@ export interface TestRow {
   result: (typeof RESULTS)[number];
   /** Why it did not pass. */
   details: string[];
+  /** The statements of the scenario that played no part. */
+  ignored: string[];
   seconds: number;
 }
 
-const count = (rows: TestRow[], ...wanted: TestRow['result'][]): number => rows.filter(({ result }) => wanted.includes(result)).length;
+const count = (rows: TestRow[], ...wanted: TestRow['result'][]): number =>
+  rows.filter(({ result }) => wanted.includes(result)).length;
 
 function byAlgorithm(rows: TestRow[]): [string | null, TestRow[]][] {
   const groups = new Map<string | null, TestRow[]>();
@@ -28,12 +31,22 @@ const printable = (text: string): string => text.replace(/(?!\n)[\p{Cc}\p{Cs}\uF
 function asText(rows: TestRow[]): string {
   const hasAlgorithms = rows[0].algorithm !== null;
   const cells = (row: TestRow): string[] => [...(hasAlgorithms ? [row.algorithm!] : []), row.scenario];
-  const scores = byAlgorithm(rows).map(([algorithm, own]) => [`${algorithm}:`, `${count(own, 'passed')} of ${own.length} passed`]);
-  const totals = RESULTS.filter((result) => count(rows, result) > 0).map((result) => `${count(rows, result)} ${result === 'error' ? 'with an error' : result}`);
+  const scores = byAlgorithm(rows).map(([algorithm, own]) => [
+    `${algorithm}:`,
+    `${count(own, 'passed')} of ${own.length} passed`,
+  ]);
+  const totals = RESULTS.filter((result) => count(rows, result) > 0).map(
+    (result) => `${count(rows, result)} ${result === 'error' ? 'with an error' : result}`,
+  );
   return printable(
     paragraphs(
-      table([[...(hasAlgorithms ? ['algorithm'] : []), 'scenario', 'result'], ...rows.map((row) => [...cells(row), row.result])]),
-      ...rows.filter(({ details }) => details.length > 0).map((row) => [`${cells(row).join(' on ')}:`, ...row.details.map((line) => `  ${line}`)]),
+      table([
+        [...(hasAlgorithms ? ['algorithm'] : []), 'scenario', 'result'],
+        ...rows.map((row) => [...cells(row), row.result]),
+      ]),
+      ...rows
+        .filter(({ details }) => details.length > 0)
+        .map((row) => [`${cells(row).join(' on ')}:`, ...row.details.map((line) => `  ${line}`)]),
       scores.length > 1 ? table(scores) : [],
       [`${totals.join(', ')}.`],
     ),
@@ -41,7 +54,13 @@ function asText(rows: TestRow[]): string {
 }
 
 function asCsv(rows: TestRow[]): string {
-  const lines = rows.map(({ algorithm, scenario, result, seconds, details }) => [algorithm, scenario, result, seconds, printable(details.join(' | '))]);
+  const lines = rows.map(({ algorithm, scenario, result, seconds, details }) => [
+    algorithm,
+    scenario,
+    result,
+    seconds,
+    printable(details.join(' | ')),
+  ]);
   return [['algorithm', 'scenario', 'result', 'seconds', 'details'], ...lines].map(csvLine).join('').trimEnd();
 }
 
@@ -64,7 +83,12 @@ function asJunit(rows: TestRow[]): string {
     ...own.map(testCase),
     '  </testsuite>',
   ]);
-  return ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites name="tokenloop" ${totals(rows)}>`, ...suites, '</testsuites>'].join('\n');
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="tokenloop" ${totals(rows)}>`,
+    ...suites,
+    '</testsuites>',
+  ].join('\n');
 }
 
 export const TEST_FORMATS = { text: asText, csv: asCsv, junit: asJunit };

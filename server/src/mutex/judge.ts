@@ -1,10 +1,12 @@
 // A scenario as a test: it is run, checked or both, as its statements ask, at every point of its sweep.
 import type { Judgement } from '../protocol/judge';
-import type { ExpectationResult } from '../protocol/simulation';
+import type { ExpectationResult, IgnoredStatement } from '../protocol/simulation';
 import type { SweepParameter, SweepRow } from '../protocol/sweep';
+import { RULE_FAULT } from '../rules';
 import { describePoint, labelsOf, scenarioAt, sweepPoints } from '../scenario';
 import type { Scenario } from '../scenario';
 import { checkScenario } from './checker';
+import { ignoredIn } from './checker/verdict';
 import { simulateScenario } from './simulator';
 import type { RunContext } from './simulator';
 import { planSweep, runBatch, SweepTally } from './sweep';
@@ -43,11 +45,28 @@ export function judgeScenario(scenario: Scenario, context: JudgeContext): Judgem
     else judgement.undecided.push({ line, text, reason: incomplete ?? 'Nothing judged this.' });
   }
   if (!expectations.some(({ kind }) => kind === 'violation'))
-    // With `expect holds`, the scenario has said which properties of the check count.
-    judgement.violations = (forCheck.length > 0 ? runs : findings).flatMap(({ point, violations }) =>
-      violations.map((violation) => at(point, violation)),
+    // With `expect holds`, the scenario has said which properties of the check count. A rule that goes wrong always does.
+    judgement.violations = findings.flatMap((finding) =>
+      finding.violations
+        .filter(
+          (violation) => forCheck.length === 0 || runs.includes(finding) || violation.startsWith(`${RULE_FAULT}:`),
+        )
+        .map((violation) => at(finding.point, violation)),
     );
-  return judgement;
+  const ignored = needsRun ? [] : ignoredWithoutRun(scenario);
+  return ignored.length > 0 ? { ...judgement, ignored } : judgement;
+}
+
+function ignoredWithoutRun(scenario: Scenario): IgnoredStatement[] {
+  const heeded = scenario.statements.filter(
+    (statement) =>
+      statement.kind === 'expect' ||
+      statement.kind === 'definition' ||
+      (statement.kind === 'sweep' && STRUCTURAL.includes(statement.parameter)),
+  );
+  return ignoredIn(scenario, [])
+    .filter(({ line }) => !heeded.some(({ span }) => span.line === line))
+    .map((statement) => ({ ...statement, reason: 'This scenario is only checked, and a check does not use this.' }));
 }
 
 function at(point: Finding['point'], text: string): string {

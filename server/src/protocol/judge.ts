@@ -12,6 +12,8 @@ export interface Judgement {
   violations: string[];
   /** Why there is no full answer, if there is none. */
   incomplete: string | null;
+  /** The statements that played no part. */
+  ignored?: IgnoredStatement[];
   /** The file only defines algorithms, so there was nothing to judge. */
   skipped?: boolean;
 }

@@ -3,7 +3,14 @@ import { RULE_LIMITS } from './limits';
 import { attempt, describeLine, problemAt, refuse, refuseName } from './problems';
 import type { RuleProblem, RuleSpan, Source } from './problems';
 import type { Program, Property } from './program';
-import type { AlgorithmSyntax, DeclarationOf, DeclarationSyntax, EventName } from './syntax/tree';
+import type {
+  AlgorithmSyntax,
+  DeclarationOf,
+  DeclarationSyntax,
+  EventName,
+  ExpressionSyntax,
+  StatementSyntax,
+} from './syntax/tree';
 import { partsOf } from './types';
 import type { Type } from './types';
 import { STANDARD_PROPERTIES, typeProgram } from './typing/declarations';
@@ -64,6 +71,27 @@ function keyOf(declaration: DeclarationSyntax): string {
   return `${kind} ${kind === 'property' || kind === 'mutation' ? declaration.name.text.toLowerCase() : declaration.name.text}`;
 }
 
+function rootName(target: ExpressionSyntax): string[] {
+  return target.kind === 'index' ? rootName(target.map) : 'name' in target ? [target.name.text] : [];
+}
+
+function namesChangedBy(statements: StatementSyntax[]): string[] {
+  return statements.flatMap((statement) => {
+    if (statement.kind === 'if') return namesChangedBy([...statement.then, ...statement.otherwise]);
+    if (statement.kind === 'for') return namesChangedBy(statement.body);
+    return 'target' in statement ? rootName(statement.target) : [];
+  });
+}
+
+/** A `ghost on` that keeps a history of its own must not stop the one that inherited properties read. */
+function runsBeside(inherited: DeclarationSyntax, own: DeclarationSyntax[]): boolean {
+  if (inherited.kind !== 'handler' || !inherited.ghost) return false;
+  const changed = own.flatMap((other) =>
+    other.kind === 'handler' && keyOf(other) === keyOf(inherited) ? namesChangedBy(other.body) : [],
+  );
+  return changed.length > 0 && !namesChangedBy(inherited.body).some((name) => changed.includes(name));
+}
+
 /** A replacement takes the place of what it replaces, so that variables and messages keep their order. */
 function override(inherited: DeclarationSyntax[], own: DeclarationSyntax[]): DeclarationSyntax[] {
   const groups = new Map<string, DeclarationSyntax[]>();
@@ -72,7 +100,7 @@ function override(inherited: DeclarationSyntax[], own: DeclarationSyntax[]): Dec
     for (const declaration of layer) {
       const key = keyOf(declaration);
       if (fresh.has(key)) groups.get(key)!.push(declaration);
-      else groups.set(key, [declaration]);
+      else groups.set(key, [...(groups.get(key) ?? []).filter((earlier) => runsBeside(earlier, own)), declaration]);
       fresh.add(key);
     }
   }

@@ -5,6 +5,7 @@ import { usedFiles } from './files';
 import type { Files, UsedFile } from './files';
 import { SCENARIO_LIMITS } from './limits';
 import { oneOf } from './names';
+import { strayRuleIn } from './parser';
 import { errorAt, FILE_START, ScenarioError } from './problems';
 import type { Name, Problem, ScenarioSyntax, Span } from './syntax';
 
@@ -106,6 +107,6 @@ function objectionTo({ path, syntax }: UsedFile, index: number): string | undefi
   if (!syntax)
     return `Cannot read '${path}'. Its path starts from the folder of the file that uses it, which must be saved.`;
   if (syntax.tokens.some(({ block }) => block) || syntax.statements.some(({ kind }) => kind === 'use'))
-    return undefined;
+    return strayRuleIn(syntax, path);
   return `'${path}' defines no algorithm. ${syntax.problems[0]?.message ?? "Write one as 'algorithm NAME { … }'."}`;
 }

@@ -10,7 +10,13 @@ const VERBS = ['requests', 'releases', 'suspects', 'times'];
 const STEP_ENDS = [';', '}'];
 
 /** A site may be named like a keyword, so the verb after it decides. */
-const seesSiteActing = (reader: TokenReader, ahead = 0): boolean => VERBS.some((verb) => reader.sees(verb, ahead + 1));
+function seesSiteActing(reader: TokenReader, ahead = 0): boolean {
+  // These two verbs need more words, so in `crash suspects` the second word is a site.
+  const after = reader.peek(ahead + 2);
+  const isBare = after.kind === 'newline' || [...STEP_ENDS, '-'].includes(after.text);
+  const verbs = isBare && FAULTS.some((fault) => reader.sees(fault, ahead)) ? ['requests', 'releases'] : VERBS;
+  return verbs.some((verb) => reader.sees(verb, ahead + 1));
+}
 
 function parseFault(reader: TokenReader): Fault | undefined {
   const kind = FAULTS.find((word) => reader.accept(word));

@@ -1,6 +1,7 @@
 // Always returns a tree. A statement that fails costs only its own line.
 import { SWEEP_PARAMETERS } from '../protocol/sweep';
 import type { SweepParameter } from '../protocol/sweep';
+import { DECLARATION_KEYWORDS } from '../rules';
 import type { Source } from '../rules';
 import { scanLoop, tokenize } from './lexer';
 import { formatCount, SCENARIO_LIMITS } from './limits';
@@ -21,6 +22,7 @@ import { CHANCE, DURATION, LENGTH, NUMBER, RATE, SPEED, TokenReader } from './to
 import { CHECKED_FAULTS, STATEMENT_KEYWORDS, TOPOLOGY_KINDS } from './vocabulary';
 import type { StatementKeyword } from './vocabulary';
 
+const STRAY_RULE = 'stray-rule';
 const NO_TIME: Distribution = { kind: 'fixed', value: 0 };
 
 const STATEMENTS: Record<Exclude<StatementKeyword, 'loop'>, (reader: TokenReader) => StatementBody> = {
@@ -225,6 +227,10 @@ function parseBody(reader: TokenReader): StatementBody {
     return { kind: 'loop', text: first.text };
   }
   const keyword = first.text.toLowerCase();
+  if (keyword === 'token' ? reader.sees('held', 1) : DECLARATION_KEYWORDS.some((word) => word === keyword))
+    throw new ScenarioError(
+      errorAt(first, STRAY_RULE, `'${first.text}' belongs between the braces of an 'algorithm' block.`),
+    );
   if (Object.hasOwn(STATEMENTS, keyword) && reader.accept(keyword))
     return STATEMENTS[keyword as keyof typeof STATEMENTS](reader);
   if (first.kind !== 'word') reader.fail('a statement');
@@ -242,6 +248,12 @@ function refusalOf(text: string): Problem | undefined {
   return text.includes('\0')
     ? errorAt(FILE_START, 'encoding', 'This is not UTF-8 text. Save the file as UTF-8.')
     : undefined;
+}
+
+/** Where only a file's algorithms count, its other errors do not. But a rule outside its block must not be dropped. */
+export function strayRuleIn({ problems }: ScenarioSyntax, name: string): string | undefined {
+  const stray = problems.find(({ code }) => code === STRAY_RULE);
+  return stray && `On line ${stray.span.line} of ${name}: ${stray.message}`;
 }
 
 /** `usedAs` is the path by which a scenario brought this file in. */

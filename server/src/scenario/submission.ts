@@ -2,7 +2,7 @@
 import type { ScenarioSource } from '../protocol/simulation';
 import type { Algorithm } from '../rules';
 import { Catalogue } from './catalogue';
-import { parseScenario } from './parser';
+import { parseScenario, strayRuleIn } from './parser';
 import { errorAt, FILE_START, ScenarioError } from './problems';
 
 /** Only its algorithms count, and its `algorithm NAME` if it has one. Messages call the file `name`. */
@@ -15,6 +15,8 @@ export function submittedAlgorithm({ text, files = {} }: ScenarioSource, name: s
     const cause = problem ? ` On line ${problem.span.line}: ${problem.message}` : '';
     throw new ScenarioError(errorAt(FILE_START, 'missing-algorithm', `${name} defines no algorithm.${cause}`));
   }
+  const stray = strayRuleIn(syntax, name);
+  if (stray) throw new ScenarioError(errorAt(FILE_START, 'syntax', stray));
   const algorithm = named ? catalogue.named(named.name) : catalogue.unnamed();
   if (algorithm) return algorithm;
   throw new ScenarioError(catalogue.problems.find(({ severity }) => severity === 'error')!);

@@ -59,14 +59,19 @@ export function skippingIn({ program, timeoutsLast }: System): string {
 export function ignoredIn(
   { statements, text, topology, algorithm }: Scenario,
   judged: number[],
+  inductive = false,
 ): CheckReport['ignored'] {
   return statements
-    .filter(
-      ({ kind, span }) =>
+    .filter((statement) => {
+      const { kind, span } = statement;
+      if (kind === 'definition') return !algorithm.blocks.includes(statement.block);
+      if (kind === 'check') return inductive && (statement.bound === 'requests' || statement.bound === 'timeouts');
+      return (
         (TIMED.includes(kind) && !judged.includes(span.line)) ||
         (RADIO.includes(kind) && topology !== 'radio') ||
-        ((kind === 'father' || kind === 'fathers') && !algorithm.readsParents),
-    )
+        ((kind === 'father' || kind === 'fathers') && !algorithm.readsParents)
+      );
+    })
     .map(({ span }) => ({ line: span.line, text: text.slice(span.start, span.end).split(/[\r\n]/, 1)[0] }));
 }
 

@@ -76,12 +76,17 @@ export class Measures {
     older[sites] = site;
   }
 
-  /** `wait` is NaN for an entry of the warm-up. */
-  entered(site: number, now: number, wait: number): void {
-    const { younger, older, waits, openReleases } = this;
-    const oldest = younger[this.sites];
+  stoppedWaiting(site: number): void {
+    const { younger, older } = this;
     younger[older[site]] = younger[site];
     older[younger[site]] = older[site];
+  }
+
+  /** `wait` is NaN for an entry of the warm-up. */
+  entered(site: number, now: number, wait: number): void {
+    const { waits, openReleases } = this;
+    const oldest = this.younger[this.sites];
+    this.stoppedWaiting(site);
     this.openReleases = 0;
     if (Number.isNaN(wait)) return;
     if (this.askedAt[oldest] < this.askedAt[site]) this.overtakes++;

@@ -52,7 +52,10 @@ export class Disturbances {
     const { agenda, algorithm } = this.simulation;
     const time = toNanoseconds(action.time);
     if (action.kind === 'lose') {
-      const type = algorithm.messages.findIndex(({ name }) => name.toLowerCase() === action.message.toLowerCase());
+      const names = algorithm.messages.map(({ name }) => name);
+      const type = names.includes(action.message)
+        ? names.indexOf(action.message)
+        : names.findIndex((name) => name.toLowerCase() === action.message.toLowerCase());
       agenda.schedule(time, Kind.doomNext, 0, type, action.line);
     } else agenda.add(Object.assign(this.createFault(action, action.line), { time }));
   }
@@ -116,11 +119,13 @@ export class Disturbances {
     if (kind === Kind.crash) {
       this.crashTimes.set(site, now);
       reactions.crashed(site);
+      simulation.requests.crashed(site);
       return simulation.finishEvent(kind, site, NIL);
     }
     for (const occurrence of this.suspended.get(site) ?? []) agenda.add(Object.assign(occurrence, { time: now }));
     this.suspended.delete(site);
     reactions.recovered(site);
+    simulation.requests.recovered(site);
     simulation.requests.resumeBacklog(site);
     simulation.transport.retryWaiting();
     simulation.react(kind, site, NIL);

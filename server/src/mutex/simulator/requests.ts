@@ -1,5 +1,5 @@
 // The life of a request: it is made, perhaps waits for its own site, enters, and becomes its own release.
-import { NIL, THINKING } from '../../protocol/trace';
+import { HUNGRY, NIL, THINKING } from '../../protocol/trace';
 import type { TimedAction } from '../../scenario';
 import { Random, Sampler, toNanoseconds } from '../random';
 import { Kind } from './agenda';
@@ -78,7 +78,36 @@ export class Requests implements WorkloadHost {
     this.agenda.schedule(this.now + delay, Kind.work, site, subject, line);
   }
 
+  /** It has crashed, and the algorithm is one that goes on without it. */
+  isWrittenOff(site: number): boolean {
+    const { census, network } = this.simulation;
+    return !census.countsCrashed && network.crashed[site] === 1;
+  }
+
+  /** Whether the workload would stall behind this request, and has a live site to turn to. */
+  private isInTheWay({ driven, site }: Occurrence): boolean {
+    return driven && !!this.workload!.replace && this.isWrittenOff(site) && this.simulation.network.crashed.includes(0);
+  }
+
+  crashed(site: number): void {
+    const { simulation } = this;
+    const status = simulation.statusOf(site);
+    if (!this.isWrittenOff(site) || status === THINKING) return;
+    if (status === HUNGRY) simulation.measures.stoppedWaiting(site);
+    const request = this.serving[site]!;
+    if (!this.isInTheWay(request)) return;
+    request.driven = false;
+    if (status === HUNGRY) this.workload!.replace!();
+    else this.finished(site);
+  }
+
+  recovered(site: number): void {
+    const { census, measures } = this.simulation;
+    if (!census.countsCrashed && this.simulation.statusOf(site) === HUNGRY) measures.asked(site, this.now);
+  }
+
   postpone(request: Occurrence): void {
+    if (this.isInTheWay(request)) return this.workload!.replace!();
     const backlog = this.backlog.get(request.site);
     this.postponed++;
     if (backlog) backlog.push(request);
@@ -135,10 +164,13 @@ export class Requests implements WorkloadHost {
     simulation.react(Kind.release, site, NIL);
     const due = this.agenda.size;
     if (this.backlog.size > 0) this.resumeBacklog(site);
-    if (driven) {
-      if (this.warmReleases > 0 && --this.warmReleases === 0) simulation.measures.endWarmUp(this.agenda.now);
-      this.workload!.released(site);
-    }
+    if (driven) this.finished(site);
     if (this.agenda.size === due) simulation.idleness.released();
+  }
+
+  /** One of the workload's requests is over. */
+  private finished(site: number): void {
+    if (this.warmReleases > 0 && --this.warmReleases === 0) this.simulation.measures.endWarmUp(this.agenda.now);
+    this.workload!.released(site);
   }
 }

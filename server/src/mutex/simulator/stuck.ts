@@ -12,11 +12,11 @@ import { nameSites } from './words';
 
 const formatTime = (nanoseconds: number): string => `${Number((nanoseconds / NS_PER_MS).toFixed(3))} ms`;
 
-/** Those that are hungry, or crashed before they could ask. */
+/** Those that are hungry, or crashed before they could ask. An algorithm that notices crashes owes a crashed site nothing. */
 export function unservedSites(simulation: Simulation): number[] {
   const { scenario, requests } = simulation;
   return [...scenario.sites.keys()].filter(
-    (site) => simulation.statusOf(site) === HUNGRY || requests.backlog.has(site),
+    (site) => (simulation.statusOf(site) === HUNGRY || requests.backlog.has(site)) && !requests.isWrittenOff(site),
   );
 }
 

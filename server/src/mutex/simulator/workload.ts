@@ -22,6 +22,8 @@ export interface Workload {
   start(): void;
   entered?(site: number): void;
   released(site: number): void;
+  /** For a workload that waits for each request: makes another in place of one whose site has crashed. */
+  replace?(): void;
   woken?(): void;
   worked?(site: number, subject: number): void;
   finish?(): { report: LoopReport; trace: LoopTrace };
@@ -44,7 +46,11 @@ class SequentialWorkload implements Workload {
   }
 
   released(): void {
-    if (this.left-- > 0) this.host.request(this.random.below(this.sites), 0, null, this.line);
+    if (this.left-- > 0) this.replace();
+  }
+
+  replace(): void {
+    this.host.request(this.random.below(this.sites), 0, null, this.line);
   }
 }
 

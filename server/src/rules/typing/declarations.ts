@@ -168,8 +168,9 @@ class ProgramTyper {
     const message = event === 'receive' ? scope.require(name, 'message').message : null;
     const subject = message?.index ?? (event === 'timeout' ? scope.require(name, 'timer').variable.slot : 0);
     const title = `on ${event === 'timeout' ? 'timeout ' : ''}${name.text}`;
-    const rival = this.program.handlers.find((other) => other.title === title && other.ghost === ghost && !other.guard);
-    if (rival) refuse(name.span, 'duplicate', `'${title}' is already handled on ${describeLine(rival.span)}.`);
+    const rival = this.program.handlers.find((other) => other.title === title && !other.ghost && !other.guard);
+    if (rival && !ghost)
+      refuse(name.span, 'duplicate', `'${title}' is already handled on ${describeLine(rival.span)}.`);
     const parameters = message
       ? this.expressions.parameters(message, name, syntax.parameters)
       : syntax.parameters.map((parameter) => scope.bind(parameter, SITE));

@@ -52,7 +52,7 @@ export function checkInduction(search: Search, mostCases: number | undefined): C
     stopped,
     bounds: boundsOf(system, false),
     reductions: null,
-    ignored: ignoredIn(scenario, []),
+    ignored: ignoredIn(scenario, [], true),
     expectations: [],
     induction,
   };

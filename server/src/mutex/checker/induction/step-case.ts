@@ -23,6 +23,7 @@ import type { Header, Move } from './open-state';
 const USUAL_CASES = 30_000_000;
 /** Once the answer is known, the search goes on only to fill in the table of rules. With an endless type it never can. */
 const CASES_AFTER_BREACH = { finite: 6_000_000, endless: 300_000 };
+const CHEAP_CASES = 20_000;
 const CASES_BETWEEN_POLLS = 16_384;
 const UNKNOWN = -1;
 
@@ -99,13 +100,13 @@ export class StepCase {
     const most = Math.min(2 * size + 2, 32);
     this.mostMessagesReached = atStart.filter(({ type }) => this.seen.some((header) => header.type === type)).length;
     for (let count = 0; count <= most; count++) {
-      const before = this.states;
+      const { states, cases } = this;
       this.visitFlights([], 0, count);
       if (count === enough) return;
-      if (enough > most && this.states === before && this.mostMessagesReached <= count && count > 0) {
-        this.closedAt = count;
-        return;
-      }
+      if (this.states > states) this.closedAt = null;
+      else if (enough > most && this.mostMessagesReached <= count && count > 0) this.closedAt ??= count;
+      // The properties may allow more messages again, as `count … != 1` does. So look on while that is cheap.
+      if (this.closedAt !== null && (count === most || this.cases - cases > CHEAP_CASES)) return;
     }
     throw new SearchStopped(
       `the properties allow more than ${most} messages in flight. Add an invariant that limits them`,
