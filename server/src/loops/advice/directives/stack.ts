@@ -23,7 +23,7 @@ export function stackFixes({ reading, source }: FileVersion): StackFix[] {
         isMain && declaredUntil ? unlessRefused(() => source.editor.directives.makeStatic(name, end)) : undefined;
       const message = edit
         ? `Add save for ${name}, which OpenMP would put on the stack`
-        : `OpenMP puts \`${name}\` on the stack, where it may not fit. Make it allocatable, or run with \`ulimit -s unlimited\`.`;
+        : `OpenMP puts \`${name}\` on the stack, where it may not fit. Make it allocatable, or raise \`ulimit -s\` and \`OMP_STACKSIZE\`.`;
       return { offset: source.lineAround(end).start, message, edit };
     });
   });
