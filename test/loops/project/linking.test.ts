@@ -127,3 +127,17 @@ test.each([
 ])('a weak definition may be replaced: %j', async (weak) => {
   await checkProject({ 'fill.c': caller('unknown', weak), 'step.c': STATEFUL });
 });
+
+test.each([
+  ['main.c', 'check.c', 'shift.c'],
+  ['main.c', 'tests/check.c', 'shift.c'],
+  ['src/main.c', 'tests/check.c', 'src/shift.c'],
+])('the calls of every program that uses a file count: %s and %s', async (main, check, shift) => {
+  const calling = (second: string) =>
+    `void shift(double *, double *);\ndouble a[100], b[100];\nint main(void) { shift(a, ${second}); }\n`;
+  const defining = (verdict: string) =>
+    `void shift(double *x, double *y) {\n  for (int i = 0; i < 99; i++) x[i + 1] = y[i]; // expect: ${verdict}\n}\n`;
+  await checkProject({ [shift]: defining('parallel'), [main]: calling('b'), [check]: calling('b') });
+  await checkProject({ [shift]: defining('conditional'), [main]: calling('b'), [check]: calling('a') });
+  await checkProject({ [shift]: defining('conditional'), [main]: calling('a'), [check]: calling('b') });
+});

@@ -299,11 +299,15 @@ export class WholeProgram {
   private ancestorsOf(routine: Routine): { ids: Set<string>; areAll: boolean } {
     const ids = new Set<string>();
     let areAll = true;
+    const seen = new Set<Routine>();
     for (const pending = [routine]; pending.length > 0;) {
       const callee = pending.pop()!;
       const { routines, isComplete } = this.linker.callersOf(callee);
       areAll &&= isComplete || isMain(callee);
-      for (const caller of routines) if (ids.size < ids.add(caller.id).size) pending.push(caller);
+      for (const caller of routines) {
+        ids.add(caller.id);
+        if (seen.size < seen.add(caller).size) pending.push(caller);
+      }
     }
     return { ids, areAll };
   }

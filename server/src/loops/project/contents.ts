@@ -8,6 +8,8 @@ export interface Contents {
   /** Fortran's names are in lower case. */
   functions: string[];
   modules: string[];
+  /** What it may need from other files: each name before a `(` or after CALL, and `module m` for each USE. */
+  needs: string[];
   /** It has `main` or PROGRAM, so it shares a program with no other file that has one. */
   hasMain: boolean;
 }
@@ -28,9 +30,11 @@ const AFTER_PARAMETERS = /\s*(?:[{:\w]|->)/y;
 function cContents(text: string): Contents {
   const code = text.replace(C_COMMENT_OR_LITERAL, ' ');
   const functions = new Set<string>();
+  const needs = new Set<string>();
   let [name, depth] = ['', 0];
   for (const { 0: token, 1: word, index } of code.matchAll(/\b(operator\s*(?:\(\s*\)|[^(;{]*)|\w+)\s*\(|[(){;]/g)) {
     if (token.endsWith('(')) {
+      if (word) needs.add(word);
       if (depth++ === 0) name = word?.startsWith('operator') ? 'operator' : (word ?? name);
     } else if (token !== ')') depth = 0;
     else if (depth > 0 && --depth === 0) {
@@ -38,7 +42,7 @@ function cContents(text: string): Contents {
       if (AFTER_PARAMETERS.test(code)) functions.add(name);
     }
   }
-  return { functions: [...functions], modules: [], hasMain: functions.has('main') };
+  return { functions: [...functions], modules: [], needs: [...needs], hasMain: functions.has('main') };
 }
 
 /** A line that starts with `c` and a blank may be a statement in free form, so only `*` and `!` surely start comments. */
@@ -46,10 +50,13 @@ const FORTRAN_COMMENT = /^\*.*|^[ \t]*!(?!\$).*/gm;
 /** Nothing follows the name, which tells it from `module procedure p` and `module function f()`. */
 const MODULE = /^[ \t]*module[ \t]+([a-z]\w*)[ \t]*(?:$|[!;])/gm;
 const PROCEDURE = /\b(?:subroutine|function|entry|procedure)[ \t]+([a-z]\w*)/g;
+const REFERENCE = /\b(?:call[ \t]+|(?=\w+[ \t]*\())([a-z]\w*)/g;
+const USE = /\buse(?:[ \t]+|[ \t]*::[ \t]*)([a-z]\w*)/g;
 
 function fortranContents(text: string): Contents {
   const code = text.replace(FORTRAN_COMMENT, '').toLowerCase();
   const all = (pattern: RegExp): string[] => [...new Set(Array.from(code.matchAll(pattern), ([, name]) => name))];
   const hasMain = /^[ \t]*program[ \t]+[a-z]\w*[ \t]*(?:$|[!;])/m.test(code);
-  return { functions: all(PROCEDURE), modules: all(MODULE), hasMain };
+  const needs = [...all(REFERENCE), ...all(USE).map((name) => `module ${name}`)];
+  return { functions: all(PROCEDURE), modules: all(MODULE), needs, hasMain };
 }

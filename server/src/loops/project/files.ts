@@ -24,8 +24,10 @@ export interface FileTree {
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const isWithin = (path: string, place: string): boolean => path === place || path.startsWith(`${place}/`);
 export const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
+/** Stands, among the names that a result rests on, for the files that need this one. */
+export const needFor = (name: string): string => `need ${name}`;
 const familyOfPath = (path: string): Family | undefined => familyOf(languageOfPath(path));
-const NOTHING: Contents = { functions: [], modules: [], hasMain: false };
+const NOTHING: Contents = { functions: [], modules: [], needs: [], hasMain: false };
 const MAIN = 'main program';
 
 export class ProjectFiles {
@@ -96,6 +98,23 @@ export class ProjectFiles {
     return own === undefined || other === undefined || isWithin(own, other);
   }
 
+  /** What other programs could take from these files. */
+  offeredBy(paths: string[]): Set<string> {
+    return new Set(
+      paths.map((path) => this.contentsOf(path)).flatMap((contents) => (contents.hasMain ? [] : definedIn(contents))),
+    );
+  }
+
+  /** Whether a file needs one of these names, and its own program has no definition: a test of another folder's code. */
+  borrows(path: string, offered: Set<string>, family: Family): boolean {
+    const isAtHome = (name: string): boolean => {
+      for (const ring of this.mayDefine(name, family, path))
+        if (ring.some((other) => this.mayLink(path, other, family))) return true;
+      return false;
+    };
+    return this.contentsOf(path).needs.some((name) => offered.has(name) && !isAtHome(name));
+  }
+
   /** Rereads a file that was edited. Gives the names for which a search may now end otherwise, or `undefined` for any. */
   reread(path: string): string[] | undefined {
     const before = this.contents.get(path);
@@ -104,7 +123,9 @@ export class ProjectFiles {
     const after = this.contentsOf(path);
     const defined = differing(definedIn(before), definedIn(after));
     if (defined.length > 0) this.definitions = new WeakMap();
-    return before.hasMain === after.hasMain ? defined : undefined;
+    return before.hasMain === after.hasMain
+      ? [...defined, ...differing(before.needs, after.needs).map(needFor)]
+      : undefined;
   }
 
   /** Forgets all that is in a folder, or a file, that came or went. */

@@ -10,7 +10,7 @@ import {
 } from '../analysis';
 import { isMain, type Program, type Routine, type Variable } from '../ir';
 import type { Family } from './contents';
-import { distance, folderOf, type ProjectFiles, stemOf } from './files';
+import { distance, folderOf, needFor, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
 
 /** A larger program is not read whole for the sake of one file, so nothing is drawn from its callers. */
@@ -99,13 +99,16 @@ export class ProjectLinker implements Linker {
     const name = plainName(id);
     const hides = ({ program }: Unit): boolean =>
       (program.unfollowedNames?.includes(name) ?? true) || calleesIn(program).has(`undeclared ${name}`);
-    // A header's or a module's routine is in each unit that reaches it. The root's copy is the one that is judged.
     const lists = units.map((unit) => usersIn(this.linkers.get(unit)!).routines);
-    const hiddenInHeaders = units.flatMap(({ program }) =>
-      program.routines.filter(({ origin, routine }) => origin === null && outlineOf(routine).callees.has(id)),
+    const copies = units.flatMap(({ program }) => program.routines.filter(({ origin }) => origin === null));
+    const isCopy = new Set(copies.map(({ routine }) => routine));
+    const hiddenInHeaders = [...isCopy].filter((routine) => outlineOf(routine).callees.has(id));
+    // A header's or a module's routine is in each unit that reaches it, and the first copy stands for all. But two files
+    // that each define a name, as two programs do `main`, are two users.
+    const seen = new Set<string>();
+    const routines = [...new Set([...lists.flat(), ...hiddenInHeaders])].filter(
+      (routine) => seen.size < seen.add(routine.id).size || !isCopy.has(routine),
     );
-    const all = [...lists.flat(), ...hiddenInHeaders.map(({ routine }) => routine)];
-    const routines = [...new Map(all.toReversed().map((routine) => [routine.id, routine])).values()].toReversed();
     return { routines, isComplete: !units.some(hides) };
   }
 
@@ -116,10 +119,14 @@ export class ProjectLinker implements Linker {
   private wholeProgram(): Unit[] | undefined {
     const { files, family, root } = this;
     if (isHeader(root.path) || files.programFolderOf(root.path, family) === undefined) return undefined;
-    const paths = files
-      .all(family)
-      .filter((path) => path !== root.path && !isHeader(path))
-      .filter((path) => files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family));
+    const sources = files.all(family).filter((path) => path !== root.path && !isHeader(path));
+    const own = new Set(
+      sources.filter((path) => files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family)),
+    );
+    if (own.size >= MAX_UNITS_IN_PROGRAM) return undefined;
+    const offered = files.offeredBy([root.path, ...own]);
+    for (const name of offered) this.reads.names.add(needFor(name));
+    const paths = sources.filter((path) => own.has(path) || files.borrows(path, offered, family));
     if (paths.length >= MAX_UNITS_IN_PROGRAM) return undefined;
     const units = [root, ...paths.map((path) => this.unitAt(path))];
     const isClean = ({ program }: Unit): boolean =>
