@@ -53,6 +53,8 @@ export interface Variable {
   addressable?: boolean;
   /** On a `static` variable: no other routine can name it. */
   unshared?: boolean;
+  /** On a `static` variable: it is a local that inner procedures share, and it dies with its call. */
+  captured?: boolean;
   /** On a `static` variable: no other file can name it. */
   internal?: boolean;
   /** Never written after it is initialised. */

@@ -51,8 +51,8 @@ function leavesItsSize({ loop }: Findings, base: Base, accesses: Access[]): bool
 /** Whether a static variable that callees name, and that no clause can therefore reach, may be `threadprivate`. */
 export function mayBeThreadPrivate(findings: Findings, base: Base, accesses: Access[]): boolean {
   const { model, loop } = findings;
-  const { storage, clauseObstacle, resizable } = base.variable!;
-  if (storage !== 'static' || clauseObstacle || resizable) return false;
+  const { storage, clauseObstacle, resizable, captured } = base.variable!;
+  if (storage !== 'static' || clauseObstacle || resizable || captured) return false;
   const isScratch = scratchUse(findings, accesses)?.readsInitial === false && !readAfter(model, base, loop, false);
   return isScratch && useOutside(findings, base) === 'dead';
 }

@@ -26,6 +26,7 @@ export function storageOf(context: Context, entity: Entity): Variable {
   const isCaptured = scope.unit !== context.unitScope.unit && !isModule(scope.unit);
   if (!isCaptured || attributes.has('parameter')) return variable;
   context.notes.hosts.add(scope.unit);
+  if (variable.storage !== 'static') variable.captured = true;
   return Object.assign(variable, { storage: 'static', unshared: false });
 }
 
