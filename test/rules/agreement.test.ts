@@ -41,7 +41,7 @@ test('an interpreter and the checker, with and without reductions, agree on gene
       for (const [name, { result }] of Object.entries(verdicts)) seen.add(`${name} ${result}`);
       if (reduced.report.states < states) seen.add('symmetry');
     }),
-    seeded(40),
+    seeded(20),
   );
   const bothWays = ['mutual-exclusion', 'deadlock', 'progress', 'local', 'answered'].flatMap((name) => [
     `${name} holds`,

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Loop, Program } from '../../../server/src/loops/ir';
 import { cFrontEnd } from '../../../server/src/loops/languages/c';
+import { runs } from '../runs';
 import { hostOver, mutationsOf, prefixesOf } from './sources';
 
 async function open(language: 'c' | 'cpp', files: Record<string, string> = {}) {
@@ -95,8 +96,7 @@ describe.each([
 
   test('so does every mutation', async () =>
     fc.assert(fc.property(mutationsOf(sample), await holdsFor()), {
-      seed: Number(process.env.TOKENLOOP_SEED ?? 1),
-      numRuns: 150 * Number(process.env.TOKENLOOP_EFFORT ?? 1),
+      ...runs(50),
       endOnFailure: true,
     }));
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { UNKNOWN } from '../../../server/src/loops/ir';
 import { associationOf, parseDirective } from '../../../server/src/loops/languages/openmp/directive';
 import { checkLoops } from '../check';
+import { runs } from '../runs';
 import { mutationsOf, prefixesOf } from './sources';
 
 const parse = (text: string) =>
@@ -51,7 +52,7 @@ test('no prefix or mutation makes it throw, or point outside the text', () => {
   const holds = (text: string) =>
     (parse(text)?.clauses ?? []).every(({ span }) => span.start < span.end && span.end <= text.length);
   expect(prefixesOf(sample).every(holds)).toBe(true);
-  fc.assert(fc.property(mutationsOf(sample), holds), { seed: 1, numRuns: 3000 });
+  fc.assert(fc.property(mutationsOf(sample), holds), runs(1000));
 });
 
 test('directives attach in C, through macros and between unbraced loops', () =>

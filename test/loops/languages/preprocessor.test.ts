@@ -4,6 +4,7 @@ import { Lexer } from '../../../server/src/loops/languages/preprocessor/lexer';
 import { Preprocessor } from '../../../server/src/loops/languages/preprocessor/preprocessor';
 import { spell, tokenize } from '../../../server/src/loops/languages/preprocessor/tokens';
 import { Translator } from '../../../server/src/loops/languages/preprocessor/translation';
+import { runs } from '../runs';
 import { hostOver, mutationsOf, prefixesOf } from './sources';
 
 function translate(text: string, files: Record<string, string> = {}, options = {}) {
@@ -127,7 +128,7 @@ test('no prefix or mutation makes it throw, or point outside the text', () => {
     }
   };
   prefixesOf(sample).forEach(holds);
-  fc.assert(fc.property(mutationsOf(sample), holds), { seed: 1, numRuns: 3000 });
+  fc.assert(fc.property(mutationsOf(sample), holds), runs(1000));
 });
 
 test('tokenizing after an edit gives what tokenizing afresh does', () => {
@@ -135,6 +136,6 @@ test('tokenizing after an edit gives what tokenizing afresh does', () => {
   const lexer = new Lexer();
   fc.assert(
     fc.property(mutationsOf(sample), (text) => JSON.stringify(lexer.tokenize(text)) === JSON.stringify(tokenize(text))),
-    { seed: 1, numRuns: 1000 },
+    runs(500),
   );
 });

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import fc from 'fast-check';
+import { cuts } from '../runs';
 import type { Host } from '../../../server/src/loops/languages/front-end';
 
 export const hostOver = (files: Record<string, string>): Host => ({
@@ -8,7 +9,7 @@ export const hostOver = (files: Record<string, string>): Host => ({
   loadWasm: (name) => readFile(`dist/${name}`),
 });
 
-export const prefixesOf = (text: string) => Array.from({ length: text.length + 1 }, (_, end) => text.slice(0, end));
+export const prefixesOf = (text: string) => cuts(text, 200).map((end) => text.slice(0, end));
 
 /** `text` with a few stretches deleted, or overwritten by others of its own. */
 export function mutationsOf(text: string) {

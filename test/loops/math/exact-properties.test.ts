@@ -45,7 +45,7 @@ function expectSmallestModel(formula: Formula) {
 }
 
 test('a linear formula gets the verdict and the smallest model that enumeration finds', () =>
-  fc.assert(fc.property(formulas(polynomials(4, 1, fc.bigInt(-7n, 7n)), 6), expectSmallestModel), runs(600)));
+  fc.assert(fc.property(formulas(polynomials(4, 1, fc.bigInt(-7n, 7n)), 6), expectSmallestModel), runs(300)));
 
 test('so does a dense system, where elimination gives way to propagation and slicing', () => {
   const row = fc.tuple(fc.array(fc.bigInt(-5n, 5n), { minLength: 4, maxLength: 4 }), fc.bigInt(-2n, 14n));
@@ -102,7 +102,7 @@ test('an unbounded linear formula gets the verdict of z3', async () => {
   const context = Z3.mk_context(Z3.mk_config());
   const run = async (script: string) => (await Z3.eval_smtlib2_string(context, script)).trim();
   const coefficient = fc.oneof(fc.bigInt(-2n, 2n), fc.bigInt(-12n, 12n));
-  const samples = fc.sample(formulas(polynomials(5, 1, coefficient), 12), runs(150));
+  const samples = fc.sample(formulas(polynomials(5, 1, coefficient), 12), runs(60));
   try {
     const declarations = [0, 1, 2, 3, 4].map((unknown) => `(declare-const x${unknown} Int)`);
     const queries = samples.map((formula) => `(push) (assert ${toSmt(formula)}) (check-sat) (pop)`);

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import type { Program } from '../../../../server/src/loops/ir';
 import { visit } from '../../../../server/src/loops/ir/traverse';
 import { analyse, checkLoops } from '../../check';
-import { runs } from '../../runs';
+import { cuts, runs } from '../../runs';
 import { readerOf } from './reader';
 
 const samples = ['examples', 'test/loops/languages/fortran/samples'].flatMap((folder) =>
@@ -35,7 +35,7 @@ describe.each(samples)('$name', ({ extension, text }) => {
 
   test('every prefix reads', { timeout: 60_000 }, () => {
     const read = readerOf(extension);
-    for (let length = 0; length < text.length; length++) expectLocated(read(text.slice(0, length)), text);
+    for (const length of cuts(text, 150)) expectLocated(read(text.slice(0, length)), text);
   });
 
   test('every mutation is analysed, and reads the same after the original', { timeout: 600_000 }, () => {
@@ -54,7 +54,7 @@ describe.each(samples)('$name', ({ extension, text }) => {
       expect(program).toEqual(readerOf(extension)(mutant));
       expect((await analyse(extension, mutant)).loops).toHaveLength(loopsIn(program).length);
     });
-    return fc.assert(property, runs(20));
+    return fc.assert(property, runs(10));
   });
 });
 

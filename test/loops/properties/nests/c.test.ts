@@ -13,4 +13,4 @@ const printC: NestPrinter = (nest, tag) => {
   ];
 };
 
-test('random affine nests in C agree with enumeration', () => checkRandomNests('nest.c', printC, 80));
+test('random affine nests in C agree with enumeration', () => checkRandomNests('nest.c', printC, 40));

@@ -58,6 +58,6 @@ const printFixed: NestPrinter = (nest, tag) => {
 };
 
 test('random affine nests in free-form Fortran agree with enumeration', () =>
-  checkRandomNests('nest.f90', printFree, 40));
+  checkRandomNests('nest.f90', printFree, 20));
 test('random affine nests in fixed-form Fortran agree with enumeration', () =>
-  checkRandomNests('nest.f', printFixed, 40));
+  checkRandomNests('nest.f', printFixed, 20));

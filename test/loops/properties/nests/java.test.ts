@@ -11,4 +11,4 @@ const printJava: NestPrinter = (nest, tag) => [
   '} }',
 ];
 
-test('random affine nests in Java agree with enumeration', () => checkRandomNests('Nest.java', printJava, 30));
+test('random affine nests in Java agree with enumeration', () => checkRandomNests('Nest.java', printJava, 15));

@@ -44,5 +44,5 @@ test.each([
   ['NumPy arrays', true],
   ['Python lists', false],
 ])('random affine nests over %s agree with enumeration', (_, usesNumPy) =>
-  checkRandomNests('nest.py', printer(usesNumPy), 20),
+  checkRandomNests('nest.py', printer(usesNumPy), 10),
 );

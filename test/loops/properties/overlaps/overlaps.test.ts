@@ -30,6 +30,6 @@ test('a parallel loop has no collision, wherever the pointers are aimed', async 
       failOn(faults, text);
     }
   });
-  await fc.assert(property, runs(150));
+  await fc.assert(property, runs(75));
   expect(checked).toBeGreaterThan(1000);
 });

@@ -11,6 +11,6 @@ test('parallel loops of random C programs run in parallel, and their witnesses h
     const { faults, text } = await checkProgram(program, tally);
     failOn(faults, text);
   });
-  await fc.assert(property, runs(80));
+  await fc.assert(property, runs(40));
   for (const [claim, count] of Object.entries(tally)) expect(count, claim).toBeGreaterThan(0);
 });

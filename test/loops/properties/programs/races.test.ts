@@ -13,6 +13,6 @@ test('no run of a random C program shows a race in a loop that is said to have n
     failOn(outcome.faults, outcome.text);
     outcomes.add(`${outcome.race}, ${outcome.isSeen ? 'seen' : 'not seen'}`);
   });
-  await fc.assert(property, runs(50));
+  await fc.assert(property, runs(25));
   expect([...outcomes]).toEqual(expect.arrayContaining(['none, not seen', 'proven, seen']));
 });

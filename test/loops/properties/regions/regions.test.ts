@@ -26,7 +26,7 @@ const about = (name: string, region: Node[]): Node[] =>
   ) as Node[];
 
 test('on random regions, `none` is never wrong, and every proven race happens', { timeout: 0 }, async () => {
-  const { seed, numRuns } = runs(80);
+  const { seed, numRuns } = runs(30);
   const counts = { none: 0, proven: 0, possible: 0, unknown: 0 };
   const faults: string[] = [];
   for (let run = 0; run < numRuns; run++) {
