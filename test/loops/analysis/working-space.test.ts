@@ -263,23 +263,3 @@ test('a copy will not do if its size or its address is needed after the loop', (
       return *at[3];
     }`,
   ));
-
-test("a host's variable cannot be threadprivate, for it is not saved", () =>
-  checkLoops(
-    'f90',
-    `
-    subroutine host(b, n)
-      real :: b(100), automatic(n)
-      do j = 1, 100 ! carried
-        call first(j)
-      end do
-    contains
-      subroutine first(k)
-        automatic(1) = k; b(k) = automatic(1)
-      end subroutine
-    end subroutine
-    program p
-      real :: b(100)
-      call host(b, 3)
-    end`,
-  ));

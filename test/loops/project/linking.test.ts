@@ -141,3 +141,23 @@ test.each([
   await checkProject({ [shift]: defining('conditional'), [main]: calling('b'), [check]: calling('a') });
   await checkProject({ [shift]: defining('conditional'), [main]: calling('a'), [check]: calling('b') });
 });
+
+test("a host's variable cannot be threadprivate, for it is not saved", async () => {
+  await checkProject({
+    'main.f90': `subroutine host(b, n)
+  real :: b(100), automatic(n)
+  do j = 1, 100 ! expect: carried
+    call inner(j)
+  end do
+contains
+  subroutine inner(k)
+    automatic(1) = k; b(k) = automatic(1)
+  end subroutine
+end subroutine
+program p
+  real :: b(100)
+  call host(b, 3)
+end
+`,
+  });
+});
