@@ -35,6 +35,7 @@ describe('simulate', () => {
     ['simulate a.nt', "a.nt:2:1: There is no statement 'hodl'. Did you mean 'hold'?\n"],
     ['check none.nt', 'none.nt: cannot read: no such file or directory\n'],
     ['simulate a.nt --seed x', expect.stringContaining('Give a whole number')],
+    ['sweep a.nt --per-run --format json', expect.stringContaining('prints CSV')],
     ['sweep a.nt --shard 0/2', expect.stringContaining('with I from 1 to N')],
     ['check b.nt --properties dedlock', expect.stringContaining("Did you mean 'deadlock'?")],
   ])('%s is bad input', (command, stderr) =>

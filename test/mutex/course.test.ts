@@ -52,6 +52,11 @@ test('an algorithm that notices crashes is not blamed for the crashed site', () 
       );
       expect(report).toMatchObject({ entries: 30, passed: true, figures: { overtaking: 0 } });
     }
+  for (let time = 0; time < 60; time += 7) {
+    const crashes = `at ${time} crash 0 | at ${time + 5} crash 1`;
+    const report = reportOf(`${recovering} | warmup 20 requests | workload think 5ms, 5 requests each | ${crashes}`);
+    expect(report).toMatchObject({ entries: 5, passed: true });
+  }
   expect(reportOf(`${recovering} | workload think 5ms, 5 requests each | at 22 crash 0`).passed).toBe(true);
   expect(
     reportOf(`${recovering} | workload sequential 30 requests | at 0 crash 0 | at 0 crash 1 | at 0 crash 2`).entries,
@@ -62,4 +67,16 @@ test('a site may be called like a verb, and messages may differ in case alone', 
   expect(reportOf('sites A, suspects, times | at 1 crash suspects | at 2 cut times-A').crashed).toEqual(['suspects']);
   const rules = 'message GO; message Go; on request { send GO to self; send Go to self }; on GO { enter }; on Go { }';
   expect(reportOf(`algorithm a { ${rules} } | sites 1 | at 0 lose next Go | at 1 0 requests`).entries).toBe(1);
+});
+
+test.each(['crash 1', 'cut 1-0'])('a guard that reads the network is tried again after %s', (fault) => {
+  const rules = 'message M; on request { send M to self }; on M when size(neighbours) = 1 { enter }';
+  const report = reportOf(`algorithm a { ${rules} } | sites 3 | at 0 0 requests | at 10 ${fault}`);
+  expect(report).toMatchObject({ entries: 1, wait: { max: 10 } });
+});
+
+test('with timers, a run that stays stuck behind a crashed eater is a deadlock, as in a check', () => {
+  const text = 'algorithm a extends coordinator { timer t; on timeout t { } } | sites 2';
+  const { violations } = reportOf(`${text} | at 0 1 requests | at 5 crash 1 | at 6 0 requests`);
+  expect(violations).toMatchObject([{ property: 'deadlock' }]);
 });

@@ -20,6 +20,11 @@ test.each([
   ['var x: bool = all i, j in sites: i = j or i < j or j < i', true],
   ['var x: counter = 0; on request { for j in sites { for j in {j} { x := x + index(j) } } }', 3],
   ['var x: -9..9 = -7 / 2 + -7 mod 2', -3],
+  ['var x: counter = 0; procedure start { x := x + 1 }; on request { start\nstart; start() }', 3],
+  [
+    'var x: set of site = sites; procedure remove(j: site) { remove (j) from x }; on request { remove(self) }',
+    ['0', '2'],
+  ],
   ['var status: counter = 4; var x: counter = status', 4],
 ])('%s gives %j', (rules, x) => expect(reportOf(around(rules)).sites[1].x).toEqual(x));
 

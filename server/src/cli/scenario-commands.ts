@@ -10,7 +10,7 @@ import type { SweepParams } from '../protocol/sweep';
 import { formatCount, listOf } from '../scenario';
 import { registerAlgorithmCommand } from './algorithm-command';
 import { registerCheckCommand } from './scenario-check-command';
-import { EXIT } from './exit';
+import { EXIT, InputError } from './exit';
 import { traceToHtml } from './html-export';
 import { ProgressLine } from './progress';
 import { protectScenario, readScenario, unwrap, writeOutput } from './scenario-io';
@@ -106,6 +106,7 @@ function simulateCommand(path: string, flags: SimulateFlags): void {
 
 async function sweepCommand(path: string, flags: SweepFlags): Promise<void> {
   const { format, shard, jobs, seed, figures, perRun, histogram } = flags;
+  if (perRun && format === 'json') throw new InputError('--per-run prints CSV, and cannot be used with --format json.');
   const progress = new ProgressLine();
   const outcome = await runSweep(
     { ...readScenario(path), seed, figures, perRun },
@@ -122,6 +123,8 @@ async function sweepCommand(path: string, flags: SweepFlags): Promise<void> {
     : report.rows.some(({ cutOff }) => cutOff > 0)
       ? EXIT.incomplete
       : EXIT.ok;
+  if (shard && figures?.includes('difference'))
+    console.error("A row has a difference only if the first algorithm's row is in the same shard.");
   if (format !== 'csv' && !perRun)
     return console.log(format === 'json' ? asJson(report) : sweepText(path, report, figures, histogram));
   console.log(csv.trimEnd());

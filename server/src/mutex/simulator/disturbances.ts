@@ -116,6 +116,7 @@ export class Disturbances {
     if (network.crashed[site] === Number(kind === Kind.crash)) return;
     network.toggleCrashed(site);
     census.setDown(site, kind === Kind.crash);
+    simulation.guards?.stirAll();
     if (kind === Kind.crash) {
       this.crashTimes.set(site, now);
       reactions.crashed(site);
@@ -139,6 +140,7 @@ export class Disturbances {
     if (line !== 0) this.mobility?.cut[up ? 'delete' : 'add'](network.keyOf(a, b));
     if (network.linked(a, b) === up) return;
     network.toggleLink(a, b);
+    simulation.guards?.stirAll();
     if (up) simulation.transport.retryWaiting();
     simulation.finishEvent(kind, a, b);
     if (!up || network.crashed[a] || network.crashed[b]) return;

@@ -57,6 +57,11 @@ export class Guards {
     agenda.schedule(agenda.now, Kind.retry, site, NIL, 0);
   }
 
+  /** A guard may read `neighbours` or `toward`, so a change in the network may let a message in anywhere. */
+  stirAll(): void {
+    for (const site of this.held.keys()) this.stir(site);
+  }
+
   retry(site: number): void {
     this.retrying.delete(site);
     this.simulation.census.reactions--;

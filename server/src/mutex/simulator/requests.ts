@@ -86,18 +86,28 @@ export class Requests implements WorkloadHost {
 
   /** Whether the workload would stall behind this request, and has a live site to turn to. */
   private isInTheWay({ driven, site }: Occurrence): boolean {
-    return driven && !!this.workload!.replace && this.isWrittenOff(site) && this.simulation.network.crashed.includes(0);
+    return (
+      driven &&
+      this.workload!.waitsForEach === true &&
+      this.isWrittenOff(site) &&
+      this.simulation.network.crashed.includes(0)
+    );
   }
 
   crashed(site: number): void {
     const { simulation } = this;
     const status = simulation.statusOf(site);
-    if (!this.isWrittenOff(site) || status === THINKING) return;
+    if (!this.isWrittenOff(site)) return;
+    const backlog = this.backlog.get(site) ?? [];
+    this.backlog.delete(site);
+    this.postponed -= backlog.length;
+    for (const waiting of backlog) this.postpone(waiting);
+    if (status === THINKING) return;
     if (status === HUNGRY) simulation.measures.stoppedWaiting(site);
     const request = this.serving[site]!;
     if (!this.isInTheWay(request)) return;
     request.driven = false;
-    if (status === HUNGRY) this.workload!.replace!();
+    if (status === HUNGRY) this.workload!.replace!(site);
     else this.finished(site);
   }
 
@@ -107,7 +117,7 @@ export class Requests implements WorkloadHost {
   }
 
   postpone(request: Occurrence): void {
-    if (this.isInTheWay(request)) return this.workload!.replace!();
+    if (this.isInTheWay(request)) return this.workload!.replace!(request.site);
     const backlog = this.backlog.get(request.site);
     this.postponed++;
     if (backlog) backlog.push(request);

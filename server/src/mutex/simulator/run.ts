@@ -98,10 +98,10 @@ export class Run {
   }
 
   private conclude(): void {
-    const { watcher, algorithm } = this.simulation;
+    const { watcher, census } = this.simulation;
     if (this.ended === 'quiet') watcher.checkCensus(true);
     // An algorithm that reacts to crashes is meant to get past a site that crashed while eating.
-    if (this.ended === 'quiet' && algorithm.handles('suspect')) watcher.reportDeadlock();
+    if (this.ended === 'quiet' && !census.countsCrashed) watcher.reportDeadlock();
     this.script?.liveness.conclude();
   }
 }

@@ -22,8 +22,10 @@ export interface Workload {
   start(): void;
   entered?(site: number): void;
   released(site: number): void;
-  /** For a workload that waits for each request: makes another in place of one whose site has crashed. */
-  replace?(): void;
+  /** It cannot go on until each request that it has made is over. */
+  readonly waitsForEach?: boolean;
+  /** If so: makes another request in place of one whose site has crashed. */
+  replace?(site: number): void;
   woken?(): void;
   worked?(site: number, subject: number): void;
   finish?(): { report: LoopReport; trace: LoopTrace };
@@ -33,6 +35,8 @@ export interface Workload {
 export type WorkloadFactory = (scenario: Scenario, host: WorkloadHost) => Workload;
 
 class SequentialWorkload implements Workload {
+  readonly waitsForEach = true;
+
   constructor(
     private readonly host: WorkloadHost,
     private readonly random: Random,
@@ -75,6 +79,14 @@ class ThinkingWorkload implements Workload {
   released(site: number): void {
     if (this.warmReleases > 0 && --this.warmReleases === 0) this.start();
     else this.next(site);
+  }
+
+  get waitsForEach(): boolean {
+    return this.warmReleases > 0;
+  }
+
+  replace(site: number): void {
+    this.host.request((site + 1) % this.left.length, 0, null, this.line);
   }
 
   private next(site: number): void {

@@ -3,7 +3,7 @@ import { RULE_LIMITS } from '../limits';
 import { attempt, refuse } from '../problems';
 import type { RuleProblem, RuleSpan } from '../problems';
 import { formatCount } from '../words';
-import { RESERVED_WORDS } from './lexer';
+import { RESERVED_WORDS, STATEMENT_KEYWORDS } from './lexer';
 import type { Name, RuleToken } from './tree';
 
 const ADVICE = new Map(
@@ -21,12 +21,18 @@ const MILLISECONDS = new Map(Object.entries({ us: 0.001, ms: 1, s: 1000, min: 60
 
 export class Reader {
   readonly problems: RuleProblem[] = [];
+  /** The block's procedures that are named like a statement. */
+  readonly procedures: Set<string>;
   private readonly tokens: RuleToken[];
   private position = 0;
   private depth = 0;
 
   constructor(tokens: RuleToken[]) {
     this.tokens = tokens.filter(({ kind }) => kind !== 'comment');
+    const declared = this.tokens.filter((_, at) => this.tokens[at - 1]?.text === 'procedure').map(({ text }) => text);
+    this.procedures = new Set(
+      STATEMENT_KEYWORDS.filter((word) => declared.includes(word) && !RESERVED_WORDS.has(word)),
+    );
     const last = this.tokens.at(-1)!;
     this.tokens.push({ ...last, kind: 'end', text: '', start: last.end });
   }

@@ -25,10 +25,20 @@ export function parseBlock(reader: Reader): StatementSyntax[] {
   return reader.block(() => parseStatement(reader), seesDeclaration);
 }
 
+/** A procedure may be called `start` or `remove`. Its call is the name and any brackets, with nothing after them. */
+function seesCall(reader: Reader): boolean {
+  if (!reader.procedures.has(reader.peek().text)) return false;
+  let ahead = 1;
+  for (let depth = 0; reader.peek(ahead).kind !== 'end' && (depth > 0 || (ahead === 1 && reader.sees('(', 1))); ahead++)
+    depth += Number(reader.sees('(', ahead)) - Number(reader.sees(')', ahead));
+  return reader.sees(';', ahead) || reader.sees('}', ahead) || reader.peek(ahead).line > reader.peek(ahead - 1).line;
+}
+
 function parseStatement(reader: Reader): StatementSyntax {
   const first = reader.peek();
   const isVariable = AFTER_VARIABLE.includes(reader.peek(1).text) && first.text !== 'if';
-  const keyword = STATEMENT_KEYWORDS.find((word) => !isVariable && reader.accept(word));
+  const isName = isVariable || seesCall(reader);
+  const keyword = STATEMENT_KEYWORDS.find((word) => !isName && reader.accept(word));
   const span = (): StatementSyntax['span'] => reader.spanFrom(first);
   switch (keyword) {
     case 'if': {
