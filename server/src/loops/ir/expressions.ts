@@ -128,8 +128,11 @@ export type Expression =
       type: Type;
       span: Span;
     }
-  /** Some value that the program does not determine, such as what was read from a file. No other effect. */
-  | { kind: 'input'; type: Type; span: Span }
+  /**
+   * Some value that the program does not determine, such as what was read from a file. No other effect. With
+   * `isFirstUse`, it tells whether a static variable is still to be initialised: one thread does that while the others wait.
+   */
+  | { kind: 'input'; type: Type; span: Span; isFirstUse?: true }
   /**
    * A value that the program determines in a way that is not followed, so no witness may choose it. The operands run. If
    * `type` can hold a pointer they escape, and the value may point at anything that has.

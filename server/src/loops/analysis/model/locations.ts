@@ -63,7 +63,7 @@ export interface Location {
   path: readonly Step[];
   /** Reached through this `restrict` pointer. */
   restrict?: Base;
-  /** The clock when the loop's own routine named the variable; absent if a callee named it. */
+  /** The clock when the loop's own routine named the variable; absent if a callee named it, unless it is thread-private. */
   namedAt?: number;
   /** The language keeps its use from racing. With `this use`, only against other uses that are marked. */
   synchronised?: boolean | 'this use';

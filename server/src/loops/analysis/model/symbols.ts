@@ -48,6 +48,8 @@ export interface SymbolInfo {
   selection?: SymbolInfo['choice'];
   /** It is this function of its operands, in any routine. */
   function?: string;
+  /** For the outcome of a test that is not worked out: its operator, or `first use` of a static variable. */
+  test?: string;
 }
 
 /** The version of memory that no store of the routine may have changed. */
@@ -100,6 +102,7 @@ export class Symbols {
       resultOf: undefined,
       selection: details.selection,
       function: details.function,
+      test: details.test,
       mayBeUnique: details.mayBeUnique,
     };
     for (let at = 0; at < operands.length; at++) {

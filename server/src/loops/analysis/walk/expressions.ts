@@ -112,8 +112,11 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       return call(walk, expression);
     case 'effect':
       return useResource(walk, expression);
-    case 'input':
-      return walk.anyValue('input', expression.type, undefined, false);
+    case 'input': {
+      const value = walk.anyValue('input', expression.type, undefined, false);
+      if (expression.isFirstUse) walk.symbols.infoOf(value)!.test = 'first use';
+      return value;
+    }
     case 'unfollowed': {
       const operands = expression.operands.map((operand) => evaluate(walk, operand));
       if (mayHoldPointer(expression.type)) operands.forEach((operand) => walk.escape(operand));
@@ -300,7 +303,7 @@ function isTrue(walk: Walk, value: Value): Formula {
 }
 
 function dataTest(walk: Walk, name: string, operands: Polynomial[]): Formula {
-  return atLeast(walk.symbols.intern(`test:${name}`, 'data', { operands, type: BOOLEAN }), 1n);
+  return atLeast(walk.symbols.intern(`test:${name}`, 'data', { operands, type: BOOLEAN, test: name }), 1n);
 }
 
 /** In a loop's own test (`isLoopTest`), a wide unsigned bound below zero is taken as no valid input. */

@@ -214,7 +214,7 @@ export class Walk {
     const bound = this.threading?.copyOf(this, variable, namedWith) ?? this.frame.references.get(variable.id);
     if (bound) return bound;
     const location = wholeBase(this.baseOf(variable));
-    if (!this.frame.caller) location.namedAt = this.clock;
+    if (!this.frame.caller || variable.threadPrivate) location.namedAt = this.clock;
     return location;
   }
 

@@ -154,6 +154,7 @@ export type Doubt =
         | 'handshake'
         | 'unseen-lock'
         | 'kept-lock'
+        | 'first-use'
         | 'callers';
       name: string;
     };

@@ -42,5 +42,6 @@ const CAUSES: Record<Extract<Doubt, { name: string }>['kind'], string> = {
   handshake: 'the threads wait for each other by hand, with a flag or a lock',
   'unseen-lock': 'both lie before the release of a lock that was not seen to be taken',
   'kept-lock': 'a loop before them takes a lock and keeps it, which was not followed',
+  'first-use': 'one is in the initialiser of a static variable, which one thread runs while the others wait',
   callers: 'that depends on the arguments that each thread passes',
 };

@@ -171,12 +171,26 @@ function notAwaited(
   }
   const may = not(or(...ordered));
   // The tasks of the iterations between may make a chain too.
-  const passed = [...nestOf(task.loop), ...nestOf(second.loop)].filter(
-    (loop) => loop.depth >= pair.depth && loop !== round && during(siblings, loop).length > 1,
-  );
+  const passed = [...nestOf(task.loop), ...nestOf(second.loop)].filter((loop) => {
+    const made = loop.depth >= pair.depth && loop !== round ? during(siblings, loop) : [];
+    return (
+      made.length > 1 || made.some(({ sibling }) => [loop, round ?? loop].every((each) => followsItself(sibling, each)))
+    );
+  });
   if (!canWait || (!isUncertain && !round && passed.length === 0)) return exactly(may);
   const isNext = round ? equal(pair.gap(iterationOf(round)), 1n) : TRUE;
   return unsure('task-chain', may, isUncertain || passed.length > 0 ? FALSE : and(may, isNext));
+}
+
+/** Whether the task of one iteration may wait for that of another, as in a wavefront. */
+function followsItself({ dependences }: Construct, { counter }: LoopInstance): boolean {
+  const mayMeet = ({ location: one }: Dependence, { location: other }: Dependence): boolean => {
+    if (!one || !other) return true;
+    const isOwnInBoth = (index: Polynomial, at: number): boolean =>
+      index.unknowns().has(counter.asUnknown!) && indicesOf(other)[at]?.equals(index);
+    return (startsWith(one, other) || startsWith(other, one)) && !indicesOf(one).some(isOwnInBoth);
+  };
+  return dependences.some((one) => one.type !== 'in' && dependences.some((other) => mayMeet(one, other)));
 }
 
 /** Tasks of one `mutexinoutset` never overlap, but neither comes first: that `isEnough` only for the two in question. */

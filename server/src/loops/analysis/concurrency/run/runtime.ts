@@ -17,7 +17,7 @@ const anySize = ({ symbols }: Walk): Polynomial =>
 export class Runtime {
   private readonly takings: { shape: string; loop: LoopInstance | null }[] = [];
   /** The last call of `omp_set_num_threads`. */
-  private setting?: { size: Polynomial; guard: Guard };
+  private setting?: { size: Polynomial; guard: Guard; time: number };
   private unsetSize?: Polynomial;
   private sizeOfCallers?: Polynomial;
 
@@ -26,7 +26,13 @@ export class Runtime {
   /** That of a team with no `num_threads`. */
   defaultSize(walk: Walk): Polynomial {
     const { setting } = this;
-    return setting && encloses(setting.guard, walk.state.guard) ? setting.size : (this.unsetSize ??= anySize(walk));
+    // A call out of view may set another, and only a size of one would then hide a race.
+    const mayBeRaised =
+      setting?.size.equals(Polynomial.ONE) &&
+      walk.trace.obstacles.some(({ time, region }) => time >= setting.time && !region);
+    return setting && !mayBeRaised && encloses(setting.guard, walk.state.guard)
+      ? setting.size
+      : (this.unsetSize ??= anySize(walk));
   }
 
   call(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
@@ -39,7 +45,7 @@ export class Runtime {
     if (operation === 'set-threads') {
       const size = evaluateNumber(walk, operand!);
       // Inside a team it sets the size of the teams nested in it, until the team ends.
-      this.setting = walk.region ? undefined : { size, guard: walk.state.guard };
+      this.setting = walk.region ? undefined : { size, guard: walk.state.guard, time: walk.clock };
       this.unsetSize = undefined;
       return size;
     }

@@ -7,7 +7,9 @@ import type { Construct } from './constructs';
 /** Whether each thread, task or lane that `fork` starts has an object of its own at this location. */
 export function isOwnObject(location: Location, fork: Construct): boolean {
   const { base } = location;
-  if (base.variable?.threadPrivate && fork.name !== 'simd' && objectLength(location) === 0) return true;
+  // An address that was taken before the fork is that of one thread's copy, whoever uses it.
+  if (base.variable?.threadPrivate && fork.name !== 'simd' && objectLength(location) === 0)
+    return (location.namedAt ?? Infinity) > fork.start;
   // A dummy argument that is given a constant is made by the call.
   const storage = base.variable?.storage ?? 'local';
   const isAutomatic = storage === 'local' || (storage === 'reference' && base.madeAt > 0);

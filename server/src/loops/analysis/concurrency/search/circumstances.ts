@@ -8,7 +8,7 @@ import { indicesOf, objectName } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import type { Concurrency, Parting } from '../parallel/parting';
 import { workAt } from '../parallel/teams';
-import { type Construct, contains, teamOf } from '../run/constructs';
+import { type Construct, constructsAround, contains, teamOf } from '../run/constructs';
 import type { Outcome } from './certainty';
 import { handshakesIn, mayOrder } from './handshakes';
 import { isTemporary } from './shared';
@@ -59,6 +59,12 @@ export function inCircumstances(
       ? { ...race, proviso: { kind: 'handshake', flag: wait.flag } }
       : { result: 'doubt', doubt: { kind: 'handshake', name } };
 
+  const initialises = (access: Access): boolean =>
+    polynomialsOf(parting.pair.reaches(access)).some((value) =>
+      value.mentions((unknown) => symbols.info(unknown).test === 'first use'),
+    );
+  if (initialises(source) || initialises(sink)) return { result: 'doubt', doubt: { kind: 'first-use', name } };
+
   const isBeforeRelease = (access: Access): boolean =>
     context.trace.strayReleases.some((time) => time > access.time && contains(team ?? fork, time));
   if (race.proviso?.kind === 'hidden-lock' && isBeforeRelease(source) && isBeforeRelease(sink))
@@ -72,7 +78,11 @@ export function inCircumstances(
     proviso = { kind: parting.cause.by === 'gangs' ? 'several-gangs' : 'unseen-wait' };
   const needsTeam = parting.runners === 'tasks' && team?.name === 'caller' && !fork.name.startsWith('target');
   if (needsTeam && calls.inParallel !== 'seen') proviso = { kind: 'called-by-team' };
-  if (parting.runners === 'lanes' && isTemporary(serial, source)) proviso = { kind: 'lane-temporary' };
+  // Compilers see for themselves that lanes reduce what the threads around them are told to.
+  const isReduced = constructsAround(source).some(({ copies }) =>
+    copies.some((copy) => copy.base === base && copy.clause?.name === 'reduction' && source.location.path.length === 0),
+  );
+  if (parting.runners === 'lanes' && (isReduced || isTemporary(serial, source))) proviso = { kind: 'lane-temporary' };
   if (fork.name === 'caller') {
     const { parameters } = context.model.routine;
     const position = base.parameter ?? parameters.findIndex(({ id }) => id === base.variable?.id);

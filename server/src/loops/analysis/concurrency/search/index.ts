@@ -184,7 +184,15 @@ export class RaceSearch {
   private test(parting: Parting, source: Access, sink: Access): void {
     const { pair } = parting;
     const serial = this.serialClauses(pair.fork);
-    if (!isShared(this.context, parting, source, serial) || !isShared(this.context, parting, sink, serial)) return;
+    const shared = [source, sink].filter((access) => isShared(this.context, parting, access, serial));
+    // One thread's copy is reached by its name too, but only by that thread.
+    if (
+      shared.length === 1 &&
+      source.location.base.variable?.threadPrivate &&
+      inSameObject(source.location, sink.location)
+    )
+      this.ownerOf(parting, source, sink).doubt ??= { kind: 'untraced-pointer', name: objectName(source.location) };
+    if (shared.length < 2) return;
     const write = source.isWrite ? source : sink;
     // A task and the variable that it shares are in one call, so the callee shows that race itself.
     if (pair.fork.inCallee && parting.cause.kind === 'task' && write.location.base.variable?.storage === 'local')

@@ -5,6 +5,7 @@ import { Polynomial, type Unknown } from '../../../math/polynomial';
 import type { Proviso } from '../../../report/races';
 import { indicesOf } from '../../model/locations';
 import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
+import { clausesNamed } from '../directives';
 import type { ExecutionPair } from '../parallel/pair';
 import type { Concurrency } from '../parallel/parting';
 import { constructsAround } from '../run/constructs';
@@ -55,6 +56,21 @@ const colouring: Rule = ({ pair, accesses, counted }) => {
   };
   const arePicked = accesses.every((access) => conjuncts(pair.reaches(access)).some(picksByTable));
   return counted.length > 0 && arePicked ? { kind: 'index-arrays' } : undefined;
+};
+
+/** `if (x[j] >= bin && x[j] < bin + 1) … y[j]` gives each element to the one iteration whose range holds it. */
+const binning: Rule = ({ pair, accesses, counted }) => {
+  const { symbols } = pair;
+  const isElement = (unknown: Unknown): boolean => counted.some(({ counter }) => counter.asUnknown === unknown);
+  const sortsElements = (test: Unknown): boolean => {
+    const counters = [...symbols.behind([Polynomial.unknown(test)])].filter(
+      (each) => symbols.info(each).origin === 'counter' && pair.varies(each),
+    );
+    return symbols.info(test).test !== undefined && counters.some(isElement) && !counters.every(isElement);
+  };
+  const isInRange = (access: Access): boolean =>
+    [...pair.determinants(polynomialsOf(pair.reaches(access)))].filter(sortsElements).length > 1;
+  return accesses.every(isInRange) ? { kind: 'tests' } : undefined;
 };
 
 /** `a[i + m] = a[i]` is how two halves of one array are used, and `safelen` is a promise about just such an `m`. */
@@ -133,6 +149,26 @@ const choiceOfThread: Rule = ({ pair, accesses }) => {
     : undefined;
 };
 
+/** `if (a[i] == key) at = i` is right if one element matches. A count of the matches reads too, and expects several. */
+const onlyMatch: Rule = ({ pair, accesses }) => {
+  const picks = (test: Formula): boolean =>
+    [...pair.determinants(polynomialsOf(test))].filter(pair.varies).some((unknown) => {
+      const { origin, loadedFrom, test: operator } = pair.symbols.info(unknown);
+      if (origin === 'lost' || origin === 'computed') return true;
+      return origin === 'data' ? /^[=!]=/.test(operator ?? '') : loadedFrom !== undefined && test.kind === 'zero';
+    });
+  const arePicked = accesses.every((access) => access.isWrite && conjuncts(pair.reaches(access)).some(picks));
+  return arePicked ? { kind: 'tests' } : undefined;
+};
+
+/** `sums[i / size]` under `schedule(static, size)` gives each chunk an element of its own. */
+const chunkSize: Rule = ({ pair: { symbols }, accesses: [source] }) => {
+  const sizes = constructsAround(source).flatMap((each) => clausesNamed(each, 'schedule', 'dist_schedule'));
+  const used = symbols.behind(indicesOf(source.location));
+  const size = sizes.flatMap(({ value }) => [...(value?.unknowns() ?? [])]).find((unknown) => used.has(unknown));
+  return size === undefined ? undefined : { kind: 'offset', name: symbols.info(size).name };
+};
+
 /** The access itself may not happen, or may be guarded where it is made. */
 const unsureAccess: Rule = ({ trace: { byClause }, accesses }) => {
   if (accesses.some((access) => byClause.has(access) && !byClause.get(access)!.clause))
@@ -152,7 +188,8 @@ const hiddenLock: Rule = ({ model: { trace }, pair: { fork }, accesses }) => {
     const lockers = [...during(trace.obstacles, block), ...atomics];
     return lockers.some(({ time }) => time < access.time) && lockers.some(({ time }) => time > access.time);
   };
-  return accesses.every(isBetweenCalls) ? { kind: 'hidden-lock' } : undefined;
+  const mayBeLocked = accesses.every((access) => access.locks.length > 0 || isBetweenCalls(access));
+  return mayBeLocked && accesses.some(isBetweenCalls) ? { kind: 'hidden-lock' } : undefined;
 };
 
 /** The first that applies is the one that is reported. */
@@ -160,13 +197,16 @@ const RULES = [
   missingDeclaration,
   indexArrays,
   colouring,
+  binning,
   offset,
   teamStep,
   separateRanges,
   relatedTests,
   choiceOfThread,
+  chunkSize,
   unsureAccess,
   hiddenLock,
+  onlyMatch,
 ];
 
 export function provisoOf(

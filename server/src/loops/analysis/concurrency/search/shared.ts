@@ -29,9 +29,10 @@ export function isShared(
   if (dialect === 'do-concurrent' && !access.isWrite && header.start <= span.start && span.end <= header.end)
     return false;
   if (!isTemporary(serial, access)) return true;
-  // DO CONCURRENT lets an iteration use what it has set itself, and OpenACC's compilers give it a copy of such a scalar.
+  // DO CONCURRENT lets an iteration use what it has set itself, and OpenACC's compilers give it a copy of such a scalar, unless a data clause names it.
   if (dialect === 'do-concurrent') return clausesNamed(fork, 'shared').some(({ bases }) => bases.includes(base));
-  if (dialect === 'openacc') return location.path.length > 0;
+  if (dialect === 'openacc')
+    return location.path.length > 0 || clausesNamed(fork, 'map').some(({ bases }) => bases.includes(base));
   // Compilers give each lane a temporary of its own, if its author has made it private to the thread.
   return (
     dialect !== 'openmp' || !constructsAround(access).some(({ copies }) => copies.some((copy) => copy.base === base))

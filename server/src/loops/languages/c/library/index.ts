@@ -10,7 +10,7 @@ import { callCLibrary } from './c';
 import { constructLibraryObject, libraryMethod, libraryObject, libraryOperator, libraryScalar } from './classes';
 import { constructContainer, containerElement } from './containers';
 import { callCppLibrary } from './cpp';
-import { lowerParallelCall } from './parallel-calls';
+import { lowerParallelCall, noteParallelCall } from './parallel-calls';
 import { constructView, viewElement, viewMethod } from './views';
 import { callWritten, writtenEntity } from './written';
 import { callVectorIntrinsic } from './vectors';
@@ -42,6 +42,7 @@ function callLibrary(
 export const LIBRARY: Library = {
   call: callLibrary,
   parallelCall: lowerParallelCall,
+  noteParallelCall,
   method: (...use) => viewMethod(...use) ?? libraryMethod(...use),
   operator: (context, operator, operands, span) =>
     (operator === '()' ? viewElement(context, operands[0], operands.slice(1), span) : undefined) ??

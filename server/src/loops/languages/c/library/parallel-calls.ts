@@ -38,6 +38,12 @@ interface Plan {
   totals?: Node[];
 }
 
+const CALLEE = /^(?:::)?(?:Kokkos::(parallel_(?:for|reduce|scan))|(std::)?(\w+))$/;
+/** Of the algorithms that are followed, without the policy. */
+const ARGUMENT_COUNTS = new Map([
+  ...['for_each', 'for_each_n', 'generate', 'generate_n'].map((name): [string, number[]] => [name, [3]]),
+  ['transform', [4, 5]],
+]);
 const PARALLEL_POLICY = /(?:^|::)(?:par|par_unseq|unseq)$/;
 const SERIAL_POLICY = /^(?:Kokkos::)?\w+Policy<[^(]*\bSerial\b/;
 const REDUCERS: Record<string, string | undefined> = { Sum: '+', Prod: '*', Min: 'min', Max: 'max' };
@@ -50,36 +56,49 @@ const spelled = ({ unit }: Context, { first, last }: Node): string =>
 
 /** False if the call is not one of these, or not in a form that is known. */
 export function lowerParallelCall(context: Context, call: Node): boolean {
-  if (!context.env.cpp || !context.readsOwnTokens || context.probes > 0) return false;
+  const name = parallelNameOf(context, call);
   const callee = child(call, 'function')!;
-  const name =
-    /^(?:::)?(?:Kokkos::(parallel_(?:for|reduce|scan))|(?:std::)?(for_each|for_each_n|transform|generate|generate_n))$/.exec(
-      spelled(context, callee),
-    );
   const given = namedChildren(child(call, 'arguments'));
-  if (!name || given.length < 2) return false;
-  const isParallel = name[1]
-    ? !given.some((node) => SERIAL_POLICY.test(spelled(context, node)))
-    : isParallelPolicy(context, given[0]);
-  if (!isParallel) return false;
+  const isKokkos = name?.startsWith('parallel_');
+  if (!name || !(isKokkos || (ARGUMENT_COUNTS.has(name) && isParallelPolicy(context, given[0])))) return false;
   let plan: Plan | undefined;
   const setup = context.collect(
-    () => (plan = name[1] ? planKokkos(context, name[1], given) : planAlgorithm(context, name[2], given)),
+    () => (plan = isKokkos ? planKokkos(context, name, given) : planAlgorithm(context, name, given)),
   );
-  if (!plan) {
-    const constructs = [`${name[1] ?? name[2]} in this form`];
-    context.emit({
-      kind: 'region',
-      directive: { dialect: 'call', constructs, clauses: [], span: context.span(callee) },
-      body: [],
-    });
-    return false;
-  }
+  if (!plan) return false;
   context.block(() => {
     setup.forEach((each) => context.emit(each));
     emitLoops(context, plan!, callee, call);
   }, context.span(call));
   return true;
+}
+
+/** For a call that is not lowered as a loop: if it may run the program's code in parallel, no rule says that it is safe. */
+export function noteParallelCall(context: Context, call: Node): void {
+  const name = parallelNameOf(context, call);
+  if (!name) return;
+  const span = context.span(child(call, 'function')!);
+  context.emit({
+    kind: 'region',
+    directive: { dialect: 'call', constructs: [`${name} in this form`], clauses: [], span },
+    body: [],
+  });
+}
+
+function parallelNameOf(context: Context, call: Node): string | undefined {
+  if (!context.env.cpp || !context.readsOwnTokens || context.probes > 0) return undefined;
+  const given = namedChildren(child(call, 'arguments'));
+  if (given.length < 2) return undefined;
+  const [, kokkos, qualifier, name] = CALLEE.exec(spelled(context, child(call, 'function')!)) ?? [];
+  if (kokkos) return given.some((node) => SERIAL_POLICY.test(spelled(context, node))) ? undefined : kokkos;
+  if (!name) return undefined;
+  const takesCode =
+    ARGUMENT_COUNTS.has(name) || name.startsWith('transform_') || given.at(-1)!.type === 'lambda_expression';
+  if (takesCode && isParallelPolicy(context, given[0])) return name;
+  // One argument more than the serial form takes is a policy that was chosen elsewhere.
+  const isStandard = qualifier !== undefined || context.scope.lookup(name) === undefined;
+  const hasPolicy = isStandard && given.length === (ARGUMENT_COUNTS.get(name)?.at(-1) ?? NaN) + 1;
+  return hasPolicy && !/(?:^|::)seq$/.test(spelled(context, given[0])) ? name : undefined;
 }
 
 const isParallelPolicy = (context: Context, policy: Node): boolean => PARALLEL_POLICY.test(spelled(context, policy));
@@ -91,8 +110,8 @@ function kept(context: Context, operand: Operand, name: string): Operand {
 }
 
 function planAlgorithm(context: Context, name: string, [, ...given]: Node[]): Plan | undefined {
-  const counts = name === 'transform' ? [4, 5] : [3];
-  if (!counts.includes(given.length)) return undefined;
+  // The library chooses which iterations share a copy of a lambda that changes its captures.
+  if (!ARGUMENT_COUNTS.get(name)!.includes(given.length) || isMutable(given.at(-1)!)) return undefined;
   const operands = given.slice(0, -1).map((node) => lowerExpression(context, node));
   const [first, end, ...others] = operands.map((operand) =>
     operand.type.kind === 'array'
@@ -166,7 +185,10 @@ function rangesOf(context: Context, policy: Node, body: Node): Plan['ranges'] | 
 const canInline = (lambda: Node): boolean =>
   lambda.type === 'lambda_expression' &&
   !childOfType(child(lambda, 'captures')!, 'lambda_capture_initializer') &&
-  !child(lambda, 'declarator')?.children.some(({ text }) => text === 'mutable');
+  !isMutable(lambda);
+
+const isMutable = (lambda: Node): boolean =>
+  child(lambda, 'declarator')?.children.some(({ text }) => text === 'mutable') ?? false;
 
 function emitLoops(context: Context, plan: Plan, callee: Node, call: Node): void {
   const [span, keyword] = [context.span(call), context.span(callee)];

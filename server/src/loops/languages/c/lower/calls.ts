@@ -57,6 +57,7 @@ export function lowerCall(context: Context, node: Node, isStatement = false): Op
   if (/^(?:va_arg|__builtin_va_arg|typeid|noexcept|decltype|__builtin_bit_cast)$/.test(callee.text))
     return opaqueNode(context, `\`${callee.text}\``, node);
 
+  context.env.library.noteParallelCall(context, node);
   const resolved = resolveName(context, callee);
   const { entity, name } = resolved;
   if (entity?.kind === 'type') return constructTemporary(context, entity.type, list, span);

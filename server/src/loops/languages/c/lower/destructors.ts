@@ -58,6 +58,9 @@ export function endOfTemporary(context: Context, type: CType, span: Span): Expre
 /** What runs when the object at `place` ends. */
 export function destroy(context: Context, place: Place, type: CType): Expression[] {
   const { span } = place;
+  // Another library's lock guard ends by letting go.
+  if (context.env.cpp && type.kind === 'unknown' && /(?:\b|_)lock\b|[a-z]Lock(?:er)?\b|[gG]uard\b/.test(type.name))
+    return [unknownAction(context, `the destructor of ${describeType(type)}`, [], span)];
   if (!context.env.cpp || type.kind === 'unknown' || !mayRunDestructor(type)) return [];
   const self = lvalue(place, type);
   if (type.kind !== 'record') {

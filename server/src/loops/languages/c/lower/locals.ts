@@ -1,4 +1,4 @@
-import { assign, BOOLEAN, input, integer, variablePlace, when, type Span } from '../../../ir';
+import { assign, BOOLEAN, integer, variablePlace, when, type Span } from '../../../ir';
 import { elementOf } from '../model/containers';
 import { type Context, probe } from '../model/context';
 import {
@@ -104,7 +104,7 @@ function declareStaticLocal(context: Context, node: Node, declarator: Declarator
     const place = { ...variablePlace(entity.variable, span), synchronised: true };
     for (const step of initialise(context, place, entity.type, initialiser)) context.evaluate(step, span);
   });
-  context.emit(when(input(BOOLEAN, span), then, span));
+  context.emit(when({ kind: 'input', type: BOOLEAN, span, isFirstUse: true }, then, span));
 }
 
 function declareLocal(context: Context, declarator: Declarator, span: Span): VariableEntity | undefined {

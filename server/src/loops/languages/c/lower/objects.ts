@@ -114,8 +114,10 @@ export function constructTemporary(context: Context, type: CType, list: Node, sp
   if (list.type === 'argument_list' && !context.env.cpp && elements.length === 1)
     return castTo(context, lowerExpression(context, elements[0]), type, span);
   const temporary = context.temporary(type, span);
+  const { length } = context.cleanups;
   const steps = initialise(context, temporary, type, list);
-  steps.push(...endOfTemporary(context, type, span));
+  // A lock guard with no name lets go at once.
+  steps.push(...context.cleanups.splice(length), ...endOfTemporary(context, type, span));
   return context.env.cpp
     ? rvalue(sequence([...steps, read(temporary)]), type, span)
     : lvalue(placeAfter(context, steps, temporary), type);

@@ -22,6 +22,8 @@ export interface Library {
   call(context: Context, callee: Resolved, operands: Operand[], isDeclared: boolean, span: Span): Operand | undefined;
   /** Emits a call that stands for a parallel loop, and says whether it was one. */
   parallelCall(context: Context, call: Node): boolean;
+  /** Marks any other call that may run in parallel as not followed. */
+  noteParallelCall(context: Context, call: Node): void;
   method(context: Context, self: Operand, name: string, operands: Operand[], span: Span): Operand | undefined;
   operator(context: Context, operator: string, operands: Operand[], span: Span): Operand | undefined;
   element(context: Context, container: Operand, index: Operand, span: Span): Operand;

@@ -70,7 +70,7 @@ const STANDARD_TYPES = table([
   ['ostream istream iostream ofstream ifstream fstream', STREAM],
   ['stringstream ostringstream istringstream', libraryClass('string-stream')],
   ['atomic atomic_flag', libraryClass('atomic')],
-  ['mutex recursive_mutex', libraryClass('mutex')],
+  ['mutex recursive_mutex timed_mutex recursive_timed_mutex shared_mutex shared_timed_mutex', libraryClass('mutex')],
   ['lock_guard unique_lock scoped_lock', libraryClass('guard')],
   ['duration time_point seconds milliseconds microseconds nanoseconds random_device', INERT],
   // A normal distribution draws two values at once and keeps one, and a Poisson distribution may hold one such.
