@@ -60,7 +60,7 @@ void locks_later() { // not proven
   #pragma omp parallel for
   for (int i = 0; i < 100; i++) { std::unique_lock<std::mutex> lock(mutex, std::defer_lock); lock.lock(); count++; }
 }
-void never_locks() { // proven: count
+void never_locks() { // race: count
   #pragma omp parallel for
   for (int i = 0; i < 100; i++) { std::unique_lock<std::mutex> lock(mutex, std::defer_lock); count++; }
 }

@@ -84,3 +84,26 @@ void scalar_on_the_device(void) { // race
   #pragma acc parallel loop copy(t)
   for (int i = 0; i < 1000; i++) { t = a[i]; a[i] = t * t; }
 }
+void no_jump_ahead(const int *done) { // not proven
+  #pragma omp parallel
+  {
+    for (int r = 0; r < 3; r++) {
+      #pragma omp barrier
+      if (done[r]) break;
+      #pragma omp single nowait
+      a[r] = 1;
+    }
+    keys[omp_get_thread_num()] = a[0];
+  }
+}
+void next_round_has_waited(const int *done) { // not proven
+  #pragma omp parallel
+  #pragma omp single
+  for (int r = 0; r < 2; r++) {
+    a[r] += 1;
+    #pragma omp task depend(out: sum)
+    a[r + 1] = 1;
+    if (done[r]) break;
+    #pragma omp taskwait depend(in: sum)
+  }
+}

@@ -31,7 +31,7 @@ import {
   unsure,
 } from './parting';
 import { runByTwoThreads } from './teams';
-import { endOf, inOrder, noWaitAcross, noWaitBetween, type Waits } from './waits';
+import { endOf, goesRound, inOrder, noWaitAcross, noWaitBetween, type Waits } from './waits';
 
 /** When some other thread can run the task. A device runs a `target` task whatever the team. */
 export function hasOtherThread(context: Concurrency, pair: ExecutionPair, task: Construct): Formula {
@@ -169,7 +169,7 @@ function notAwaited(
     else if (isInLine && link === TRUE) reached.push(step);
     else isUncertain = true;
   }
-  const may = not(or(...ordered));
+  const may = and(not(or(...ordered)), round ? goesRound(round, task) : TRUE);
   // The tasks of the iterations between may make a chain too.
   const passed = [...nestOf(task.loop), ...nestOf(second.loop)].filter((loop) => {
     const made = loop.depth >= pair.depth && loop !== round ? during(siblings, loop) : [];

@@ -1,5 +1,5 @@
 // Whether a thread can get from one point to another without passing one where it waits: a barrier, or a `taskwait`.
-import { and, equal, FALSE, type Formula, less, not, TRUE } from '../../../math/formula';
+import { and, equal, FALSE, type Formula, less, not, or, TRUE } from '../../../math/formula';
 import { commonAncestor, encloses, formulaBelow, guardsBelow } from '../../model/guards';
 import { during, type LoopInstance, nestOf } from '../../model/routine-model';
 import type { Construct } from '../run/constructs';
@@ -73,9 +73,8 @@ export function noWaitAcross(
       : inside.some((point) => isInEach(point, round))
         ? exactly(isNext)
         : unsure('skipped-wait', isLater, isNext);
-  // There is a later iteration only if the first one's does not jump out.
   const waitsLater = during(waits.points, rest).length > 0;
-  if (waitsLater) parts.push(exactly(formulaBelow(commonAncestor(round.endGuard, first.guard), round.endGuard)));
+  if (waitsLater) parts.push(exactly(goesRound(round, first)));
   // A jump out of an inner loop may leave this one too, and the walk does not keep which jump was taken.
   const jumpsOut = (loop: LoopInstance): boolean => loop.exits.some(({ isStop }) => !isStop);
   const mayLeaveBoth = (loop: LoopInstance): boolean => jumpsOut(loop) && during(waits.points, loop).length > 0;
@@ -83,6 +82,10 @@ export function noWaitAcross(
   const ends = [leaves(waits, first, round.depth), inSecond(pair, enters(waits, second, round.depth))];
   return both(...parts, apart, ...ends, noneHidden(waits, rest), noneHidden(waits, start));
 }
+
+/** There is a later iteration only if that of the position does not jump out. */
+export const goesRound = ({ endGuard }: LoopInstance, { guard }: Pick<Position, 'guard'>): Formula =>
+  formulaBelow(commonAncestor(endGuard, guard), endGuard);
 
 const sharedDepth = (one: Position, other: Position): number =>
   nestOf(one.loop).filter((loop, level) => loop === nestOf(other.loop)[level]).length;
@@ -119,11 +122,19 @@ function notPassed(point: Position, side: Position): Unordered {
   );
 }
 
-/** An execution gets out of a loop that waits only from its last iteration. */
-const leaves = (waits: Waits, position: Position, depth: number): Unordered =>
-  atEnds(waits, position, depth, ({ counter, last, exits }) =>
-    last && exits.length === 0 ? equal(counter, last) : TRUE,
+/** An execution gets out of a loop that waits only from its last iteration, or by a jump that is still ahead of it. */
+function leaves(waits: Waits, position: Position, depth: number): Unordered {
+  const isCounted = ({ counter, last, exits }: LoopInstance): Formula =>
+    last && exits.length === 0 ? equal(counter, last) : TRUE;
+  const { loop } = position;
+  const mayJump = loop?.last && loop.depth > depth && loop.exits.length > 0 && during(waits.points, loop).length > 0;
+  return both(
+    atEnds(waits, position, depth, isCounted),
+    mayJump
+      ? unsure('skipped-wait', TRUE, or(equal(loop.counter, loop.last!), not(goesRound(loop, position))))
+      : ALWAYS_UNORDERED,
   );
+}
 
 const enters = (waits: Waits, position: Position, depth: number): Unordered =>
   atEnds(waits, position, depth, ({ counter, first }) => equal(counter, first));

@@ -32,7 +32,6 @@ import {
   update,
   valueOf,
   type Operand,
-  unknownAction,
 } from '../model/operands';
 import type { Resolved } from '../model/scope';
 import { targetOf } from '../model/sections';
@@ -219,12 +218,8 @@ export function constructLibraryObject(
     return [assign(place, computed(type.name, values, type, span))];
   }
   // `std::defer_lock` and its kin say that the guard does not take the lock here.
-  const isLockable = (each: Operand): boolean =>
-    isLibrary(each, 'mutex') || (operands.length === 1 && /^(?:record|unknown)$/.test(each.type.kind));
-  if (!operands.every(isLockable)) {
-    context.cleanups.push(unknownAction(context, 'the end of a guard that may hold its lock by then', [], span));
+  if (!operands.every((each) => isLibrary(each, 'mutex')))
     return [effect('a lock', valuesOf(context, operands), AGGREGATE, span)];
-  }
   const steps: Expression[] = [];
   for (const mutex of operands) {
     const operand = repeatableValue(

@@ -272,6 +272,8 @@ export function construct(context: Context, place: Place, type: CType, operands:
   if (type.kind === 'container') return context.env.library.constructContainer(context, place, type, operands);
   if (type.kind === 'library' && !operands.some(convertsByCode))
     return context.env.library.constructObject(context, place, type, operands);
+  if (type.kind === 'library' && type.name === 'guard')
+    context.cleanups.push(unknownAction(context, 'the end of a guard on a lock that is not followed', [], span));
   if (type.kind !== 'record' || !type.record.complete) return unknownConstructor();
 
   if (isTuple(type) && operands.length === type.record.fields.length && !operands.some(isBracedList)) {
