@@ -7,6 +7,7 @@ import {
   languageOfPath,
   LoopAnalyser,
   type LoopDocument,
+  type Onlooker,
   type SourceFile,
 } from '../loops';
 import type { FileReport, LoopLanguage, LoopOptions, LoopReport } from '../protocol/loops';
@@ -107,7 +108,9 @@ export class LoopSession {
   /** `undefined` if it was stopped. What it had found by then is not worked out again. */
   analyse(revision: Revision, job: Job<Delivery>): Promise<Finished | undefined> {
     return unlessStopped(async () => {
-      const document = await this.analysed(revision, job, (soFar) => job.report(() => this.deliver(revision, soFar())));
+      const document = await this.analysed(revision, job, (soFar, endsEdit) =>
+        job.report(() => this.deliver(revision, soFar()), endsEdit),
+      );
       const { analysis, setupProblem } = document.latest!;
       this.cache.save();
       return { delivery: this.deliver(revision, analysis), dependencies: document.dependencies, setupProblem };
@@ -126,7 +129,7 @@ export class LoopSession {
   private async analysed(
     revision: Revision,
     job: Job<never>,
-    onProgress?: (soFar: () => Analysis) => void,
+    onProgress?: Onlooker['onProgress'],
   ): Promise<OpenDocument> {
     const { uri, number, focus } = (this.current = revision);
     const known = this.documents.get(uri);

@@ -6,8 +6,8 @@ const MS_BETWEEN_REPORTS = 100;
 /** A running job's link to whoever started it. */
 export interface Job<Progress> {
   isStopped(): boolean;
-  /** May be called often: `describe` runs, and is passed on, at most ten times a second. */
-  report(describe: () => Progress): void;
+  /** May be called often: `describe` runs, and is passed on, at most ten times a second unless it `isUrgent`. */
+  report(describe: () => Progress, isUrgent?: boolean): void;
 }
 
 export type JobTable = Record<string, (params: never, job: never) => unknown>;
@@ -24,8 +24,8 @@ function jobWith(stopFlag: Int32Array): Job<unknown> {
   let nextReport = performance.now() + MS_BETWEEN_REPORTS;
   return {
     isStopped: () => Atomics.load(stopFlag, 0) !== 0,
-    report(describe) {
-      if (performance.now() < nextReport) return;
+    report(describe, isUrgent) {
+      if (!isUrgent && performance.now() < nextReport) return;
       workerEmit(describe());
       nextReport = performance.now() + MS_BETWEEN_REPORTS;
     },

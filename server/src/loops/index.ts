@@ -1,6 +1,5 @@
 import type { Explanation } from '../protocol/explain';
 import type { FileReport, LoopLanguage, LoopOptions, LoopReport, SourceRange } from '../protocol/loops';
-import type { FileRace, UnknownRegion } from '../protocol/races';
 import { Adviser, type Reading, type Steps } from './advice';
 import {
   AnalysisCache,
@@ -8,11 +7,12 @@ import {
   everyRegion,
   type JudgedLoop,
   type Linker,
+  needsJudging,
   type OutsideLoops,
   ProgramAnalysis,
 } from './analysis';
 import { Comments } from './comments';
-import type { PlacedRoutine, Program } from './ir';
+import type { PlacedRoutine, Program, Routine } from './ir';
 import type { Reader, SourceFile } from './languages/front-end';
 import { LineMap } from './line-map';
 import { Project, Reads, readSource, type Workspace } from './project';
@@ -34,16 +34,18 @@ export interface Analysis {
   dependencies: string[];
   /** The functions whose definitions were searched for in the project. */
   searched: ReadonlySet<string>;
-  /** The lines of the functions that have not been judged yet. */
+  /** The lines of the functions that have not been judged yet. Those that were not edited show their last result. */
   pending: { line: number; endLine: number }[];
 }
 
 export interface Onlooker {
   /** The line around which to judge first. */
   focus(): number;
-  /** Called after each function that took work. */
-  onProgress?(soFar: () => Analysis): void;
+  /** Called between functions. `endsEdit`: all that were edited have now been judged. */
+  onProgress?(soFar: () => Analysis, endsEdit: boolean): void;
 }
+
+type Marks = Pick<FileReport, 'loops' | 'races' | 'unknownRegions'>;
 
 export interface FoundLoop extends JudgedLoop {
   placed: PlacedRoutine;
@@ -75,6 +77,8 @@ export class LoopAnalyser {
 /** Analyses successive versions of one file, and reuses the results of the functions that did not change. */
 export class LoopDocument {
   private readonly placements = new WeakMap<JudgedLoop[], { key: string; reports: LoopReport[] }>();
+  private readonly seen = new WeakSet<Routine>();
+  private readonly lastResults = new WeakMap<Routine, [JudgedLoop[], OutsideLoops]>();
 
   constructor(
     private readonly reader: Reader,
@@ -101,54 +105,47 @@ export class LoopDocument {
       ...comments.problemsIn(program.routines).map((problem) => ({ ...problem, kind: 'comment' as const })),
     ].map(({ kind, message, span }) => ({ ...lines.rangeOf(span), kind, message }));
 
-    const loops: LoopReport[] = [];
-    const races: FileRace[] = [];
-    const unknownRegions: UnknownRegion[] = [];
-    const add = (placed: PlacedRoutine, judged: JudgedLoop[]): void => {
-      loops.push(...this.place(judged, placed, lines, comments));
-      const outside = outsideLoops(analysis, placed);
-      for (const { directive, raceReason } of outside.unknownRegions)
-        unknownRegions.push({ ...lines.excerptOf(directive, placed.origin!), raceReason });
-      for (const race of outside.races) {
-        const [source, sink] = [race.source, race.sink].map((span) => lines.excerptOf(span, placed.origin!));
-        const ignored = comments.ignoredFor(placed, { span: race.sink });
-        races.push({
-          ...race,
-          source,
-          sink,
-          race: race.certain && race.kind === 'data-race' ? 'proven' : 'possible',
-          ignored,
-        });
-      }
-    };
-    const pending: { placed: PlacedRoutine; steps: Steps<JudgedLoop[]>; line: number; endLine: number }[] = [];
-    for (const placed of program.routines) {
-      if (placed.origin === null) continue;
-      // A function whose result is known ends at its first step.
-      const steps = judge(analysis, placed);
-      const first = steps.next();
-      const { line, endLine } = lines.rangeOf({ start: 0, end: placed.routine.length }, placed.origin);
-      if (first.done) add(placed, first.value);
-      else pending.push({ placed, steps, line, endLine });
-      yield;
-    }
-    const soFar = (): Analysis => ({
-      report: {
-        path: file.path,
-        language: file.language,
-        problems,
-        loops: loops.toSorted(byPlace),
-        races: races.toSorted((one, other) => byPlace(one.sink, other.sink)),
-        unknownRegions: unknownRegions.toSorted(byPlace),
-      },
-      dependencies: [...new Set([...program.dependencies, ...reads.files])],
-      searched: reads.names,
-      pending: pending.map(({ line, endLine }) => ({ line, endLine })),
+    const marks = new Map<PlacedRoutine, Marks>();
+    const pending = program.routines.flatMap((placed) => {
+      const { routine, origin } = placed;
+      if (origin === null || !needsJudging(placed)) return [];
+      const { line, endLine } = lines.rangeOf({ start: 0, end: routine.length }, origin);
+      return [{ placed, line, endLine, isEdited: !this.seen.has(routine) }];
     });
+    for (const { placed } of pending) this.seen.add(placed.routine);
+    const marksOf = (placed: PlacedRoutine, judged: JudgedLoop[], outside: OutsideLoops): Marks => ({
+      loops: this.place(judged, placed, lines, comments),
+      ...placeOutsideLoops(outside, placed, lines, comments),
+    });
+    const soFar = (): Analysis => {
+      const earlier = pending.flatMap(({ placed }) => {
+        const last = this.lastResults.get(placed.routine);
+        return last ? [marksOf(placed, ...last)] : [];
+      });
+      const all = [...program.routines.flatMap((placed) => marks.get(placed) ?? []), ...earlier];
+      return {
+        report: {
+          path: file.path,
+          language: file.language,
+          problems,
+          loops: all.flatMap(({ loops }) => loops).sort(byPlace),
+          races: all.flatMap(({ races }) => races).sort((one, other) => byPlace(one.sink, other.sink)),
+          unknownRegions: all.flatMap(({ unknownRegions }) => unknownRegions).sort(byPlace),
+        },
+        dependencies: [...new Set([...program.dependencies, ...reads.files])],
+        searched: reads.names,
+        pending: pending.map(({ line, endLine }) => ({ line, endLine })),
+      };
+    };
+    // Even to learn that a caller's result still holds may take new summaries of its callees, so it too waits its turn.
     while (pending.length > 0) {
-      const [{ placed, steps }] = pending.splice(onlooker ? nearestTo(onlooker.focus(), pending) : 0, 1);
-      add(placed, yield* steps);
-      onlooker?.onProgress?.(soFar);
+      yield;
+      const [{ placed, isEdited }] = pending.splice(onlooker ? mostWanted(onlooker.focus(), pending) : 0, 1);
+      const result: [JudgedLoop[], OutsideLoops] = [yield* judge(analysis, placed), outsideLoops(analysis, placed)];
+      this.lastResults.set(placed.routine, result);
+      marks.set(placed, marksOf(placed, ...result));
+      const endsEdit = isEdited && !pending.some((other) => other.isEdited);
+      if (pending.length > 0) onlooker?.onProgress?.(soFar, endsEdit);
     }
     return soFar();
   }
@@ -233,9 +230,35 @@ export class LoopDocument {
 const byPlace = (first: SourceRange, second: SourceRange): number =>
   first.line - second.line || first.column - second.column;
 
-function nearestTo(focus: number, ranges: Analysis['pending']): number {
-  const distances = ranges.map(({ line, endLine }) => Math.max(0, line - focus, focus - endLine));
+/** The function nearest to the focus, among those that were just edited if there are any. */
+function mostWanted(focus: number, pending: { line: number; endLine: number; isEdited: boolean }[]): number {
+  const hasEdited = pending.some(({ isEdited }) => isEdited);
+  const distances = pending.map(({ line, endLine, isEdited }) =>
+    hasEdited && !isEdited ? Infinity : Math.max(0, line - focus, focus - endLine),
+  );
   return distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0);
+}
+
+function placeOutsideLoops(
+  { races, unknownRegions }: OutsideLoops,
+  placed: PlacedRoutine,
+  lines: LineMap,
+  comments: Comments,
+): Omit<Marks, 'loops'> {
+  const origin = placed.origin!;
+  return {
+    races: races.map((race) => ({
+      ...race,
+      source: lines.excerptOf(race.source, origin),
+      sink: lines.excerptOf(race.sink, origin),
+      race: race.certain && race.kind === 'data-race' ? 'proven' : 'possible',
+      ignored: comments.ignoredFor(placed, { span: race.sink }),
+    })),
+    unknownRegions: unknownRegions.map(({ directive, raceReason }) => ({
+      ...lines.excerptOf(directive, origin),
+      raceReason,
+    })),
+  };
 }
 
 /** A fault in one function's analysis, or nesting that overflows the stack, costs only that function's verdicts. */

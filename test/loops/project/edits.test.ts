@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isWithin } from '../../../server/src/loops';
+import { type Analysis, isWithin } from '../../../server/src/loops';
 import { runs } from '../runs';
 import { MemoryProject } from './memory';
 
@@ -69,4 +69,23 @@ test.each(Object.keys(VERSIONS))('any series of edits to a project in %s ends as
     }
   });
   return fc.assert(property, runs(4));
+});
+
+test('an edited function is judged first, while its caller shows its last result', async () => {
+  const text = (subscript: string) => `double a[99][99];
+void fill(int i);
+void all(void) { for (int i = 0; i < 9; i++) fill(i); }
+void fill(int i) { for (int j = 0; j < 9; j++) a[${subscript}] = i + j; }
+`;
+  const project = new MemoryProject({ 'a.c': text('i][j') });
+  await project.analyse('a.c');
+  project.write('a.c', text('0][0'));
+  const verdictsOf = ({ report }: Analysis) => report.loops.map(({ verdict }) => verdict);
+  const shown: unknown[] = [];
+  const last = await project.analyse('a.c', {
+    focus: () => 3,
+    onProgress: (soFar, endsEdit) => shown.push([verdictsOf(soFar()), soFar().pending, endsEdit]),
+  });
+  expect(shown).toEqual([[['parallel', 'carried'], [{ line: 3, endLine: 3 }], true]]);
+  expect(verdictsOf(last)).toEqual(['carried', 'carried']);
 });

@@ -1,5 +1,12 @@
 import { NodeHost } from '../../../server/src/host';
-import { languageOfPath, LoopAnalyser, type LoopDocument, ProjectFiles } from '../../../server/src/loops';
+import {
+  finish,
+  languageOfPath,
+  LoopAnalyser,
+  type LoopDocument,
+  type Onlooker,
+  ProjectFiles,
+} from '../../../server/src/loops';
 
 const nodeHost = new NodeHost({ wasmFolder: 'dist' });
 
@@ -39,11 +46,12 @@ export class MemoryProject {
     return this.analyser.project.changed(path, hasMoved);
   }
 
-  async analyse(name: string) {
+  async analyse(name: string, onlooker?: Onlooker) {
     const path = `/project/${name}`;
     const language = languageOfPath(path)!;
     await this.analyser.project.prepare(language);
     if (!this.documents.has(path)) this.documents.set(path, await this.analyser.open(language));
-    return this.documents.get(path)!.analyse({ path, language, text: this.texts.get(path)! }, {});
+    const file = { path, language, text: this.texts.get(path)! };
+    return finish(this.documents.get(path)!.analyseInSteps(file, {}, onlooker));
   }
 }

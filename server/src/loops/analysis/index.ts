@@ -44,9 +44,16 @@ export class AnalysisCache extends RoutineCache {
   readonly judged = new WeakMap<Routine, Remembered<JudgedRoutine> & { premises: string }>();
 }
 
+const hasWork = (routine: Routine): boolean => outlineOf(routine).hasLoops || outlineOf(routine).hasDirectives;
+
+export const needsJudging = ({ routine, instances }: PlacedRoutine): boolean =>
+  (instances?.each ?? [{ routine }]).some((each) => hasWork(each.routine));
+
 /** The analysis of one version of a file. */
 export class ProgramAnalysis {
   private readonly program: WholeProgram;
+  /** The results that are known to hold for this version. */
+  private readonly current = new Set<Remembered<JudgedRoutine>>();
 
   constructor(
     program: Program,
@@ -85,13 +92,15 @@ export class ProgramAnalysis {
 
   private *judge(placed: PlacedRoutine): Generator<void, JudgedRoutine> {
     const { routine } = placed;
-    const { hasLoops, hasDirectives } = outlineOf(routine);
-    if (!hasLoops && !hasDirectives) return { loops: [], races: [], unknownRegions: [] };
+    if (!hasWork(routine)) return { loops: [], races: [], unknownRegions: [] };
     const { assumeNoOverlap } = this.premises;
     const facts = this.premises.factsFor(placed);
     const premises = JSON.stringify([facts, assumeNoOverlap]);
     const known = this.cache.judged.get(routine);
-    if (known?.premises === premises && isCurrent(known, this.program)) return known.value;
+    if (known?.premises === premises && (this.current.has(known) || isCurrent(known, this.program))) {
+      this.current.add(known);
+      return known.value;
+    }
     yield;
     const inquiry = new Inquiry(this.program);
     let judged: JudgedRoutine;
@@ -104,7 +113,9 @@ export class ProgramAnalysis {
       if (!(error instanceof OutOfBudget)) throw error;
       judged = { loops: everyLoop(routine, new Map(), OUT_OF_BUDGET), ...everyRegion(routine, OUT_OF_BUDGET) };
     }
-    this.cache.judged.set(routine, { ...inquiry.remember(judged), premises });
+    const result = { ...inquiry.remember(judged), premises };
+    this.cache.judged.set(routine, result);
+    this.current.add(result);
     return judged;
   }
 
@@ -154,7 +165,8 @@ export class ProgramAnalysis {
     return {
       ...model,
       provenance: provenanceIn(model, inquiry),
-      useOutside: ({ variable }) => (variable ? inquiry.ask('useOutside', routine, variable) : 'unclear'),
+      isReadOutside: ({ variable }) => variable !== undefined && inquiry.ask('isReadOutside', routine, variable),
+      isDeadOutside: ({ variable }) => variable !== undefined && inquiry.ask('isDeadOutside', routine, variable),
       work: 0,
     };
   }

@@ -271,28 +271,31 @@ export class WholeProgram {
     return solution && originsOf(solution, routine, { start, owner, route });
   }
 
-  useOutside(routine: Routine, variable: Variable): ReturnType<RoutineModel['useOutside']> {
+  // A summary costs a walk, and of a routine near `main` a long one. So these two ask for each only if it can matter.
+  isReadOutside(routine: Routine, variable: Variable): boolean {
+    const { routines } = this.linker.usersOf(variable, routine);
+    if (routines.length > MAX_CALLERS) return false;
+    const { ids } = this.ancestorsOf(routine);
+    return routines.some((user) => {
+      if (user === routine || ids.has(user.id) || outlineOf(user).written.has(variable.id)) return false;
+      if (this.ancestorsOf(user).ids.has(routine.id)) return false;
+      const { reads, writes } = useIn(this.summary(user), variable);
+      return reads && !writes;
+    });
+  }
+
+  isDeadOutside(routine: Routine, variable: Variable): boolean {
     const { routines, isComplete } = this.linker.usersOf(variable, routine);
-    if (routines.length > MAX_CALLERS) return 'unclear';
-    // A summary costs a walk, and of a routine near `main` a long one. So each is asked for only if it can matter.
-    const useBy = (user: Routine): ReturnType<typeof useIn> => useIn(this.summary(user), variable);
+    if (!isComplete || routines.length > MAX_CALLERS) return false;
     const { ids, areAll } = this.ancestorsOf(routine);
-    const others = routines.filter((user) => user !== routine && !ids.has(user.id));
-    const isReader = (user: Routine): boolean =>
-      !outlineOf(user).written.has(variable.id) &&
-      !this.ancestorsOf(user).ids.has(routine.id) &&
-      useBy(user).reads &&
-      !useBy(user).writes;
-    if (others.some(isReader)) return 'read';
     // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
-    if (!isComplete || [routine, ...routines].some(({ id }) => ids.has(id))) return 'unclear';
+    if ([routine, ...routines].some(({ id }) => ids.has(id))) return false;
     const mayRead = (user: Routine): boolean => {
-      const { reads, isLost, callsUnseen } = useBy(user);
+      const { reads, isLost, callsUnseen } = useIn(this.summary(user), variable);
       return reads || isLost || (user !== routine && callsUnseen && !areAll);
     };
-    return [routine, ...others].toSorted((one, other) => outlineOf(one).weight - outlineOf(other).weight).some(mayRead)
-      ? 'unclear'
-      : 'dead';
+    const users = [routine, ...routines.filter((user) => user !== routine)];
+    return !users.sort((one, other) => outlineOf(one).weight - outlineOf(other).weight).some(mayRead);
   }
 
   /** The routines that call it, directly or not. */

@@ -14,14 +14,20 @@ export function scratchClauses(
 ): ('private' | 'firstprivate' | 'lastprivate')[] | undefined {
   const { model, loop } = findings;
   const use = scratchUse(findings, accesses);
-  const { storage, resizable, sizeIsResult, clauseObstacle } = base.variable!;
+  const { id, storage, resizable, sizeIsResult, clauseObstacle } = base.variable!;
   if (!use || storage === 'reference' || sizeIsResult || leavesItsSize(findings, base, accesses)) return undefined;
   const { readsInitial } = use;
-  const outside = outlivesView(model, base) ? useOutside(findings, base) : 'dead';
-  if (outside === 'dead' && !readAfter(model, base, loop, readsInitial))
+  const outlives = outlivesView(model, base);
+  const isStatic = storage === 'static';
+  // The rest of the program is asked last, as its answer costs the most.
+  if (
+    (!outlives || isStatic) &&
+    !readAfter(model, base, loop, readsInitial) &&
+    (!outlives || model.isDeadOutside(base))
+  )
     return [readsInitial || resizable === 'container' ? 'firstprivate' : 'private'];
-  if (outside === 'read' || clauseObstacle || isResult(findings, base) || keepsAddress(findings, base))
-    return undefined;
+  if (clauseObstacle || isResult(findings, base) || keepsAddress(findings, base)) return undefined;
+  if (outlives && (isStatic ? model.isReadOutside(base) : id === model.routine.result?.id)) return undefined;
   // Every iteration writes the same elements. So the last one's copy, begun from the original, ends as the original would.
   return leavesAllToLast(findings, accesses) ? ['firstprivate', 'lastprivate'] : undefined;
 }
@@ -54,15 +60,7 @@ export function mayBeThreadPrivate(findings: Findings, base: Base, accesses: Acc
   const { storage, clauseObstacle, resizable, captured } = base.variable!;
   if (storage !== 'static' || clauseObstacle || resizable || captured) return false;
   const isScratch = scratchUse(findings, accesses)?.readsInitial === false && !readAfter(model, base, loop, false);
-  return isScratch && useOutside(findings, base) === 'dead';
-}
-
-function useOutside({ model }: Findings, base: Base): 'dead' | 'read' | 'unclear' {
-  return base.variable!.storage === 'static'
-    ? (model.useOutside?.(base) ?? 'unclear')
-    : base.variable!.id === model.routine.result?.id
-      ? 'read'
-      : 'unclear';
+  return isScratch && model.isDeadOutside(base);
 }
 
 /** `undefined` unless iterations overwrite each other's elements, and each reads only its own or the initial values. */

@@ -142,11 +142,10 @@ export interface RoutineModel {
   work: number;
   threadNumber?: Polynomial;
   threadCount?: Polynomial;
-  /**
-   * For a static variable. `dead`: all its users are in view, and none needs what an earlier call left in it. `read`: a
-   * routine that this one does not call only reads it.
-   */
-  useOutside(base: Base): 'dead' | 'read' | 'unclear';
+  /** For a static variable: a routine that this one does not call only reads it. */
+  isReadOutside(base: Base): boolean;
+  /** For a static variable: all its users are in view, and none needs what an earlier call left in it. */
+  isDeadOutside(base: Base): boolean;
   /** The source text of a span. */
   textOf(span: Span): string;
 }

@@ -53,5 +53,5 @@ function modelAfter(walk: Walk): RoutineModel {
   const { semantics, textOf } = walk.environment;
   const { root: routine, symbols, trace, loops, calls, firstReentry, threadNumber, threadCount } = walk;
   const found = { routine, semantics, symbols, trace, loops, calls, firstReentry, threadNumber, threadCount, textOf };
-  return { ...found, useOutside: () => 'unclear', work: 0 };
+  return { ...found, isReadOutside: () => false, isDeadOutside: () => false, work: 0 };
 }
