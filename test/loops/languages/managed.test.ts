@@ -106,3 +106,29 @@ function f(a: number[], test: (unknown: Unknown) => boolean) {
 }`;
   expect(await analyse('ts', text)).toMatchObject({ problems: [], loops: [{ verdict: 'carried' }] });
 });
+
+test.each([
+  ['let s = 0', 's += xs[i]', true],
+  ['let s = 0.5', 's = s + xs[i] + 1', true],
+  ['let s = 0', 'const x = xs[i]; s += x', true],
+  ['let s = 0', 's += xs[i] * xs[i]', false],
+  ['let s = 0; const ys = new Float64Array(n)', 's += ys[i]', false],
+  ['const ys = new Float64Array(n); let s', 'let t = 0; t += xs[i]; ys[i] = t', false],
+])('in JavaScript, `%s` and then `%s` guesses that no string is added: %s', async (start, body, guesses) => {
+  const { loops } = await analyse(
+    'js',
+    `function f(xs, n) { ${start}; for (let i = 0; i < n; i++) { ${body}; } return s; }`,
+  );
+  expect(loops[0].verdict).toBe('parallel');
+  expect(loops[0].reason.includes('what is added to')).toBe(guesses);
+});
+
+test.each(['s = first', 's = ""', 's = xs[0]', 's = g()'])(
+  'in Python, a sum after `%s` may join strings',
+  async (start) => {
+    for (const body of ['s += xs[i]', 's = s + xs[i]']) {
+      const text = `def f(xs, n, first):\n    ${start}\n    for i in range(n):\n        ${body}\n    return s\n`;
+      expect((await analyse('py', text)).loops[0].verdict).not.toBe('parallel');
+    }
+  },
+);

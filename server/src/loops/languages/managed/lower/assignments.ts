@@ -43,6 +43,7 @@ export function assignTo(context: Context, target: Term, given: Operand): Expres
   const operand = context.usageOf(target)?.element && target.type === 'name' ? asRow(given) : given;
   const binding = context.bindingOf(target);
   if (binding) context.learn(binding, operand.shape);
+  guessTermsAreNumbers(context, target, operand.value);
   const reference = referenceOf(context, target);
   if (target.type === 'subscript' && reference.container)
     noteStored(context, target.object, reference.container, operand);
@@ -133,10 +134,29 @@ export function keepsOrder(context: Context, { operand: old }: Reference, { valu
   if (value.operator === '|' && context.dialect.overloadsOperators) return !isNumeric(shape);
   if (value.operator !== '+') return false;
   if (!context.dialect.joinsNumbersToText) return !isNumeric(shape);
-  const isSurelyNumber = (part: Expression): boolean =>
-    part.kind === 'integer' || (part.kind === 'binary' && part.operator !== '+');
   return !isSurelyNumber(value.right);
 }
+
+const isSurelyNumber = (part: Expression): boolean =>
+  part.kind === 'integer' || (part.kind === 'binary' && part.operator !== '+');
+
+/** In JavaScript a sum that starts as a number still turns into a string if one of its terms is one. */
+export function guessTermsAreNumbers(context: Context, target: Term, value: Expression): void {
+  const { joinsNumbersToText, machineArithmetic } = context.dialect;
+  const binding = context.bindingOf(target);
+  const startsAnew =
+    binding && context.loops.length > 0 && context.assignments.get(binding)?.loop === context.loops.at(-1);
+  const isElement = target.type === 'subscript' && target.indices.some(({ type }) => type !== 'integer');
+  if (!joinsNumbersToText || machineArithmetic || startsAnew || isElement) return;
+  const name = context.textOf(target);
+  const terms = termsOf(value);
+  const others = terms.filter((term) => term.kind !== 'read' || context.textOf(term.place.span) !== name);
+  if (others.length < terms.length && others.some((term) => context.untypedTerms.has(term)))
+    context.guess(`what is added to \`${name}\` is a number, not a string`);
+}
+
+const termsOf = (value: Expression): Expression[] =>
+  value.kind === 'binary' && value.operator === '+' ? [value.left, value.right].flatMap(termsOf) : [value];
 
 function assignLocal(context: Context, binding: Binding, reference: Reference, operand: Operand): Expression {
   const place = reference.place!;

@@ -1,6 +1,6 @@
 import { assign, type Expression, read, select, sequence, unfollowed, UNKNOWN, ZERO } from '../../../ir';
 import { anyItem, contentsOf, itemShape, resize } from '../model/arrays';
-import { inOrder, keepsOrder, storeUnseen } from './assignments';
+import { guessTermsAreNumbers, inOrder, keepsOrder, storeUnseen } from './assignments';
 import type { Context } from '../model/context';
 import { lower, referenceOf } from './expressions';
 import { hasEffects, type Operand } from '../model/operands';
@@ -37,6 +37,7 @@ export function lowerUpdate(context: Context, term: TermOf<'assign'>, operator: 
     : arithmetic(context, operator, current, given, [spanOf(term), span, spanOf(term.value)]);
   if (binding) context.learn(binding, result.shape);
   const { value } = result;
+  guessTermsAreNumbers(context, term.target, value);
   const isCompound = value.kind === 'binary' && value.left === current.value && place.type.kind !== 'pointer';
   if (isCompound && !keepsOrder(context, reference, result)) {
     const update: Expression = {

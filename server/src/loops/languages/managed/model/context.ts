@@ -123,6 +123,8 @@ export class Context {
   readonly kept = new Map<Binding, Kept>();
   /** The latest assignment above to each variable. */
   readonly assignments = new Map<Binding, { loop?: Step; isElement: boolean }>();
+  /** The operands of `+` of which nothing is known. */
+  readonly untypedTerms = new WeakSet<Expression>();
   /** Those of the routine, then those of each loop that is open. */
   readonly guesses = [new Set<string>()];
   /** The arrays that it gives to functions in view. */

@@ -96,6 +96,8 @@ export function arithmetic(
     return onContainers(context, operator, left, right, spans);
   const { machineArithmetic, overloadsOperators } = context.dialect;
   if (BITWISE.has(operator) && !machineArithmetic && !overloadsOperators) return bitwise32(operator, left, right, span);
+  for (const term of operator === '+' ? [left, right] : [])
+    if (term.shape.kind === 'unknown') context.untypedTerms.add(term.value);
   let shape = commonShape(context, left.shape, right.shape);
   if (shapes.every(({ kind }) => kind === 'boolean') && '&|^'.includes(operator)) shape = TRUTH;
   if (operator === '/' && !machineArithmetic) shape = REAL;
