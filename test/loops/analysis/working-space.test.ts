@@ -263,3 +263,25 @@ test('a copy will not do if its size or its address is needed after the loop', (
       return *at[3];
     }`,
   ));
+
+test.each([
+  ['t = [1., 2., 3.] * j', 't(:) = 1; b(1) = sum(t)', true],
+  ['t = [1., 2., 3.] * j', 'deallocate(t)', false],
+  ['t(:) = j', 't(:) = 1; b(1) = sum(t)', false],
+  ['t = j', 't(:) = 1; b(1) = sum(t)', false],
+])('`%s` and later `%s` guess that an allocatable keeps its size: %s', async (inside, after, guesses) => {
+  const { loops } = await checkLoops(
+    'f90',
+    `
+    subroutine work(b)
+      real :: b(100)
+      real, allocatable :: t(:)
+      allocate(t(2))
+      do j = 1, 100 ! parallel
+        ${inside}; b(j) = t(1)
+      end do
+      ${after}
+    end subroutine`,
+  );
+  expect(loops[0].reason.includes('guess: the loop leaves `t` with the size that it had')).toBe(guesses);
+});

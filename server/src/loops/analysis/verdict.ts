@@ -27,7 +27,9 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
   for (const { name } of during(loop.trace.trustedCalls, loop)) findings.assumptions.add(`pure(${name})`);
   const { verdict, reason } = decide(findings, dependences[0]);
   const isFree = verdict === 'parallel' || verdict === 'conditional';
-  const guesses = isFree ? [...new Set(during(loop.trace.guesses, loop).map(({ text }) => text))] : [];
+  const guesses = isFree
+    ? [...new Set([...during(loop.trace.guesses, loop).map(({ text }) => text), ...findings.guesses])]
+    : [];
   return {
     depth: loop.depth,
     index: loop.index && !loop.index.base.variable?.synthetic ? loop.index.base.name : null,

@@ -35,6 +35,8 @@ export interface Loop {
   unreadable?: string;
   /** Why no directive may be put on this loop as it is written (inside a macro, not in canonical form), if so. */
   directiveObstacle?: string;
+  /** The ids of the variables to which, or to a part of which, its own statements may give another size. */
+  resizes?: string[];
 }
 
 /** Bounds and step are evaluated once, and `index` is set afresh for each iteration. */

@@ -59,6 +59,8 @@ export class Findings {
   readonly assumptions = new Set<string>();
   /** Sentences that cite what other functions contribute. */
   readonly grounds = new Set<string>();
+  /** What the clauses take for granted, worded as a `guess` expression's text. */
+  readonly guesses = new Set<string>();
   /** Why the verdict cannot be better than `unknown`. */
   readonly doubts: string[] = [];
   readonly clauses: Clauses = {

@@ -39,7 +39,7 @@ export function keepsAddress({ loop, accesses }: Findings, { escapedAt, variable
   return variable!.addressable !== false && escapedAt < loop.end && accesses.some(storesPointer);
 }
 
-/** Whether later code may need the size that the loop gives. An allocatable that was set before is taken to keep its size. */
+/** Whether later code may need the size that the loop gives. For an allocatable that was set before, see `mayLoseItsSize`. */
 function leavesItsSize({ loop }: Findings, base: Base, accesses: Access[]): boolean {
   const { resizable, storage } = base.variable!;
   const all = accessesTo(loop.trace, base);
@@ -52,6 +52,19 @@ function leavesItsSize({ loop }: Findings, base: Base, accesses: Access[]): bool
     );
   // A loop whose last act is to set all of it has deallocated it.
   return storage === 'local' && all[0].time > loop.start && !setsSize(accesses.at(-1)!);
+}
+
+/** Whether the loop may give a copy of an allocatable another size, while other code goes on to use the original. */
+export function mayLoseItsSize({ loop }: Findings, base: Base, accesses: Access[]): boolean {
+  const { id, resizable, storage } = base.variable!;
+  if (resizable !== 'allocatable' || !loop.node.resizes?.includes(id)) return false;
+  const all = accessesTo(loop.trace, base);
+  // It comes to the loop unallocated, and `leavesItsSize` has found that it leaves so or is not used again.
+  if (storage === 'local' && all[0] === accesses[0]) return false;
+  const others = all.filter(({ time }) => time > loop.end || (time > loop.nest[0].start && time < loop.start));
+  // What one last write leaves, as DEALLOCATE is, nothing reads.
+  const isReleased = others.length === 1 && others[0].isWrite && others[0].location.path.length === 0;
+  return storage !== 'local' || (others.length > 0 && !isReleased);
 }
 
 /** Whether a static variable that callees name, and that no clause can therefore reach, may be `threadprivate`. */

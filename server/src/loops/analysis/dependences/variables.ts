@@ -5,7 +5,7 @@ import { collisionsWith, exposedReads, possibleCollision } from './collision';
 import { outlivesView, readAfter } from './coverage';
 import type { Findings } from './findings';
 import { arrayReduction, isNamedIn, scalarReduction } from './reductions';
-import { keepsAddress, mayBeThreadPrivate, scratchClauses } from './scratch';
+import { keepsAddress, mayLoseItsSize, mayBeThreadPrivate, scratchClauses } from './scratch';
 import { Example } from './witness';
 
 /** Finds the clause that frees the loop of a variable that it writes, or the dependence. False: judge it as memory. */
@@ -27,6 +27,8 @@ export function judgeVariable(findings: Findings, base: Base, accesses: Access[]
   if (isNamed) {
     const needed = scratchClauses(findings, base, accesses);
     for (const clause of needed ?? []) clauses[clause].push(base.name);
+    if (needed && mayLoseItsSize(findings, base, accesses))
+      findings.guesses.add(`the loop leaves \`${base.name}\` with the size that it had`);
     return needed !== undefined;
   }
   // A pointer that was made before the loop would still lead to the first thread's copy.

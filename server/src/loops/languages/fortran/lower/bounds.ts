@@ -142,5 +142,9 @@ export function changeShape(context: Context, { entity, holder }: Data): Express
   const shape = holder && shapeBeside(holder);
   context.reshaped.push(entity);
   context.reshapedInLoops.delete(entity);
+  let whole = holder;
+  while (whole?.kind === 'field' || whole?.kind === 'element')
+    whole = whole.kind === 'field' ? whole.record : whole.array;
+  if (whole?.kind === 'variable') context.resized.push(whole.variable.id);
   return shape ? [assign(shape, unfollowed(WHOLE, shape.span))] : [];
 }

@@ -62,6 +62,8 @@ export class Context {
   readonly reshaped: (Entity | undefined)[] = [];
   /** The arrays whose present shape may come from a loop that has ended. */
   readonly reshapedInLoops = new Set<Entity>();
+  /** The ids of the variables that hold those in `reshaped`, in order. */
+  readonly resized: string[] = [];
   regions = 0;
   /** How many loops and OpenMP regions are open. */
   repetitions = 0;

@@ -78,7 +78,8 @@ export function lowerDo(flow: Flow, opener: SourceStatement, governing?: Directi
     const statements = context.within(scope, undefined, () => lowerBody(flow, construct));
     context.indices.length -= indices.length;
     closeLoop(context, marks);
-    const common = { ...outline(context, opener), directiveObstacle: plan?.obstacle ?? obstacle };
+    const resizes = [...new Set(context.resized.slice(marks.resized))];
+    const common = { ...outline(context, opener), directiveObstacle: plan?.obstacle ?? obstacle, resizes };
     common.span = { start: common.keyword.start, end: context.span(flow.statements[flow.at - 1].span).end };
     const body = [...preamble, ...(mask ? [when(mask, statements, common.headerSpan)] : statements)];
     const [loop] = headers.reduceRight((inner, { header, span }, at): Statement[] => {
@@ -257,10 +258,10 @@ function planConcurrent(context: Context, cursor: Cursor): Plan {
   return { ...plan, directive: { dialect: 'do-concurrent', constructs: ['parallel', 'for'], clauses, span } };
 }
 
-type Marks = Record<'reshaped' | 'inquiries', number>;
+type Marks = Record<'reshaped' | 'resized' | 'inquiries', number>;
 
-function marksOf({ reshaped, inquiries }: Context): Marks {
-  return { reshaped: reshaped.length, inquiries: inquiries.length };
+function marksOf({ reshaped, resized, inquiries }: Context): Marks {
+  return { reshaped: reshaped.length, resized: resized.length, inquiries: inquiries.length };
 }
 
 /** Takes back what was assumed of the loop's earlier statements, now that its later ones are known. */
