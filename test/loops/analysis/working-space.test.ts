@@ -285,3 +285,31 @@ test.each([
   );
   expect(loops[0].reason.includes('guess: the loop leaves `t` with the size that it had')).toBe(guesses);
 });
+
+test.each([
+  ['W(int n = 0) {}', 'parallel: private w'],
+  ['W(int) {}', 'parallel: firstprivate w'],
+  ['W() = delete; W(int) {}', 'parallel: firstprivate w'],
+  ['W(int) {} Sized part{1}; W() = default;', 'parallel: private w'],
+  ['W(int) : part(1) {} Sized part; W() = default;', 'parallel: firstprivate w'],
+  ['W() {} W(int) {} W(const W &) = delete;', 'parallel: private w'],
+  ['W(int) {} W(const W &) = delete;', 'carried'],
+  ['W(int) {} W(W &&) = default;', 'carried'],
+  ['W(int) {} private: W(const W &);', 'carried'],
+  ['W(int) {} std::unique_ptr<int> owned;', 'carried'],
+  ['W(int) {} std::mutex lock;', 'carried'],
+])('a clause needs its constructor: with `%s` the loop is %s', (members, expected) =>
+  checkLoops(
+    'cpp',
+    `
+    #include <memory>
+    #include <mutex>
+    struct Sized { Sized(int) {} };
+    struct W { double v[2]; ${members} };
+    double b[100];
+    void f() {
+      W w(1);
+      for (int j = 0; j < 100; j++) { w.v[0] = j; b[j] = w.v[0]; } // ${expected}
+    }`,
+  ),
+);

@@ -71,6 +71,8 @@ export interface Variable {
    * copy of a C++ `container` is empty too, while that of a Fortran `allocatable` has the original's size.
    */
   resizable?: 'container' | 'allocatable';
+  /** Its class lacks the constructor that these clauses call: the default one, or the one that copies. */
+  unconstructible?: ('private' | 'firstprivate')[];
   /** Code after a loop asks for the size that the loop may have given it, which no access shows. */
   sizeIsResult?: boolean;
   /** Its type is a guess, on which every loop that uses it rests. Worded as a `guess` expression's text. */

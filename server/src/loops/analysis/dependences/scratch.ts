@@ -14,7 +14,7 @@ export function scratchClauses(
 ): ('private' | 'firstprivate' | 'lastprivate')[] | undefined {
   const { model, loop } = findings;
   const use = scratchUse(findings, accesses);
-  const { id, storage, resizable, sizeIsResult, clauseObstacle } = base.variable!;
+  const { id, storage, resizable, sizeIsResult, clauseObstacle, unconstructible = [] } = base.variable!;
   if (!use || storage === 'reference' || sizeIsResult || leavesItsSize(findings, base, accesses)) return undefined;
   const { readsInitial } = use;
   const outlives = outlivesView(model, base);
@@ -24,8 +24,11 @@ export function scratchClauses(
     (!outlives || isStatic) &&
     !readAfter(model, base, loop, readsInitial) &&
     (!outlives || model.isDeadOutside(base))
-  )
-    return [readsInitial || resizable === 'container' ? 'firstprivate' : 'private'];
+  ) {
+    const needsOriginal = readsInitial || resizable === 'container' || unconstructible.includes('private');
+    const clause = needsOriginal ? 'firstprivate' : 'private';
+    return unconstructible.includes(clause) ? undefined : [clause];
+  }
   if (clauseObstacle || isResult(findings, base) || keepsAddress(findings, base)) return undefined;
   if (outlives && (isStatic ? model.isReadOutside(base) : id === model.routine.result?.id)) return undefined;
   // Every iteration writes the same elements. So the last one's copy, begun from the original, ends as the original would.

@@ -78,8 +78,10 @@ export interface FunctionEntity {
   virtual: boolean;
   /** No other file can call it. */
   internal: boolean;
-  /** `= default`. */
+  /** `= default` or `= delete`. */
   defaulted: boolean;
+  /** It is deleted, or is a constructor that is private. */
+  barred?: boolean;
   definition?: Definition;
   template?: {
     parameters: TemplateParameter[];

@@ -354,6 +354,9 @@ export function declareFunction(
     defaulted:
       node.children.some((each) => /^(?:default|delete)_method_clause$/.test(each.type)) ||
       (node.type === 'declaration' && /^(?:default|delete)$/.test(context.unit.tokens[node.last - 1]?.text)),
+    barred:
+      node.children.some((each) => each.type === 'delete_method_clause') ||
+      (node.type === 'declaration' && context.unit.tokens[node.last - 1]?.text === 'delete'),
     template: options.template,
   };
   const isDefinition =

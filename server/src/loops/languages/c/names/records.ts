@@ -1,5 +1,14 @@
 import type { Context } from '../model/context';
-import { Scope, type Entity, type Field, type RecordType, type VariableEntity } from '../model/scope';
+import {
+  CONSTRUCTOR,
+  overloadsOf,
+  Scope,
+  type Entity,
+  type Field,
+  type FunctionEntity,
+  type RecordType,
+  type VariableEntity,
+} from '../model/scope';
 import { C_INT, irType, LONG, unknownType, type CType } from '../model/types';
 import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
 import { constantOf } from './constants';
@@ -63,7 +72,14 @@ export function readMembers(context: Context, node: Node, record: RecordType): v
     record.scope.names.set(record.name, { kind: 'type', type: { kind: 'record', record } });
   const body = child(node, 'body')!;
   context.within(record.scope, () => {
-    for (const member of namedChildren(body)) declare(context, member);
+    const constructors = (): FunctionEntity[] => overloadsOf(record.scope.names.get(CONSTRUCTOR));
+    let isPrivate = node.type === 'class_specifier';
+    for (const member of namedChildren(body)) {
+      if (member.type === 'access_specifier') isPrivate = context.unit.tokens[member.first].text === 'private';
+      const known = constructors().length;
+      declare(context, member);
+      if (isPrivate) for (const added of constructors().slice(known)) added.barred = true;
+    }
     context.env.lowering.markThreadPrivate(context, body);
   });
   if (hasAttribute(context, { ...node, last: node.last + 1 }, 'may_alias'))
