@@ -161,3 +161,18 @@ end
 `,
   });
 });
+
+test('a file that includes a source file may call its static functions', async () => {
+  const project = new MemoryProject({
+    'src/shift.c': `static void shift(double *a, double *b) { for (int i = 0; i < 99; i++) a[i] = b[i]; }
+      double x[100], y[100];
+      void run(void) { shift(x, y); }`,
+    'tests/check.c': MAIN,
+  });
+  const verdict = async () => (await project.analyse('src/shift.c')).report.loops[0].verdict;
+  expect(await verdict()).toBe('parallel');
+  project.write('tests/check.c', '#include "../src/shift.c"\nint main(void) { shift(x + 1, x); }');
+  expect(await verdict()).toBe('conditional');
+  project.write('tests/check.c', MAIN);
+  expect(await verdict()).toBe('parallel');
+});

@@ -55,8 +55,8 @@ export function mayRunMissingCode({ problems, routines, semantics }: Program): b
   );
 }
 
-/** Links a file by itself. */
-export function fileLinker(program: Program): Linker {
+/** Links a file by itself. If another file includes it, that one may use all that is private to it. */
+export function fileLinker(program: Program, isIncluded = (): boolean => false): Linker {
   const definitions = new Map(program.routines.map(({ routine }) => [routine.id, routine]));
   const all = program.routines.flatMap(
     ({ routine, instances }) => instances?.each.map((one) => one.routine) ?? [routine],
@@ -65,18 +65,18 @@ export function fileLinker(program: Program): Linker {
     definitionOf: (callee) => definitions.get(callee),
     callersOf: ({ id, allCallsInView = false }) => ({
       routines: all.filter((routine) => outlineOf(routine).callees.has(id)),
-      isComplete: allCallsInView,
+      isComplete: allCallsInView && !isIncluded(),
     }),
     usersOf: ({ id, name, internal }) => ({
       routines: all.filter((routine) => outlineOf(routine).statics.has(id)),
-      isComplete: internal === true && program.unfollowedNames?.includes(name) === false,
+      isComplete: internal === true && program.unfollowedNames?.includes(name) === false && !isIncluded(),
     }),
     scope() {
       const unfollowed = new Set(program.unfollowedNames);
-      const isOpen = !program.unfollowedNames || mayRunMissingCode(program);
+      const isOpen = !program.unfollowedNames || mayRunMissingCode(program) || isIncluded();
       return {
         routines: all,
-        isCalledUnseen: (routine) => !routine.allCallsInView || isMain(routine),
+        isCalledUnseen: (routine) => !routine.allCallsInView || isMain(routine) || isIncluded(),
         isUsedUnseen: ({ name, internal }) =>
           isOpen || !internal || unfollowed.has(name) || unfollowed.has(name.toLowerCase()),
       };

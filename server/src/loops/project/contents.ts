@@ -10,6 +10,8 @@ export interface Contents {
   modules: string[];
   /** What it may need from other files: each name before a `(` or after CALL, and `module m` for each USE. */
   needs: string[];
+  /** The names, without folders, of the files that it includes, in C. */
+  includes?: string[];
   /** It has `main` or PROGRAM, so it shares a program with no other file that has one. */
   hasMain: boolean;
 }
@@ -24,6 +26,7 @@ export function contentsOf(family: Family, text: string): Contents {
 }
 
 const C_COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;
+const C_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n]+)/gm;
 /** What follows the parameters of a definition: its body, initialisers, a result type, a qualifier or K&R declarations. */
 const AFTER_PARAMETERS = /\s*(?:[{:\w]|->)/y;
 
@@ -42,7 +45,8 @@ function cContents(text: string): Contents {
       if (AFTER_PARAMETERS.test(code)) functions.add(name);
     }
   }
-  return { functions: [...functions], modules: [], needs: [...needs], hasMain: functions.has('main') };
+  const includes = Array.from(text.matchAll(C_INCLUDE), ([, file]) => file);
+  return { functions: [...functions], modules: [], needs: [...needs], includes, hasMain: functions.has('main') };
 }
 
 /** A line that starts with `c` and a blank may be a statement in free form, so only `*` and `!` surely start comments. */

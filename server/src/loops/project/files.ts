@@ -26,6 +26,8 @@ export const isWithin = (path: string, place: string): boolean => path === place
 export const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
 /** Stands, among the names that a result rests on, for the files that need this one. */
 export const needFor = (name: string): string => `need ${name}`;
+/** Stands, among those names, for the files that include one that is called like this one. */
+export const inclusionOf = (path: string): string => `include ${path.slice(path.lastIndexOf('/') + 1)}`;
 const familyOfPath = (path: string): Family | undefined => familyOf(languageOfPath(path));
 const NOTHING: Contents = { functions: [], modules: [], needs: [], hasMain: false };
 const MAIN = 'main program';
@@ -68,6 +70,12 @@ export class ProjectFiles {
   /** The files that may define a function, in groups that are equally near, the nearest first. */
   mayDefine(name: string, family: Family, fromPath: string): Iterable<string[]> {
     return this.outwards(name, family, fromPath, [this.tree.members()]);
+  }
+
+  /** Whether any file includes one of this name. */
+  mayBeIncluded(path: string): boolean {
+    for (const ring of this.mayDefine(inclusionOf(path), 'c', path)) if (ring.length > 0) return true;
+    return false;
   }
 
   languagesOf(family: Family): LoopLanguage[] {
@@ -174,8 +182,13 @@ export class ProjectFiles {
   }
 }
 
-function definedIn({ functions, modules, hasMain }: Contents): string[] {
-  return [...functions, ...modules.map((name) => `module ${name}`), ...(hasMain ? [MAIN] : [])];
+function definedIn({ functions, modules, includes = [], hasMain }: Contents): string[] {
+  return [
+    ...functions,
+    ...modules.map((name) => `module ${name}`),
+    ...includes.map(inclusionOf),
+    ...(hasMain ? [MAIN] : []),
+  ];
 }
 
 function differing(before: string[], after: string[]): string[] {

@@ -10,7 +10,7 @@ import {
 } from '../analysis';
 import { isMain, type Program, type Routine, type Variable } from '../ir';
 import type { Family } from './contents';
-import { distance, folderOf, needFor, type ProjectFiles, stemOf } from './files';
+import { distance, folderOf, inclusionOf, needFor, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
 
 /** A larger program is not read whole for the sake of one file, so nothing is drawn from its callers. */
@@ -132,6 +132,7 @@ export class ProjectLinker implements Linker {
     const isClean = ({ program }: Unit): boolean =>
       program.problems.every(({ kind }) => kind === 'missing-file') && !mayRunMissingCode(program);
     if (!units.every((unit): unit is Unit => unit !== undefined && isClean(unit))) return undefined;
+    if (units.some((unit) => this.isIncluded(unit))) return undefined;
     const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
     const called = units.flatMap(({ program }) => [...calleesIn(program)]);
     return called.every((id) => defined.has(id) || !isExternal(id)) ? units : undefined;
@@ -197,9 +198,20 @@ export class ProjectLinker implements Linker {
     return this.units.get(path);
   }
 
+  /** A test or a unity build may include a source file, and so use what is `static` in it. */
+  private isIncluded({ path }: Unit): boolean {
+    if (this.family !== 'c' || isHeader(path)) return false;
+    this.reads.names.add(inclusionOf(path));
+    return this.files.mayBeIncluded(path);
+  }
+
   private adopt(unit: Unit): void {
     this.units.set(unit.path, unit);
-    this.linkers.set(unit, fileLinker(unit.program));
+    let isIncluded: boolean | undefined;
+    this.linkers.set(
+      unit,
+      fileLinker(unit.program, () => (isIncluded ??= this.isIncluded(unit))),
+    );
     for (const { routine } of unit.program.routines) if (!this.homes.has(routine)) this.homes.set(routine, unit);
   }
 }
