@@ -32,16 +32,23 @@ async function hoversDuring(work: Promise<unknown>, file: OpenDocument, word: st
   return times;
 }
 
-/** Each keystroke changes a subscript inside a loop, at places spread over the file, and is then taken back. */
+/**
+ * Each keystroke changes a subscript inside a loop, at places spread over the file, and is then taken back. It is
+ * timed until the hints `here`, in its own function, and until `all` of the file's.
+ */
 async function type(file: OpenDocument) {
   const text = file.model.getText();
   const places = [...text.matchAll(/^[ \t]*for \(.*\{\n[^{}]*?\w\[\w+(?=\])/gm)].map(
     (found) => found.index + found[0].length,
   );
-  const times = [];
+  const times: { here: number; all: number }[] = [];
   for (let stroke = 0; stroke < KEYSTROKES && places.length > 0; stroke++) {
     const at = places[Math.floor((stroke * places.length) / KEYSTROKES)];
-    times.push(await timed(() => (file.edit(at, at, '+1'), judged(file))));
+    const start = file.model.positionAt(at);
+    const here = await timed(
+      () => (file.edit(at, at, '+1'), file.request('inlayHint', { range: { start, end: start } })),
+    );
+    times.push({ here, all: here + (await timed(() => judged(file))) });
     file.edit(at, at + 2, '');
     await judged(file);
   }
@@ -57,10 +64,15 @@ async function session(files: Record<string, string>, isTyped: boolean) {
   const opening = judged(file).then(() => performance.now() - begin);
   const hovers = await hoversDuring(opening, file, /\bfor \(|\bDO \d/.exec(text)![0]);
   const keys = isTyped ? await type(file) : [];
+  const [here, all] = [keys.map((key) => key.here), keys.map((key) => key.all)];
   const row = {
     lines: file.model.lineCount,
     'cold, s': seconds(await opening),
-    ...(isTyped && { 'keystroke, median ms': quantile(keys, 0.5), 'keystroke, 90%': quantile(keys, 0.9) }),
+    ...(isTyped && {
+      'keystroke, median ms': quantile(all, 0.5),
+      'keystroke, 90%': quantile(all, 0.9),
+      'its function, median': quantile(here, 0.5),
+    }),
     'hover meanwhile, 95% ms': quantile(hovers, 0.95),
     MB: peakMegabytes(client),
   };

@@ -1,5 +1,5 @@
 // The loop analysis of an editor's open documents. It lives in a worker, so that the server can always answer.
-import { absolutePath, DiskCache, limitHeapGrowth, NodeHost } from '../host';
+import { absolutePath, DiskCache, limitHeapGrowth, limitInlining, NodeHost } from '../host';
 import {
   type Analysis,
   familyOf,
@@ -80,6 +80,7 @@ export class LoopSession {
 
   constructor() {
     limitHeapGrowth();
+    limitInlining();
   }
 
   /** Gives the documents that the news puts out of date, other than by their own edits. */

@@ -96,7 +96,7 @@ export class StatedFacts {
   /** Its value, if it has one that the loop keeps. */
   private variable(name: string, loop: LoopInstance): Polynomial[] {
     const [, value] =
-      [...loop.fixedValues].findLast(([base]) => base.madeAt < loop.start && this.isSameName(base.name, name)) ?? [];
+      [...loop.fixedValues()].findLast(([base]) => base.madeAt < loop.start && this.isSameName(base.name, name)) ?? [];
     return value && !isPointer(value) && this.model.symbols.depthOf(value) < loop.depth ? [value] : [];
   }
 }

@@ -95,7 +95,7 @@ function sectionOf(findings: Findings, accesses: Access[]): string | undefined {
       !callee &&
       findings.nameOf(access) === name &&
       !guardsBelow(loop.bodyGuard, guard).some(({ isBranch }) => isBranch);
-    const isUnmoved = [...loop.fixedValues].some(
+    const isUnmoved = [...loop.fixedValues()].some(
       ([base, value]) =>
         base.name === name &&
         isPointer(value) &&

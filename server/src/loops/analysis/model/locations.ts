@@ -142,8 +142,22 @@ export function withIndices(location: Location, indices: readonly Polynomial[]):
 export function mapSteps(path: readonly Step[], change: (value: Polynomial) => Polynomial): Step[] {
   return path.map((step) => {
     if (step.kind !== 'index') return step;
-    const [extent, word, signed] = [step.extent, step.word, step.signed].map((value) => value && change(value));
-    return { ...step, index: change(step.index), lower: change(step.lower), extent, word, signed };
+    const { kind, checked, loose, movable } = step;
+    const extent = step.extent && change(step.extent);
+    const word = step.word && change(step.word);
+    const signed = step.signed && change(step.signed);
+    // Spelt out, as in `withPath`.
+    return {
+      kind,
+      index: change(step.index),
+      lower: change(step.lower),
+      extent,
+      checked,
+      loose,
+      movable,
+      word,
+      signed,
+    };
   });
 }
 
@@ -153,7 +167,9 @@ export function reachOf(location: Location): Location {
   const start = objectLength(location);
   const firstIndex = location.path.findLastIndex((step, at) => at < start || step.kind !== 'index') + 1;
   const approximate = location.approximate || firstIndex < location.path.length;
-  return { ...location, path: location.path.slice(0, firstIndex), approximate };
+  const reach = withPath(location, location.path.slice(0, firstIndex));
+  reach.approximate = approximate;
+  return reach;
 }
 
 /** The location as a callee's access to it is named in messages: `s->atoms->f`. */

@@ -85,7 +85,7 @@ export interface LoopInstance {
   /** The values on entry of the scalars that it changes. */
   initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */
-  fixedValues: ReadonlyMap<Base, Value>;
+  fixedValues: () => ReadonlyMap<Base, Value>;
   /** What the walk presumed anywhere in its nest. */
   presumed: ReadonlyMap<string, PresumedApart>;
   exits: Exit[];

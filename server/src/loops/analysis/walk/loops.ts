@@ -174,9 +174,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     bodyGuard: state.guard,
     endGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
-    get fixedValues() {
-      return new Map([...lastValues].filter(([base]) => !changing.includes(base)));
-    },
+    fixedValues: () => new Map([...lastValues].filter(([base]) => !changing.includes(base))),
     presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,

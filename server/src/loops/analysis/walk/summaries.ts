@@ -14,6 +14,7 @@ import {
   reachOf,
   type Step,
   type Value,
+  withPath,
 } from '../model/locations';
 import type { Summary, SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol } from '../model/summary';
 import { branch, jump } from './paths';
@@ -87,7 +88,7 @@ class Binding {
     return contentsAt(this.walk, { place: { type, span: this.span }, targets, constraint: TRUE, sections: [] });
   }
 
-  targets({ root, path, ...marks }: SummaryPlace): Pointer {
+  targets({ root, path, approximate, synchronised, unwrittenIf }: SummaryPlace): Pointer {
     const { walk } = this;
     let targets = 'pointer' in root ? targetsOf(walk, this.value(root.pointer)) : only(walk.locate(root.variable));
     if ('variable' in root && root.effect) targets[0].location.base.effect = root.effect;
@@ -108,11 +109,14 @@ class Binding {
       isPointedAt = step.kind === 'follow';
     }
     // A path that ends at a pointer, or at an array parameter, stands for all of the array there.
-    const isWhole = isPointedAt || (path.length === 0 && 'variable' in root && marks.approximate);
+    const isWhole = isPointedAt || (path.length === 0 && 'variable' in root && approximate);
     return targets.map(({ when, location }) => {
       const reached = isWhole ? reachOf(location) : location;
-      const approximate = reached.approximate || (marks.approximate && !isRegister(reached)) || undefined;
-      return { when, location: { ...reached, ...marks, approximate } };
+      const marked = withPath(reached, reached.path);
+      marked.synchronised = synchronised;
+      marked.unwrittenIf = unwrittenIf;
+      marked.approximate = reached.approximate || (approximate && !isRegister(reached)) || undefined;
+      return { when, location: marked };
     });
   }
 
@@ -138,7 +142,7 @@ class Binding {
     const condition = and(...parts.filter((part) => !isOnSections(part)));
     return {
       place: { type, span: this.span },
-      targets: this.targets(place).map((target) => ({ ...target, when: and(target.when, condition) })),
+      targets: this.targets(place).map(({ when: own, location }) => ({ when: and(own, condition), location })),
       constraint: and(...parts.filter(isOnSections)),
       sections: sections.map(({ counter, first, last }) => ({
         counter: this.number(counter),

@@ -137,7 +137,7 @@ function anchorOf({ pair: { fork, depth, model }, source, sink }: Suspects): Loo
     bodyGuard: guard,
     endGuard: guard,
     initialValues: new Map(),
-    fixedValues: new Map(),
+    fixedValues: () => new Map(),
     presumed: new Map(),
     exits: [],
     start,
