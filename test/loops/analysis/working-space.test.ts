@@ -313,3 +313,28 @@ test.each([
     }`,
   ),
 );
+
+test('a pointer that outlives the loop must not be left pointing into a copy', () =>
+  checkLoops(
+    'c',
+    `
+    double b[100], *kept;
+    double array(int k) {
+      double t[2], *p = b;
+      for (int j = 0; j < 100; j++) { t[0] = j; t[1] = j; b[j] = t[0]; p = t; } // carried
+      return p[k];
+    }
+    double scalar(void) {
+      double x, *p = b;
+      for (int j = 0; j < 100; j++) { x = j; b[j] = x; p = &x; } // carried
+      return *p;
+    }
+    void global(void) {
+      static double t[2];
+      for (int j = 0; j < 100; j++) { t[0] = j; b[j] = t[0]; kept = &t[1]; } // carried
+    }
+    void dying(void) {
+      double t[2], *p;
+      for (int j = 0; j < 100; j++) { p = t; p[0] = j; b[j] = t[0]; } // parallel: private p
+    }`,
+  ));

@@ -1,4 +1,6 @@
 // Arrays and records that each iteration uses as working space, so that a copy for each thread frees the loop.
+import type { Place } from '../../ir';
+import { visit } from '../../ir/traverse';
 import { and, atLeast, less, polynomialsOf, TRUE } from '../../math/formula';
 import { type Base, indicesOf } from '../model/locations';
 import { type Access, nestOf } from '../model/routine-model';
@@ -16,6 +18,7 @@ export function scratchClauses(
   const use = scratchUse(findings, accesses);
   const { id, storage, resizable, sizeIsResult, clauseObstacle, unconstructible = [] } = base.variable!;
   if (!use || storage === 'reference' || sizeIsResult || leavesItsSize(findings, base, accesses)) return undefined;
+  if (leavesPointerTo(findings, base)) return undefined;
   const { readsInitial } = use;
   const outlives = outlivesView(model, base);
   const isStatic = storage === 'static';
@@ -40,6 +43,25 @@ export function keepsAddress({ loop, accesses }: Findings, { escapedAt, variable
   const storesPointer = ({ isWrite, type, location }: Access): boolean =>
     isWrite && type.kind === 'pointer' && location.path.length > 0;
   return variable!.addressable !== false && escapedAt < loop.end && accesses.some(storesPointer);
+}
+
+/** Whether the loop takes the variable's address, and sets a pointer variable that is read afterwards. */
+export function leavesPointerTo({ model, loop, accesses }: Findings, { variable }: Base): boolean {
+  const pointers = new Set(
+    accesses.flatMap(({ isWrite, type, location: { base, path } }) =>
+      isWrite && type.kind === 'pointer' && path.length === 0 && base.madeAt < loop.start && !loop.inductions.has(base)
+        ? base
+        : [],
+    ),
+  );
+  if (pointers.size === 0 || variable!.addressable === false) return false;
+  const isPart = (place: Place): boolean =>
+    place.kind === 'variable'
+      ? place.variable.id === variable!.id
+      : place.kind !== 'pointee' && isPart(place.kind === 'field' ? place.record : place.array);
+  let isTaken = false;
+  visit(loop.node.body, { expression: (part) => void (isTaken ||= part.kind === 'address' && isPart(part.place)) });
+  return isTaken && [...pointers].some((base) => outlivesView(model, base) || readAfter(model, base, loop, false));
 }
 
 /** Whether later code may need the size that the loop gives. For an allocatable that was set before, see `mayLoseItsSize`. */

@@ -5,7 +5,7 @@ import { collisionsWith, exposedReads, possibleCollision } from './collision';
 import { outlivesView, readAfter } from './coverage';
 import type { Findings } from './findings';
 import { arrayReduction, isNamedIn, scalarReduction } from './reductions';
-import { keepsAddress, mayLoseItsSize, mayBeThreadPrivate, scratchClauses } from './scratch';
+import { keepsAddress, leavesPointerTo, mayLoseItsSize, mayBeThreadPrivate, scratchClauses } from './scratch';
 import { Example } from './witness';
 
 /** Finds the clause that frees the loop of a variable that it writes, or the dependence. False: judge it as memory. */
@@ -67,6 +67,7 @@ function judgeScalar(findings: Findings, base: Base, accesses: Access[]): void {
   const [unset] = exposedReads(findings, [atEnd], writes);
   if (
     keepsAddress(findings, base) ||
+    leavesPointerTo(findings, base) ||
     (unset && writes.some((write) => collisionsWith(findings, write, unset).length > 0))
   ) {
     // With one writer at most, sharing it is right.
