@@ -152,7 +152,7 @@ export const C_CASES = {
   ),
   'the address of a copy must not outlive the loop': f(`
    long t, *p = a;
-   for (int i = 0; i < 8; i++) { t = a[i]; p = &t; b[i] = t; } // not fixed: address of \`t\`
+   for (int i = 0; i < 8; i++) { t = a[i]; p = &t; b[i] = t; }
    return p == &t;`),
   'nothing nests, be it through a call': f(
     `

@@ -105,3 +105,13 @@ test.each([
 ])('an error in a loop of %s is still seen', async (path, text, reason) => {
   expect(await fixAll(path, text)).toMatchObject({ text, notes: [{ message: expect.stringMatching(reason) }] });
 });
+
+test.each([
+  ['integer i, j, n', 'min(jj + 31, n)'],
+  ['integer(8) i, j\ninteger n', 'min(jj + 31, int(n, kind(jj + 31)))'],
+  ['integer i, j\ninteger(8) n', 'min(jj + 31, int(n, kind(jj + 31)))'],
+  ['integer i, j\ninteger(8), parameter :: n = 2000', 'min(jj + 31, int(n, kind(jj + 31)))'],
+])('`min` gets integers of one kind after `%s`', async (declarations, expected) => {
+  const text = `subroutine f${declarations.includes('parameter') ? '' : '(n)'}\n${declarations}\n${ARRAYS}\n${transpose().replaceAll('2000', 'n')}\nend\n`;
+  expect(await restructured('a.f90', text)).toContain(expected);
+});

@@ -21,6 +21,8 @@ export interface Routine {
   isMain?: boolean;
   /** The intrinsics that a fix may write, and whose names its scope gives to something else. */
   hiddenIntrinsics?: string[];
+  /** It may use integers of more than one kind, which Fortran's `min`, `max` and `mod` do not take together. */
+  hasIntegerKinds?: boolean;
   /** Large arrays that a serial build keeps in static memory, and an OpenMP build on the stack. */
   largeLocals?: LargeLocal[];
   /** Its length in the text. */

@@ -92,6 +92,8 @@ export interface WrittenLoop {
   routine: Span;
   /** The intrinsics whose names mean something else in that function. */
   hiddenIntrinsics?: string[];
+  /** See `Routine.hasIntegerKinds`. */
+  hasIntegerKinds?: boolean;
   /** Whether it is inside a construct, whose threads would share a variable that is declared further out. */
   isInConstruct?: boolean;
 }

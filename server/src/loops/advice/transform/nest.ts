@@ -40,7 +40,8 @@ export class Nest {
 
   get writer(): CodeWriter {
     const { editor, written, routine, instance } = this.loop;
-    const place = { hiddenIntrinsics: routine.ir.hiddenIntrinsics, isInConstruct: instance.region !== null };
+    const { hiddenIntrinsics, hasIntegerKinds } = routine.ir;
+    const place = { hiddenIntrinsics, hasIntegerKinds, isInConstruct: instance.region !== null };
     return (this.knownWriter ??= editor.loops.writerFor({ ...written, ...place }));
   }
 

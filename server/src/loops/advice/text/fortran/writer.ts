@@ -107,15 +107,21 @@ export class FortranWriter implements CodeWriter {
   }
 
   minimum(first: string, second: string): string {
-    return this.intrinsic('min', [first, second]);
+    return this.intrinsic('min', this.ofOneKind(first, second));
   }
 
   maximum(first: string, second: string): string {
-    return this.intrinsic('max', [first, second]);
+    return this.intrinsic('max', this.ofOneKind(first, second));
   }
 
   remainder(dividend: string, divisor: number): string {
-    return this.intrinsic('mod', [dividend.replace(/^\((.*)\)$/, '$1'), `${divisor}`]);
+    return this.intrinsic('mod', this.ofOneKind(dividend.replace(/^\((.*)\)$/, '$1'), `${divisor}`));
+  }
+
+  /** The standard lets `min`, `max` and `mod` take only integers of one kind. */
+  private ofOneKind(first: string, second: string): string[] {
+    const mayDiffer = this.old.hasIntegerKinds || /\b\d+_\w|\bkind\s*=/i.test(`${first} ${second}`);
+    return [first, mayDiffer ? this.intrinsic('int', [second, this.intrinsic('kind', [first])]) : second];
   }
 
   /** The brackets stay in a file with a preprocessor, where `a(k, j)` may be a macro. */

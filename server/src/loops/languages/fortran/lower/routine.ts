@@ -11,7 +11,7 @@ import {
 } from '../../../ir';
 import { constantOf } from '../names/constants';
 import { isDeclaration, namedInDeclarations } from '../names/declarations';
-import { type Entity, typeOf } from '../names/entities';
+import { type Entity, lineageOf, typeOf } from '../names/entities';
 import type { Workspace } from '../names/workspace';
 import type { Unit } from '../syntax/units';
 import { defineStatementFunction } from './assignments';
@@ -24,7 +24,7 @@ import { linkageOf } from './linkage';
 import { exposePointers } from './pointers';
 import { hiddenParametersOf, hiddenVariable, storageOf } from './variables';
 
-const WRITTEN_INTRINSICS = ['kind', 'max', 'min', 'mod'];
+const WRITTEN_INTRINSICS = ['int', 'kind', 'max', 'min', 'mod'];
 
 export const originOf = ({ first }: Unit): number => first.line.start;
 
@@ -61,9 +61,23 @@ export function lowerRoutine(workspace: Workspace, unit: Unit, notes: Notes): Ro
     linkage: linkageOf(scope),
     largeLocals: largeLocalsOf(context),
     hiddenIntrinsics: WRITTEN_INTRINSICS.filter((name) => scope.lookup(name)?.attributes.has('intrinsic') === false),
+    hasIntegerKinds: [...context.used, ...namedInHeaders(context, unit)].some(statesIntegerKind),
     body: [...initialValues(context), ...context.prologue, ...start, ...flow.entries, ...body, ...end],
     length: (unit.contained[0] ? originOf(unit.contained[0]) : unit.last.span.end) - originOf(unit),
   };
+}
+
+/** Named constants are among these, though they are folded and so never `used`. */
+function namedInHeaders(context: Context, { body }: Unit): Entity[] {
+  const headers = body.filter(({ kind }) => kind === 'do');
+  return headers.flatMap(({ text }) => text.match(/\b[a-z]\w*/g) ?? []).flatMap((name) => context.lookup(name) ?? []);
+}
+
+function statesIntegerKind(entity: Entity): boolean {
+  const type = typeOf(entity);
+  const records = type.base === 'derived' ? (lineageOf(type) ?? []) : [];
+  const parts = records.flatMap(({ definition }) => [...definition!.components.values()]);
+  return [type, ...parts.map(typeOf)].some(({ base, kind }) => base === 'integer' && kind !== undefined);
 }
 
 /** On entry, an INTENT(OUT) dummy is deallocated, and one of a derived type is initialised again. */
