@@ -85,7 +85,13 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
     if (unordered.may === FALSE) return;
     const isTwoLoops = cause.kind === 'same-phase' && work && other && !isDivergent;
     const dealing = isTwoLoops ? notDealtAlike(pair, work, first, other, second) : undefined;
-    if (dealing) unordered = both(unordered, exactly(dealing.apart));
+    // Two loops need not be dealt out alike if either is a SIMD loop (11.5.3).
+    const hasLanes = [work, other].some((each) => each?.directive.constructs.includes('simd'));
+    if (dealing)
+      unordered = both(
+        unordered,
+        hasLanes && dealing.apart !== TRUE ? unsure('schedule', TRUE, dealing.apart) : exactly(dealing.apart),
+      );
     if (unordered.may === FALSE) return;
     // `ordered` passes on all that a thread did before. Only if it matters which threads they are may that order the two.
     const stretch = cause.kind === 'same-phase' && (cause.round ?? { start: first.time, end: second.time });
