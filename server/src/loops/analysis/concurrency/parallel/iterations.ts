@@ -45,8 +45,13 @@ function logicalNumber(symbols: Symbols, work: Construct, loops: LoopInstance[])
 
 const scheduleClause = ({ name }: Construct): string => (name === 'distribute' ? 'dist_schedule' : 'schedule');
 
-/** The number of the chunk, all of whose iterations go to one thread, if chunks have a constant size (11.5.3). */
+/** The number of the chunk, all of whose iterations go to one thread, if chunks have a constant size (11.5.3, 12.6.1). */
 function chunkOf(symbols: Symbols, work: Construct, loops: LoopInstance[]): Polynomial | undefined {
+  const [grain] = work.name === 'taskloop' ? clausesNamed(work, 'grainsize') : [];
+  if (grain?.value?.isConstant && grain.clause.modifier?.toLowerCase() === 'strict') {
+    const iteration = logicalNumber(symbols, work, loops);
+    return iteration && quotient(symbols, iteration, grain.value.constant);
+  }
   const [schedule] = work.name === 'for' || work.name === 'distribute' ? clausesNamed(work, scheduleClause(work)) : [];
   const isFixed = schedule?.value?.isConstant && /^(?:static|dynamic)$/i.test(schedule.clause.words[0]);
   const number =
