@@ -154,6 +154,8 @@ export type Expression =
         | 'in-parallel'
         | 'max-threads'
         | 'set-threads'
+        | 'set-levels'
+        | 'set-nested'
         | 'lock'
         | 'unlock';
       operand?: Expression;

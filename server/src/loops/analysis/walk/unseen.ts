@@ -108,7 +108,7 @@ export function useResource(
 
 export function useRuntime(walk: Walk, { operation, operand, span }: Expression & { kind: 'runtime' }): Value {
   walk.usesRuntime = true;
-  if (operation === 'set-threads') return evaluate(walk, operand!);
+  if (operation.startsWith('set-')) return evaluate(walk, operand!);
   if (operation === 'in-parallel') return walk.anyValue('input', INT);
   if (operation === 'thread-count' || operation === 'max-threads') {
     return (walk.threadCount ??= walk.symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } }));

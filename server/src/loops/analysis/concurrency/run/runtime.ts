@@ -9,7 +9,7 @@ import { evaluate, evaluateNumber } from '../../walk/expressions';
 import { releaseLock, takeLock } from '../../walk/locks';
 import { targetsOf } from '../../walk/pointers';
 import type { Walk } from '../../walk/walk';
-import { constructsAround, TEAMS, type ThreadedTrace } from './constructs';
+import { constructsAround, hasClause, TEAMS, type ThreadedTrace } from './constructs';
 
 const anySize = ({ symbols }: Walk): Polynomial =>
   symbols.fresh('input', { name: 'threads', range: { min: 1n, max: null } });
@@ -18,6 +18,8 @@ export class Runtime {
   private readonly takings: { shape: string; loop: LoopInstance | null }[] = [];
   /** The last call of `omp_set_num_threads`. */
   private setting?: { size: Polynomial; guard: Guard; time: number };
+  /** The last call of `omp_set_max_active_levels` or `omp_set_nested`, if it allows one level. */
+  private oneLevel?: { guard: Guard; time: number };
   private unsetSize?: Polynomial;
   private sizeOfCallers?: Polynomial;
 
@@ -25,6 +27,7 @@ export class Runtime {
 
   /** That of a team with no `num_threads`. */
   defaultSize(walk: Walk): Polynomial {
+    if (this.isTooDeep(walk)) return Polynomial.ONE;
     const { setting } = this;
     // A call out of view may set another, and only a size of one would then hide a race.
     const mayBeRaised =
@@ -41,6 +44,12 @@ export class Runtime {
       if (operation === 'lock') this.take(walk, targets);
       else this.release(walk, targets, span);
       return Polynomial.ZERO;
+    }
+    if (operation === 'set-levels' || operation === 'set-nested') {
+      const levels = evaluateNumber(walk, operand!);
+      const isOne = operation === 'set-nested' ? levels.isZero : levels.equals(Polynomial.ONE);
+      this.oneLevel = isOne && !walk.region ? { guard: walk.state.guard, time: walk.clock } : undefined;
+      return levels;
     }
     if (operation === 'set-threads') {
       const size = evaluateNumber(walk, operand!);
@@ -67,6 +76,20 @@ export class Runtime {
     if (operation === 'thread-number' && owner?.name === 'teams') return Polynomial.ZERO;
     const name = operation === 'team-number' ? 'team' : 'thread';
     return owner?.number ?? walk.symbols.intern(name, 'input', { name, range: { min: 0n, max: null } });
+  }
+
+  /** Whether a team that starts here would be the second active level, where only one is allowed. */
+  private isTooDeep(walk: Walk): boolean {
+    const { oneLevel } = this;
+    if (!oneLevel || !encloses(oneLevel.guard, walk.state.guard)) return false;
+    const around = constructsAround(walk);
+    // A device has settings of its own, and a call out of view may change the host's.
+    if (around.some(({ name, directive }) => name === 'target' || directive.dialect !== 'openmp')) return false;
+    if (walk.trace.obstacles.some(({ time }) => time >= oneLevel.time)) return false;
+    return around.some(
+      (outer) =>
+        outer.name === 'parallel' && outer.size && !outer.size.equals(Polynomial.ONE) && !hasClause(outer, 'if'),
+    );
   }
 
   private take(walk: Walk, targets: Pointer): void {

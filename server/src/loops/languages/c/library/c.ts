@@ -218,15 +218,17 @@ const asksRuntime =
   ({ span }) =>
     rvalue({ kind: 'runtime', operation, span }, C_INT, span);
 
-const setThreads: Handler = ({ context, operands, span }) => {
-  const setting: Expression = {
-    kind: 'runtime',
-    operation: 'set-threads',
-    operand: valueOf(context, operands[0]),
-    span,
+const setsRuntime =
+  (operation: 'set-threads' | 'set-levels' | 'set-nested'): Handler =>
+  ({ context, operands, span }) => {
+    const setting: Expression = {
+      kind: 'runtime',
+      operation,
+      operand: valueOf(context, operands[0]),
+      span,
+    };
+    return action([effect('the OpenMP run-time library', [setting], irType(VOID), span)], span);
   };
-  return action([effect('the OpenMP run-time library', [setting], irType(VOID), span)], span);
-};
 
 /** It takes the lock, or else does nothing and says so. */
 const tryLock: Handler = (call) => {
@@ -331,7 +333,9 @@ const HANDLERS = handlerTable([
   ['omp_get_num_threads', 0, asksRuntime('thread-count')],
   ['omp_get_max_threads', 0, asksRuntime('max-threads')],
   ['omp_in_parallel', 0, asksRuntime('in-parallel')],
-  ['omp_set_num_threads', 1, setThreads],
+  ['omp_set_num_threads', 1, setsRuntime('set-threads')],
+  ['omp_set_max_active_levels', 1, setsRuntime('set-levels')],
+  ['omp_set_nested', 1, setsRuntime('set-nested')],
   ['omp_get_team_num', 0, asksRuntime('team-number')],
   ['omp_get_num_procs omp_get_num_teams', 0, positiveConstant],
   [
@@ -345,7 +349,7 @@ const HANDLERS = handlerTable([
   ['omp_test_lock omp_test_nest_lock pthread_mutex_trylock', 1, tryLock],
   ['omp_unset_lock omp_unset_nest_lock pthread_mutex_unlock', 1, lock('unlock')],
   [
-    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_dynamic omp_set_nested omp_set_max_active_levels',
+    'omp_init_lock omp_init_nest_lock omp_destroy_lock omp_destroy_nest_lock omp_set_dynamic',
     0,
     usesState('the OpenMP run-time library', VOID),
   ],

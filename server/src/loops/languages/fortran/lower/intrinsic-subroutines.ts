@@ -127,8 +127,10 @@ export function openMpRoutine(context: Context, name: string, actuals: Actual[],
   if (name === 'omp_get_num_threads') return scalar({ kind: 'runtime', operation: 'thread-count', span }, INTEGER);
   if (name === 'omp_get_max_threads') return scalar({ kind: 'runtime', operation: 'max-threads', span }, INTEGER);
   if (name === 'omp_in_parallel') return scalar({ kind: 'runtime', operation: 'in-parallel', span }, LOGICAL);
-  if (name === 'omp_set_num_threads' && operands.length === 1) {
-    const setting: Expression = { kind: 'runtime', operation: 'set-threads', operand: operands[0], span };
+  if (/^omp_set_(?:num_threads|max_active_levels|nested)$/.test(name) && operands.length === 1) {
+    const operation =
+      name === 'omp_set_num_threads' ? 'set-threads' : name === 'omp_set_nested' ? 'set-nested' : 'set-levels';
+    const setting: Expression = { kind: 'runtime', operation, operand: operands[0], span };
     return scalar(effect('the settings of OpenMP', [setting], UNKNOWN, span), ANY);
   }
   // These answers are the same throughout one region.
