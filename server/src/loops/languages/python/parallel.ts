@@ -58,6 +58,10 @@ export function parallelLoop(context: Context, loop: Loop, { source, body }: Ste
   const privates = assignedIn(loop.body).filter(({ id }) => !reductions.has(id));
   const clauses = [...reductions.values()].map(({ variable, operator }) => clause('reduction', [variable], operator));
   if (privates.length > 0) clauses.push(clause('private', privates));
+  const isAlone = (term: Term): boolean =>
+    term.type === 'keyword' && term.name === 'num_threads' && term.value.type === 'integer' && term.value.value === 1n;
+  if (source.type === 'call' && source.arguments.some(isAlone))
+    clauses.push({ ...clause('num_threads', []), value: { kind: 'integer', value: 1n } });
   return {
     kind: 'region',
     directive: { dialect, constructs: ['parallel', 'for'], clauses, span },
