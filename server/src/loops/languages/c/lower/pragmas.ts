@@ -87,6 +87,8 @@ function listPlaces(context: Context, clause: Clause): void {
   const { span } = clause;
   clause.places = clause.words.flatMap((word) => {
     const entity = context.scope.lookup(word.replace(/\[.*/, ''));
+    const closure = entity?.kind === 'variable' && 'closure' in entity.type ? entity.type.closure : undefined;
+    if (closure?.isMutable) closure.isCopied = true;
     const self = entity?.kind === 'field' && thisObject(context, span);
     if (self) return fieldOperand(context, self, entity, span).place ?? [];
     if (entity?.kind !== 'variable' || entity.type.kind !== 'reference') return [];
