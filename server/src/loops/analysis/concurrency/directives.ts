@@ -22,7 +22,7 @@ const CONSTRUCTS_WITH_RULES = new Set([
 const CLAUSES_WITH_RULES = new Set([
   ...words('shared private firstprivate lastprivate linear reduction in_reduction task_reduction default'),
   ...words('copyin copyprivate map defaultmap if final num_threads num_teams num_tasks filter bind order'),
-  ...words('collapse ordered schedule dist_schedule safelen doacross tile-size async wait gangs'),
+  ...words('collapse ordered schedule dist_schedule safelen doacross tile-size async wait gangs every-gang'),
   ...words('critical atomic flush threads simd seq_cst acq_rel acquire release relaxed mergeable'),
   // These choose where and how fast the work runs, and not what may run at once.
   ...words('proc_bind simdlen aligned nontemporal allocate allocator uses_allocators device thread_limit hint'),

@@ -18,6 +18,7 @@ import { associatedLoops, directiveOn, isConstruct, nestIn, regionsAround, unrul
 import type { ClauseFault } from './findings';
 import { ExecutionPair } from './parallel/pair';
 import type { Concurrency } from './parallel/parting';
+import { doubtOnDevice } from './parallel/queues';
 import { ThreadedRun } from './run';
 import { type Construct, constructsAround, contains, teamOf } from './run/constructs';
 import { contentionIn } from './run/contention';
@@ -184,7 +185,7 @@ function reportOn(
   ];
   const dataRaces = races.filter(({ kind }) => kind === 'data-race');
   if (dataRaces.length > 0) return { race: dataRaces.some(({ certain }) => certain) ? 'proven' : 'possible', races };
-  const doubt = blindSpotIn(context, construct) ?? tally.doubt;
+  const doubt = blindSpotIn(context, construct) ?? tally.doubt ?? doubtOnDevice(context, construct);
   return doubt ? { race: 'unknown', races, raceReason: describeDoubt(doubt) } : { race: 'none', races };
 }
 

@@ -3,6 +3,7 @@ import type { Clause, Directive } from '../../ir';
 
 const COMPUTE = ['parallel', 'kernels', 'serial'];
 const KEPT = ['private', 'firstprivate', 'reduction', 'collapse', 'atomic', 'async', 'wait'];
+const SIZES = ['num_gangs', 'num_workers', 'vector_length'];
 const MAPS = /^(?:copy(?:in|out)?|create)$/;
 /** These place data or work, and let nothing more run at once. */
 const IDLE =
@@ -26,7 +27,10 @@ export function fromOpenAcc(
     return { dialect: 'openacc', constructs: ['queue-wait'], clauses: [queues], span };
   }
   const has = (name: string): boolean => clauses.some((clause) => clause.name === name);
-  const kind = (isCompute(directive) ? directive : compute)?.constructs[0];
+  const region = isCompute(directive) ? directive : compute;
+  const kind = region?.constructs[0];
+  const sizeOf = (name: string): string | undefined =>
+    region?.clauses.find((clause) => clause.name === name)?.words.join();
   // Under `kernels` or `auto` the compiler must prove the loop parallel by itself.
   const isChecked = has('auto') || (kind === 'kernels' && !has('independent'));
   if (constructs.at(-1) !== 'loop' || has('seq') || isChecked || kind === 'serial') return undefined;
@@ -40,11 +44,19 @@ export function fromOpenAcc(
       { ...clause, name: 'collapse', variables: [], value: { kind: 'integer', value: BigInt(clause.words.length) } },
     ];
   });
+  if (SIZES.every((name) => sizeOf(name) === '1'))
+    own.push({ name: 'num_threads', words: [], variables: [], value: { kind: 'integer', value: 1n }, span });
   // The loops of one `parallel` block are dealt out to the same gangs. The clause's span names that block.
   const isInBlock = kind === 'parallel' && compute?.constructs.length === 1 && !isCompute(directive) && isOutermost;
+  const isForGangs = has('gang') || !(has('worker') || has('vector'));
   const gangs: Clause[] =
-    isInBlock && (has('gang') || !(has('worker') || has('vector')))
+    isInBlock && isForGangs && sizeOf('num_gangs') !== '1'
       ? [{ name: 'gangs', words: [], variables: [], span: compute.span }]
       : [];
+  // Every gang runs the whole of any other loop. Compilers start one gang for a region that is only that loop.
+  const gangCount = sizeOf('num_gangs');
+  const isFirstLoop = isInBlock || (kind === 'parallel' && isCompute(directive));
+  if (isFirstLoop && !isForGangs && (gangCount === undefined ? isInBlock : gangCount !== '1'))
+    gangs.push({ name: 'every-gang', words: [], variables: [], span });
   return { dialect: 'openacc', constructs: ['parallel', 'for'], clauses: [...inherited, ...own, ...gangs], span };
 }

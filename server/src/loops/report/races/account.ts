@@ -155,6 +155,10 @@ export type Doubt =
         | 'unseen-lock'
         | 'kept-lock'
         | 'first-use'
+        | 'complex-parts'
+        | 'gang-scalar'
+        | 'every-gang'
+        | 'async-host'
         | 'callers';
       name: string;
     };

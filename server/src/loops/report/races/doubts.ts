@@ -43,5 +43,9 @@ const CAUSES: Record<Extract<Doubt, { name: string }>['kind'], string> = {
   'unseen-lock': 'both lie before the release of a lock that was not seen to be taken',
   'kept-lock': 'a loop before them takes a lock and keeps it, which was not followed',
   'first-use': 'one is in the initialiser of a static variable, which one thread runs while the others wait',
+  'gang-scalar': 'the lanes of a gang share it unless the compiler copies it, so list it in `private` on this loop',
+  'every-gang': 'this loop has no `gang` clause, so every gang runs all of it',
+  'async-host': 'the host uses it after this `async` loop, with no `wait` between',
+  'complex-parts': 'its real and imaginary parts are not told apart',
   callers: 'that depends on the arguments that each thread passes',
 };

@@ -2,9 +2,13 @@
 // `parallel` construct (OpenACC 3.3, 2.5.1), and an `async` construct is ordered only with its own queue (2.16).
 import { FALSE, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
-import { type LoopInstance, nestOf } from '../../model/routine-model';
+import type { Doubt } from '../../../report/races';
+import { inSameObject } from '../../alias';
+import { objectName } from '../../model/locations';
+import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
 import { clauseOf, clausesNamed } from '../directives';
 import { type Construct, constructsAround, contains, hasClause } from '../run/constructs';
+import { isOwnObject } from '../run/variation';
 import { notDealtAlike } from './iterations';
 import type { ExecutionPair } from './pair';
 import { both, type Concurrency, exactly, type Parting, type Position, type Unordered } from './parting';
@@ -46,6 +50,25 @@ export function partingsOnDevice(context: Concurrency, first: Position, second: 
     const cause = { kind: 'device', work, other, by: isInOneRegion ? 'gangs' : 'queue', round } as const;
     return unordered.may === FALSE ? [] : [{ ...unordered, pair, runners: 'threads', cause }];
   });
+}
+
+/** What may run beside an OpenACC loop and is not compared with it: its runs in other gangs, and the host. */
+export function doubtOnDevice(context: Concurrency, fork: Construct): Doubt | undefined {
+  if (fork.directive.dialect !== 'openacc' || fork.name !== 'parallel') return undefined;
+  const { trace } = context.model;
+  const reduced = clausesNamed(fork, 'reduction').flatMap(({ bases }) => bases);
+  const own = during(trace.accesses, fork).filter(
+    ({ location }) => !isOwnObject(location, fork) && (location.path.length > 0 || reduced.includes(location.base)),
+  );
+  const write = own.find(({ isWrite, location }) => isWrite && location.path.length > 0);
+  if (write && hasClause(fork, 'every-gang')) return { kind: 'every-gang', name: objectName(write.location) };
+  if (!hasClause(fork, 'async')) return undefined;
+  const wait = waitsFor(context, fork).points.find(({ time }) => time >= fork.end);
+  const isBeside = (access: Access): boolean =>
+    !constructsAround(access).some(({ directive }) => directive.dialect === 'openacc') &&
+    own.some(({ isWrite, location }) => (isWrite || access.isWrite) && inSameObject(location, access.location));
+  const rival = during(trace.accesses, { start: fork.end, end: wait?.time ?? Infinity }).find(isBeside);
+  return rival && { kind: 'async-host', name: objectName(rival.location) };
 }
 
 function inOtherQueue(pair: ExecutionPair, queue: Polynomial, other: Construct): Unordered {

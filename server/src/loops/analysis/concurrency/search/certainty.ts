@@ -48,6 +48,7 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
     collision = collide(unordered.sure);
     if (collision.result === 'never') return inDoubt({ kind: unordered.uncertainty, name });
   }
+  if (areOtherParts(context, source, sink)) return inDoubt({ kind: 'complex-parts', name });
   if (collision.result === 'maybe' && collision.isTooHard) return inDoubt({ kind: 'too-hard', name });
   if (uniqueAmong(pair, pair.determinants(overlap.subscripts.flat()))) return inDoubt({ kind: 'may-be-unique', name });
   if (collision.result === 'maybe' && [source, sink].every((access) => dependsOnThread(pair, access)))
@@ -88,6 +89,12 @@ export function testForRace(context: Concurrency, facts: StatedFacts, suspects: 
     collide(and(unordered.sure, equal(size, 2n))).result === 'never';
   const proviso = provisoOf(context, suspects, differences) ?? oddInput;
   return { result: 'race', example, proviso: proviso ?? (needsLargerTeam() ? { kind: 'larger-team' } : undefined) };
+}
+
+/** An access to Fortran's `z%re` or `z%im` is recorded as one to all of `z`. */
+function areOtherParts({ model }: Concurrency, ...accesses: Access[]): boolean {
+  const [one, other] = accesses.map(({ span }) => /%\s*(re|im)$/i.exec(model.textOf(span))?.[1].toLowerCase());
+  return one !== undefined && other !== undefined && one !== other;
 }
 
 /** Whether the thread's number, or what the thread keeps for itself, has a say in where the access goes. */

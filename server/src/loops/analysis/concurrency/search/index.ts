@@ -17,7 +17,7 @@ import { both, type Concurrency, type Parting, type Position } from '../parallel
 import { type Construct, constructsAround, contains, sharersOf } from '../run/constructs';
 import { type Outcome, testForRace } from './certainty';
 import { inCircumstances, waitByHand } from './circumstances';
-import { isShared } from './shared';
+import { isGangsScalar, isShared } from './shared';
 import { isMoving, isPlainlyApart, sliceKey } from './slices';
 import { type Stretch, stretchesByObject } from './stretches';
 
@@ -192,6 +192,8 @@ export class RaceSearch {
       inSameObject(source.location, sink.location)
     )
       this.ownerOf(parting, source, sink).doubt ??= { kind: 'untraced-pointer', name: objectName(source.location) };
+    if (shared.length === 0 && isGangsScalar(parting, source))
+      this.ownerOf(parting, source, sink).doubt ??= { kind: 'gang-scalar', name: objectName(source.location) };
     if (shared.length < 2) return;
     const write = source.isWrite ? source : sink;
     // A task and the variable that it shares are in one call, so the callee shows that race itself.

@@ -39,6 +39,20 @@ export function isShared(
   );
 }
 
+/** The workers and lanes of a gang share its scalars (OpenACC 3.3, 2.6.1), though compilers often give each a copy. */
+export function isGangsScalar({ pair: { fork }, cause }: Parting, { location, isWrite }: Access): boolean {
+  const outer = constructsAround({ region: fork.parent }).findLast(({ directive }) => directive.dialect === 'openacc');
+  return (
+    fork.directive.dialect === 'openacc' &&
+    cause.kind === 'iterations' &&
+    outer !== undefined &&
+    isWrite &&
+    location.path.length === 0 &&
+    location.base.depth < (fork.loop?.depth ?? 0) + 1 &&
+    !isOwnObject(location, fork)
+  );
+}
+
 export function isTemporary(serial: Clauses | undefined, { location }: Access): boolean {
   return (
     serial !== undefined &&

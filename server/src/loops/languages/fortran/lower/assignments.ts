@@ -78,8 +78,9 @@ function assignValue(context: Context, target: Designator, value: Value, span: S
   const { name } = parts.at(-1)!;
   if (parts.length > 1 && (name === 're' || name === 'im')) {
     const number = lowerTarget(context, { ...target, parts: parts.slice(0, -1) });
-    const updated = pure(`with ${name}`, [read(number.place), value.expression], irType(number.type), span);
-    if (number.type.base === 'complex') return assign(number.place, updated);
+    const place = { ...number.place, span: context.span({ start: parts[0].span.start, end: parts.at(-1)!.span.end }) };
+    const updated = pure(`with ${name}`, [read(place), value.expression], irType(number.type), span);
+    if (number.type.base === 'complex') return assign(place, updated);
   }
   const data = lowerTarget(context, target);
   if (data.type.base === 'derived' || value.type.base === 'derived') {

@@ -253,7 +253,8 @@ function lowerDesignator(context: Context, { parts }: Designator): Value {
     const isLast = at === parts.length - 1;
     if (at > 0 && isLast && data.type.base !== 'derived' && /^(?:re|im|len|kind)$/.test(part.name)) {
       const type = part.name.length === 2 ? { ...data.type, base: REAL.base } : INTEGER;
-      return { expression: pure(part.name, [read(data.place)], irType(type), NOWHERE), type, rank: data.bounds.length };
+      const place = { ...data.place, span: context.span({ start: head.span.start, end: part.span.end }) };
+      return { expression: pure(part.name, [read(place)], irType(type), NOWHERE), type, rank: data.bounds.length };
     }
     if (at > 0 && isLast && part.lists.length > 0 && isBinding(data, part)) return callBound(context, data, part, true);
     if (at > 0) data = componentOf(context, data, part);
