@@ -6,7 +6,7 @@ import { printBraces } from '../loops/properties/nests/braces';
 import { type Access, type Loop, nests } from '../loops/properties/nests/nest';
 import { programs } from '../loops/properties/programs/generate';
 import { printProgram } from '../loops/properties/programs/print';
-import { runs } from '../loops/runs';
+import { runs } from '../runs';
 import { attempt, shuffled, translate } from './helpers';
 
 const SEEDS = [1, 2, 3, 4];

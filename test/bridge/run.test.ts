@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../loops/check';
-import { runs } from '../loops/runs';
+import { runs } from '../runs';
 import { example, ok, problemsOf } from '../mutex/helpers';
 import { attempt, run } from './helpers';
 

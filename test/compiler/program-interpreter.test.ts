@@ -6,7 +6,7 @@ import { programs } from '../loops/properties/programs/generate';
 import { INPUTS } from '../loops/properties/programs/inputs';
 import { ifValid, Interpreter } from '../loops/properties/programs/interpreter';
 import { printRoutines } from '../loops/properties/programs/print';
-import { runs } from '../loops/runs';
+import { runs } from '../runs';
 import { temporaryFolder } from '../temporary';
 import { callOf, HARNESS, renamed } from './program-harness';
 

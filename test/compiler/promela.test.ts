@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { exportPromela } from '../../server/src/mutex';
 import { LIBRARY } from '../../server/src/rules';
 import { analyseScenario } from '../../server/src/scenario';
-import { checked, example, lines, ok, seeded } from '../mutex/helpers';
+import { checked, example, lines, ok } from '../mutex/helpers';
+import { runs } from '../runs';
 import { generate } from '../rules/generated';
 import { interpret } from '../rules/interpreter';
 import { textbook } from '../rules/textbook';
@@ -85,5 +86,5 @@ test('generated algorithms', () =>
       const holding = report.properties.filter(({ result }) => result === 'holds').map(({ name }) => name);
       expectAgreement(text, holding.length > 0 && seed % 3 > 0 ? holding : undefined, '-DMESSAGES=60');
     }),
-    seeded(8),
+    runs(8),
   ));

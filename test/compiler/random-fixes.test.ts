@@ -6,7 +6,7 @@ import { INPUTS } from '../loops/properties/programs/inputs';
 import { ifValid, type Input, Interpreter } from '../loops/properties/programs/interpreter';
 import { PRELUDE, printProgram } from '../loops/properties/programs/print';
 import type { Program } from '../loops/properties/programs/tree';
-import { runs } from '../loops/runs';
+import { runs } from '../runs';
 import { callOf, HARNESS, renamed } from './program-harness';
 import { expectSerialResult, run } from './threads';
 

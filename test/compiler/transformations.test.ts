@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fixAll, fixesAt } from '../loops/advice/fixing';
-import { runs } from '../loops/runs';
+import { runs } from '../runs';
 import { run } from './threads';
 import { inC, inFortran, nests, pointerLoops, SIDE } from './transform-nests';
 

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../server/src/mutex';
 
 import type { CheckReport } from '../../server/src/protocol/check';
-import { checked, example, MUTATION_NAMES, ok, problemsOf, reportOf, SAFETY, seeded, systems } from './helpers';
+import { checked, example, MUTATION_NAMES, ok, problemsOf, reportOf, SAFETY, systems } from './helpers';
+import { runs } from '../runs';
 import { explore } from './oracle';
 
 const lengths = ({ properties }: CheckReport) =>
@@ -132,7 +133,7 @@ test('reduction changes no verdict and no length', () => {
           steps: { length: steps.length },
         });
     }),
-    seeded(10),
+    runs(10),
   );
 });
 

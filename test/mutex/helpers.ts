@@ -13,18 +13,6 @@ export const MUTATION_NAMES = libraryAlgorithm('naimi-trehel')!.mutationNames;
 
 export const SAFETY: PropertyName[] = ['mutual-exclusion', 'token-count', 'deadlock'];
 
-/** TOKENLOOP_SEED and TOKENLOOP_EFFORT widen a property test. */
-export const seeded = (runs: number) => ({
-  seed: Number(process.env.TOKENLOOP_SEED ?? 1),
-  numRuns: Math.ceil(runs * Number(process.env.TOKENLOOP_EFFORT ?? 1)),
-});
-
-/** Lengths to cut a text to: about forty, and with enough effort all. */
-export function cuts({ length }: string) {
-  const stride = Math.ceil((length + 1) / seeded(40).numRuns);
-  return [...Array(length + 1).keys()].filter((end) => end % stride === length % stride);
-}
-
 export const example = (name: string) => readFileSync(`examples/${name}.nt`, 'utf8');
 
 export function ok<Result>(outcome: Outcome<Result>) {

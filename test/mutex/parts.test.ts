@@ -9,7 +9,7 @@ import { Waits } from '../../server/src/mutex/figures/waits';
 import { estimate, studentQuantile } from '../../server/src/mutex/figures/estimate';
 import { EVENT_KINDS } from '../../server/src/protocol/trace';
 import { analyseScenario } from '../../server/src/scenario';
-import { seeded } from './helpers';
+import { runs } from '../runs';
 
 test('the agenda orders by time, then by scheduling', () =>
   fc.assert(
@@ -27,7 +27,7 @@ test('the agenda orders by time, then by scheduling', () =>
         while (pending.length > 0) takeOne();
       },
     ),
-    seeded(200),
+    runs(200),
   ));
 
 test("the agenda's kinds are the trace's", () =>

@@ -6,7 +6,8 @@ import { Search } from '../../server/src/mutex/checker/search';
 import { chooseSymmetry } from '../../server/src/mutex/checker/symmetry-choice';
 import { System } from '../../server/src/mutex/checker/system';
 import { analyseScenario } from '../../server/src/scenario';
-import { seeded, systems } from './helpers';
+import { systems } from './helpers';
+import { runs } from '../runs';
 
 /** No state breaks the last property, so the search never ends early. */
 function searchOf(text: string, reduced: boolean) {
@@ -36,7 +37,7 @@ test('skipping the steps of sleepers loses no state and no transition', () =>
       });
       expect([targets.length, targets.includes(-1)]).toEqual([search.transitions, false]);
     }),
-    seeded(15),
+    runs(15),
   ));
 
 test('reduction keeps exactly one state for each class of renamings', () => {

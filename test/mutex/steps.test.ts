@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { enabledSteps, simulate, stepsScenario } from '../../server/src/mutex';
 import { describeEvent, eventCount, withBranch } from '../../server/src/trace';
 import type { Trace } from '../../server/src/protocol/trace';
-import { eventfulScenarios, example, lines, ok, problemsOf, reportOf, seeded, traceOf } from './helpers';
+import { eventfulScenarios, example, lines, ok, problemsOf, reportOf, traceOf } from './helpers';
+import { runs } from '../runs';
 
 const story = (trace: Trace) => trace.events.time.map((_, event) => describeEvent(trace, event));
 const refusal = (text: string) => problemsOf(simulate({ text: lines(text) }));
@@ -96,6 +97,6 @@ describe('what if', () => {
         expect(story(replayed)).toEqual(story(trace));
         expect(replayed.report).toMatchObject({ sites: trace.report.sites, passed: true });
       }),
-      seeded(50),
+      runs(50),
     ));
 });

@@ -17,7 +17,8 @@ import {
   valueOf,
   waitsFor,
 } from '../../server/src/trace';
-import { eventfulScenarios, example, ok, problemsOf, reportOf, seeded, traceOf } from './helpers';
+import { eventfulScenarios, example, ok, problemsOf, reportOf, traceOf } from './helpers';
+import { runs } from '../runs';
 
 const textbook = traceOf(example('textbook'));
 
@@ -114,7 +115,7 @@ test('any run has a trace that reads back, ends in its report, and keeps FIFO ch
         lastEnded.set(channel, event < 0 ? Infinity : event);
       });
     }),
-    seeded(40),
+    runs(40),
   ));
 
 test('a long run keeps the start of its trace, and claims to have watched only the cheap properties', () => {
@@ -173,7 +174,7 @@ describe('a trace file', () => {
         if (outcome.ok) useFully(outcome.trace);
         else expect(outcome.problems).toHaveLength(1);
       }),
-      seeded(60),
+      runs(60),
     );
     for (let length = 0; length < json.length; length += 97) expect(readTrace(json.slice(0, length)).ok).toBe(false);
   });

@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { CheckReport } from '../../server/src/protocol/check';
-import { checked, reportOf, seeded } from '../mutex/helpers';
+import { checked, reportOf } from '../mutex/helpers';
+import { runs } from '../runs';
 import { generate } from './generated';
 import { interpret } from './interpreter';
 
 /** A longer run takes larger systems too. */
-const MOST_STATES = Math.min(1000, seeded(250).numRuns);
+const MOST_STATES = Math.min(1000, runs(250).numRuns);
 
 const outline = ({ properties }: CheckReport) =>
   Object.fromEntries(
@@ -41,7 +42,7 @@ test('an interpreter and the checker, with and without reductions, agree on gene
       for (const [name, { result }] of Object.entries(verdicts)) seen.add(`${name} ${result}`);
       if (reduced.report.states < states) seen.add('symmetry');
     }),
-    seeded(20),
+    runs(20),
   );
   const bothWays = ['mutual-exclusion', 'deadlock', 'progress', 'local', 'answered'].flatMap((name) => [
     `${name} holds`,

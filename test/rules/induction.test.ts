@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../server/src/mutex';
-import { checked, example, reportOf, seeded } from '../mutex/helpers';
+import { checked, example, reportOf } from '../mutex/helpers';
+import { runs } from '../runs';
 import { generate } from './generated';
 import { interpret, Interpreter } from './interpreter';
 import type { State } from './interpreter';
@@ -13,7 +14,7 @@ test('A7 is true but not inductive, and the step that breaks it replays', () => 
 });
 
 // Three sites take a quarter of a minute.
-const sites = seeded(1).numRuns > 1 ? 3 : 2;
+const sites = runs(1).numRuns > 1 ? 3 : 2;
 
 test(`with A8 and the lemmas it is inductive on ${sites} sites`, () =>
   expect(checked(example('induction').replace('sites 3', `sites ${sites}`), { inductive: true }).report.result).toBe(
@@ -74,7 +75,7 @@ test('whatever a step breaks from a random state, the induction finds', () => {
       if (isBroken && !report.stopped?.includes('had tried'))
         expect(report.properties.at(-1), algorithm.text).toMatchObject({ name: property, result: 'violated' });
     }),
-    seeded(3),
+    runs(3),
   );
   expect(results).toContain('violated');
 });

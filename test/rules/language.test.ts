@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { check, exportPromela, simulate } from '../../server/src/mutex';
 import { LIBRARY } from '../../server/src/rules';
 import { analyseScenario } from '../../server/src/scenario';
-import { checked, reportOf, seeded } from '../mutex/helpers';
+import { checked, reportOf } from '../mutex/helpers';
+import { runs } from '../runs';
 import { TEXTBOOK, textbook } from './textbook';
 
 const around = (rules: string) => `sites 3\nat 0 1 requests\nalgorithm a {\n${rules}\nenter when true\n}`;
@@ -134,7 +135,7 @@ describe('a text that nobody has vetted', () => {
         check({ text, maxStates: 50 });
         exportPromela({ text });
       }),
-      seeded(150),
+      runs(150),
     );
     expect(valid).toBeGreaterThan(3);
   });

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { check, simulate } from '../../server/src/mutex';
 import { analyseScenario, locate, parseScenario } from '../../server/src/scenario';
-import { cuts, lines, seeded } from '../mutex/helpers';
+import { lines } from '../mutex/helpers';
+import { cuts, runs } from '../runs';
 
 const modelOf = (text: string) => analyseScenario(lines(text)).scenario!;
 const problemsIn = (text: string) =>
@@ -208,7 +209,7 @@ describe('the examples', () => {
         simulate({ text, trace: false }, { monitor: () => false });
         check({ text, maxStates: 20 });
       }),
-      seeded(300),
+      runs(300),
     );
   });
 });

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
 import type { Clauses, FileReport, LoopReport } from '../../../server/src/protocol/loops';
-import { runs } from '../../loops/runs';
+import { runs } from '../../runs';
 import { temporaryFolder } from '../../temporary';
 import { Choices } from './grammar';
 

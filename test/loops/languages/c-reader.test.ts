@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Loop, Program } from '../../../server/src/loops/ir';
 import { cFrontEnd } from '../../../server/src/loops/languages/c';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 import { hostOver, mutationsOf, prefixesOf } from './sources';
 
 async function open(language: 'c' | 'cpp', files: Record<string, string> = {}) {

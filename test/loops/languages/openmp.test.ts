@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { UNKNOWN } from '../../../server/src/loops/ir';
 import { associationOf, parseDirective } from '../../../server/src/loops/languages/openmp/directive';
 import { checkLoops } from '../check';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 import { mutationsOf, prefixesOf } from './sources';
 
 const parse = (text: string) =>

@@ -4,7 +4,7 @@ import { Lexer } from '../../../server/src/loops/languages/preprocessor/lexer';
 import { Preprocessor } from '../../../server/src/loops/languages/preprocessor/preprocessor';
 import { spell, tokenize } from '../../../server/src/loops/languages/preprocessor/tokens';
 import { Translator } from '../../../server/src/loops/languages/preprocessor/translation';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 import { hostOver, mutationsOf, prefixesOf } from './sources';
 
 function translate(text: string, files: Record<string, string> = {}, options = {}) {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import fc from 'fast-check';
-import { cuts } from '../runs';
+import { cuts } from '../../runs';
 import type { Host } from '../../../server/src/loops/languages/front-end';
 
 export const hostOver = (files: Record<string, string>): Host => ({

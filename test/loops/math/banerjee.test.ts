@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { banerjeeBounds, type Direction, type Interval } from '../../../server/src/loops/math/banerjee';
 import { gcdTest } from '../../../server/src/loops/math/gcd-test';
 import { floorDivide } from '../../../server/src/loops/math/integers';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 
 const small = fc.bigInt(-4n, 4n);
 const range = fc.record({ min: fc.option(small, { freq: 4 }), max: fc.option(small, { freq: 4 }) });

@@ -5,7 +5,7 @@ import { decide } from '../../../server/src/loops/math/exact';
 import { and, atLeast, atMost, atom, type Formula, holds, or } from '../../../server/src/loops/math/formula';
 import { Polynomial } from '../../../server/src/loops/math/polynomial';
 import { productLemma } from '../../../server/src/loops/math/product-lemmas';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 
 const BOX = 3;
 const BOXED = [0, 1, 2, 3];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Polynomial } from '../../../server/src/loops/math/polynomial';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 
 const small = fc.bigInt(-3n, 3n);
 const term = fc.tuple(fc.array(fc.nat(2), { maxLength: 3 }), small).map(([xs, c]) => Polynomial.term(xs.toSorted(), c));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Analysis, isWithin } from '../../../server/src/loops';
-import { runs } from '../runs';
+import { runs } from '../../runs';
 import { MemoryProject } from './memory';
 
 const shift = (storage: string) => `#include "size.h"

@@ -5,7 +5,7 @@ import { LIBRARY } from '../../../server/src/rules';
 import { analyseScenario, parseScenario } from '../../../server/src/scenario';
 import * as editing from '../../../server/src/scenario/editing';
 import { STATEMENTS } from '../../../server/src/scenario/editing/reference';
-import { cuts, seeded } from '../../mutex/helpers';
+import { cuts, runs } from '../../runs';
 
 const EXAMPLES = readdirSync('examples')
   .filter((name) => name.endsWith('.nt'))
@@ -144,7 +144,7 @@ describe('formatting', () => {
       expect(meaning(format(text))).toBe(meaning(text));
       expect(format(format(text))).toBe(format(text));
     });
-    fc.assert(property, seeded(300));
+    fc.assert(property, runs(300));
   });
 });
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { LIBRARY } from '../../../server/src/rules';
 import { analyseScenario, parseScenario } from '../../../server/src/scenario';
 import * as editing from '../../../server/src/scenario/editing';
-import { seeded } from '../../mutex/helpers';
+import { runs } from '../../runs';
 
 const TEXT = `algorithm mine {
   var busy: bool = false
@@ -181,7 +181,7 @@ describe('formatting', () => {
           editing.outlineOf(analysis.syntax).flatMap(({ children }) => children.map(({ label }) => label)),
         ).not.toContain('');
       }),
-      seeded(60),
+      runs(60),
     );
   });
 });

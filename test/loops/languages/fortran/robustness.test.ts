@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import type { Program } from '../../../../server/src/loops/ir';
 import { visit } from '../../../../server/src/loops/ir/traverse';
 import { analyse, checkLoops } from '../../check';
-import { cuts, runs } from '../../runs';
+import { cuts, runs } from '../../../runs';
 import { readerOf } from './reader';
 
 const samples = ['examples', 'test/loops/languages/fortran/samples'].flatMap((folder) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Dependence, Excerpt, Independence, LoopReport } from '../../../../server/src/protocol/loops';
-import { runs } from '../../runs';
+import { runs } from '../../../runs';
 import { analyse } from '../analyse';
 import { failOn, list, type Listing, type Tag } from '../listing';
 import { type Collision, collisionOf, collisionsIn, type Touch, touchesByElement, type Values } from './enumerate';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../../server/src/mutex/random';
-import { runs } from '../../runs';
+import { runs } from '../../../runs';
 import { analyse } from '../analyse';
 import { failOn } from '../listing';
 import { print, programs } from './generate';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runs } from '../../runs';
+import { runs } from '../../../runs';
 import { failOn } from '../listing';
 import { checkProgram } from './check';
 import { programs } from './generate';

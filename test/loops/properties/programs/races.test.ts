@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runs } from '../../runs';
+import { runs } from '../../../runs';
 import { failOn } from '../listing';
 import { checkRace, sharings } from './check-race';
 import { programs } from './generate';

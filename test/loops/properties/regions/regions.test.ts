@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../../../server/src/mutex/random';
 import { analyse } from '../analyse';
-import { runs } from '../../runs';
+import { runs } from '../../../runs';
 import { generate } from './generate';
 import { racesOf } from './run';
 import { type Node, print } from './tree';
