@@ -38,7 +38,7 @@ async function hoversDuring(work: Promise<unknown>, file: OpenDocument, word: st
  */
 async function type(file: OpenDocument) {
   const text = file.model.getText();
-  const places = [...text.matchAll(/^[ \t]*for \(.*\{\n[^{}]*?\w\[\w+(?=\])/gm)].map(
+  const places = [...text.matchAll(/^[ \t]*for ?\(.*\s*\{\n[^{}]*?\w\[\w+(?=\])/gm)].map(
     (found) => found.index + found[0].length,
   );
   const times: { here: number; all: number }[] = [];
@@ -62,7 +62,7 @@ async function session(files: Record<string, string>, isTyped: boolean) {
   const client = await Client.start({ files, settings: { includePaths: ['common'] } });
   const file = client.open(name, text);
   const opening = judged(file).then(() => performance.now() - begin);
-  const hovers = await hoversDuring(opening, file, /\bfor \(|\bDO \d/.exec(text)![0]);
+  const hovers = await hoversDuring(opening, file, /\bfor ?\(|\bDO \d/.exec(text)![0]);
   const keys = isTyped ? await type(file) : [];
   const [here, all] = [keys.map((key) => key.here), keys.map((key) => key.all)];
   const row = {

@@ -130,7 +130,7 @@ export class Client {
 
 export class OpenDocument {
   constructor(
-    private readonly client: Client,
+    readonly client: Client,
     readonly model: TextDocument,
   ) {
     const { uri, languageId, version } = model;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { some, startClient } from './start';
+import { some, sharedServer, startClient } from './start';
+
+const open = sharedServer();
 
 const FREE = 'subroutine s(a, n)\n  real a(n)\n  do i = 2, n\n    a(i) = a(i-1) * 2\n  end do\nend\n';
 const FIXED =
@@ -20,7 +22,7 @@ test.each([
   ['A.java', 'java', 'class A { void f(int[] a) { for (int i = 1; i < a.length; i++) a[i] = a[i-1] * 2; } }'],
   ['a.cu', 'cuda-cpp', '__global__ void f(int n, int *a) { for (int i = 1; i < n; i++) a[i] = a[i-1] * 2; }'],
 ])('%s as %s gets marks, hints and hovers', async (name, languageId, text) => {
-  const file = (await startClient()).open(name, text, languageId);
+  const file = open(name, text, languageId);
   expect(await file.marks()).toEqual([expect.stringMatching(/^flow-dependence: a[[(]i-1[\])]$/)]);
   expect(await file.hints()).toEqual([expect.stringContaining('carried: flow on a, distance 1')]);
   expect(await file.hover('i-1')).toContain('Settled by the exact test');
@@ -53,6 +55,6 @@ test('ordinary application code stays quiet', async () => {
     for (let i = 0; i < items.length; i++) render(items[i]);
     for (let i = 0; i < items.length; i++) if (items[i] === wanted) return i;
   }`;
-  const file = (await startClient()).open('a.js', text, 'javascript');
+  const file = open('a.js', text, 'javascript');
   expect([await file.marks(), await file.hints()]).toEqual([[], []]);
 });

@@ -1,10 +1,12 @@
 import { DiagnosticSeverity } from 'vscode-languageserver';
 import { expect, test } from 'vitest';
 import { loopNests } from '../bench/loop-nests';
-import { none, SHIFT, some, startClient } from './start';
+import { none, SHIFT, some, sharedServer, startClient } from './start';
+
+const open = sharedServer();
 
 test('a flow dependence is marked on the read, in plain words, and linked to the write', async () => {
-  const file = (await startClient()).open('a.c', SHIFT, 'c');
+  const file = open('a.c', SHIFT, 'c');
   const [diagnostic, ...rest] = await file.diagnostics();
   expect(rest).toEqual([]);
   expect(diagnostic).toMatchObject({
@@ -19,7 +21,7 @@ test('a flow dependence is marked on the read, in plain words, and linked to the
 });
 
 test('the hover shows the equation, the GCD, the bounds and the test that settled it', async () => {
-  const file = (await startClient()).open('a.c', SHIFT, 'c');
+  const file = open('a.c', SHIFT, 'c');
   const hover = (await file.hover('a[i] + 1'))!.replaceAll('&emsp;', ' ');
   expect(hover).toContain("`i - i' = -9`. GCD 1, which divides -9.");
   expect(hover).toContain("| `i < i'` flow | -9 | -1 | yes |");
@@ -28,7 +30,7 @@ test('the hover shows the equation, the GCD, the bounds and the test that settle
 });
 
 test('one iteration fewer, the mark goes and Banerjee rules out flow and anti', async () => {
-  const file = (await startClient()).open('a.c', SHIFT, 'c');
+  const file = open('a.c', SHIFT, 'c');
   await file.diagnostics(some);
   file.replace('<= 10', '<= 9');
   expect(await file.marks()).toEqual([]);
@@ -42,14 +44,14 @@ test('one iteration fewer, the mark goes and Banerjee rules out flow and anti', 
 
 test('a loop that subscripts nothing is unmarked, and answers on hover', async () => {
   const text = 'int f(int x) {\n  for (int i = 0; i < 9; i++) x = x * x + 1;\n  return x;\n}';
-  const file = (await startClient()).open('a.c', text, 'c');
+  const file = open('a.c', text, 'c');
   expect([await file.marks(), await file.hints()]).toEqual([[], []]);
   expect(await file.hover('for')).toContain('Loop over `i`: carried');
 });
 
 test('a half-typed loop says why it has no verdict, and the rest of the file keeps its marks', async () => {
   const text = `${SHIFT}void g(void) {\n  for (int i = 0; i < 9; i++) {\n    a[i] = b[i + ;\n  }\n}\n`;
-  const diagnostics = await (await startClient()).open('a.c', text, 'c').diagnostics();
+  const diagnostics = await open('a.c', text, 'c').diagnostics();
   expect(diagnostics.map(({ code, range, severity }) => [code, range.start.line + 1, severity])).toEqual([
     ['flow-dependence', 5, DiagnosticSeverity.Information],
     ['not-analysed', 10, DiagnosticSeverity.Hint],
@@ -57,7 +59,7 @@ test('a half-typed loop says why it has no verdict, and the rest of the file kee
 });
 
 test('a syntax error away from any loop is left to the compiler', async () => {
-  const file = (await startClient()).open('a.c', `${SHIFT}int g(void) { return 1 + ; }\n`, 'c');
+  const file = open('a.c', `${SHIFT}int g(void) { return 1 + ; }\n`, 'c');
   expect(await file.marks()).toEqual(['flow-dependence: a[i]']);
 });
 
@@ -74,7 +76,7 @@ test('each code can be re-levelled or turned off while the file is open', async 
 });
 
 test('a comment quietens one loop', async () => {
-  const file = (await startClient()).open('a.c', SHIFT.replace('  for', '  // tokenloop: ignore\n  for'), 'c');
+  const file = open('a.c', SHIFT.replace('  for', '  // tokenloop: ignore\n  for'), 'c');
   expect([await file.marks(), await file.hints()]).toEqual([[], []]);
 });
 
@@ -94,7 +96,7 @@ test.each([
   ['astral characters before the mark', SHIFT.replace('b[i] = ', '/* 😀 é 𝛼 */ b[i] = ')],
   ['a Latin-1 comment read as UTF-8', SHIFT.replace('b[i] = ', '/* d\uFFFDj\uFFFD */ b[i] = ')],
 ])('the mark is on the same access with %s', async (_, text) => {
-  const file = (await startClient()).open('dossier à part/é #1.c', text, 'c');
+  const file = open('dossier à part/é #1.c', text, 'c');
   expect(await file.diagnostics()).toMatchObject([
     { range: { start: file.at('a[i] + 1'), end: file.at('a[i]| + 1') } },
   ]);

@@ -92,28 +92,33 @@ export class Analyses {
     });
   }
 
-  /** `undefined` if the document is not analysed, or if it changes or the request is cancelled before the answer. */
+  /** `undefined` if the document is not analysed, or if it is edited or the request is cancelled before the answer. */
   async ask<Name extends keyof Questions>(
     document: TextDocument,
     question: Name,
     params: Parameters<Questions[Name]>[1],
     token?: CancellationToken,
   ): Promise<Awaited<ReturnType<Questions[Name]>> | undefined> {
-    const file = (await this.of(document)) && this.open.get(document.uri);
-    if (!file?.revision || token?.isCancellationRequested) return undefined;
-    const { revision } = file;
-    const stop = new AbortController();
-    const listener = token?.onCancellationRequested(() => stop.abort());
-    file.work.add(stop);
-    try {
-      const answer = await this.session.take('question', stop, (worker) =>
-        worker.run('ask', { revision, question, params }, { signal: stop.signal }),
-      );
-      return stop.signal.aborted ? undefined : (answer as never);
-    } finally {
-      file.work.delete(stop);
-      listener?.dispose();
+    const { version } = document;
+    // A change to another file or a setting also stops the work, but the question still stands.
+    while (document.version === version) {
+      const file = (await this.of(document)) && this.open.get(document.uri);
+      if (!file?.revision || token?.isCancellationRequested) return undefined;
+      const { revision } = file;
+      const stop = new AbortController();
+      const listener = token?.onCancellationRequested(() => stop.abort());
+      file.work.add(stop);
+      try {
+        const answer = await this.session.take('question', stop, (worker) =>
+          worker.run('ask', { revision, question, params }, { signal: stop.signal }),
+        );
+        if (!stop.signal.aborted) return answer as never;
+      } finally {
+        file.work.delete(stop);
+        listener?.dispose();
+      }
     }
+    return undefined;
   }
 
   private edited(document: TextDocument): void {
