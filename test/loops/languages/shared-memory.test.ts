@@ -336,3 +336,16 @@ test('two uses of __COUNTER__ or __LINE__ may differ', () =>
       for (int i = 0; i < 9; i++) SHIFT(a, i); // parallel
     }`,
   ));
+
+test('an element whose place in its array is lost is no lone scalar', () =>
+  checkLoops(
+    'py',
+    `
+import numpy as np
+def f(n):
+    x = np.ones(24)[0:]
+    x = x
+    y = np.trim_zeros(x)
+    for i in range(n):  # conditional
+        y[i + 1] = 3 * x[i]`,
+  ));

@@ -28,9 +28,9 @@ export function isSameScalarType(first: Type, second: Type): boolean {
   return first.kind === second.kind;
 }
 
-/** Whether it is a lone scalar, which a pointer cannot validly walk along. */
+/** Whether it is a lone scalar, which a pointer cannot validly walk along. Somewhere in an array is not one. */
 export function isLoneScalar({ location, type }: Reference): boolean {
-  return !isShapeless(type) && location.path.at(-1)?.kind !== 'index';
+  return !isShapeless(type) && !location.approximate && location.path.at(-1)?.kind !== 'index';
 }
 
 /** The position of the innermost field within the location's own object, or -1. */

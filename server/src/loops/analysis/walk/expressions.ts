@@ -286,8 +286,9 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   value = convert(walk, value, place.type);
   noteTurn(walk, value);
   const isNew = !operator && isNewObject(walk, value, clock);
-  if (isNew && isPointer(value) && !walk.frame.caller && !walk.isSummarising)
-    value[0].location.base.name = walk.environment.textOf(place.span);
+  const object = isPointer(value) ? value[0]?.location.base : undefined;
+  if (object && (isNew || (object.kind === 'allocation' && !object.name)) && !walk.frame.caller && !walk.isSummarising)
+    object.name = walk.environment.textOf(place.span);
   write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed, moves });
   return assignment.yieldsOld && old ? old : value;
 }
