@@ -116,7 +116,9 @@ test('Explain Loop says which dependence forbids a transformation, and why anoth
   await workbench.screenshots('transformation-legal');
   await view.button('Preview and apply').click();
   await previewed();
-  await button('Apply').last().click();
+  // The messages of earlier previews may still be there.
+  const message = workbench.page.locator('.notification-toast', { hasText: 'wavefront' });
+  await message.getByRole('button', { name: 'Apply', exact: true }).press('Enter');
   await closed();
   await expect.poll(() => workbench.editorText()).toContain('wave');
 });
