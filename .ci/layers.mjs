@@ -3,25 +3,15 @@ import { dirname, relative, resolve, sep } from 'node:path';
 
 const IN_LOOPS = ['loops/ir/*', 'loops/steps', 'loops/line-map'];
 
-/** Each folder of the C front end imports only those before it. */
-const C_FOLDERS = ['syntax', 'model', 'names', 'lower', 'library'].map((name) => `loops/languages/c/${name}`);
-const BESIDE_C = ['front-end', 'openmp', 'openmp/*', 'preprocessor/*'].map((name) => `loops/languages/${name}`);
-const C_LAYERS = Object.fromEntries(
-  C_FOLDERS.map((folder, at) => [
-    folder,
-    [...IN_LOOPS, 'loops/math/integers', ...BESIDE_C, ...C_FOLDERS.slice(0, at).map((each) => `${each}/*`)],
-  ]),
-);
+/** Each of a front end's folders imports only those before it, and what is `shared`. */
+function inOrder(frontEnd, names, shared) {
+  const folders = names.map((name) => `loops/languages/${frontEnd}/${name}`);
+  return Object.fromEntries(
+    folders.map((folder, at) => [folder, [...IN_LOOPS, ...shared, ...folders.slice(0, at).map((each) => `${each}/*`)]]),
+  );
+}
 
-/** So does each folder of the front end that Python, JavaScript and Java share. */
-const MANAGED = 'loops/languages/managed';
-const MANAGED_FOLDERS = ['syntax', 'names', 'model', 'lower'].map((name) => `${MANAGED}/${name}`);
-const MANAGED_LAYERS = Object.fromEntries(
-  MANAGED_FOLDERS.map((folder, at) => [
-    folder,
-    [...IN_LOOPS, `${MANAGED}/dialect`, ...MANAGED_FOLDERS.slice(0, at).map((each) => `${each}/*`)],
-  ]),
-);
+const BESIDE_C = ['front-end', 'openmp', 'openmp/*', 'preprocessor/*'].map((name) => `loops/languages/${name}`);
 
 /**
  * What each folder may import, besides its own files and `protocol`. A folder's name stands for its index.ts, and `/*`
@@ -56,8 +46,8 @@ const LAYERS = {
   'loops/math': [],
   'loops/ir': [],
   'loops/report': [],
-  ...C_LAYERS,
-  ...MANAGED_LAYERS,
+  ...inOrder('c', ['syntax', 'model', 'names', 'lower', 'library'], ['loops/math/integers', ...BESIDE_C]),
+  ...inOrder('managed', ['syntax', 'names', 'model', 'lower'], ['loops/languages/managed/dialect']),
   'loops/languages': [...IN_LOOPS, 'loops/math/integers'],
   'loops/analysis': [...IN_LOOPS, 'loops/math/*', 'loops/report/*'],
   'loops/project': [...IN_LOOPS, 'loops/analysis', 'loops/languages', 'loops/languages/front-end'],
