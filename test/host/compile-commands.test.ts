@@ -73,14 +73,14 @@ test('an entry is found through symbolic links, in a database that is given by i
 
 test('on Windows an entry is found whatever the case and the slashes', () => {
   const text = JSON.stringify([
-    { directory: 'C:\\Work\\build', file: '..\\src\\first.c', command: 'cl /DFIRST' },
-    { directory: 'C:\\Work\\build', file: 'C:\\Work\\Src\\a.c', command: String.raw`cl /DA /I..\inc` },
+    { directory: 'C:\\Solver\\build', file: '..\\src\\first.c', command: 'cl /DFIRST' },
+    { directory: 'C:\\Solver\\build', file: 'C:\\Solver\\Src\\a.c', command: String.raw`cl /DA /I..\inc` },
   ]);
-  const read = (path: string) => (path.toLowerCase() === 'c:/work/build/compile_commands.json' ? text : undefined);
+  const read = (path: string) => (path.toLowerCase() === 'c:/solver/build/compile_commands.json' ? text : undefined);
   const commands = new CompileCommands({ path: win32, read, version: read, realPath: (path) => path });
-  expect(commands.optionsFor('c:/work/src/a.c', {}).options).toMatchObject({
+  expect(commands.optionsFor('c:/solver/src/a.c', {}).options).toMatchObject({
     defines: ['A'],
-    includePaths: ['C:/Work/inc'],
+    includePaths: ['C:/Solver/inc'],
   });
 });
 
