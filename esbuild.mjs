@@ -1,7 +1,17 @@
 // Bundles everything that runs into dist/, or --outdir. Arguments narrow the build: `node esbuild.mjs cli simulation.worker`.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
@@ -31,32 +41,48 @@ const forBrowser = { platform: 'browser', target: 'es2022', loader: { '.ttf': 'd
 const workers = readdirSync('server/src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
 const views = readdirSync('client/webview').filter((view) => existsSync(`client/webview/${view}/main.tsx`));
 
+const isWanted = ({ name }) => wanted.length === 0 || wanted.includes(name);
+/** Each is NAME.bundle.js, which a NAME.js of one line starts through launch.js. */
+const programs = [
+  { name: 'cli', entry: 'server/src/cli/main.ts' },
+  { name: 'server', entry: 'server/src/lsp/main.ts' },
+  ...workers.map((file) => ({ name: basename(file, '.ts'), entry: join('server/src', file) })),
+].filter(isWanted);
 const bundles = [
-  { name: 'cli', entry: 'server/src/cli/main.ts', ...forNode },
-  { name: 'server', entry: 'server/src/lsp/main.ts', ...forNode },
-  { name: 'extension', entry: 'client/src/extension.ts', ...forNode },
-  ...workers.map((file) => ({ name: basename(file, '.ts'), entry: join('server/src', file), ...forNode })),
-  ...views.map((view) => ({ name: `webview/${view}`, entry: `client/webview/${view}/main.tsx`, ...forBrowser })),
+  { name: 'launch', entry: 'server/src/host/launch.ts', ...forNode },
+  ...programs.map(({ name, entry }) => ({ name: `${name}.bundle`, entry, ...forNode })),
+  ...[
+    { name: 'extension', entry: 'client/src/extension.ts', ...forNode },
+    ...views.map((view) => ({ name: `webview/${view}`, entry: `client/webview/${view}/main.tsx`, ...forBrowser })),
+  ].filter(isWanted),
 ];
 
 mkdirSync(outdir, { recursive: true });
 for (const file of WASM_FILES) copyFileSync(join('node_modules', file), join(outdir, basename(file)));
 
 const results = await Promise.all(
-  bundles
-    .filter(({ name }) => wanted.length === 0 || wanted.includes(name))
-    .map(({ name, entry, ...options }) =>
-      build({
-        entryPoints: [entry],
-        outfile: join(outdir, `${name}.js`),
-        bundle: true,
-        minify: true,
-        metafile: true,
-        logLevel: 'warning',
-        ...options,
-      }),
-    ),
+  bundles.map(({ name, entry, ...options }) =>
+    build({
+      entryPoints: [entry],
+      outfile: join(outdir, `${name}.js`),
+      bundle: true,
+      minify: true,
+      metafile: true,
+      logLevel: 'warning',
+      ...options,
+    }),
+  ),
 );
+
+rmSync(join(outdir, 'bytecode'), { recursive: true, force: true });
+for (const { name } of programs) {
+  const text = readFileSync(join(outdir, `${name}.bundle.js`));
+  const digest = createHash('sha256').update(text).digest('hex').slice(0, 16);
+  const starter = join(outdir, `${name}.js`);
+  writeFileSync(starter, `#!/usr/bin/env node\nrequire('./launch.js').launch('${name}', '${digest}');\n`);
+  chmodSync(starter, 0o755);
+  require(resolve(outdir, 'launch.js')).compile(name, digest);
+}
 
 if (wanted.length === 0) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -9,7 +9,7 @@ export const ROOT = resolve(__dirname, '../..');
 export function buildExtension(folder: string): string {
   const extension = join(folder, 'extension');
   for (const path of ['package.json', ...files]) {
-    if (path !== 'dist' && existsSync(join(ROOT, path))) {
+    if (!path.startsWith('dist/') && existsSync(join(ROOT, path))) {
       cpSync(join(ROOT, path), join(extension, path), { recursive: true });
     }
   }

@@ -1,6 +1,4 @@
-#!/usr/bin/env node
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { EXIT, InputError } from './exit';
@@ -25,10 +23,10 @@ function createProgram(): Command {
     .description('run the language server on standard input and output, for other editors')
     .option('--stdio', 'accepted because many clients pass it')
     .option('--clientProcessId <pid>', 'exit when this process does')
-    .action(async () => {
+    .action(() => {
       // Its own bundle, so that the other commands do not pay for loading it.
       process.argv.push('--stdio');
-      await import(pathToFileURL(join(__dirname, 'server.js')).href);
+      createRequire(__filename)('./server.js');
     });
   return program;
 }

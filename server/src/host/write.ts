@@ -1,5 +1,4 @@
 // The one way in which a user's file is written: all of it, or not at all.
-import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
@@ -37,7 +36,7 @@ function realFolder(path: string): string {
 
 /** Unlike `writeSync`, `writeFileSync` carries on after a short write, and so meets the error that caused it. */
 function replace(path: string, content: string | Uint8Array, like?: fs.Stats): void {
-  const temporary = join(dirname(path), `.tokenloop-${randomUUID()}`);
+  const temporary = join(dirname(path), `.tokenloop-${crypto.randomUUID()}`);
   try {
     fs.writeFileSync(temporary, content, { flag: 'wx', flush: true, mode: like?.mode });
     if (like && fs.statSync(temporary).gid !== like.gid) fs.chownSync(temporary, like.uid, like.gid);

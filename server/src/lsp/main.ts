@@ -1,3 +1,5 @@
+// First, so that its thread starts while the rest loads.
+import './loops/worker';
 import {
   type ClientCapabilities,
   type ServerCapabilities,

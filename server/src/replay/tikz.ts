@@ -13,7 +13,7 @@ const ANCHORS = { start: 'west', middle: 'center', end: 'east' };
 
 /** A name must never become a command. */
 const escaped = (text: string): string =>
-  text.replace(/\p{Cc}/gu, ' ').replace(/[\\~^<>|…{}$&#_%]/g, (sign) => SPELLED[sign] ?? `\\${sign}`);
+  text.replace(/\p{Cc}/gu, ' ').replace(/[\\~^<>|\u2026{}$&#_%]/g, (sign) => SPELLED[sign] ?? `\\${sign}`);
 
 const pair = ({ x, y }: Point): string => `(${rounded(x)},${rounded(y)})`;
 

@@ -1,12 +1,6 @@
 // The server's side of the worker that analyses open documents: it tells the news, and decides whose turn it is.
 import type { News } from '../../jobs/loop-session';
-import { WorkerPool } from '../../jobs/pool';
-import type { SessionJobs } from '../../jobs/session.worker';
-
-/** Each function has a budget far below this. It only keeps a fault of ours from taking the machine. */
-const MAX_MEGABYTES = 2048;
-
-export type SessionWorker = WorkerPool<SessionJobs>;
+import { type SessionWorker, worker } from './worker';
 
 interface Turn {
   /** It gives way to a later one, as it can be taken up again where it stopped. */
@@ -25,7 +19,6 @@ export interface SessionOwner {
 const noNews = (): Omit<News, 'roots'> => ({ texts: new Map(), changedOnDisk: new Set(), closed: [] });
 
 export class Session {
-  private readonly worker: SessionWorker = new WorkerPool('session', 1, MAX_MEGABYTES);
   private news?: Omit<News, 'roots'>;
   private readonly waiting: Turn[] = [];
   private running?: Turn;
@@ -51,7 +44,7 @@ export class Session {
   ): Promise<T> {
     return new Promise((resolve, reject) => {
       const take = (): Promise<void> =>
-        task(this.worker).then(resolve, (error) => {
+        task(worker).then(resolve, (error) => {
           // The thread may have died, and the next one knows nothing.
           this.tell((news) => this.owner.openTexts().forEach((text, path) => news.texts.set(path, text)));
           reject(error);
@@ -79,7 +72,7 @@ export class Session {
 
   private async passOn(news: Omit<News, 'roots'>): Promise<void> {
     this.news = undefined;
-    const outdated = await this.worker.run('hear', { ...news, roots: this.owner.roots() }).catch((error) => {
+    const outdated = await worker.run('hear', { ...news, roots: this.owner.roots() }).catch((error) => {
       console.error(error);
       return [];
     });

@@ -8,7 +8,7 @@ const SPECIFICATION = /%(?:%|[-+ #'\d.*$]*[hljztL]*(.))/g;
 
 /** The conversion that takes each operand after a format, if the format is in view: `*` for a width. */
 function conversionsOf({ value }: Operand): string[] | undefined {
-  if (value?.kind !== 'literal' || /…|\\[0-7x]|%\d+\$/.test(value.text)) return undefined;
+  if (value?.kind !== 'literal' || /\u2026|\\[0-7x]|%\d+\$/.test(value.text)) return undefined;
   const text = value.text.replace(/(?<!\\)"\s*"/g, '');
   return [...text.matchAll(SPECIFICATION)].flatMap(([all, letter]) =>
     letter && letter !== 'm' ? [...all.replace(/[^*]/g, ''), letter] : [],
