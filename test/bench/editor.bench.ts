@@ -1,6 +1,7 @@
 // The language server as an editor meets it, on real files and beside gcc. Memory is the peak that Linux reports.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { readText } from '../../server/src/host';
@@ -55,9 +56,10 @@ async function type(file: OpenDocument) {
   return times;
 }
 
-/** `files` are the project, by their names in it; the first is opened. */
+/** `files` are the project, by their names in it; the first is opened. The disk cache starts empty. */
 async function session(files: Record<string, string>, isTyped: boolean) {
   const [[name, text]] = Object.entries(files);
+  const cache = (process.env.TOKENLOOP_CACHE = mkdtempSync(join(tmpdir(), 'tokenloop-cache-')));
   const begin = performance.now();
   const client = await Client.start({ files, settings: { includePaths: ['common'] } });
   const file = client.open(name, text);
@@ -77,6 +79,8 @@ async function session(files: Record<string, string>, isTyped: boolean) {
     MB: peakMegabytes(client),
   };
   await client.stop();
+  rmSync(cache, { recursive: true });
+  delete process.env.TOKENLOOP_CACHE;
   return row;
 }
 

@@ -130,6 +130,13 @@ test('a hover in a large file answers before its analysis ends, and properly aft
   expect(await file.hover('for')).toContain('Loop over `i`: parallel');
 });
 
+test('a hover waits for the verdict only in a small file', async () => {
+  const firstHover = async (text: string) => (await startClient()).open('a.c', text, 'c').hover('for');
+  const loop = 'void f(double *a) {\nfor (int i = 0; i < 9; i++) a[i] = 0;\n}\n';
+  expect(await firstHover(loop)).toContain('Loop over `i`: parallel');
+  expect(await firstHover(loop.replace('a[i] = 0;', `{ ${'a[i] += 1; '.repeat(2000)}}`))).toContain('still analysing');
+});
+
 test('marks in a nest name their loops, and a Python hint follows the colon', async () => {
   const client = await startClient();
   const nest =

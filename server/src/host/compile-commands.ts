@@ -36,8 +36,8 @@ const LOCAL_DISK: Disk = {
   read: readTextIfFile,
   version(path) {
     try {
-      const status = statSync(path);
-      return status.isFile() ? `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}` : undefined;
+      const status = statSync(path, { throwIfNoEntry: false });
+      return status?.isFile() ? `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}` : undefined;
     } catch {
       return undefined;
     }

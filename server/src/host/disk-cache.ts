@@ -1,6 +1,6 @@
 // What was learnt about source files in earlier runs. Losing it costs only time, so its faults are no errors.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -13,13 +13,20 @@ import { writeWhole } from './write';
 const SETTLED_MS = 2000;
 /** A folder with less than this is read again sooner than its cache. */
 const MIN_ENTRIES = 16;
+const MAX_BYTES = 100_000_000;
+/** The folder may hold others' files too. */
+const SHELF_NAME = /^[\da-f]{32}$/;
 
 type Shelf = Map<string, { stamp: string; value: unknown }>;
 
 function stampOf(path: string): string | undefined {
-  if (!existsSync(path)) return 'missing';
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && Date.now() - stats.ctimeMs > SETTLED_MS ? [stats.ino, stats.size, stats.ctimeMs].join() : undefined;
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return 'missing';
+    return Date.now() - stats.ctimeMs > SETTLED_MS ? [stats.ino, stats.size, stats.ctimeMs].join() : undefined;
+  } catch {
+    return 'unreadable';
+  }
 }
 
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
@@ -30,8 +37,13 @@ export class DiskCache {
   /** For each shelf that has changed: the fewest entries that are worth saving. */
   private readonly unsaved = new Map<string, number>();
   private readonly build = `${version},${Math.floor(statSync(__filename).mtimeMs / 60_000)}`;
+  /** Bytes that may be written before the folder's size is next looked at. */
+  private allowance = 0;
 
-  constructor(private readonly home = process.env.TOKENLOOP_CACHE ?? envPaths('tokenloop', { suffix: '' }).cache) {}
+  constructor(
+    private readonly home = process.env.TOKENLOOP_CACHE ?? envPaths('tokenloop', { suffix: '' }).cache,
+    private readonly maxBytes = MAX_BYTES,
+  ) {}
 
   remembered<T>(path: string, kind: string, work: () => T): T {
     const stamp = stampOf(path);
@@ -63,13 +75,27 @@ export class DiskCache {
   save(): void {
     for (const [place, fewest] of this.unsaved) {
       const shelf = this.shelfOf(place);
+      if (shelf.size < fewest) continue;
       try {
-        if (shelf.size >= fewest) writeWhole(this.fileOf(place), gzipSync(serialize(shelf), { level: 1 }));
+        const bytes = gzipSync(serialize(shelf), { level: 1 });
+        writeWhole(this.fileOf(place), bytes);
+        if ((this.allowance -= bytes.length) < 0) this.prune();
       } catch {
-        // A read-only home, or a full disk.
+        // A read-only home, a full disk, or another run that is pruning.
       }
     }
     this.unsaved.clear();
+  }
+
+  /** Keeps the files that were written last, up to nine tenths of the limit. */
+  private prune(): void {
+    this.allowance = this.maxBytes / 10;
+    let room = this.maxBytes - this.allowance;
+    const files = readdirSync(this.home)
+      .filter((name) => SHELF_NAME.test(name))
+      .map((name) => ({ path: join(this.home, name), stats: statSync(join(this.home, name)) }));
+    for (const { path, stats } of files.sort((one, other) => other.stats.mtimeMs - one.stats.mtimeMs))
+      if ((room -= stats.size) < 0) rmSync(path, { force: true });
   }
 
   private shelfOf(place: string): Shelf {

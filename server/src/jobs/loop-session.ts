@@ -113,7 +113,8 @@ export class LoopSession {
         job.report(() => this.deliver(revision, soFar()), endsEdit),
       );
       const { analysis, setupProblem } = document.latest!;
-      this.cache.save();
+      // The answer does not wait for the disk.
+      setImmediate(() => this.cache.save());
       return { delivery: this.deliver(revision, analysis), dependencies: document.dependencies, setupProblem };
     });
   }

@@ -11,12 +11,13 @@ export class LineMap {
   private readonly starts = [0];
 
   constructor(readonly text: string) {
-    for (const end of text.matchAll(/\r\n?|\n/g)) this.starts.push(end.index + end[0].length);
+    for (const ending = /\r\n?|\n/g; ending.test(text);) this.starts.push(ending.lastIndex);
   }
 
   /** From 1. */
   lineAt(offset: number): number {
-    let [low, high] = [0, this.starts.length - 1];
+    let low = 0;
+    let high = this.starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (this.starts[middle] <= offset) low = middle;
@@ -31,7 +32,8 @@ export class LineMap {
   }
 
   rangeOf({ start, end }: Span, origin = 0): SourceRange {
-    const [line, endLine] = [this.lineAt(origin + start), this.lineAt(origin + end)];
+    const line = this.lineAt(origin + start);
+    const endLine = this.lineAt(origin + end);
     return {
       line,
       column: origin + start - this.startOf(line) + 1,

@@ -61,6 +61,16 @@ void f(la::V<double> &v, std::map<int, int> m) {
 }
 `;
 
+const BODY = `#define TWICE(x) ((x) + (x))
+typedef int T;
+void f(int m, int i, T x, T *a) {
+  if (m) for (i = 0; i < m; i++) { a[i] = TWICE(a[i - 1]) * 2; x * m; } else x = (T) - m;
+  switch (m) { case 0: for (; x < 9; x++) a[x]++; default: a[0] = ({ x += 2; x; }); }
+  for (T j = 0; j < m; j++) { f(j, i, x, a + 1); }
+}
+void g(T *a) { a[1] = TWICE(a[2]); }
+`;
+
 describe.each([
   ['c', C],
   ['cpp', CPP],
@@ -93,6 +103,20 @@ describe.each([
 
   test('every prefix lists every loop, and reads as it would afresh', async () =>
     prefixesOf(sample).forEach(await holdsFor()));
+
+  test('so does a change to one place, and its undoing', async () => {
+    const { read, fresh } = await open(language);
+    const typed = fc.constantFrom('', ' ', '+1', '[i]', '*', '(', ';', '; x', '; else x', ') if (m', '{}', 'case 1:');
+    const edits = fc.tuple(fc.noBias(fc.nat(BODY.length)), fc.nat(2), fc.noBias(typed));
+    const check = (text: string) => assert.deepStrictEqual(read(text), fresh(text));
+    fc.assert(
+      fc.property(edits, ([at, removed, text]) => {
+        check(BODY);
+        check(BODY.slice(0, at) + text + BODY.slice(at + removed));
+      }),
+      runs(100),
+    );
+  });
 
   test('so does every mutation', async () =>
     fc.assert(fc.property(mutationsOf(sample), await holdsFor()), {

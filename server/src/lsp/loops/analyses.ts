@@ -36,7 +36,8 @@ interface OpenFile {
   focus: Int32Array;
   /** The loops of the last delivery, by their numbers. */
   received: Map<number, LoopReport>;
-  dependencies: string[];
+  /** Absent until it has been analysed with the present settings. */
+  dependencies?: string[];
   /** Of a notebook cell, as its neighbours last saw them. */
   imports?: string;
 }
@@ -65,7 +66,10 @@ export class Analyses {
     documents.onDidChangeContent(({ document }) => this.edited(document));
     documents.onDidClose(({ document }) => this.closed(document));
     settings.onDidChange(() => {
-      this.open.forEach(invalidate);
+      for (const file of this.open.values()) {
+        file.dependencies = undefined;
+        invalidate(file);
+      }
       this.session.tell((news) => settings.folders.forEach((folder) => news.changedOnDisk.add(folder)));
     });
   }
@@ -132,7 +136,6 @@ export class Analyses {
       work: new Set(),
       focus: new Int32Array(new SharedArrayBuffer(4)),
       received: new Map(),
-      dependencies: [],
     };
     this.open.set(document.uri, file);
     invalidate(file);
@@ -219,13 +222,15 @@ export class Analyses {
       file.work.delete(stop);
     }
     if (!finished) return undefined;
-    file.dependencies = finished.dependencies;
-    this.watchDependencies();
+    if (file.dependencies?.join('\n') !== finished.dependencies.join('\n')) {
+      file.dependencies = finished.dependencies;
+      this.watchDependencies();
+    }
     return { ...receive(file, finished.delivery), setupProblem: finished.setupProblem };
   }
 
   private watchDependencies(): void {
-    this.watching.follow([...this.open.values()].flatMap(({ dependencies }) => dependencies));
+    this.watching.follow([...this.open.values()].flatMap(({ dependencies = [] }) => dependencies));
   }
 }
 

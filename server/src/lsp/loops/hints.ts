@@ -13,14 +13,17 @@ export function verdictHints(
   settings: Settings,
 ): InlayHint[] {
   if (settings.inlayHints === 'off') return [];
-  const takesSimd = (loop: LoopReport): boolean =>
-    /^(?:c|cpp|fortran)$/.test(language) && !(loops[loops.indexOf(loop) + 1]?.depth > loop.depth);
-  return loops
-    .filter(({ header }) => header.endLine > range.start.line && header.endLine <= range.end.line + 1)
-    .filter((loop) => settings.inlayHints === 'all' || isNoteworthy(loop, language))
-    .map((loop) => ({
+  const takesSimd = (at: number): boolean =>
+    /^(?:c|cpp|fortran)$/.test(language) && !(loops[at + 1]?.depth > loops[at].depth);
+  const isShown = (loop: LoopReport): boolean =>
+    loop.header.endLine > range.start.line &&
+    loop.header.endLine <= range.end.line + 1 &&
+    (settings.inlayHints === 'all' || isNoteworthy(loop, language));
+  return [...loops.entries()]
+    .filter(([, loop]) => isShown(loop))
+    .map(([at, loop]) => ({
       position: afterHeader(document, loop),
-      label: hintOf(loop, takesSimd(loop)),
+      label: hintOf(loop, takesSimd(at)),
       tooltip: markdown(prose(loop.races[0]?.message ?? loop.raceReason ?? loop.reason)),
       paddingLeft: true,
       paddingRight: true,

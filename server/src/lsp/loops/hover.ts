@@ -7,7 +7,6 @@ import { code, markdown, prose, table } from '../markdown';
 import { contains, loopsAt, startsLoop, toRange } from './ranges';
 
 const text = new HoverText({ code, prose, table });
-const PATIENCE_MS = 25;
 const RULE = '\n\n---\n\n';
 
 /** On a loop's header, its verdict and working; on an access, the working of the pairs that it is in. */
@@ -48,7 +47,11 @@ export function loopHover(
 }
 
 /** What a hover says instead of waiting for a long analysis. */
-export async function stillAnalysing(document: TextDocument, { line }: Position): Promise<Hover | undefined> {
-  await setTimeout(PATIENCE_MS);
+export async function stillAnalysing(
+  document: TextDocument,
+  { line }: Position,
+  afterMs: number,
+): Promise<Hover | undefined> {
+  await setTimeout(afterMs);
   return startsLoop(document, line) ? { contents: markdown('Tokenloop is still analysing this file.') } : undefined;
 }

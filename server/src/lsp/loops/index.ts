@@ -8,6 +8,9 @@ import { loopDiagnostics } from './marks';
 
 /** A shorter file is analysed sooner than a person would notice, so it is never shown in part. */
 const LARGE_FILE_LINES = 300;
+/** A file of a screen or two is analysed as soon as the server has started, so a hover in it is worth waiting for. */
+const SMALL_FILE_CHARACTERS = 6000;
+const PATIENCE_MS = { inSmallFile: 5000, otherwise: 25 };
 
 /** Shows the loop analysis: marks on accesses, a hint on each loop, and the working on hover. */
 export function loopFeature({ connection, settings }: Server, analyses: Analyses): Feature {
@@ -42,9 +45,9 @@ export function loopFeature({ connection, settings }: Server, analyses: Analyses
       const answer = analyses
         .covering(document, position.line + 1, position.line + 1)
         .then((analysis) => analysis && loopHover(analysis.report, position, linkTo));
-      return document.lineCount > LARGE_FILE_LINES
-        ? Promise.race([answer, stillAnalysing(document, position)])
-        : answer;
+      const isSmall = document.getText().length <= SMALL_FILE_CHARACTERS;
+      const patience = isSmall ? PATIENCE_MS.inSmallFile : PATIENCE_MS.otherwise;
+      return Promise.race([answer, stillAnalysing(document, position, patience)]);
     },
   };
 }

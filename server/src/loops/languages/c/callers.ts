@@ -53,16 +53,19 @@ function mentionsIn(unit: Unit): Map<string, number[]> {
   const declaring = new Set<number>();
   const visit = (node: Node): void => {
     if (node.type === 'ERROR') return;
-    const name = /declaration$|definition$/.test(node.type) ? childrenIn(node, 'declarator').map(declaredName) : [];
-    for (const each of name) if (each && !node.broken) declaring.add(lastPart(each).first);
-    node.children.forEach(visit);
+    if (!node.broken && /declaration$|definition$/.test(node.type))
+      for (const name of childrenIn(node, 'declarator').map(declaredName))
+        if (name) declaring.add(lastPart(name).first);
+    for (const each of node.children) if (each.children.length > 0) visit(each);
   };
   visit(unit.root);
   const found = new Map<string, number[]>();
   const add = (name: string, at: number): void => void (found.get(name)?.push(at) ?? found.set(name, [at]));
   unit.tokens.forEach(({ kind, text }, at, tokens) => {
-    const isMember = /^(?:\.|->)$/.test(tokens[at - 1]?.text) && !/^[(<]$/.test(tokens[at + 1]?.text);
-    if (kind === 'name' && !declaring.has(at) && !isMember) add(text, at);
+    if (kind !== 'name' || declaring.has(at)) return;
+    const before = tokens[at - 1]?.text;
+    const isMember = (before === '.' || before === '->') && !/^[(<]$/.test(tokens[at + 1]?.text);
+    if (!isMember) add(text, at);
   });
   for (const { words = [] } of [...unit.pragmas.values()].flat())
     if (words[1]?.text === 'declare') for (const { text } of words) add(text, -1);

@@ -275,11 +275,10 @@ function pushNew(written: Token[], start: number, tokens: Token[]): number {
   return last - 1;
 }
 
-function isComplexPair(first: string, second: string, cpp: boolean): boolean {
-  const isComplex = (word: string): boolean => word === '_Complex' || (!cpp && word === 'complex');
-  const isReal = (word: string): boolean => /^(?:float|double|_Float\d+x?)$/.test(word);
-  return (isComplex(first) && isReal(second)) || (isReal(first) && isComplex(second));
-}
+const isComplex = (word: string, cpp: boolean): boolean => word === '_Complex' || (!cpp && word === 'complex');
+const isReal = (word: string): boolean => /^(?:float|double|_Float\d+x?)$/.test(word);
+const isComplexPair = (first: string, second: string, cpp: boolean): boolean =>
+  (isComplex(first, cpp) && isReal(second)) || (isComplex(second, cpp) && isReal(first));
 
 /** A macro of a missing header, where only an annotation can stand: `API void f(double *RESTRICT a)`. */
 function isUnknownAnnotation(tokens: Token[], at: number): boolean {

@@ -76,7 +76,8 @@ const STAND_INS: Record<string, string | undefined> = { offsetof: 'a, b', _Gener
 
 /** The tokens from `at` on that the grammar cannot take, and what stands for them. */
 function hiddenAt(tokens: Token[], at: number, cpp: boolean): { last: number; text: string } | undefined {
-  const [before, { text }] = [tokens[at - 1]?.text, tokens[at]];
+  const before = tokens[at - 1]?.text;
+  const { text } = tokens[at];
   if (before === '(' && TAKES_TYPES.test(tokens[at - 2]?.text ?? '') && text !== ')')
     return { last: closerOf(tokens, at - 1) - 1, text: STAND_INS[tokens[at - 2].text] ?? 'operand' };
   if (before === '(' && /^(?:__builtin_)?va_arg$/.test(tokens[at - 2]?.text ?? ''))
@@ -125,7 +126,9 @@ function isCastTo(tokens: Token[], start: number): boolean {
 }
 
 function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string) => boolean): string {
-  const [before, { text }, after] = [tokens[at - 1]?.text, tokens[at], tokens[at + 1]?.text];
+  const before = tokens[at - 1]?.text;
+  const { text } = tokens[at];
+  const after = tokens[at + 1]?.text;
   // C allows a function without a result type.
   const isFirst = at === 0 ? tokens.at(-1)?.text === '}' : at === 1 && before === 'extern';
   if (!cpp && isFirst && after === '(' && !TYPE_KEYWORDS.has(text)) return `int ${text}`;
@@ -145,8 +148,8 @@ function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string
 
 /** As in old C's `register i;` and `static n = 0;`. */
 const isImplicitInt = (tokens: Token[], at: number): boolean =>
-  /^(?:register|static|extern|auto)$/.test(tokens[at].text) &&
   tokens[at + 1]?.kind === 'name' &&
+  /^(?:register|static|extern|auto)$/.test(tokens[at].text) &&
   /^[;,=[]$/.test(tokens[at + 2]?.text) &&
   (at === 0 || /^[;{})]$/.test(tokens[at - 1].text)) &&
   (tokens[at].text !== 'auto' || tokens[at + 2].text !== '=');
@@ -159,7 +162,8 @@ function isThrownInExpression(tokens: Token[], at: number): boolean {
 }
 
 function punctuatorAt(tokens: Token[], at: number, cpp: boolean): string {
-  const [{ text }, after] = [tokens[at], tokens[at + 1]?.text];
+  const { text } = tokens[at];
+  const after = tokens[at + 1]?.text;
   if (text === '.*' || text === '->*') return '%';
   if (cpp && text === ']' && /^(?:mutable|constexpr|noexcept)$/.test(after)) return '] ()';
   // A default argument cannot be a bare list. The tree builder takes the name out again.

@@ -167,8 +167,8 @@ function scanDeclaration(tokens: Token[], start: number, allowsMembers: boolean)
         return { end: at, unfinished: true };
       if (--braces < 0) return { end: at, unfinished: true };
       // A constructor's `: a{1}, b{2} {` goes on after a brace.
-      const goesOn = /^(?:[,{;)]|catch)$/.test(tokens[at + 1]?.text);
-      if (braces === 0 && hasParameters && !hasInitialiser && !goesOn) return { end: at + 1, unfinished: false };
+      const goesOn = braces > 0 || /^(?:[,{;)]|catch)$/.test(tokens[at + 1]?.text);
+      if (hasParameters && !hasInitialiser && !goesOn) return { end: at + 1, unfinished: false };
     } else if (braces > 0) continue;
     else if (token.text === '(') {
       hasParameters = true;

@@ -1,6 +1,7 @@
 import type { Parser, TreeCursor } from 'web-tree-sitter';
 import type { Token } from '../../preprocessor/tokens';
 import { EXPRESSION_HINT, render } from './render';
+import { type Parsed, reparse } from './reparse';
 
 /** A tree-sitter node copied out of WebAssembly memory. It has no position but the indices of its tokens. */
 export interface Node {
@@ -21,6 +22,9 @@ export interface Node {
 /** Deeper trees are not read, since the reader and the analysis recurse over them. */
 export const MAX_NESTING = 400;
 export const TOO_DEEP = 'too_deep';
+
+/** Of a function's own statements: below the file, the function and its body. */
+const STATEMENT_DEPTH = 3;
 
 const PUNCTUATION = new Set('()[]{},;');
 const LITERALS = new Set(['string_literal', 'char_literal', 'concatenated_string']);
@@ -62,8 +66,16 @@ export class Syntax {
     this.fields = language.fields;
   }
 
-  parse(tokens: Token[], isType: (name: string) => boolean): Node {
-    return this.build(tokens, render(tokens, this.cpp, isType), 0);
+  /** `earlier` may be another version of the same declaration. */
+  parse(tokens: Token[], isType: (name: string) => boolean, earlier?: Parsed): Parsed {
+    const texts = render(tokens, this.cpp, isType);
+    const statements = (first: number, last: number, depth: number): Node[] | undefined => {
+      const part = <T>(all: T[]): T[] => all.slice(first, last + 1);
+      const root = this.build(part(tokens), part(texts), first, 'int v(){', '}', depth - STATEMENT_DEPTH);
+      return root.broken || root.children.length > 1 ? undefined : child(root.children[0], 'body')?.children;
+    };
+    const root = (earlier && reparse(earlier, { tokens, texts }, statements)) ?? this.build(tokens, texts, 0);
+    return { tokens, texts, root };
   }
 
   /** As `parse`, for a declaration that other files may hold too. */
@@ -91,7 +103,7 @@ export class Syntax {
     return root.broken ? undefined : namedChildren(child(call, 'arguments'));
   }
 
-  private build(tokens: Token[], texts: string[], firstIndex: number, before = '', after = ''): Node {
+  private build(tokens: Token[], texts: string[], firstIndex: number, before = '', after = '', depth = 0): Node {
     const text = `${before}${texts.join(' ')}${after}`;
     const tokenAt = new Int32Array(text.length + 1).fill(texts.length - 1, before.length);
     for (let index = 0, at = before.length; index < texts.length; index++) {
@@ -100,7 +112,7 @@ export class Syntax {
     const tree = this.parser.parse(text)!;
     const cursor = tree.walk();
     try {
-      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError: tree.rootNode.hasError }, 0)!;
+      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError: tree.rootNode.hasError }, depth)!;
     } finally {
       cursor.delete();
       tree.delete();

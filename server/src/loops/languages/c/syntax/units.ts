@@ -1,6 +1,7 @@
 import type { Token } from '../../preprocessor/tokens';
 import { clean, type CleanTokens } from './clean';
 import { typeNamesIn } from './render';
+import type { Parsed } from './reparse';
 import type { Chunk, Item } from './split';
 import { child, type Node, type Syntax } from './tree';
 import { withPrototype } from './old-style';
@@ -9,6 +10,8 @@ import { withPrototype } from './old-style';
 export interface Unit extends CleanTokens {
   chunk: Chunk;
   root: Node;
+  /** Kept for the next edit, if it is in the file itself. */
+  parsed?: Parsed;
   /** All that other declarations can depend on: of a plain function, only its head. */
   outline: string;
   typeNames: string[];
@@ -25,6 +28,9 @@ export class UnitCache {
   private own = new Map<string, Unit>();
   private readonly ofHeaders = new WeakMap<Chunk, Unit>();
   private typeNames = new Set<string>();
+  private entries: Entry[] = [];
+  /** The tokens, not copied, for which each unit last held. */
+  private readonly lastSeen = new WeakMap<Unit, Token[]>();
 
   constructor(private readonly syntax: Syntax) {}
 
@@ -43,28 +49,35 @@ export class UnitCache {
       if (own && used.has(key)) key += ` ${used.size}`;
       let unit = own ? this.own.get(key) : this.ofHeaders.get(item);
       if (!unit || !this.stillHolds(unit, item)) {
-        unit = this.parse(own ? { ...item, tokens: tokens.map(copyOf) } : item);
+        const earlier = this.entries[entries.length];
+        unit = own
+          ? this.parse({ ...item, tokens: tokens.map(copyOf) }, earlier?.kind === 'unit' ? earlier.unit : undefined)
+          : this.parse(item);
         if (own) this.own.set(key, unit);
         else this.ofHeaders.set(item, unit);
         yield;
       }
-      if (own) used.set(key, unit);
+      if (own) {
+        used.set(key, unit);
+        this.lastSeen.set(unit, tokens);
+      }
       for (const name of unit.typeNames) this.typeNames.add(name);
       entries.push({ kind: 'unit', unit, shift: tokens[0].start - unit.chunk.tokens[0].start });
     }
     this.own = used;
-    return entries;
+    return (this.entries = entries);
   }
 
   private stillHolds(unit: Unit, chunk: Chunk): boolean {
     for (const [name, isType] of unit.assumedTypes) if (this.typeNames.has(name) !== isType) return false;
     return (
       unit.chunk === chunk ||
-      (unit.chunk.unfinished === chunk.unfinished && sameTokens(unit.chunk.tokens, chunk.tokens))
+      (unit.chunk.unfinished === chunk.unfinished &&
+        sameTokens(unit.chunk.tokens, chunk.tokens, this.lastSeen.get(unit)))
     );
   }
 
-  private parse(chunk: Chunk): Unit {
+  private parse(chunk: Chunk, earlier?: Unit): Unit {
     const { cpp } = this.syntax;
     const { tokens, pragmas, attributes } = clean(cpp ? chunk.tokens : withPrototype(chunk.tokens), cpp);
     const { exported, local } = typeNamesIn(tokens, cpp);
@@ -73,10 +86,11 @@ export class UnitCache {
       assumedTypes.set(name, this.typeNames.has(name));
       return this.typeNames.has(name) || exported.includes(name) || local.includes(name);
     };
-    const root = chunk.own ? this.syntax.parse(tokens, isType) : this.syntax.parseShared(tokens, isType);
+    const parsed = chunk.own ? this.syntax.parse(tokens, isType, earlier?.parsed) : undefined;
+    const root = parsed?.root ?? this.syntax.parseShared(tokens, isType);
     const body = plainFunctionBody(root, tokens);
     const outline = (body ? tokens.slice(0, body.first + 1) : chunk.tokens).map(({ text }) => text).join(' ');
-    return { chunk, tokens, pragmas, attributes, root, outline, typeNames: exported, assumedTypes };
+    return { chunk, tokens, pragmas, attributes, root, parsed, outline, typeNames: exported, assumedTypes };
   }
 }
 
@@ -96,11 +110,14 @@ export function plainFunctionBody(root: Node, tokens: Token[]): Node | undefined
     : undefined;
 }
 
-function sameTokens(old: Token[], fresh: Token[]): boolean {
+/** Both come from the same text. A token that is the very object in `seen` has only moved with it. */
+function sameTokens(old: Token[], fresh: Token[], seen: Token[] = []): boolean {
   if (old.length !== fresh.length) return false;
   const shift = fresh[0].start - old[0].start;
   for (let at = 0; at < old.length; at++) {
-    const [a, b] = [old[at], fresh[at]];
+    if (fresh[at] === seen[at]) continue;
+    const a = old[at];
+    const b = fresh[at];
     if (a.text !== b.text || a.start + shift !== b.start || a.end + shift !== b.end || a.via !== b.via) return false;
   }
   return true;
