@@ -69,7 +69,5 @@ test('the names that are used where no routine shows it are listed', async () =>
     void use(struct s *p, double *null) { called(); set = p->set = &y; atexit(pointed); asm("" : : "r"(hidden)); }`;
   const program = (await cFrontEnd(hostOver({}), 'c'))().read({ path: '/p/a.c', language: 'c', text }, {});
   const asked = 'called pointed tabled hidden set started null named y table mention use'.split(' ');
-  expect(asked.filter((name) => program.unfollowedNames!.includes(name)).join(' ')).toBe(
-    'pointed tabled hidden started named table mention',
-  );
+  expect(asked.filter((name) => program.unfollowedNames!.includes(name)).join(' ')).toBe('pointed tabled hidden table');
 });

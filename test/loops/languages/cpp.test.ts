@@ -445,3 +445,25 @@ test('a lambda that is called on the spot still makes its copies', () =>
       for (int i = 1; i < n; i++) a[i] = [k = a[i - 1]] { return k; }();  // carried: flow a
       for (int i = 0; i < n; i++) [=] { a[i] = 0; }();  // parallel
     }`));
+
+test('a pointer to rows is declared, though it looks like a cast', () =>
+  check(`
+    typedef double Real;
+    Real (*table)[8];
+    void f(void *p, int n) {
+      double (*u)[n] = (double (*)[n])p;
+      Real (*v)[8], (*w)[8] = table;
+      for (int i = 0; i < n; i++) u[i][0] = u[i][1];  // parallel
+      for (int i = 1; i < n; i++) w[i][0] = table[i - 1][0];  // carried: flow w
+    }`));
+
+test('a copy constructor converts nothing', () =>
+  check(`
+    struct Point { double x; Point(double x, double y); Point(const Point &other) : x(other.x) {} };
+    double size(const Point &p);
+    double size(double x) { return x; }
+    double only(const Point &p);
+    void f(int n, double *a) {
+      only(1.0);
+      for (int i = 0; i < n; i++) a[i] = size(a[i]);  // parallel
+    }`));

@@ -104,6 +104,16 @@ test.each([
     },
   ],
   [
+    'a type that one file names with `using`',
+    {
+      'fill.cpp': caller(
+        'parallel',
+        'double scale(double, const std::string &);\nstd::string s;\n#define step(x) scale(x, s)',
+      ),
+      'scale.cpp': 'using std::string;\ndouble scale(double x, const std::string &unit) { return x; }',
+    },
+  ],
+  [
     'a global that both files name',
     { 'fill.c': caller('carried'), 'step.c': 'extern double a[99];\ndouble step(double x) { return a[0] + x; }' },
   ],

@@ -250,3 +250,46 @@ test.each([
     }`,
   ),
 );
+
+test.each([
+  ['parallel', 'static double *a = (double *)malloc(80), *b = new double[10];'],
+  ['parallel', 'double first[10], second[10], *a = first, *const b = second;'],
+  ['parallel', 'static double *made() { return new double[10]; }\nstatic double *a = made(), *b = made();'],
+  ['conditional', 'static double *a = new double[10], *b = a + 1;'],
+  ['conditional', 'static double *a = new double[10], *b(a);'],
+  ['conditional', 'static double *a, *b = a = new double[10];'],
+  ['conditional', 'static double *a = new double[10], *b = a + 1, **c = &b;'],
+  ['conditional', 'static double *a = new double[10], *b = [] { return a; }();'],
+  ['conditional', 'double *a = new double[10];\nstruct S { static double *p; };\ndouble *S::p = a, *b = S::p;'],
+  ['conditional', 'double *a = new double[10], *b = new double[10];\nint joined = (b = a, 1);'],
+])('the initialisers of global pointers give %s: %s', (verdict, declarations) =>
+  checkAlone(
+    'main.cpp',
+    `#include <stdlib.h>
+    ${declarations}
+    int main() { for (int i = 1; i < 9; i++) a[i] = b[i - 1]; } // expect: ${verdict}`,
+  ),
+);
+
+test.each([
+  ['parallel', '#include <mpi.h>\n#include "pnetcdf.h"', 'MPI_Comm_rank(MPI_COMM_WORLD, &s.rank); ncmpi_close(1);'],
+  ['parallel', '#include <mpi.h>', 'MPI_Bcast(s.p, 9, MPI_DOUBLE, 0, 0); MPI_Bcast(s.q, 9, MPI_DOUBLE, 0, 0);'],
+  ['parallel', 'extern "C" void dscal_(int *, double *, double *, int *);', 'dscal_(&s.rank, s.p, s.q, &s.rank);'],
+  ['parallel', '', 'std::sort(s.order.begin(), s.order.end(), Unseen());'],
+  ['conditional', '#include <mpi.h>', 'MPI_Alloc_mem(80, 0, &s.p); MPI_Alloc_mem(80, 0, &s.q);'],
+  ['conditional', '#include <mpi.h>', 'MPI_Sendrecv(&s.p, 8, MPI_BYTE, 0, 0, &s.q, 8, MPI_BYTE, 0, 0, 0, 0);'],
+  ['conditional', '#include <mpi.h>', 'MPI_Bcast(&s, sizeof s, MPI_BYTE, 0, 0);'],
+  ['conditional', '#include <mpi.h>', 'MPI_Comm_set_attr(0, 0, &s.rank);'],
+  ['conditional', '#include <mpi.h>\n#include "setup.h"', 'setup();'],
+  ['conditional', 'void setup();', 'setup();'],
+  ['conditional', '', 'unseen(&s.rank);'],
+])('libraries out of view give %s: %s %s', (verdict, top, more) =>
+  checkAlone(
+    'main.cpp',
+    `#include <vector>
+    ${top}
+    struct State { int rank; double *p, *q; std::vector<int> order; } s;
+    void step() { for (int i = 1; i < 9; i++) s.p[i] = s.q[i - 1]; } // expect: ${verdict}
+    int main() { s.p = new double[9]; s.q = new double[9]; ${more} step(); }`,
+  ),
+);

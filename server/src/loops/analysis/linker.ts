@@ -1,4 +1,4 @@
-import { isMain, type Program, type Routine, type Variable } from '../ir';
+import { isLibraryFunction, isMain, type Program, type Routine, type Variable } from '../ir';
 import { type Outline, outlineOf } from './walk/outline';
 
 /** The routines that call a routine, or name a variable. */
@@ -39,20 +39,15 @@ export interface Linker {
   archiveOf?(routine: Routine): Archive | undefined;
 }
 
-const OF_SYSTEM =
-  / (?:(?:MPI|pthread|omp)_\w+|(?:local|gm|asc|c|strf)time(?:_r)?|get(?:env|opt|opt_long|hostname|rusage)|qsort|atexit)$/;
-
 /**
- * A missing header may hold a macro or a function that names anything. A file that takes only values from it, or calls
- * only the system and MPI, runs no such code. What Fortran includes changes the meaning of any name.
+ * A missing header of the program's own may hold a macro or a function that names anything. A file that takes only values
+ * from it, or calls only libraries, runs no such code. What Fortran includes changes the meaning of any name.
  */
-export function mayRunMissingCode({ problems, routines, semantics }: Program): boolean {
-  const isSuspect = ({ isOpaque, callees }: Outline): boolean =>
-    isOpaque || [...callees].some((id) => id.startsWith('undeclared ') && !OF_SYSTEM.test(id));
-  return (
-    problems.some(({ kind }) => kind === 'missing-file') &&
-    (semantics.caseInsensitive || routines.some(({ routine }) => isSuspect(outlineOf(routine))))
-  );
+export function mayRunMissingCode({ lacksOwnFiles = false, routines, semantics }: Program): boolean {
+  const isUnknown = (id: string): boolean =>
+    id.startsWith('undeclared ') && !isLibraryFunction(id.slice('undeclared '.length));
+  const isSuspect = ({ isOpaque, callees }: Outline): boolean => isOpaque || [...callees].some(isUnknown);
+  return lacksOwnFiles && (semantics.caseInsensitive || routines.some(({ routine }) => isSuspect(outlineOf(routine))));
 }
 
 /** Links a file by itself. If another file includes it, that one may use all that is private to it. */

@@ -5,3 +5,4 @@ export * from './linkage';
 export * from './program';
 export * from './statements';
 export * from './storage';
+export * from './libraries';

@@ -79,6 +79,8 @@ export interface Program {
   routines: PlacedRoutine[];
   /** What could not be parsed or found. These spans count from the start of the file. */
   problems: Problem[];
+  /** A file or module that it takes in was not found, and is not a well-known library's. */
+  lacksOwnFiles?: boolean;
   /** The other files that were read or looked for. */
   dependencies: string[];
   /** Where what looks like a `tokenloop:` comment is none: in a string, or in a branch that the preprocessor skips. */

@@ -8,7 +8,7 @@ import {
   type Scope,
   type Users,
 } from '../analysis';
-import { isMain, type Program, type Routine, type Variable } from '../ir';
+import { isLibraryFunction, isMain, type Program, type Routine, type Variable } from '../ir';
 import type { Family } from './contents';
 import { distance, folderOf, inclusionOf, needFor, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
@@ -135,7 +135,9 @@ export class ProjectLinker implements Linker {
     if (units.some((unit) => this.isIncluded(unit))) return undefined;
     const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
     const called = units.flatMap(({ program }) => [...calleesIn(program)]);
-    return called.every((id) => defined.has(id) || !isExternal(id)) ? units : undefined;
+    return called.every((id) => defined.has(id) || !isExternal(id) || isLibraryFunction(plainName(id)))
+      ? units
+      : undefined;
   }
 
   /** The nearest definition to the caller's file; of several as near, the nearest to the root. */

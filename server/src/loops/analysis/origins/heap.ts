@@ -7,6 +7,8 @@ export interface HeapObject {
   isOutside?: boolean;
   /** Code out of view can reach it. */
   hasEscaped: boolean;
+  /** It can reach all of it, and not just some members. */
+  isExposed?: boolean;
   /** What then follows, besides that its pointers escape too. */
   onEscape?(): void;
   /** The record types that it is used as: true for its own, which some pointer that was not cast gives it. */
@@ -89,10 +91,14 @@ export class Heap {
   readonly outside = this.newObject('outside');
   readonly anywhere = this.only(this.outside);
   readonly escaping = new Addresses();
+  /** What is handed to code that stays within the member that it is given. */
+  readonly lent = new Addresses();
 
   constructor() {
     this.outside.object.isOutside = true;
-    this.watch(this.escaping, ({ object }) => this.escape(object));
+    // Nothing leads from the elements of a container to its owner.
+    this.watch(this.escaping, (address) => (address.isMovable ? this.lend(address) : this.escape(address.object)));
+    this.watch(this.lent, (address) => this.lend(address));
     this.escape(this.outside.object);
   }
 
@@ -202,9 +208,16 @@ export class Heap {
     this.store(address, this.anywhere);
   }
 
-  escape(object: HeapObject): void {
-    if (object.hasEscaped) return;
+  private lend(address: Address): void {
+    const { object, path, isVague, isCast, view } = address;
+    if (path.length === 0 || isVague || (isCast && !view)) return this.escape(object);
     object.hasEscaped = true;
+    this.expose(address);
+  }
+
+  private escape(object: HeapObject): void {
+    if (object.isExposed) return;
+    object.hasEscaped = object.isExposed = true;
     this.expose({ object, path: [] });
     object.onEscape?.();
   }

@@ -1,6 +1,6 @@
 // Where each pointer of a program may point. A routine is taken afresh for each call, as far as a budget allows, so that
 // two calls of one allocator give two objects.
-import { mayHoldPointer, type Variable } from '../../ir';
+import { isDataFunction, mayHoldPointer, type Variable } from '../../ir';
 import type { Action, Flows, Operand, Source } from './flows';
 import type { FreshIf } from './freshness';
 import { type Address, Addresses, Heap } from './heap';
@@ -45,8 +45,8 @@ export class PointsTo {
   constructor(private readonly graph: FlowGraph) {
     const ids = [...graph.routines.keys()];
     for (const id of ids) if (graph.open.has(id)) this.open(id);
-    this.solve();
-    // What nothing calls is still being written, and may come to be called with anything.
+    this.propagate();
+    // What nothing calls is an initialiser, or is still being written and may come to be called with anything.
     const sources = [...graph.routines.values()].flat().flatMap((flows) => flows.sources);
     const called = new Set(sources.map((source) => source?.kind === 'call' && source.callee));
     for (const id of [...ids.filter((each) => !called.has(each)), ...ids]) {
@@ -188,9 +188,10 @@ export class PointsTo {
 
   private call(id: string, given: Operand[], values: Addresses[], caller: Context, result: Addresses): void {
     const { heap } = this;
-    const escape = ({ value, isRecord }: Operand): void =>
-      isRecord ? this.escapeContents(values[value]) : heap.flow(values[value], heap.escaping);
     const definitions = this.graph.routines.get(id);
+    const sink = !definitions && isDataFunction(id.replace(/^undeclared |^\?/, '')) ? heap.lent : heap.escaping;
+    const escape = ({ value, isRecord }: Operand): void =>
+      isRecord ? this.escapeContents(values[value]) : heap.flow(values[value], sink);
     if (!definitions?.every(({ parameters }) => parameters.length <= given.length)) {
       if (definitions) this.open(id);
       given.forEach(escape);

@@ -73,6 +73,7 @@ export function* placeRoutines(declared: Declared, hasIncluder: boolean): Genera
     for (const routine of routines) placed.push({ routine, origin: origin + shift });
     if (loops) yield;
   }
+  reached.push(...definitions.flat().filter(({ initialises }) => initialises));
   for (const definition of reached) add(definition, null);
   return placed;
 }

@@ -1,5 +1,5 @@
 import type { LoopOptions } from '../../../protocol/loops';
-import type { PlacedRoutine, Program, Routine, Semantics } from '../../ir';
+import { isLibraryHeader, type PlacedRoutine, type Program, type Routine, type Semantics } from '../../ir';
 import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Translator } from '../preprocessor/translation';
@@ -92,6 +92,7 @@ export class CReader implements Reader {
       semantics,
       routines,
       problems: located,
+      lacksOwnFiles: !missingHeaders.every(isLibraryHeader),
       dependencies,
       inertText,
       ...(!isOpen && { unfollowedNames: [...unfollowedNames].sort(), addressedNames }),

@@ -79,12 +79,13 @@ export class FortranReader implements Reader {
     const modules = units.filter(isModule).map((unit) => workspace.scopeOf(unit));
     const inModules = modules.flatMap((scope) => scope.problems);
     const inRoutines = [...version.lowered.values()].flatMap(({ unfollowed }) => [...unfollowed]);
+    const all = problems.concat(inModules, missingModules(workspace, statements));
     return {
       semantics: SEMANTICS,
       routines,
-      problems: problems
-        .concat(inModules, missingModules(workspace, statements))
-        .sort((a, b) => a.span.start - b.span.start),
+      problems: all.sort((a, b) => a.span.start - b.span.start),
+      // The message about an include file starts with its name.
+      lacksOwnFiles: all.some(({ kind, message }) => kind === 'missing-file' && !libraryNames(message.split(' ')[0])),
       dependencies: [...new Set([...probed.keys(), ...workspace.probed.keys()])],
       inertText: skipped,
       unfollowedNames: [...new Set([...modules.flatMap(namedInDeclarations), ...inRoutines])],

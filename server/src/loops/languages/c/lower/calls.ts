@@ -1,4 +1,4 @@
-import type { Expression, Span } from '../../../ir';
+import { type Expression, isLibraryFunction, type Span } from '../../../ir';
 import { builtInBinary, builtInUnary } from '../model/arithmetic';
 import type { Context } from '../model/context';
 import {
@@ -110,13 +110,14 @@ function callUndeclared(
       operands,
       span,
     );
-  const mayChangeArguments = cpp || (isStatement && missingHeaders.length > 0);
+  // The C libraries take no references.
+  const mayChangeArguments = !isLibraryFunction(name) && (cpp || (isStatement && missingHeaders.length > 0));
   const passed = operands.map((operand) =>
     mayChangeArguments && (cpp || rootVariable(operand.place))
       ? handedByReference(context, operand)
       : handedOver(context, operand),
   );
-  const self = cpp && !resolved.qualifier ? thisObject(context, span) : undefined;
+  const self = mayChangeArguments && cpp && !resolved.qualifier ? thisObject(context, span) : undefined;
   if (self) passed.push(handedOver(context, self));
   const type = cpp ? unknownType(typeNameFor(`${name}()`), false) : SOME_NUMBER;
   const note = context.missingHeaderNote;

@@ -1,4 +1,4 @@
-import type { Variable } from '../../../ir';
+import { escaping, type Variable, variablePlace } from '../../../ir';
 import { Context, emptyLowered, probe, type Environment, type Lowered } from '../model/context';
 import { opaqueNode, valueOf } from '../model/operands';
 import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../model/scope';
@@ -80,10 +80,15 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
   return lowered;
 }
 
-function lowerInitialiser(context: Context, { node, entity }: Definition): VariableEntity[] {
+function lowerInitialiser(context: Context, { node, entity, initialises }: Definition): VariableEntity[] {
+  if (initialises) {
+    const place = variablePlace(initialises.variable, context.span(node));
+    for (const step of initialise(context, place, initialises.type, node)) context.evaluate(step, place.span);
+    return [];
+  }
   const operand = lowerExpression(context, node);
   entity.type.result = operand.type;
-  context.evaluate(valueOf(context, operand), operand.span);
+  context.evaluate(escaping(valueOf(context, operand)), operand.span);
   return [];
 }
 

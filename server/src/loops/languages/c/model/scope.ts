@@ -62,6 +62,8 @@ export interface Definition extends Source {
   copies?: Map<string, FunctionEntity>;
   /** It is such a copy. */
   isRetyped?: boolean;
+  /** Its node is the initialiser of this pointer, which is declared outside functions. */
+  initialises?: VariableEntity;
 }
 
 export interface FunctionEntity {

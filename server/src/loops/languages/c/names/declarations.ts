@@ -205,9 +205,10 @@ function typeOfInitialiser(context: Context, initialiser: Node | undefined): CTy
     : probe(context, () => context.env.lowering.expression(context, initialiser)).type;
 }
 
-/** An initialiser outside functions that holds a lambda is read as a function that returns it. */
-function defineInitialiser(context: Context, name: string, node: Node): void {
-  const { scope, unit, listed } = context;
+/** An initialiser outside functions is read as a function: one that sets the pointer, or that returns a lambda. */
+function defineInitialiser(context: Context, name: string, node: Node, initialises?: VariableEntity): void {
+  const { scope, unit } = context;
+  const listed = context.listed && !initialises;
   const type: TypeOf<'function'> = { kind: 'function', result: { kind: 'auto' }, parameters: [], variadic: false };
   const entity: FunctionEntity = {
     id: fileLocalId(context.env.path, `${scope.prefix}${name}=`),
@@ -219,7 +220,7 @@ function defineInitialiser(context: Context, name: string, node: Node): void {
     internal: false,
     defaulted: false,
   };
-  entity.definition = { node, unit, scope, entity, listed };
+  entity.definition = { node, unit, scope, entity, listed, initialises };
   context.lowered.definitions.push(entity.definition);
 }
 
@@ -253,13 +254,16 @@ export function declareStatic(
   if (isFileLocal(context, variable.id) || (context.id && !context.env.cpp && hasSpecifier(node, 'static')))
     variable.internal = true;
   noteTemplatesIn(context, initialiser);
-  if (startsWithPointer(context, type, initialiser)) context.loseTrackOf(name);
   if (hasSpecifier(node, 'thread_local')) variable.threadPrivate = true;
   const keepsExtent = known?.kind === 'variable' && type.kind === 'array' && !type.extent;
   const entity: VariableEntity = keepsExtent ? known : { kind: 'variable', variable, type };
   if (isLinkerAlias(context, node) || (known?.kind === 'variable' && known.isLinkerAlias)) entity.isLinkerAlias = true;
   scope.names.set(name, entity);
   if (name.startsWith(ANONYMOUS)) declareMembersOf(context, entity);
+  if (!startsWithPointer(context, type, initialiser)) return entity;
+  const isPlain = !context.id && scope === context.scope && scope === scope.namespace && type.kind === 'pointer';
+  if (isPlain && initialiser && !holdsStatements(initialiser)) defineInitialiser(context, name, initialiser, entity);
+  else context.loseTrackOf(name);
   return entity;
 }
 

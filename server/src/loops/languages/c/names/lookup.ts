@@ -5,7 +5,7 @@ import { libraryMemberType, libraryType } from './library-types';
 import { instantiateType, templateArguments } from './templates';
 
 /** Entered in a scope by `using namespace std`. */
-export const USES_STANDARD = 'std::';
+export const USES_STANDARD = 'using std ';
 
 const TEMPLATE_USES = new Set(['template_type', 'template_function', 'template_method']);
 

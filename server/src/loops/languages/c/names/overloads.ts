@@ -116,8 +116,14 @@ function rankTypes({ type, value }: Operand, to: CType): number {
   if (from.kind === 'record' && (!from.record.complete || from.record.bases.some(({ kind }) => kind !== 'record')))
     return UNSURE;
   const constructors = to.kind === 'record' ? overloadsOf(to.record.scope.names.get(CONSTRUCTOR)) : [];
+  // Only one conversion is made, so a constructor that takes another record than this, as a copy's does, is no way.
+  const takesIt = (wanted: CType): boolean =>
+    wanted.kind !== 'record' || typeKey(from) === typeKey(wanted) || derivesFrom(from, wanted);
   const converts = constructors.some(
-    ({ type: { parameters } }) => parameters.length > 0 && (parameters.length === 1 || parameters[1].fallback),
+    ({ type: { parameters }, template }) =>
+      parameters.length > 0 &&
+      (parameters.length === 1 || parameters[1].fallback) &&
+      (template || takesIt(withoutReference(parameters[0].type))),
   );
   return converts || (from.kind === 'record' && from.record.scope.member(CONVERSION)) ? USER_CONVERTED : UNFIT;
 }

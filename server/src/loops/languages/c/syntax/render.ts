@@ -143,7 +143,17 @@ function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string
   // Taken for a type, `static_cast<int>(x) & y` would declare a reference.
   if (cpp && before === '(' && /^(?:static|const|reinterpret|dynamic)_cast$/.test(text)) return EXPRESSION_HINT + text;
   if (cpp && before === '.' && after === '{' && /^[{,]$/.test(tokens[at - 2].text)) return `${text} =`;
+  if (cpp && declaresInParentheses(tokens, at) && (TYPE_KEYWORDS.has(text) || isType(text))) return `${text} const`;
   return before === '(' ? parenthesisedName(tokens, at, isType) : text;
+}
+
+/** The grammar takes the statement `double (*rows)[n] = p;` for a cast and a store, unless its type has a qualifier. */
+function declaresInParentheses(tokens: Token[], at: number): boolean {
+  if (tokens[at + 1]?.text !== '(' || tokens[at + 2]?.text !== '*') return false;
+  let close = at + 3;
+  while (tokens[close]?.kind === 'name' || tokens[close]?.text === '*') close++;
+  const startsStatement = at === 0 || /^[;{}]$/.test(tokens[at - 1].text);
+  return startsStatement && tokens[close]?.text === ')' && /^[[=;]$/.test(tokens[close + 1]?.text);
 }
 
 /** As in old C's `register i;` and `static n = 0;`. */

@@ -9,7 +9,7 @@ const LIBRARIES: [name: RegExp, declares: RegExp][] = [
     /^(?:(?:int|real)\d+|(?:input|output|error)_unit|(?:iostat|stat|compiler|atomic)_\w+|\w+_(?:kinds|storage_size|type))$/,
   ],
   [/^(?:mpi|mpi_f08|mpif\.h)$/, /^p?mpi_/],
-  [/^netcdf(?:\.inc)?$/, /^nf(?:90)?_/],
+  [/^p?netcdf(?:\.inc)?$/, /^nf(?:90)?(?:mpi)?_/],
 ];
 
 const KINDS = new Map(
