@@ -50,17 +50,22 @@ function cContents(text: string): Contents {
 }
 
 /** A line that starts with `c` and a blank may be a statement in free form, so only `*` and `!` surely start comments. */
-const FORTRAN_COMMENT = /^\*.*|^[ \t]*!(?!\$).*/gm;
-/** Nothing follows the name, which tells it from `module procedure p` and `module function f()`. */
-const MODULE = /^[ \t]*module[ \t]+([a-z]\w*)[ \t]*(?:$|[!;])/gm;
+const FORTRAN_COMMENT = /(?:[\r\n]+(?:\*|[ \t]*!(?!\$)).*){1,1000}/g;
+/**
+ * Nothing follows the name, which tells it from `module procedure p` and `module function f()`. The word comes before
+ * the look back to the line's start, since a word is searched for many times faster.
+ */
+const MODULE = /module(?<=^[ \t]*module)[ \t]+([a-z]\w*)[ \t]*(?:$|[!;])/gm;
+const PROGRAM = /program(?<=^[ \t]*program)[ \t]+[a-z]\w*[ \t]*(?:$|[!;])/m;
 const PROCEDURE = /\b(?:subroutine|function|entry|procedure)[ \t]+([a-z]\w*)/g;
-const REFERENCE = /\b(?:call[ \t]+|(?=\w+[ \t]*\())([a-z]\w*)/g;
+const CALL = /\bcall[ \t]+([a-z]\w*)/g;
+const BEFORE_PARENTHESIS = /\b[a-z]\w*(?=[ \t]*\()/g;
 const USE = /\buse(?:[ \t]+|[ \t]*::[ \t]*)([a-z]\w*)/g;
 
 function fortranContents(text: string): Contents {
-  const code = text.replace(FORTRAN_COMMENT, '').toLowerCase();
+  const code = `\n${text}`.replace(FORTRAN_COMMENT, '').toLowerCase();
   const all = (pattern: RegExp): string[] => [...new Set(Array.from(code.matchAll(pattern), ([, name]) => name))];
-  const hasMain = /^[ \t]*program[ \t]+[a-z]\w*[ \t]*(?:$|[!;])/m.test(code);
-  const needs = [...all(REFERENCE), ...all(USE).map((name) => `module ${name}`)];
-  return { functions: all(PROCEDURE), modules: all(MODULE), needs, hasMain };
+  const names = new Set([...all(CALL), ...(code.match(BEFORE_PARENTHESIS) ?? [])]);
+  const needs = [...names, ...all(USE).map((name) => `module ${name}`)];
+  return { functions: all(PROCEDURE), modules: all(MODULE), needs, hasMain: PROGRAM.test(code) };
 }
