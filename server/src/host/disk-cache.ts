@@ -85,6 +85,8 @@ export class DiskCache {
       }
     }
     this.unsaved.clear();
+    // Or a run over thousands of files would hold the summaries of them all.
+    this.shelves.clear();
   }
 
   /** Keeps the files that were written last, up to nine tenths of the limit. */
