@@ -36,9 +36,12 @@ export interface News {
   closed: string[];
 }
 
-/** A loop that was sent before is sent as its number alone. A new one is JSON, which is quicker than a cloned object. */
+/** As JSON, which is quicker than a cloned object. Its independent pairs are most of it, and only a hover reads them. */
+export type SentLoop = [id: number, rest: string, independent: string];
+
 export interface Delivery extends Omit<FileReport, 'loops'> {
-  loops: (number | [number, string])[];
+  /** A loop that was sent before is sent as its number alone. */
+  loops: (number | SentLoop)[];
   /** The lines of the functions that have not been judged yet. */
   pending: { line: number; endLine: number }[];
 }
@@ -176,7 +179,9 @@ export class LoopSession {
     const earlier = document.sent;
     document.sent = new Map(report.loops.map((loop) => [loop, earlier.get(loop) ?? this.loopsSent++]));
     const loops: Delivery['loops'] = [...document.sent].map(([loop, id]) =>
-      earlier.has(loop) ? id : [id, JSON.stringify(loop)],
+      earlier.has(loop)
+        ? id
+        : [id, JSON.stringify({ ...loop, independent: undefined }), JSON.stringify(loop.independent)],
     );
     return { ...report, loops, pending };
   }

@@ -1,7 +1,7 @@
 import { type CancellationToken, Emitter } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { QUESTIONS } from '../../jobs/loop-questions';
-import type { Delivery, Finished, Revision } from '../../jobs/loop-session';
+import type { Delivery, Finished, Revision, SentLoop } from '../../jobs/loop-session';
 import type { FileReport, LoopReport } from '../../protocol/loops';
 import { outlastsQueue } from '../diagnostics';
 import type { Server } from '../feature';
@@ -244,9 +244,16 @@ function invalidate(file: OpenFile): void {
 
 function receive(file: OpenFile, { loops, pending, ...rest }: Delivery): Analysis {
   file.received = new Map(
-    loops.map((loop) => (typeof loop === 'number' ? [loop, file.received.get(loop)!] : [loop[0], JSON.parse(loop[1])])),
+    loops.map((loop) => (typeof loop === 'number' ? [loop, file.received.get(loop)!] : [loop[0], unpacked(loop)])),
   );
   return { report: { ...rest, loops: [...file.received.values()] }, pending };
+}
+
+function unpacked([, rest, independent]: SentLoop): LoopReport {
+  return Object.defineProperty(JSON.parse(rest), 'independent', {
+    enumerable: true,
+    get: () => JSON.parse(independent),
+  });
 }
 
 function failure({ file: { path, language } }: Revision, error: unknown): Analysis {
