@@ -1,44 +1,65 @@
 import type { Expression, Place } from './expressions';
 import type { Statement } from './statements';
 
-export function subexpressions(expression: Expression): Expression[] {
+type Act = (part: Expression) => void;
+
+/** Calls `act` on each expression directly within this one, in the order in which they run. */
+export function eachSubexpression(expression: Expression, act: Act): void {
   switch (expression.kind) {
+    case 'integer':
+    case 'literal':
+    case 'input':
+      return;
     case 'read':
     case 'address':
-      return expressionsInPlace(expression.place);
+      return eachInPlace(expression.place, act);
     case 'assign':
-      return [...expressionsInPlace(expression.place), expression.value];
+      eachInPlace(expression.place, act);
+      return act(expression.value);
+    case 'binary':
+      act(expression.left);
+      return act(expression.right);
     case 'unary':
     case 'convert':
     case 'escape':
     case 'guess':
     case 'assume':
-      return [expression.operand];
-    case 'binary':
-      return [expression.left, expression.right];
-    case 'select':
-      return [expression.condition, expression.then, expression.otherwise];
-    case 'sequence':
-      return expression.expressions;
-    case 'call':
-      return expression.arguments;
     case 'runtime':
-      return expression.operand ? [expression.operand] : [];
+      return expression.operand && act(expression.operand);
+    case 'select':
+      return [expression.condition, expression.then, expression.otherwise].forEach((part) => act(part));
+    case 'sequence':
+      return expression.expressions.forEach((part) => act(part));
+    case 'call':
+      return expression.arguments.forEach((part) => act(part));
     default:
-      return 'operands' in expression ? expression.operands : [];
+      return expression.operands.forEach((part) => act(part));
   }
 }
 
-function expressionsInPlace(place: Place): Expression[] {
-  if (place.kind === 'variable') return [];
-  if (place.kind === 'field') return expressionsInPlace(place.record);
+export function eachInPlace(place: Place, act: Act): void {
+  if (place.kind === 'variable') return;
+  if (place.kind === 'field') return eachInPlace(place.record, act);
+  if (place.kind === 'pointee') act(place.pointer);
+  else eachInPlace(place.array, act);
   const { index } = place;
-  const subscripts = index.kind === 'section' ? [index.first, index.last, index.step].filter((end) => !!end) : [index];
-  return [...(place.kind === 'pointee' ? [place.pointer] : expressionsInPlace(place.array)), ...subscripts];
+  if (index.kind === 'section') [index.first, index.last, index.step].forEach((end) => end && act(end));
+  else act(index);
+}
+
+export function subexpressions(expression: Expression): Expression[] {
+  const parts: Expression[] = [];
+  eachSubexpression(expression, (part) => parts.push(part));
+  return parts;
 }
 
 export function someExpression(expression: Expression, test: (expression: Expression) => boolean): boolean {
-  return test(expression) || subexpressions(expression).some((part) => someExpression(part, test));
+  let isFound = false;
+  const search = (part: Expression): void => {
+    if (!(isFound ||= test(part))) eachSubexpression(part, search);
+  };
+  search(expression);
+  return isFound;
 }
 
 export interface Visitor {
@@ -51,7 +72,7 @@ export function visit(statements: readonly Statement[], visitor: Visitor): void 
   const visitExpression = (expression: Expression | undefined): void => {
     if (!expression || !visitor.expression) return;
     visitor.expression(expression);
-    subexpressions(expression).forEach(visitExpression);
+    eachSubexpression(expression, visitExpression);
   };
   for (const statement of statements) {
     visitor.statement?.(statement);

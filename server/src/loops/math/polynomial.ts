@@ -7,6 +7,11 @@ export interface Term {
   readonly coefficient: bigint;
 }
 
+// The commonest polynomials are made once, and so are their keys.
+const MOST_SHARED = 256n;
+const constants = new Array<Polynomial | undefined>(Number(MOST_SHARED)).fill(undefined);
+const bare = new Array<Polynomial | undefined>(1 << 15).fill(undefined);
+
 /** An immutable polynomial with integer coefficients. Most are affine. Its loops count, as iterators are slow until optimised. */
 export class Polynomial {
   private cachedKey: string | undefined;
@@ -21,19 +26,23 @@ export class Polynomial {
   static readonly ONE = new Polynomial([], 1n);
 
   static of(constant: bigint): Polynomial {
-    return new Polynomial([], constant);
+    const isSmall = constant >= 0n && constant < MOST_SHARED;
+    return isSmall ? (constants[Number(constant)] ??= new Polynomial([], constant)) : new Polynomial([], constant);
   }
 
   static unknown(unknown: Unknown): Polynomial {
-    return new Polynomial([{ unknowns: [unknown], coefficient: 1n }], 0n);
+    const made = bare[unknown] ?? new Polynomial([{ unknowns: [unknown], coefficient: 1n }], 0n);
+    return unknown < bare.length ? (bare[unknown] = made) : made;
   }
 
   /** Equal polynomials have equal keys. */
   get key(): string {
     if (this.cachedKey !== undefined) return this.cachedKey;
-    let key = `${this.constant}`;
-    for (const term of this.terms)
-      key += `+${term.coefficient}x${term.unknowns.length === 1 ? term.unknowns[0] : term.unknowns.join('x')}`;
+    let key = digitsOf(this.constant);
+    for (let at = 0; at < this.terms.length; at++) {
+      const { coefficient, unknowns } = this.terms[at];
+      key += `+${digitsOf(coefficient)}x${unknowns.length === 1 ? unknowns[0] : unknowns.join('x')}`;
+    }
     return (this.cachedKey = key);
   }
 
@@ -76,7 +85,8 @@ export class Polynomial {
     if (this.terms.length === 0) return other.plus(this.constant);
     const terms: Term[] = [];
     let next = 0;
-    for (const term of this.terms) {
+    for (let at = 0; at < this.terms.length; at++) {
+      const term = this.terms[at];
       let order = -1;
       while (next < other.terms.length && (order = compareMonomials(other.terms[next], term)) < 0) {
         terms.push(other.terms[next++]);
@@ -138,7 +148,8 @@ export class Polynomial {
   /** The c in `c * unknown + rest`; for a polynomial of higher degree in the unknown, c still mentions it. */
   coefficientOf(unknown: Unknown): Polynomial {
     let sum = Polynomial.ZERO;
-    for (const { unknowns, coefficient } of this.terms) {
+    for (let at = 0; at < this.terms.length; at++) {
+      const { unknowns, coefficient } = this.terms[at];
       const position = unknowns.indexOf(unknown);
       if (position >= 0) sum = sum.plus(Polynomial.term(unknowns.toSpliced(position, 1), coefficient));
     }
@@ -167,6 +178,8 @@ export class Polynomial {
   /** Replaces, all at once, each unknown for which `replacement` gives a polynomial. */
   substitute(replacement: (unknown: Unknown) => Polynomial | undefined): Polynomial {
     const { terms } = this;
+    if (terms.length === 1 && terms[0].unknowns.length === 1)
+      return replacement(terms[0].unknowns[0])?.times(terms[0].coefficient).plus(this.constant) ?? this;
     let kept: Term[] | undefined;
     let changed: Polynomial | undefined;
     for (let at = 0; at < terms.length; at++) {
@@ -205,6 +218,9 @@ export class Polynomial {
       .join('');
   }
 }
+
+/** A small number has its text ready, and a bigint never does. */
+const digitsOf = (value: bigint): string => (value < 1000n && value > -1000n ? `${Number(value)}` : `${value}`);
 
 /** `undefined` if nothing in it is replaced, which is the usual case and allocates nothing. */
 function substituteInTerm(

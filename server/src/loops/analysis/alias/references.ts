@@ -1,5 +1,5 @@
 import type { Type } from '../../ir';
-import { type Base, type Location, objectLength, shapeKey, wholeBase } from '../model/locations';
+import { type Base, type Location, objectLength, shapeOf, wholeBase } from '../model/locations';
 
 /** Some memory, as an access names it. */
 export interface Reference {
@@ -15,7 +15,11 @@ export const typeKey = (type: Type): string =>
 /** Equal for references that the alias rules cannot tell apart. */
 export function referenceKey({ location, type }: Reference): string {
   const { restrict, approximate } = location;
-  return `${shapeKey(location)} ${typeKey(type)}${restrict ? ` ${restrict.id}` : ''}${approximate ? '~' : ''}`;
+  let shape = shapeOf(location).with(' ').with(type.kind);
+  if (type.kind === 'integer' || type.kind === 'real')
+    shape = shape.with(type.kind === 'real' ? type.name : `${type.bits}`);
+  if (restrict) shape = shape.with(' ').with(`${restrict.id}`);
+  return (approximate ? shape.with('~') : shape).key;
 }
 
 export const isCharacter = (type: Type): boolean => type.kind === 'integer' && type.bits === 8;

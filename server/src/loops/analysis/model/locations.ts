@@ -34,6 +34,8 @@ export interface Base {
   rowsSharedAt?: number[];
   /** It stands for hidden state, such as the output stream. */
   effect?: { threadSafe: boolean; atomic?: boolean };
+  /** See `shapeOf`. */
+  shape?: Shape;
 }
 
 export interface IndexStep {
@@ -95,13 +97,21 @@ export const ownersOf = (value: Value): Base[] =>
       )
     : [];
 
-export function extend(location: Location, ...steps: Step[]): Location {
-  return withPath(location, location.path.concat(steps));
+export function extend(location: Location, steps: readonly Step[]): Location {
+  return withPath(location, location.path.length === 0 ? steps : location.path.concat(steps));
 }
 
 const NO_STEPS: readonly Step[] = [];
 
-export const wholeBase = (base: Base): Location => withPath({ base, path: NO_STEPS }, NO_STEPS);
+export const wholeBase = (base: Base): Location => ({
+  base,
+  path: NO_STEPS,
+  restrict: undefined,
+  namedAt: undefined,
+  synchronised: undefined,
+  unwrittenIf: undefined,
+  approximate: undefined,
+});
 
 /** Spelt out, since locations are copied more than anything else and a spread of so many layouts is slow. */
 export function withPath(location: Location, path: readonly Step[]): Location {
@@ -126,6 +136,13 @@ export function indicesOf({ path }: Location): Polynomial[] {
     if (step.kind === 'index') indices.push(step.index);
   }
   return indices;
+}
+
+export function withIndex(
+  { kind, lower, extent, checked, loose, movable, word, signed }: IndexStep,
+  index: Polynomial,
+): IndexStep {
+  return { kind, index, lower, extent, checked, loose, movable, word, signed };
 }
 
 /** The location with other subscripts. One for a packed element must stand for any word. */
@@ -187,27 +204,66 @@ export function pathName({ base, path }: Location, { subscripts, noInteriorPoint
   return name;
 }
 
+/** What locations have in common that differ only in their indices. There is one of each, so its keys are built once. */
+export class Shape {
+  /** Keys that go on from this one's, by what they add. */
+  private longer?: Map<string, Shape>;
+  private indexed?: Shape;
+
+  constructor(readonly key: string) {}
+
+  after(step: Step): Shape {
+    if (step.kind === 'index') return (this.indexed ??= new Shape(`${this.key}[]`));
+    return step.kind === 'field' ? this.with('.').with(step.name) : this.with('^');
+  }
+
+  with(suffix: string): Shape {
+    let shape = (this.longer ??= new Map<string, Shape>()).get(suffix);
+    if (!shape) this.longer.set(suffix, (shape = new Shape(this.key + suffix)));
+    return shape;
+  }
+}
+
+export function shapeOf({ base, path }: Location, length = path.length): Shape {
+  let shape = (base.shape ??= new Shape(`${base.id}`));
+  for (let at = 0; at < length; at++) shape = shape.after(path[at]);
+  return shape;
+}
+
 /** Equal for locations that differ only in their indices. */
-export function shapeKey({ base, path }: Location, length = path.length): string {
-  let key = `${base.id}`;
-  for (let at = 0; at < length; at++) {
+export const shapeKey = (location: Location, length?: number): string => shapeOf(location, length).key;
+
+export function locationKey(location: Location): string {
+  const { path } = location;
+  let { key } = shapeOf(location);
+  for (let at = 0; at < path.length; at++) {
     const step = path[at];
-    key += step.kind === 'index' ? '[]' : step.kind === 'field' ? `.${step.name}` : '^';
+    if (step.kind !== 'field') key += `,${step.kind === 'index' ? step.index.key : step.version}`;
   }
   return key;
 }
 
-export function locationKey(location: Location): string {
-  const details = location.path.map((step) =>
-    step.kind === 'index' ? step.index.key : step.kind === 'follow' ? step.version : '',
-  );
-  return `${shapeKey(location)}${details.join()}`;
+/** As equal keys would show. */
+export function isSameLocation(first: Location, second: Location): boolean {
+  if (first.base !== second.base || first.path.length !== second.path.length) return false;
+  for (let at = first.path.length - 1; at >= 0; at--) {
+    const step = first.path[at];
+    const other = second.path[at];
+    const isSame =
+      step.kind === 'index'
+        ? other.kind === 'index' && step.index.equals(other.index)
+        : step.kind === 'field'
+          ? other.kind === 'field' && step.name === other.name
+          : other.kind === 'follow' && step.version === other.version;
+    if (!isSame) return false;
+  }
+  return true;
 }
 
 /** Whether the location is the whole, or is reached by going on from it. */
 export function startsWith(location: Location, whole: Location): boolean {
   const { length } = whole.path;
-  return location.path.length >= length && shapeKey(location, length) === shapeKey(whole);
+  return location.path.length >= length && shapeOf(location, length) === shapeOf(whole);
 }
 
 /** How many steps lead to the object that holds the location; the rest lie within it. */

@@ -15,9 +15,9 @@ import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
 import { call } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';
-import { addressOf, read, record, resolve, write } from './places';
+import { addressOf, read, resolve, write } from './places';
 import { advanceAll, identityOf, isNewObject, numberOf, pointerDifference, selectValue, targetsOf } from './pointers';
-import { recordReads, storesPlainReal } from './reals';
+import { storePlainReal, storesPlainReal } from './reals';
 import { obstruct, useResource, useRuntime } from './unseen';
 import { type Update, updateIn } from './updates';
 import { only, type Walk } from './walk';
@@ -28,7 +28,8 @@ const COMPARISONS: readonly string[] = ['<', '<=', '==', '!=', '>', '>='];
 /** The reads that belong to the update under way, with its operator. */
 const accumulators = new Map<Expression, string>();
 
-export const accumulatorOf = (read: Expression): string | undefined => accumulators.get(read);
+export const accumulatorOf = (read: Expression): string | undefined =>
+  accumulators.size > 0 ? accumulators.get(read) : undefined;
 
 export function withUpdate<T>(update: Update | undefined, run: () => T): T {
   if (!update?.read) return run();
@@ -61,11 +62,14 @@ export function evaluate(walk: Walk, expression: Expression): Value {
   walk.spend(1);
   switch (expression.kind) {
     case 'integer':
-      return walk.constant(expression.value);
+      return Polynomial.of(expression.value);
     case 'literal':
       return walk.symbols.intern(`literal:${expression.text}`, 'data', {});
-    case 'read':
-      return read(walk, resolve(walk, expression.place), accumulators.get(expression));
+    case 'read': {
+      const update = accumulatorOf(expression);
+      if (walk.statementReads && !update) return walk.statementReads.read(walk, expression.place);
+      return read(walk, resolve(walk, expression.place), update);
+    }
     case 'address':
       return addressOf(resolve(walk, expression.place));
     case 'unary':
@@ -194,9 +198,8 @@ function operate(walk: Walk, operator: BinaryOperator, left: Value, right: Value
     type.kind === 'unknown' &&
     (isRing || (operator !== '/' && operands.every((operand) => arithmetic.isIntegral(operand))));
   if (!isInteger && !actsAsInteger) return arithmetic.apply(operator, operands, type);
-  const [first, second] =
-    isRing || operator === '&' ? operands : operands.map((operand) => unsignedExactly(walk, operand, type));
-  return arithmetic.wrap(arithmetic.operate(operator, first, second, type), type);
+  const exact = isRing || operator === '&' ? operands : operands.map((operand) => unsignedExactly(walk, operand, type));
+  return arithmetic.wrap(arithmetic.operate(operator, exact[0], exact[1], type), type);
 }
 
 /** An unsigned value whose size matters, and not only its remainder. */
@@ -256,14 +259,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
     write(walk, resolve(walk, place), contents, { copied: source, moves });
     return contents;
   }
-  if (storesPlainReal(assignment)) {
-    if (walk.recording) withUpdate(update, () => recordReads(walk, assignment.value));
-    const element = resolve(walk, place);
-    if (operator) record(walk, element, false, update?.operator);
-    const real = walk.anyValue('data', place.type);
-    write(walk, element, real, { update: update?.operator });
-    return real;
-  }
+  if (storesPlainReal(walk, assignment)) return storePlainReal(walk, assignment, update);
   const { clock } = walk;
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));
   const resolved = resolve(walk, place);

@@ -54,7 +54,7 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   if (header.kind === 'test' && walk.state.live) header.update.forEach((expression) => perform(walk, expression));
 
   // An exposed scalar's value depends on the stores, so it is read while they are still there.
-  for (const base of walk.written) if (base.depth < walk.depth) walk.valueOf(base);
+  walk.written.forEach((base) => base.depth < walk.depth && walk.valueOf(base));
   const result = {
     end: walk.state,
     afterTest,
@@ -65,6 +65,9 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
   walk.memory.takeFrom(mark);
   walk.depth--;
   frame.loopNode = loopNode;
-  Object.assign(walk, { state, jumps, written, iteration });
+  walk.state = state;
+  walk.jumps = jumps;
+  walk.written = written;
+  walk.iteration = iteration;
   return result;
 }

@@ -1,4 +1,4 @@
-import { type Loop, type RangeHeader, UNBOUNDED_INT } from '../../ir';
+import { type Loop, type RangeHeader, UNBOUNDED_INT, type Variable } from '../../ir';
 import { atLeast, equal } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { isExposed, scalarOf } from '../alias';
@@ -6,6 +6,7 @@ import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
 import { type Counting, countRange, countTest, type Range, startOf } from './counting';
+import { idleScalarsOf, variablesSetBy } from './idle';
 import { runIteration } from './iteration';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
@@ -33,13 +34,30 @@ export function runLoop(walk: Walk, loop: Loop): void {
 
   const trial = tryLoop(walk, loop);
   if (!walk.state.locks?.every((lock) => trial.locks?.includes(lock))) walk.state.locks = trial.locks;
-  const counting = range ? countRange(walk, range) : countTest(walk, trial, updatedVariable(walk, loop));
-  if (walk.recording) recordLoop(walk, loop, trial, counting, obstacle);
-  leave(walk, loop, trial, counting);
+  const count = (): Counting => (range ? countRange(walk, range) : countTest(walk, trial, updatedVariable(walk, loop)));
+  const counting = walk.recording ? count() : undefined;
+  if (counting) recordLoop(walk, loop, trial, counting, obstacle);
+  const wanted = wantedAfter(walk, loop, trial);
+  leave(walk, loop, trial, wanted.length > 0 ? { wanted, counting: counting ?? count() } : undefined);
+}
+
+/** The scalars that step evenly, and whose final values may be of use. */
+function wantedAfter(walk: Walk, loop: Loop, { changes, exits }: Trial): Base[] {
+  const wanted: Base[] = [];
+  const { header } = loop;
+  const isIdle = ({ id, storage }: Variable): boolean =>
+    storage === 'local' &&
+    !idleScalarsOf(walk.frame.routine).readOutsideHeaders.has(id) &&
+    variablesSetBy(loop).some((variable) => variable.id === id);
+  const index = header.kind === 'range' ? walk.locate(header.index).base : undefined;
+  if (exits.length === 0)
+    changes.forEach(({ step }, base) => step && base !== index && !isIdle(base.variable!) && wanted.push(base));
+  return wanted;
 }
 
 function labelsEnteredFromOutside(walk: Walk, loop: Loop): string[] {
   const inner = outlineOf(loop);
+  if (inner.labels.size === 0) return [];
   const { jumps } = outlineOf(walk.frame.routine);
   return [...inner.labels].filter((label) => jumps.get(label) !== inner.jumps.get(label));
 }
@@ -174,7 +192,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     bodyGuard: state.guard,
     endGuard: state.guard,
     initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
-    fixedValues: () => new Map([...lastValues].filter(([base]) => !changing.includes(base))),
+    fixedValues: () => new Map(lastValues.entries().filter(([base]) => !changing.includes(base))),
     presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,
@@ -210,17 +228,16 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
 }
 
 /** Sets the state after the loop, and that of each path that jumps out of it. */
-function leave(walk: Walk, loop: Loop, trial: Trial, counting: Counting): void {
+function leave(walk: Walk, loop: Loop, trial: Trial, closed?: { wanted: Base[]; counting: Counting }): void {
   walk.store(trial.stores, true);
-  const count = trial.exits.length === 0 && counting.last?.minus(counting.first).plus(1n);
+  const count = closed?.counting.last?.minus(closed.counting.first).plus(1n);
   const iterations = count && walk.arithmetic.select(atLeast(count, 0n), count, Polynomial.ZERO);
-  for (const [base, change] of trial.changes) {
-    const isRangeIndex = loop.header.kind === 'range' && base === counting.index?.base;
-    const isKnown = iterations && !isRangeIndex && !mayBeStoredTo(walk, base, trial);
-    const value = isKnown && finalValue(walk, base, change, trial, iterations, counting);
+  trial.changes.forEach((change, base) => {
+    const isKnown = iterations && closed?.wanted.includes(base) && !mayBeStoredTo(walk, base, trial);
+    const value = isKnown && finalValue(walk, base, change, trial, iterations, closed!.counting);
     walk.state.values.set(base, value || unknownValueOf(walk, base, change));
     walk.written.add(base);
-  }
+  });
   const destinations = trial.exits.filter(
     (exit, at) => trial.exits.findIndex(({ frame, label }) => frame === exit.frame && label === exit.label) === at,
   );

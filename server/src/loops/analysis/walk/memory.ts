@@ -17,8 +17,8 @@ import {
   extend,
   followCount,
   indicesOf,
+  isSameLocation,
   type Location,
-  locationKey,
   objectLength,
   ownersOf,
   shapeKey,
@@ -56,6 +56,7 @@ const MAX_PASSED = 24;
 export class Memory {
   private readonly log: Entry[] = [];
   private readonly families = new Map<string, Entry[]>();
+  private readonly stridedFamilies = new Map<string, Entry[]>();
   /** The families that are not empty, each kind in the order of their first stores. */
   private readonly ofBase = new Map<Base, Entry[][]>();
   private readonly inPlace: Entry[][] = [];
@@ -88,10 +89,11 @@ export class Memory {
   }
 
   add(store: Store, depth: number): void {
-    const key = store.kind === 'store' ? `${referenceKey(store)} ${store.strided}` : store.kind;
-    let family = this.families.get(key);
-    if (!family) this.families.set(key, (family = []));
-    if (family.length === 0) for (const list of this.listsOf(store)) list.push(family);
+    const key = store.kind === 'store' ? referenceKey(store) : store.kind;
+    const families = store.kind === 'store' && store.strided ? this.stridedFamilies : this.families;
+    let family = families.get(key);
+    if (!family) families.set(key, (family = []));
+    if (family.length === 0) this.listsOf(store).forEach((list) => list.push(family));
     const entry = { store, id: this.nextId++, at: this.log.length, depth, family };
     family.push(entry);
     this.log.push(entry);
@@ -118,9 +120,10 @@ export class Memory {
   takeFrom(mark: number): Store[] {
     this.settled = Math.min(this.settled, mark);
     const taken = this.log.splice(mark);
-    for (const { store, family } of taken.toReversed()) {
+    for (let at = taken.length - 1; at >= 0; at--) {
+      const { store, family } = taken[at];
       family.pop();
-      if (family.length === 0) for (const list of this.listsOf(store)) list.pop();
+      if (family.length === 0) this.listsOf(store).forEach((list) => list.pop());
     }
     return taken.map(({ store }) => store);
   }
@@ -131,7 +134,12 @@ export class Memory {
     this.nestStart = depth === 0 ? Infinity : Math.min(this.nestStart, from);
     this.settled = this.log.length;
     if (depth === 0) this.presumed = new Map();
-    return this.log.slice(from).flatMap((entry) => (entry === entry.family.at(-1) ? [entry.store] : []));
+    const stores: Store[] = [];
+    for (let at = from; at < this.log.length; at++) {
+      const { store, family } = this.log[at];
+      if (family[family.length - 1].at === at) stores.push(store);
+    }
+    return stores;
   }
 
   /** `depth` is that of the loop that the walk is in. */
@@ -221,8 +229,7 @@ export class Memory {
     if (store?.kind === 'store' && store.guard && others.length === 0 && encloses(store.guard, guard)) {
       const { value } = store;
       const isCurrent = value && (last!.id >= this.movedAt || ownersOf(value).length === 0);
-      if (isCurrent && isSameScalarType(store.type, type) && locationKey(store.location) === locationKey(location))
-        return value;
+      if (isCurrent && isSameScalarType(store.type, type) && isSameLocation(store.location, location)) return value;
       const original = originalOf(location, store);
       if (original) return this.load({ location: original, type }, guard, name, depth, last!.at);
     }
@@ -270,8 +277,8 @@ function originalOf(location: Location, { copyOf, location: copy }: Write): Loca
   const { length } = copy.path;
   if (!copyOf || location.path[length]?.kind !== 'field' || followCount(location) !== followCount(copy))
     return undefined;
-  const isPart = locationKey(copy) === locationKey({ ...location, path: location.path.slice(0, length) });
-  return isPart ? extend(copyOf, ...location.path.slice(length)) : undefined;
+  const isPart = isSameLocation(copy, { ...location, path: location.path.slice(0, length) });
+  return isPart ? extend(copyOf, location.path.slice(length)) : undefined;
 }
 
 /** For two references to one object. */

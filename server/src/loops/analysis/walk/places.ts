@@ -16,6 +16,7 @@ import {
   type Pointer,
   type Step,
   type Value,
+  withPath,
 } from '../model/locations';
 import type { SectionCounter } from '../model/routine-model';
 import { evaluate, evaluateNumber } from './expressions';
@@ -74,7 +75,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
     }
     case 'field':
       return each(targetsOfPlace(walk, place.record, resolved), (location) =>
-        extend(location, { kind: 'field', name: place.name, union: place.union }),
+        extend(location, [{ kind: 'field', name: place.name, union: place.union }]),
       );
     case 'pointee': {
       const targets = targetsOf(walk, evaluate(walk, place.pointer));
@@ -96,7 +97,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
         dimensions.push(array);
       const targets = targetsOfPlace(walk, array, resolved);
       const steps = dimensions.reverse().map((dimension) => indexStep(walk, dimension, resolved));
-      return each(targets, (location) => extend(location, ...steps));
+      return each(targets, (location) => extend(location, steps));
     }
   }
 }
@@ -125,7 +126,7 @@ function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexS
       : evaluateInteger(walk, subscript.index);
   const step: IndexStep = {
     kind: 'index',
-    index: lower.isConstant ? written.minus(lower.constant) : written.minus(lower),
+    index: subscript.lower ? written.minus(lower) : written,
     lower,
     extent,
     checked: subscript.checked,
@@ -181,14 +182,17 @@ export function isWithin(index: Polynomial, limit: Polynomial, step: Polynomial)
 
 /** Evaluates what only an integer can be, and so learns that its symbols are integers. */
 export function evaluateInteger(walk: Walk, expression: Expression): Polynomial {
+  if (expression.kind === 'integer') return Polynomial.of(expression.value);
   const value = evaluateNumber(walk, expression);
-  const info = value.terms.length === 1 ? walk.symbols.infoOf(value.minus(value.constant)) : undefined;
+  const term = value.terms.length === 1 ? value.terms[0] : undefined;
+  const info = term?.coefficient === 1n && term.unknowns.length === 1 && walk.symbols.info(term.unknowns[0]);
   if (info && info.origin !== 'data' && expression.kind !== 'literal') info.integral = true;
   return value;
 }
 
 /** For a bound of a dimension, which the program does not read at this point. */
 function evaluateSilently(walk: Walk, expression: Expression): Polynomial {
+  if (expression.kind === 'integer') return Polynomial.of(expression.value);
   const { recording } = walk;
   walk.recording = false;
   const value = evaluateNumber(walk, expression);
@@ -198,8 +202,9 @@ function evaluateSilently(walk: Walk, expression: Expression): Polynomial {
 
 export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?: string, stored?: Polynomial): void {
   if (!walk.recording) return void walk.clock++;
-  const { place, constraint, sections } = resolved;
-  for (const { when, location } of resolved.targets) {
+  const { place, constraint, sections, targets } = resolved;
+  for (let at = 0; at < targets.length; at++) {
+    const { when, location } = targets[at];
     if (when === FALSE) continue;
     const { time, guard, loop, region, span, callee } = walk.event(place.span);
     walk.trace.accesses.push({
@@ -271,7 +276,7 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
     return value;
   return targetsOf(walk, value).map(({ when, location: target }) => ({
     when,
-    location: { ...target, restrict: target.restrict ?? base },
+    location: target.restrict ? target : Object.assign(withPath(target, target.path), { restrict: base }),
   }));
 }
 
@@ -336,7 +341,8 @@ export function write(
     !isPointer(value) && (resolved.place.type.kind === 'integer' || resolved.place.type.kind === 'boolean');
   record(walk, resolved, true, update, isWhole ? value : undefined);
   const { place, targets, sections } = resolved;
-  for (const { when, location } of targets) {
+  for (let at = 0; at < targets.length; at++) {
+    const { when, location } = targets[at];
     if (when === FALSE) continue;
     const { base } = location;
     const isExact = !isUnsure && when === TRUE && !location.approximate && sections.length === 0;

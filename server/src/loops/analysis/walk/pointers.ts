@@ -13,6 +13,7 @@ import {
   type Pointer,
   shapeKey,
   type Value,
+  withIndex,
   withPath,
 } from '../model/locations';
 import { AT_ENTRY } from '../model/symbols';
@@ -66,8 +67,9 @@ export function advance(walk: Walk, location: Location, offset: Polynomial, deta
   const loose = last.loose || (!offset.isConstant && indicesOf(location).every((index) => index.isConstant));
   const index = last.index.plus(offset);
   const word = last.word && walk.anyValue('lost', UNBOUNDED_INT);
-  const { lower, extent, checked, movable, signed } = last;
-  const step: IndexStep = { kind: 'index', index, lower, extent, checked, loose, movable, word, signed };
+  const step = withIndex(last, index);
+  step.loose = loose;
+  step.word = word;
   return withPath(location, location.path.with(-1, Object.assign(step, details)));
 }
 

@@ -1,8 +1,12 @@
 // Most of a numerical program computes reals for arrays. Their values steer nothing, so only what they read is noted.
-import type { Assignment, Expression, Place } from '../../ir';
+import type { Assignment, Expression, Place, Variable } from '../../ir';
 import { someExpression } from '../../ir/traverse';
-import { accumulatorOf, evaluate } from './expressions';
-import { record, resolve } from './places';
+import type { Guard } from '../model/guards';
+import { isSameLocation, type Location, type Value } from '../model/locations';
+import { accumulatorOf, evaluate, withUpdate } from './expressions';
+import { idleScalarsOf } from './idle';
+import { onlyLocation, read, record, resolve, write } from './places';
+import type { Update } from './updates';
 import type { Walk } from './walk';
 
 const WITHOUT_EFFECT = new Set(['integer', 'literal', 'read', 'address', 'unary', 'binary', 'convert', 'pure']);
@@ -16,26 +20,81 @@ function isOrdinary(place: Place): boolean {
 }
 
 const hasEffect = (part: Expression): boolean =>
-  !WITHOUT_EFFECT.has(part.kind) || ('place' in part && !isOrdinary(part.place));
+  !WITHOUT_EFFECT.has(part.kind) || ((part.kind === 'read' || part.kind === 'address') && !isOrdinary(part.place));
 
-/** Whether it stores a real in an array, and computing that real changes nothing. */
-export function storesPlainReal(assignment: Assignment): boolean {
+/** Whether it stores a real in an array or in an idle scalar, and computing that real changes nothing. */
+export function storesPlainReal(walk: Walk, assignment: Assignment): boolean {
   const { place, value } = assignment;
-  if (place.type.kind !== 'real' || (place.kind !== 'element' && place.kind !== 'pointee')) return false;
+  if (place.type.kind !== 'real' || place.kind === 'field') return false;
   let isPlain = known.get(assignment);
-  if (isPlain === undefined) known.set(assignment, (isPlain = isOrdinary(place) && !someExpression(value, hasEffect)));
+  if (isPlain === undefined) {
+    const steers =
+      place.kind === 'variable' &&
+      (place.variable.storage === 'reference' ||
+        idleScalarsOf(walk.frame.routine).steeringReals.has(place.variable.id));
+    isPlain = !steers && ![value, { kind: 'read', place } as const].some((part) => someExpression(part, hasEffect));
+    known.set(assignment, isPlain);
+  }
   return isPlain;
 }
 
+export function storePlainReal(walk: Walk, { place, value, operator }: Assignment, update: Update | undefined): Value {
+  if (walk.recording) {
+    walk.statementReads = new StatementReads(walk.state.guard);
+    withUpdate(update, () => recordReads(walk, value));
+  }
+  const target = resolve(walk, place);
+  walk.statementReads = undefined;
+  if (operator) record(walk, target, false, update?.operator);
+  const real = walk.anyValue('data', place.type);
+  write(walk, target, real, { update: update?.operator });
+  return real;
+}
+
 /** Records the reads of an expression that has no effect. */
-export function recordReads(walk: Walk, expression: Expression): void {
+function recordReads(walk: Walk, expression: Expression): void {
   walk.spend(1);
   if (expression.kind === 'literal' || expression.kind === 'integer') return;
   if (expression.kind === 'read' && expression.place.type.kind === 'real')
     record(walk, resolve(walk, expression.place), false, accumulatorOf(expression));
-  else if (expression.kind === 'binary' && expression.type.kind === 'real' && !/&&|\|\|/.test(expression.operator)) {
+  else if (expression.kind === 'binary' && expression.type.kind === 'real' && !isLogical(expression.operator)) {
     recordReads(walk, expression.left);
     recordReads(walk, expression.right);
   } else if (expression.kind === 'unary' || expression.kind === 'convert') recordReads(walk, expression.operand);
+  else if (expression.kind === 'pure' && expression.type.kind === 'real')
+    expression.operands.forEach((operand) => recordReads(walk, operand));
   else evaluate(walk, expression);
+}
+
+const isLogical = (operator: string): boolean => operator === '&&' || operator === '||';
+
+/** A stencil reads its indices and its rows' pointers dozens of times in a statement. The first read stands for all. */
+export class StatementReads {
+  private readonly variables = new Map<Variable, Value>();
+  private readonly cells: { location: Location; value: Value }[] = [];
+
+  constructor(private readonly guard: Guard) {}
+
+  read(walk: Walk, place: Place): Value {
+    // What is read silently, or only if a test lets it be, does not stand for a later read.
+    const standsForAll = walk.recording && walk.state.guard === this.guard;
+    if (place.kind === 'variable' && !place.namedWith) {
+      let value = this.variables.get(place.variable);
+      if (value) return value;
+      value = read(walk, resolve(walk, place));
+      if (standsForAll) this.variables.set(place.variable, value);
+      return value;
+    }
+    const resolved = resolve(walk, place);
+    const location = place.type.kind === 'pointer' ? onlyLocation(resolved) : undefined;
+    const earlier =
+      location &&
+      this.cells.findLast(
+        (cell) => isSameLocation(cell.location, location) && cell.location.restrict === location.restrict,
+      );
+    if (earlier) return earlier.value;
+    const value = read(walk, resolved);
+    if (location && standsForAll) this.cells.push({ location, value });
+    return value;
+  }
 }

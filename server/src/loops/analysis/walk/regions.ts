@@ -65,7 +65,7 @@ function isThreaded({ symbols }: Walk, value: Value): boolean {
 /** A thread number from before a team starts is the same for all the team. */
 function forgetThreadNumbers(walk: Walk): void {
   if (!walk.threadNumber) return;
-  for (const [base, value] of walk.state.values) {
+  for (const [base, value] of walk.state.values.entries()) {
     if (base.variable!.threadPrivate || !isThreaded(walk, value)) continue;
     walk.escape(value);
     walk.state.values.set(base, walk.anyValueOf(base));

@@ -1,25 +1,53 @@
 import type { Base, Value } from '../model/locations';
 
-const PAGE_BITS = 5;
+const PAGE_BITS = 4;
+const PAGE_SIZE = 1 << PAGE_BITS;
+
+/** The scalars whose ids agree but for their last bits. */
+interface Page {
+  number: number;
+  /** Only the holder of this token may change it. */
+  owner: object;
+  entries: ([Base, Value] | undefined)[];
+}
+
+const NO_ENTRIES: Page['entries'] = new Array<undefined>(PAGE_SIZE).fill(undefined);
 
 /** The values of scalars on one path. Copies share their pages until one writes, so a branch costs only what it changes. */
 export class Scalars {
-  private readonly unshared = new Set<number>();
+  private token = {};
 
-  constructor(private readonly pages = new Map<number, Map<Base, Value>>()) {}
+  /** The pages are in order of their numbers, and none is empty. */
+  constructor(private readonly pages: Page[] = []) {}
 
   copy(): Scalars {
-    this.unshared.clear();
-    return new Scalars(new Map(this.pages));
+    this.token = {};
+    return new Scalars(this.pages.slice());
   }
 
   /** What a copy costs. */
   get pageCount(): number {
-    return this.pages.size;
+    return this.pages.length;
   }
 
-  get(base: Base): Value | undefined {
-    return this.pages.get(base.id >> PAGE_BITS)?.get(base);
+  /** Where the page is, or belongs. */
+  private placeOf(number: number): number {
+    let low = 0;
+    for (let high = this.pages.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (this.pages[middle].number < number) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private entriesOf(number: number): Page['entries'] {
+    const at = this.placeOf(number);
+    return at < this.pages.length && this.pages[at].number === number ? this.pages[at].entries : NO_ENTRIES;
+  }
+
+  get({ id }: Base): Value | undefined {
+    return this.entriesOf(id >> PAGE_BITS)[id % PAGE_SIZE]?.[1];
   }
 
   has(base: Base): boolean {
@@ -27,49 +55,50 @@ export class Scalars {
   }
 
   set(base: Base, value: Value): void {
-    this.writablePage(base).set(base, value);
+    this.writable(base.id >> PAGE_BITS)[base.id % PAGE_SIZE] = [base, value];
   }
 
   delete(base: Base): void {
     if (!this.has(base)) return;
-    const page = this.writablePage(base);
-    page.delete(base);
-    if (page.size > 0) return;
-    this.pages.delete(base.id >> PAGE_BITS);
-    this.unshared.delete(base.id >> PAGE_BITS);
+    const entries = this.writable(base.id >> PAGE_BITS);
+    entries[base.id % PAGE_SIZE] = undefined;
+    if (!entries.some(Boolean)) this.pages.splice(this.placeOf(base.id >> PAGE_BITS), 1);
   }
 
-  private writablePage({ id }: Base): Map<Base, Value> {
-    const number = id >> PAGE_BITS;
-    if (!this.unshared.has(number)) {
-      this.unshared.add(number);
-      this.pages.set(number, new Map(this.pages.get(number)));
-    }
-    return this.pages.get(number)!;
+  private writable(number: number): Page['entries'] {
+    const { pages, token: owner } = this;
+    const at = this.placeOf(number);
+    if (at === pages.length || pages[at].number !== number)
+      pages.splice(at, 0, { number, owner, entries: NO_ENTRIES.slice() });
+    else if (pages[at].owner !== owner) pages[at] = { number, owner, entries: pages[at].entries.slice() };
+    return pages[at].entries;
   }
 
   /** The scalars that have a value and pass the test. */
   keys(test: (base: Base, value: Value) => boolean = () => true): Base[] {
     const found: Base[] = [];
-    for (const page of this.pages.values()) page.forEach((value, base) => test(base, value) && found.push(base));
+    const consider = (entry: Page['entries'][number]): unknown =>
+      entry && test(entry[0], entry[1]) && found.push(entry[0]);
+    this.pages.forEach(({ entries }) => entries.forEach(consider));
     return found;
   }
 
   /** The scalars that have another value there, or have one on only one side. */
   differingFrom(other: Scalars): Base[] {
     const found: Base[] = [];
-    for (const [number, page] of this.pages) {
-      const theirs = other.pages.get(number);
-      if (theirs !== page) page.forEach((value, base) => theirs?.get(base) !== value && found.push(base));
-    }
-    for (const [number, page] of other.pages) {
-      const ours = this.pages.get(number);
-      if (ours !== page) page.forEach((_, base) => !ours?.has(base) && found.push(base));
-    }
+    this.pages.forEach(({ number, entries }) => {
+      const theirs = other.entriesOf(number);
+      if (theirs !== entries)
+        entries.forEach((entry, at) => entry && theirs[at]?.[1] !== entry[1] && found.push(entry[0]));
+    });
+    other.pages.forEach(({ number, entries }) => {
+      const ours = this.entriesOf(number);
+      if (ours !== entries) entries.forEach((entry, at) => entry && !ours[at] && found.push(entry[0]));
+    });
     return found;
   }
 
-  *[Symbol.iterator](): Generator<[Base, Value]> {
-    for (const page of this.pages.values()) yield* page;
+  entries(): [Base, Value][] {
+    return this.pages.flatMap(({ entries }) => entries.filter((entry) => entry !== undefined));
   }
 }

@@ -13,7 +13,7 @@ import type { Walk } from './walk';
 export const RETURN = '<return>';
 
 export function execute(walk: Walk, statements: readonly Statement[]): void {
-  for (const statement of statements) executeOne(walk, statement);
+  for (let at = 0; at < statements.length; at++) executeOne(walk, statements[at]);
 }
 
 function executeOne(walk: Walk, statement: Statement): void {

@@ -105,7 +105,7 @@ class Binding {
       if (step.kind === 'follow') targets = targetsOf(walk, this.contents(targets, POINTER));
       else if (step.kind === 'index' && isPointedAt)
         targets = each((location) => advance(walk, location, step.index, detailsOf(step)));
-      else targets = each((location) => extend(location, step));
+      else targets = each((location) => extend(location, [step]));
       isPointedAt = step.kind === 'follow';
     }
     // A path that ends at a pointer, or at an array parameter, stands for all of the array there.

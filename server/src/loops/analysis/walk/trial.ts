@@ -1,14 +1,24 @@
-import { type Loop, UNBOUNDED_INT } from '../../ir';
+import { type Loop, UNBOUNDED_INT, type Variable } from '../../ir';
 import { type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { isExposed, scalarOf, typeKey } from '../alias';
 import { modulo } from '../model/arithmetic';
-import { type Base, indicesOf, isPointer, isRegister, locationKey, shapeKey, type Value } from '../model/locations';
+import {
+  type Base,
+  indicesOf,
+  isPointer,
+  isRegister,
+  locationKey,
+  shapeKey,
+  type Value,
+  withIndex,
+  withPath,
+} from '../model/locations';
 import { type IterationResult, runIteration } from './iteration';
-import { isIndirect, type Store } from './memory';
+import type { Store } from './memory';
 import { outlineOf } from './outline';
 import { advanceAll, rowAndOffset } from './pointers';
-import type { State, Walk } from './walk';
+import { isFar, type State, type Walk } from './walk';
 
 /** How a loop changes a scalar. For a pointer that stays within its row, the numbers are offsets from `initial`. */
 export interface Change {
@@ -43,43 +53,45 @@ const MOST_DISTURBED_RUNS = 3;
 export function tryLoop(walk: Walk, loop: Loop): Trial {
   const { recording, clock } = walk;
   const depth = walk.depth + 1;
-  const variables = [...outlineOf(loop).assigned, ...(loop.header.kind === 'range' ? [loop.header.index] : [])];
-  const changing = new Set(
-    variables
-      .map((variable) => walk.locate(variable))
-      .filter(isRegister)
-      .map(({ base }) => base),
-  );
+  const changing = new Set<Base>();
+  const expect = (variable: Variable): void => {
+    const location = walk.locate(variable);
+    if (isRegister(location)) changing.add(location.base);
+  };
+  outlineOf(loop).assigned.forEach(expect);
+  if (loop.header.kind === 'range') expect(loop.header.index);
   const wandering = new Set<Base>();
   const stores = new Map<string, Store>();
   const { lessons } = walk.frame;
   const learnt = lessons.about(loop);
-  for (const base of learnt?.changing ?? []) changing.add(base);
-  for (const [key, store] of learnt?.stores ?? []) stores.set(key, store);
+  learnt?.changing.forEach((base) => changing.add(base));
+  if (learnt) for (const [key, store] of learnt.stores) stores.set(key, store);
   let disturbedRuns = 0;
   walk.recording = false;
   for (;;) {
-    const changes = new Map([...changing].map((base) => [base, beginChange(walk, base, wandering)]));
-    const [escapeCount, watchedCount] = [walk.escapes.length, walk.memory.watched.length];
+    const changes = new Map<Base, Change>();
+    changing.forEach((base) => changes.set(base, beginChange(walk, base, wandering)));
+    const escapeCount = walk.escapes.length;
+    const watchedCount = walk.memory.watched.length;
     let condition = TRUE;
     const result = runIteration(walk, loop, {
       stores: [...stores.values()],
       begin() {
-        for (const [base, { initial, isOffset, head }] of changes) {
-          walk.state.values.set(base, isOffset ? advanceAll(walk, initial, head) : head);
-        }
+        changes.forEach(({ initial, isOffset, head }, base) =>
+          walk.state.values.set(base, isOffset ? advanceAll(walk, initial, head) : head),
+        );
         return loop.header.kind === 'range' ? walk.anyValue('lost', UNBOUNDED_INT) : undefined;
       },
       tested: (outcome) => (condition = outcome),
     });
 
     const known = changing.size + wandering.size;
-    for (const base of result.written) if (base.depth < depth) changing.add(base);
-    for (const [base, change] of changes) {
+    result.written.forEach((base) => base.depth < depth && changing.add(base));
+    changes.forEach((change, base) => {
       endChange(walk, base, change, result);
       if (change.isOffset && !change.end && result.end.live) wandering.add(base);
-    }
-    const newStores = result.stores.flatMap((store) => addStore(walk, stores, store, depth) ?? []);
+    });
+    const newStores = result.stores.map((store) => addStore(walk, stores, store, depth)).filter((store) => !!store);
     const isDisturbed = disturbedRuns < MOST_DISTURBED_RUNS && disturbs(walk, newStores, changing, watchedCount);
     if (isDisturbed && ++disturbedRuns === MOST_DISTURBED_RUNS) addStore(walk, stores, { kind: 'everything' }, depth);
     const isSettled =
@@ -112,7 +124,7 @@ function beginChange(walk: Walk, base: Base, wandering: Set<Base>): Change {
     depth: walk.depth + 1,
     integral,
   });
-  return { initial, isOffset, head };
+  return { initial, isOffset, head, end: undefined, endPointer: undefined, step: undefined };
 }
 
 function endChange(walk: Walk, base: Base, change: Change, { end }: IterationResult): void {
@@ -159,8 +171,9 @@ function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: n
     if (stores.has(key)) return undefined;
     // The indices of one store must not pass for those of the others of its kind.
     const anyIndex = isFixed ? undefined : walk.symbols.fresh('lost', { depth });
-    const path = location.path.map((step) => (step.kind === 'index' && anyIndex ? { ...step, index: anyIndex } : step));
-    store = { kind: 'store', location: { ...location, path, restrict: undefined }, type, strided };
+    const path = location.path.map((step) => (step.kind === 'index' && anyIndex ? withIndex(step, anyIndex) : step));
+    store = { kind: 'store', location: withPath(location, path), type, strided };
+    store.location.restrict = undefined;
   }
   if (stores.has(key)) return undefined;
   stores.set(key, store);
@@ -172,7 +185,7 @@ function disturbs(walk: Walk, stores: Store[], changing: Set<Base>, watchedCount
   if (stores.length === 0) return false;
   const depth = walk.depth + 1;
   // A scalar that is stored to by its name is among those that change.
-  const far = stores.filter((store) => store.kind !== 'store' || isIndirect(store.location));
+  const far = stores.filter(isFar);
   const scalars = far.length === 0 ? [] : walk.state.values.keys((base) => isExposed(base) && !changing.has(base));
   const isScalarHit = scalars.some((base) =>
     far.some((store) => walk.memory.effectOn(scalarOf(base), store, depth) !== 'none'),

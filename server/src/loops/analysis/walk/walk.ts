@@ -21,6 +21,7 @@ import { type Origin, Symbols } from '../model/symbols';
 import type { SizeLimit } from './calls';
 import { isIndirect, Memory, type Store } from './memory';
 import { outlineOf } from './outline';
+import type { StatementReads } from './reals';
 import type { Threading } from './regions';
 import { Scalars } from './scalars';
 import { Lessons } from './lessons';
@@ -123,6 +124,8 @@ export class Walk {
   threadCount?: Polynomial;
   /** The scalars whose first value is a pointer that has escaped. */
   readonly escapedValues = new Set<Base>();
+  /** During a statement that changes nothing before its end: what it has read, which it need not read again. */
+  statementReads?: StatementReads;
   /** The last call whose value was not used. */
   discarded?: Call;
   /** It has met an atomic object or the OpenMP library. */
@@ -132,7 +135,6 @@ export class Walk {
   private readonly budget: number;
   private spent = 0;
   private baseCount = 0;
-  private readonly constants = new Map<bigint, Polynomial>();
   private readonly escaping = new Set<Base>();
 
   constructor(
@@ -170,11 +172,6 @@ export class Walk {
     if (this.work > this.budget) throw new OutOfBudget();
   }
 
-  /** One object for each, so that its key is worked out once. */
-  constant(value: bigint): Polynomial {
-    return this.constants.get(value) ?? this.constants.set(value, Polynomial.of(value)).get(value)!;
-  }
-
   newBase(kind: Base['kind'], name: string, details?: Partial<Base>): Base {
     // Every member is there from the start, so that all bases have one layout.
     const base: Base = {
@@ -195,6 +192,7 @@ export class Walk {
       hasFreshRows: undefined,
       rowsSharedAt: undefined,
       effect: undefined,
+      shape: undefined,
     };
     return Object.assign(base, details);
   }
@@ -333,18 +331,17 @@ export class Walk {
 
   /** Adds stores to memory, and drops the scalars' values that they may change; gives those scalars. */
   store(stores: readonly Store[], atBoundary = false): Base[] {
-    for (const store of stores) this.memory.add(store, this.depth);
+    for (let at = 0; at < stores.length; at++) this.memory.add(stores[at], this.depth);
     const settled = atBoundary || this.depth === 0 ? this.memory.settle(this.depth) : [];
     if (stores.length + settled.length === 0) return [];
-    // A store that goes through no pointer changes only its own variable.
-    const isFar = (store: Store): boolean => store.kind !== 'store' || isIndirect(store.location);
+    const isInPlace = (store: Store): boolean => store.kind === 'store' && !this.state.values.has(store.location.base);
+    if (!settled.some(isFar) && !stores.some(isFar) && stores.every(isInPlace)) return [];
     const farSettled = settled.filter(isFar);
     const far = stores.filter(isFar);
     const named = new Set<Base>();
     for (const store of stores)
       if (store.kind === 'store' && !isFar(store) && this.state.values.has(store.location.base))
         named.add(store.location.base);
-    if (named.size + far.length + farSettled.length === 0) return [];
     const isChanged = (base: Base, value: Value | undefined): boolean => {
       if (!value || !isExposed(base)) return false;
       if (named.has(base)) return true;
@@ -368,6 +365,9 @@ export class Walk {
     return dropped;
   }
 }
+
+/** A store that goes through no pointer changes only its own variable. */
+export const isFar = (store: Store): boolean => store.kind !== 'store' || isIndirect(store.location);
 
 export const only = (location: Location): Pointer => [{ when: TRUE, location }];
 

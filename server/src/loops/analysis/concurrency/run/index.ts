@@ -279,7 +279,7 @@ export class ThreadedRun implements Threading {
   /** Only the primary thread keeps its value, unless `copyin` hands it to the others (5.7.1). */
   private forgetThreadPrivates(walk: Walk, team: Construct): void {
     const copied = clausesNamed(team, 'copyin').flatMap(({ bases }) => bases);
-    for (const base of [...walk.state.values.keys()])
+    for (const base of walk.state.values.keys())
       if (base.variable!.threadPrivate && !copied.includes(base)) walk.markUnique(this.forget(walk, base, false));
   }
 
@@ -318,7 +318,7 @@ export class ThreadedRun implements Threading {
               (location.base.madeAt > team.start && location.base.kind !== 'target') || indicesOf(location).some(isOwn),
           )
         : value.mentions(varies);
-    for (const [base, value] of [...walk.state.values]) {
+    for (const [base, value] of walk.state.values.entries()) {
       const isChanged = walk.written.has(base) || !isPointer(value) || value.length === 1;
       if (isChanged && this.isShared(walk, base) && isOwn(value)) this.forget(walk, base, true);
     }
