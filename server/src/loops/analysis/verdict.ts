@@ -5,6 +5,7 @@ import { judgeExits, judgeTest } from './dependences/control';
 import type { Explained, Findings } from './dependences/findings';
 import { grouped } from './dependences/grouping';
 import { judgeObject } from './dependences/memory';
+import { isStaticScratch } from './dependences/scratch';
 import { judgeVariable } from './dependences/variables';
 import { isOwned } from './alias';
 import { indicesOf, objectLength, shapeKey } from './model/locations';
@@ -15,11 +16,7 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
   const { loop } = findings;
   if (!loop.node.unreadable) {
     judgeExits(findings);
-    for (const accesses of writtenObjects(findings)) {
-      // The clauses that a directive lacks are wanted even if the loop is not parallel.
-      if (findings.isSettled && !(loop.region && accesses[0].location.path.length === 0)) continue;
-      if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
-    }
+    judgeObjects(findings);
     judgeTest(findings);
   }
   if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings);
@@ -41,7 +38,7 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
     assumptions: isFree ? [...findings.assumptions] : [],
     clauses: findings.clauses,
     dependences: dependences.map(({ dependence }) => dependence),
-    ...(findings.isSettled && { isListCut: true }),
+    ...((findings.isSettled || findings.isListCut) && { isListCut: true }),
     independent: findings.independences,
     race: null,
     races: [],
@@ -49,10 +46,31 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
   };
 }
 
+function judgeObjects(findings: Findings): void {
+  const { region } = findings.loop;
+  const judge = (accesses: Access[]): void => {
+    if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
+  };
+  const postponed: Access[][] = [];
+  for (const accesses of writtenObjects(findings)) {
+    // The clauses that a directive lacks are wanted even if the loop is not parallel.
+    if (region && accesses[0].location.path.length === 0) judge(accesses);
+    else if (findings.isSettled || findings.marksCallsOf(accesses)) findings.isListCut = true;
+    else if (!region && isStaticScratch(findings, accesses)) postponed.push(accesses);
+    else judge(accesses);
+  }
+  // Whether the rest of the program needs their values is the dearest question, and of no use to a loop that is carried.
+  for (const accesses of postponed) {
+    if (findings.isSettled || findings.isCarried) findings.isListCut = true;
+    else judge(accesses);
+  }
+}
+
 /** The accesses to each object that the loop writes and that outlives an iteration. */
 export function writtenObjects({ accesses, loop, view }: Findings): Access[][] {
   const objects = new Map<string, Access[]>();
-  for (const access of accesses) {
+  for (let at = 0; at < accesses.length; at++) {
+    const access = accesses[at];
     const { location } = access;
     if (location.base.madeAt > loop.start && isOwned(location, view.horizon)) continue;
     const key = shapeKey(location, objectLength(location));
@@ -97,6 +115,13 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
 function isSubscripted({ accesses, loop, space, model }: Findings): boolean {
   // Going through a collection's items is everyday code in the languages that have no pointers.
   if (loop.index?.base.variable?.synthetic && model.semantics.noInteriorPointers) return false;
+  const isCounter = (unknown: number): boolean => unknown === loop.counter.asUnknown;
+  if (
+    accesses.some(({ location }) =>
+      location.path.some((step) => step.kind === 'index' && step.index.mentions(isCounter)),
+    )
+  )
+    return true;
   const indices = accesses.flatMap(({ location }) => (location.path.length > 0 ? indicesOf(location) : []));
   // A loop over strips subscripts through the loop inside it, which starts at its index.
   const inner = [...new Set(accesses.flatMap((access) => nestOf(access.loop).slice(loop.depth)))];
@@ -105,6 +130,6 @@ function isSubscripted({ accesses, loop, space, model }: Findings): boolean {
   const isIndex = (unknown: number): boolean =>
     space.symbols.info(unknown).depth === loop.depth && space.symbols.info(unknown).name === loop.index?.base.name;
   return [...space.symbols.behind(starts, used)].some(
-    (unknown) => unknown === loop.counter.asUnknown || (loop.index !== undefined && isIndex(unknown)),
+    (unknown) => isCounter(unknown) || (loop.index !== undefined && isIndex(unknown)),
   );
 }

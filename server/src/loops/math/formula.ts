@@ -52,11 +52,10 @@ export function conjuncts(formula: Formula): readonly Formula[] {
 }
 
 export function mapPolynomials(formula: Formula, change: (polynomial: Polynomial) => Polynomial): Formula {
-  if ('parts' in formula)
-    return join(
-      formula.kind,
-      formula.parts.map((part) => mapPolynomials(part, change)),
-    );
+  if ('parts' in formula) {
+    const parts = formula.parts.map((part) => mapPolynomials(part, change));
+    return parts.every((part, at) => part === formula.parts[at]) ? formula : join(formula.kind, parts);
+  }
   const changed = change(formula.polynomial);
   return changed === formula.polynomial ? formula : atom(formula.kind, changed);
 }
@@ -93,6 +92,6 @@ const SIGNS = { 'non-negative': '≥', zero: '=', 'non-zero': '≠' };
 
 /** Formulas that are written alike have equal keys. */
 export function formulaKey(formula: Formula): string {
-  if ('parts' in formula) return `${formula.kind}(${formula.parts.map(formulaKey).join()})`;
-  return SIGNS[formula.kind] + formula.polynomial.key;
+  if (!('parts' in formula)) return SIGNS[formula.kind] + formula.polynomial.key;
+  return `${formula.kind}(${formula.parts.map(formulaKey).join()})`;
 }

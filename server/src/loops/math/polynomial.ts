@@ -46,6 +46,11 @@ export class Polynomial {
     return (this.cachedKey = key);
   }
 
+  /** Equal for polynomials that differ by a constant. */
+  get keyOfTerms(): string {
+    return this.terms.length === 0 ? '' : this.key.slice(this.key.indexOf('+'));
+  }
+
   get isConstant(): boolean {
     return this.terms.length === 0;
   }

@@ -38,14 +38,15 @@ function ask(findings: Findings, first: Reference, second: Reference): Alias {
 /** Asks for a condition wherever a write and an access to what is named as another object could be to the same memory. */
 export function judgeAliases(findings: Findings): void {
   const kinds = new Map<string, Access[]>();
-  for (const access of findings.accesses) {
+  const isOwn = ({ location }: Access): boolean => isOwned(location, findings.view.horizon);
+  for (const access of findings.accesses.every(isOwn) ? [] : findings.accesses) {
     const key = `${referenceKey(access)} ${access.isWrite}`;
     const alike = kinds.get(key);
     if (alike) alike.push(access);
     else kinds.set(key, [access]);
   }
   const all = [...kinds.values()];
-  const isKnown = ([{ location }]: Access[]): boolean => isOwned(location, findings.view.horizon);
+  const isKnown = (kind: Access[]): boolean => isOwn(kind[0]);
   const pointed = all.filter((kind) => !isKnown(kind));
   for (const writes of all) {
     if (!writes[0].isWrite) continue;

@@ -21,7 +21,7 @@ interface SubscriptTests extends Pick<CheapTests, 'refutations'> {
 }
 
 /** A stencil has thousands of pairs, and only a few different subscripts. `null`: they are not affine. */
-const known = new WeakMap<PairSpace, Map<string, Map<string, SubscriptTests | null>>>();
+const known = new WeakMap<PairSpace, Map<string, SubscriptTests | null>>();
 
 /** The GCD and Banerjee tests on each subscript position of a write and another access. */
 export function runCheapTests(
@@ -30,21 +30,22 @@ export function runCheapTests(
   subscripts: [Polynomial, Polynomial][],
 ): CheapTests {
   const tests: CheapTests = { working: [], refutations: {} };
-  const byWritten = known.get(space) ?? known.set(space, new Map()).get(space)!;
-  for (const [written, other] of subscripts) {
-    const byOther = byWritten.get(written.key) ?? byWritten.set(written.key, new Map()).get(written.key)!;
-    if (!byOther.has(other.key)) byOther.set(other.key, testSubscript(space, loop, written.minus(space.second(other))));
-    const found = byOther.get(other.key);
+  const byDifference = known.get(space) ?? known.set(space, new Map()).get(space)!;
+  const { refutations } = tests;
+  for (let at = 0; at < subscripts.length; at++) {
+    const difference = subscripts[at][0].minus(space.second(subscripts[at][1]));
+    let found = byDifference.get(difference.key);
+    if (found === undefined) byDifference.set(difference.key, (found = testSubscript(space, loop, difference)));
     if (!found) continue;
     tests.working.push(found.working);
-    for (const direction of ['<', '>'] as const) {
-      const refutation = found.refutations[direction];
-      if (refutation?.test === 'gcd') tests.refutations[direction] = refutation;
-      else tests.refutations[direction] ??= refutation;
-    }
+    refutations['<'] = simpler(refutations['<'], found.refutations['<']);
+    refutations['>'] = simpler(refutations['>'], found.refutations['>']);
   }
   return tests;
 }
+
+const simpler = (known?: Refutation, found?: Refutation): Refutation | undefined =>
+  found?.test === 'gcd' ? found : (known ?? found);
 
 function testSubscript(space: PairSpace, loop: LoopInstance, difference: Polynomial): SubscriptTests | null {
   if (!difference.isAffine) return null;

@@ -167,7 +167,9 @@ export function accessesTo(trace: Trace, base: Base): Access[] {
       })),
     );
     indexes.set(trace, (index = new Map()));
-    for (const access of [...trace.accesses, ...handed].sort((a, b) => a.time - b.time)) {
+    const all = handed.length === 0 ? trace.accesses : trace.accesses.concat(handed).sort((a, b) => a.time - b.time);
+    for (let at = 0; at < all.length; at++) {
+      const access = all[at];
       const list = index.get(access.location.base);
       if (list) list.push(access);
       else index.set(access.location.base, [access]);

@@ -71,6 +71,10 @@ export class Findings {
     reduction: [],
     linearSteps: {},
   };
+  /** Some accesses were not examined, as they could not change the verdict. */
+  isListCut = false;
+  /** Where the calls start that are known to carry a value from one iteration to another. */
+  private readonly markedCalls = new Set<number>();
   private readonly certainPairs = new Set<string>();
   private readonly dependentPairs = new Set<string>();
 
@@ -117,8 +121,16 @@ export class Findings {
     return this.independent.length < MAX_INDEPENDENCES;
   }
 
+  /** Once the loop is carried, a pair that is listed as possible is not tried again for a witness. */
   isKnownDependent(source: Access, sink: Access): boolean {
-    return this.certainPairs.has(pairKey(kindOf(source, sink), source.span, sink.span));
+    return this.isCarried && this.dependences.has(pairKey(kindOf(source, sink), source.span, sink.span));
+  }
+
+  /** Whether all the accesses are in calls that have a flow dependence already. One mark on a call says enough. */
+  marksCallsOf(accesses: Access[]): boolean {
+    return (
+      this.markedCalls.size > 0 && accesses.every(({ callee, span }) => callee && this.markedCalls.has(span.start))
+    );
   }
 
   /** The array's name as the access has it, which for a pointer need not be that of the object. */
@@ -172,6 +184,7 @@ export class Findings {
     );
     const isElement = element !== variable && element !== objectName(location);
     const call = sink.callee ?? source.callee;
+    for (const { callee, span } of kind === 'flow' ? [source, sink] : []) if (callee) this.markedCalls.add(span.start);
     const where = call ? ` (in \`${call}\`)` : '';
     let message = `${title}: iteration ${second} ${does} the ${isElement ? 'element' : 'value'} that iteration ${first} ${did}${where}`;
     let reason = `Iteration ${second} ${does} ${element}, which iteration ${first} ${did}${where}.`;

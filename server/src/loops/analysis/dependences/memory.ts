@@ -30,6 +30,10 @@ export function judgeObject(findings: Findings, all: Access[]): void {
   for (const write of writes) {
     for (const other of findings.listsIndependences && !write.callee ? accesses : rivalsOf(write)) {
       if (findings.isSettled) return;
+      if (write.callee && other.callee && findings.marksCallsOf([write, other])) {
+        findings.isListCut = true;
+        continue;
+      }
       if (findings.space.isExhausted || ++pairs > MAX_PAIRS) {
         return void findings.doubts.push(
           `There are too many accesses to \`${objectName(write.location)}\` to compare them all.`,

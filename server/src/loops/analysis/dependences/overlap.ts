@@ -21,10 +21,13 @@ export function overlapOf(
 ): Overlap | undefined {
   const overlap: Overlap = { subscripts: [], isExact: !first.location.approximate && !second.location.approximate };
   const inexact = (): Overlap => ({ ...overlap, isExact: false });
-  const [left, right] = [first.location.path, second.location.path];
-  let [at, otherAt] = [firstFrom, secondFrom];
+  const left = first.location.path;
+  const right = second.location.path;
+  let at = firstFrom;
+  let otherAt = secondFrom;
   while (at < left.length && otherAt < right.length) {
-    const [step, other] = [left[at], right[otherAt]];
+    const step = left[at];
+    const other = right[otherAt];
     if (step.kind !== other.kind) return inexact();
     if (step.kind === 'field' && other.kind === 'field' && step.name !== other.name) {
       if (!step.union) return undefined;
@@ -35,11 +38,14 @@ export function overlapOf(
       if (!areArrays) return inexact();
     }
     if (step.kind !== 'index') {
-      [at, otherAt] = [at + 1, otherAt + 1];
+      at++;
+      otherAt++;
       continue;
     }
-    const [run, otherRun] = [indexRun(left, at), indexRun(right, otherAt)];
-    [at, otherAt] = [at + run.length, otherAt + otherRun.length];
+    const run = indexRun(left, at);
+    const otherRun = indexRun(right, otherAt);
+    at += run.length;
+    otherAt += otherRun.length;
     const areElements =
       at === left.length && otherAt === right.length && !isShapeless(first.type) && !isShapeless(second.type);
     if (areElements && !isSameScalarType(first.type, second.type)) return inexact();
@@ -58,11 +64,8 @@ export function overlapOf(
       !leavesRow(space, first, run) &&
       !leavesRow(space, second, otherRun)
     ) {
-      overlap.subscripts.push(
-        ...common.map((own, k): [Polynomial, Polynomial] => [
-          own.word ?? own.index,
-          otherRun[k].word ?? otherRun[k].index,
-        ]),
+      common.forEach((own, k) =>
+        overlap.subscripts.push([own.word ?? own.index, otherRun[k].word ?? otherRun[k].index]),
       );
       continue;
     }
@@ -75,7 +78,7 @@ export function overlapOf(
 
 function indexRun(path: readonly Step[], from: number): IndexStep[] {
   const run: IndexStep[] = [];
-  for (let step = path[from]; step?.kind === 'index'; step = path[from + run.length]) run.push(step);
+  for (let at = from; at < path.length && path[at].kind === 'index'; at++) run.push(path[at] as IndexStep);
   return run;
 }
 
@@ -93,13 +96,16 @@ const overruns = new WeakMap<IndexStep, boolean>();
 function leavesRow(space: PairSpace, access: Access, run: IndexStep[]): boolean {
   return run.some((step, at) => {
     if (at === 0 || step.checked) return false;
-    if (!overruns.has(step)) overruns.set(step, step.loose === true || overrunsRow(space, access, step));
+    if (step.loose || !step.extent || isPlainlyInRow(step.index, step.extent)) return step.loose;
+    if (!overruns.has(step)) overruns.set(step, overrunsRow(space, access, step.index, step.extent));
     return overruns.get(step);
   });
 }
 
-function overrunsRow(space: PairSpace, access: Access, { index, extent }: IndexStep): boolean {
-  if (!extent) return false;
+const isPlainlyInRow = (index: Polynomial, extent: Polynomial): boolean =>
+  index.isConstant && extent.isConstant && index.constant >= 0n && index.constant < extent.constant;
+
+function overrunsRow(space: PairSpace, access: Access, index: Polynomial, extent: Polynomial): boolean {
   // By how much it is out, which may hang only on sizes that make the row longer.
   const isOut = (excess: Polynomial | undefined): boolean =>
     excess !== undefined &&
@@ -117,7 +123,9 @@ function overrunsRow(space: PairSpace, access: Access, { index, extent }: IndexS
 /** The greatest value over the iterations of the loops around the access that are deeper than `depth`. */
 export function greatest(access: Access, value: Polynomial, depth = 0): Polynomial | undefined {
   let extreme = value;
-  for (const { counter, first, last } of [...nestOf(access.loop).slice(depth), ...access.sections].reverse()) {
+  const counters = access.sections.toReversed().concat(nestOf(access.loop).slice(depth).reverse());
+  for (let at = 0; at < counters.length && !extreme.isConstant; at++) {
+    const { counter, first, last } = counters[at];
     const slope = extreme.coefficientOf(counter.asUnknown!);
     if (slope.isZero) continue;
     const end = slope.terms.every(({ coefficient }) => coefficient > 0n) && slope.constant >= 0n ? last : first;

@@ -1,4 +1,5 @@
-import { type Decision, decide } from '../../math/exact';
+import { recallOrDecide as decide } from '../../math/decisions';
+import type { Decision } from '../../math/exact';
 import {
   and,
   atLeast,
@@ -7,6 +8,7 @@ import {
   equal,
   FALSE,
   type Formula,
+  formulaKey,
   isLinear,
   less,
   mapPolynomials,
@@ -55,7 +57,10 @@ export class PairSpace {
   work = 0;
 
   /** What is known where the two part, with the unknowns of each piece. */
-  private readonly context: { formula: Formula; unknowns: Unknown[] }[];
+  private pieces?: { formula: Formula; unknowns: Unknown[] }[];
+  private readonly seconds = new Map<Polynomial, Polynomial>();
+  /** The keys of the questions that were found impossible. A stencil asks each of them dozens of times. */
+  private readonly refuted = new Set<string>();
 
   /**
    * They differ from the loop at `depth` inwards; with `runners`, they also run on different ones. Both have come
@@ -68,10 +73,6 @@ export class PairSpace {
     private readonly entry = ALWAYS,
   ) {
     this.symbols = model.symbols;
-    this.context = conjuncts(formulaBelow(ALWAYS, entry)).map((formula) => ({
-      formula,
-      unknowns: [...unknownsOf(formula)],
-    }));
   }
 
   /** Whether the loop, or its routine, has had its share of work. Smaller loops still get a little. */
@@ -86,10 +87,15 @@ export class PairSpace {
 
   private readonly isParameter = (unknown: Unknown): boolean => !this.varies(unknown);
 
-  readonly second = (value: Polynomial): Polynomial =>
-    value.mentions(this.varies)
-      ? value.substitute((unknown) => (this.varies(unknown) ? Polynomial.unknown(unknown | 1) : undefined))
-      : value;
+  private readonly copyOf = (unknown: Unknown): Polynomial | undefined =>
+    this.varies(unknown) ? Polynomial.unknown(unknown | 1) : undefined;
+
+  readonly second = (value: Polynomial): Polynomial => {
+    if (value.isConstant) return value;
+    let copy = this.seconds.get(value);
+    if (!copy) this.seconds.set(value, (copy = value.substitute(this.copyOf)));
+    return copy;
+  };
 
   secondFormula(formula: Formula): Formula {
     return mapPolynomials(formula, this.second);
@@ -115,8 +121,10 @@ export class PairSpace {
 
   solve(question: Formula, witness?: Wishes): Decision {
     if (question === FALSE) return { result: 'impossible' };
+    const key = witness ? undefined : formulaKey(question);
+    if (key && this.refuted.has(key)) return { result: 'impossible' };
     const unknowns = unknownsOf(question);
-    for (const value of witness?.shown ?? []) value.unknowns(unknowns);
+    witness?.shown.forEach((value) => value.unknowns(unknowns));
     const formula = and(question, ...this.contextOf(unknowns));
     const closed = and(formula, ...this.definitions(unknownsOf(formula, unknowns)));
 
@@ -126,17 +134,23 @@ export class PairSpace {
     if (unknowns.size > MAX_UNKNOWNS || this.undecidedCount >= MAX_UNDECIDED) return this.solveRelaxed(formula);
     const decision = this.solveClosed(closed, unknowns, witness);
     if (decision.result === 'undecided') this.undecidedCount++;
+    if (decision.result === 'impossible' && key) this.refuted.add(key);
     return decision;
   }
 
   /** The context that bears on the unknowns. Its plain comparisons cost little; of the rest, only what is all about them. */
   private contextOf(unknowns: Set<Unknown>): Formula[] {
-    const near = this.determinants([...unknowns].map(Polynomial.unknown));
+    const context = (this.pieces ??= conjuncts(formulaBelow(ALWAYS, this.entry)).map((formula) => ({
+      formula,
+      unknowns: [...unknownsOf(formula)],
+    })));
+    if (context.length === 0) return [];
+    const near = this.withDeterminants(new Set(unknowns));
     const isPlain = (unknown: Unknown): boolean => this.symbols.info(unknown).origin !== 'defined';
     const chosen = new Set<Formula>();
     for (let size = -1; size < chosen.size;) {
       size = chosen.size;
-      for (const piece of this.context) {
+      for (const piece of context) {
         if (chosen.has(piece.formula) || !piece.unknowns.some((unknown) => near.has(unknown))) continue;
         const isCheap = piece.formula.kind !== 'or' && piece.unknowns.every(isPlain);
         const isBound = piece.unknowns.some(
@@ -145,12 +159,12 @@ export class PairSpace {
         if (
           !isCheap &&
           !isBound &&
-          this.context.length > SMALL_CONTEXT &&
+          context.length > SMALL_CONTEXT &&
           !piece.unknowns.every((unknown) => near.has(unknown))
         )
           continue;
         chosen.add(piece.formula);
-        for (const unknown of this.determinants(piece.unknowns.map(Polynomial.unknown))) near.add(unknown);
+        this.withDeterminants(new Set(piece.unknowns)).forEach((unknown) => near.add(unknown));
       }
     }
     return [...chosen];
@@ -193,7 +207,8 @@ export class PairSpace {
     const applications = new Map<string, Unknown[]>();
     for (const unknown of unknowns) {
       if (unknowns.size > MAX_UNKNOWNS) break;
-      const { application } = this.symbols.info(unknown);
+      const { application, constraint } = this.symbols.info(unknown);
+      if (!application && constraint === TRUE) continue;
       const known = [this.constraintOn(unknown)];
       if (application) {
         const others = applications.get(application.key) ?? [];
@@ -231,11 +246,15 @@ export class PairSpace {
   /** The unknowns of the values and, through exact definitions, those behind them. */
   determinants(values: readonly Polynomial[]): Set<Unknown> {
     const unknowns = new Set<Unknown>();
-    for (const value of values) value.unknowns(unknowns);
-    for (const unknown of unknowns) {
+    values.forEach((value) => value.unknowns(unknowns));
+    return this.withDeterminants(unknowns);
+  }
+
+  private withDeterminants(unknowns: Set<Unknown>): Set<Unknown> {
+    unknowns.forEach((unknown) => {
       if (this.symbols.info(unknown).origin === 'defined')
-        for (const operand of this.operandsOf(unknown)) operand.unknowns(unknowns);
-    }
+        this.operandsOf(unknown).forEach((operand) => operand.unknowns(unknowns));
+    });
     return unknowns;
   }
 }

@@ -2,7 +2,7 @@
 import type { Place } from '../../ir';
 import { visit } from '../../ir/traverse';
 import { and, atLeast, less, polynomialsOf, TRUE } from '../../math/formula';
-import { type Base, indicesOf } from '../model/locations';
+import { type Base, indicesOf, objectLength } from '../model/locations';
 import { type Access, nestOf } from '../model/routine-model';
 import { collisionsWith, exposedReads, possibleCollision } from './collision';
 import { accessesTo, exposure, outlivesView, readAfter } from './coverage';
@@ -101,8 +101,27 @@ export function mayBeThreadPrivate(findings: Findings, base: Base, accesses: Acc
   return isScratch && model.isDeadOutside(base);
 }
 
+/** Whether the accesses use a static array or record as working space. */
+export function isStaticScratch(findings: Findings, accesses: Access[]): boolean {
+  const [{ location }] = accesses;
+  const { variable, effect } = location.base;
+  const isStatic = variable?.storage === 'static' && variable.type.kind === 'aggregate' && !effect;
+  const isFolded = accesses.every(({ update }) => update);
+  if (!isStatic || isFolded || objectLength(location) > 0 || findings.obstacles.length > 0) return false;
+  return scratchUse(findings, accesses) !== undefined;
+}
+
+type ScratchUse = { readsInitial: boolean } | undefined;
+
+const uses = new WeakMap<Access[], ScratchUse>();
+
+function scratchUse(findings: Findings, accesses: Access[]): ScratchUse {
+  if (!uses.has(accesses)) uses.set(accesses, findScratchUse(findings, accesses));
+  return uses.get(accesses);
+}
+
 /** `undefined` unless iterations overwrite each other's elements, and each reads only its own or the initial values. */
-function scratchUse(findings: Findings, accesses: Access[]): { readsInitial: boolean } | undefined {
+function findScratchUse(findings: Findings, accesses: Access[]): ScratchUse {
   const { loop, space } = findings;
   const writes = accesses.filter((access) => access.isWrite);
   const movesOn = ({ location }: Access): boolean =>

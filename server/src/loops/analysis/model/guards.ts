@@ -58,5 +58,7 @@ export function guardsBelow(ancestor: Guard, guard: Guard): Guard[] {
 }
 
 export function formulaBelow(ancestor: Guard, guard: Guard): Formula {
-  return and(...guardsBelow(ancestor, guard).map((link) => link.formula));
+  const formulas: Formula[] = [];
+  for (let link = guard; link.length > ancestor.length; link = link.parent!) formulas.push(link.formula);
+  return and(...formulas.reverse());
 }

@@ -159,8 +159,8 @@ export function during<T extends { time: number }>(
 }
 
 function firstFrom(events: readonly { time: number }[], time: number): number {
-  let [low, high] = [0, events.length];
-  while (low < high) {
+  let low = 0;
+  for (let high = events.length; low < high;) {
     const middle = (low + high) >> 1;
     if (events[middle].time < time) low = middle + 1;
     else high = middle;

@@ -151,11 +151,11 @@ export class Symbols {
 
   /** The unknowns in the values and, through their operands, behind them. */
   behind(values: readonly Polynomial[], into = new Set<Unknown>()): Set<Unknown> {
-    for (const value of values) {
-      for (const unknown of value.unknowns()) {
-        if (!into.has(unknown)) this.behind(this.info(unknown).operands, into.add(unknown));
-      }
-    }
+    const follow = (unknown: Unknown): boolean => {
+      if (!into.has(unknown)) this.behind(this.info(unknown).operands, into.add(unknown));
+      return false;
+    };
+    for (let at = 0; at < values.length; at++) values[at].mentions(follow);
     return into;
   }
 
@@ -163,7 +163,8 @@ export class Symbols {
   interval(value: Polynomial, rangeOf = (unknown: Unknown): Interval => this.info(unknown).range): Interval {
     let min: bigint | null = value.constant;
     let max: bigint | null = value.constant;
-    for (const { unknowns, coefficient } of value.terms) {
+    for (let at = 0; at < value.terms.length; at++) {
+      const { unknowns, coefficient } = value.terms[at];
       const range = unknowns.length === 1 ? rangeOf(unknowns[0]) : unknowns.map(rangeOf).reduce(multiplyIntervals);
       const low = coefficient > 0n ? range.min : range.max;
       const high = coefficient > 0n ? range.max : range.min;

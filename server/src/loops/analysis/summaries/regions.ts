@@ -11,9 +11,8 @@ import {
   mapPolynomials,
   polynomialsOf,
   TRUE,
-  unknownsOf,
 } from '../../math/formula';
-import { Polynomial } from '../../math/polynomial';
+import { Polynomial, type Unknown } from '../../math/polynomial';
 import { referenceKey } from '../alias';
 import { exposure, mayMeet } from '../dependences/coverage';
 import { PairSpace } from '../dependences/pair-space';
@@ -35,7 +34,8 @@ const NEAREST_WRITES = 4;
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
   const groups = new Map<string, T[]>();
-  for (const item of items) {
+  for (let at = 0; at < items.length; at++) {
+    const item = items[at];
     const key = keyOf(item);
     const group = groups.get(key);
     if (group) group.push(item);
@@ -95,16 +95,18 @@ function withoutCoveredReads(
 
 /** Joins accesses that happen together and whose subscripts differ by constants: `a[i][0]` … `a[i][4]` is `a[i][0:4]`. */
 function inBoxes(model: RoutineModel, accesses: Access[]): Access[] {
+  if (accesses.length === 1) return accesses;
   const guards = new Map<Guard, number>();
   const keyOf = ({ location, guard, constraint }: Access): string => {
     if (!guards.has(guard)) guards.set(guard, guards.size);
-    const moving = indicesOf(location).map((index) => index.minus(index.constant));
-    const sizes = location.path.map((step) =>
-      step.kind === 'index' ? `${step.extent?.key}${step.word && step.index.key}` : '',
-    );
-    return `${guards.get(guard)} ${formulaKey(constraint)} ${locationKey(withIndices(location, moving))} ${sizes.join()}`;
+    const steps = location.path.map((step) => {
+      if (step.kind !== 'index') return step.kind === 'follow' ? step.version : '';
+      return `${step.extent?.key}:${step.word ? step.index.key : step.index.keyOfTerms}`;
+    });
+    return `${guards.get(guard)} ${constraint === TRUE || formulaKey(constraint)} ${steps.join()}`;
   };
   return groupBy(accesses, keyOf).flatMap((group) => {
+    if (group.length === 1) return group;
     const members = groupBy(group, ({ location }) => locationKey(location)).map(([first]) => first);
     const [first] = members;
     const offsets = members.map(({ location }) => indicesOf(location).map(({ constant }) => constant));
@@ -168,21 +170,20 @@ function regionOf(model: RoutineModel, translation: Translation, access: Access)
   let parts = conjuncts(and(formulaBelow(ALWAYS, access.guard), access.constraint));
   for (const { counter, first, counting, bodyGuard } of loops.toReversed()) {
     // If only its own bounds mention a counter, the first iteration stands for all.
-    const own = conjuncts(bodyGuard.formula).map(formulaKey);
-    const others = parts.filter((part) => !own.includes(formulaKey(part))).flatMap(polynomialsOf);
     const unknown = counter.asUnknown!;
-    if (counting !== 'counted' || inSubscripts.has(unknown) || symbols.behind(others).has(unknown)) continue;
+    if (counting !== 'counted' || inSubscripts.has(unknown)) continue;
+    const own = conjuncts(bodyGuard.formula);
+    if (symbols.behind(parts.filter((part) => !own.includes(part)).flatMap(polynomialsOf)).has(unknown)) continue;
     const atFirst = (value: Polynomial): Polynomial =>
       value.substitute((other) => (other === unknown ? first : undefined));
     parts = conjuncts(mapPolynomials(and(...parts), atFirst));
   }
+  const movesSubscript = (unknown: Unknown): boolean => inSubscripts.has(unknown) && symbols.info(unknown).depth > 0;
   const bearsOnSubscripts = (part: Formula): boolean =>
-    [...unknownsOf(part)].some((unknown) => inSubscripts.has(unknown) && symbols.info(unknown).depth > 0);
-  const small = parts.filter((part) => polynomialsOf(part).length <= MAX_ATOMS);
-  const kept = [...small.filter(bearsOnSubscripts), ...small.filter((part) => !bearsOnSubscripts(part))].slice(
-    0,
-    MAX_CONJUNCTS,
-  );
+    'parts' in part ? part.parts.some(bearsOnSubscripts) : part.polynomial.mentions(movesSubscript);
+  const small = parts.filter((part) => !('parts' in part) || polynomialsOf(part).length <= MAX_ATOMS);
+  const bearing = small.filter(bearsOnSubscripts);
+  const kept = bearing.concat(small.filter((part) => !bearing.includes(part))).slice(0, MAX_CONJUNCTS);
   const irregular = loops.filter(({ counting, exits }) => counting !== 'counted' || exits.length > 0);
   const isInexact =
     parts.some((part) => !kept.includes(part) && bearsOnSubscripts(part)) ||

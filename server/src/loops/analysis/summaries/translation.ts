@@ -1,5 +1,5 @@
 import { type Type, UNKNOWN } from '../../ir';
-import { atLeast, type Formula, mapPolynomials, TRUE } from '../../math/formula';
+import { atLeast, type Formula, formulaKey, mapPolynomials, TRUE } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isOwned, type Reference } from '../alias';
 import { type Base, indicesOf, type Location, locationKey, mapSteps, objectLength } from '../model/locations';
@@ -16,6 +16,8 @@ export function textOf(value: unknown): string {
   if (typeof value === 'string') return `${value.length}"${value}`;
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof Polynomial) return value.key;
+  if (Array.isArray(value)) return `[${value.map(textOf).join()}]`;
+  if ('polynomial' in value) return formulaKey(value as Formula);
   let text = '{';
   for (const name in value) {
     const part: unknown = value[name as keyof typeof value];

@@ -326,7 +326,7 @@ function noteHolder({ symbols }: Walk, value: Value, holder: Location): void {
     value[0].location.base.heldIn ??= holder;
 }
 
-export function onlyLocation({ targets, sections }: Resolved): Location | undefined {
+export function onlyLocation({ targets, sections }: Pick<Resolved, 'targets' | 'sections'>): Location | undefined {
   const isExact = targets.length === 1 && targets[0].when === TRUE && sections.length === 0;
   return isExact && !targets[0].location.approximate ? targets[0].location : undefined;
 }

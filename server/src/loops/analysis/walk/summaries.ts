@@ -9,6 +9,7 @@ import {
   type IndexStep,
   isRegister,
   type Location,
+  locationKey,
   mapSteps,
   type Pointer,
   reachOf,
@@ -18,7 +19,7 @@ import {
 } from '../model/locations';
 import type { Summary, SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol } from '../model/summary';
 import { branch, jump } from './paths';
-import { contentsAt, read, record, type Resolved, write } from './places';
+import { contentsAt, onlyLocation, read, record, type Resolved, write } from './places';
 import { advance, advanceThroughRows, identityOf, targetsOf } from './pointers';
 import { obstruct } from './unseen';
 import { only, type Walk } from './walk';
@@ -28,6 +29,9 @@ const MAX_BESIDE_OBSTACLE = 100;
 /** A summary's symbols and places at one call. Ask for all that is needed before the call's first write. */
 class Binding {
   private readonly values: Value[] = [];
+  // The regions of a summary have most of their bounds, and of the pointers on their way, in common.
+  private readonly numbers = new Map<string, Polynomial>();
+  private readonly rows = new Map<string, Pointer>();
 
   constructor(
     private readonly walk: Walk,
@@ -43,7 +47,12 @@ class Binding {
     return value.asUnknown === undefined ? this.number(value) : this.symbol(value.asUnknown);
   }
 
-  readonly number = (value: Polynomial): Polynomial => value.substitute((at) => identityOf(this.walk, this.symbol(at)));
+  readonly number = (value: Polynomial): Polynomial => {
+    if (value.isConstant) return value;
+    let bound = this.numbers.get(value.key);
+    if (!bound) this.numbers.set(value.key, (bound = value.substitute((at) => identityOf(this.walk, this.symbol(at)))));
+    return bound;
+  };
 
   formula(formula: Formula): Formula {
     return mapPolynomials(formula, this.number);
@@ -88,6 +97,15 @@ class Binding {
     return contentsAt(this.walk, { place: { type, span: this.span }, targets, constraint: TRUE, sections: [] });
   }
 
+  private follow(cells: Pointer): Pointer {
+    const cell = onlyLocation({ targets: cells, sections: [] });
+    const key = cell && locationKey(cell);
+    let targets = key ? this.rows.get(key) : undefined;
+    if (!targets) targets = targetsOf(this.walk, this.contents(cells, POINTER));
+    if (key) this.rows.set(key, targets);
+    return targets;
+  }
+
   targets({ root, path, approximate, synchronised, unwrittenIf }: SummaryPlace): Pointer {
     const { walk } = this;
     let targets = 'pointer' in root ? targetsOf(walk, this.value(root.pointer)) : only(walk.locate(root.variable));
@@ -102,7 +120,7 @@ class Binding {
       targets = each((location) => advanceThroughRows(walk, location, offset));
     }
     for (const step of steps) {
-      if (step.kind === 'follow') targets = targetsOf(walk, this.contents(targets, POINTER));
+      if (step.kind === 'follow') targets = this.follow(targets);
       else if (step.kind === 'index' && isPointedAt)
         targets = each((location) => advance(walk, location, step.index, detailsOf(step)));
       else targets = each((location) => extend(location, [step]));

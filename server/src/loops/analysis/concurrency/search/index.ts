@@ -51,10 +51,11 @@ export class RaceSearch {
 
   *run(): Generator<void> {
     const objects = stretchesByObject(this.context);
+    const untraced = objects.filter(([{ accesses }]) => this.mayBeUntraced(accesses[0]));
     for (const stretches of objects) {
       if (!stretches.some(({ writes }) => writes.length > 0)) continue;
       this.compare(stretches, stretches);
-      for (const others of objects)
+      for (const others of untraced.includes(stretches) ? objects : untraced)
         if (others !== stretches && this.mayBeUntracedAlias(stretches, others)) this.compare(stretches, others);
       yield;
     }
@@ -66,13 +67,18 @@ export class RaceSearch {
     return this.tallies.get(first) ?? this.tallies.set(first, { races: new Map() }).get(first)!;
   }
 
+  private mayBeUntraced({ location: { base } }: Access): boolean {
+    const info = base.pointer && this.context.model.symbols.infoOf(base.pointer);
+    return base.castFrom !== undefined || (info?.origin === 'lost' && !info.loadedFrom);
+  }
+
   /** A directive is its author's word that what the routine is given does not overlap. It says nothing of what it computes. */
   private mayBeUntracedAlias(written: Stretch[], others: Stretch[]): boolean {
     const [write, other] = [written.find(({ writes }) => writes.length > 0)!.writes[0], others[0].accesses[0]];
-    const isUntraced = ({ location: { base } }: Access, { location: rival }: Access): boolean => {
+    const isUntraced = (access: Access, { location: rival }: Access): boolean => {
+      const { base } = access.location;
       if (base.castFrom) return base.castFrom === rival.base || base.castFrom === rival.base.castFrom;
-      const info = base.pointer && this.context.model.symbols.infoOf(base.pointer);
-      return info?.origin === 'lost' && !info.loadedFrom && rival.path.length > 0;
+      return this.mayBeUntraced(access) && rival.path.length > 0;
     };
     return (isUntraced(write, other) || isUntraced(other, write)) && mayOverlap(alias(write, other, this.view));
   }
