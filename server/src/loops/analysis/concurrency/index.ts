@@ -2,7 +2,7 @@
 // any such two accesses collide (search.ts).
 import type { LoopFindings } from '../../../protocol/loops';
 import type { Race, RaceVerdict } from '../../../protocol/races';
-import type { Directive, Loop, Span } from '../../ir';
+import { type Directive, type Loop, mayHoldPointer, type Span } from '../../ir';
 import { describeDoubt, type Doubt } from '../../report/races';
 import type { CallFacts } from '../call-sites';
 import { ALWAYS } from '../model/guards';
@@ -58,6 +58,14 @@ const isOrphan = (region: RegionInstance, ...names: string[]): boolean =>
   names.includes(region.directive.constructs[0]) &&
   !regionsAround({ region: region.parent }).some((outer) => isConstruct(outer, 'parallel', 'teams', 'target'));
 
+const bearsOnLaterArrays = ({ directive: { dialect, constructs, clauses } }: RegionInstance): boolean =>
+  dialect !== 'openmp' ||
+  constructs.some((name) => /^(?:task|target)/.test(name)) ||
+  clauses.some(
+    ({ name, variables, places }) =>
+      name !== 'shared' && (places?.length || variables.some(({ type }) => mayHoldPointer(type))),
+  );
+
 export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestion): Generator<void, RoutineRaces> {
   const found: RoutineRaces = { loops: new Map(), regions: [] };
   if (!outlineOf(serial.routine).hasDirectives) return found;
@@ -65,7 +73,8 @@ export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestio
   const isDeferring = (region: RegionInstance): boolean =>
     isOrphan(region, 'task', 'taskloop', 'master', 'masked') ||
     (isOrphan(region, 'target') && region.directive.clauses.some(({ name }) => name === 'nowait'));
-  const run = new ThreadedRun(contentionIn(serial), isCalledByAll || serial.trace.regions.some(isDeferring));
+  const isOrphaned = isCalledByAll || serial.trace.regions.some(isDeferring);
+  const run = new ThreadedRun(contentionIn(serial), isOrphaned, serial.trace.regions.some(bearsOnLaterArrays));
   const model = walk(run);
   const constructs = run.trace.constructs.filter(
     ({ loops, loop }) => (loops[0] ?? loop ?? model).trace === model.trace,

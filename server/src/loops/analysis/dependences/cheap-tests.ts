@@ -56,11 +56,12 @@ function testSubscript(space: PairSpace, loop: LoopInstance, difference: Polynom
     difference.terms.map(({ coefficient }) => coefficient),
     constant,
   );
-  const level = { first: 0n, second: 0n, range: rangeOf(counter) };
+  let first = 0n;
+  let second = 0n;
   const others: { coefficient: bigint; range: Interval }[] = [];
   for (const { unknowns, coefficient } of difference.terms) {
-    if (unknowns[0] === counter) level.first = coefficient;
-    else if (unknowns[0] === (counter | 1)) level.second = -coefficient;
+    if (unknowns[0] === counter) first = coefficient;
+    else if (unknowns[0] === (counter | 1)) second = -coefficient;
     else others.push({ coefficient, range: rangeOf(unknowns[0]) });
   }
   const working: Working = {
@@ -71,7 +72,7 @@ function testSubscript(space: PairSpace, loop: LoopInstance, difference: Polynom
   };
   const refutations: CheapTests['refutations'] = {};
   for (const direction of DIRECTIONS) {
-    const range = banerjeeBounds([{ ...level, direction }], others);
+    const range = banerjeeBounds([{ first, second, range: rangeOf(counter), direction }], others);
     const bounds: [string, string] | null = range && [`${range.min ?? '*'}`, `${range.max ?? '*'}`];
     working.banerjee.push({ direction, bounds });
     if (direction === '=') continue;

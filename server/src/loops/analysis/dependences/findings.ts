@@ -22,10 +22,13 @@ import {
   type RoutineModel,
 } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
+import type { Refutation } from './cheap-tests';
 import { PairSpace, type Runners } from './pair-space';
 import type { Example } from './witness';
 
-const MAX_INDEPENDENCES = 40;
+/** Nobody reads through the pairs of a long loop, and it has thousands. */
+const MAX_INDEPENDENCES = { ofShortLoop: 40, ofLongLoop: 12 };
+const MOST_ACCESSES_IF_SHORT = 80;
 const MAX_WORK_FOR_DETAIL = 12_000;
 /** For the search for a certain dependence, once a possible one is known. */
 const MAX_WORK_IN_DOUBT = 60_000;
@@ -118,7 +121,8 @@ export class Findings {
 
   /** Whether there is room to list more pairs that the tests rule out. */
   get listsIndependences(): boolean {
-    return this.independent.length < MAX_INDEPENDENCES;
+    const isShort = this.accesses.length <= MOST_ACCESSES_IF_SHORT;
+    return this.independent.length < MAX_INDEPENDENCES[isShort ? 'ofShortLoop' : 'ofLongLoop'];
   }
 
   /** Once the loop is carried, a pair that is listed as possible is not tried again for a witness. */
@@ -151,11 +155,22 @@ export class Findings {
   addIndependence(
     source: Access,
     sink: Access,
-    how: Omit<Independence, 'kind' | 'variable' | 'source' | 'sink'>,
+    { test, constant, bounds, gcd }: Refutation,
+    working?: Working[],
   ): void {
     if (!this.listsIndependences || source.callee || sink.callee) return;
     const variable = this.nameOf(source.isWrite ? source : sink);
-    this.independent.push({ kind: kindOf(source, sink), variable, ...how, source: source.span, sink: sink.span });
+    this.independent.push({
+      kind: kindOf(source, sink),
+      variable,
+      test,
+      constant,
+      bounds,
+      gcd,
+      working,
+      source: source.span,
+      sink: sink.span,
+    });
   }
 
   /** Two places in the text are independent only if all the accesses that they stand for are. */

@@ -127,7 +127,7 @@ function judgeDirection(
   const { space, loop, facts } = findings;
   const working = tests?.working;
   const refutation = tests?.refutations[direction];
-  if (refutation) return findings.addIndependence(source, sink, { ...refutation, working });
+  if (refutation) return findings.addIndependence(source, sink, refutation, working);
   if (findings.isKnownDependent(source, sink)) return;
   let collision: Collision | undefined = findCollision({ space, loop, facts, source, sink, overlap });
   if (collision.result === 'certain' && !sink.isWrite)
@@ -136,7 +136,7 @@ function judgeDirection(
   switch (collision.result) {
     case 'never':
       collision.assumptions.forEach((assumption) => findings.assumptions.add(assumption));
-      if (tests) findings.addIndependence(source, sink, { test: 'exact', working });
+      if (tests) findings.addIndependence(source, sink, { test: 'exact' }, working);
       return;
     case 'conditional':
       findings.noteConditional(source, sink);

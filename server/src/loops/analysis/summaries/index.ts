@@ -9,7 +9,7 @@ import type { RoutineModel } from '../model/routine-model';
 import type { Summary } from '../model/summary';
 import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
 import { regionsOf } from './regions';
-import { textOf, Translation } from './translation';
+import { keyOfRegion, textOf, Translation } from './translation';
 
 const MAX_STOP_ATOMS = 24;
 
@@ -71,7 +71,7 @@ export function summarise(routine: Routine, environment: Environment): Summary |
     blockParts: [...walk.blockParts.values()],
     symbols: translation.symbols,
   };
-  return { ...summary, key: textOf(summary) };
+  return { ...summary, key: textOf({ ...summary, accesses: accesses.map(keyOfRegion) }) };
 }
 
 function escapesOf(walk: Walk, translation: Translation): Polynomial[] {

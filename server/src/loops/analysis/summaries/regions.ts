@@ -20,7 +20,7 @@ import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
 import { followCount, indicesOf, locationKey, objectLength, shapeKey, withIndices } from '../model/locations';
 import { type Access, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
 import type { SummaryAccess } from '../model/summary';
-import { textOf, type Translation } from './translation';
+import { keyOfRegion, type Translation } from './translation';
 
 // Past these sizes a region is widened, which costs only precision.
 const MAX_REGIONS = 8;
@@ -149,17 +149,19 @@ function restated(model: RoutineModel, translation: Translation, accesses: Acces
   for (const [at, access] of needed.entries()) {
     if (regions.size >= MAX_REGIONS) return [...regions.values(), ...widened(model, translation, needed.slice(at))];
     const region = regionOf(model, translation, access);
-    regions.set(textOf(region), region);
+    regions.set(keyOfRegion(region), region);
   }
   return [...regions.values()];
 }
 
-function basicsOf(translation: Translation, access: Access): Omit<SummaryAccess, 'when' | 'sections'> {
+/** As if it always happened, and once. */
+function basicsOf(translation: Translation, access: Access): SummaryAccess {
   const { location, type, isWrite, update } = access;
   const level = followCount(location);
   const isShared = location.path.length === 0 || location.base.rowsSharedAt?.[level] !== undefined;
   const escapes = (!isWrite && mayHoldPointer(type) && isShared) || undefined;
-  return { ...translation.reference(access), isWrite, update, escapes };
+  const { place, type: seenAs } = translation.reference(access);
+  return { place, type: seenAs, isWrite, update, escapes, when: TRUE, sections: [] };
 }
 
 /** The loops around the access become sections. */
@@ -190,17 +192,18 @@ function regionOf(model: RoutineModel, translation: Translation, access: Access)
     irregular.some(({ counter }) => inSubscripts.has(counter.asUnknown!));
 
   translation.beginRegion();
-  const location = isInexact ? { ...access.location, approximate: true } : access.location;
-  const basics = basicsOf(translation, { ...access, location });
+  const region = basicsOf(translation, access);
+  if (isInexact) region.place.approximate = true;
   const isSure = kept.length === parts.length && irregular.length === 0;
-  const sections = [...loops, ...access.sections]
+  region.sections = [...loops, ...access.sections]
     .filter(({ counter }) => inSubscripts.has(counter.asUnknown!))
     .map(({ counter, first, last }) => ({
       counter: translation.value(counter),
       first: translation.value(first),
       last: last && translation.value(last),
     }));
-  return { ...basics, sections, when: and(translation.formula(and(...kept)), isSure ? TRUE : translation.sometimes()) };
+  region.when = and(translation.formula(and(...kept)), isSure ? TRUE : translation.sometimes());
+  return region;
 }
 
 /** One region for all the accesses: it keeps each subscript that is one and the same throughout the call. */
@@ -224,6 +227,6 @@ function widened(model: RoutineModel, translation: Translation, accesses: Access
       ...first,
       location: { ...withIndices(first.location, indices), approximate },
     });
-    return { ...basics, sections: [], when: translation.sometimes() };
+    return { ...basics, when: translation.sometimes() };
   });
 }

@@ -4,7 +4,7 @@ import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isOwned, type Reference } from '../alias';
 import { type Base, indicesOf, type Location, locationKey, mapSteps, objectLength } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
-import type { SummaryPlace, SummaryReference, SummarySymbol, SymbolTraits } from '../model/summary';
+import type { SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol, SymbolTraits } from '../model/summary';
 import { AT_ENTRY, type SymbolInfo } from '../model/symbols';
 
 /** A value with more symbols behind it than this becomes a bare one, which costs only precision. */
@@ -25,6 +25,38 @@ export function textOf(value: unknown): string {
   }
   return `${text}}`;
 }
+
+const regionKeys = new WeakMap<SummaryAccess, string>();
+
+export function keyOfRegion(region: SummaryAccess): string {
+  if (regionKeys.has(region)) return regionKeys.get(region)!;
+  const { place, type, isWrite, update, escapes, when, sections } = region;
+  const { root, path, approximate, synchronised, unwrittenIf } = place;
+  const steps = path.map((step) => {
+    if (step.kind !== 'index') return textOf(step);
+    const { index, lower, extent, word, signed, checked, loose, movable } = step;
+    return [index.key, lower.key, extent?.key, word?.key, signed?.key, checked, loose, movable].join();
+  });
+  const ends = sections.map(({ counter, first, last }) => `${counter.key} ${first.key} ${last?.key}`);
+  const marks = [isWrite, update, escapes, approximate, synchronised, unwrittenIf];
+  const key = [
+    sharedTextOf('variable' in root ? root.variable : root.pointer),
+    'effect' in root && textOf(root.effect),
+    sharedTextOf(type),
+    steps,
+    marks,
+    ends,
+    formulaKey(when),
+  ].join(';');
+  regionKeys.set(region, key);
+  return key;
+}
+
+const sharedTexts = new WeakMap<object, string>();
+
+/** For a variable or a type, which many regions name. */
+const sharedTextOf = (value: object): string =>
+  sharedTexts.get(value) ?? sharedTexts.set(value, textOf(value)).get(value)!;
 
 /** Restates a routine's symbols and locations in the terms that its callers know. */
 export class Translation {
@@ -148,20 +180,17 @@ export class Translation {
       }));
     }
     const isKept = origin === 'counter' || origin === 'data' || (origin === 'input' && !loadedFrom);
-    return this.free(
-      { ...traits, origin: isKept ? origin : 'lost', wrapBits: undefined },
-      info.depth > 0,
-      `${unknown}`,
-    );
+    if (!isKept) traits.origin = 'lost';
+    return this.free(traits, info.depth > 0, `${unknown}`);
   }
 
   private free(traits: SymbolTraits, varies: boolean, identity: string): Polynomial {
-    const symbol = { kind: 'free', varies, ...traits } as const;
-    return this.add(symbol, undefined, varies ? `#${this.varyingCount++}` : identity);
+    const { origin, range, integral, isLoose, mayBeUnique } = traits;
+    const key = `${varies ? `#${this.varyingCount++}` : identity} ${[varies, origin, range.min, range.max, integral, isLoose, mayBeUnique].join()}`;
+    return this.add({ kind: 'free', varies, origin, range, integral, isLoose, mayBeUnique }, undefined, key);
   }
 
-  private add(symbol: SummarySymbol, complete?: (self: Polynomial) => SummarySymbol, identity = ''): Polynomial {
-    const key = identity + textOf(symbol);
+  private add(symbol: SummarySymbol, complete?: (self: Polynomial) => SummarySymbol, key = textOf(symbol)): Polynomial {
     let self = this.numbers.get(key);
     if (self) return self;
     this.numbers.set(key, (self = Polynomial.unknown(this.symbols.length)));

@@ -1,7 +1,7 @@
 import { type Expression, mayHoldPointer, type Place, type Section, type Subscript, UNBOUNDED_INT } from '../../ir';
 import { and, atLeast, atMost, FALSE, type Formula, less, or, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
-import { isInUnion } from '../alias';
+import { isExposed, isInUnion } from '../alias';
 import { narrowed } from '../model/guards';
 import {
   type Base,
@@ -200,20 +200,27 @@ function evaluateSilently(walk: Walk, expression: Expression): Polynomial {
   return value;
 }
 
+/** A scalar that dies with the call, and that nothing points to, links no two iterations of a caller's loop. */
+function isCalleesBusiness({ frame, isSummarising, threading }: Walk, location: Location): boolean {
+  if (threading || !(frame.caller || isSummarising) || !isRegister(location)) return false;
+  const { base } = location;
+  return base.variable!.storage === 'local' && base.madeAt >= frame.startedAt && !isExposed(base);
+}
+
 export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?: string, stored?: Polynomial): void {
   if (!walk.recording) return void walk.clock++;
   const { place, constraint, sections, targets } = resolved;
   for (let at = 0; at < targets.length; at++) {
     const { when, location } = targets[at];
-    if (when === FALSE) continue;
-    const { time, guard, loop, region, span, callee } = walk.event(place.span);
+    if (when === FALSE || (!isWrite && isCalleesBusiness(walk, location))) continue;
+    const { state, frame } = walk;
     walk.trace.accesses.push({
-      time,
-      guard: when === TRUE ? guard : narrowed(guard, when, 0n),
-      loop,
-      region,
-      span,
-      callee,
+      time: walk.clock++,
+      guard: when === TRUE ? state.guard : narrowed(state.guard, when, 0n),
+      loop: walk.loop,
+      region: walk.region,
+      span: frame.site?.span ?? place.span,
+      callee: frame.site?.name,
       location,
       type: place.type,
       isWrite,
@@ -221,7 +228,7 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
       stored,
       constraint,
       sections,
-      locks: walk.state.locks ?? NO_LOCKS,
+      locks: state.locks ?? NO_LOCKS,
     });
   }
 }

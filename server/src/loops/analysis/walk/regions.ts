@@ -17,6 +17,8 @@ export interface Threading {
   contendedValue(walk: Walk, location: Location, type: Type): Value | undefined;
   /** Runs `apply` for a callee that ends its barrier phase, if the call also begins one. */
   inOwnPhases(walk: Walk, apply: () => Value | string | undefined): Value | string | undefined;
+  /** Whether it matters which reals a call here touches in its arrays. */
+  needsRealArrays(walk: Walk): boolean;
   callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value;
 }
 

@@ -17,7 +17,15 @@ import {
   type Value,
   withPath,
 } from '../model/locations';
-import type { Summary, SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol } from '../model/summary';
+import type {
+  Summary,
+  SummaryAccess,
+  SummaryPlace,
+  SummaryReference,
+  SummarySymbol,
+  SymbolTraits,
+} from '../model/summary';
+import type { SymbolDetails } from '../model/symbols';
 import { branch, jump } from './paths';
 import { contentsAt, onlyLocation, read, record, type Resolved, write } from './places';
 import { advance, advanceThroughRows, identityOf, targetsOf } from './pointers';
@@ -72,7 +80,8 @@ class Binding {
           this.number(symbol.otherwise),
         );
       case 'function': {
-        const details = { ...symbol, name: undefined, operands: symbol.operands.map(this.number) };
+        const details = detailsOfSymbol(symbol);
+        details.operands = symbol.operands.map(this.number);
         const define = (self: Polynomial): Formula => {
           this.values[at] = self;
           return this.formula(symbol.constraint);
@@ -84,12 +93,12 @@ class Binding {
           symbol.origin === 'defined' ? define : undefined,
         );
       }
-      case 'free':
-        return walk.symbols.fresh(symbol.origin, {
-          ...symbol,
-          depth: walk.depth + Number(symbol.varies),
-          threaded: walk.region !== null && symbol.origin !== 'counter',
-        });
+      case 'free': {
+        const details = detailsOfSymbol(symbol);
+        details.depth = walk.depth + Number(symbol.varies);
+        details.threaded = walk.region !== null && symbol.origin !== 'counter';
+        return walk.symbols.fresh(symbol.origin, details);
+      }
     }
   }
 
@@ -171,12 +180,42 @@ class Binding {
   }
 }
 
+/** Spelt out, since a spread gives each copy a layout of its own. */
+const detailsOfSymbol = ({ range, integral, isLoose, wrapBits, mayBeUnique }: SymbolTraits): SymbolDetails => ({
+  range,
+  integral,
+  isLoose,
+  wrapBits,
+  mayBeUnique,
+});
+
 const detailsOf = ({ checked, signed, lower, movable }: IndexStep): Partial<IndexStep> => ({
   ...(checked && { checked }),
   ...(signed && { signed }),
   ...(movable && { movable }),
   ...(!lower.isZero && { lower }),
 });
+
+const outlines = new WeakMap<Summary, SummaryAccess[]>();
+
+/** The accesses, but of the regions of an array of reals only that it is written somewhere. */
+function outlineOfAccesses(summary: Summary): SummaryAccess[] {
+  if (outlines.has(summary)) return outlines.get(summary)!;
+  const written = new Set<string>();
+  const outline = summary.accesses.flatMap((access): SummaryAccess[] => {
+    const { place, type, sections, isWrite } = access;
+    const { root, path } = place;
+    const rows = path.findLastIndex(({ kind }) => kind !== 'index') + 1;
+    if (type.kind !== 'real' || sections.length === 0 || rows === path.length || path[rows - 1]?.kind === 'field')
+      return [access];
+    const way = path.slice(0, rows).map((step) => (step.kind === 'index' ? step.index.key : step.kind + step.name));
+    const array = `${'pointer' in root ? root.pointer.key : root.variable.id} ${way.join()} ${type.name}`;
+    if (!isWrite || written.size === written.add(array).size) return [];
+    return [{ ...access, place: { ...place, approximate: true }, when: TRUE }];
+  });
+  outlines.set(summary, outline);
+  return outline;
+}
 
 /** Gives the call's value; or `undefined`, having done nothing, if the arguments overlap where the summary presumes not. */
 export function applySummary(walk: Walk, summary: Summary, values: Value[], type: Type, span: Span): Value | undefined {
@@ -186,9 +225,9 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
       for (const other of binding.references(loaded)) if (!walk.memory.presumeIfPossible(one, other)) return undefined;
   }
   // Code out of view may touch all that the callee can. Its own accesses then only serve to show a dependence.
-  const shown = summary.obstacle
-    ? summary.accesses.slice(walk.recording ? -MAX_BESIDE_OBSTACLE : Infinity)
-    : summary.accesses;
+  const isInDetail = walk.recording && (walk.threading?.needsRealArrays(walk) ?? true);
+  const all = isInDetail ? summary.accesses : outlineOfAccesses(summary);
+  const shown = summary.obstacle ? all.slice(walk.recording ? -MAX_BESIDE_OBSTACLE : Infinity) : all;
   const accesses = shown
     .filter(({ isWrite, escapes }) => walk.recording || isWrite || escapes)
     .map((access) => ({ access, resolved: binding.resolve(access) }));

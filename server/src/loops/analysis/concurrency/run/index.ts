@@ -59,10 +59,14 @@ export class ThreadedRun implements Threading {
   private copies: { frame: Frame; copy: Copy }[] = [];
   private readonly runtime = new Runtime(this.trace);
 
-  /** `isOrphaned`: the routine has constructs that bind to the team of its caller. */
+  /**
+   * `isOrphaned`: the routine has constructs that bind to the team of its caller. `followsArraysOut`: some construct
+   * copies an array or outlasts its statement, so what happens to arrays after it matters.
+   */
   constructor(
     private readonly contention: Contention,
     private readonly isOrphaned: boolean,
+    private readonly followsArraysOut: boolean,
   ) {}
 
   runRoutine(walk: Walk): void {
@@ -111,6 +115,10 @@ export class ThreadedRun implements Threading {
     return result;
   }
 
+  needsRealArrays({ region }: Walk): boolean {
+    return region !== null || this.followsArraysOut;
+  }
+
   callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value {
     const result = this.runtime.call(walk, call);
     if (call.operation === 'lock') this.acquire(walk);
@@ -119,7 +127,9 @@ export class ThreadedRun implements Threading {
 
   private newConstruct(walk: Walk, name: string, { directive, body }: Region, evaluated: Evaluated): Construct {
     return {
-      ...evaluated,
+      clauses: evaluated.clauses,
+      dependences: evaluated.dependences,
+      sections: evaluated.sections,
       name,
       directive,
       body,

@@ -19,7 +19,7 @@ import { type Outcome, testForRace } from './certainty';
 import { inCircumstances, waitByHand } from './circumstances';
 import { isGangsScalar, isShared } from './shared';
 import { isMoving, isPlainlyApart, sliceKey } from './slices';
-import { type Stretch, stretchesByObject } from './stretches';
+import { mayBeUntraced, type Stretch, stretchesByObject } from './stretches';
 
 const MAX_RACES = 24;
 /** For one object. */
@@ -51,7 +51,7 @@ export class RaceSearch {
 
   *run(): Generator<void> {
     const objects = stretchesByObject(this.context);
-    const untraced = objects.filter(([{ accesses }]) => this.mayBeUntraced(accesses[0]));
+    const untraced = objects.filter(([{ accesses }]) => mayBeUntraced(this.context.model, accesses[0]));
     for (const stretches of objects) {
       if (!stretches.some(({ writes }) => writes.length > 0)) continue;
       this.compare(stretches, stretches);
@@ -67,18 +67,13 @@ export class RaceSearch {
     return this.tallies.get(first) ?? this.tallies.set(first, { races: new Map() }).get(first)!;
   }
 
-  private mayBeUntraced({ location: { base } }: Access): boolean {
-    const info = base.pointer && this.context.model.symbols.infoOf(base.pointer);
-    return base.castFrom !== undefined || (info?.origin === 'lost' && !info.loadedFrom);
-  }
-
   /** A directive is its author's word that what the routine is given does not overlap. It says nothing of what it computes. */
   private mayBeUntracedAlias(written: Stretch[], others: Stretch[]): boolean {
     const [write, other] = [written.find(({ writes }) => writes.length > 0)!.writes[0], others[0].accesses[0]];
     const isUntraced = (access: Access, { location: rival }: Access): boolean => {
       const { base } = access.location;
       if (base.castFrom) return base.castFrom === rival.base || base.castFrom === rival.base.castFrom;
-      return this.mayBeUntraced(access) && rival.path.length > 0;
+      return mayBeUntraced(this.context.model, access) && rival.path.length > 0;
     };
     return (isUntraced(write, other) || isUntraced(other, write)) && mayOverlap(alias(write, other, this.view));
   }

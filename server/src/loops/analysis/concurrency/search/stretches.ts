@@ -1,8 +1,11 @@
 // Sorts a walk's accesses by object and by where they stand, so that the relation is asked once for many pairs.
-import { locationKey, objectLength, shapeKey } from '../../model/locations';
-import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
+import { locationKey, objectLength, type Shape, shapeKey, shapeOf } from '../../model/locations';
+import { type Access, during, type LoopInstance, nestOf, type RoutineModel } from '../../model/routine-model';
 import type { Concurrency, Position } from '../parallel/parting';
-import { constructsAround } from '../run/constructs';
+import { type Construct, constructsAround } from '../run/constructs';
+import { isOwnObject } from '../run/variation';
+
+const WITHIN_TEAM = ['for', 'sections', 'section', 'single', 'master', 'masked', 'critical', 'atomic', 'ordered'];
 
 /** The accesses to one object at one position. */
 export interface Stretch {
@@ -28,14 +31,15 @@ export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
     ...model.trace.obstacles.map(({ time }) => time),
   ].sort((one, other) => one - other);
 
+  const mayRace = riskIn(model);
   const objects = new Map<string, Stretch[]>();
   const seen = new Map<string, Access>();
   let position: Position | undefined;
   let next = 0;
-  for (const access of model.trace.accesses) {
-    const { location, time, isWrite, region } = access;
+  for (const access of model.trace.accesses.filter(mayRace)) {
+    const { location, time, isWrite } = access;
+    const region = access.region!;
     for (; cuts[next] < time; next++) position = undefined;
-    if (!region || location.synchronised === true || location.base.effect?.threadSafe) continue;
     if (!position) {
       const loop = nestOf(access.loop).findLast((each) => loops.has(each)) ?? null;
       // What holds of one access here holds of all, but for the tests around each.
@@ -54,6 +58,38 @@ export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
     (isWrite ? writes : reads).push(access);
   }
   return [...objects.values()];
+}
+
+/** Tells the accesses under a directive that are to an object which is written there, and may be shared. */
+function riskIn(model: RoutineModel): (access: Access) => boolean {
+  const isUnderDirective = ({ region, location }: Access): boolean =>
+    region !== null && location.synchronised !== true && !location.base.effect?.threadSafe;
+  const accesses = model.trace.accesses.filter(isUnderDirective);
+  if (accesses.some((access) => mayBeUntraced(model, access))) return isUnderDirective;
+  const written = new Set<Shape>();
+  const shared = new Set<Shape>();
+  const objectOf = ({ location }: Access): Shape => shapeOf(location, objectLength(location));
+  accesses.forEach((access) => {
+    const object = objectOf(access);
+    if (access.isWrite) written.add(object);
+    if (!shared.has(object) && !isOwnToAll(access)) shared.add(object);
+  });
+  return (access) => isUnderDirective(access) && written.has(objectOf(access)) && shared.has(objectOf(access));
+}
+
+/** Whether it was made inside the innermost team around the access, and no construct there starts anything else. */
+function isOwnToAll({ region, location }: Access): boolean {
+  let construct = region as Construct | null;
+  while (construct?.directive.dialect === 'openmp' && WITHIN_TEAM.includes(construct.name))
+    construct = construct.parent;
+  const isTeam =
+    construct?.directive.dialect === 'openmp' && (construct.name === 'parallel' || construct.name === 'caller');
+  return isTeam && !location.base.variable?.threadPrivate && isOwnObject(location, construct!);
+}
+
+export function mayBeUntraced({ symbols }: RoutineModel, { location: { base } }: Access): boolean {
+  const info = base.pointer && symbols.infoOf(base.pointer);
+  return base.castFrom !== undefined || (info?.origin === 'lost' && !info.loadedFrom);
 }
 
 /** The same access again tells nothing new, unless the order of the text or a lock tells the two apart. */
