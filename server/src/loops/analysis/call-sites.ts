@@ -158,6 +158,9 @@ export function mayShareArguments(caller: Routine, callee: Routine): boolean {
   });
 }
 
+export const sharingKey = (shared: readonly SharedArgument[]): string =>
+  shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key].join()).join(';');
+
 /** From the first call that has any. */
 export function sharedArguments({ parameters }: Routine, calls: readonly CallSummary[]): SharedArgument[] {
   for (const { relations } of calls.filter((call) => call.relations.length === parameters.length)) {

@@ -2,7 +2,8 @@ import type { Explanation } from '../../protocol/explain';
 import type { LoopFindings } from '../../protocol/loops';
 import type { Instances, Loop, PlacedRoutine, Program, Routine, Span, Statement } from '../ir';
 import { visit } from '../ir/traverse';
-import type { CallFacts } from './call-sites';
+import { type CallFacts, sharingKey } from './call-sites';
+import { findRaces, type RaceQuestion, type RoutineRaces } from './concurrency';
 import { type AccessRelation, relationIn } from './dependences/aliases';
 import { Findings } from './dependences/findings';
 import { explain } from './explain';
@@ -39,9 +40,19 @@ export interface Premises extends StatedCalls {
   factsFor(placed: PlacedRoutine): ScopedFact[];
 }
 
+interface RaceTerms extends Pick<RaceQuestion, 'setting' | 'factsIn'> {
+  shared: SharedArgument[];
+  premises: string;
+}
+
+type Results<T> = WeakMap<Routine, Remembered<T> & { premises: string }>;
+
 /** Results by routine, which outlive one version of a file. */
 export class AnalysisCache extends RoutineCache {
-  readonly judged = new WeakMap<Routine, Remembered<JudgedRoutine> & { premises: string }>();
+  readonly judged: Results<JudgedRoutine> = new WeakMap();
+  readonly races: Results<RoutineRaces> = new WeakMap();
+  /** For a call whose arguments overlap. */
+  readonly racesIfShared: Results<RoutineRaces> = new WeakMap();
 }
 
 const hasWork = (routine: Routine): boolean => outlineOf(routine).hasLoops || outlineOf(routine).hasDirectives;
@@ -105,9 +116,13 @@ export class ProgramAnalysis {
     const inquiry = new Inquiry(this.program);
     let judged: JudgedRoutine;
     try {
-      const walk = (shared: SharedArgument[], threading?: Threading): RoutineModel =>
-        this.walk(inquiry, routine, shared, threading);
-      const { loops, ...outside } = yield* judgeRoutine(walk, facts, callFacts(inquiry, routine), assumeNoOverlap);
+      const factsIn = (model: RoutineModel): StatedFacts => new StatedFacts(model, facts, assumeNoOverlap);
+      const { loops, ...outside } = yield* judgeRoutine({
+        factsIn,
+        calls: callFacts(inquiry, routine),
+        walk: (shared) => this.walk(inquiry, routine, shared),
+        racesIn: (setting, shared) => this.races(inquiry, routine, { setting, shared, factsIn, premises }),
+      });
       judged = { loops: everyLoop(routine, loops, UNREACHED), ...outside };
     } catch (error) {
       if (!(error instanceof OutOfBudget)) throw error;
@@ -117,6 +132,28 @@ export class ProgramAnalysis {
     this.cache.judged.set(routine, result);
     this.current.add(result);
     return judged;
+  }
+
+  /** Most edits to a callee leave its callers' races as they were, so those are kept by themselves. */
+  private *races(
+    asker: Inquiry,
+    routine: Routine,
+    { setting, shared, factsIn, premises }: RaceTerms,
+  ): Generator<void, RoutineRaces> {
+    const memory = shared.length > 0 ? this.cache.racesIfShared : this.cache.races;
+    const known = memory.get(routine);
+    const key = `${premises} ${sharingKey(shared)} ${setting.key}`;
+    if (known?.premises === key && isCurrent(known, this.program)) return asker.use(known);
+    const inquiry = new Inquiry(this.program);
+    try {
+      const walk = (threading: Threading): RoutineModel => this.walk(inquiry, routine, shared, threading);
+      const races = yield* findRaces({ setting, factsIn, walk, calls: callFacts(inquiry, routine) });
+      memory.set(routine, { ...inquiry.remember(races), premises: key });
+      return races;
+    } finally {
+      // To run out of budget also rests on what was asked.
+      asker.use(inquiry.remember(undefined));
+    }
   }
 
   private *loopsOfTemplate({ origin }: PlacedRoutine, { each, areOpen }: Instances): Generator<void, JudgedLoop[]> {

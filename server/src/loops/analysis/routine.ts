@@ -2,12 +2,12 @@ import type { LoopFindings } from '../../protocol/loops';
 import type { Race } from '../../protocol/races';
 import type { Loop, Span } from '../ir';
 import type { CallFacts } from './call-sites';
-import { findRaces, type RoutineRaces, withOverlap } from './concurrency';
+import { type RoutineRaces, type Setting, settingOf, withOverlap } from './concurrency';
 import { Findings } from './dependences/findings';
 import type { RoutineModel } from './model/routine-model';
-import { type ScopedFact, StatedFacts } from './stated-facts';
+import type { StatedFacts } from './stated-facts';
 import { judgeLoop } from './verdict';
-import type { SharedArgument, Threading } from './walk';
+import { outlineOf, type SharedArgument } from './walk';
 
 /** What is found of parallel code that belongs to no loop. */
 export interface OutsideLoops {
@@ -19,14 +19,16 @@ export interface Judgement extends OutsideLoops {
   loops: Map<Loop, LoopFindings<Span>>;
 }
 
+/** The ways to look at one routine. `shared` has the arguments that are taken to overlap. */
+export interface Examination {
+  calls: CallFacts;
+  walk(shared: SharedArgument[]): RoutineModel;
+  factsIn(model: RoutineModel): StatedFacts;
+  racesIn(setting: Setting, shared: SharedArgument[]): Generator<void, RoutineRaces>;
+}
+
 /** Judges a routine for any call, and again for a call in view whose arguments overlap. */
-export function* judgeRoutine(
-  walk: (shared: SharedArgument[], threading?: Threading) => RoutineModel,
-  facts: ScopedFact[],
-  calls: CallFacts,
-  assumeNoOverlap: boolean,
-): Generator<void, Judgement> {
-  const factsIn = (model: RoutineModel): StatedFacts => new StatedFacts(model, facts, assumeNoOverlap);
+export function* judgeRoutine({ walk, factsIn, calls, racesIn }: Examination): Generator<void, Judgement> {
   function* judge(model: RoutineModel, shared: SharedArgument[]): Generator<void, [Judgement['loops'], RoutineRaces]> {
     const stated = factsIn(model);
     const judged = new Map<Loop, LoopFindings<Span>>();
@@ -34,10 +36,8 @@ export function* judgeRoutine(
       judged.set(loop.node, judgeLoop(new Findings(model, loop, stated)));
       yield;
     }
-    return [
-      judged,
-      yield* findRaces({ serial: model, judged, calls, factsIn, walk: (threading) => walk(shared, threading) }),
-    ];
+    if (!outlineOf(model.routine).hasDirectives) return [judged, { loops: new Map(), regions: [] }];
+    return [judged, yield* racesIn(settingOf(model, judged), shared)];
   }
   const model = walk([]);
   const [loops, anyCall] = yield* judge(model, []);

@@ -5,6 +5,7 @@ import {
   type Doubt,
   mayShareArguments,
   sharedArguments,
+  sharingKey,
   type Source,
   summariseCalls,
   type Team,
@@ -12,7 +13,7 @@ import {
 } from './call-sites';
 import type { Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
-import type { Summary } from './model/summary';
+import type { Grain, Summaries, Summary } from './model/summary';
 import { compareOrigins, hasDistinctRows, OriginCache, type Origins, originsOf, type Way } from './origins';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { summarise } from './summaries';
@@ -41,7 +42,7 @@ export interface StatedCalls {
 
 /** What is known of routines from outside, which outlives one version of a file. */
 export class RoutineCache {
-  readonly summaries = new WeakMap<Routine, Remembered<Summary | string>>();
+  readonly summaries = new WeakMap<Routine, Remembered<Summaries | string>>();
   readonly calls = new WeakMap<Routine, Remembered<CallSummary[] | undefined>>();
   readonly origins = new OriginCache();
 }
@@ -51,7 +52,7 @@ export class WholeProgram {
   private readonly origins = new Map<Routine, number>();
   private readonly callersInFile = new Map<string, Routine[]>();
   private readonly retargeted = new Set<string>();
-  private readonly summaries = new Map<Routine, Summary | string>();
+  private readonly summaries = new Map<Routine, Summaries | string>();
   private readonly calls = new Map<Routine, CallSummary[] | undefined>();
   private readonly teams = new Map<Routine, Team>();
   private readonly apart = new Map<string, boolean>();
@@ -106,9 +107,9 @@ export class WholeProgram {
     return total;
   }
 
-  summaryOf(id: string, from: Routine): Summary | string | undefined {
+  summaryOf(id: string, from: Routine, grain: Grain): Summary | string | undefined {
     const found = this.calleeOf(id, from);
-    return typeof found === 'object' ? this.summary(found) : found;
+    return typeof found === 'object' ? this.summary(found, grain) : found;
   }
 
   /** A string says why the definition in view may not be the one that runs. */
@@ -118,10 +119,10 @@ export class WholeProgram {
     return found.isWeak ? 'it is weak, so another file may replace it' : found;
   }
 
-  private summary(routine: Routine): Summary | string {
+  private summary(routine: Routine, grain: Grain): Summary | string {
     if (!this.summaries.has(routine)) {
       this.summaries.set(routine, RECURSIVE);
-      const work = (inquiry: Inquiry): Summary | string =>
+      const work = (inquiry: Inquiry): Summaries | string =>
         archived(
           this.linker,
           routine,
@@ -130,7 +131,8 @@ export class WholeProgram {
         );
       this.summaries.set(routine, this.recall(this.cache.summaries, routine, work));
     }
-    return this.summaries.get(routine)!;
+    const summaries = this.summaries.get(routine)!;
+    return typeof summaries === 'string' ? summaries : summaries[grain];
   }
 
   statedWrites(name: string): { key: string; positions: readonly number[] } | undefined {
@@ -152,7 +154,7 @@ export class WholeProgram {
     return {
       semantics: this.program.semantics,
       definitionOf: (id, from, limit) => inquiry.ask('definitionOf', id, from, limit),
-      summaryOf: (id, from) => inquiry.ask('summaryOf', id, from),
+      summaryOf: (id, from, grain) => inquiry.ask('summaryOf', id, from, grain),
       statedWrites: (name) => inquiry.ask('statedWrites', name)?.positions,
       isRetargeted: ({ id }) => inquiry.ask('isRetargeted', id),
       textOf: ({ start, end }: Span) =>
@@ -208,10 +210,7 @@ export class WholeProgram {
       routine,
       callers.flatMap((caller) => (mayShareArguments(caller, routine) && this.callsBetween(caller, routine)) || []),
     );
-    return {
-      key: shared.map(({ position, sameAs, offset }) => [position, sameAs, offset.key].join()).join(';'),
-      shared,
-    };
+    return { key: sharingKey(shared), shared };
   }
 
   teamOf(routine: Routine): Team {
@@ -279,7 +278,7 @@ export class WholeProgram {
     return routines.some((user) => {
       if (user === routine || ids.has(user.id) || outlineOf(user).written.has(variable.id)) return false;
       if (this.ancestorsOf(user).ids.has(routine.id)) return false;
-      const { reads, writes } = useIn(this.summary(user), variable);
+      const { reads, writes } = useIn(this.summary(user, 'rough'), variable);
       return reads && !writes;
     });
   }
@@ -291,7 +290,7 @@ export class WholeProgram {
     // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
     if ([routine, ...routines].some(({ id }) => ids.has(id))) return false;
     const mayRead = (user: Routine): boolean => {
-      const { reads, isLost, callsUnseen } = useIn(this.summary(user), variable);
+      const { reads, isLost, callsUnseen } = useIn(this.summary(user, 'rough'), variable);
       return reads || isLost || (user !== routine && callsUnseen && !areAll);
     };
     const users = [routine, ...routines.filter((user) => user !== routine)];

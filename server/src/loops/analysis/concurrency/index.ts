@@ -2,11 +2,11 @@
 // any such two accesses collide (search.ts).
 import type { LoopFindings } from '../../../protocol/loops';
 import type { Race, RaceVerdict } from '../../../protocol/races';
-import { type Directive, type Loop, mayHoldPointer, type Span } from '../../ir';
+import type { Directive, Loop, Span } from '../../ir';
 import { describeDoubt, type Doubt } from '../../report/races';
 import type { CallFacts } from '../call-sites';
 import { ALWAYS } from '../model/guards';
-import { during, type RegionInstance, type RoutineModel } from '../model/routine-model';
+import { during, type RoutineModel } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
 import { outlineOf } from '../walk';
 import type { Threading } from '../walk/regions';
@@ -14,18 +14,19 @@ import { reportFault, reportRace } from './account';
 import { lostValues, readsBeforeSet, unsetLastValues } from './clauses/privates';
 import { misfitReductions, misfitSteps } from './clauses/reductions';
 import { misfitMaps } from './clauses/sections';
-import { associatedLoops, directiveOn, isConstruct, nestIn, regionsAround, unruledPartOf } from './directives';
+import { isConstruct, nestIn, unruledPartOf } from './directives';
 import type { ClauseFault } from './findings';
 import { ExecutionPair } from './parallel/pair';
 import type { Concurrency } from './parallel/parting';
 import { doubtOnDevice } from './parallel/queues';
 import { ThreadedRun } from './run';
 import { type Construct, constructsAround, contains, teamOf } from './run/constructs';
-import { contentionIn } from './run/contention';
 import { RaceSearch, type Tally } from './search';
+import type { Setting } from './setting';
 
 export { associatedLoops, clausesNamed, directiveOn, isConstruct, regionsAround } from './directives';
 export { endsItsPhase } from './sealed';
+export { type Setting, settingOf } from './setting';
 export { isSharedByThreads } from './sharing';
 
 export interface RaceReport {
@@ -42,54 +43,27 @@ export interface RoutineRaces {
 }
 
 export interface RaceQuestion {
-  /** A walk that ran the statements in order, and what it showed of each loop. */
-  serial: RoutineModel;
-  judged: ReadonlyMap<Loop, LoopFindings<Span>>;
+  setting: Setting;
   calls: CallFacts;
   walk(threading: Threading): RoutineModel;
   factsIn(model: RoutineModel): StatedFacts;
 }
 
-/** These bind to the team that is there already, and all its threads must meet them. */
-const COLLECTIVE = ['for', 'sections', 'single', 'workshare', 'scope', 'barrier', 'distribute', 'loop'];
-
-const isOrphan = (region: RegionInstance, ...names: string[]): boolean =>
-  !region.inCallee &&
-  names.includes(region.directive.constructs[0]) &&
-  !regionsAround({ region: region.parent }).some((outer) => isConstruct(outer, 'parallel', 'teams', 'target'));
-
-const bearsOnLaterArrays = ({ directive: { dialect, constructs, clauses } }: RegionInstance): boolean =>
-  dialect !== 'openmp' ||
-  constructs.some((name) => /^(?:task|target)/.test(name)) ||
-  clauses.some(
-    ({ name, variables, places }) =>
-      name !== 'shared' && (places?.length || variables.some(({ type }) => mayHoldPointer(type))),
-  );
-
-export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestion): Generator<void, RoutineRaces> {
+export function* findRaces({ setting, calls, walk, factsIn }: RaceQuestion): Generator<void, RoutineRaces> {
   const found: RoutineRaces = { loops: new Map(), regions: [] };
-  if (!outlineOf(serial.routine).hasDirectives) return found;
-  const isCalledByAll = serial.trace.regions.some((region) => isOrphan(region, ...COLLECTIVE));
-  const isDeferring = (region: RegionInstance): boolean =>
-    isOrphan(region, 'task', 'taskloop', 'master', 'masked') ||
-    (isOrphan(region, 'target') && region.directive.clauses.some(({ name }) => name === 'nowait'));
-  const isOrphaned = isCalledByAll || serial.trace.regions.some(isDeferring);
-  const run = new ThreadedRun(contentionIn(serial), isOrphaned, serial.trace.regions.some(bearsOnLaterArrays));
+  const run = new ThreadedRun(setting);
   const model = walk(run);
   const constructs = run.trace.constructs.filter(
     ({ loops, loop }) => (loops[0] ?? loop ?? model).trace === model.trace,
   );
-  const context = contextOf(model, { ...run.trace, constructs }, calls, isCalledByAll);
+  const context = contextOf(model, { ...run.trace, constructs }, calls, setting.isCalledByAll);
   yield;
 
-  const nodes = new Map([...judged.keys()].map((node) => [node.keyword, node]));
-  const nodeOf = (construct: Construct): Loop | undefined =>
-    construct.inCallee ? undefined : nodes.get(nestIn(construct.body, 1)[0]?.keyword);
-  const loopDirectives = new Set(
-    serial.loops.flatMap((loop) => (loop.inCallee ? [] : (directiveOn(loop)?.directive ?? []))),
-  );
-  const serialOf = (construct: Construct): LoopFindings<Span> | undefined =>
-    loopDirectives.has(construct.directive) ? judged.get(nodeOf(construct)!) : undefined;
+  const directed = new Map(setting.loops.map((loop) => [loop.node.keyword, loop]));
+  const serialOf = ({ inCallee, body, directive }: Construct): LoopFindings<Span> | undefined => {
+    const loop = inCallee ? undefined : directed.get(nestIn(body, 1)[0]?.keyword);
+    return loop?.directive === directive ? loop.findings : undefined;
+  };
   const search = new RaceSearch(context, factsIn(model), calls, (construct) => serialOf(construct)?.clauses);
   yield* search.run();
 
@@ -103,12 +77,11 @@ export function* findRaces({ serial, judged, calls, walk, factsIn }: RaceQuestio
     ...misfitMaps(context, construct),
   ]);
   // A loop that no path reaches never runs.
-  for (const loop of serial.loops) {
-    const region = loop.inCallee ? undefined : directiveOn(loop);
+  for (const loop of setting.loops) {
     const report: RaceReport = loop.node.unreadable
       ? { race: 'unknown', races: [], raceReason: describeDoubt({ kind: 'unreadable' }) }
       : { race: 'none', races: [] };
-    for (const { node } of region ? associatedLoops(serial, region) : []) found.loops.set(node, report);
+    for (const node of loop.associated) found.loops.set(node, report);
   }
   const regions: { construct: Construct; report: RaceReport }[] = [];
   const reasons = new Map<Construct, string | undefined>();

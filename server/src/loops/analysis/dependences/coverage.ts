@@ -1,8 +1,19 @@
-import { and, equal, FALSE, type Formula, less, mapPolynomials, not, or, TRUE, unknownsOf } from '../../math/formula';
+import {
+  and,
+  equal,
+  FALSE,
+  type Formula,
+  less,
+  mapPolynomials,
+  not,
+  or,
+  polynomialsOf,
+  TRUE,
+} from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isExposed, isSameScalarType, isShapeless } from '../alias';
-import { ALWAYS, commonAncestor, encloses } from '../model/guards';
-import { type Base, type IndexStep, indicesOf, startsWith, type Step } from '../model/locations';
+import { ALWAYS, commonAncestor, encloses, type Guard } from '../model/guards';
+import { type Base, type IndexStep, indicesOf, locationKey, startsWith, type Step } from '../model/locations';
 import {
   type Access,
   commonLoops,
@@ -12,6 +23,7 @@ import {
   type RoutineModel,
   type Trace,
 } from '../model/routine-model';
+import { outlineOf } from '../walk/outline';
 import { flatten } from './overlap';
 import { isSecond, PairSpace } from './pair-space';
 
@@ -30,14 +42,28 @@ export function exposure(model: RoutineModel, read: Access, writes: readonly Acc
   const nearest = fitting
     .sort((a, b) => Math.abs(a.time - read.time) - Math.abs(b.time - read.time))
     .slice(0, MAX_COVERS);
-  const covers = nearest.flatMap((write) => {
+  const ways = nearest.flatMap((write) => {
     const shared = commonLoops(write, read);
     const inEarlierIterations = shared.slice(depth).map((loop) => cover(model, write, read, loop.depth - 1, loop));
     return write.time < read.time
       ? [cover(model, write, read, shared.length, undefined), ...inEarlierIterations]
       : inEarlierIterations;
   });
-  return not(or(...covers));
+  return not(or(...ways));
+}
+
+/** The accesses to one object, without the reads that an innermost loop repeats: same element and path, no write between. */
+export function withoutRereads(accesses: readonly Access[]): Access[] {
+  const seen = new Map<string, Access>();
+  return accesses.filter((access) => {
+    const { location, guard, constraint, loop, isWrite } = access;
+    if (isWrite) seen.clear();
+    if (isWrite || !loop || location.approximate || outlineOf(loop.node).hasLoops) return true;
+    const key = locationKey(location);
+    const twin = seen.get(key);
+    seen.set(key, access);
+    return twin?.guard !== guard || twin.constraint !== constraint;
+  });
 }
 
 /** Whether the write sets the whole variable on every path to the read. */
@@ -72,6 +98,9 @@ function coversShape(write: Access, read: Access): boolean {
   return isComparable && isWholeRead;
 }
 
+/** Each loop around them, and each before them, asks about the same pairs. */
+const covers = new WeakMap<Access, Map<Guard, Map<string, Formula>>>();
+
 /**
  * When the write has surely stored the element before the read, with both in the same iteration of `sharedDepth` loops
  * and, if `earlierIn` is given, the write in an earlier iteration of that one. It picks the write's other counters.
@@ -83,11 +112,15 @@ function cover(
   sharedDepth: number,
   earlierIn: LoopInstance | undefined,
 ): Formula {
+  const known = covers.get(write) ?? covers.set(write, new Map()).get(write)!;
+  const here = known.get(read.guard) ?? known.set(read.guard, new Map()).get(read.guard)!;
+  const asOffsets = isComparedByOffset(write, read);
+  const wanted = asOffsets ? [offsetOf(read)!] : indicesOf(read.location);
+  const key = `${sharedDepth} ${earlierIn !== undefined} ${asOffsets} ${wanted.map((index) => index.key).join()}`;
+  if (here.has(key)) return here.get(key)!;
   const space = new PairSpace(model, sharedDepth + 1);
   const loops = nestOf(write.loop).slice(sharedDepth);
-  const asOffsets = isComparedByOffset(write, read);
   const given = asOffsets ? [offsetOf(write)!] : indicesOf(write.location);
-  const wanted = asOffsets ? [offsetOf(read)!] : indicesOf(read.location);
   const differences = given.map((index, at) => space.second(index).minus(wanted[at]));
   const chosen = new Map<Unknown, Polynomial>();
   const choose = (value: Polynomial): Polynomial => value.substitute((unknown) => chosen.get(unknown));
@@ -118,7 +151,8 @@ function cover(
     ...differences.map((difference) => equal(difference, 0n)),
   );
   const formula = and(outside, mapPolynomials(inside, choose));
-  return [...unknownsOf(formula)].some(isSecond) ? FALSE : formula;
+  here.set(key, polynomialsOf(formula).some((value) => value.mentions(isSecond)) ? FALSE : formula);
+  return here.get(key)!;
 }
 
 /** As `call clear(work, n * m)` does, the write takes the array as one long row, or in another shape than the read. */
@@ -199,7 +233,7 @@ function readsAmong(accesses: Access[]): Read[] {
   if (reads) return reads;
   readLists.set(accesses, (reads = []));
   const writes: Access[] = [];
-  for (const access of accesses) {
+  for (const access of withoutRereads(accesses)) {
     if (access.isWrite) {
       if (access.location.path.length === 0) writes.push(access);
       continue;

@@ -6,6 +6,7 @@ import type { Access, LoopInstance } from '../model/routine-model';
 import { findCollision } from './collision';
 import type { Findings } from './findings';
 import { greatest, overlapOf } from './overlap';
+import { rivalsAmong } from './rivals';
 
 type Reduction = Clauses['reduction'][number];
 
@@ -71,7 +72,8 @@ export function arrayReduction(findings: Findings, accesses: Access[]): Reductio
   const section = variable ? undefined : sectionOf(findings, accesses);
   if (!isDeclared && !section) return undefined;
   const writes = accesses.filter(({ isWrite }) => isWrite);
-  if (!writes.some((write) => writes.some((other) => needsCopies(findings, write, other)))) return undefined;
+  const rivalsOf = rivalsAmong(findings, writes);
+  if (!writes.some((write) => rivalsOf(write).some((other) => needsCopies(findings, write, other)))) return undefined;
   return { operator, variable: objectName(location), ...(section && { element: section }) };
 }
 

@@ -5,7 +5,7 @@ import { and, atLeast, less, polynomialsOf, TRUE } from '../../math/formula';
 import { type Base, indicesOf, objectLength } from '../model/locations';
 import { type Access, nestOf } from '../model/routine-model';
 import { collisionsWith, exposedReads, possibleCollision } from './collision';
-import { accessesTo, exposure, outlivesView, readAfter } from './coverage';
+import { accessesTo, exposure, outlivesView, readAfter, withoutRereads } from './coverage';
 import type { Findings } from './findings';
 
 /** The clauses that give each thread its own working space, if no value passes through it from one iteration to another. */
@@ -131,7 +131,9 @@ function findScratchUse(findings: Findings, accesses: Access[]): ScratchUse {
     return undefined;
 
   const repeated = new Set(filling.filter((write) => isRepeated(findings, write)));
-  const reads = accesses.filter((access) => !access.isWrite).map(withinArray);
+  const reads = withoutRereads(accesses)
+    .filter((access) => !access.isWrite)
+    .map(withinArray);
   let readsInitial = false;
   for (const read of reads) {
     const threats = writes.filter((write) => !repeated.has(write) || !isDoneBefore(findings, write, read));

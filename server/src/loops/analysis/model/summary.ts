@@ -44,6 +44,13 @@ export interface Summary {
   blockParts: Variable[];
 }
 
+/**
+ * `detailed` has the regions of each array. `rough` says only that some of it is read or written, which is all that
+ * most calls need. It is far smaller, and an edit to a subscript leaves it as it was.
+ */
+export type Grain = 'detailed' | 'rough';
+export type Summaries = Record<Grain, Summary>;
+
 /** The path starts at a parameter or static variable, or at the element that a pointer points at. */
 export interface SummaryPlace extends Pick<Location, 'approximate' | 'synchronised' | 'unwrittenIf'> {
   root: { variable: Variable; effect?: Location['base']['effect'] } | { pointer: Polynomial };

@@ -3,7 +3,7 @@ import type { Routine } from '../../ir';
 import { FALSE, TRUE } from '../../math/formula';
 import { Polynomial, type Term } from '../../math/polynomial';
 import type { Linker } from '../linker';
-import type { Summary } from '../model/summary';
+import type { Summaries } from '../model/summary';
 import { comparable, type Inquiry, type Question, type Remembered } from '../questions';
 import { outlineOf } from '../walk';
 
@@ -11,7 +11,7 @@ import { outlineOf } from '../walk';
 const MIN_WEIGHT = 300;
 
 /** In its questions, each routine is replaced by a `Mention`. */
-type Archived = Remembered<Summary>;
+type Archived = Remembered<Summaries>;
 
 interface Mention {
   id: string;
@@ -32,8 +32,8 @@ export function archived(
   linker: Linker,
   routine: Routine,
   inquiry: Inquiry,
-  work: () => Summary | string,
-): Summary | string {
+  work: () => Summaries | string,
+): Summaries | string {
   if (outlineOf(routine).weight < MIN_WEIGHT) return work();
   const known = fromArchive(linker, routine, inquiry);
   const summary = known ?? work();
@@ -41,7 +41,7 @@ export function archived(
   return summary;
 }
 
-function keep(linker: Linker, routine: Routine, { value, questions }: Remembered<Summary>): void {
+function keep(linker: Linker, routine: Routine, { value, questions }: Remembered<Summaries>): void {
   const plain = (part: unknown): unknown => (isRoutine(part) ? mention(linker, part) : part);
   const kept = questions.map(({ topic, operands, answer }) => ({
     topic,
@@ -55,7 +55,7 @@ function keep(linker: Linker, routine: Routine, { value, questions }: Remembered
 }
 
 /** Asks the kept summary's questions again through `inquiry`. */
-function fromArchive(linker: Linker, routine: Routine, inquiry: Inquiry): Summary | undefined {
+function fromArchive(linker: Linker, routine: Routine, inquiry: Inquiry): Summaries | undefined {
   const archived = linker.archiveOf?.(routine)?.get(routine.id) as Archived | undefined;
   if (!archived) return undefined;
   // A question is about the routine itself, or about one that an earlier question found.
@@ -69,7 +69,7 @@ function fromArchive(linker: Linker, routine: Routine, inquiry: Inquiry): Summar
     if (!isRoutine(now) || keyOf(mention(linker, now)) !== keyOf(answer)) return undefined;
     routines.set(keyOf(answer), now);
   }
-  return revived(archived.value) as Summary;
+  return revived(archived.value) as Summaries;
 }
 
 /** A stored copy has lost its classes, and the identity of true and false. */

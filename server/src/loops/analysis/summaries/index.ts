@@ -6,28 +6,42 @@ import { endsItsPhase } from '../concurrency';
 import { ALWAYS, formulaBelow } from '../model/guards';
 import { followCount, isPointer, type Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
-import type { Summary } from '../model/summary';
+import type { Summaries, Summary, SummaryAccess } from '../model/summary';
 import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
-import { regionsOf } from './regions';
+import { accessesByKind, regionsOf, roughRegionsOf } from './regions';
 import { keyOfRegion, textOf, Translation } from './translation';
 
 const MAX_STOP_ATOMS = 24;
 
 /** A string says why the routine has no summary. */
-export function summarise(routine: Routine, environment: Environment): Summary | string {
-  const { walk, model, result, isNew } = runAsCallee(routine, environment);
+export function summarise(routine: Routine, environment: Environment): Summaries | string {
+  const run = runAsCallee(routine, environment);
+  const { walk, model, result, isNew } = run;
   // What a walk finds inside a cycle of calls would depend on where it entered.
   if (walk.meetsRecursion) return RECURSIVE;
-  const { trace } = model;
   const translation = new Translation(model);
   if (!isNew) walk.escape(result);
   // A pointer that the caller cannot follow may still be the one that was there at the start.
-  for (const { location } of trace.accesses) {
+  for (const { location } of model.trace.accesses) {
     const lostAt = translation.lostAt(location);
     if (lostAt > 0)
       walk.shareRows(location.base, followCount({ ...location, path: location.path.slice(0, lostAt) }) - 1);
   }
-  const accesses = regionsOf(model, translation);
+  const kinds = accessesByKind(model, translation);
+  const endsPhase = endsItsPhase(model);
+  const roughly = new Translation(model);
+  return {
+    detailed: summaryWith(regionsOf(model, translation, kinds), translation, { ...run, endsPhase }),
+    rough: summaryWith(roughRegionsOf(model, roughly, kinds), roughly, { ...run, endsPhase }),
+  };
+}
+
+function summaryWith(
+  accesses: SummaryAccess[],
+  translation: Translation,
+  { walk, model, result, isNew, endsPhase }: ReturnType<typeof runAsCallee> & { endsPhase: boolean },
+): Summary {
+  const { routine, trace } = model;
   const known = (value: Value): Polynomial | undefined => {
     const isNumber = !isPointer(value) && walk.arithmetic.isIntegral(value) && model.symbols.depthOf(value) === 0;
     return isNumber && walk.memory.everPresumed.size === 0 ? translation.value(value) : undefined;
@@ -65,7 +79,7 @@ export function summarise(routine: Routine, environment: Environment): Summary |
     trustedCalls: [...new Set(trace.trustedCalls.map(({ name }) => name))],
     guesses: [...new Set(trace.guesses.map(({ text }) => text))],
     directives: directivesOf(model),
-    endsPhase: endsItsPhase(model),
+    endsPhase,
     usesRuntime: walk.usesRuntime,
     moves: walk.memory.hasMoved,
     blockParts: [...walk.blockParts.values()],

@@ -44,14 +44,42 @@ function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
   return [...groups.values()];
 }
 
-export function regionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
+/** The accesses that a caller must know of, in groups that differ only in their subscripts. The reads come first. */
+export function accessesByKind(model: RoutineModel, translation: Translation): Access[][] {
   const outside = model.trace.accesses.filter(({ location }) => translation.isOutside(location));
   const budget = { tests: MAX_COVER_TESTS };
-  const regions = groupBy(outside, ({ location }) => shapeKey(location, objectLength(location)))
-    .map((accesses) => withoutCoveredReads(model, translation, accesses, budget))
-    .flatMap((accesses) => groupBy(accesses, (access) => `${referenceKey(access)} ${access.isWrite}`))
-    .flatMap((alike) => restated(model, translation, inBoxes(model, alike)));
-  return [...regions.filter(({ isWrite }) => !isWrite), ...regions.filter(({ isWrite }) => isWrite)];
+  const objects = groupBy(outside, ({ location }) => shapeKey(location, objectLength(location))).map((accesses) =>
+    withoutCoveredReads(model, translation, accesses, budget),
+  );
+  const kinds = (isWrite: boolean): Access[][] =>
+    objects.flatMap((accesses) =>
+      groupBy(
+        accesses.filter((access) => access.isWrite === isWrite),
+        referenceKey,
+      ),
+    );
+  return [...kinds(false), ...kinds(true)];
+}
+
+export function regionsOf(model: RoutineModel, translation: Translation, kinds: Access[][]): SummaryAccess[] {
+  return kinds.flatMap((alike) => restated(model, translation, inBoxes(model, alike)));
+}
+
+/** A fixed cell that holds no real may steer the caller's loops, so writes to it stay exact. */
+export function roughRegionsOf(model: RoutineModel, translation: Translation, kinds: Access[][]): SummaryAccess[] {
+  const maySteer = ({ location, type, isWrite }: Access): boolean =>
+    isWrite &&
+    (type.kind !== 'real' || location.path.length === 0) &&
+    indicesOf(location).every((index) => model.symbols.depthOf(index) === 0);
+  return kinds.flatMap((alike) => [
+    ...restated(model, translation, inBoxes(model, alike.filter(maySteer))),
+    ...widened(
+      model,
+      translation,
+      alike.filter((access) => !maySteer(access)),
+      false,
+    ),
+  ]);
 }
 
 /** Whatever conflicts with a read of what the call itself wrote, conflicts with that write. */
@@ -95,7 +123,7 @@ function withoutCoveredReads(
 
 /** Joins accesses that happen together and whose subscripts differ by constants: `a[i][0]` … `a[i][4]` is `a[i][0:4]`. */
 function inBoxes(model: RoutineModel, accesses: Access[]): Access[] {
-  if (accesses.length === 1) return accesses;
+  if (accesses.length <= 1) return accesses;
   const guards = new Map<Guard, number>();
   const keyOf = ({ location, guard, constraint }: Access): string => {
     if (!guards.has(guard)) guards.set(guard, guards.size);
@@ -147,7 +175,8 @@ function restated(model: RoutineModel, translation: Translation, accesses: Acces
   const needed = accesses.filter((access) => isAlways(access) || !always.has(locationKey(access.location)));
   const regions = new Map<string, SummaryAccess>();
   for (const [at, access] of needed.entries()) {
-    if (regions.size >= MAX_REGIONS) return [...regions.values(), ...widened(model, translation, needed.slice(at))];
+    if (regions.size >= MAX_REGIONS)
+      return [...regions.values(), ...widened(model, translation, needed.slice(at), true)];
     const region = regionOf(model, translation, access);
     regions.set(keyOfRegion(region), region);
   }
@@ -206,8 +235,16 @@ function regionOf(model: RoutineModel, translation: Translation, access: Access)
   return region;
 }
 
-/** One region for all the accesses: it keeps each subscript that is one and the same throughout the call. */
-function widened(model: RoutineModel, translation: Translation, accesses: Access[]): SummaryAccess[] {
+/**
+ * One region for all the accesses. `inDetail`, it keeps each subscript that is one and the same throughout the call, and
+ * is marked if it loses any.
+ */
+function widened(
+  model: RoutineModel,
+  translation: Translation,
+  accesses: Access[],
+  inDetail: boolean,
+): SummaryAccess[] {
   const { symbols } = model;
   const layoutOf = ({ location }: Access): string =>
     location.path
@@ -215,13 +252,13 @@ function widened(model: RoutineModel, translation: Translation, accesses: Access
       .join();
   return groupBy(accesses, layoutOf).map((group) => {
     const [first] = group;
-    const all = group.map(({ location }) => indicesOf(location));
+    const all = (inDetail ? group : [first]).map(({ location }) => indicesOf(location));
     const isKept = (index: Polynomial, at: number): boolean =>
-      symbols.depthOf(index) === 0 && all.every((other) => other[at].equals(index));
+      inDetail && symbols.depthOf(index) === 0 && all.every((other) => other[at].equals(index));
     const indices = all[0].map((index, at) =>
       isKept(index, at) ? index : symbols.fresh('lost', { depth: 1, integral: true }),
     );
-    const approximate = first.location.approximate || !all[0].every(isKept);
+    const approximate = first.location.approximate || (inDetail && !all[0].every(isKept));
     translation.beginRegion();
     const basics = basicsOf(translation, {
       ...first,

@@ -88,7 +88,7 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   const small = inPlace(walk.depth < DEEP ? SMALL : SMALL_IF_DEEP);
   if (small !== TOO_LARGE) return small;
 
-  const summary = environment.summaryOf(id, frame.routine);
+  const summary = environment.summaryOf(id, frame.routine, 'rough');
   if (summary === RECURSIVE) {
     const outcome = recurse(walk, expression, given) ?? summary;
     walk.meetsRecursion ||= outcome === RECURSIVE;
@@ -96,12 +96,24 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   }
   if (typeof summary !== 'object') return summary;
   const { heading, blockParts } = summary;
-  const apply = (): Value | string | undefined =>
-    misfit(walk, expression, heading, given, blockParts) ??
-    within(walk, heading, expression, given, () => applySummary(walk, summary, given.values, type, span));
-  if (!needsOrderOfEvents(walk, summary)) return apply() ?? inPlace(LARGE);
-  const isSealed = summary.endsPhase && !summary.usesRuntime;
-  return (isSealed ? walk.threading?.inOwnPhases(walk, apply) : undefined) ?? inPlace(LARGE);
+  const apply = (isSealed: boolean): Value | string | undefined => {
+    const chosen = needsRegions(walk, isSealed)
+      ? (environment.summaryOf(id, frame.routine, 'detailed') as Summary)
+      : summary;
+    return (
+      misfit(walk, expression, heading, given, blockParts) ??
+      within(walk, chosen.heading, expression, given, () => applySummary(walk, chosen, given.values, type, span))
+    );
+  };
+  if (!needsOrderOfEvents(walk, summary)) return apply(false) ?? inPlace(LARGE);
+  const maySeal = summary.endsPhase && !summary.usesRuntime;
+  return (maySeal ? walk.threading?.inOwnPhases(walk, () => apply(true)) : undefined) ?? inPlace(LARGE);
+}
+
+/** Whether the call's elements will be compared with others: between iterations, between threads, or by a caller. */
+function needsRegions({ recording, threading, region, depth, isSummarising }: Walk, isSealed: boolean): boolean {
+  if (!recording) return false;
+  return threading ? threading.followsArraysOut || (region !== null && !isSealed) : depth > 0 || isSummarising;
 }
 
 /** The value of a call of a recursive function, if that is pure. */

@@ -9,6 +9,8 @@ import type { Walk } from './walk';
 
 /** Makes a walk run directives as threads do. Without it, a walk runs their statements in order. */
 export interface Threading {
+  /** Some construct copies an array or outlasts its statement, so what happens to arrays after it matters too. */
+  readonly followsArraysOut: boolean;
   runRoutine(walk: Walk): void;
   runRegion(walk: Walk, region: Statement & { kind: 'region' }): void;
   /** The private copy that the name stands for, if any. `namedWith` is that of the place. */
@@ -17,8 +19,6 @@ export interface Threading {
   contendedValue(walk: Walk, location: Location, type: Type): Value | undefined;
   /** Runs `apply` for a callee that ends its barrier phase, if the call also begins one. */
   inOwnPhases(walk: Walk, apply: () => Value | string | undefined): Value | string | undefined;
-  /** Whether it matters which reals a call here touches in its arrays. */
-  needsRealArrays(walk: Walk): boolean;
   callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value;
 }
 

@@ -196,27 +196,6 @@ const detailsOf = ({ checked, signed, lower, movable }: IndexStep): Partial<Inde
   ...(!lower.isZero && { lower }),
 });
 
-const outlines = new WeakMap<Summary, SummaryAccess[]>();
-
-/** The accesses, but of the regions of an array of reals only that it is written somewhere. */
-function outlineOfAccesses(summary: Summary): SummaryAccess[] {
-  if (outlines.has(summary)) return outlines.get(summary)!;
-  const written = new Set<string>();
-  const outline = summary.accesses.flatMap((access): SummaryAccess[] => {
-    const { place, type, sections, isWrite } = access;
-    const { root, path } = place;
-    const rows = path.findLastIndex(({ kind }) => kind !== 'index') + 1;
-    if (type.kind !== 'real' || sections.length === 0 || rows === path.length || path[rows - 1]?.kind === 'field')
-      return [access];
-    const way = path.slice(0, rows).map((step) => (step.kind === 'index' ? step.index.key : step.kind + step.name));
-    const array = `${'pointer' in root ? root.pointer.key : root.variable.id} ${way.join()} ${type.name}`;
-    if (!isWrite || written.size === written.add(array).size) return [];
-    return [{ ...access, place: { ...place, approximate: true }, when: TRUE }];
-  });
-  outlines.set(summary, outline);
-  return outline;
-}
-
 /** Gives the call's value; or `undefined`, having done nothing, if the arguments overlap where the summary presumes not. */
 export function applySummary(walk: Walk, summary: Summary, values: Value[], type: Type, span: Span): Value | undefined {
   const binding = new Binding(walk, summary, span);
@@ -225,9 +204,9 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
       for (const other of binding.references(loaded)) if (!walk.memory.presumeIfPossible(one, other)) return undefined;
   }
   // Code out of view may touch all that the callee can. Its own accesses then only serve to show a dependence.
-  const isInDetail = walk.recording && (walk.threading?.needsRealArrays(walk) ?? true);
-  const all = isInDetail ? summary.accesses : outlineOfAccesses(summary);
-  const shown = summary.obstacle ? all.slice(walk.recording ? -MAX_BESIDE_OBSTACLE : Infinity) : all;
+  const shown = summary.obstacle
+    ? summary.accesses.slice(walk.recording ? -MAX_BESIDE_OBSTACLE : Infinity)
+    : summary.accesses;
   const accesses = shown
     .filter(({ isWrite, escapes }) => walk.recording || isWrite || escapes)
     .map((access) => ({ access, resolved: binding.resolve(access) }));

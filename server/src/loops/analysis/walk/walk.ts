@@ -16,7 +16,7 @@ import {
   wholeBase,
 } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
-import type { Summary } from '../model/summary';
+import type { Grain, Summary } from '../model/summary';
 import { type Origin, Symbols } from '../model/symbols';
 import type { SizeLimit } from './calls';
 import { isIndirect, Memory, type Store } from './memory';
@@ -64,7 +64,7 @@ export interface Environment {
   semantics: Semantics;
   /** The callee, or why it is not to be run. */
   definitionOf(id: string, from: Routine, limit: SizeLimit): Routine | string | undefined;
-  summaryOf(id: string, from: Routine): Summary | string | undefined;
+  summaryOf(id: string, from: Routine, grain: Grain): Summary | string | undefined;
   /** If a comment says that the function changes nothing else: the positions of the arguments that it writes. */
   statedWrites(name: string): readonly number[] | undefined;
   /** Whether some function in view points this global at an object that it did not just allocate. */

@@ -11,6 +11,7 @@ import { execute } from '../../walk/statements';
 import type { Frame, Walk } from '../../walk/walk';
 import { clausesNamed, constantClause, leavesOf, nestIn } from '../directives';
 import { idleTeamAt } from '../sealed';
+import type { Setting } from '../setting';
 import { loopCountOf, privatisedBy, privatisedByTarget } from '../sharing';
 import { atomicAmong, atomicSource, evaluateClauses } from './clauses';
 import {
@@ -59,15 +60,15 @@ export class ThreadedRun implements Threading {
   private copies: { frame: Frame; copy: Copy }[] = [];
   private readonly runtime = new Runtime(this.trace);
 
-  /**
-   * `isOrphaned`: the routine has constructs that bind to the team of its caller. `followsArraysOut`: some construct
-   * copies an array or outlasts its statement, so what happens to arrays after it matters.
-   */
-  constructor(
-    private readonly contention: Contention,
-    private readonly isOrphaned: boolean,
-    private readonly followsArraysOut: boolean,
-  ) {}
+  readonly followsArraysOut: boolean;
+  private readonly contention: Contention;
+  private readonly isOrphaned: boolean;
+
+  constructor({ contention, isOrphaned, followsArraysOut }: Setting) {
+    this.contention = contention;
+    this.isOrphaned = isOrphaned;
+    this.followsArraysOut = followsArraysOut;
+  }
 
   runRoutine(walk: Walk): void {
     const { body } = walk.root;
@@ -113,10 +114,6 @@ export class ThreadedRun implements Threading {
     this.trace.sealedCalls.push({ team, start, end: walk.clock++ });
     this.meetAtBarrier(walk);
     return result;
-  }
-
-  needsRealArrays({ region }: Walk): boolean {
-    return region !== null || this.followsArraysOut;
   }
 
   callRuntime(walk: Walk, call: Expression & { kind: 'runtime' }): Value {
