@@ -132,11 +132,12 @@ export class CompileCommands {
       const inFolder = this.absolute(stated, FILE_NAME);
       return exists(stated) || (stated.endsWith('.json') && !exists(inFolder)) ? stated : inFolder;
     }
-    const above = (file: string): string | undefined =>
-      [...this.foldersAbove(file)]
-        .flatMap((folder) => [this.absolute(folder, FILE_NAME), this.absolute(folder, 'build', FILE_NAME)])
-        .find(exists);
-    return above(this.absolute(path)) ?? above(this.keyOf(path));
+    for (const file of new Set([this.absolute(path), this.keyOf(path)]))
+      for (const folder of this.foldersAbove(file)) {
+        const found = [FILE_NAME, `build/${FILE_NAME}`].map((name) => this.absolute(folder, name)).find(exists);
+        if (found) return found;
+      }
+    return undefined;
   }
 
   private flagsOf(entry: Entry): CompilerFlags {

@@ -32,9 +32,15 @@ const familyOfPath = (path: string): Family | undefined => familyOf(languageOfPa
 const NOTHING: Contents = { functions: [], modules: [], needs: [], hasMain: false };
 const MAIN = 'main program';
 
+/** The files of each folder. */
+type Folders = Map<string, string[]>;
+/** The files of the folders at each distance from one. */
+type Rings = (string[][] | undefined)[];
+
 export class ProjectFiles {
   private readonly contents = new Map<string, Contents>();
-  private readonly folders = new WeakMap<readonly string[], Record<Family, Map<string, string[]>>>();
+  private readonly folders = new WeakMap<readonly string[], Record<Family, Folders>>();
+  private readonly rings = new WeakMap<Folders, Map<string, Rings>>();
   private readonly languages = new WeakMap<object, LoopLanguage[]>();
   /** For the files of a folder, those that define each name. */
   private definitions = new WeakMap<string[], Map<string, string[]>>();
@@ -143,15 +149,24 @@ export class ProjectFiles {
   }
 
   private *outwards(name: string, family: Family, from: string, places: (readonly string[])[]): Generator<string[]> {
-    const rings: string[][][] = [];
-    for (const place of places)
-      for (const [folder, paths] of this.byFolder(place)[family])
-        (rings[distance(folderOf(from), folder)] ??= []).push(paths);
-    for (const ring of rings.filter(Boolean))
-      yield [...new Set(ring.flatMap((paths) => this.definitionsIn(paths).get(name) ?? []))];
+    const around = places.map((place) => this.ringsAround(folderOf(from), this.byFolder(place)[family]));
+    for (let away = 0; around.some((rings) => away < rings.length); away++) {
+      const ring = around.flatMap((rings) => rings[away] ?? []);
+      if (ring.length > 0) yield [...new Set(ring.flatMap((paths) => this.definitionsIn(paths).get(name) ?? []))];
+    }
   }
 
-  private byFolder(paths: readonly string[]): Record<Family, Map<string, string[]>> {
+  private ringsAround(centre: string, folders: Folders): Rings {
+    const known = this.rings.get(folders) ?? this.rings.set(folders, new Map()).get(folders)!;
+    if (!known.has(centre)) {
+      const rings: Rings = [];
+      for (const [folder, paths] of folders) (rings[distance(centre, folder)] ??= []).push(paths);
+      known.set(centre, rings);
+    }
+    return known.get(centre)!;
+  }
+
+  private byFolder(paths: readonly string[]): Record<Family, Folders> {
     if (!this.folders.has(paths)) {
       const folders = { c: new Map<string, string[]>(), fortran: new Map<string, string[]>() };
       for (const path of paths) {
