@@ -30,6 +30,10 @@ const GRAMMAR: Grammar = {
     '{ void (*act)(U **, U *) = aim; act(&‹slot›, ‹aim›); }',
     '{ unsigned long bits = (unsigned long)‹slot›; ‹slot› = (U *)bits; }',
     '*st = swapped(*st);',
+    ...Array(6).fill('‹swap›'),
+    '{ U *p, *q; p = q = ‹fresh›; ‹slot› = p; ‹slot› = q; }',
+    '‹slot› = ‹slot› = ‹fresh›;',
+    '‹slot› = preset@;',
     '‹slot› = ‹aim›;',
     'if (flag) ‹slot› = ‹aim›;',
     'aim(&‹slot›, ‹aim›);',
@@ -40,6 +44,26 @@ const GRAMMAR: Grammar = {
     'for (int k = 0; k < 2; k++) st->rows[k] = ‹slot› + k;',
     '{ U *one = ‹fresh›; for (int k = 0; k < 2; k++) st->rows[k] = one; }',
   ],
+  holder: ['‹slot›', '‹slot›', '‹slot›', '‹grid›[‹row›]'],
+  swap: [
+    ...Array(3).fill('SWAP(‹holder›, ‹holder›)'),
+    'if (flag) SWAP(‹holder›, ‹holder›)',
+    'for (int k = 0; k <= flag; k++) SWAP(‹holder›, ‹holder›)',
+    'ROTATE(‹holder›, ‹holder›, ‹holder›)',
+    'exchange(&‹holder›, &‹holder›);',
+    '{ U *t = ‹slot›; ‹slot› = ‹slot›; ‹slot› = t; }',
+    '{ U *mine = ‹slot›; SWAP(mine, ‹holder›) }',
+  ],
+  prelude: [
+    '',
+    '',
+    '',
+    '‹swap›',
+    'a = ‹holder›; ‹swap›',
+    'a = ‹holder›; ‹swap› b = ‹holder›;',
+    'a = ‹slot›; b = ‹slot›;',
+  ],
+  preset: ['table@', 'spare@', 'spare@ + 1'],
   argument: ['x', 'y', 'x + 1', '‹slot›', '‹slot›', '‹aim›'],
   call: [
     ...Array(4).fill('kernel@(8, flag, ‹argument›, ‹argument›, st)'),
@@ -54,7 +78,21 @@ const GRAMMAR: Grammar = {
     'p = q;',
     'U *old = p; if (flag) p = q; q = old;',
   ],
-  ptr: ['a', 'a', 'a', 'b', 'b', 'b', '‹slot›', '‹slot›', '‹slot›', 'table@', 'st->own', 'second(b, ‹slot›)'],
+  ptr: [
+    'a',
+    'a',
+    'a',
+    'b',
+    'b',
+    'b',
+    '‹slot›',
+    '‹slot›',
+    '‹slot›',
+    'table@',
+    'preset@',
+    'st->own',
+    'second(b, ‹slot›)',
+  ],
   cell: ['‹ptr›[‹index›]'],
   step: [
     ...Array(3).fill('‹ptr›[i] = ‹ptr›[i + 1] * 3 + 1;'),
@@ -89,6 +127,31 @@ const GRAMMAR: Grammar = {
   ],
 };
 
+/** In C++ pointers are also set by virtual functions, templates, destructors and the initialisers of globals. */
+const CPP_GRAMMAR: Grammar = {
+  ...GRAMMAR,
+  preset: [...GRAMMAR.preset, 'made()', 'new U[N]()', 'second(made(), table@)'],
+  rebind: [
+    ...GRAMMAR.rebind,
+    '{ Action *it = ‹action›; it->apply(&‹slot›, ‹aim›); delete it; }',
+    '{ Action *it = flag ? (Action *)‹action› : ‹action›; it->apply(&‹slot›, ‹aim›); delete it; }',
+    'put(‹slot›, ‹aim›);',
+    'std::swap(‹holder›, ‹holder›);',
+  ],
+  action: ['new Action', 'new Aims', 'new AimsLast', 'new Sets<U>'],
+  call: [...GRAMMAR.call, ...Array(2).fill('through<kernel@>(flag, ‹argument›, ‹argument›, st)')],
+};
+
+const CLASSES = `#ifdef __cplusplus
+#include <utility>
+template <class T> void put(T *&slot, T *to) { slot = to; }
+template <U (*run)(int, int, U *, U *, State *)> U through(int flag, U *p, U *q, State *st) { return run(8, flag, p, q, st); }
+struct Action { virtual ~Action() {}; virtual void apply(U **slot, U *to) {}; };
+struct Aims : Action { void apply(U **slot, U *to) { aim(slot, to); } };
+struct AimsLast : Action { U **at, *kept; void apply(U **slot, U *to) { at = slot; kept = to; } ~AimsLast() { *at = kept; } };
+template <class T> struct Sets : Action { void apply(T **slot, T *to) { *slot = to; } };
+#endif`;
+
 /** Makes a function too long to be run in place, so that its summary is used. */
 const PADDING = `U pad = 0; ${'pad = pad * 3 + k; '.repeat(70)}`;
 
@@ -100,7 +163,10 @@ enum { N = ${LENGTH} };
 typedef struct { U *p, *q, **rows, own[N]; } State;
 State swapped(State);
 U *made(void), **rows(void), *second(U *, U *), sum(const U *);
-void aim(U **, U *), exchange(U **, U **), fill(U *, U);`;
+void aim(U **, U *), exchange(U **, U **), fill(U *, U);
+#define SWAP(x, y) { U *t = x; x = y; y = t; }
+#define ROTATE(x, y, z) { U *t = x; x = y; y = z; z = t; }
+${CLASSES}`;
 
 const LIBRARY = `U *made(void) { return (U *)calloc(N, sizeof(U)); }
 U **rows(void) { U **all = (U **)malloc(9 * sizeof(U *)); for (int k = 0; k < 9; k++) all[k] = made(); return all; }
@@ -113,10 +179,14 @@ U sum(const U *p) { U s = 0; for (int k = 0; k < 40; k++) s = s * 31 + p[k]; ret
 
 const SLOTS = GRAMMAR.slot;
 const ROWS = GRAMMAR.grid.flatMap((grid) => Array.from({ length: 9 }, (_, at) => `${grid}[${at}]`));
-const DATA = [...SLOTS, 'x', 'y', 'table@', 'st->own', ...ROWS];
+const DATA = [...SLOTS, 'x', 'y', 'table@', 'preset@', 'st->own', ...ROWS];
 
 interface Case {
   rebinds: string[];
+  /** The initialiser of a global pointer. */
+  preset: string;
+  /** What the kernel does before its loop. */
+  prelude: string;
   /** Between the calls. */
   later: string[];
   calls: string[];
@@ -129,11 +199,14 @@ interface Case {
   kept: string[];
 }
 
-const declarations = `extern U **grid@, **mesh@, *first@, *second@, table@[N], scratch@[4], total@, n_calls@;
+const declarations = `extern U **grid@, **mesh@, *first@, *second@, *preset@, table@[N], scratch@[4], total@, n_calls@;
 U *cached@(void), work@(U *, U *, int, int), kernel@(int, int, U *, U *, State *), run@(int);
 void start@(State *, int), spread@(U, int);`;
 
-const setup = ({ rebinds }: Case) => `U **grid@, **mesh@, *first@, *second@, table@[N];
+const setup = ({
+  rebinds,
+  preset,
+}: Case) => `U **grid@, **mesh@, *first@, *second@, table@[N], spare@[2 * N], *preset@ = ${preset};
 U *cached@(void) { static U *kept; if (!kept) kept = made(); return kept; }
 void start@(State *st, int flag) {
   grid@ = rows(); mesh@ = rows();
@@ -146,8 +219,8 @@ const callees = ({ effect, spread }: Case) => `U scratch@[4], total@, n_calls@;
 void spread@(U k, int flag) { ${spread} }
 U work@(U *p, U *q, int k, int flag) { ${effect} return k; }`;
 
-const kernel = (loop: string[]) =>
-  `U kernel@(int n, int flag, U *a, U *b, State *st) {\n  U s = 1;\n  ${loop.join('\n  ')}\n  return s;\n}`;
+const kernel = ({ prelude }: Case, loop: string[]) =>
+  `U kernel@(int n, int flag, U *a, U *b, State *st) {\n  U s = 1; ${prelude}\n  ${loop.join('\n  ')}\n  return s;\n}`;
 
 const relay = (turn: string) => `static U relay@(int flag, U *p, U *q, State *st) {
   U all = 0;
@@ -170,10 +243,12 @@ U run@(int flag) {
 
 const inProject = (extension: string, compiler: string): Language<Case> => ({
   generate(choices) {
-    const writer = new Writer(GRAMMAR, choices);
+    const writer = new Writer(extension === 'c' ? GRAMMAR : CPP_GRAMMAR, choices);
     const padded = (text: string) => (choices.chance(0.3) ? PADDING : '') + text;
     return {
       rebinds: writer.several('rebind', 0, 2),
+      preset: writer.phrase('preset'),
+      prelude: writer.phrase('prelude'),
       later: writer.several('rebind', 0, 1),
       calls: writer.several('call', 1, 2),
       turn: writer.phrase('turn'),
@@ -202,7 +277,7 @@ const inProject = (extension: string, compiler: string): Language<Case> => ({
         source('callees', all(callees)),
         source(
           'kernels',
-          all((program, id) => kernel(loop(program, id))),
+          all((program, id) => kernel(program, loop(program, id))),
         ),
         source(
           'main',
@@ -218,7 +293,12 @@ const inProject = (extension: string, compiler: string): Language<Case> => ({
 
   async run(cases, folder) {
     const parts = cases.map(({ id, program, clauses }) => {
-      const own = [setup(program), callees(program), kernel(reordered(program.body, clauses)), caller(program)];
+      const own = [
+        setup(program),
+        callees(program),
+        kernel(program, reordered(program.body, clauses)),
+        caller(program),
+      ];
       return named([declarations, ...own].join('\n'), id);
     });
     const main = `int main() {\n${cases.map(({ id }) => `compare(${id}, run_${id});`).join('\n')}\n}`;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { expectAsCommented } from '../expectations';
 import { MemoryProject } from './memory';
 
@@ -293,3 +293,187 @@ test.each([
     int main() { s.p = new double[9]; s.q = new double[9]; ${more} step(); }`,
   ),
 );
+
+const SWAP = 'double *t = A; A = B; B = t;';
+
+describe.each([
+  ['globals', 'a', 'b'],
+  ['members', 's->a', 's->b'],
+])('buffers that are swapped in %s', (_, a, b) => {
+  const checkSwap = (verdict: string, turn: string, body: string) =>
+    checkAlone(
+      'main.cpp',
+      `#include <utility>
+      struct State { double *a, *b, *c; } *s;
+      double *a, *b, *c, *kept;
+      void trade(double **p, double **q) { double *t = *p; *p = *q; *q = t; }
+      void turn(int n) { ${turn} }
+      void shift(double *to, double *from) { for (int i = 1; i < 9; i++) to[i] = from[i - 1]; } // expect: ${verdict}
+      void step(int n) {
+        ${body}
+        for (int i = 1; i < 9; i++) p[i] = q[i - 1]; // expect: ${verdict}
+        shift(p, q);
+      }
+      int main(int n, char **) {
+        s = new State; A = new double[9]; B = new double[9]; c = new double[9];
+        for (int k = 0; k < n; k++) { step(n); turn(n); }
+      }`
+        .replace(/\bA\b/g, a)
+        .replace(/\bB\b/g, b),
+    );
+
+  test.each([
+    SWAP,
+    'std::swap(A, B);',
+    'trade(&A, &B);',
+    'double *t; t = A; A = B; B = c; c = t;',
+    `if (n > 2) { ${SWAP} }`,
+  ])('stay apart: %s', (turn) => checkSwap('parallel', turn, 'double *p = A, *q = B;'));
+
+  test.each([
+    'A = B;',
+    'double *t = A; A = B; if (n > 2) B = t;',
+    'double *t = A; A = B; step(n); B = t;',
+    'double *t = A; A = B; B = c; c = A;',
+    'double *t = A; B = A; A = t;',
+    'kept = B; trade(&A, &kept);',
+    'double *mine = B; std::swap(A, mine);',
+    `${SWAP} A = t;`,
+  ])('may meet after: %s', (turn) => checkSwap('conditional', turn, 'double *p = A, *q = B;'));
+
+  test.each([
+    'double *p = A; if (n > 1) turn(n); double *q = B;',
+    'double *p = A; for (int k = 0; k < n; k++) turn(n); double *q = B;',
+    'double *p = A; for (int k = 0; k < n; k++) turn(n); double *q = B; if (A == B) return;',
+  ])('may meet if they are loaded at different times: %s', (body) => checkSwap('not-parallel', SWAP, body));
+});
+
+test.each([
+  ['parallel', 'double *t = u[1]; u[1] = u[n]; u[n] = t;'],
+  ['conditional', 'double *t = u[1]; u[1] = u[n]; u[n + 1] = t;'],
+  ['conditional', 'double *t = u[1]; u[1] = u[n]; n++; u[n] = t;'],
+  ['conditional', 'a = u[2]; double *t = u[1]; u[1] = a; a = t;'],
+  ['parallel', 'free(u[0]); u[0] = 0; free(u);'],
+])('rows give %s after %s', async (verdict, more) => void (await check(verdict, 'r[i][0] = r[i][1]', more)));
+
+test('a row that was loaded before a swap may be any row', () =>
+  checkAlone(
+    'main.c',
+    `#include <stdlib.h>
+    int main(int n, char **words) {
+      double **u = malloc(80);
+      for (int k = 0; k < 9; k++) u[k] = malloc(80);
+      double *first = u[0], *t = u[n]; u[n] = u[n - 1]; u[n - 1] = t;
+      for (int i = 1; i < 9; i++) u[i][0] = first[0] + 1; // expect: not-parallel
+    }`,
+  ));
+
+const SHAPES = `#include <memory>
+struct Field { double *p, *q; };
+struct Step { virtual ~Step() {}; virtual void prepare(Field &f) {}; virtual void run(Field &f) = 0; };
+struct Shift : Step { void run(Field &f) override; };`;
+
+test.each([
+  ['parallel', '', 'delete step;'],
+  ['parallel', 'struct Other : Step { void run(Field &f) { f.p[0] = 0; } };', 'std::unique_ptr<Step> own(step);'],
+  ['conditional', 'struct Other : Shift { void prepare(Field &f) { f.p = f.q; } };', ''],
+  ['conditional', 'struct Other : Shift { void prepare(Field &f); };', ''],
+  [
+    'conditional',
+    'template <class T> struct Other : Shift { void prepare(Field &f) { f.p = f.q; } };',
+    'Other<int> o;',
+  ],
+  [
+    'conditional',
+    'template <class... T> struct Other : Shift { void prepare(Field &f) { f.p = f.q; } };',
+    'step = new Other<>;',
+  ],
+  [
+    'conditional',
+    'struct Other : Shift { Field *of; ~Other() { of->p = of->q; } };',
+    'Other *o = new Other; o->of = &f; delete (Step *)o;',
+  ],
+  [
+    'conditional',
+    'struct Part { Field *of; ~Part() { of->p = of->q; } }; struct Other : Shift { std::unique_ptr<Part> part; };',
+    'Other *o = new Other; o->part.reset(new Part); o->part->of = &f; Step *any = o; delete any;',
+  ],
+  ['conditional', '', 'void (Step::*act)(Field &) = &Step::run;'],
+])('virtual calls give %s with: %s %s', async (verdict, classes, more) => {
+  const text = `#include "shapes.h"
+    void Shift::run(Field &f) { for (int i = 1; i < 9; i++) f.p[i] = f.q[i - 1]; } // expect: ${verdict}`;
+  const main = `#include "shapes.h"\n#include "more.h"
+    int main() { Field f = { new double[9], new double[9] }; Step *step = new Shift; ${more} step->prepare(f); step->run(f); }`;
+  const project = new MemoryProject({ 'shapes.h': SHAPES, 'more.h': classes, 'shift.cpp': text, 'main.cpp': main });
+  expectAsCommented(text, (await project.analyse('shift.cpp')).report);
+});
+
+test.each([
+  ['parallel', 'template <class T> void run(T *x, T *y) { shift(x, y); }', 'run(a, b);'],
+  [
+    'parallel',
+    'template <class T> void unused(T *x) { shift(x, x); }\ninline void idle() { shift(a, a); }',
+    'shift(a, b);',
+  ],
+  ['conditional', 'template <class T> void run(T *x, T *y) { shift(x, y); }', 'run(a, b); run(a + 1, a);'],
+  ['conditional', 'template <class T> void run(T *x) { shift(x, x); }', 'shift(a, b); unseen(run<double>);'],
+  ['conditional', 'template <class... T> void run(T... x) { shift(a, a); }', 'shift(a, b); run(1, 2);'],
+  [
+    'conditional',
+    'inline void inner() { shift(a, a); }\ninline void outer() { inner(); }',
+    'shift(a, b); unseen(outer);',
+  ],
+  [
+    'conditional',
+    'template <class T> struct Job { Job() { shift(a, a); } };',
+    'shift(a, b); std::vector<Job<int>> jobs(2);',
+  ],
+  ['conditional', 'struct Job { void operator()() { shift(a, a); } };', 'shift(a, b); unseen(Job());'],
+  [
+    'conditional',
+    'template <class T> struct Job { static void run() { shift(a, a); } };\ntemplate struct Job<int>;',
+    'shift(a, b);',
+  ],
+])('code that exists only on demand gives %s: %s %s', async (verdict, header, more) => {
+  const text = `void shift(double *p, double *q) { for (int i = 1; i < 9; i++) p[i] = q[i - 1]; } // expect: ${verdict}`;
+  const main = `double a[9], b[9];\nvoid shift(double *, double *);\n#include "more.h"\nint main() { ${more} }`;
+  const project = new MemoryProject({ 'more.h': header, 'shift.cpp': text, 'main.cpp': main });
+  expectAsCommented(text, (await project.analyse('shift.cpp')).report);
+});
+
+const SHIFT = (verdict: string) =>
+  `void shift(double *p, double *q) { for (int i = 1; i < 9; i++) p[i] = q[i - 1]; } // expect: ${verdict}`;
+const calling = (top: string, call: string) => `${top}\nstatic double a[9], b[9];\nint main() { ${call}; }`;
+
+test.each([
+  ['parallel', {}],
+  ['conditional', { 'other.cpp': '#include "all.hpp"\nvoid other(double *x) { shift(x, x); }' }],
+  ['conditional', { 'tool/main.cpp': calling('#include "../all.hpp"', 'shift(a, a)') }],
+])("a header's loop is %s by the program that includes it, with %j", async (verdict, others) => {
+  const text = `inline ${SHIFT(verdict)}`;
+  const main = calling('#include "shift.hpp"', 'shift(a, b)');
+  const project = new MemoryProject({
+    'shift.hpp': text,
+    'all.hpp': '#include "shift.hpp"',
+    'main.cpp': main,
+    ...others,
+  });
+  expectAsCommented(text, (await project.analyse('shift.hpp')).report);
+});
+
+test('what is static in a header is another object in each file', async () => {
+  const text = `static double table[9];
+    inline void shift(double *p) { for (int i = 1; i < 9; i++) p[i] = table[i - 1]; } // expect: conditional`;
+  const project = new MemoryProject({ 'shift.hpp': text, 'main.cpp': calling('#include "shift.hpp"', 'shift(table)') });
+  expectAsCommented(text, (await project.analyse('shift.hpp')).report);
+});
+
+test.each([
+  ['parallel', 'driver'],
+  ['conditional', 'tests'],
+  ['conditional', 'examples/first'],
+])('a loop is %s if the only main is in %s', async (verdict, folder) => {
+  const main = calling('void shift(double *, double *);', 'shift(a, b)');
+  const project = new MemoryProject({ 'src/shift.c': SHIFT(verdict), [`${folder}/main.c`]: main });
+  expectAsCommented(SHIFT(verdict), (await project.analyse('src/shift.c')).report);
+});

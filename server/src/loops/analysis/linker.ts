@@ -1,4 +1,4 @@
-import { isLibraryFunction, isMain, type Program, type Routine, type Variable } from '../ir';
+import { isLibraryFunction, isMain, type Overrider, type Program, type Routine, type Variable } from '../ir';
 import { type Outline, outlineOf } from './walk/outline';
 
 /** The routines that call a routine, or name a variable. */
@@ -14,6 +14,8 @@ export interface Scope {
   /** Other than by a call in view, or through a `literal` that names it. */
   isCalledUnseen(routine: Routine): boolean;
   isUsedUnseen(variable: Variable): boolean;
+  /** Absent if there may be others. */
+  overriders?: readonly Overrider[];
 }
 
 /** What is kept between runs for one source file. It holds plain data, and is empty again when `stamp` changes. */

@@ -14,7 +14,7 @@ import {
 import type { Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
 import type { Grain, Summaries, Summary } from './model/summary';
-import { compareOrigins, hasDistinctRows, OriginCache, type Origins, originsOf, type Way } from './origins';
+import { compareOrigins, hasDistinctRows, isUnshared, OriginCache, type Origins, originsOf, type Way } from './origins';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { summarise } from './summaries';
 import { archived } from './summaries/archive';
@@ -253,9 +253,16 @@ export class WholeProgram {
     return this.apart.get(key)!;
   }
 
-  private dispels(caller: Routine, { sources, ways, isRestricted, rowDepth }: Doubt, areTables: boolean): boolean {
+  private dispels(
+    caller: Routine,
+    { sources, ways, holders, isRestricted, rowDepth }: Doubt,
+    areTables: boolean,
+  ): boolean {
     if (isRestricted && !areTables) return true;
-    const [one, other] = ways.map((way) => way && this.originsOf(way.start, way.owner, way.route, caller));
+    const originsOf = (way: Way | undefined): Origins | undefined =>
+      way && this.originsOf(way.start, way.owner, way.route, caller);
+    const [one, other] = ways.map(originsOf);
+    if (holders?.every((way) => isUnshared(originsOf(way)))) return true;
     if (one && other && compareOrigins(one, other, false) === 'apart') return true;
     if (rowDepth) return [one, other].every((origins) => origins && hasDistinctRows(origins, rowDepth));
     const [passed, rest] = sources[0].parameter === undefined ? sources.toReversed() : sources;

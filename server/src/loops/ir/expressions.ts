@@ -200,6 +200,9 @@ export interface Call {
   span: Span;
 }
 
+/** The slot of all destructors. They run on the first operand's target, and on whatever that owns. */
+export const DESTRUCTORS = '~';
+
 /**
  * What the front end does not understand. It may read and write any memory that a pointer could reach, and all of
  * `variables`. `reason` completes "Cannot see through …" and says what would settle it.
@@ -211,6 +214,10 @@ export interface Opaque {
   variables: Variable[];
   /** It is a plain call: the first operand points at the function, and the others are its arguments. */
   isCall?: boolean;
+  /** It calls one of the routines that fill this slot, with the operands. See `Program.overriders`. */
+  slot?: string;
+  /** The first operand points at a library's object, from which this finds no way to a record around it. */
+  isOnLibraryObject?: boolean;
   /** It stands for a handler, so a `stop` near it, in a callee too, need not leave the loops around it. */
   catches?: boolean;
   span: Span;

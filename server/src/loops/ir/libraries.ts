@@ -17,7 +17,7 @@ const BLAS = any(`
   (?:ge|gb|gt|po|sy)(?:sv|trf|trs|tri) (?:sy|he|ge)ev[dxr]? gesvd gels geqrf orgqr lamch`);
 const SYSTEM = any(`
   (?:local|gm|asc|c|strf)time(?:_r)? (?:get|set|put)env getopt(?:_long)? gethostname getrusage qsort atexit`);
-const DATA_FUNCTION = new RegExp(`^(?!\\w*attr)(?:${PREFIXES}_\\w+|[sdcz]${BLAS}_?)$`, 'i');
+const DATA_FUNCTION = new RegExp(`^(?!\\w*attr)(?:std::.+|getline|${PREFIXES}_\\w+|[sdcz]${BLAS}_?)$`, 'i');
 const FUNCTION = new RegExp(`^(?:std::)?(?:(?:${PREFIXES}|pthread|gsl)_\\w+|[sdcz]${BLAS}_?|${SYSTEM})$`, 'i');
 
 export const isLibraryHeader = (name: string): boolean => HEADER.test(name);

@@ -15,6 +15,8 @@ export interface Routine {
   linkage?: Linkage;
   /** Every call to it is in this file, and its address is never taken. */
   allCallsInView?: boolean;
+  /** It is a template as it is written. Only its instances run. */
+  isPattern?: boolean;
   /** A definition in another file or a library would replace this one. */
   isWeak?: boolean;
   /** The program starts here, though it has another name than `main`. */
@@ -90,8 +92,15 @@ export interface Program {
    * initialiser or other code that is not lowered, or by taking a function's address. Absent if the front end cannot tell.
    */
   unfollowedNames?: string[];
-  /** Those of them that are functions, and whose every other use is a `literal` in a routine. */
+  /** Those of them that are functions, and whose every other use is a `literal` in a routine, or a call of their slot. */
   addressedNames?: string[];
+  /** The virtual functions and destructors that it declares. One slot may hold more than override each other. */
+  overriders?: Overrider[];
+}
+
+export interface Overrider {
+  slot: string;
+  id: string;
 }
 
 export interface Problem {

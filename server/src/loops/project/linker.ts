@@ -8,7 +8,7 @@ import {
   type Scope,
   type Users,
 } from '../analysis';
-import { isLibraryFunction, isMain, type Program, type Routine, type Variable } from '../ir';
+import { isLibraryFunction, isMain, mayHoldPointer, type Program, type Routine, type Variable } from '../ir';
 import type { Family } from './contents';
 import { distance, folderOf, inclusionOf, needFor, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
@@ -17,6 +17,9 @@ import type { Unit, Units } from './units';
 const MAX_UNITS_IN_PROGRAM = 64;
 /** More files than this define `main`, `init` or `f` in a folder of exercises. */
 const MAX_RIVALS = 8;
+
+/** The folders whose programs are not the only users of the code beside them. */
+const TRIES_LIBRARY = /test|check|spec|example|sample|demo|tutorial|doc|bench|perf|fuzz|tool|util|contrib/i;
 
 type Definition = ReturnType<Linker['definitionOf']>;
 
@@ -69,7 +72,10 @@ export class ProjectLinker implements Linker {
   }
 
   scope(): Scope {
-    const units = this.unitsOfProgram()?.toSorted((one, other) => (one.path < other.path ? -1 : 1));
+    const isInHeader = this.family === 'c' && isHeader(this.root.path);
+    const units = (isInHeader ? this.unitsAroundHeader() : this.unitsOfProgram())?.toSorted((one, other) =>
+      one.path < other.path ? -1 : 1,
+    );
     if (!units?.every(({ program }) => program.unfollowedNames)) return this.linkers.get(this.root)!.scope();
     const scopes = units.map((unit) => this.linkers.get(unit)!.scope());
     const hidden = new Set(
@@ -84,11 +90,44 @@ export class ProjectLinker implements Linker {
       isCalledUnseen: (routine) =>
         isMain(routine) || (!routine.allCallsInView && (isNameless(routine.id) || isHidden(routine))),
       isUsedUnseen: isHidden,
+      overriders: units.flatMap(({ program }) => program.overriders ?? []),
     };
   }
 
   private unitsOfProgram(): Unit[] | undefined {
-    return (this.whole ??= { units: this.wholeProgram() }).units;
+    return (this.whole ??= { units: isHeader(this.root.path) ? undefined : this.wholeProgram(this.root) }).units;
+  }
+
+  /** The program that all users of the root, a header, belong to. What is `static` in it has other ids there. */
+  private unitsAroundHeader(): Unit[] | undefined {
+    const { path, program } = this.root;
+    const isPrivate = ({ id, constant, type }: Variable): boolean =>
+      id.includes(`${path}:`) && (!constant || mayHoldPointer(type));
+    if (program.routines.some(({ routine }) => [...outlineOf(routine).statics.values()].some(isPrivate)))
+      return undefined;
+    const includers = new Set([path]);
+    for (const included of includers) {
+      this.reads.names.add(inclusionOf(included));
+      for (const ring of this.files.mayDefine(inclusionOf(included), 'c', included))
+        for (const includer of ring) includers.add(includer);
+    }
+    const sources = [...includers].filter((each) => !isHeader(each));
+    const first = sources.length > 0 && sources.length < MAX_UNITS_IN_PROGRAM ? this.unitAt(sources[0]) : undefined;
+    const units = first && this.wholeProgram(first);
+    return sources.every((source) => units?.some((unit) => unit.path === source)) ? units : undefined;
+  }
+
+  /** A `main` is beside the file or above it; or in a small project anywhere, unless it only tries a library out. */
+  private hasProgram(path: string): boolean {
+    const { files, family } = this;
+    if (files.programFolderOf(path, family) !== undefined) return true;
+    const all = files.all(family);
+    const isDriver = (other: string): boolean => {
+      const folder = files.programFolderOf(other, family);
+      const names = folder?.split('/').filter((name, at) => name !== path.split('/')[at]);
+      return names !== undefined && !names.some((name) => TRIES_LIBRARY.test(name));
+    };
+    return all.filter((other) => !isHeader(other)).length <= MAX_UNITS_IN_PROGRAM && all.some(isDriver);
   }
 
   /** A file's own list is final if it is complete. Otherwise the whole program must be in view, and hide no use. */
@@ -113,12 +152,12 @@ export class ProjectLinker implements Linker {
   }
 
   /**
-   * Every file that may be linked with the root, if that is a program and not a library: a `main` is beside it or
-   * above it, every file reads cleanly, and each function that they declare and call is defined in one of them.
+   * Every file that may be linked with the root, if that is a program and not a library: it has a `main`,
+   * every file reads cleanly, and each function that they declare and call is defined in one of them.
    */
-  private wholeProgram(): Unit[] | undefined {
-    const { files, family, root } = this;
-    if (isHeader(root.path) || files.programFolderOf(root.path, family) === undefined) return undefined;
+  private wholeProgram(root: Unit): Unit[] | undefined {
+    const { files, family } = this;
+    if (!this.hasProgram(root.path)) return undefined;
     const sources = files.all(family).filter((path) => path !== root.path && !isHeader(path));
     const own = new Set(
       sources.filter((path) => files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family)),
@@ -248,5 +287,5 @@ function unclear(paths: string[]): Definition {
 }
 
 function calleesIn({ routines }: Program): Set<string> {
-  return new Set(routines.flatMap(({ routine }) => [...outlineOf(routine).callees]));
+  return new Set(routines.flatMap(({ routine }) => (routine.isPattern ? [] : [...outlineOf(routine).callees])));
 }

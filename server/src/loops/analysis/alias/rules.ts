@@ -19,6 +19,8 @@ export interface Provenance {
     first: Reference,
     second: Reference,
   ): (({ rule: 'callers' | 'origins' } | { alignedAt: Alignment }) & { grounds: string }) | undefined;
+  /** For these very accesses, in one iteration of all that moves their pointers: the grounds on which they are apart. */
+  separatesNow(first: Location, second: Location): string | undefined;
 }
 
 /** If two references do share memory, their paths name the same thing at these positions, so the rest can be compared. */

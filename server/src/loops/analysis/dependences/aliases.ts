@@ -122,6 +122,12 @@ function mayCollide(
 ): boolean {
   const { space, loop, facts } = findings;
   if (result === 'same' && isOneFixedRow(findings, write.location, other.location)) return false;
+  const areFixed = !isMoving(findings, write.location) && !isMoving(findings, other.location);
+  const grounds = areFixed && findings.view.provenance?.separatesNow(write.location, other.location);
+  if (grounds) {
+    findings.grounds.add(grounds);
+    return false;
+  }
   if (cannotBeScalar(findings, write, other) || cannotBeScalar(findings, other, write)) return false;
   if (!alignedAt || (!other.isWrite && steersLoop(findings, other))) return true;
   const overlap = overlapOf(space, write, other, ...alignedAt);

@@ -1,4 +1,4 @@
-import type { Routine, Semantics, Variable } from '../../ir';
+import type { Expression, Routine, Semantics, Variable } from '../../ir';
 import type { Formula } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 
@@ -10,6 +10,8 @@ export interface Base {
   variable?: Variable;
   /** The routine that the walk was in when it was made. */
   owner: Routine;
+  /** For an allocation in the walked routine's own text: the expression. */
+  madeBy?: Expression;
   /** For an allocation: the first place that was given a pointer to its start. */
   heldIn?: Location;
   /** In the loops down to this depth, each iteration has its own (for a target: may have another). */

@@ -112,6 +112,8 @@ export interface Trace {
   /** Calls out of view that only read what is exposed, and so are obstacles only in a loop that writes some of that. */
   unseenReads: Obstacle[];
   regions: RegionInstance[];
+  /** The reads of pointers that give what the location held at this version. */
+  pointerLoads: (Event & { location: Location; version: string })[];
   /** Functions taken to be pure because a comment says so. */
   trustedCalls: { time: number; name: string }[];
   /** What the program itself claims: in every valid run, `formula` holds where the event's guard does. */

@@ -1,7 +1,6 @@
 // What a routine does with pointers, in no order and with no conditions. Values are numbered; each is a set of addresses.
 import {
   type Assignment,
-  type Call,
   type Expression,
   mayHoldPointer,
   type Place,
@@ -13,6 +12,7 @@ import {
 import { subexpressions } from '../../ir/traverse';
 import { Freshness, type FreshIf } from './freshness';
 import { type Step, stepsInto } from './steps';
+import { swapsIn } from './swaps';
 
 /** If `isRecord`, the value is what is stored at its addresses, with all its members. */
 export interface Operand {
@@ -33,11 +33,14 @@ export type Source =
   | { kind: 'load'; from: number; isPointer: boolean }
   | { kind: 'either'; first: number; second: number }
   /** A number for `callee` is a pointer to it. The value is the address of the result. */
-  | { kind: 'call'; callee: string | number; arguments: Operand[] };
+  | { kind: 'call'; callee: string | number; arguments: Operand[]; isSlot?: boolean };
 
 export type Action =
   | { kind: 'store'; at: number; stored: Operand; freshIf?: FreshIf }
-  | { kind: 'escape'; value: number }
+  /** With `isLent`, to code that stays within the member that it is given. */
+  | { kind: 'escape'; value: number; isLent?: boolean }
+  /** The places trade their pointers. */
+  | { kind: 'swap'; places: number[] }
   /** A number is read or written there, which may be a pointer in disguise. */
   | { kind: 'bytes'; at: number; onlyIfCast: boolean };
 
@@ -53,8 +56,8 @@ export interface Flows {
   /** By the number of the value, with none for those that nothing uses. */
   sources: (Source | undefined)[];
   actions: Action[];
-  /** The value of each call in the routine that these were read from. */
-  calls: Map<Call, number>;
+  /** The value of each call and allocation in the routine that these were read from. */
+  results: Map<Expression, number>;
 }
 
 const known = new WeakMap<Routine, Flows>();
@@ -74,7 +77,9 @@ class FlowReader {
   private readonly sources: Source[] = [{ kind: 'null' }, { kind: 'outside' }];
   private readonly numbers = new Map<string, number>();
   private readonly actions = new Map<string, Action>();
-  private readonly calls = new Map<Call, number>();
+  private readonly results = new Map<Expression, number>();
+  /** For each store of a swap, the addresses of all that swap's stores. */
+  private readonly swaps = new Map<Assignment, number[]>();
   private readonly freshness: Freshness;
   private readonly result: Variable;
   private isUnreadable = false;
@@ -110,12 +115,17 @@ class FlowReader {
     };
     return {
       ...flows,
-      calls: this.calls,
+      results: this.results,
       key: JSON.stringify(flows, (name, part: unknown) => (name === 'declaredAt' ? 0 : part)),
     };
   }
 
   private run(statements: readonly Statement[]): void {
+    const swaps = swapsIn(statements).map((stores) => {
+      const places: number[] = [];
+      for (const store of stores) this.swaps.set(store, places);
+      return places;
+    });
     for (const statement of statements) {
       if (statement.kind === 'evaluate') this.evaluate(statement.expression);
       else if (statement.kind === 'return' && statement.value)
@@ -136,6 +146,7 @@ class FlowReader {
         this.run(statement.body);
       }
     }
+    for (const places of swaps) this.act({ kind: 'swap', places });
   }
 
   private add(source: Source, key?: string): number {
@@ -161,12 +172,12 @@ class FlowReader {
     return !operand ? OUTSIDE : operand.isRecord ? this.load(operand.value, false) : operand.value;
   }
 
-  private escape(operand: Operand | undefined): void {
-    if (operand && operand.value > OUTSIDE) this.act({ kind: 'escape', value: this.pointersIn(operand) });
+  private escape(operand: Operand | undefined, isLent?: boolean): void {
+    if (operand && operand.value > OUTSIDE) this.act({ kind: 'escape', value: this.pointersIn(operand), isLent });
   }
 
   private store(at: number, stored: Operand = { value: OUTSIDE }, freshIf?: FreshIf): void {
-    this.act({ kind: 'store', at, stored, freshIf });
+    this.act({ kind: 'store', at, stored, freshIf: stored.value === NULL ? [] : freshIf });
   }
 
   private addressOf(place: Place): number {
@@ -231,21 +242,24 @@ class FlowReader {
       case 'allocate': {
         const copied = this.parts(expression).filter((operand) => operand && operand.value !== NULL);
         const value = this.add({ kind: 'new', number: this.allocations++ });
+        this.results.set(expression, value);
         copied.forEach((operand) => this.escape(operand));
         if (copied.length > 0 || expression.deep) this.store(value);
         return { value };
       }
       case 'call': {
         const value = this.call(expression.callee, this.parts(expression));
-        this.calls.set(expression, value);
+        this.results.set(expression, value);
         return this.contents(value, expression.type);
       }
       case 'opaque': {
         const operands = this.parts(expression);
         if (expression.isCall)
           return { value: this.call(this.pointersIn(operands[0]), operands.slice(1)), isRecord: true };
-        operands.forEach((operand) => this.escape(operand));
-        for (const variable of expression.variables) this.escape({ value: this.addressOfVariable(variable) });
+        if (expression.slot) return { value: this.call(expression.slot, operands, true), isRecord: true };
+        const { isOnLibraryObject, variables } = expression;
+        operands.forEach((operand, at) => this.escape(operand, isOnLibraryObject && at === 0));
+        if (!isOnLibraryObject) for (const each of variables) this.escape({ value: this.addressOfVariable(each) });
         return undefined;
       }
       default:
@@ -262,8 +276,9 @@ class FlowReader {
     return mayHoldPointer(type) ? { value: at, isRecord: true } : undefined;
   }
 
-  private call(callee: string | number, operands: (Operand | undefined)[]): number {
-    return this.add({ kind: 'call', callee, arguments: operands.map((operand) => operand ?? { value: OUTSIDE }) });
+  private call(callee: string | number, operands: (Operand | undefined)[], isSlot?: boolean): number {
+    const given = operands.map((operand) => operand ?? { value: OUTSIDE });
+    return this.add({ kind: 'call', callee, arguments: given, isSlot });
   }
 
   /** An operation that is not followed. Unless it only looks at its pointers, they escape. */
@@ -281,7 +296,7 @@ class FlowReader {
     for (const operand of operands) {
       if (!operand) continue;
       if (mayHoldPointer(expression.type) || expression.kind === 'binary' || expression.kind === 'unary')
-        this.escape(operand);
+        this.escape(operand, expression.kind === 'effect');
       // What is written out, or copied as bytes, may come back as a pointer.
       else if (expression.kind === 'effect' || (operand.isRecord && isWordOrByte(expression.type)))
         this.escape({ ...operand, isRecord: true });
@@ -310,21 +325,23 @@ class FlowReader {
       return undefined;
     }
     const old = this.contents(at, place.type);
-    if (!operator) this.store(at, stored, this.freshness.ofStore(assignment));
+    const isSwap = this.swaps.get(assignment)?.push(at) !== undefined;
+    if (!operator) this.store(at, stored, isSwap ? [] : this.freshness.ofStore(assignment));
     else if (place.type.kind === 'pointer')
       this.store(at, { value: this.add({ kind: 'step', from: old!.value, step: 'shift' }) });
     else {
       [old, stored].forEach((operand) => this.escape(operand));
       this.store(at);
     }
-    return old;
+    // After `a = b = 0`, `a` holds nothing that `b` is given elsewhere.
+    return operator || assignment.yieldsOld ? old : (stored ?? old);
   }
 }
 
 function withoutUnused(sources: Source[], actions: Action[]): Flows['sources'] {
   const used = new Set<number>();
   for (const action of actions) {
-    used.add(action.kind === 'escape' ? action.value : action.at);
+    if (action.kind !== 'swap') used.add(action.kind === 'escape' ? action.value : action.at);
     if (action.kind === 'store') used.add(action.stored.value);
   }
   // A source mentions only earlier ones.

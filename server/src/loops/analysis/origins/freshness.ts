@@ -7,7 +7,7 @@ import { visit } from '../../ir/traverse';
 export type FreshIf = string[] | undefined;
 
 const both = (first: FreshIf, second: FreshIf): FreshIf => first && second && [...first, ...second];
-const withoutCasts = (value: Expression): Expression =>
+export const withoutCasts = (value: Expression): Expression =>
   value.kind === 'convert' ? withoutCasts(value.operand) : value;
 
 function localIn(value: Expression): Variable | undefined {
@@ -18,7 +18,7 @@ function localIn(value: Expression): Variable | undefined {
     : undefined;
 }
 
-const assignmentIn = (statement: Statement): Assignment | undefined =>
+export const assignmentIn = (statement: Statement): Assignment | undefined =>
   statement.kind === 'evaluate' && statement.expression.kind === 'assign' ? statement.expression : undefined;
 
 export class Freshness {

@@ -10,7 +10,8 @@ export interface HeapObject {
   /** It can reach all of it, and not just some members. */
   isExposed?: boolean;
   /** What then follows, besides that its pointers escape too. */
-  onEscape?(): void;
+  onExposure?: (() => void)[];
+  isFunction?: boolean;
   /** The record types that it is used as: true for its own, which some pointer that was not cast gives it. */
   types: Map<string, boolean>;
   /** The objects that were copied to it or from it, with itself. Returning a container hands its elements on. */
@@ -54,6 +55,8 @@ export interface Cell {
   isLoaded: boolean;
   /** Some store to it is not fresh, so two of its elements may point at one object. */
   isShared: boolean;
+  /** It trades pointers with other cells. */
+  isSwapped?: boolean;
   /** A number is read or written there. */
   holdsBytes: boolean;
   /** A pointer that was not cast names it, so it is a member of the object's own type. */
@@ -219,7 +222,12 @@ export class Heap {
     if (object.isExposed) return;
     object.hasEscaped = object.isExposed = true;
     this.expose({ object, path: [] });
-    object.onEscape?.();
+    object.onExposure?.forEach((follow) => follow());
+  }
+
+  whenExposed(object: HeapObject, follow: () => void): void {
+    if (object.isExposed) follow();
+    else (object.onExposure ??= []).push(follow);
   }
 
   /** Passes addresses on until no set grows. */

@@ -1,5 +1,5 @@
 // Where a routine's pointers come from, by all the code in view. docs/soundness.md gives the premises.
-import type { Routine } from '../../ir';
+import { DESTRUCTORS, type Routine } from '../../ir';
 import type { Scope } from '../linker';
 import { outlineOf } from '../walk/outline';
 import { type Flows, flowsOf } from './flows';
@@ -8,7 +8,8 @@ import { type Context, type FlowGraph, PointsTo } from './points-to';
 import type { Origins, Segment } from './relation';
 import { stepsOf, type Way } from './ways';
 
-export { compareOrigins, hasDistinctRows, type Origins } from './relation';
+export { compareOrigins, hasDistinctRows, isUnshared, type Origins } from './relation';
+export { holdersOf } from './holders';
 export { type Way, wayTo } from './ways';
 
 const MAX_KEPT = 3;
@@ -21,23 +22,37 @@ export class OriginCache {
   solve(scope: Scope): PointsTo | undefined {
     const graph = graphOf(scope);
     const keys = [...graph.routines].flatMap(([id, definitions]) => [id, ...definitions.map(({ key }) => key)]);
-    const key = [...keys, ...graph.open, '', ...graph.closed].join('\n');
+    const key = [
+      ...keys,
+      ...graph.open,
+      '',
+      ...graph.closed,
+      ...[...graph.slots].flatMap(([slot, ids]) => [slot, ...ids]),
+    ].join('\n');
     if (!this.kept.has(key)) {
       if (this.kept.size === MAX_KEPT) this.kept.delete(this.kept.keys().next().value!);
-      try {
-        this.kept.set(key, new PointsTo(graph));
-      } catch (error) {
-        if (!(error instanceof TooMuchWork)) throw error;
-        this.kept.set(key, undefined);
-      }
+      this.kept.set(key, solved(graph, false) ?? solved(graph, true));
     }
     return this.kept.get(key);
   }
 }
 
-function graphOf({ routines, isCalledUnseen, isUsedUnseen }: Scope): FlowGraph {
-  const graph: FlowGraph = { routines: new Map(), open: new Set(), closed: new Set() };
+function solved(graph: FlowGraph, isFrugal: boolean): PointsTo | undefined {
+  try {
+    return new PointsTo(graph, isFrugal);
+  } catch (error) {
+    if (error instanceof TooMuchWork) return undefined;
+    throw error;
+  }
+}
+
+function graphOf({ routines, isCalledUnseen, isUsedUnseen, overriders }: Scope): FlowGraph {
+  const graph: FlowGraph = { routines: new Map(), open: new Set(), closed: new Set(), slots: new Map() };
+  if (overriders) graph.slots.set(DESTRUCTORS, new Set());
+  for (const { slot, id } of overriders ?? [])
+    graph.slots.set(slot, (graph.slots.get(slot) ?? new Set<string>()).add(id));
   for (const routine of routines) {
+    if (routine.isPattern) continue;
     const flows = flowsOf(routine);
     const others: Flows[] = graph.routines.get(routine.id) ?? [];
     if (!others.some(({ key }) => key === flows.key)) graph.routines.set(routine.id, [...others, flows]);
@@ -49,15 +64,17 @@ function graphOf({ routines, isCalledUnseen, isUsedUnseen }: Scope): FlowGraph {
 
 /** Where the way leads, in each context of `routine`. */
 export function originsOf(solution: PointsTo, routine: Routine, { start, owner, route }: Way): Origins | undefined {
-  const contexts = solution.contexts.get(routine.id) ?? [];
-  const isCall = 'callee' in start;
+  // Another definition of the name, as under other macros, is other code.
+  const contextsOf = (one: Routine): Context[] =>
+    solution.contexts.get(one.id)?.filter(({ flows }) => flows.key === flowsOf(one).key) ?? [];
+  const contexts = contextsOf(routine);
+  const isValue = 'kind' in start;
   const startsIn = (context: Context): Address[] => {
-    if (!isCall) return solution.addressesOf(context, start);
-    const value = context.flows.key === flowsOf(owner).key ? flowsOf(owner).calls.get(start) : undefined;
-    return value === undefined ? [] : [...context.values[value].all];
+    if (!isValue) return solution.addressesOf(context, start);
+    return [...(context.values[flowsOf(owner).results.get(start) ?? -1]?.all ?? [])];
   };
-  const isOwn = owner === routine || (!isCall && start.storage === 'static');
-  const inAnyCall = isOwn ? [] : (solution.contexts.get(owner.id) ?? []).flatMap(startsIn);
+  const isOwn = owner === routine || (!isValue && start.storage === 'static');
+  const inAnyCall = isOwn ? [] : contextsOf(owner).flatMap(startsIn);
   const each = contexts.map((context) => follow(solution, isOwn ? startsIn(context) : inAnyCall, route));
   if (each.length === 0 || each.some(([{ starts }]) => starts.length === 0)) return undefined;
   const describe = (address: Address): unknown[] => {
@@ -65,13 +82,13 @@ export function originsOf(solution: PointsTo, routine: Routine, { start, owner, 
     return [object.name, object.hasEscaped, object.kin?.[0].name, hasEscapedKin(object), addressKey(address)];
   };
   const key = JSON.stringify(
-    each.map((segments) => segments.map(({ starts, ends, areOwn }) => [[...starts, ...ends].map(describe), areOwn])),
+    each.map((segments) => segments.map(({ starts, ends, sharing }) => [[...starts, ...ends].map(describe), sharing])),
   );
   return { key, contexts: each };
 }
 
 function follow({ heap }: PointsTo, starts: Address[], route: string): Segment[] {
-  const segments: Segment[] = [{ starts, ends: starts, areOwn: false }];
+  const segments: Segment[] = [{ starts, ends: starts, sharing: 'shared' }];
   for (const step of stepsOf(route)) {
     const last = segments.at(-1)!;
     if (step !== 'follow') {
@@ -80,7 +97,8 @@ function follow({ heap }: PointsTo, starts: Address[], route: string): Segment[]
     }
     const cells = last.ends.flatMap(({ object, path }) => cellsLike(object, path));
     const targets = [...new Set(cells.flatMap(({ stored }) => [...stored.all]))];
-    segments.push({ starts: targets, ends: targets, areOwn: cells.every(({ isShared }) => !isShared) });
+    const own = cells.some(({ isSwapped }) => isSwapped) ? 'swapped' : 'own';
+    segments.push({ starts: targets, ends: targets, sharing: cells.some(({ isShared }) => isShared) ? 'shared' : own });
   }
   return segments;
 }

@@ -1,9 +1,9 @@
 // Where each pointer of a program may point. A routine is taken afresh for each call, as far as a budget allows, so that
 // two calls of one allocator give two objects.
-import { isDataFunction, mayHoldPointer, type Variable } from '../../ir';
+import { DESTRUCTORS, isDataFunction, mayHoldPointer, type Variable } from '../../ir';
 import type { Action, Flows, Operand, Source } from './flows';
 import type { FreshIf } from './freshness';
-import { type Address, Addresses, Heap } from './heap';
+import { type Address, Addresses, type Cell, cellsLike, Heap, type HeapObject } from './heap';
 
 /** Past these numbers of sources, in all copies of one routine and of all, further calls share one copy. */
 const MAX_IN_COPIES = 3_000;
@@ -17,6 +17,8 @@ export interface FlowGraph {
   open: Set<string>;
   /** The ids of the static variables that it cannot name. */
   closed: Set<string>;
+  /** The ids of all the routines that a call of each slot may run. */
+  slots: Map<string, Set<string>>;
 }
 
 /** A routine, as some of its calls run it. */
@@ -39,12 +41,22 @@ export class PointsTo {
   private readonly opened = new Set<string>();
   private readonly fresh = new Map<string, boolean>();
   private readonly unbuilt: Context[] = [];
+  /** The objects whose destructors are not known by their type. */
+  private readonly ending = new Addresses();
+  private readonly destroyed = new Addresses();
+  private readonly swaps: Addresses[][] = [];
   private size = 0;
   private views = 0;
 
-  constructor(private readonly graph: FlowGraph) {
+  /** If it `isFrugal`, only allocators are taken afresh for each call. */
+  constructor(
+    private readonly graph: FlowGraph,
+    private readonly isFrugal: boolean,
+  ) {
     const ids = [...graph.routines.keys()];
     for (const id of ids) if (graph.open.has(id)) this.open(id);
+    for (const id of graph.slots.get(DESTRUCTORS) ?? [])
+      this.call(id, [{ value: 0 }], [this.destroyed], undefined, new Addresses());
     this.propagate();
     // What nothing calls is an initialiser, or is still being written and may come to be called with anything.
     const sources = [...graph.routines.values()].flat().flatMap((flows) => flows.sources);
@@ -55,6 +67,17 @@ export class PointsTo {
       this.propagate();
     }
     this.solve();
+    this.settleSwaps();
+  }
+
+  /** Cells that trade pointers keep them to themselves only if all of them do. */
+  private settleSwaps(): void {
+    const rings = this.swaps.map((places) =>
+      places.flatMap(({ all }) => [...all].flatMap(({ object, path }) => cellsLike(object, path))),
+    );
+    for (const cell of rings.flat()) cell.isSwapped = true;
+    const isMixed = (cells: Cell[]): boolean => cells.some(({ isShared }) => isShared !== cells[0].isShared);
+    for (let mixed; (mixed = rings.find(isMixed));) for (const cell of mixed) cell.isShared = true;
   }
 
   private propagate(): void {
@@ -66,7 +89,7 @@ export class PointsTo {
 
   private solve(): void {
     do this.propagate();
-    while (this.heap.distrust());
+    while (this.runDestructors() || this.heap.distrust());
   }
 
   private open(id: string): void {
@@ -88,10 +111,14 @@ export class PointsTo {
     return context;
   }
 
-  private contextFor(id: string, flows: Flows, caller: Context): Context {
+  private contextFor(id: string, flows: Flows, caller: Context | undefined): Context {
     let isRecursive = false;
-    for (let outer: Context | undefined = caller; outer; outer = outer.caller) isRecursive ||= outer.flows === flows;
-    const isAffordable = (this.contexts.get(id)?.length ?? 0) * flows.size < MAX_IN_COPIES && this.size < MAX_IN_ALL;
+    for (let outer = caller; outer; outer = outer.caller) isRecursive ||= outer.flows === flows;
+    // One copy of an allocator would make all its objects one, so it goes on being copied after the others.
+    const isAffordable =
+      flows.returnsPointer && this.isFresh(flows.returnsFreshIf)
+        ? this.size < 2 * MAX_IN_ALL
+        : !this.isFrugal && (this.contexts.get(id)?.length ?? 0) * flows.size < MAX_IN_COPIES && this.size < MAX_IN_ALL;
     const differsByCall =
       flows.returnsPointer || flows.parameters.some(({ type, storage }) => mayHoldPointer(type) || storage !== 'local');
     if (differsByCall && isAffordable && !isRecursive) return this.newContext(id, flows, caller);
@@ -131,7 +158,8 @@ export class PointsTo {
     if (!this.graph.routines.has(text)) return heap.anywhere;
     if (!globals.has(text)) {
       const address = heap.newObject(text);
-      address.object.onEscape = () => this.open(text);
+      address.object.isFunction = true;
+      heap.whenExposed(address.object, () => this.open(text));
       globals.set(text, heap.only(address));
     }
     return globals.get(text)!;
@@ -180,13 +208,44 @@ export class PointsTo {
       const called = new Set<string>();
       const call = (id: string): unknown =>
         called.size < called.add(id).size && this.call(id, source.arguments, values, context, value);
-      if (typeof source.callee === 'string') call(source.callee);
-      else heap.watch(values[source.callee], ({ object }) => call(object.onEscape ? object.name : ''));
+      if (source.isSlot) this.dispatch(source.callee as string, values[source.arguments[0].value], call);
+      else if (typeof source.callee === 'string') call(source.callee);
+      else heap.watch(values[source.callee], ({ object }) => call(object.isFunction ? object.name : ''));
     }
     return value;
   }
 
-  private call(id: string, given: Operand[], values: Addresses[], caller: Context, result: Addresses): void {
+  /** An object that code out of view can reach may be of a class that is not in view either. */
+  private dispatch(slot: string, receivers: Addresses, call: (id: string) => unknown): void {
+    const { heap } = this;
+    const ids = this.graph.slots.get(slot) ?? new Set(['']);
+    if (slot === DESTRUCTORS && !ids.has('')) return heap.flow(receivers, this.ending);
+    for (const id of ids) call(id);
+    heap.watch(receivers, ({ object }) => heap.whenExposed(object, () => call('')));
+  }
+
+  /** Any destructor may run on the records among what ends, and among all that it points to. False if none is new. */
+  private runDestructors(): boolean {
+    const { heap, destroyed } = this;
+    const { size } = destroyed.all;
+    const reached = new Set(this.ending.all);
+    const seen = new Set<HeapObject>();
+    for (const address of reached) {
+      const { object } = address;
+      if (object.types.size > 0) heap.add(destroyed, address);
+      if (seen.size === seen.add(object).size || object.isOutside) continue;
+      for (const { stored } of object.cells.values()) for (const target of stored.all) reached.add(target);
+    }
+    return destroyed.all.size > size;
+  }
+
+  private call(
+    id: string,
+    given: Operand[],
+    values: Addresses[],
+    caller: Context | undefined,
+    result: Addresses,
+  ): void {
     const { heap } = this;
     const definitions = this.graph.routines.get(id);
     const sink = !definitions && isDataFunction(id.replace(/^undeclared |^\?/, '')) ? heap.lent : heap.escaping;
@@ -227,7 +286,8 @@ export class PointsTo {
 
   private perform(action: Action, values: Addresses[]): void {
     const { heap } = this;
-    if (action.kind === 'escape') heap.flow(values[action.value], heap.escaping);
+    if (action.kind === 'escape') heap.flow(values[action.value], action.isLent ? heap.lent : heap.escaping);
+    else if (action.kind === 'swap') this.swaps.push(action.places.map((at) => values[at]));
     else if (action.kind === 'bytes')
       heap.watch(values[action.at], (at) => (at.isCast || !action.onlyIfCast) && (heap.cellAt(at).holdsBytes = true));
     else {

@@ -6,8 +6,11 @@ export interface Segment {
   /** Where the pointer that leads into it may point, and where the way may then end. */
   starts: Address[];
   ends: Address[];
-  /** That pointer was loaded from cells that each point at an object of their own. */
-  areOwn: boolean;
+  /**
+   * Of the cells that this pointer was loaded from. `own`: each points at an object of its own. `swapped`: so they do at
+   * any one time, but they may trade them.
+   */
+  sharing: 'own' | 'swapped' | 'shared';
 }
 
 export interface Origins {
@@ -20,9 +23,15 @@ export interface Origins {
 /** Whether other subscripts at any of the last `count` pointers on the way lead to other objects. */
 export function hasDistinctRows({ contexts }: Origins, count: number): boolean {
   return contexts.every((segments) =>
-    segments.slice(-count).every(({ areOwn, starts }) => areOwn && starts.length > 0),
+    segments.slice(-count).every(({ sharing, starts }) => sharing === 'own' && starts.length > 0),
   );
 }
+
+/** Whether the last pointer on the way is, when it is loaded, in no other such cell. */
+export const isUnshared = (origins: Origins | undefined): boolean =>
+  origins !== undefined &&
+  origins.contexts.every((segments) => segments.at(-1)!.sharing !== 'shared') &&
+  origins.contexts.some((segments) => segments.at(-1)!.starts.length > 0);
 
 /**
  * `apart`, or else in how many of their last segments the two keep step: if they share memory, the pointers into each
@@ -67,6 +76,6 @@ function segmentsInStep(first: Segment[], second: Segment[]): number {
   for (let count = 0; ; count++) {
     const pair = [first.at(-1 - count), second.at(-1 - count)];
     if (!pair.every((segment) => segment && isAtStart(segment))) return count;
-    if (!pair.every((segment) => segment!.areOwn)) return count + 1;
+    if (!pair.every((segment) => segment!.sharing === 'own')) return count + 1;
   }
 }

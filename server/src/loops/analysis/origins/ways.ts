@@ -1,5 +1,5 @@
 // Names the walk's locations in the terms of the points-to analysis.
-import type { Call, Routine, Variable } from '../../ir';
+import type { Expression, Routine, Variable } from '../../ir';
 import type { Location } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
 import type { Step } from './steps';
@@ -9,9 +9,9 @@ const MAX_HOLDERS = 6;
 /** `follow` goes through the pointer that is stored there. */
 type Route = (Step | 'follow')[];
 
-/** From a variable of `owner`, or from the result of one of its calls. */
+/** From a variable of `owner`, or from one of its calls or allocations. */
 export interface Way {
-  start: Variable | Call;
+  start: Variable | Expression;
   owner: Routine;
   /** A step on each line, so that equal routes are one value. */
   route: string;
@@ -19,12 +19,13 @@ export interface Way {
 
 export const stepsOf = (route: string): Route => route.split('\n').filter(Boolean) as Route;
 
-/** An object with no name is reached from the call that gave a pointer to it, or from a place that held one. */
+/** An object with no name is reached from the expression that gave a pointer to it, or from a place that held one. */
 export function wayTo({ symbols, semantics }: RoutineModel, location: Location): Way | undefined {
   if (!semantics.typedAliasing || semantics.noInteriorPointers) return undefined;
   let route = routeOf(location);
   let { base } = location;
   for (let count = 0; !base.variable; count++) {
+    if (base.madeBy) return { start: base.madeBy, owner: base.owner, route: route.join('\n') };
     const info = base.pointer && symbols.infoOf(base.pointer);
     if (info?.resultOf)
       return { start: info.resultOf.call, owner: info.resultOf.caller, route: ['follow', ...route].join('\n') };

@@ -106,6 +106,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
     case 'allocate': {
       const operands = expression.operands.map((operand) => evaluate(walk, operand));
       const base = walk.newBase('allocation', 'a new object', { hasFreshRows: expression.deep });
+      if (!walk.frame.caller) base.madeBy = expression;
       if (!expression.deep && operands.some((operand) => isPointer(operand) || !walk.arithmetic.isIntegral(operand))) {
         base.rowsSharedAt = [0];
       }

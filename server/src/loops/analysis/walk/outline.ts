@@ -114,7 +114,7 @@ function draw(statements: Statement[]): Outline {
         if (expression.kind === 'assign') outline.written.add(variable.id);
       }
       if (expression.kind === 'call') outline.calls.push(expression);
-      if (expression.kind === 'opaque' && !expression.isCall) outline.isOpaque = true;
+      if (expression.kind === 'opaque' && !expression.isCall && !expression.slot) outline.isOpaque = true;
       if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
       if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {
         note(expression.kind === 'assign' ? outline.assigned : outline.handedOut, expression.place.variable);

@@ -13,6 +13,7 @@ import {
   isRegister,
   type Location,
   pathName,
+  locationKey,
   type Pointer,
   type Step,
   type Value,
@@ -235,7 +236,16 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
 
 export function read(walk: Walk, resolved: Resolved, update?: string): Value {
   record(walk, resolved, false, update);
-  return contentsAt(walk, resolved);
+  const value = contentsAt(walk, resolved);
+  if (walk.recording && resolved.place.type.kind === 'pointer') notePointerLoad(walk, resolved, value);
+  return value;
+}
+
+function notePointerLoad(walk: Walk, { targets, place }: Resolved, value: Value): void {
+  const from = isPointer(value) || targets.length !== 1 ? undefined : walk.symbols.infoOf(value)?.loadedFrom;
+  if (!from || (from.location.base.variable?.storage === 'local' && from.location.path.length === 0)) return;
+  if (locationKey(from.location) !== locationKey(targets[0].location)) return;
+  walk.trace.pointerLoads.push({ ...walk.event(place.span), location: from.location, version: from.version });
 }
 
 export function contentsAt(walk: Walk, resolved: Resolved): Value {

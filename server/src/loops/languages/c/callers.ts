@@ -1,8 +1,9 @@
 // Which functions and static variables are used in ways that the routines do not show.
-import type { Environment } from './model/context';
-import type { Definition } from './model/scope';
+import type { Overrider } from '../../ir';
+import type { Environment, Lowered } from './model/context';
+import { type Definition, slotOf } from './model/scope';
 import { declaredName } from './names/declarators';
-import { childrenIn, lastPart, type Node } from './syntax/tree';
+import { childrenIn, hasSpecifier, lastPart, type Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 
 export interface Uses {
@@ -10,6 +11,7 @@ export interface Uses {
   unfollowedNames: Set<string>;
   /** See `Program.addressedNames`. */
   addressedNames: string[];
+  overriders: Overrider[];
   /** The ids of the internal functions that are only ever called, and only by the file's own routines. */
   closed: Set<string>;
 }
@@ -17,32 +19,54 @@ export interface Uses {
 /** C++ calls these where no token names them. */
 const CALLED_UNNAMED = ['swap', 'begin', 'end', 'get'];
 
-/** A name counts wherever it stands, unless a routine accounts for that very token. */
-export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][]): Uses {
+/** A name counts wherever it stands, unless all the code that runs from that very token accounts for it. */
+export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][], read: Set<Definition>): Uses {
   const unfollowedNames = new Set([...env.unfollowedNames, ...(env.cpp ? CALLED_UNNAMED : [])]);
   const addressed = new Set<string>();
   const inHeaders = new Set<string>();
+  const versions = new Map<Node, Lowered[]>();
+  for (const { node, lowered, scope } of read) {
+    if (typeof lowered !== 'object' || scope.isPattern) continue;
+    versions.set(node, [...(versions.get(node) ?? []), lowered]);
+    for (const name of lowered.unfollowedNames) unfollowedNames.add(name);
+  }
+  // By a function's name: what its text mentions, should it run in a version that was not read.
+  const dormant = new Map<string, string[]>();
   entries.forEach((entry, at) => {
     if (entry.kind !== 'unit') return;
-    const read = definitions[at].flatMap(({ lowered }) => (typeof lowered === 'object' ? lowered : []));
-    // An instance of a template may take another path than the template as it is written.
-    const accounts = entry.unit.outline.includes('template') ? [] : read;
+    const own = definitions[at].flatMap(
+      (each) => (read.has(each) && !each.scope.isPattern && versions.get(each.node)) || [],
+    );
+    // The code of these exists only in a file that asks for it.
+    const onDemand = definitions[at].filter((each) => each.scope.isPattern || (!read.has(each) && isInline(each)));
     for (const [name, positions] of mentionsIn(entry.unit)) {
-      const rest = positions.filter((token) => !accounts.some(({ followed }) => followed.has(token)));
-      const areAddresses = rest.every((token) => accounts.some((lowered) => lowered.addressed.has(token)));
+      const rest = positions.filter((token) => {
+        const home = onDemand.find(({ node }) => node.first <= token && token <= node.last);
+        if (!home) return !own.some(({ followed }) => followed.has(token));
+        const { entity, node } = home;
+        if (!dormant.get(entity.name)?.push(name)) dormant.set(entity.name, [name]);
+        if (entity.virtual) unfollowedNames.add(name);
+        return versions.get(node)?.some(({ followed }) => !followed.has(token)) ?? false;
+      });
+      const areAddresses = rest.every((token) => own.some((lowered) => lowered.addressed.has(token)));
       if (rest.length > 0) (areAddresses ? addressed : unfollowedNames).add(name);
       else if (!entry.unit.chunk.own) inHeaders.add(name);
     }
-    for (const lowered of read) for (const name of lowered.unfollowedNames) unfollowedNames.add(name);
   });
+  for (const name of unfollowedNames) for (const mentioned of dormant.get(name) ?? []) unfollowedNames.add(mentioned);
+  for (const { name } of env.overriders) addressed.add(name);
   const addressedNames = [...addressed].filter((name) => !unfollowedNames.has(name));
   for (const name of addressedNames) unfollowedNames.add(name);
   const closed = definitions
     .flat()
     .filter(({ entity, listed }) => listed && entity.internal && !entity.template)
     .filter(({ entity: { name } }) => !unfollowedNames.has(name) && !inHeaders.has(name));
-  return { unfollowedNames, addressedNames, closed: new Set(closed.map(({ entity }) => entity.id)) };
+  const overriders = [...env.overriders].map((entity) => ({ slot: slotOf(entity), id: entity.id }));
+  return { unfollowedNames, addressedNames, overriders, closed: new Set(closed.map(({ entity }) => entity.id)) };
 }
+
+const isInline = ({ scope, node, unit }: Definition): boolean =>
+  hasSpecifier(node, 'inline') || (scope.home.record !== undefined && node !== unit.root.children[0]);
 
 const mentions = new WeakMap<Unit, Map<string, number[]>>();
 

@@ -25,7 +25,10 @@ const MAX_INSTANCES = 12;
 const IMPLICIT = [CONSTRUCTOR, DESTRUCTOR, 'operator='];
 
 /** The file's own routines, in order, and then all others that they can reach. */
-export function* placeRoutines(declared: Declared, hasIncluder: boolean): Generator<void, PlacedRoutine[]> {
+export function* placeRoutines(
+  declared: Declared,
+  hasIncluder: boolean,
+): Generator<void, { placed: PlacedRoutine[]; read: Set<Definition> }> {
   const { env, entries, definitions, leftovers } = declared;
   const isOwnTemplate = (definition: Definition): boolean => definition.listed && isGeneric(definition);
   const hasTemplates = definitions.some((inUnit) => inUnit.some(isOwnTemplate));
@@ -74,8 +77,13 @@ export function* placeRoutines(declared: Declared, hasIncluder: boolean): Genera
     if (loops) yield;
   }
   reached.push(...definitions.flat().filter(({ initialises }) => initialises));
-  for (const definition of reached) add(definition, null);
-  return placed;
+  const unnamed = (): Definition[] =>
+    [...env.explicitInstances, ...env.overriders].flatMap(({ definition }) =>
+      definition && !seen.has(definition) ? definition : [],
+    );
+  do for (const definition of reached) add(definition, null);
+  while (reached.length < reached.push(...unnamed()));
+  return { placed, read: seen };
 }
 
 export const isHeader = (path: string): boolean => !/\.(?:cpp|cc|cxx|c\+\+|cu|c)$/i.test(path);

@@ -74,6 +74,7 @@ export class CReader implements Reader {
         instantiation,
         explicitInstances: [],
         classes: new Set(),
+        overriders: new Set(),
         unfollowedNames: new Set(),
         weakAliases: new Set(),
         weakNames: new Set(),
@@ -81,8 +82,8 @@ export class CReader implements Reader {
       };
       this.declared = { env, entries, definitions: declareFile(env, entries), leftovers: new WeakMap() };
     }
-    const placed = yield* placeRoutines(this.declared, options.includer !== undefined);
-    const { closed, unfollowedNames, addressedNames } = usesIn(this.declared.env, entries, this.declared.definitions);
+    const { placed, read } = yield* placeRoutines(this.declared, options.includer !== undefined);
+    const { closed, unfollowedNames, ...uses } = usesIn(this.declared.env, entries, this.declared.definitions, read);
     // Whoever includes a header can call its `static` functions and set its variables.
     const isOpen = isHeader(file.path);
     const routines = this.settle(placed, isOpen ? new Set() : closed);
@@ -95,7 +96,7 @@ export class CReader implements Reader {
       lacksOwnFiles: !missingHeaders.every(isLibraryHeader),
       dependencies,
       inertText,
-      ...(!isOpen && { unfollowedNames: [...unfollowedNames].sort(), addressedNames }),
+      ...(!isOpen && { unfollowedNames: [...unfollowedNames].sort(), ...uses }),
     };
   }
 

@@ -1,4 +1,4 @@
-import { type Expression, isLibraryFunction, type Span } from '../../../ir';
+import { type Expression, isLibraryFunction, isLibraryHeader, opaque, type Span } from '../../../ir';
 import { builtInBinary, builtInUnary } from '../model/arithmetic';
 import type { Context } from '../model/context';
 import {
@@ -14,9 +14,10 @@ import {
   valueOf,
   type Operand,
 } from '../model/operands';
-import { CONVERSION, type FunctionEntity, overloadsOf, type Resolved, type Scope } from '../model/scope';
+import { CONVERSION, type FunctionEntity, overloadsOf, type Resolved, type Scope, slotOf } from '../model/scope';
 import {
   BOOL,
+  type CType,
   describeType,
   irType,
   isClass,
@@ -118,7 +119,9 @@ function callUndeclared(
       : handedOver(context, operand),
   );
   const self = mayChangeArguments && cpp && !resolved.qualifier ? thisObject(context, span) : undefined;
-  if (self) passed.push(handedOver(context, self));
+  // It may be a member that is out of view, or a macro that names members.
+  if (self && (!isAllInView(self.type) || !missingHeaders.every(isLibraryHeader)))
+    passed.push(handedOver(context, self));
   const type = cpp ? unknownType(typeNameFor(`${name}()`), false) : SOME_NUMBER;
   const note = context.missingHeaderNote;
   return rvalue(
@@ -136,6 +139,9 @@ function callUndeclared(
   );
 }
 
+const isAllInView = (type: CType): boolean =>
+  type.kind === 'record' && type.record.complete && type.record.bases.every(isAllInView);
+
 function lowerMemberCall(context: Context, node: Node, callee: Node): Operand {
   const span = context.span(node);
   const member = child(callee, 'field')!;
@@ -149,7 +155,7 @@ function lowerMemberCall(context: Context, node: Node, callee: Node): Operand {
   const explicit = templateArguments(context, child(written, 'arguments'));
   const given = { self: object, operands, explicit };
   const overloads = object.type.kind === 'record' ? overloadsOf(object.type.record.scope.member(name)) : [];
-  if (overloads.length === 1 && !overloads[0].template) context.follow(member);
+  if (overloads.length > 0 && member.type !== 'qualified_identifier') context.follow(member);
   if (member.type !== 'qualified_identifier') return callMethod(context, name, given, span);
   const named = overloadsOf(resolveName(context, member).entity);
   return callChosen(context, chooseOverload(context, named, given), name, given, span, true);
@@ -203,7 +209,6 @@ export function callChosen(
     return unknownResult(context, `the call of \`${name}\`: it is not clear which overload it is`, everything, span);
   const result = resultTypeOf(context.env, chosen);
   const isDynamic = chosen.virtual && !isQualified && self && (self.place ? self.place.kind === 'pointee' : self.bind);
-  if (isDynamic) return unknownResult(context, `the virtual call of \`${name}\``, everything, span, result);
   if (chosen.record && !self)
     return unknownResult(context, `the call of the member \`${name}\``, everything, span, result);
 
@@ -214,6 +219,10 @@ export function callChosen(
     else if (fallback) passed.push(context.borrow(chosen.scope, span, () => valueFor(context, fallback, type)));
   });
   passed.push(...operands.slice(chosen.type.parameters.length).map((each) => valueOf(context, each)));
+  if (isDynamic) {
+    const call = { ...opaque(`the virtual call of \`${name}\``, passed, [], span), slot: slotOf(chosen) };
+    return referred(rvalue(call, result, span));
+  }
   const folded = foldCall(context, chosen, passed, span);
   if (folded) return rvalue(folded, result, span);
   context.lowered.callees.add(chosen);

@@ -1,11 +1,11 @@
-import type { Expression, Place, Span } from '../../../ir';
+import { DESTRUCTORS, type Expression, type Place, type Span } from '../../../ir';
 import { DESTRUCTOR, overloadsOf, type FunctionEntity } from '../model/scope';
 import { describeType, isSmartPointer, partsOf, somePart, type CType } from '../model/types';
 import { child, namedChildren } from '../syntax/tree';
 import { callChosen } from './calls';
 import type { Context } from '../model/context';
 import { userDefined } from './objects';
-import { lvalue, unknownAction, unknownResult, type Operand } from '../model/operands';
+import { isOfLibrary, lvalue, unknownAction, unknownResult, type Operand } from '../model/operands';
 import { storageOf } from './places';
 
 const isEmpty = ({ definition }: FunctionEntity): boolean =>
@@ -45,6 +45,12 @@ export const dropsObjects = (type: CType): boolean =>
     (part) => (isSmartPointer(part) || (part.kind === 'container' && !part.extent)) && runsDestructor(part),
   );
 
+/** Marks what stands for the destructors of the operand's parts, unless a class out of view has one of them. */
+export function asDestructors(action: Expression, type: CType): Expression {
+  const isUnseen = someOwned(type, (part) => part.kind === 'unknown' && !part.plain && !isOfLibrary(part));
+  return action.kind === 'opaque' && !isUnseen ? { ...action, slot: DESTRUCTORS } : action;
+}
+
 export const droppedObjects = (context: Context, operands: Operand[], span: Span): Operand =>
   unknownResult(context, 'the destructors of the objects that this drops', operands, span);
 
@@ -65,7 +71,7 @@ export function destroy(context: Context, place: Place, type: CType): Expression
   const self = lvalue(place, type);
   if (type.kind !== 'record') {
     const what = isSmartPointer(type) ? 'of what a smart pointer owns' : `of the elements of ${describeType(type)}`;
-    return [unknownAction(context, context.withNote(`the destructors ${what}`), [self], span)];
+    return [asDestructors(unknownAction(context, context.withNote(`the destructors ${what}`), [self], span), type)];
   }
   const own = userDefined(type.record, DESTRUCTOR).map(
     (each) => callChosen(context, each, `~${type.record.name}`, { self, operands: [] }, span).value!,

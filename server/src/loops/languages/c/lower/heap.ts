@@ -33,7 +33,7 @@ import {
   valueOf,
   type Operand,
 } from '../model/operands';
-import { destroy, hidesDestructor, runsDestructor } from './destructors';
+import { asDestructors, destroy, hidesDestructor, runsDestructor } from './destructors';
 import { truthOf } from '../model/arithmetic';
 
 export function lowerNew(context: Context, node: Node): Operand {
@@ -85,8 +85,11 @@ export function lowerDelete(context: Context, node: Node): Operand {
   const isArray =
     !context.readsOwnTokens ||
     context.unit.tokens.slice(node.first, namedChildren(node)[0].first).some(({ text }) => text === '[');
-  if (type.kind !== 'pointer' || hidesDestructor(type.target, isArray))
-    return unknownResult(context, context.withNote('the destructor that `delete` runs'), [operand], span);
+  if (type.kind !== 'pointer' || hidesDestructor(type.target, isArray)) {
+    const ending = unknownAction(context, context.withNote('the destructor that `delete` runs'), [operand], span);
+    const isPlain = type.kind === 'pointer' && !overloads(type.target, 'delete');
+    return action([isPlain ? asDestructors(ending, type.target) : ending], span);
+  }
   if (overloads(type.target, 'delete'))
     return unknownResult(context, 'the `operator delete` of the class', [operand], span);
   const steps: Expression[] = [];

@@ -77,6 +77,7 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
     length: lowered.length,
     ...(env.weakNames.has(entity.name) && { isWeak: true }),
   });
+  if (scope.isPattern) for (const routine of lowered.routines) routine.isPattern = true;
   return lowered;
 }
 

@@ -43,6 +43,8 @@ export interface Environment {
   /** The functions that are instantiated outside any function, and the classes that are. */
   explicitInstances: FunctionEntity[];
   classes: Set<RecordType>;
+  /** The virtual functions and destructors, but for pure and defaulted ones. */
+  overriders: Set<FunctionEntity>;
   /** As `Lowered.unfollowedNames`, for what is declared outside functions. */
   unfollowedNames: Set<string>;
   /** The names that `#pragma weak` makes aliases. */

@@ -285,8 +285,16 @@ export function unknownResult(
   const variables = changeable.filter((variable) => !context.loopIndices.includes(variable));
   const handed = operands.map((each) => (cpp ? handedByReference : handedOver)(context, each));
   const value = opaque(reason, handed, variables, span);
+  if (cpp && handed[0]?.kind === 'address' && isOfLibrary(operands[0].type)) value.isOnLibraryObject = true;
   return referred(rvalue(value, type ?? (cpp ? unknownType('', false) : SOME_NUMBER), span));
 }
+
+export const isOfLibrary = (type: CType): boolean =>
+  type.kind === 'array'
+    ? isOfLibrary(type.element)
+    : type.kind === 'container' ||
+      type.kind === 'library' ||
+      (type.kind === 'unknown' && /^(?:std::|MPI_)/.test(type.name));
 
 /** As `unknownResult`, for something that has no value. */
 export const unknownAction = (context: Context, reason: string, operands: Operand[], span: Span): Expression =>

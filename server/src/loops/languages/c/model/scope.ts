@@ -1,4 +1,4 @@
-import type { Routine, Variable } from '../../../ir';
+import { DESTRUCTORS, type Routine, type Variable } from '../../../ir';
 import type { Node } from '../syntax/tree';
 import type { Unit } from '../syntax/units';
 import type { Context, Lowered } from './context';
@@ -130,6 +130,8 @@ export class Scope {
   isNamespace = false;
   /** Whether it binds a template's parameter to a type or a value that is not known. */
   bindsUnknown = false;
+  /** Whether it leaves one as it is written, or binds it to another template's. No code that runs does that. */
+  bindsParameter = false;
   /** Inside `extern "C" { … }`. */
   hasCLinkage = false;
 
@@ -149,6 +151,11 @@ export class Scope {
   /** The scopes of the template parameters around this one, outermost first. */
   get bindings(): Scope[] {
     return [...(this.parent?.bindings ?? []), ...(this.transparent ? [this] : [])];
+  }
+
+  /** Whether it lies in a template as that is written. */
+  get isPattern(): boolean {
+    return this.bindings.some(({ bindsParameter }) => bindsParameter);
   }
 
   /** The innermost namespace that holds this scope. */
@@ -180,6 +187,10 @@ export class Scope {
 export const CONSTRUCTOR = '(constructor)';
 export const DESTRUCTOR = '(destructor)';
 export const CONVERSION = '(conversion)';
+
+/** Functions that override one another have the same slot. */
+export const slotOf = ({ name, type }: FunctionEntity): string =>
+  name.startsWith('~') ? DESTRUCTORS : `${name}/${type.parameters.length}`;
 
 export const overloadsOf = (entity: Entity | undefined): FunctionEntity[] =>
   entity?.kind === 'functions' ? entity.overloads : [];

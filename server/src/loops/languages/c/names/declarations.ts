@@ -370,7 +370,10 @@ export function declareFunction(
     ? { ...fresh, id: `${instance.of.id}<${instance.key}>`, record: instance.of.record }
     : register(home, name, fresh, isDefinition);
   // These are also called where nothing names them.
-  if (fresh.virtual || /^(?:operator\b|\()/.test(name)) context.loseTrackOf(fresh.name);
+  const overridesUnseen = home.record !== undefined && hasUnseenBase(home.record);
+  if (overridesUnseen || /^(?:operator\b|\()/.test(name)) context.loseTrackOf(fresh.name);
+  const hasBody = isDefinition || (!fresh.defaulted && context.unit.tokens[node.last - 1]?.text !== '0');
+  if ((entity.virtual || name === DESTRUCTOR) && hasBody && !scope.isPattern) context.env.overriders.add(entity);
   if (name.startsWith('operator') && entity === fresh) {
     const { declaredOperators } = context.env;
     declaredOperators.set(name, [...(declaredOperators.get(name) ?? []), entity]);

@@ -37,8 +37,11 @@ function symbolicConstant(id: string, name: string, type: CType): Entity {
   };
 }
 
+/** What stands for the parameters of templates as they are written. */
+const PARAMETERS = new WeakSet<Entity>();
+
 function readParameters(context: Context, template: Node): TemplateParameter[] {
-  return namedChildren(child(template, 'parameters')).map((node) => {
+  const parameters = namedChildren(child(template, 'parameters')).map((node) => {
     const pack = node.type.startsWith('variadic');
     if (/type_parameter|template_template/.test(node.type)) {
       const name = childOfType(node, 'type_identifier')?.text ?? '';
@@ -50,12 +53,15 @@ function readParameters(context: Context, template: Node): TemplateParameter[] {
     const generic = symbolicConstant(`template ${text}`, text, type.kind === 'auto' ? C_INT : type);
     return { name: text, pack, generic, fallback: child(node, 'default_value') };
   });
+  for (const { generic } of parameters) PARAMETERS.add(generic);
+  return parameters;
 }
 
 function bind(parent: Scope, parameters: TemplateParameter[], values: Entity[]): Scope {
   const scope = new Scope(parent, parent.prefix, true);
   parameters.forEach(({ name, generic }, at) => scope.names.set(name, values[at] ?? generic));
   scope.bindsUnknown = [...scope.names.values()].some(isUnknown);
+  scope.bindsParameter = [...scope.names.values()].some((value) => PARAMETERS.has(value));
   return scope;
 }
 

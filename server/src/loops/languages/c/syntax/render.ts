@@ -186,6 +186,8 @@ function punctuatorAt(tokens: Token[], at: number, cpp: boolean): string {
   )
     return 'unnamed {';
   if (text === ':' && after === '}') return ':;';
+  if (cpp && text === '{' && after === '}' && tokens[at + 2]?.text === ';' && followsParameters(tokens, at))
+    return '{;';
   if (text === ':' && isUnnamedBitField(tokens, at)) return 'unnamed :';
   if (cpp && text === '(' && isDirectInitialiser(tokens, at)) return '= (';
   // A parameter with a default needs no name.
@@ -199,6 +201,18 @@ function punctuatorAt(tokens: Token[], at: number, cpp: boolean): string {
     return `${text} unnamed`;
   if (text === '...' && isInCase(tokens, at)) return '|';
   return text.includes('#') || text === '"' || text === "'" ? '@' : text;
+}
+
+/** The grammar takes the member `void f() {};` for a variable with an empty initialiser. */
+function followsParameters(tokens: Token[], at: number): boolean {
+  let open = at - 1;
+  while (/^(?:const|override|final|noexcept)$/.test(tokens[open]?.text)) open--;
+  if (tokens[open]?.text !== ')') return false;
+  for (let depth = 1; depth > 0 && open > 0;) depth += { ')': 1, '(': -1 }[tokens[--open].text] ?? 0;
+  const [result, name] = [tokens[open - 2]?.text ?? '', tokens[open - 1]];
+  return (
+    /^[\w*&>]/.test(result) && name.kind === 'name' && name.text !== 'decltype' && !STATEMENT_KEYWORDS.has(name.text)
+  );
 }
 
 function isUnnamedBitField(tokens: Token[], at: number): boolean {
