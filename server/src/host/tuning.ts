@@ -1,11 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** The bytes of bytecode that a function runs before it is optimised. A server lives long enough to gain from more of it. */
+const BEFORE_OPTIMISING = { command: 1_000_000, server: 300_000 };
+
 /**
- * Node 20 optimises a function so early that, in an analysis of a second or two, compiling takes a third of the time.
- * Later versions have a middle tier instead, and no such flag. A server lives long enough to gain from it.
+ * Node 20 optimises a function so early that compiling takes more time than the analysis, and on two cores holds it up.
+ * Later versions have a middle tier instead, and no such flag.
  */
-export function deferOptimisation(): void {
-  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=1000000');
+export function deferOptimisation(program: keyof typeof BEFORE_OPTIMISING = 'command'): void {
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString(`--interrupt-budget=${BEFORE_OPTIMISING[program]}`);
 }
 
 /**

@@ -1,5 +1,5 @@
 // The loop analysis of an editor's open documents. It lives in a worker, so that the server can always answer.
-import { absolutePath, DiskCache, limitHeapGrowth, limitInlining, NodeHost } from '../host';
+import { absolutePath, deferOptimisation, DiskCache, limitHeapGrowth, limitInlining, NodeHost } from '../host';
 import {
   type Analysis,
   familyOf,
@@ -82,6 +82,7 @@ export class LoopSession {
   private loopsSent = 0;
 
   constructor() {
+    deferOptimisation('server');
     limitHeapGrowth();
     limitInlining();
   }
