@@ -98,7 +98,7 @@ function addProduct(products: Map<string, Product>, stride: Polynomial, signedCo
 }
 
 /** The coefficients of the varying unknowns, with and without their common factor; only those of the lowest degree. */
-function stridesOf(polynomial: Polynomial, isParameter: IsParameter): Polynomial[] {
+export function stridesOf(polynomial: Polynomial, isParameter: IsParameter): Polynomial[] {
   const multiplied = [...polynomial.filter((term) => term.unknowns.length > 1).unknowns()];
   const varying = multiplied.filter((unknown) => !isParameter(unknown));
   const strides = (varying.length > 0 ? varying : multiplied).map((unknown) =>
@@ -123,7 +123,7 @@ function withPositiveLead(polynomial: Polynomial): Polynomial {
 }
 
 /** Long division; terms that the divisor's leading term does not divide are the remainder. */
-function quotient(dividend: Polynomial, divisor: Polynomial): Polynomial {
+export function quotient(dividend: Polynomial, divisor: Polynomial): Polynomial {
   const divisorLead = leadOf(divisor);
   let result = Polynomial.ZERO;
   for (let rest = dividend; !rest.isConstant;) {

@@ -1,5 +1,6 @@
 import type { Condition } from '../../../protocol/loops';
 import { and, atom, equal, FALSE, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
+import type { Decision } from '../../math/exact';
 import type { Polynomial, Unknown } from '../../math/polynomial';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { SymbolInfo } from '../model/symbols';
@@ -7,6 +8,7 @@ import type { StatedFacts } from '../stated-facts';
 import { conditionsAgainst } from './conditions';
 import { premisesOf } from './contents';
 import { exposure } from './coverage';
+import { differInDigits } from './digits';
 import type { Findings } from './findings';
 import { type Overlap, overlapOf } from './overlap';
 import type { PairSpace } from './pair-space';
@@ -35,9 +37,24 @@ const differencesIn = ({ space, overlap }: CollisionQuestion): Polynomial[] =>
   overlap.subscripts.map(([own, other]) => own.minus(space.second(other)));
 
 export function collisionFormula(question: CollisionQuestion): Formula {
-  const { space, loop, source, sink, relation } = question;
   const equations = differencesIn(question).map((difference) => atom('zero', difference));
-  return and(...equations, relation ?? space.earlier(loop), space.reachBoth(source, sink, loop.entryGuard));
+  return and(...equations, bothRun(question));
+}
+
+const bothRun = ({ space, loop, source, sink, relation }: CollisionQuestion): Formula =>
+  and(relation ?? space.earlier(loop), space.reachBoth(source, sink, loop.entryGuard));
+
+/** The loops in which digits have settled a question. They will settle its others sooner than the exact test. */
+const flattened = new WeakSet<PairSpace>();
+
+function decideCollision(question: CollisionQuestion, formula: Formula): Decision['result'] {
+  const { space } = question;
+  const differ = (): boolean => differInDigits(space, differencesIn(question), bothRun(question));
+  if (flattened.has(space)) return differ() ? 'impossible' : space.solve(formula).result;
+  const { result } = space.solve(formula);
+  if (result !== 'undecided' || !differ()) return result;
+  flattened.add(space);
+  return 'impossible';
 }
 
 /** The formula of a collision with the source in the earlier iteration, unless there surely is none. */
@@ -72,8 +89,8 @@ export function exposedReads(
 export function findCollision(question: CollisionQuestion): Collision {
   const { space, loop, source, sink, overlap } = question;
   let formula = collisionFormula(question);
-  const decision = space.solve(formula);
-  if (decision.result === 'impossible') return { result: 'never', assumptions: [] };
+  const decision = decideCollision(question, formula);
+  if (decision === 'impossible') return { result: 'never', assumptions: [] };
 
   const ranges = premisesOf(question, formula);
   if (ranges.length > 0) {
@@ -88,15 +105,22 @@ export function findCollision(question: CollisionQuestion): Collision {
     cause: 'the exact test could not settle their subscripts',
     isTooHard: true,
   } as const;
-  if (decision.result === 'undecided' && isLinear(formula)) return tooHard;
+  if (decision === 'undecided' && isLinear(formula)) return tooHard;
   const isApart = isApartWithinRows(question);
   // A comparison such as `lda >= m` says the same more exactly, but is seldom found where the exact test gave up.
   const isStated = isApart && question.facts.stating(rowsCondition(space, source), loop) !== undefined;
   const conditions =
-    (isStated || (isApart && decision.result === 'undecided')
+    (isStated || (isApart && decision === 'undecided')
       ? undefined
-      : conditionsAgainst({ space, loop, source, sink, subscripts: overlap.subscripts, formula })) ??
-    (isApart ? [rowsCondition(space, source)] : undefined);
+      : conditionsAgainst({
+          space,
+          loop,
+          source,
+          sink,
+          subscripts: overlap.subscripts,
+          formula,
+          bothRun: bothRun(question),
+        })) ?? (isApart ? [rowsCondition(space, source)] : undefined);
   if (conditions) return { result: 'conditional', conditions };
 
   const differences = differencesIn(question);

@@ -12,11 +12,12 @@ import {
   or,
   unknownsOf,
 } from '../../math/formula';
-import { gcd } from '../../math/integers';
+import { floorDivide, gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { hasHugeFactor } from '../model/arithmetic';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import { everyElementOf, loadsByArray } from './contents';
+import { differInDigits } from './digits';
 import { greatest } from './overlap';
 import type { PairSpace } from './pair-space';
 
@@ -36,6 +37,8 @@ export interface CollisionProblem {
   /** The source's and the sink's subscripts, both in terms of the first execution. */
   subscripts: [Polynomial, Polynomial][];
   formula: Formula;
+  /** All of it but that the subscripts are equal. */
+  bothRun: Formula;
 }
 
 /** The fewest conditions, if any, under which the two accesses never collide. */
@@ -57,12 +60,66 @@ export function conditionsAgainst(problem: CollisionProblem): Condition[] | unde
   ];
   const signs = candidates.filter(({ condition }) => condition.text.endsWith('>= 0'));
   if (signs.length > 0 && candidates.length > 1) combinations.push(candidates);
-  const enough = combinations.find(
-    (combination) =>
-      space.isImpossible(combination.reduce((known, { apply }) => apply(known), formula)) &&
-      combination.every(({ restriction }) => !restriction || leavesLoopLong(problem, restriction)),
-  );
+  const isEnough = (combination: Candidate[]): boolean =>
+    rulesOut(problem, combination) &&
+    combination.every(({ restriction }) => !restriction || leavesLoopLong(problem, restriction));
+  const enough = signsOfSizes(problem) ?? combinations.find(isEnough);
+  for (const candidate of enough ?? []) reasons.set(candidate.condition, { candidate, problem });
   return enough?.map(({ condition }) => condition);
+}
+
+function rulesOut(problem: CollisionProblem, combination: Candidate[]): boolean {
+  const { result } = problem.space.solve(combination.reduce((known, { apply }) => apply(known), problem.formula));
+  return result === 'undecided' ? partsDigits(problem, combination) : result === 'impossible';
+}
+
+function partsDigits({ space, subscripts, bothRun }: CollisionProblem, combination: Candidate[]): boolean {
+  const differences = subscripts.map(([own, other]) => own.minus(space.second(other)));
+  return differInDigits(
+    space,
+    differences,
+    and(bothRun, ...combination.flatMap(({ restriction }) => restriction ?? [])),
+  );
+}
+
+const reasons = new WeakMap<Condition, { candidate: Candidate; problem: CollisionProblem }>();
+const MAX_RECHECKED = 24;
+
+/** Of all the comparisons that a loop's collisions asked for, those that the others make needless. */
+export function needlessAmong(asked: readonly Condition[]): Set<string> {
+  const needless = new Set<string>();
+  const all = asked.flatMap((condition) => reasons.get(condition) ?? []);
+  const comparisons = new Map(
+    all.flatMap(({ candidate }) => (candidate.restriction ? [[candidate.condition.text, candidate]] : [])),
+  );
+  if (comparisons.size < 2 || all.length > MAX_RECHECKED) return needless;
+  const holds = (text: string, others: Candidate[]): boolean =>
+    all.every(({ candidate, problem }) => candidate.condition.text !== text || rulesOut(problem, others));
+  for (const text of [...comparisons.keys()].sort((a, b) => b.length - a.length)) {
+    const others = [...comparisons].flatMap(([other, each]) => (other === text || needless.has(other) ? [] : each));
+    // What was dropped before may have leant on this one.
+    if (others.length > 0 && [text, ...needless].every((each) => holds(each, others))) needless.add(text);
+  }
+  return needless;
+}
+
+/** Where strides are made of several sizes, "nx >= 0" is easier to check than what it does to their product. */
+function signsOfSizes(problem: CollisionProblem): Candidate[] | undefined {
+  const { space, subscripts } = problem;
+  const products = subscripts
+    .flat()
+    .flatMap((subscript) => subscript.terms.filter(({ unknowns }) => unknowns.length > 1));
+  const sizes = [...new Set(products.flatMap(({ unknowns }) => unknowns))].filter((unknown) => !space.varies(unknown));
+  const candidates = sizes.map(Polynomial.unknown).flatMap((size) => {
+    const name = !space.symbols.isNonNegative(size) && space.symbols.describe(size);
+    return name ? [valueCandidate(`${name} >= 0`, atLeast(size, 0n))] : [];
+  });
+  if (candidates.length === 0 || sizes.length < 2 || !partsDigits(problem, candidates)) return undefined;
+  const needed = candidates.reduce((kept, candidate) => {
+    const others = kept.filter((each) => each !== candidate);
+    return others.length > 0 && partsDigits(problem, others) ? others : kept;
+  }, candidates);
+  return leavesLoopLong(problem, and(...needed.map(({ restriction }) => restriction!))) ? needed : undefined;
 }
 
 function leavesLoopLong({ space, loop, source, sink }: CollisionProblem, restriction: Formula): boolean {
@@ -113,8 +170,10 @@ function strideCandidates({ space, loop, source, sink, subscripts }: CollisionPr
 
 /** The sides of `left >= right`. Where they share terms, `n + 5 >= n - k + 1` becomes `k >= -4`. */
 function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
-  const slack = left.minus(right);
-  if (slack.terms.length === left.terms.length + right.terms.length) return [left, right];
+  const whole = left.minus(right);
+  if (whole.terms.length === left.terms.length + right.terms.length) return [left, right];
+  const divisor = whole.terms.reduce((common, { coefficient }) => gcd(common, coefficient), 0n);
+  const slack = whole.minus(whole.constant).dividedExactly(divisor)!.plus(floorDivide(whole.constant, divisor));
   const positive = slack.filter(({ coefficient }) => coefficient > 0n);
   const greater = positive.isConstant ? positive : positive.minus(positive.constant);
   return [greater, greater.minus(slack)];

@@ -23,6 +23,7 @@ import {
 } from '../model/routine-model';
 import type { StatedFacts } from '../stated-facts';
 import type { Refutation } from './cheap-tests';
+import { needlessAmong } from './conditions';
 import { PairSpace, type Runners } from './pair-space';
 import type { Example } from './witness';
 
@@ -78,6 +79,8 @@ export class Findings {
   isListCut = false;
   /** Where the calls start that are known to carry a value from one iteration to another. */
   private readonly markedCalls = new Set<number>();
+  /** Each time that one was asked for. */
+  private readonly comparisons: Condition[] = [];
   private readonly certainPairs = new Set<string>();
   private readonly dependentPairs = new Set<string>();
 
@@ -150,6 +153,11 @@ export class Findings {
     const stated = this.facts.stating(condition, this.loop, names);
     if (stated) this.assumptions.add(stated);
     else this.conditions.set(condition.text, condition);
+    if (!stated && condition.kind === 'value') this.comparisons.push(condition);
+  }
+
+  dropNeedlessConditions(): void {
+    for (const text of needlessAmong(this.comparisons)) this.conditions.delete(text);
   }
 
   addIndependence(

@@ -46,13 +46,13 @@ const MAX_UNKNOWNS = 48;
 /** A question counts as the square of its number of unknowns. */
 const MAX_LOOP_WORK = 400_000;
 const MAX_ROUTINE_WORK = 3_000_000;
-/** After the exact test has run out of budget this often, a loop's other questions get only the relaxed one. */
+/** After the exact test has run out of budget this often, a loop's other questions of that kind get only the relaxed one. */
 const MAX_UNDECIDED = 4;
 
 /** Two executions of the same code. The second has its own copy of each symbol that may differ between them. */
 export class PairSpace {
   readonly symbols: Symbols;
-  private undecidedCount = 0;
+  private readonly undecided = { linear: 0, withProducts: 0 };
   /** What its questions have cost so far. */
   work = 0;
 
@@ -131,9 +131,11 @@ export class PairSpace {
     const work = Math.min(unknowns.size, MAX_UNKNOWNS) ** 2;
     this.work += work;
     this.model.work += work;
-    if (unknowns.size > MAX_UNKNOWNS || this.undecidedCount >= MAX_UNDECIDED) return this.solveRelaxed(formula);
+    const isHopeless =
+      this.undecided.linear >= MAX_UNDECIDED || (this.undecided.withProducts >= MAX_UNDECIDED && !isLinear(closed));
+    if (unknowns.size > MAX_UNKNOWNS || isHopeless) return this.solveRelaxed(formula);
     const decision = this.solveClosed(closed, unknowns, witness);
-    if (decision.result === 'undecided') this.undecidedCount++;
+    if (decision.result === 'undecided') this.undecided[isLinear(closed) ? 'linear' : 'withProducts']++;
     if (decision.result === 'impossible' && key) this.refuted.add(key);
     return decision;
   }
