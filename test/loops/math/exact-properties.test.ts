@@ -1,8 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { init, killThreads } from 'z3-solver';
+import { recallOrDecide } from '../../../server/src/loops/math/decisions';
 import { decide } from '../../../server/src/loops/math/exact';
-import { and, atLeast, atMost, atom, type Formula, holds, or } from '../../../server/src/loops/math/formula';
+import {
+  and,
+  atLeast,
+  atMost,
+  atom,
+  type Formula,
+  holds,
+  mapPolynomials,
+  or,
+} from '../../../server/src/loops/math/formula';
 import { Polynomial } from '../../../server/src/loops/math/polynomial';
 import { productLemma } from '../../../server/src/loops/math/product-lemmas';
 import { runs } from '../../runs';
@@ -64,6 +74,28 @@ test('so does a dense system, where elimination gives way to propagation and sli
     fc.property(fc.array(part, { minLength: 10, maxLength: 20 }), (parts) => expectSmallestModel(and(...parts))),
     runs(200),
   );
+});
+
+test('a question that is remembered under other unknowns gets the answer that it would get afresh', () => {
+  const huge = fc.constantFrom(9_999n, 10_000n, -10_000n, 65_537n, 1n << 70n);
+  const coefficient = fc.oneof({ arbitrary: fc.bigInt(-2n, 2n), weight: 9 }, huge);
+  const renaming = fc.shuffledSubarray([0, 1, 2, 3, 8, 9], { minLength: 4, maxLength: 4 });
+  const variant = fc.record({
+    renaming,
+    small: fc.option(fc.shuffledSubarray(BOXED), { nil: undefined }),
+    fixed: fc.nat(4),
+  });
+  const formula = fc.nat(1).chain((degree) => formulas(polynomials(4, degree + 1, coefficient), 3));
+  const property = fc.property(formula, fc.array(variant, { minLength: 3, maxLength: 3 }), (original, variants) => {
+    for (const { renaming, small, fixed } of variants) {
+      const renamed = mapPolynomials(inBox(original), (value) =>
+        value.substitute((u) => Polynomial.unknown(renaming[u])),
+      );
+      const options = { small: small?.map((u) => renaming[u]), parameters: (unknown: number) => unknown < fixed };
+      expect(recallOrDecide(renamed, options)).toEqual(decide(renamed, options));
+    }
+  });
+  fc.assert(property, runs(100));
 });
 
 test('a formula with products is never misjudged, and seldom undecided', () => {

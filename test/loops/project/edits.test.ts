@@ -26,6 +26,30 @@ const fill = (bound: string) => `void fill(double *t, int n) { for (int k = 0; k
 const sizes = (gap: number) => `module sizes\ninteger, parameter :: gap = ${gap}\nend module\n`;
 const solve = (body: string) => `subroutine solve(a)\nuse sizes\nreal a(99), t(5)\ndo i = 1, 9\n${body}\nend do\nend\n`;
 
+const team = (around: string) => `extern double w[99], sum;
+extern int count;
+void work(int);
+void run(void) {
+  ${around}
+  work(0);
+#pragma omp parallel for
+  for (int i = 0; i < count; i++) work(i);
+  for (int step = 0; step < 9; step++) {
+    work(step);
+#pragma omp parallel for
+    for (int i = 0; i < 9; i++) w[i] = w[i + count];
+  }
+}
+`;
+/** Too large to be run in place, so its callers have its summaries. */
+const work = (body: string) => `double w[99], sum, pad[99][99];
+int count = 9;
+void work(int i) {
+  ${body}
+  for (int k = 0; k < 9; k++) { ${'pad[i][k] += 1; '.repeat(90)} }
+}
+`;
+
 /** The texts that each file may have. `undefined` deletes it. */
 const VERSIONS: Record<string, Record<string, (string | undefined)[]>> = {
   c: {
@@ -36,6 +60,18 @@ const VERSIONS: Record<string, Record<string, (string | undefined)[]>> = {
     'src/step.c': [undefined, 'double step(double x) { static double s; return s += x; }\n'],
     'lib/step.c': ['double step(double x) { return x; }\n', 'double step(double x) { return 2 * x; }\n', undefined],
     'other/step.c': [undefined, 'double step(double x) { return x; }\n'],
+  },
+  'c with directives': {
+    'src/run.c': [team(''), team('#pragma omp parallel'), team('count = 0;')],
+    'src/work.c': [
+      'w[i] = 1;',
+      'w[i + 1] = w[i];',
+      'w[2 * i] = w[2 * i + 1];',
+      'count = 0;',
+      'count = 20;',
+      'sum += i;',
+      '#pragma omp critical\nsum += i;',
+    ].map(work),
   },
   fortran: {
     'src/solve.f90': [solve('call fill(t)\na(i + gap) = a(i) + t(5)'), solve('call fill(a(i + gap))'), solve('do')],

@@ -1,7 +1,7 @@
 // All that the search for races takes from the walk that ran the statements in order. While it stays the same, and so do
 // the rough summaries of the callees, the search need not be made again.
 import type { LoopFindings } from '../../../protocol/loops';
-import { type Directive, type Loop, mayHoldPointer, type Span } from '../../ir';
+import type { Directive, Loop, Span } from '../../ir';
 import type { RegionInstance, RoutineModel } from '../model/routine-model';
 import { associatedLoops, directiveOn, isConstruct, regionsAround } from './directives';
 import { type Contention, contentionIn } from './run/contention';
@@ -40,14 +40,8 @@ const isDeferring = (region: RegionInstance): boolean =>
   isOrphan(region, 'task', 'taskloop', 'master', 'masked') ||
   (isOrphan(region, 'target') && region.directive.clauses.some(({ name }) => name === 'nowait'));
 
-const bearsOnLaterArrays = ({ directive: { dialect, constructs, clauses }, inCallee }: RegionInstance): boolean =>
-  dialect !== 'openmp' ||
-  constructs.some((name) => /^(?:task|target)/.test(name)) ||
-  (!inCallee &&
-    clauses.some(
-      ({ name, variables, places }) =>
-        name !== 'shared' && (places?.length || variables.some(({ type }) => mayHoldPointer(type))),
-    ));
+const mayOutlastItself = ({ directive: { dialect, constructs } }: RegionInstance): boolean =>
+  dialect !== 'openmp' || constructs.some((name) => /^(?:task|target)/.test(name));
 
 export function settingOf(serial: RoutineModel, judged: ReadonlyMap<Loop, LoopFindings<Span>>): Setting {
   const { regions } = serial.trace;
@@ -56,7 +50,7 @@ export function settingOf(serial: RoutineModel, judged: ReadonlyMap<Loop, LoopFi
   const flags = {
     isCalledByAll,
     isOrphaned: isCalledByAll || regions.some(isDeferring),
-    followsArraysOut: regions.some(bearsOnLaterArrays),
+    followsArraysOut: regions.some(mayOutlastItself),
   };
   const loops = serial.loops.flatMap((loop): DirectedLoop[] => {
     const region = loop.inCallee ? undefined : directiveOn(loop);

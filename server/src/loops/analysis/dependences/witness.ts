@@ -42,7 +42,10 @@ export class Example {
     };
     const inBounds = (event: Event): Formula =>
       and(...steps(event).map(({ index, extent }) => and(atLeast(index, 0n), extent ? less(index, extent) : TRUE)));
-    let decision = space.solve(and(formula, inBounds(source), space.secondFormula(inBounds(sink))), wishes);
+    // A reader expects `i += n` to rise. With a step of 0, both iterations would even go by one name.
+    const step = loop.index?.value?.coefficientOf(own);
+    const moves = step && !step.isConstant ? atLeast(step.times(step.terms[0].coefficient), 1n) : TRUE;
+    let decision = space.solve(and(formula, moves, inBounds(source), space.secondFormula(inBounds(sink))), wishes);
     if (decision.result !== 'possible') decision = space.solve(formula, wishes);
     return decision.result === 'possible' ? new Example(space, formula, source, sink, decision.model) : undefined;
   }
@@ -80,7 +83,10 @@ export class Example {
         (origin === 'computed' && this.space.varies(unknown))
       )
         return [];
-      if (loadedFrom && operands.some((index) => !index.isConstant)) {
+      // What a callee reads is named by its array alone.
+      const isElement =
+        operands.some((index) => !index.isConstant) || (operands.length > 0 && name === loadedFrom?.location.base.name);
+      if (loadedFrom && isElement) {
         const isKnown = this.space
           .operandsOf(unknown)
           .every((index) => !index.mentions((used) => !this.values.has(used)));
@@ -90,10 +96,16 @@ export class Example {
       }
       return this.space.varies(unknown) || (!integral && origin === 'computed') ? [] : [[name, `${value}`]];
     });
+    const named = Object.fromEntries(parameters);
+    // In `n = given ? input : 200`, the input too is called `n`, and counts for nothing on the other path.
+    for (const [unknown, value] of this.values) {
+      const { name, selection } = this.space.symbols.info(unknown);
+      if (selection && name && Object.hasOwn(named, name) && !this.space.varies(unknown)) named[name] = `${value}`;
+    }
     return {
       source: indices(this.source, false),
       sink: indices(this.sink, true),
-      parameters: Object.fromEntries(parameters),
+      parameters: named,
     };
   }
 

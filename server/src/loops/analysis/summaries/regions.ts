@@ -65,12 +65,11 @@ export function regionsOf(model: RoutineModel, translation: Translation, kinds: 
   return kinds.flatMap((alike) => restated(model, translation, inBoxes(model, alike)));
 }
 
-/** A fixed cell that holds no real may steer the caller's loops, so writes to it stay exact. */
+/** Scalars stay exact, and so do writes to a fixed cell that holds no real, which may steer the caller's loops. */
 export function roughRegionsOf(model: RoutineModel, translation: Translation, kinds: Access[][]): SummaryAccess[] {
   const maySteer = ({ location, type, isWrite }: Access): boolean =>
-    isWrite &&
-    (type.kind !== 'real' || location.path.length === 0) &&
-    indicesOf(location).every((index) => model.symbols.depthOf(index) === 0);
+    location.path.length === 0 ||
+    (isWrite && type.kind !== 'real' && indicesOf(location).every((index) => model.symbols.depthOf(index) === 0));
   return kinds.flatMap((alike) => [
     ...restated(model, translation, inBoxes(model, alike.filter(maySteer))),
     ...widened(

@@ -111,9 +111,12 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
 }
 
 /** Whether the call's elements will be compared with others: between iterations, between threads, or by a caller. */
-function needsRegions({ recording, threading, region, depth, isSummarising }: Walk, isSealed: boolean): boolean {
+function needsRegions(walk: Walk, isSealed: boolean): boolean {
+  const { recording, threading, depth, isSummarising } = walk;
   if (!recording) return false;
-  return threading ? threading.followsArraysOut || (region !== null && !isSealed) : depth > 0 || isSummarising;
+  return threading
+    ? threading.followsArraysOut || (threading.hasCompany(walk) && !isSealed)
+    : depth > 0 || isSummarising;
 }
 
 /** The value of a call of a recursive function, if that is pure. */
@@ -139,10 +142,8 @@ function showStaticScalars(walk: Walk, callee: Routine, expression: Call, given:
 }
 
 /** A summary does not say which accesses lie between which barriers, or under which lock. */
-function needsOrderOfEvents(
-  { threading, region, isSummarising, recording }: Walk,
-  { directives, usesRuntime }: Summary,
-): boolean {
+function needsOrderOfEvents(walk: Walk, { directives, usesRuntime }: Summary): boolean {
+  const { threading, region, isSummarising, recording } = walk;
   const runs = (names: RegExp): boolean =>
     directives.some(({ constructs }) => constructs.some((name) => names.test(name)));
   // A walk in the order of the text only looks for what threads change in turn.
@@ -153,7 +154,7 @@ function needsOrderOfEvents(
   let outermost = region;
   while (outermost?.parent) outermost = outermost.parent;
   if (outermost?.inCallee && outermost.directive.constructs[0] === 'parallel') return false;
-  return usesRuntime || (region ? directives.length > 0 : runs(/^(?:task|target)/));
+  return usesRuntime || (threading.hasCompany(walk) ? directives.length > 0 : runs(/^(?:task|target)/));
 }
 
 function whyNotRun(walk: Walk, callee: Routine): string | undefined {

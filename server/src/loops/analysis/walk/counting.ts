@@ -75,11 +75,9 @@ export function countRange(walk: Walk, { base, first: start, limit, exclusive, s
 export function countTest(walk: Walk, trial: Trial, updated: Base | undefined): Counting {
   const depth = walk.depth + 1;
   const inductions = new Map<Unknown, [Base, Change]>();
-  for (const entry of trial.changes) if (entry[1].step) inductions.set(entry[1].head.asUnknown!, entry);
+  trial.changes.forEach((change, base) => change.step && inductions.set(change.head.asUnknown!, [base, change]));
   const test = mapPolynomials(trial.condition, (value) => withoutHarmlessWraps(walk, value, inductions));
-  const tested = [...unknownsOf(test)].flatMap((unknown) =>
-    inductions.has(unknown) ? [inductions.get(unknown)!] : [],
-  );
+  const tested = [...unknownsOf(test)].map((unknown) => inductions.get(unknown)).filter((entry) => !!entry);
   const [base, change] = tested.find(([candidate]) => candidate === updated) ??
     tested[0] ?? [updated, updated && trial.changes.get(updated)];
 
@@ -96,7 +94,7 @@ export function countTest(walk: Walk, trial: Trial, updated: Base | undefined): 
   const boundsIn = (condition: Formula): (Bound | undefined)[] =>
     conjuncts(condition).map((part) => boundOf(walk, part, counter, first, hasExits));
   const bounds = boundsIn(closed);
-  const ends = bounds.flatMap((bound) => (bound?.falling ? [lastAllowedBy(walk, bound.falling, counter)] : []));
+  const ends = bounds.filter((bound) => bound?.falling).map((bound) => lastAllowedBy(walk, bound!.falling!, counter));
   const last =
     ends.length > 0 && ends.every((end) => end !== undefined)
       ? ends.reduce((a, b) => walk.arithmetic.operate('min', a, b, { kind: 'unknown' }))

@@ -260,7 +260,10 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
     write(walk, resolve(walk, place), contents, { copied: source, moves });
     return contents;
   }
-  if (storesPlainReal(walk, assignment)) return storePlainReal(walk, assignment, update);
+  if (!isUsed && storesPlainReal(walk, assignment)) {
+    storePlainReal(walk, assignment, update);
+    return ZERO;
+  }
   const { clock } = walk;
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));
   const resolved = resolve(walk, place);

@@ -8,6 +8,7 @@ export interface IdleScalars {
   steeringReals: Set<string>;
   /** The ids of the integers that are read outside the loops whose headers set them. */
   readOutsideHeaders: Set<string>;
+  setByHeader: Map<Loop['header'], string[]>;
 }
 
 const known = new WeakMap<Routine, IdleScalars>();
@@ -16,7 +17,7 @@ export function idleScalarsOf(routine: Routine): IdleScalars {
   return known.get(routine) ?? known.set(routine, new Survey(routine).result).get(routine)!;
 }
 
-export function variablesSetBy({ header }: Loop): Variable[] {
+function variablesSetBy({ header }: Loop): Variable[] {
   if (header.kind === 'range') return [header.index];
   const setIn = (part: Expression): Variable[] => {
     if (part.kind === 'sequence') return part.expressions.flatMap(setIn);
@@ -26,7 +27,7 @@ export function variablesSetBy({ header }: Loop): Variable[] {
 }
 
 class Survey {
-  readonly result: IdleScalars = { steeringReals: new Set(), readOutsideHeaders: new Set() };
+  readonly result: IdleScalars = { steeringReals: new Set(), readOutsideHeaders: new Set(), setByHeader: new Map() };
   /** For each real variable, those that it is computed from. */
   private readonly sources = new Map<string, string[]>();
   private setByHeaders: string[] = [];
@@ -56,7 +57,9 @@ class Survey {
     const outer = this.setByHeaders;
     if (header.kind === 'range') [header.first, header.limit, header.step].forEach(this.use);
     else this.statements(header.initial);
-    this.setByHeaders = [...outer, ...variablesSetBy(loop).map(({ id }) => id)];
+    const own = variablesSetBy(loop).map(({ id }) => id);
+    this.result.setByHeader.set(header, own);
+    this.setByHeaders = outer.concat(own);
     if (header.kind === 'test') [header.condition ?? [], header.update].flat().forEach(this.use);
     this.statements(body);
     this.setByHeaders = outer;

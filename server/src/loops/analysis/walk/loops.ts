@@ -6,7 +6,7 @@ import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
 import { type Counting, countRange, countTest, type Range, startOf } from './counting';
-import { idleScalarsOf, variablesSetBy } from './idle';
+import { idleScalarsOf } from './idle';
 import { runIteration } from './iteration';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
@@ -45,10 +45,9 @@ export function runLoop(walk: Walk, loop: Loop): void {
 function wantedAfter(walk: Walk, loop: Loop, { changes, exits }: Trial): Base[] {
   const wanted: Base[] = [];
   const { header } = loop;
+  const { readOutsideHeaders, setByHeader } = idleScalarsOf(walk.frame.routine);
   const isIdle = ({ id, storage }: Variable): boolean =>
-    storage === 'local' &&
-    !idleScalarsOf(walk.frame.routine).readOutsideHeaders.has(id) &&
-    variablesSetBy(loop).some((variable) => variable.id === id);
+    storage === 'local' && !readOutsideHeaders.has(id) && setByHeader.get(header)?.includes(id) === true;
   const index = header.kind === 'range' ? walk.locate(header.index).base : undefined;
   if (exits.length === 0)
     changes.forEach(({ step }, base) => step && base !== index && !isIdle(base.variable!) && wanted.push(base));
@@ -125,21 +124,19 @@ function wrapAroundValue(
     !walk.arithmetic.isIntegral(initial)
   )
     return undefined;
-  const inductions = [...trial.changes].filter(
-    ([{ variable }, { step }]) => step && !(variable!.type.kind === 'integer' && variable!.type.wraps),
-  );
-  const before = new Map(
-    inductions.map(([, change]) => [
-      change.head.asUnknown,
-      startOf(change).plus(iterations.minus(1n).times(change.step!)),
-    ]),
-  );
-  if (end.mentions((unknown) => walk.symbols.info(unknown).depth >= walk.depth && !before.has(unknown)))
+  const inductions = new Map<number | undefined, Change>();
+  trial.changes.forEach((change, { variable }) => {
+    if (change.step && !(variable!.type.kind === 'integer' && variable!.type.wraps))
+      inductions.set(change.head.asUnknown, change);
+  });
+  if (end.mentions((unknown) => walk.symbols.info(unknown).depth >= walk.depth && !inductions.has(unknown)))
     return undefined;
+  const before = (change?: Change): Polynomial | undefined =>
+    change && startOf(change).plus(iterations.minus(1n).times(change.step!));
   return walk.arithmetic.select(
     equal(iterations, 0n),
     initial,
-    end.substitute((unknown) => before.get(unknown)),
+    end.substitute((unknown) => before(inductions.get(unknown))),
   );
 }
 
@@ -168,7 +165,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
   const { loop: parent, region, trace, state } = walk;
   const { counter, first, last, index } = counting;
   const isRangeIndex = (base: Base): boolean => node.header.kind === 'range' && base === index?.base;
-  const changing = [...trial.changes.keys()];
+  const initialValues = new Map<Base, Value>();
   let lastValues = state.values;
   const instance: LoopInstance = {
     node,
@@ -184,20 +181,22 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     index,
     counting: counting.counting,
     movingBound: counting.movingBound,
-    inductions: new Map(
-      [...trial.changes].flatMap(([base, { step }]) => (step && !isRangeIndex(base) ? [[base, step]] : [])),
-    ),
+    inductions: new Map(),
     predicted: new Set(),
     entryGuard: state.guard,
     bodyGuard: state.guard,
     endGuard: state.guard,
-    initialValues: new Map([...trial.changes].map(([base, { initial }]) => [base, initial])),
-    fixedValues: () => new Map(lastValues.entries().filter(([base]) => !changing.includes(base))),
+    initialValues,
+    fixedValues: () => new Map(lastValues.entries().filter(([base]) => !initialValues.has(base))),
     presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,
     end: Infinity,
   };
+  trial.changes.forEach(({ initial, step }, base) => {
+    initialValues.set(base, initial);
+    if (step && !isRangeIndex(base)) instance.inductions.set(base, step);
+  });
   instance.nest.push(instance);
   walk.loops.push(instance);
   walk.loop = instance;
@@ -207,14 +206,14 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     begin() {
       instance.bodyGuard = walk.iteration;
       walk.iteration.formula = atLeast(counter, first);
-      for (const [base, change] of trial.changes) {
+      trial.changes.forEach((change, base) => {
         const value =
           valueAfter(walk, base, change, iterations, counting) ??
           rotatedPointer(walk, change, trial, iterations) ??
           wrapAroundValue(walk, change, trial, iterations);
         if (value) instance.predicted.add(base);
         walk.state.values.set(base, value ?? unknownValueOf(walk, base, change));
-      }
+      });
       if (obstacle) obstruct(walk, obstacle, [], node.headerSpan);
       return index?.value;
     },

@@ -1,5 +1,5 @@
 import type { Call, Expression, Loop, Routine, Statement, Variable } from '../../ir';
-import { visit } from '../../ir/traverse';
+import { eachSubexpression } from '../../ir/traverse';
 
 /** What can be seen in a routine or a loop without running it. */
 export interface Outline {
@@ -32,6 +32,9 @@ export interface Outline {
   statics: Map<string, Variable>;
 }
 
+const FLAGS = ['hasLoops', 'hasDirectives', 'isOpaque'] as const;
+const NAME_SETS = ['retargeted', 'labels', 'reentries', 'calledInRegions', 'written'] as const;
+
 const outlines = new WeakMap<Routine | Loop | Statement[], Outline>();
 
 /** For a loop: of what runs in each iteration. */
@@ -44,6 +47,9 @@ export function outlineOf(owner: Routine | Loop | Statement[]): Outline {
     );
   return outline;
 }
+
+/** The statement that stands for the loop's test and update, and the sequence in it, are not in the text. */
+const addedTo = ({ header }: Loop): number => (header.kind === 'range' ? 0 : 2);
 
 function repeatedPart({ header, body, span }: Loop): Statement[] {
   if (header.kind === 'range') return body;
@@ -82,45 +88,82 @@ function draw(statements: Statement[]): Outline {
   const note = (set: Set<Variable>, variable: Variable): void => {
     if (variable.type.kind !== 'aggregate' && !declared.has(variable.id)) set.add(variable);
   };
-  visit(statements, {
-    statement(statement: Statement) {
-      outline.size++;
-      if (statement.kind === 'declare') declared.add(statement.variable.id);
-      if (statement.kind === 'label') outline.labels.add(statement.label);
-      if (statement.kind === 'loop') {
-        outline.hasLoops = true;
-        outline.weight += outlineOf(statement).size;
-      }
-      if (statement.kind === 'region') {
-        outline.hasDirectives = true;
-        for (const id of outlineOf(statement.body).callees) outline.calledInRegions.add(id);
-      }
-      if (statement.kind === 'loop' && statement.header.kind === 'range')
-        note(outline.assigned, statement.header.index);
-      if (statement.kind !== 'goto') return;
-      outline.jumps.set(statement.label, (outline.jumps.get(statement.label) ?? 0) + 1);
-      if (outline.labels.has(statement.label)) outline.reentries.add(statement.label);
-    },
-    expression(expression: Expression) {
-      outline.size++;
-      if (expression.kind === 'assign' && expression.place.kind === 'variable' && !expression.operator) {
-        const { id, restrict, storage } = expression.place.variable;
-        const value = expression.value.kind === 'convert' ? expression.value.operand : expression.value;
-        if (restrict && storage === 'static' && (value.kind === 'address' || value.kind === 'read'))
-          outline.retargeted.add(id);
-      }
-      for (const variable of variablesNamedBy(expression)) {
+  const addExpression = (expression: Expression): void => {
+    outline.size++;
+    const { kind } = expression;
+    if (kind === 'assign' && expression.place.kind === 'variable' && !expression.operator) {
+      const { id, restrict, storage } = expression.place.variable;
+      const value = expression.value.kind === 'convert' ? expression.value.operand : expression.value;
+      if (restrict && storage === 'static' && (value.kind === 'address' || value.kind === 'read'))
+        outline.retargeted.add(id);
+    }
+    if (kind === 'read' || kind === 'assign' || kind === 'address' || kind === 'opaque')
+      variablesNamedBy(expression).forEach((variable) => {
         if (variable.storage === 'static') outline.statics.set(variable.id, variable);
-        if (expression.kind === 'assign') outline.written.add(variable.id);
-      }
-      if (expression.kind === 'call') outline.calls.push(expression);
-      if (expression.kind === 'opaque' && !expression.isCall && !expression.slot) outline.isOpaque = true;
-      if (expression.kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
-      if ((expression.kind === 'assign' || expression.kind === 'address') && expression.place.kind === 'variable') {
-        note(expression.kind === 'assign' ? outline.assigned : outline.handedOut, expression.place.variable);
-      }
-    },
-  });
+        if (kind === 'assign') outline.written.add(variable.id);
+      });
+    if (kind === 'call') outline.calls.push(expression);
+    if (kind === 'opaque' && !expression.isCall && !expression.slot) outline.isOpaque = true;
+    if (kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
+    if ((kind === 'assign' || kind === 'address') && expression.place.kind === 'variable')
+      note(kind === 'assign' ? outline.assigned : outline.handedOut, expression.place.variable);
+    eachSubexpression(expression, addExpression);
+  };
+  const addJumps = (count: number, label: string): void => {
+    outline.jumps.set(label, (outline.jumps.get(label) ?? 0) + count);
+    if (outline.labels.has(label)) outline.reentries.add(label);
+  };
+  // A loop or a region has an outline of its own, so a deep nest is not gone through again at each level.
+  const addPart = (part: Outline): void => {
+    outline.size += part.size;
+    outline.weight += part.weight - part.size;
+    for (const flag of FLAGS) outline[flag] ||= part[flag];
+    part.jumps.forEach(addJumps);
+    for (const names of NAME_SETS) part[names].forEach((name) => outline[names].add(name));
+    part.assigned.forEach((variable) => note(outline.assigned, variable));
+    part.handedOut.forEach((variable) => note(outline.handedOut, variable));
+    part.statics.forEach((variable, id) => outline.statics.set(id, variable));
+    part.calls.forEach((call) => outline.calls.push(call));
+  };
+  const addLoop = (loop: Loop): void => {
+    const { header } = loop;
+    if (header.kind === 'test') header.initial.forEach(addStatement);
+    else {
+      note(outline.assigned, header.index);
+      [header.first, header.limit, header.step].forEach(addExpression);
+    }
+    addPart(outlineOf(loop));
+    outline.hasLoops = true;
+    outline.size -= addedTo(loop);
+    outline.weight += outlineOf(loop).size;
+  };
+  const addStatement = (statement: Statement): unknown => {
+    outline.size++;
+    switch (statement.kind) {
+      case 'declare':
+        return declared.add(statement.variable.id);
+      case 'label':
+        return outline.labels.add(statement.label);
+      case 'goto':
+        return addJumps(1, statement.label);
+      case 'evaluate':
+        return addExpression(statement.expression);
+      case 'return':
+        return statement.value && addExpression(statement.value);
+      case 'if':
+        addExpression(statement.condition);
+        return [statement.then, statement.otherwise].forEach((part) => part.forEach(addStatement));
+      case 'loop':
+        return addLoop(statement);
+      case 'region':
+        outline.hasDirectives = true;
+        outlineOf(statement.body).callees.forEach((id) => outline.calledInRegions.add(id));
+        return addPart(outlineOf(statement.body));
+      case 'stop':
+        return undefined;
+    }
+  };
+  statements.forEach(addStatement);
   outline.weight += outline.size;
   outline.callees = new Set(outline.calls.map(({ callee }) => callee));
   return outline;

@@ -4,6 +4,7 @@ import { Polynomial } from '../../math/polynomial';
 import { isExposed, isInUnion } from '../alias';
 import { narrowed } from '../model/guards';
 import {
+  type Alternative,
   type Base,
   extend,
   followCount,
@@ -346,6 +347,15 @@ function noteHolder({ symbols }: Walk, value: Value, holder: Location): void {
 export function onlyLocation({ targets, sections }: Pick<Resolved, 'targets' | 'sections'>): Location | undefined {
   const isExact = targets.length === 1 && targets[0].when === TRUE && sections.length === 0;
   return isExact && !targets[0].location.approximate ? targets[0].location : undefined;
+}
+
+/** Stores a value that is not worked out. An element that holds a real needs no symbol for that: a load makes its own. */
+export function writeUnknown(walk: Walk, resolved: Resolved, update?: string, isUnsure = false): void {
+  const { type } = resolved.place;
+  const isRealElement = ({ location }: Alternative): boolean => location.path.length > 0 && !isInUnion(location);
+  if (type.kind === 'real' && resolved.targets.every(isRealElement))
+    write(walk, resolved, Polynomial.ZERO, { update, isUnsure: true });
+  else write(walk, resolved, walk.anyValue('lost', type), { update, isUnsure });
 }
 
 export function write(

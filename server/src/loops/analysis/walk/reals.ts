@@ -5,7 +5,7 @@ import type { Guard } from '../model/guards';
 import { isSameLocation, type Location, type Value } from '../model/locations';
 import { accumulatorOf, evaluate, withUpdate } from './expressions';
 import { idleScalarsOf } from './idle';
-import { onlyLocation, read, record, resolve, write } from './places';
+import { onlyLocation, read, record, resolve, writeUnknown } from './places';
 import type { Update } from './updates';
 import type { Walk } from './walk';
 
@@ -38,7 +38,7 @@ export function storesPlainReal(walk: Walk, assignment: Assignment): boolean {
   return isPlain;
 }
 
-export function storePlainReal(walk: Walk, { place, value, operator }: Assignment, update: Update | undefined): Value {
+export function storePlainReal(walk: Walk, { place, value, operator }: Assignment, update: Update | undefined): void {
   if (walk.recording) {
     walk.statementReads = new StatementReads(walk.state.guard);
     withUpdate(update, () => recordReads(walk, value));
@@ -46,9 +46,7 @@ export function storePlainReal(walk: Walk, { place, value, operator }: Assignmen
   const target = resolve(walk, place);
   walk.statementReads = undefined;
   if (operator) record(walk, target, false, update?.operator);
-  const real = walk.anyValue('data', place.type);
-  write(walk, target, real, { update: update?.operator });
-  return real;
+  writeUnknown(walk, target, update?.operator);
 }
 
 /** Records the reads of an expression that has no effect. */

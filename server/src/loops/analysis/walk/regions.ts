@@ -9,8 +9,10 @@ import type { Walk } from './walk';
 
 /** Makes a walk run directives as threads do. Without it, a walk runs their statements in order. */
 export interface Threading {
-  /** Some construct copies an array or outlasts its statement, so what happens to arrays after it matters too. */
+  /** Some construct may outlast its statement, or maps arrays to a device, so what happens to arrays after it matters too. */
   readonly followsArraysOut: boolean;
+  /** Whether anything may run beside this point. */
+  hasCompany(walk: Walk): boolean;
   runRoutine(walk: Walk): void;
   runRegion(walk: Walk, region: Statement & { kind: 'region' }): void;
   /** The private copy that the name stands for, if any. `namedWith` is that of the place. */

@@ -27,7 +27,7 @@ import type {
 } from '../model/summary';
 import type { SymbolDetails } from '../model/symbols';
 import { branch, jump } from './paths';
-import { contentsAt, onlyLocation, read, record, type Resolved, write } from './places';
+import { contentsAt, onlyLocation, read, record, type Resolved, writeUnknown } from './places';
 import { advance, advanceThroughRows, identityOf, targetsOf } from './pointers';
 import { obstruct } from './unseen';
 import { only, type Walk } from './walk';
@@ -219,8 +219,7 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
   summary.escapes.map((pointer) => binding.value(pointer)).forEach((value) => walk.escape(value));
 
   for (const { access, resolved } of accesses) {
-    if (access.isWrite)
-      write(walk, resolved, walk.anyValue('lost', access.type), { update: access.update, isUnsure: true });
+    if (access.isWrite) writeUnknown(walk, resolved, access.update, true);
     else if (access.escapes) walk.escape(read(walk, resolved, access.update));
     else record(walk, resolved, false, access.update);
   }

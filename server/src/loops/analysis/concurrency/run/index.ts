@@ -62,17 +62,21 @@ export class ThreadedRun implements Threading {
 
   readonly followsArraysOut: boolean;
   private readonly contention: Contention;
-  private readonly isOrphaned: boolean;
 
-  constructor({ contention, isOrphaned, followsArraysOut }: Setting) {
-    this.contention = contention;
-    this.isOrphaned = isOrphaned;
-    this.followsArraysOut = followsArraysOut;
+  constructor(private readonly setting: Setting) {
+    this.contention = setting.contention;
+    this.followsArraysOut = setting.followsArraysOut;
+  }
+
+  /** A routine that only has an orphaned `master` is judged as one thread runs it. */
+  hasCompany(walk: Walk): boolean {
+    const construct = constructOf(walk);
+    return construct?.name === 'caller' ? this.setting.isCalledByAll || this.followsArraysOut : construct !== null;
   }
 
   runRoutine(walk: Walk): void {
     const { body } = walk.root;
-    if (!this.isOrphaned) return execute(walk, body);
+    if (!this.setting.isOrphaned) return execute(walk, body);
     const evaluated = { clauses: [], dependences: [], sections: [] };
     const caller = this.newConstruct(walk, 'caller', { kind: 'region', directive: CALLER, body }, evaluated);
     caller.start = 0;

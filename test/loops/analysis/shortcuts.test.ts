@@ -1,0 +1,115 @@
+// What the analysis leaves out for speed must still be there wherever it matters.
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+/** Makes a function too large to be run in place. */
+const BULK = `for (int z = 0; z < 9; z++) { ${'bulk[z] += 1; '.repeat(110)} }`;
+const large = (body: string) => `{ double bulk[9] = {0}; ${body} ${BULK} }`;
+
+test('an index keeps its final value if something reads it after its loop', () =>
+  checkLoops(
+    'c',
+    `double a[999];
+     void f(void) {
+       int i, j, k;
+       for (i = 0; i < 9; i++) { // parallel
+         for (j = 0; j < 5; j++) a[10 * i + j] = 1;
+         a[10 * i + j] = 2;
+       }
+       for (i = 0; i < 9; i++) { // carried: output a
+         for (k = 0; k < 10; k++) a[10 * i + k] = 1;
+         a[10 * i + k] = 2;
+       }
+     }`,
+  ));
+
+test('a real that steers a test, even by way of another, keeps its value', () =>
+  checkLoops(
+    'c',
+    `double a[99], b[99];
+     void f(double c) {
+       double t, u, s;
+       for (int i = 0; i < 9; i++) { // parallel
+         t = 2 * c;
+         u = t + 1;
+         if (u > 0) a[i] = 1; else a[i + 1] = 2;
+       }
+       for (int i = 0; i < 9; i++) { // carried: flow s
+         b[i] = s * a[i];
+         s = a[i] * a[i];
+       }
+     }`,
+  ));
+
+test('a read that one statement skips does not stand for a later one', () =>
+  checkLoops(
+    'c',
+    `double a[99], b[99];
+     void f(int *on) {
+       int k = 0;
+       for (int i = 0; i < 9; i++) { // carried: flow k
+         if (on[i]) k = i;
+         a[i] = (on[i] && b[k] > 0) + b[k];
+       }
+     }`,
+  ));
+
+test('a large callee still changes the bounds and the rows of the loops around it', () =>
+  checkLoops(
+    'c',
+    `int size[2]; double a[99][99], b[99];
+     void grow(void) ${large('size[0]++;')}
+     void other(void) ${large('size[1] = 1;')}
+     void row(int i) ${large('for (int k = 0; k < 9; k++) a[i][k] = 1;')}
+     void f(void) {
+       for (int i = 0; i < size[0]; i++) grow(); // carried: flow size
+       for (int i = 0; i < size[0]; i++) other(); // carried: output size
+       for (int i = 0; i < size[0]; i++) row(i); // parallel
+       for (int i = 1; i < size[0]; i++) { row(i); b[i] = a[i - 1][3]; } // carried: flow a
+     }`,
+  ));
+
+test('a private scalar that a large callee reads after the loop is reported as lost', async () => {
+  const { loops } = await analyse(
+    'c',
+    `double t, a[99], sum;
+     void use(void) ${large('sum = t;')}
+     void f(void) {
+       for (int step = 0; step < 9; step++) {
+         #pragma omp parallel for private(t)
+         for (int i = 0; i < 99; i++) { t = i; a[i] = t; }
+         use();
+       }
+     }`,
+  );
+  expect(loops.flatMap(({ races }) => races.map(({ variable }) => variable))).toEqual(['t']);
+});
+
+test('a call is marked once for all the arrays that it carries, and the list says that it is cut', async () => {
+  const { loops } = await analyse(
+    'c',
+    `double a[99], b[99];
+     void step(void) { for (int k = 0; k < 9; k++) { a[k] = a[k] / 2 + 1; b[k] = b[k] / 2 + 1; } }
+     void f(void) { for (int t = 0; t < 9; t++) step(); }`,
+  );
+  expect(loops[1]).toMatchObject({ verdict: 'carried', isListCut: true });
+  expect(loops[1].dependences.map(({ variable }) => variable)).not.toContain('b');
+});
+
+test('a witness has a step that rises, the value that a name really has, and whole elements', async () => {
+  const { loops } = await analyse(
+    'c',
+    `int size[2]; double a[99];
+     void halve(void) { if (size[1] > 2) a[0] = a[0] / 2 + 1; }
+     void f(int by, int *stop) { for (int i = 0; i < 99; i += by) if (stop[i]) break; }
+     int ask(void);
+     void g(int isAsked) {
+       int n = isAsked ? ask() : 200;
+       for (int i = 0; i < n; i++) halve();
+     }`,
+  );
+  expect(loops[0].reason).toContain('Iteration 0 can leave the loop, and then iteration 1 never runs');
+  const { parameters } = loops[1].dependences[0].witness!;
+  expect(parameters['size[1]']).toBe('3');
+  expect(Number(parameters.n ?? 200)).toBeGreaterThan(1);
+});
