@@ -11,7 +11,9 @@ function inOrder(frontEnd, names, shared) {
   );
 }
 
-const BESIDE_C = ['front-end', 'openmp', 'openmp/*', 'preprocessor/*'].map((name) => `loops/languages/${name}`);
+const BESIDE_C = ['front-end', 'openmp', 'openmp/*', 'preprocessor/*', 'tree-sitter'].map(
+  (name) => `loops/languages/${name}`,
+);
 
 /**
  * What each folder may import, besides its own files and `protocol`. A folder's name stands for its index.ts, and `/*`

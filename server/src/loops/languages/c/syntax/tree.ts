@@ -1,5 +1,6 @@
-import type { Parser, TreeCursor } from 'web-tree-sitter';
+import type { Parser } from 'web-tree-sitter';
 import type { Token } from '../../preprocessor/tokens';
+import { Cursor } from '../../tree-sitter';
 import { EXPRESSION_HINT, render } from './render';
 import { type Parsed, reparse } from './reparse';
 
@@ -110,9 +111,10 @@ export class Syntax {
       for (const end = at + texts[index].length; at <= end; at++) tokenAt[at] = index;
     }
     const tree = this.parser.parse(text)!;
-    const cursor = tree.walk();
+    const { hasError } = tree.rootNode;
+    const cursor = new Cursor(tree);
     try {
-      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError: tree.rootNode.hasError }, depth)!;
+      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError }, depth)!;
     } finally {
       cursor.delete();
       tree.delete();
@@ -159,7 +161,7 @@ export class Syntax {
 }
 
 interface Source {
-  cursor: TreeCursor;
+  cursor: Cursor;
   text: string;
   tokens: Token[];
   /** For each character of the text. */
