@@ -477,3 +477,35 @@ test.each([
   const project = new MemoryProject({ 'src/shift.c': SHIFT(verdict), [`${folder}/main.c`]: main });
   expectAsCommented(SHIFT(verdict), (await project.analyse('src/shift.c')).report);
 });
+
+test.each([
+  ['parallel', '', 'both(a, b)', {}],
+  ['conditional', '', 'both(a, b); shift(a + 1, a)', {}],
+  ['conditional', '', 'both(a, b)', { 'try/main.c': calling('#include "../shift.c"', 'shift(a + 1, a)') }],
+  ['conditional', 'static ', 'both(a, b); shift(a + 1, a)', {}],
+])('a source file that another includes is %s: %s%s, %j', async (verdict, storage, call, others) => {
+  const text = `${storage}${SHIFT(verdict)}\nvoid both(double *p, double *q) { shift(p, q); }`;
+  const project = new MemoryProject({ 'shift.c': text, 'main.c': calling('#include "shift.c"', call), ...others });
+  expectAsCommented(text, (await project.analyse('shift.c')).report);
+});
+
+test.each([
+  ['parallel', '&now, &old'],
+  ['conditional', '&now, n ? &old : &now'],
+])('records that trade their buffers give %s for %s', (verdict, operands) =>
+  checkAlone(
+    'main.c',
+    `#include <stdlib.h>
+    typedef struct { double *data; } Field;
+    void evolve(Field *to, Field *from) {
+      double *p = to->data, *q = from->data;
+      for (int i = 1; i < 9; i++) p[i] = q[i - 1]; // expect: ${verdict}
+    }
+    void trade(Field *a, Field *b) { double *t; t = a->data; a->data = b->data; b->data = t; }
+    int main(int n, char **words) {
+      Field now, old;
+      now.data = malloc(80); old.data = malloc(80);
+      while (n--) { evolve(${operands}); trade(&now, &old); }
+    }`,
+  ),
+);

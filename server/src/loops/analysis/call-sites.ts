@@ -6,7 +6,7 @@ import { alias, inSameObject, isOwned } from './alias';
 import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
 import { followCount, indicesOf, type Location, locationKey, objectLength, type Pointer } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
-import { holdersOf, type Way, wayTo } from './origins';
+import { type Holders, holdersOf, type Way, wayTo } from './origins';
 import { outlineOf, type SharedArgument, variablesNamedBy } from './walk';
 
 /** How two pointer arguments of one call relate. */
@@ -20,8 +20,7 @@ interface Relation {
 export interface Doubt {
   sources: Source[];
   ways: (Way | undefined)[];
-  /** They are apart if none of the pointers at the ends of these ways is shared. See `holdersOf`. */
-  holders?: (Way | undefined)[];
+  holders: Holders<Way | undefined>[];
   /** Only `restrict` keeps them apart. */
   isRestricted: boolean;
   /** If they come from different cells of one table: how many pointers lead to them. */
@@ -109,10 +108,15 @@ function doubtAbout(model: RoutineModel, first: Location, second: Location): Dou
   const view = { semantics: model.semantics, depth: Infinity, horizon: Infinity };
   const answer = alias({ location: first, type: AGGREGATE }, { location: second, type: AGGREGATE }, view);
   if (answer.result === 'apart' && answer.rule !== 'restrict') return undefined;
+  const waysTo = (locations: Location[]): (Way | undefined)[] => locations.map((location) => wayTo(model, location));
   return {
     sources: [first, second].map(sourceOf),
-    ways: [first, second].map((location) => wayTo(model, location)),
-    holders: answer.result === 'same' ? undefined : holdersOf(model, first, second)?.map((each) => wayTo(model, each)),
+    ways: waysTo([first, second]),
+    holders: (answer.result === 'same' ? [] : holdersOf(model, first, second)).map(({ objects, cells, differ }) => ({
+      objects: waysTo(objects),
+      cells: waysTo(cells),
+      differ,
+    })),
     isRestricted: answer.result === 'apart',
     rowDepth: answer.result === 'same' && areOtherRows(first, second) ? followCount(first) : undefined,
   };

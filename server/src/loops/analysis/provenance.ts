@@ -11,7 +11,7 @@ import {
 import { sourceOf } from './call-sites';
 import { followCount, type Location } from './model/locations';
 import type { RoutineModel } from './model/routine-model';
-import { compareOrigins, hasDistinctRows, holdersOf, isUnshared, type Origins, wayTo } from './origins';
+import { areHeldApart, compareOrigins, hasDistinctRows, holdersOf, isUnshared, type Origins, wayTo } from './origins';
 import type { Inquiry } from './questions';
 
 const grounds = 'This rests on the code that sets these pointers, all of which is in view.';
@@ -43,8 +43,7 @@ export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance 
   return {
     separatesNow(first, second) {
       if (!isUnshared(originsOf(first)) || !isUnshared(originsOf(second))) return undefined;
-      const chain = holdersOf(model, first, second);
-      return chain?.every((location) => isUnshared(originsOf(location))) ? grounds : undefined;
+      return areHeldApart(holdersOf(model, first, second), originsOf) ? grounds : undefined;
     },
     separates(first, second) {
       const [one, other] = [first.location, second.location];

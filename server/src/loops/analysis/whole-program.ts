@@ -14,7 +14,15 @@ import {
 import type { Linker } from './linker';
 import type { RoutineModel } from './model/routine-model';
 import type { Grain, Summaries, Summary } from './model/summary';
-import { compareOrigins, hasDistinctRows, isUnshared, OriginCache, type Origins, originsOf, type Way } from './origins';
+import {
+  areHeldApart,
+  compareOrigins,
+  hasDistinctRows,
+  OriginCache,
+  type Origins,
+  originsOf,
+  type Way,
+} from './origins';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { summarise } from './summaries';
 import { archived } from './summaries/archive';
@@ -262,7 +270,7 @@ export class WholeProgram {
     const originsOf = (way: Way | undefined): Origins | undefined =>
       way && this.originsOf(way.start, way.owner, way.route, caller);
     const [one, other] = ways.map(originsOf);
-    if (holders?.every((way) => isUnshared(originsOf(way)))) return true;
+    if (areHeldApart(holders, originsOf)) return true;
     if (one && other && compareOrigins(one, other, false) === 'apart') return true;
     if (rowDepth) return [one, other].every((origins) => origins && hasDistinctRows(origins, rowDepth));
     const [passed, rest] = sources[0].parameter === undefined ? sources.toReversed() : sources;

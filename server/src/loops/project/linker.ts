@@ -72,10 +72,7 @@ export class ProjectLinker implements Linker {
   }
 
   scope(): Scope {
-    const isInHeader = this.family === 'c' && isHeader(this.root.path);
-    const units = (isInHeader ? this.unitsAroundHeader() : this.unitsOfProgram())?.toSorted((one, other) =>
-      one.path < other.path ? -1 : 1,
-    );
+    const units = this.tracedUnits()?.toSorted((one, other) => (one.path < other.path ? -1 : 1));
     if (!units?.every(({ program }) => program.unfollowedNames)) return this.linkers.get(this.root)!.scope();
     const scopes = units.map((unit) => this.linkers.get(unit)!.scope());
     const hidden = new Set(
@@ -98,23 +95,31 @@ export class ProjectLinker implements Linker {
     return (this.whole ??= { units: isHeader(this.root.path) ? undefined : this.wholeProgram(this.root) }).units;
   }
 
-  /** The program that all users of the root, a header, belong to. What is `static` in it has other ids there. */
-  private unitsAroundHeader(): Unit[] | undefined {
-    const { path, program } = this.root;
-    const isPrivate = ({ id, constant, type }: Variable): boolean =>
-      id.includes(`${path}:`) && (!constant || mayHoldPointer(type));
-    if (program.routines.some(({ routine }) => [...outlineOf(routine).statics.values()].some(isPrivate)))
-      return undefined;
+  /**
+   * The program in which the root's pointers are traced. Where another file includes the root, what is `static` in it has
+   * other ids there, so it must have nothing of that kind; and all such files must belong to the program.
+   */
+  private tracedUnits(): Unit[] | undefined {
+    const { root } = this;
+    const isInHeader = this.family === 'c' && isHeader(root.path);
+    if ((isInHeader || this.isIncluded(root)) && hasPrivateParts(root)) return undefined;
+    const [first] = isInHeader ? this.includersOf(root.path) : [];
+    const includer = first === undefined ? undefined : this.unitAt(first);
+    const units = isInHeader ? includer && this.wholeProgram(includer) : this.unitsOfProgram();
+    const included = [...(isInHeader ? [root] : []), ...(units?.filter((unit) => this.isIncluded(unit)) ?? [])];
+    const isInProgram = (source: string): boolean => units?.some(({ path }) => path === source) ?? false;
+    return included.every(({ path }) => this.includersOf(path).every(isInProgram)) ? units : undefined;
+  }
+
+  /** The source files that may include a file, directly or not. */
+  private includersOf(path: string): string[] {
     const includers = new Set([path]);
     for (const included of includers) {
       this.reads.names.add(inclusionOf(included));
       for (const ring of this.files.mayDefine(inclusionOf(included), 'c', included))
         for (const includer of ring) includers.add(includer);
     }
-    const sources = [...includers].filter((each) => !isHeader(each));
-    const first = sources.length > 0 && sources.length < MAX_UNITS_IN_PROGRAM ? this.unitAt(sources[0]) : undefined;
-    const units = first && this.wholeProgram(first);
-    return sources.every((source) => units?.some((unit) => unit.path === source)) ? units : undefined;
+    return [...includers].filter((each) => !isHeader(each));
   }
 
   /** A `main` is beside the file or above it; or in a small project anywhere, unless it only tries a library out. */
@@ -134,7 +139,7 @@ export class ProjectLinker implements Linker {
   private across(id: string, own: Users, usersIn: (linker: Linker) => Users): Users {
     if (own.isComplete || !isExternal(id) || isNameless(id) || plainName(id) === 'main') return own;
     const units = this.unitsOfProgram();
-    if (!units) return own;
+    if (!units || units.some((unit) => this.isIncluded(unit))) return own;
     const name = plainName(id);
     const hides = ({ program }: Unit): boolean =>
       (program.unfollowedNames?.includes(name) ?? true) || calleesIn(program).has(`undeclared ${name}`);
@@ -171,7 +176,6 @@ export class ProjectLinker implements Linker {
     const isClean = ({ program }: Unit): boolean =>
       program.problems.every(({ kind }) => kind === 'missing-file') && !mayRunMissingCode(program);
     if (!units.every((unit): unit is Unit => unit !== undefined && isClean(unit))) return undefined;
-    if (units.some((unit) => this.isIncluded(unit))) return undefined;
     const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
     const called = units.flatMap(({ program }) => [...calleesIn(program)]);
     return called.every((id) => defined.has(id) || !isExternal(id) || isLibraryFunction(plainName(id)))
@@ -259,6 +263,17 @@ export class ProjectLinker implements Linker {
 
 /** The front ends put the file's path in the id of what is private to it, and a mark before what must not be linked. */
 const isExternal = (id: string): boolean => !/^\?|^undeclared |^[^(]*\/[^(]*:/.test(id);
+
+/** A `static` variable that may be written or hold a pointer; or, in a source file, a `static` function. */
+function hasPrivateParts({ path, program }: Unit): boolean {
+  const isPrivate = ({ id, constant, type }: Variable): boolean =>
+    id.includes(`${path}:`) && (!constant || mayHoldPointer(type));
+  return program.routines.some(
+    ({ routine, origin }) =>
+      (origin !== null && !isHeader(path) && !isExternal(routine.id)) ||
+      [...outlineOf(routine).statics.values()].some(isPrivate),
+  );
+}
 
 /** A lambda, or what is declared inside a function: no search for its name finds its uses. */
 const isNameless = (id: string): boolean => id.includes('#');

@@ -6,7 +6,7 @@ import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { SymbolInfo } from '../model/symbols';
 import type { StatedFacts } from '../stated-facts';
 import { conditionsAgainst } from './conditions';
-import { premisesOf } from './contents';
+import { type Premise, premisesOf } from './contents';
 import { exposure } from './coverage';
 import { differInDigits } from './digits';
 import type { Findings } from './findings';
@@ -95,10 +95,12 @@ export function findCollision(question: CollisionQuestion): Collision {
   const ranges = premisesOf(question, formula);
   if (ranges.length > 0) {
     formula = and(formula, ...ranges.map((range) => range.formula));
-    const sufficient =
-      ranges.length > 1 && ranges.find((range) => space.isImpossible(and(collisionFormula(question), range.formula)));
-    if (space.isImpossible(formula))
+    const isEnough = ({ formula: premise }: Premise): boolean =>
+      space.isImpossible(and(collisionFormula(question), premise));
+    if (space.isImpossible(formula)) {
+      const sufficient = ranges.length > 1 && ranges.find(isEnough);
       return { result: 'never', assumptions: (sufficient ? [sufficient] : ranges).map(({ text }) => text) };
+    }
   }
   const tooHard = {
     result: 'maybe',

@@ -51,12 +51,18 @@ export function premisesOf({ space, loop, facts, source, sink }: CollisionQuesti
     return new Map(arrays.map(({ name, loads }) => [everyElementOf(name), loads.map(Polynomial.unknown)]));
   };
   const stated = facts.rangesIn(loop, elements);
-  const asserted = loop.trace.assertions.flatMap(({ guard, formula: claim, span, loop: around, time }): Premise[] => {
-    // One in a loop that the access is not in, or that has yet to be passed, says nothing of it.
-    const covers = (access: Access): boolean =>
-      time < access.time && encloses(guard, access.guard) && (around === null || nestOf(access.loop).includes(around));
-    const parts = [...(covers(source) ? [claim] : []), ...(covers(sink) ? [space.secondFormula(claim)] : [])];
-    return parts.length > 0 ? [{ formula: and(...parts), text: space.model.textOf(span).replace(/;$/, '') }] : [];
-  });
+  const asserted = loop.trace.assertions.flatMap(
+    ({ guard, formula: claim, span, loop: around, time, callee }): Premise[] => {
+      // One in a loop that the access is not in, or that has yet to be passed, says nothing of it.
+      const covers = (access: Access): boolean =>
+        time < access.time &&
+        encloses(guard, access.guard) &&
+        (around === null || nestOf(access.loop).includes(around));
+      const parts = [...(covers(source) ? [claim] : []), ...(covers(sink) ? [space.secondFormula(claim)] : [])];
+      if (parts.length === 0) return [];
+      const text = callee ? `the assertions in \`${callee}\`` : space.model.textOf(span).replace(/;$/, '');
+      return [{ formula: and(...parts), text }];
+    },
+  );
   return [...stated, ...asserted];
 }

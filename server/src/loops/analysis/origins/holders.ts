@@ -3,23 +3,37 @@ import { mayHoldPointer, POINTER } from '../../ir';
 import { alias, inSameObject, isInUnion } from '../alias';
 import { indicesOf, isRegister, type Location, locationKey, objectLength, withPath } from '../model/locations';
 import { commonLoops, during, type Event, nestOf, type RoutineModel } from '../model/routine-model';
+import { compareOrigins, isUnshared, type Origins } from './relation';
 
 const MAX_READS = 8;
 
-/**
- * Follows two locations back through the pointers that lead to them, each pair loaded at one time, until these came from
- * different cells. Gives all the locations on the way: the two are apart if none of their pointers is shared. For the
- * rows of one table it goes back to the table, and then any subscript that differs shows different cells.
- */
-export function holdersOf(model: RoutineModel, first: Location, second: Location): Location[] | undefined {
+/** Two objects, and the cells from which the pointers to them were loaded at one time. */
+export interface Holders<Name> {
+  objects: Name[];
+  cells: Name[];
+  /** The routine itself shows that the cells differ. Those of one table do if their subscripts do. */
+  differ: boolean;
+}
+
+/** Follows two locations back through the pointers that lead to them. */
+export function holdersOf(model: RoutineModel, first: Location, second: Location): Holders<Location>[] {
   const [one, other] = [loadOf(model, first), loadOf(model, second)];
-  if (!one || !other || !areSimultaneous(model, one, other)) return undefined;
+  if (!one || !other || !areSimultaneous(model, one, other)) return [];
+  const cells = [one.location, other.location] as const;
   const areRows = inSameObject(first, second);
-  if (areRows ? areInOneTable(one.location, other.location) : areOtherCells(model, one.location, other.location))
-    return [first, second];
-  const earlier =
-    areRows === inSameObject(one.location, other.location) && holdersOf(model, one.location, other.location);
-  return earlier ? [first, second, ...earlier] : undefined;
+  const differ = areRows ? areInOneTable(...cells) : areOtherCells(model, ...cells);
+  const goesOn = !differ && areRows === inSameObject(...cells);
+  return [{ objects: [first, second], cells: [...cells], differ }, ...(goesOn ? holdersOf(model, ...cells) : [])];
+}
+
+/** Whether different cells led to the two, and no cell since then shares its pointer. */
+export function areHeldApart<Name>(chain: Holders<Name>[], originsOf: (name: Name) => Origins | undefined): boolean {
+  for (const { objects, cells, differ } of chain) {
+    if (!objects.every((object) => isUnshared(originsOf(object)))) return false;
+    const [one, other] = differ ? [] : cells.map(originsOf);
+    if (differ || (one && other && compareOrigins(one, other, true) === 'apart')) return true;
+  }
+  return false;
 }
 
 function areInOneTable(...cells: Location[]): boolean {

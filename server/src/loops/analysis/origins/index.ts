@@ -9,7 +9,7 @@ import type { Origins, Segment } from './relation';
 import { stepsOf, type Way } from './ways';
 
 export { compareOrigins, hasDistinctRows, isUnshared, type Origins } from './relation';
-export { holdersOf } from './holders';
+export { areHeldApart, type Holders, holdersOf } from './holders';
 export { type Way, wayTo } from './ways';
 
 const MAX_KEPT = 3;
