@@ -467,3 +467,13 @@ test('a copy constructor converts nothing', () =>
       only(1.0);
       for (int i = 0; i < n; i++) a[i] = size(a[i]);  // parallel
     }`));
+
+test('a collision on a member names the member', async () => {
+  const { loops } = await check(`
+    struct Line {
+      double cells[99];
+      void put(int i) { cells[i] = cells[i - 1]; }
+      void sweep() { for (int i = 1; i < 99; i++) put(i); }  // carried
+    };`);
+  expect(loops[0].reason).toContain('Iteration 2 reads cells[1]');
+});

@@ -283,6 +283,7 @@ test.each([
   ['conditional', '#include <mpi.h>\n#include "setup.h"', 'setup();'],
   ['conditional', 'void setup();', 'setup();'],
   ['conditional', '', 'unseen(&s.rank);'],
+  ['conditional', '', 'std::uninitialized_fill_n(&s.p, 2, new double[9]);'],
 ])('libraries out of view give %s: %s %s', (verdict, top, more) =>
   checkAlone(
     'main.cpp',
@@ -433,6 +434,12 @@ test.each([
     'conditional',
     'template <class T> struct Job { static void run() { shift(a, a); } };\ntemplate struct Job<int>;',
     'shift(a, b);',
+  ],
+  ['conditional', 'struct Sink { void put() { shift(a, a); } };', 'shift(a, b); unseen(Sink());'],
+  [
+    'conditional',
+    'template <class D> struct B { void run() { ((D *)this)->go(); } };\nstruct D : B<D> { void go() { shift(a, a); } };',
+    'shift(a, b); D().run();',
   ],
 ])('code that exists only on demand gives %s: %s %s', async (verdict, header, more) => {
   const text = `void shift(double *p, double *q) { for (int i = 1; i < 9; i++) p[i] = q[i - 1]; } // expect: ${verdict}`;

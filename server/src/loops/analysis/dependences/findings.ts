@@ -200,12 +200,10 @@ export class Findings {
     const distance = vectors.distance[this.loop.depth - 1];
     const [does, did] = VERBS[kind];
     const title = `${TITLES[kind]} on \`${variable}\`${distance === '*' ? '' : `, distance ${distance}`}`;
-    const element = example.element(
-      variable.startsWith(objectName(location)) ? variable : objectName(location),
-      location,
-      !source.isWrite,
-    );
-    const isElement = element !== variable && element !== objectName(location);
+    const [, member] = location.path;
+    const object = objectName(location) === 'this' && member?.kind === 'field' ? member.name : objectName(location);
+    const element = example.element(variable.startsWith(object) ? variable : object, location, !source.isWrite);
+    const isElement = element !== variable && element !== object;
     const call = sink.callee ?? source.callee;
     for (const { callee, span } of kind === 'flow' ? [source, sink] : []) if (callee) this.markedCalls.add(span.start);
     const where = call ? ` (in \`${call}\`)` : '';

@@ -216,6 +216,9 @@ export class Heap {
     if (path.length === 0 || isVague || (isCast && !view)) return this.escape(object);
     object.hasEscaped = true;
     this.expose(address);
+    // Code that is given a lone pointer may take it for the first of several.
+    if (address.position === 'member')
+      this.watch(this.cellAt(address).stored, (held) => held !== this.outside && this.escape(object));
   }
 
   private escape(object: HeapObject): void {

@@ -3,6 +3,7 @@ import type { Overrider } from '../../ir';
 import type { Environment, Lowered } from './model/context';
 import { type Definition, slotOf } from './model/scope';
 import { declaredName } from './names/declarators';
+import { words } from './syntax/dialect';
 import { childrenIn, hasSpecifier, lastPart, type Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
 
@@ -16,8 +17,9 @@ export interface Uses {
   closed: Set<string>;
 }
 
-/** C++ calls these where no token names them. */
-const CALLED_UNNAMED = ['swap', 'begin', 'end', 'get'];
+/** C++ and its library call these where no token names them. */
+const CALLED_UNNAMED = words(`
+  swap begin end get push_back push_front insert allocate deallocate construct destroy lock try_lock unlock`);
 
 /** A name counts wherever it stands, unless all the code that runs from that very token accounts for it. */
 export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][], read: Set<Definition>): Uses {
@@ -38,14 +40,17 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
       (each) => (read.has(each) && !each.scope.isPattern && versions.get(each.node)) || [],
     );
     // The code of these exists only in a file that asks for it.
-    const onDemand = definitions[at].filter((each) => each.scope.isPattern || (!read.has(each) && isInline(each)));
+    const onDemand = definitions[at].filter(
+      (each) => each.scope.isPattern || (!read.has(each) && hasSpecifier(each.node, 'inline')),
+    );
     for (const [name, positions] of mentionsIn(entry.unit)) {
       const rest = positions.filter((token) => {
         const home = onDemand.find(({ node }) => node.first <= token && token <= node.last);
         if (!home) return !own.some(({ followed }) => followed.has(token));
         const { entity, node } = home;
         if (!dormant.get(entity.name)?.push(name)) dormant.set(entity.name, [name]);
-        if (entity.virtual) unfollowedNames.add(name);
+        // A library's template may call any member of the class that it is given.
+        if (entity.virtual || (entity.scope.home.record && !versions.has(node))) unfollowedNames.add(name);
         return versions.get(node)?.some(({ followed }) => !followed.has(token)) ?? false;
       });
       const areAddresses = rest.every((token) => own.some((lowered) => lowered.addressed.has(token)));
@@ -64,9 +69,6 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
   const overriders = [...env.overriders].map((entity) => ({ slot: slotOf(entity), id: entity.id }));
   return { unfollowedNames, addressedNames, overriders, closed: new Set(closed.map(({ entity }) => entity.id)) };
 }
-
-const isInline = ({ scope, node, unit }: Definition): boolean =>
-  hasSpecifier(node, 'inline') || (scope.home.record !== undefined && node !== unit.root.children[0]);
 
 const mentions = new WeakMap<Unit, Map<string, number[]>>();
 

@@ -207,6 +207,7 @@ export function callChosen(
   if (!chosen || chosen === 'unsure' || (chosen.record && !self)) context.loseTrackOf(name);
   if (!chosen || chosen === 'unsure')
     return unknownResult(context, `the call of \`${name}\`: it is not clear which overload it is`, everything, span);
+  if (chosen.scope.isPattern) context.loseTrackOf(chosen.name);
   const result = resultTypeOf(context.env, chosen);
   const isDynamic = chosen.virtual && !isQualified && self && (self.place ? self.place.kind === 'pointee' : self.bind);
   if (chosen.record && !self)

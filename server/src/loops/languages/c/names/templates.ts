@@ -12,7 +12,7 @@ import {
   type TemplateParameter,
   type TypeTemplate,
 } from '../model/scope';
-import { C_INT, type CType, INERT, irType, isUnseenClass, unknownType } from '../model/types';
+import { C_INT, type CType, INERT, irType, isTemplateParameter, isUnseenClass, unknownType } from '../model/types';
 import { child, childOfType, lastPart, namedChildren, type Node } from '../syntax/tree';
 import { constantOf } from './constants';
 import { declare, declareFunction, ownerOf } from './declarations';
@@ -174,6 +174,8 @@ const contextFor = (context: Context, { unit, scope }: Source): Context => new C
 
 function keyOf(values: Entity[]): string {
   const key = (value: Entity): string => {
+    // In `struct D : Base<D>`, the class is not the parameter that has its name.
+    if (value.kind === 'type' && isTemplateParameter(value.type)) return `?${signatureOf(value.type)}`;
     if (value.kind === 'type') return (value.type.const ? 'const ' : '') + signatureOf(value.type);
     return value.kind === 'constant' ? `${value.value}` : value.kind === 'variable' ? value.variable.id : '?';
   };
