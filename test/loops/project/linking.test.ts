@@ -114,6 +114,15 @@ test.each([
     },
   ],
   [
+    'a constructor and a destructor',
+    {
+      's.hpp':
+        'struct Step { double v; Step(double x); ~Step(); };\ninline double step(double x) { Step s(x); return s.v; }',
+      'fill.cpp': caller('parallel', '#include "s.hpp"'),
+      's.cpp': '#include "s.hpp"\nStep::Step(double x) : v(x) {}\nStep::~Step() { v = 0; }',
+    },
+  ],
+  [
     'a global that both files name',
     { 'fill.c': caller('carried'), 'step.c': 'extern double a[99];\ndouble step(double x) { return a[0] + x; }' },
   ],

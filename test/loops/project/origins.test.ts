@@ -516,3 +516,16 @@ test.each([
     }`,
   ),
 );
+
+test.each([
+  ['void operator()', 'Job job; job(a, b); unseen(job, a)'],
+  ['Job', 'Job job(a, b); unseen<Job>(a, a)'],
+])('`%s` may be called where no call is in view', (head, calls) =>
+  checkAlone(
+    'main.cpp',
+    `struct Job {
+      ${head}(double *p, double *q) { for (int i = 1; i < 9; i++) p[i] = q[i - 1]; } // expect: conditional
+    };
+    ${calling('', calls)}`,
+  ),
+);

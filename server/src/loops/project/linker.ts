@@ -58,13 +58,13 @@ export class ProjectLinker implements Linker {
 
   callersOf(routine: Routine): Users {
     const own = this.linkers.get(this.homeOf(routine))!.callersOf(routine);
-    return this.across(routine.id, own, (linker) => linker.callersOf(routine));
+    return this.across(routine, own, (linker) => linker.callersOf(routine));
   }
 
   usersOf(variable: Variable, from: Routine): Users {
     const own = this.linkers.get(this.homeOf(from))!.usersOf(variable, from);
     // Another file may lay a COMMON block out under other names.
-    return variable.blockPart ? own : this.across(variable.id, own, (linker) => linker.usersOf(variable, from));
+    return variable.blockPart ? own : this.across(variable, own, (linker) => linker.usersOf(variable, from));
   }
 
   archiveOf(routine: Routine): Archive | undefined {
@@ -136,13 +136,14 @@ export class ProjectLinker implements Linker {
   }
 
   /** A file's own list is final if it is complete. Otherwise the whole program must be in view, and hide no use. */
-  private across(id: string, own: Users, usersIn: (linker: Linker) => Users): Users {
+  private across({ id, name: written }: Routine | Variable, own: Users, usersIn: (linker: Linker) => Users): Users {
     if (own.isComplete || !isExternal(id) || isNameless(id) || plainName(id) === 'main') return own;
     const units = this.unitsOfProgram();
     if (!units || units.some((unit) => this.isIncluded(unit))) return own;
     const name = plainName(id);
     const hides = ({ program }: Unit): boolean =>
-      (program.unfollowedNames?.includes(name) ?? true) || calleesIn(program).has(`undeclared ${name}`);
+      (program.unfollowedNames?.some((each) => each === name || each === written) ?? true) ||
+      calleesIn(program).has(`undeclared ${name}`);
     const lists = units.map((unit) => usersIn(this.linkers.get(unit)!).routines);
     const copies = units.flatMap(({ program }) => program.routines.filter(({ origin }) => origin === null));
     const isCopy = new Set(copies.map(({ routine }) => routine));
@@ -278,10 +279,14 @@ function hasPrivateParts({ path, program }: Unit): boolean {
 /** A lambda, or what is declared inside a function: no search for its name finds its uses. */
 const isNameless = (id: string): boolean => id.includes('#');
 
-/** `la::Vector<int>::at(i32)const` gives `at`, and `grid.size` gives `size`. */
+/** `la::Vector<int>::at(i32)const` gives `at`, and `grid.size` gives `size`. A constructor or destructor gives its class. */
 function plainName(id: string): string {
   if (/\boperator\b/.test(id)) return 'operator';
-  return /(\w*)(?:<[^(]*>)?(?:\(|$)/.exec(id.replace(/<[^<>()]*>(?=::)/g, ''))?.[1] ?? id;
+  return (
+    /(\w*)(?:<[^(]*>)?(?:\(|$)/.exec(
+      id.replace(/<[^<>()]*>(?=::)/g, '').replace(/::\((?:con|de)structor\)/, ''),
+    )?.[1] ?? id
+  );
 }
 
 /** What a header defines is reached through the files that include it. */
