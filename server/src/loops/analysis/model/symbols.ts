@@ -36,6 +36,8 @@ export interface SymbolInfo {
   mayBeUnique?: boolean;
   /** It is one of two constants, or of two such choices, as a flag or a status code is. */
   choice?: { condition: Formula; then: Polynomial; otherwise: Polynomial };
+  /** The program has read it from a scalar. */
+  isUsed: boolean;
   /** It counts how often its operand has wrapped round in this many bits. */
   wrapBits?: number;
   loadedFrom?: { location: Location; version: string; depth: number; type: Type };
@@ -99,6 +101,7 @@ export class Symbols {
       loadedFrom: details.loadedFrom,
       addressOf: details.addressOf,
       heldIn: undefined,
+      isUsed: false,
       resultOf: undefined,
       selection: details.selection,
       function: details.function,

@@ -141,6 +141,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       return ZERO;
     }
     case 'runtime':
+      walk.upheavals++;
       return walk.threading?.callRuntime(walk, expression) ?? useRuntime(walk, expression);
     case 'opaque': {
       const handed = expression.operands.map((operand) => evaluate(walk, operand));

@@ -8,12 +8,14 @@ import type { Store } from './memory';
 import { outlineOf } from './outline';
 import { wholeOf, write } from './places';
 import type { Scalars } from './scalars';
+import { runStandIn, type StandIn } from './stand-ins';
 import { execute } from './statements';
 import { copyOf, type Jump, type State, type Walk } from './walk';
 
 export interface IterationSetup {
   /** What earlier iterations may have stored. */
   stores: readonly Store[];
+  standIn?: StandIn;
   /** Sets the scalars that the loop changes, and gives the index's value if the loop is over a range. */
   begin(): Polynomial | undefined;
   /** Told the outcome of the loop's test, before the body runs. */
@@ -27,6 +29,7 @@ export interface IterationResult {
   exits: Jump[];
   stores: Store[];
   written: Set<Base>;
+  writtenByBody: Set<Base>;
 }
 
 /** Runs one general iteration, and leaves the walk as it was before. */
@@ -50,7 +53,12 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
     write(walk, wholeOf(walk.locate(header.index), { type: header.index.type, span: loop.headerSpan }), index!);
   setup.tested(header.kind === 'test' && header.condition ? evaluateCondition(walk, header.condition, true) : TRUE);
   const afterTest = walk.state.values.copy();
-  execute(walk, loop.body);
+  const writtenByHeader = walk.written;
+  const writtenByBody = (walk.written = new Set<Base>());
+  if (setup.standIn) runStandIn(walk, setup.standIn);
+  else execute(walk, loop.body);
+  walk.written = writtenByHeader;
+  writtenByBody.forEach((base) => writtenByHeader.add(base));
   if (header.kind === 'test' && walk.state.live) header.update.forEach((expression) => perform(walk, expression));
 
   // An exposed scalar's value depends on the stores, so it is read while they are still there.
@@ -61,6 +69,7 @@ export function runIteration(walk: Walk, loop: Loop, setup: IterationSetup): Ite
     exits: walk.jumps.filter((jump) => jump.frame !== frame || !outlineOf(loop).labels.has(jump.label)),
     stores: walk.memory.takeFrom(ownStores),
     written: walk.written,
+    writtenByBody,
   };
   walk.memory.takeFrom(mark);
   walk.depth--;

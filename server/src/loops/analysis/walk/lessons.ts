@@ -1,6 +1,7 @@
 import type { Call, Loop } from '../../ir';
 import type { Base } from '../model/locations';
 import type { Store } from './memory';
+import type { StandIn } from './stand-ins';
 
 interface Lesson {
   changing: Base[];
@@ -14,6 +15,7 @@ interface Lesson {
 export class Lessons {
   private loops?: Map<Loop, Lesson>;
   private callees?: Map<Call, Lessons>;
+  readonly standIns = new Map<Loop, StandIn>();
 
   about(loop: Loop): Lesson | undefined {
     return this.loops?.get(loop);

@@ -39,6 +39,7 @@ export function join(walk: Walk, first: State, second: State): State {
     const joined: Value = isSameValue(one, other)
       ? one
       : selectValue(walk, cameFirstWay, one, other, base.variable!.type.kind === 'pointer');
+    if (joined !== one) [one, other].forEach((value) => walk.noteUse(value));
     values.set(base, joined);
     nameAfter(walk, joined, base.variable!.synthetic ? undefined : base.name);
   }

@@ -280,6 +280,7 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
     return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);
   }
   const value = walk.valueOf(base);
+  if (!walk.recording) walk.noteUse(value);
   if (isPunned(location, place)) {
     walk.escape(value);
     return walk.anyValue('lost', place.type);

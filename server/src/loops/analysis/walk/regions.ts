@@ -27,6 +27,7 @@ export interface Threading {
 export function executeRegion(walk: Walk, { directive, body }: Statement & { kind: 'region' }): void {
   const { region: parent, loop, state, written } = walk;
   const start = walk.clock++;
+  walk.upheavals++;
   const clauses = directive.clauses.map((clause) => ({
     clause,
     bases: clause.variables.map((variable) => walk.locate(variable).base),

@@ -66,6 +66,7 @@ function executeIf(walk: Walk, statement: Statement & { kind: 'if' }): void {
 
 /** A label that a backward jump leads to heads a loop of unknown shape: nothing that may change in it is kept. */
 function reenter(walk: Walk, label: string): void {
+  walk.upheavals++;
   walk.firstReentry = Math.min(walk.firstReentry, walk.clock);
   walk.state = { ...walk.state, guard: reentryGuard(walk.iteration, walk.anyCondition()), live: true };
   const { routine, loopNode } = walk.frame;

@@ -51,7 +51,7 @@ const MOST_DISTURBED_RUNS = 3;
  * that something stays fixed, so it is repeated until it changes nothing that it believed in.
  */
 export function tryLoop(walk: Walk, loop: Loop): Trial {
-  const { recording, clock } = walk;
+  const { recording, clock, upheavals } = walk;
   const depth = walk.depth + 1;
   const changing = new Set<Base>();
   const expect = (variable: Variable): void => {
@@ -66,6 +66,8 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
   const learnt = lessons.about(loop);
   learnt?.changing.forEach((base) => changing.add(base));
   if (learnt) for (const [key, store] of learnt.stores) stores.set(key, store);
+  const standIn = recording ? lessons.standIns.get(loop) : undefined;
+  const { mark } = walk.standIns;
   let disturbedRuns = 0;
   walk.recording = false;
   for (;;) {
@@ -76,6 +78,7 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
     let condition = TRUE;
     const result = runIteration(walk, loop, {
       stores: [...stores.values()],
+      standIn,
       begin() {
         changes.forEach(({ initial, isOffset, head }, base) =>
           walk.state.values.set(base, isOffset ? advanceAll(walk, initial, head) : head),
@@ -100,13 +103,17 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
       !walk.escapes.slice(escapeCount).some((base) => base.madeAt < clock && base.kind !== 'target');
     if (!isSettled) {
       lessons.learn(loop, changing, isDisturbed ? stores : learnt?.stores);
+      walk.standIns.dropFrom(mark);
       continue;
     }
     walk.recording = recording;
     if (depth === 1) walk.memory.watched.length = 0;
     const { afterTest, exits, end } = result;
     const locks = walk.state.locks?.filter((lock) => !end.live || end.locks?.includes(lock));
-    return { changes, stores: [...stores.values()], condition, afterTest, exits, locks };
+    const trial = { changes, stores: [...stores.values()], condition, afterTest, exits, locks };
+    changes.forEach(({ head, initial, step }) => (step || walk.symbols.infoOf(head)!.isUsed) && walk.noteUse(initial));
+    if (!recording) walk.standIns.learn(walk, loop, trial, result, walk.upheavals === upheavals);
+    return trial;
   }
 }
 

@@ -25,6 +25,7 @@ import type { StatementReads } from './reals';
 import type { Threading } from './regions';
 import { Scalars } from './scalars';
 import { Lessons } from './lessons';
+import { StandIns } from './stand-ins';
 
 export interface State {
   guard: Guard;
@@ -132,6 +133,9 @@ export class Walk {
   /** It has met an atomic object or the OpenMP library. */
   usesRuntime = false;
   meetsRecursion = false;
+  readonly standIns = new StandIns();
+  /** Counts what a loop's body may do besides storing: run a directive, take a lock, or lose sight of a nest's own object. */
+  upheavals = 0;
   workBeforeNest = 0;
   private readonly budget: number;
   private spent = 0;
@@ -261,6 +265,11 @@ export class Walk {
     return value;
   }
 
+  noteUse(value: Value): void {
+    const info = isPointer(value) ? undefined : this.symbols.infoOf(value);
+    if (info) info.isUsed = true;
+  }
+
   setValue(base: Base, value: Value): void {
     // A copy that outlives a `restrict` pointer's block does not keep its promise.
     if (isPointer(value) && value.some(({ location }) => (location.restrict?.madeAt ?? 0) > base.madeAt)) {
@@ -300,7 +309,12 @@ export class Walk {
     else if (from.base.madeAt === 0) this.escapedValues.add(from.base);
   }
 
+  private noteLoss({ kind, depth }: Base): void {
+    if (kind !== 'target' && depth > 0 && depth < this.depth) this.upheavals++;
+  }
+
   private escapeBase(base: Base): void {
+    this.noteLoss(base);
     if (base.escapedAt === Infinity) {
       base.escapedAt = this.clock++;
       this.escapes.push(base);
@@ -315,6 +329,7 @@ export class Walk {
 
   /** Notes that the pointers which lie `level` pointers away from the object are no longer the only way to their targets. */
   shareRows(base: Base, level: number): void {
+    this.noteLoss(base);
     if (base.rowsSharedAt?.[level] !== undefined) return;
     (base.rowsSharedAt ??= [])[level] = this.clock++;
     if (base.hasFreshRows) this.escapes.push(base);
@@ -322,6 +337,7 @@ export class Walk {
 
   /** The movable elements of any exposed object may have changed owner, so the pointers into them are no longer followed. */
   loseMovable(): void {
+    this.upheavals++;
     this.memory.noteMove();
     const isLost = (value: Value): boolean => isPointer(value) && ownersOf(value).some((owner) => isExposed(owner));
     for (const base of this.state.values.keys((_, value) => isLost(value))) this.forget(base);

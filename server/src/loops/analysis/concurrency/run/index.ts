@@ -88,6 +88,7 @@ export class ThreadedRun implements Threading {
       if (walk.recording) this.beginIteration(walk);
       return execute(walk, region.body);
     }
+    walk.upheavals++;
     if (walk.state.live)
       this.runLeaves(walk, region, leavesOf(region.directive), evaluateClauses(walk, region.directive));
   }
