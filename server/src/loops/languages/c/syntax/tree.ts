@@ -1,6 +1,5 @@
-import type { Parser } from 'web-tree-sitter';
+import type { Parser, TreeCursor } from 'web-tree-sitter';
 import type { Token } from '../../preprocessor/tokens';
-import { Cursor } from '../../tree-sitter';
 import { EXPRESSION_HINT, render } from './render';
 import { type Parsed, reparse } from './reparse';
 
@@ -75,7 +74,9 @@ export class Syntax {
       const root = this.build(part(tokens), part(texts), first, 'int v(){', '}', depth - STATEMENT_DEPTH);
       return root.broken || root.children.length > 1 ? undefined : child(root.children[0], 'body')?.children;
     };
-    const root = (earlier && reparse(earlier, { tokens, texts }, statements)) ?? this.build(tokens, texts, 0);
+    // The grammar of C++ settles some ambiguous statements by what stands around them.
+    const patched = earlier && !this.cpp ? reparse(earlier, { tokens, texts }, statements) : undefined;
+    const root = patched ?? this.build(tokens, texts, 0);
     return { tokens, texts, root };
   }
 
@@ -111,10 +112,9 @@ export class Syntax {
       for (const end = at + texts[index].length; at <= end; at++) tokenAt[at] = index;
     }
     const tree = this.parser.parse(text)!;
-    const { hasError } = tree.rootNode;
-    const cursor = new Cursor(tree);
+    const cursor = tree.walk();
     try {
-      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError }, depth)!;
+      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError: tree.rootNode.hasError }, depth)!;
     } finally {
       cursor.delete();
       tree.delete();
@@ -161,7 +161,7 @@ export class Syntax {
 }
 
 interface Source {
-  cursor: Cursor;
+  cursor: TreeCursor;
   text: string;
   tokens: Token[];
   /** For each character of the text. */
