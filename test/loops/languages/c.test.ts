@@ -92,7 +92,7 @@ describe('types', () => {
       void f(void) {
         double b[20];
         struct view v = {.p = b + 1};
-        for (int i = 0; i < 9; i++) v.p[i] = b[i];  // conditional
+        for (int i = 0; i < 9; i++) v.p[i] = b[i];  // carried: flow
       }`,
     ));
 

@@ -163,6 +163,8 @@ test('a lambda that is handed away may be called with anything', () =>
 test.each([
   ['parallel', '', ''],
   ['parallel', ' => null()', ''],
+  ['parallel', '', 't => u; u => v; v => t'],
+  ['conditional', '', 't => u; u => v; v => u'],
   ['conditional', '', 'v => u(2:)'],
 ])('Fortran pointers in a module are %s after "%s" and "%s"', (verdict, initial, more) =>
   checkAlone(
@@ -178,6 +180,7 @@ test.each([
     end module
     program main
       use fields
+      real, pointer :: t(:)
       allocate(u(9), v(9))
       ${more}
       call step
@@ -527,5 +530,39 @@ test.each([
       ${head}(double *p, double *q) { for (int i = 1; i < 9; i++) p[i] = q[i - 1]; } // expect: conditional
     };
     ${calling('', calls)}`,
+  ),
+);
+
+test.each([
+  ['parallel', 'm.q = new double[9]; m.a.swap(m.b);'],
+  ['parallel', 'm.q = new double[9]; m.a = made();'],
+  ['conditional', 'm.q = m.b.data(); m.a.swap(m.b);'],
+  ['conditional', 'std::vector<double> c(9); m.q = c.data(); m.a = std::move(c);'],
+])('a member that trades its elements gives %s: %s', (verdict, more) =>
+  checkAlone(
+    'main.cpp',
+    `#include <vector>
+    struct Mesh { std::vector<double> a, b; double *q; };
+    std::vector<double> made() { return std::vector<double>(9); }
+    void step(Mesh &m) { for (int i = 1; i < 9; i++) m.a[i] = m.q[i - 1]; } // expect: ${verdict}
+    int main() { Mesh m; ${more} step(m); }`,
+  ),
+);
+
+test.each([
+  ['parallel', '{ .q = malloc(80), .p = malloc(80) };'],
+  ['parallel', '{ "heat", malloc(80), malloc(80) }; gethostname(s.name, 8);'],
+  ['parallel', '{ .p = malloc(80), malloc(80) };'],
+  ['conditional', '{ .q = one, .p = one };'],
+  ['conditional', '{ .p = one, one };'],
+  ['conditional', '{ .p = one, .q = malloc(80), .q = one };'],
+  ['conditional', '{ .name[0] = 1, .p = one, one };'],
+])('members are %s after the initialiser %s', (verdict, rest) =>
+  checkAlone(
+    'main.c',
+    `#include <stdlib.h>
+    typedef struct { char name[8]; double *p, *q; } State;
+    void step(State *s) { for (int i = 1; i < 9; i++) s->p[i] = s->q[i - 1]; } // expect: ${verdict}
+    int main(void) { double *one = malloc(80); State s = ${rest} step(&s); }`,
   ),
 );

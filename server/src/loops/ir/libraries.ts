@@ -17,12 +17,18 @@ const BLAS = any(`
   (?:ge|gb|gt|po|sy)(?:sv|trf|trs|tri) (?:sy|he|ge)ev[dxr]? gesvd gels geqrf orgqr lamch`);
 const SYSTEM = any(`
   (?:local|gm|asc|c|strf)time(?:_r)? (?:get|set|put)env getopt(?:_long)? gethostname getrusage qsort atexit`);
-const DATA_FUNCTION = new RegExp(`^(?!\\w*attr)(?:std::.+|getline|${PREFIXES}_\\w+|[sdcz]${BLAS}_?)$`, 'i');
+const ON_DATA = any(`
+  std::.+ getline get(?:hostname|cwd|rusage) strtok(?:_r)? strftime f[gs]etpos [fl]?stat p?read p?write open access mkdir
+  unlink rename system realpath v\\w*printf`);
+const DATA_FUNCTION = new RegExp(
+  `^(?!.*attr)(?:undeclared ${ON_DATA}|(?:undeclared |\\?)?(?:${PREFIXES}_\\w+|[sdcz]${BLAS}_?))$`,
+  'i',
+);
 const FUNCTION = new RegExp(`^(?:std::)?(?:(?:${PREFIXES}|pthread|gsl)_\\w+|[sdcz]${BLAS}_?|${SYSTEM})$`, 'i');
 
 export const isLibraryHeader = (name: string): boolean => HEADER.test(name);
 
 /** It reads and writes data where its arguments point, and hands none of them back to the program as a record. */
-export const isDataFunction = (name: string): boolean => DATA_FUNCTION.test(name);
+export const isDataFunction = (callee: string): boolean => DATA_FUNCTION.test(callee);
 
 export const isLibraryFunction = (name: string): boolean => FUNCTION.test(name);

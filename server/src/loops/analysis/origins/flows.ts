@@ -236,7 +236,9 @@ class FlowReader {
         return this.parts(expression).at(-1);
       case 'escape': {
         const [operand] = this.parts(expression);
-        this.escape(operand);
+        // A member that takes over a container's elements gives no access to its neighbours.
+        const { operand: given } = expression;
+        this.escape(operand, given.kind === 'address' && given.place.type.kind === 'aggregate');
         return operand;
       }
       case 'allocate': {
@@ -319,7 +321,7 @@ class FlowReader {
     const { place, operator, moves } = assignment;
     const stored = this.evaluate(assignment.value);
     const at = this.use(place);
-    if (moves) this.escape({ value: at });
+    if (moves && place.type.kind !== 'pointer') this.escape({ value: at }, true);
     if (!mayHoldPointer(place.type)) {
       if (place.type.kind !== 'boolean') this.escape(stored);
       return undefined;

@@ -248,7 +248,7 @@ export class PointsTo {
   ): void {
     const { heap } = this;
     const definitions = this.graph.routines.get(id);
-    const sink = !definitions && isDataFunction(id.replace(/^undeclared |^\?/, '')) ? heap.lent : heap.escaping;
+    const sink = !definitions && isDataFunction(id) ? heap.lent : heap.escaping;
     const escape = ({ value, isRecord }: Operand): void =>
       isRecord ? this.escapeContents(values[value]) : heap.flow(values[value], sink);
     if (!definitions?.every(({ parameters }) => parameters.length <= given.length)) {

@@ -9,7 +9,7 @@ export function swapsIn(block: readonly Statement[]): Assignment[][] {
   const rings: Assignment[][] = [];
   for (let first = 0; first < moves.length; first++) {
     const spare = moves[first]?.to;
-    if (spare?.kind !== 'variable' || spare.variable.storage !== 'local') continue;
+    if (spare?.kind !== 'variable') continue;
     let last = first;
     // Each move fills the place that the one before has emptied.
     while (moves[last + 1] && !isSame(moves[last]!.from, spare) && isSame(moves[last + 1]!.to, moves[last]!.from))
@@ -39,10 +39,19 @@ interface Move {
 function moveIn(statement: Statement): Move | undefined {
   const store = assignmentIn(statement);
   if (!store || store.operator || store.place.type.kind !== 'pointer') return undefined;
-  const value = withoutCasts(store.value);
+  const value = pointerIn(store.value);
   return value.kind === 'read' && value.place.type.kind === 'pointer'
     ? { store, to: store.place, from: value.place }
     : undefined;
+}
+
+/** Fortran's `a => b` takes an address in `b`'s target, which is the same object. */
+function pointerIn(written: Expression): Expression {
+  const value = withoutCasts(written);
+  if (value.kind === 'sequence' && value.expressions.length === 1) return pointerIn(value.expressions[0]);
+  const place = value.kind === 'address' ? value.place : undefined;
+  const mayStore = ({ kind }: Expression): boolean => /^(?:assign|call|opaque)$/.test(kind);
+  return place?.kind === 'pointee' && !someExpression(value, mayStore) ? place.pointer : value;
 }
 
 const textOf = (part: Place | Expression): string =>

@@ -277,6 +277,7 @@ export function wrapperMethod(
   const raw = pointerTo(type.target);
   const at = (index: Expression): Place => pointee(valueOf(context, wrapper), index, type.target, span);
   if (/^(?:get|data|c?begin)$/.test(name)) return rvalue(valueOf(context, wrapper), raw, span);
+  if (name === 'swap' && operands.length === 1) return action(swap(context, wrapper, operands[0], span), span);
   if (name === 'reset' && runsDestructor(type)) return droppedObjects(context, [wrapper, ...operands], span);
   if (name === 'reset' && wrapper.place && operands.length <= 1) {
     const steps: Expression[] = [];

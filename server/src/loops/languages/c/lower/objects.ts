@@ -36,11 +36,12 @@ import {
   isTuple,
   isUnseenClass,
   pointerTo,
+  sizeOf,
   somePart,
   typeKey,
 } from '../model/types';
 import { chooseOverload } from '../names/overloads';
-import { namedChildren, type Node } from '../syntax/tree';
+import { child, childrenIn, namedChildren, type Node } from '../syntax/tree';
 import { callChosen } from './calls';
 import { argumentFor, castTo, valueFor } from './conversions';
 import { endOfTemporary } from './destructors';
@@ -180,24 +181,42 @@ function initialiseArray(
 function initialiseFields(context: Context, place: Place, record: RecordType, list: Node): Expression[] {
   const type: CType = { kind: 'record', record };
   const elements = namedChildren(list);
-  const isPositional = record.bases.length === 0 && elements.length <= record.fields.length;
-  const isSimple = (each: Node, at: number): boolean =>
-    each.type !== 'initializer_pair' &&
-    (each.type === 'initializer_list' || irType(record.fields[at].type).kind !== 'aggregate');
+  const values = valuesByField(record, elements);
   const isCopy = (): boolean =>
     elements.length === 1 &&
     context.env.cpp &&
+    elements[0].type !== 'initializer_pair' &&
     probe(context, () => lowerExpression(context, elements[0])).type.kind === 'record';
-  if (!isPositional || !elements.every(isSimple) || isCopy()) return initialiseWhole(context, place, type, list);
+  if (!values || isCopy()) return initialiseWhole(context, place, type, list);
   // The members of a union share their storage, and only the first is set.
   const stores = record.fields
     .slice(0, record.isUnion ? 1 : undefined)
-    .flatMap((field, at) =>
-      elements[at]
-        ? initialise(context, storageOf(place, field, place.span), field.type, elements[at])
+    .flatMap((field) =>
+      values.has(field)
+        ? initialise(context, storageOf(place, field, place.span), field.type, values.get(field))
         : initialiseField(context, place, field),
     );
   return [assign(place, computed('{}', [], type, place.span)), ...stores];
+}
+
+/** `undefined` unless each element is plainly for one whole field, by its position or as `.name = value`. */
+function valuesByField({ fields, bases, isUnion }: RecordType, elements: Node[]): Map<Field, Node> | undefined {
+  const values = new Map<Field, Node>();
+  let at = -1;
+  for (const element of elements) {
+    const isNamed = element.type === 'initializer_pair';
+    const [designator, ...further] = isNamed ? childrenIn(element, 'designator') : [];
+    const name = designator?.type === 'field_designator' && further.length === 0 && namedChildren(designator)[0]?.text;
+    at = isNamed ? fields.findIndex((field) => field.name === name) : at + 1;
+    const [field, value] = [fields[at], isNamed ? child(element, 'value') : element];
+    if (!field || !value || bases.length > 0 || values.has(field)) return undefined;
+    // Setting the other members of a union would undo this one.
+    if (isNamed && (isUnion || fields.some(({ path }) => path.length > 1))) return undefined;
+    const isText = value.type === 'string_literal' && field.type.kind === 'array' && sizeOf(field.type.element) === 1n;
+    if (value.type !== 'initializer_list' && irType(field.type).kind === 'aggregate' && !isText) return undefined;
+    values.set(field, value);
+  }
+  return values;
 }
 
 /** Gives a field the value that its class gives it, if any. */
