@@ -98,3 +98,14 @@ test('`delete` runs the destructor of one object, and `qsort` takes the address 
       }
     }`,
   ));
+
+test('the type of a trait is known under both of its names', () =>
+  checkLoops(
+    'cpp',
+    `typedef std::make_unsigned<char>::type Byte;
+    void f(int n, double *a) {
+      for (std::remove_const<const int>::type i = 0; i < n; i++) a[i] = 0;  // parallel
+      for (std::make_signed_t<size_t> i = 0; i < n; i++) a[i] = 0;  // parallel
+      for (int i = 0; i < 300; i++) a[Byte(i)] += 1;  // carried
+    }`,
+  ));

@@ -43,7 +43,6 @@ export interface CollisionProblem {
 
 /** The fewest conditions, if any, under which the two accesses never collide. */
 export function conditionsAgainst(problem: CollisionProblem): Condition[] | undefined {
-  const { space, formula } = problem;
   const noWrap = noWrapCandidate(problem);
   const unwrapped = noWrap
     ? { ...problem, subscripts: problem.subscripts.map((pair) => pair.map(noWrap.unwrap) as [Polynomial, Polynomial]) }

@@ -143,6 +143,8 @@ export function libraryType(
   if (name === 'pair') return pairOf(element, typeIn(second));
   if (name === 'complex') return complexOf(element);
   if (name === 'span') return { kind: 'pointer', target: element, wrapper: 'span' };
+  if (/^make_(?:un)?signed_t$/.test(name) && element.kind === 'integer')
+    return integerType(element.bits, name === 'make_signed_t');
   if (/^(?:remove_(?:reference|cvref|cv|const)|decay)_t$/.test(name)) {
     const object = /ref|decay/.test(name) ? withoutReference(element) : element;
     return name === 'decay_t' ? decayed(object) : name === 'remove_reference_t' ? object : unqualified(object);

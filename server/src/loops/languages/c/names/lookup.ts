@@ -39,7 +39,9 @@ export function resolveName(context: Context, node: Node, qualifier?: Resolved):
     ? qualifier.name === 'std' || qualifier.standard
     : context.env.cpp && (scope.lookup(USES_STANDARD) ?? scope.lookup(USES_STANDARD + name)) !== undefined;
   if (resolved.standard || !qualifier?.name) {
-    const type = libraryType(resolved, () => templateArguments(context, resolved.arguments));
+    // `std::decay<T>::type` is `std::decay_t<T>`.
+    const named = name === 'type' && qualifier?.arguments ? { ...qualifier, name: `${qualifier.name}_t` } : resolved;
+    const type = libraryType(named, () => templateArguments(context, named.arguments));
     if (type) resolved.entity = { kind: 'type', type };
   }
   if (resolved.standard && resolved.arguments && !resolved.entity) {
