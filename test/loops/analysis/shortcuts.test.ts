@@ -85,6 +85,40 @@ test('a private scalar that a large callee reads after the loop is reported as l
   expect(loops.flatMap(({ races }) => races.map(({ variable }) => variable))).toEqual(['t']);
 });
 
+test('a flow is not named where the sizes make a large callee write first', async () => {
+  const { loops } = await analyse(
+    'c',
+    `double t[99], out[99];
+     void use(int i, int set, int got) ${large('for (int k = 0; k < set; k++) t[k] = i; for (int k = 0; k < got; k++) out[i] += t[k];')}
+     void f(void) {
+       for (int i = 0; i < 9; i++) use(i, 5, 5);
+       for (int i = 0; i < 9; i++) use(i, 9 - i, 9);
+     }`,
+  );
+  const kinds = loops.slice(-2).map(({ dependences }) => dependences.map(({ kind }) => kind));
+  expect(kinds[0]).not.toContain('flow');
+  expect(kinds[1]).toContain('flow');
+});
+
+test('what an inner body does to the loops around it is seen at every depth', () =>
+  checkLoops(
+    'c',
+    `double a[99][99][99];
+     void f(int n) {
+       for (int t = 0; t < 9; t++) {
+         int m = 9, *p = &m, last = 0;
+         for (int i = 0; i < 9; i++) // carried: flow m
+           for (int j = 0; j < m; j++) // carried
+             for (int k = 0; k < 9; k++) { a[i][j][k] = 1; *p = n; }
+         for (int i = 1; i < 9; i++) // parallel
+           for (int j = 0; j < 9; j++) {
+             last = 0;
+             for (int k = 1; k < 9; k++) { a[i + last - (k - 1)][j][k] = 1; last = k; }
+           }
+       }
+     }`,
+  ));
+
 test('a call is marked once for all the arrays that it carries, and the list says that it is cut', async () => {
   const { loops } = await analyse(
     'c',

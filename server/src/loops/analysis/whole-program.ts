@@ -99,8 +99,9 @@ export class WholeProgram {
   definitionOf(id: string, from: Routine, limit: SizeLimit): Routine | string | undefined {
     const found = this.calleeOf(id, from);
     if (typeof found !== 'object') return found;
-    const { size, hasLoops } = outlineOf(found);
-    if (size > limit.size || (hasLoops && !limit.loops)) return TOO_LARGE;
+    const { size, hasLoops, hasDirectives } = outlineOf(found);
+    if (size > limit.size || (hasLoops && limit.loops !== 'any' && (limit.loops === 'none' || hasDirectives)))
+      return TOO_LARGE;
     return limit.withCallees && this.weightOf(found, limit.withCallees) > limit.withCallees ? TOO_LARGE : found;
   }
 

@@ -11,7 +11,7 @@ import {
   TRUE,
 } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
-import { isExposed, isSameScalarType, isShapeless } from '../alias';
+import { isExposed, isSameScalarType, isShapeless, referenceKey } from '../alias';
 import { ALWAYS, commonAncestor, encloses, type Guard } from '../model/guards';
 import { type Base, type IndexStep, indicesOf, locationKey, startsWith, type Step } from '../model/locations';
 import {
@@ -62,7 +62,9 @@ export function withoutRereads(accesses: readonly Access[]): Access[] {
     const key = locationKey(location);
     const twin = seen.get(key);
     seen.set(key, access);
-    return twin?.guard !== guard || twin.constraint !== constraint;
+    const isAlike =
+      twin?.guard === guard && twin.constraint === constraint && twin.location.synchronised === location.synchronised;
+    return !isAlike || referenceKey(twin) !== referenceKey(access);
   });
 }
 

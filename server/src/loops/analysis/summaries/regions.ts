@@ -14,7 +14,7 @@ import {
 } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { referenceKey } from '../alias';
-import { exposure, mayMeet } from '../dependences/coverage';
+import { exposure, mayMeet, withoutRereads } from '../dependences/coverage';
 import { PairSpace } from '../dependences/pair-space';
 import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
 import { followCount, indicesOf, locationKey, objectLength, shapeKey, withIndices } from '../model/locations';
@@ -29,6 +29,7 @@ const MAX_CONJUNCTS = 24;
 const MAX_ATOMS = 12;
 /** An object of which this many reads see older values is no scratch space, so its other reads are not examined. */
 const MAX_EXPOSED = 2;
+const MAX_EXPOSURE_ATOMS = 12;
 const MAX_COVER_TESTS = 150;
 const NEAREST_WRITES = 4;
 
@@ -94,27 +95,30 @@ function withoutCoveredReads(
   const space = new PairSpace(model, Infinity);
   const written = new Map<string, Access>();
   let exposed = 0;
-  const isCovered = (read: Access): boolean => {
+  /** Narrowed to when it sees a value from before the call, so that no caller names a flow that the call kills. */
+  const exposedPart = (read: Access): Access | undefined => {
     const same = written.get(locationKey(read.location));
-    if (same && encloses(same.guard, read.guard) && !read.location.approximate) return true;
-    if (exposed >= MAX_EXPOSED || budget.tests <= 0) return false;
+    if (same && encloses(same.guard, read.guard) && !read.location.approximate) return undefined;
+    if (exposed >= MAX_EXPOSED || budget.tests <= 0) return read;
     const earlier = writes.filter((write) => write.time < read.time && mayMeet(write, read));
     const tried = [...new Set([...earlier.slice(0, 2), ...earlier.slice(-NEAREST_WRITES)])];
     if (tried.length > 0) budget.tests--;
     const when = tried.length > 0 ? exposure(model, read, tried, 0) : TRUE;
-    if (when === FALSE || (when !== TRUE && space.isImpossible(and(space.reaches(read), when)))) return true;
-    exposed++;
-    return false;
+    if (when === FALSE || (when !== TRUE && space.isImpossible(and(space.reaches(read), when)))) return undefined;
+    const isUseful = when !== TRUE && polynomialsOf(when).length <= MAX_EXPOSURE_ATOMS;
+    if (!isUseful) exposed++;
+    return isUseful ? { ...read, constraint: and(read.constraint, when) } : read;
   };
-  const kept = accesses.filter((access) => {
+  const kept: Access[] = [];
+  for (const access of withoutRereads(accesses)) {
     const { isWrite, location, constraint, sections } = access;
-    if (!isWrite) return !isCovered(access);
+    const part = isWrite ? access : exposedPart(access);
+    if (part) kept.push(part);
+    if (!isWrite || location.approximate || constraint !== TRUE || sections.length > 0) continue;
     const key = locationKey(location);
     const before = written.get(key);
-    const isSure = !location.approximate && constraint === TRUE && sections.length === 0;
-    if (isSure && !(before && encloses(before.guard, access.guard))) written.set(key, access);
-    return true;
-  });
+    if (!(before && encloses(before.guard, access.guard))) written.set(key, access);
+  }
   // A partial result that is used is no reduction, though the read that shows it is gone.
   const isOnlyUpdated = accesses.every(({ update }) => update === accesses[0].update);
   return isOnlyUpdated ? kept : kept.map((access) => ({ ...access, update: undefined }));

@@ -13,21 +13,22 @@ import { callPure, callUnseen } from './unseen';
 import type { Frame, Walk } from './walk';
 
 /** Outside loops only values matter, so only helpers without loops are followed. */
-const HELPER: SizeLimit = { size: 120, loops: false };
-const SMALL: SizeLimit = { size: 400, loops: true, withCallees: 1000 };
+const HELPER: SizeLimit = { size: 120, loops: 'none' };
+const SMALL: SizeLimit = { size: 400, loops: 'serial', withCallees: 1000 };
 /** Each loop around a call runs it once more. */
 const DEEP = 4;
-const SMALL_IF_DEEP: SizeLimit = { size: 400, loops: true, withCallees: 200 };
+const SMALL_IF_DEEP: SizeLimit = { size: 400, loops: 'serial', withCallees: 200 };
 /** Where a summary will not do. */
-const LARGE: SizeLimit = { size: 12_000, loops: true };
-const RECURSION: SizeLimit = { size: 400, loops: true };
-const NOTHING: SizeLimit = { size: 0, loops: false };
+const LARGE: SizeLimit = { size: 12_000, loops: 'any' };
+const RECURSION: SizeLimit = { size: 400, loops: 'any' };
+const NOTHING: SizeLimit = { size: 0, loops: 'none' };
 const MAX_CALL_DEPTH = 6;
 
 /** The largest callee that is run in place, in statements and expressions. */
 export interface SizeLimit {
   size: number;
-  loops: boolean;
+  /** A routine with loops and directives is a step of a whole computation, which its summary serves as well. */
+  loops: 'none' | 'serial' | 'any';
   /** A limit on its `weight` and that of all it calls. */
   withCallees?: number;
 }
