@@ -23,6 +23,38 @@ test('an index keeps its final value if something reads it after its loop', () =
      }`,
   ));
 
+test('so it does if only a clause reads it, or an outer header sets it too', () =>
+  checkLoops(
+    'c',
+    `double a[999];
+     void f(void) {
+       int j;
+       for (j = 0; j < 4; j++) a[j] = 0;
+       #pragma omp parallel for schedule(static, j)
+       for (int i = 0; i < 40; i++) a[i / 4] += i; // race none
+     }
+     void g(void) {
+       int t, k;
+       for (t = 0, k = 0; t < 4; t++) {
+         for (k = 0; k < 4; k++) a[k] = 0;
+         for (int i = 0; i < 4; i++) a[i + k] = a[i]; // parallel
+       }
+     }`,
+  ));
+
+test.each(['saved', 'all[0]'])('a pointer that is stored in the real %s escapes', (place) =>
+  checkLoops(
+    'c',
+    `double saved, all[1], *back(void);
+     void f(void) {
+       double w[101] = {0};
+       ${place} = (double)(long)w;
+       double *p = back();
+       for (int i = 0; i < 100; i++) w[i + 1] = p[i] + 1; // conditional
+     }`,
+  ),
+);
+
 test('a real that steers a test, even by way of another, keeps its value', () =>
   checkLoops(
     'c',

@@ -383,3 +383,41 @@ void counts_that_differ(int n) { // proven: Take `nowait` off
     for (int i = 0; i < n - 2; i++) b[i] = a[i];
   }
 }
+void reads_anothers_buffer(void) { // unknown: a pointer that was not followed
+  double *table[2];
+#pragma omp parallel num_threads(2)
+  {
+    double own[1] = {0};
+    int me = omp_get_thread_num();
+    table[me] = own;
+#pragma omp barrier
+    own[0] = 1;
+    a[me] = table[1 - me][0];
+#pragma omp barrier
+  }
+}
+void reads_it_after_a_barrier(void) { // none
+  double *table[2];
+#pragma omp parallel num_threads(2)
+  {
+    double own[1] = {1};
+    int me = omp_get_thread_num();
+    table[me] = own;
+#pragma omp barrier
+    a[me] = table[1 - me][0];
+#pragma omp barrier
+  }
+}
+void reads_anothers_scalar(void) { // unknown: a pointer that was not followed
+  int *last;
+#pragma omp parallel
+  {
+    int own = 0;
+#pragma omp critical
+    last = &own;
+#pragma omp barrier
+    own = 1;
+    a[omp_get_thread_num()] = *last;
+#pragma omp barrier
+  }
+}

@@ -7,6 +7,7 @@ export {
   isLoneScalar,
   isSameScalarType,
   isShapeless,
+  kindOf,
   type Reference,
   referenceKey,
   scalarOf,

@@ -1,5 +1,5 @@
 import type { Type } from '../../ir';
-import { type Base, type Location, objectLength, shapeOf, wholeBase } from '../model/locations';
+import { type Base, type Location, objectLength, type Shape, shapeOf, wholeBase } from '../model/locations';
 
 /** Some memory, as an access names it. */
 export interface Reference {
@@ -13,13 +13,15 @@ export const typeKey = (type: Type): string =>
   type.kind === 'integer' ? `i${type.bits}` : type.kind === 'real' ? `r${type.name}` : type.kind;
 
 /** Equal for references that the alias rules cannot tell apart. */
-export function referenceKey({ location, type }: Reference): string {
+export const referenceKey = (reference: Reference): string => kindOf(reference).key;
+
+export function kindOf({ location, type }: Reference): Shape {
   const { restrict, approximate } = location;
   let shape = shapeOf(location).with(' ').with(type.kind);
   if (type.kind === 'integer' || type.kind === 'real')
     shape = shape.with(type.kind === 'real' ? type.name : `${type.bits}`);
   if (restrict) shape = shape.with(' ').with(`${restrict.id}`);
-  return (approximate ? shape.with('~') : shape).key;
+  return approximate ? shape.with('~') : shape;
 }
 
 export const isCharacter = (type: Type): boolean => type.kind === 'integer' && type.bits === 8;

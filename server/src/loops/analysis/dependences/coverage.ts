@@ -226,6 +226,8 @@ interface Read {
   setting: Access | undefined;
   /** No read from this one on sees a value that is older than this time. */
   oldestSeen: number;
+  /** By the stretch of writes that has been tried as a cover. */
+  isExposedAfter: Map<string, boolean>;
 }
 
 const readLists = new WeakMap<Access[], Read[]>();
@@ -241,7 +243,13 @@ function readsAmong(accesses: Access[]): Read[] {
       continue;
     }
     const setting = writes.findLast((write) => dominates(write, access));
-    reads.push({ time: access.time, read: access, setting, oldestSeen: setting?.time ?? -Infinity });
+    reads.push({
+      time: access.time,
+      read: access,
+      setting,
+      oldestSeen: setting?.time ?? -Infinity,
+      isExposedAfter: new Map(),
+    });
   }
   for (let at = reads.length - 2; at >= 0; at--)
     reads[at].oldestSeen = Math.min(reads[at].oldestSeen, reads[at + 1].oldestSeen);
@@ -257,8 +265,7 @@ export function readAfter(
 ): Access | undefined {
   const accesses = accessesTo(loop.trace, base);
   const around = nestOf(loop.parent);
-  const space = new PairSpace(model, Infinity);
-  const seesLoop = ({ read, setting }: Read): boolean => {
+  const seesLoop = ({ read, setting, isExposedAfter }: Read): boolean => {
     if (read.time > loop.start && read.time < loop.end && !readsOwnResult) return false;
     if (setting && setting.time > loop.end) return false;
     const scope = nestOf(read.loop).findLast((outer) => around.includes(outer));
@@ -276,8 +283,15 @@ export function readAfter(
       start: since,
       end: nestOf(read.loop)[scope?.depth ?? 0]?.end ?? read.time,
     }).filter((write) => write.isWrite && write.time > since && !mayBePassed(write));
-    const exposed = exposure(model, read, between, scope?.depth ?? 0);
-    return exposed === TRUE || !space.isImpossible(and(space.reaches(read), exposed));
+    // Of a scalar only the last few writes count, and those are the same for all the loops before them.
+    const writes = read.location.path.length === 0 ? between.slice(-MAX_COVERS) : between;
+    const key = `${scope?.depth} ${writes.length} ${writes[0]?.time} ${writes.at(-1)?.time}`;
+    if (!isExposedAfter.has(key)) {
+      const space = new PairSpace(model, Infinity);
+      const exposed = exposure(model, read, writes, scope?.depth ?? 0);
+      isExposedAfter.set(key, exposed === TRUE || !space.isImpossible(and(space.reaches(read), exposed)));
+    }
+    return isExposedAfter.get(key)!;
   };
   const earliest = Math.min(loop.nest[0].start, model.firstReentry);
   for (const each of during(readsAmong(accesses), { start: earliest, end: Infinity })) {

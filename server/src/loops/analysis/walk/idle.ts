@@ -43,13 +43,21 @@ class Survey {
     for (const statement of statements) {
       if (statement.kind === 'evaluate') this.perform(statement.expression);
       else if (statement.kind === 'return' && statement.value) this.use(statement.value);
-      else if (statement.kind === 'region') this.statements(statement.body);
+      else if (statement.kind === 'region') this.region(statement);
       else if (statement.kind === 'loop') this.loop(statement);
       else if (statement.kind === 'if') {
         this.use(statement.condition);
         [statement.then, statement.otherwise].forEach((part) => this.statements(part));
       }
     }
+  }
+
+  private region({ directive, body }: Statement & { kind: 'region' }): void {
+    for (const { value, items = [] } of directive.clauses) {
+      if (value) this.use(value);
+      for (const item of items) if (item) eachInPlace(item, this.use);
+    }
+    this.statements(body);
   }
 
   private loop(loop: Loop): void {
@@ -60,6 +68,8 @@ class Survey {
     const own = variablesSetBy(loop).map(({ id }) => id);
     this.result.setByHeader.set(header, own);
     this.setByHeaders = outer.concat(own);
+    // What an outer loop's header also sets may be read there after this loop.
+    for (const id of own) if (outer.includes(id)) this.result.readOutsideHeaders.add(id);
     if (header.kind === 'test') [header.condition ?? [], header.update].flat().forEach(this.use);
     this.statements(body);
     this.setByHeaders = outer;

@@ -5,6 +5,8 @@ import type { StandIn } from './stand-ins';
 
 interface Lesson {
   changing: Base[];
+  /** The ids of the pointers that leave their rows. */
+  wandering: string[];
   stores: Iterable<[string, Store]>;
 }
 
@@ -22,9 +24,10 @@ export class Lessons {
   }
 
   /** Only what was made outside all loops is the same object in the next run. */
-  learn(loop: Loop, changing: Iterable<Base>, stores: Lesson['stores'] = []): void {
+  learn(loop: Loop, changing: Iterable<Base>, wandering: Iterable<Base>, stores: Lesson['stores'] = []): void {
     (this.loops ??= new Map()).set(loop, {
       changing: [...changing].filter(({ depth }) => depth === 0),
+      wandering: [...wandering].map(({ variable }) => variable!.id),
       stores: [...stores].filter(([, store]) =>
         store.kind === 'store' ? store.location.base.depth === 0 : store.kind === 'exposed',
       ),

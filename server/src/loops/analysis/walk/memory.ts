@@ -6,6 +6,7 @@ import {
   isLoneScalar,
   isOwned,
   isSameScalarType,
+  kindOf,
   mayOverlap,
   type Reference,
   referenceKey,
@@ -161,7 +162,7 @@ export class Memory {
   }
 
   private presumeApart(read: Reference, store: Reference): 'none' {
-    const key = `${referenceKey(store)} ${referenceKey(read)}`;
+    const { key } = kindOf(store).with(' ').with(referenceKey(read));
     if (!this.presumed.has(key)) {
       this.presumed.set(key, { store, read });
       this.everPresumed.set(key, { store, read });

@@ -19,8 +19,18 @@ function isOrdinary(place: Place): boolean {
   return place.kind !== 'element' || isOrdinary(place.array);
 }
 
+/** A pointer that is turned into a number escapes. */
+const castsPointer = (part: Expression): boolean => part.kind === 'convert' && isPointerValued(part.operand);
+
+function isPointerValued(value: Expression): boolean {
+  if (value.kind === 'read') return value.place.type.kind === 'pointer';
+  return value.kind === 'address' || ('type' in value && value.type.kind === 'pointer');
+}
+
 const hasEffect = (part: Expression): boolean =>
-  !WITHOUT_EFFECT.has(part.kind) || ((part.kind === 'read' || part.kind === 'address') && !isOrdinary(part.place));
+  !WITHOUT_EFFECT.has(part.kind) ||
+  castsPointer(part) ||
+  ((part.kind === 'read' || part.kind === 'address') && !isOrdinary(part.place));
 
 /** Whether it stores a real in an array or in an idle scalar, and computing that real changes nothing. */
 export function storesPlainReal(walk: Walk, assignment: Assignment): boolean {

@@ -65,6 +65,7 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
   const { lessons } = walk.frame;
   const learnt = lessons.about(loop);
   learnt?.changing.forEach((base) => changing.add(base));
+  changing.forEach((base) => learnt?.wandering.includes(base.variable!.id) && wandering.add(base));
   if (learnt) for (const [key, store] of learnt.stores) stores.set(key, store);
   const standIn = recording ? lessons.standIns.get(loop) : undefined;
   const { mark } = walk.standIns;
@@ -102,7 +103,7 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
       changing.size + wandering.size === known &&
       !walk.escapes.slice(escapeCount).some((base) => base.madeAt < clock && base.kind !== 'target');
     if (!isSettled) {
-      lessons.learn(loop, changing, isDisturbed ? stores : learnt?.stores);
+      lessons.learn(loop, changing, wandering, isDisturbed ? stores : learnt?.stores);
       walk.standIns.dropFrom(mark);
       continue;
     }

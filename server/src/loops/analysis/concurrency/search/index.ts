@@ -19,7 +19,8 @@ import { type Outcome, testForRace } from './certainty';
 import { inCircumstances, waitByHand } from './circumstances';
 import { isGangsScalar, isShared } from './shared';
 import { isMoving, isPlainlyApart, sliceKey } from './slices';
-import { mayBeUntraced, type Stretch, stretchesByObject } from './stretches';
+import { type Stretch, stretchesByObject } from './stretches';
+import { UntracedPointers } from './untraced';
 
 const MAX_RACES = 24;
 /** For one object. */
@@ -38,6 +39,7 @@ export class RaceSearch {
   private readonly slices = new Map<Construct, Map<Stretch, string | undefined>>();
   private readonly rows = new Map<string, 'filled' | 'computed' | undefined>();
   private readonly view: Viewpoint;
+  private readonly untraced: UntracedPointers;
 
   constructor(
     private readonly context: Concurrency,
@@ -46,12 +48,13 @@ export class RaceSearch {
     /** What would make the construct's loop parallel if it had no directive. */
     private readonly serialClauses: (construct: Construct) => Clauses | undefined,
   ) {
+    this.untraced = new UntracedPointers(context.model);
     this.view = { semantics: context.model.semantics, depth: Infinity, horizon: Infinity };
   }
 
   *run(): Generator<void> {
-    const objects = stretchesByObject(this.context);
-    const untraced = objects.filter(([{ accesses }]) => mayBeUntraced(this.context.model, accesses[0]));
+    const objects = stretchesByObject(this.context, this.untraced);
+    const untraced = objects.filter(([{ accesses }]) => this.untraced.has(accesses[0]));
     for (const stretches of objects) {
       if (!stretches.some(({ writes }) => writes.length > 0)) continue;
       this.compare(stretches, stretches);
@@ -67,15 +70,10 @@ export class RaceSearch {
     return this.tallies.get(first) ?? this.tallies.set(first, { races: new Map() }).get(first)!;
   }
 
-  /** A directive is its author's word that what the routine is given does not overlap. It says nothing of what it computes. */
   private mayBeUntracedAlias(written: Stretch[], others: Stretch[]): boolean {
     const [write, other] = [written.find(({ writes }) => writes.length > 0)!.writes[0], others[0].accesses[0]];
-    const isUntraced = (access: Access, { location: rival }: Access): boolean => {
-      const { base } = access.location;
-      if (base.castFrom) return base.castFrom === rival.base || base.castFrom === rival.base.castFrom;
-      return mayBeUntraced(this.context.model, access) && rival.path.length > 0;
-    };
-    return (isUntraced(write, other) || isUntraced(other, write)) && mayOverlap(alias(write, other, this.view));
+    const mayReach = this.untraced.mayReach(write, other) || this.untraced.mayReach(other, write);
+    return mayReach && mayOverlap(alias(write, other, this.view));
   }
 
   private compare(written: Stretch[], others: Stretch[]): void {
@@ -193,6 +191,9 @@ export class RaceSearch {
       inSameObject(source.location, sink.location)
     )
       this.ownerOf(parting, source, sink).doubt ??= { kind: 'untraced-pointer', name: objectName(source.location) };
+    const own = shared.length === 1 ? (shared[0] === source ? sink : source) : undefined;
+    if (own && this.untraced.mayReachAnothers(shared[0], own))
+      this.ownerOf(parting, source, sink).doubt ??= { kind: 'untraced-pointer', name: objectName(own.location) };
     if (shared.length === 0 && isGangsScalar(parting, source))
       this.ownerOf(parting, source, sink).doubt ??= { kind: 'gang-scalar', name: objectName(source.location) };
     if (shared.length < 2) return;

@@ -4,6 +4,7 @@ import { type Access, during, type LoopInstance, nestOf, type RoutineModel } fro
 import type { Concurrency, Position } from '../parallel/parting';
 import { type Construct, constructsAround } from '../run/constructs';
 import { isOwnObject } from '../run/variation';
+import type { UntracedPointers } from './untraced';
 
 const WITHIN_TEAM = ['for', 'sections', 'section', 'single', 'master', 'masked', 'critical', 'atomic', 'ordered'];
 
@@ -17,7 +18,7 @@ export interface Stretch {
 }
 
 /** For each object that is used under a directive, its stretches in order of time. */
-export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
+export function stretchesByObject({ model, trace }: Concurrency, untraced: UntracedPointers): Stretch[][] {
   const events = [...trace.constructs.map(({ start }) => start), ...model.trace.obstacles.map(({ time }) => time)]
     .sort((one, other) => one - other)
     .map((time) => ({ time }));
@@ -31,7 +32,7 @@ export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
     ...model.trace.obstacles.map(({ time }) => time),
   ].sort((one, other) => one - other);
 
-  const mayRace = riskIn(model);
+  const mayRace = riskIn(model, untraced);
   const objects = new Map<string, Stretch[]>();
   const seen = new Map<string, Access>();
   let position: Position | undefined;
@@ -61,11 +62,11 @@ export function stretchesByObject({ model, trace }: Concurrency): Stretch[][] {
 }
 
 /** Tells the accesses under a directive that are to an object which is written there, and may be shared. */
-function riskIn(model: RoutineModel): (access: Access) => boolean {
+function riskIn(model: RoutineModel, untraced: UntracedPointers): (access: Access) => boolean {
   const isUnderDirective = ({ region, location }: Access): boolean =>
     region !== null && location.synchronised !== true && !location.base.effect?.threadSafe;
   const accesses = model.trace.accesses.filter(isUnderDirective);
-  if (accesses.some((access) => mayBeUntraced(model, access))) return isUnderDirective;
+  if (accesses.some((access) => untraced.has(access))) return isUnderDirective;
   const written = new Set<Shape>();
   const shared = new Set<Shape>();
   const objectOf = ({ location }: Access): Shape => shapeOf(location, objectLength(location));
@@ -85,11 +86,6 @@ function isOwnToAll({ region, location }: Access): boolean {
   const isTeam =
     construct?.directive.dialect === 'openmp' && (construct.name === 'parallel' || construct.name === 'caller');
   return isTeam && !location.base.variable?.threadPrivate && isOwnObject(location, construct!);
-}
-
-export function mayBeUntraced({ symbols }: RoutineModel, { location: { base } }: Access): boolean {
-  const info = base.pointer && symbols.infoOf(base.pointer);
-  return base.castFrom !== undefined || (info?.origin === 'lost' && !info.loadedFrom);
 }
 
 /** The same access again tells nothing new, unless the order of the text or a lock tells the two apart. */
