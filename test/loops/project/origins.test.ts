@@ -566,3 +566,22 @@ test.each([
     int main(void) { double *one = malloc(80); State s = ${rest} step(&s); }`,
   ),
 );
+
+test.each([
+  ['parallel', ''],
+  ['conditional', 'b = mine;'],
+])('what an allocator that is run in place gives is %s after "%s"', (verdict, more) =>
+  checkAlone(
+    'main.c',
+    `#include <stdlib.h>
+    double *b;
+    void *got(int size) { void *p = malloc(size); if (!p) exit(1); return p; }
+    int main(int n, char **words) {
+      b = got(80);
+      double *mine = got(80);
+      if (n > 1) { ${more} }
+      unseen(mine);
+      for (int i = 1; i < 9; i++) mine[i] = b[i - 1]; // expect: ${verdict}
+    }`,
+  ),
+);

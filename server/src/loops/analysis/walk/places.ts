@@ -337,12 +337,16 @@ function pointsAtHolder(walk: Walk, value: Value, location: Location): boolean {
 }
 
 /** What the whole program stores in the place then tells what the pointer may be. */
-function noteHolder({ symbols }: Walk, value: Value, holder: Location): void {
+function noteHolder({ symbols, root }: Walk, value: Value, holder: Location): void {
   if (!isPointer(value)) {
     const info = symbols.infoOf(value);
     if (info) info.heldIn ??= holder;
-  } else if (value.length === 1 && isAtStart(value[0].location) && value[0].location.base.kind === 'allocation')
-    value[0].location.base.heldIn ??= holder;
+  } else if (value.length === 1 && isAtStart(value[0].location) && value[0].location.base.kind === 'allocation') {
+    const { base } = value[0].location;
+    const known = base.heldIn?.base;
+    // An allocator's own variable holds the objects of all its calls.
+    if (!known || (known.variable?.storage === 'local' && known.owner !== root)) base.heldIn = holder;
+  }
 }
 
 export function onlyLocation({ targets, sections }: Pick<Resolved, 'targets' | 'sections'>): Location | undefined {
