@@ -1,5 +1,5 @@
-import { test } from 'vitest';
-import { checkLoops } from '../check';
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
 
 test('a SIMD loop need not be dealt out like the loop before it', () =>
   checkLoops(
@@ -118,3 +118,20 @@ test('the two parts of a complex number are no proven race', () =>
       end do
     end subroutine`,
   ));
+
+test('a loop with hundreds of directives in it is given up by itself, and says so', async () => {
+  const { loops } = await analyse(
+    'c',
+    `double a[99][99];
+     void f(int n) {
+       #pragma omp parallel for
+       for (int i = 0; i < 99; i++) {
+         ${'\n#pragma omp simd\nfor (int j = 0; j < n; j++) a[i][j] = 1;'.repeat(160)}
+       }
+       #pragma omp parallel for
+       for (int i = 0; i < 99; i++) a[i][0] = 1;
+     }`,
+  );
+  expect(loops[0]).toMatchObject({ race: 'unknown', raceReason: expect.stringContaining('too many accesses') });
+  expect(loops.at(-1)!.race).toBe('none');
+});

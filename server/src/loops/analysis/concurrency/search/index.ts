@@ -23,8 +23,10 @@ import { type Stretch, stretchesByObject } from './stretches';
 import { UntracedPointers } from './untraced';
 
 const MAX_RACES = 24;
-/** For one object. */
-const MAX_PAIRS = 200_000;
+/** For one object under one outermost construct, in pairs of accesses. */
+const MAX_WORK = 200_000;
+const WORK_OF_PARTING = 10;
+const TOO_MUCH_WORK: Doubt = { kind: 'too-much-work' };
 
 /** The findings that are reported together: those of one loop, or those of a construct that belong to no loop. */
 export interface Tally {
@@ -38,6 +40,7 @@ export class RaceSearch {
   private readonly partings = new Map<Position, Map<Position, Parting[]>>();
   private readonly slices = new Map<Construct, Map<Stretch, string | undefined>>();
   private readonly rows = new Map<string, 'filled' | 'computed' | undefined>();
+  private readonly givenUp = new Set<Construct>();
   private readonly view: Viewpoint;
   private readonly untraced: UntracedPointers;
 
@@ -77,29 +80,49 @@ export class RaceSearch {
   }
 
   private compare(written: Stretch[], others: Stretch[]): void {
-    let pairs = 0;
+    let [outermost, work] = [undefined as Construct | undefined, 0];
     for (const one of written.filter(({ writes }) => writes.length > 0)) {
+      const around = constructsAround(one.position).at(-1)!;
+      if (around !== outermost) [outermost, work] = [around, 0];
       for (const other of others) {
-        // Reads first: a write and a read show best what goes wrong.
+        const isInside = contains(around, other.position.time);
+        if (isInside && this.givenUp.has(around)) continue;
         const isDone = written === others && other.position.time < one.position.time;
-        const rivals = isDone ? other.reads : [...other.reads, ...other.writes];
-        if (rivals.length === 0) continue;
-        const matters = (parting: Parting): boolean => !this.keepToOwnSlices(parting, one, other);
-        const forwards = this.partingsBetween(one.position, other.position).filter(matters);
-        const backwards = this.partingsBetween(other.position, one.position).filter(matters);
-        for (const write of forwards.length + backwards.length > 0 ? one.writes : []) {
-          for (const rival of rivals) {
-            if (++pairs > MAX_PAIRS) {
-              for (const parting of [...forwards, ...backwards])
-                this.ownerOf(parting, write, rival).doubt ??= { kind: 'too-much-work' };
-              break;
-            }
-            for (const parting of forwards) this.test(parting, write, rival);
-            if (one !== other || !rival.isWrite) for (const parting of backwards) this.test(parting, rival, write);
-          }
-        }
+        work += this.compareStretches(one, other, isDone);
+        if (isInside && work > MAX_WORK) this.giveUp(around);
       }
     }
+  }
+
+  /** Gives the work that it took. `isDone`: the other's writes have been compared with these already. */
+  private compareStretches(one: Stretch, other: Stretch, isDone: boolean): number {
+    // Reads first: a write and a read show best what goes wrong.
+    const rivals = isDone ? other.reads : other.reads.concat(other.writes);
+    if (rivals.length === 0) return 0;
+    const [all, allBack] = [
+      this.partingsBetween(one.position, other.position),
+      this.partingsBetween(other.position, one.position),
+    ];
+    const matters = (parting: Parting): boolean => !this.keepToOwnSlices(parting, one, other);
+    const [forwards, backwards] = [all.filter(matters), allBack.filter(matters)];
+    const pairs = forwards.length + backwards.length > 0 ? one.writes.length * rivals.length : 0;
+    if (pairs > MAX_WORK)
+      for (const parting of [...forwards, ...backwards])
+        this.ownerOf(parting, one.writes[0], rivals[0]).doubt ??= TOO_MUCH_WORK;
+    for (const write of pairs > 0 && pairs <= MAX_WORK ? one.writes : []) {
+      for (const rival of rivals) {
+        for (const parting of forwards) this.test(parting, write, rival);
+        if (one !== other || !rival.isWrite) for (const parting of backwards) this.test(parting, rival, write);
+      }
+    }
+    return pairs + WORK_OF_PARTING * (all.length + allBack.length);
+  }
+
+  private giveUp(outermost: Construct): void {
+    this.givenUp.add(outermost);
+    const { constructs } = this.context.trace;
+    const inside = constructs.filter((each) => each === outermost || contains(outermost, each.start));
+    for (const construct of inside) this.tallyOf(construct).doubt ??= TOO_MUCH_WORK;
   }
 
   private keepToOwnSlices({ pair, cause }: Parting, one: Stretch, other: Stretch): boolean {
@@ -222,7 +245,7 @@ export class RaceSearch {
     const isMarked = tally.races.has(`handshake ${pair.fork.start}`);
     const wait = tally.doubt || isMarked ? waitByHand(this.context, parting, source, sink) : undefined;
     if ((wait && (isMarked || !wait.flag)) || (tally.doubt && unordered.sure === FALSE)) return;
-    if (pair.isExhausted) return void (tally.doubt ??= { kind: 'too-much-work' });
+    if (pair.isExhausted) return void (tally.doubt ??= TOO_MUCH_WORK);
     const decide = (compared: Overlap): Outcome =>
       testForRace(this.context, this.facts, {
         pair,
