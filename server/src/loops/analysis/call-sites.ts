@@ -4,7 +4,16 @@ import { gcdTest } from '../math/gcd-test';
 import { Polynomial } from '../math/polynomial';
 import { alias, inSameObject, isOwned } from './alias';
 import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
-import { followCount, indicesOf, type Location, locationKey, objectLength, type Pointer } from './model/locations';
+import {
+  followCount,
+  indicesOf,
+  type Location,
+  locationIn,
+  locationKey,
+  objectLength,
+  type Pointer,
+  withPath,
+} from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
 import { type Holders, holdersOf, type Way, wayTo } from './origins';
 import { outlineOf, type SharedArgument, variablesNamedBy } from './walk';
@@ -124,7 +133,7 @@ function doubtAbout(model: RoutineModel, first: Location, second: Location): Dou
 
 function offsetBetween(later: Location, earlier: Location): bigint | undefined {
   if (locationKey(later) === locationKey(earlier) && !later.approximate) return 0n;
-  const row = (location: Location): string => locationKey({ ...location, path: location.path.slice(0, -1) });
+  const row = (location: Location): string => locationKey(withPath(location, location.path.slice(0, -1)));
   const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
   if (last?.kind !== 'index' || otherLast?.kind !== 'index' || row(later) !== row(earlier)) return undefined;
   const gap = last.index.minus(otherLast.index);
@@ -135,7 +144,7 @@ function offsetBetween(later: Location, earlier: Location): bigint | undefined {
 function areOtherRows(first: Location, second: Location): boolean {
   const at = objectLength(first) - 2;
   const [step, other] = [first.path[at], second.path[at]];
-  const table = ({ base, path }: Location): string => locationKey({ base, path: path.slice(0, at) });
+  const table = ({ base, path }: Location): string => locationKey(locationIn(base, path.slice(0, at)));
   if (step?.kind !== 'index' || other?.kind !== 'index' || table(first) !== table(second)) return false;
   const { terms, constant } = step.index.minus(other.index);
   const coefficients = terms.map(({ coefficient }) => coefficient);

@@ -1,5 +1,5 @@
 import type { Type } from '../../ir';
-import { type Base, type Location, objectLength, type Shape, shapeOf, wholeBase } from '../model/locations';
+import { type Base, type Location, objectLength, type Shape, shapeOf, locationIn } from '../model/locations';
 
 /** Some memory, as an access names it. */
 export interface Reference {
@@ -7,7 +7,7 @@ export interface Reference {
   type: Type;
 }
 
-export const scalarOf = (base: Base): Reference => ({ location: wholeBase(base), type: base.variable!.type });
+export const scalarOf = (base: Base): Reference => ({ location: locationIn(base), type: base.variable!.type });
 
 export const typeKey = (type: Type): string =>
   type.kind === 'integer' ? `i${type.bits}` : type.kind === 'real' ? `r${type.name}` : type.kind;

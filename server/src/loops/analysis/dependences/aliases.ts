@@ -18,6 +18,7 @@ import {
   objectLength,
   objectName,
   shapeKey,
+  withPath,
 } from '../model/locations';
 import { type Access, type PresumedApart } from '../model/routine-model';
 import { collisionFormula } from './collision';
@@ -141,10 +142,9 @@ function mayCollide(
 }
 
 function isOneFixedRow({ space }: Findings, first: Location, second: Location): boolean {
-  const [row, otherRow] = [first, second].map((location) => ({
-    ...location,
-    path: location.path.slice(0, objectLength(location)),
-  }));
+  const [row, otherRow] = [first, second].map((location) =>
+    withPath(location, location.path.slice(0, objectLength(location))),
+  );
   return locationKey(row) === locationKey(otherRow) && !indicesOf(row).some((index) => index.mentions(space.varies));
 }
 

@@ -2,7 +2,7 @@ import type { Condition } from '../../../protocol/loops';
 import { and, atom, equal, FALSE, type Formula, isLinear, polynomialsOf, TRUE } from '../../math/formula';
 import type { Decision } from '../../math/exact';
 import type { Polynomial, Unknown } from '../../math/polynomial';
-import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
+import { type Access, changedAccess, type LoopInstance, nestOf } from '../model/routine-model';
 import type { SymbolInfo } from '../model/symbols';
 import type { StatedFacts } from '../stated-facts';
 import { conditionsAgainst } from './conditions';
@@ -80,7 +80,7 @@ export function exposedReads(
     if (read.isWrite) return [];
     const when = exposure(model, read, writes, loop.depth);
     if (when === TRUE) return [read];
-    const narrowed = { ...read, constraint: and(read.constraint, when) };
+    const narrowed = changedAccess(read, { constraint: and(read.constraint, when) });
     return when === FALSE || space.isImpossible(space.reaches(narrowed)) ? [] : [narrowed];
   });
 }

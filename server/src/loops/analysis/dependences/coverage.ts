@@ -13,9 +13,18 @@ import {
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isExposed, isSameScalarType, isShapeless, referenceKey } from '../alias';
 import { ALWAYS, commonAncestor, encloses, type Guard } from '../model/guards';
-import { type Base, type IndexStep, indicesOf, locationKey, startsWith, type Step } from '../model/locations';
+import {
+  type Base,
+  type IndexStep,
+  indicesOf,
+  locationIn,
+  locationKey,
+  startsWith,
+  type Step,
+} from '../model/locations';
 import {
   type Access,
+  changedAccess,
   commonLoops,
   during,
   type LoopInstance,
@@ -192,15 +201,20 @@ export function accessesTo(trace: Trace, base: Base): Access[] {
   let index = indexes.get(trace);
   if (!index) {
     const handed = trace.obstacles.flatMap(({ touches, ...event }) =>
-      touches.map((touched): Access => ({
-        ...event,
-        location: { base: touched, path: [] },
-        type: { kind: 'aggregate' },
-        isWrite: false,
-        constraint: TRUE,
-        sections: [],
-        locks: [],
-      })),
+      touches.map((touched) =>
+        changedAccess(
+          {
+            ...event,
+            location: locationIn(touched),
+            type: { kind: 'aggregate' },
+            isWrite: false,
+            constraint: TRUE,
+            sections: [],
+            locks: [],
+          },
+          {},
+        ),
+      ),
     );
     indexes.set(trace, (index = new Map()));
     const all = handed.length === 0 ? trace.accesses : trace.accesses.concat(handed).sort((a, b) => a.time - b.time);

@@ -11,7 +11,7 @@ import type { Span } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import { isExposed, isOwned, type Viewpoint } from '../alias';
 import { ALWAYS } from '../model/guards';
-import { type Location, objectName } from '../model/locations';
+import { type Location, locationIn, objectName } from '../model/locations';
 import {
   type Access,
   during,
@@ -102,7 +102,7 @@ export class Findings {
   private writesWhatOthersSee(): boolean {
     const { loop, accesses, view } = this;
     const written: Location[] = accesses.filter(({ isWrite }) => isWrite).map(({ location }) => location);
-    if (loop.index) written.push({ base: loop.index.base, path: [] });
+    if (loop.index) written.push(locationIn(loop.index.base));
     return written.some((location) => {
       const { base } = location;
       const isShared = isExposed(base, view.horizon) && !base.effect && !base.variable?.unshared;

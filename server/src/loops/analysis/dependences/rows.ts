@@ -2,8 +2,8 @@
 // Its caller knows whether it does.
 import type { Condition } from '../../../protocol/loops';
 import { and, atLeast, type Formula, less } from '../../math/formula';
-import { objectName } from '../model/locations';
-import type { Access } from '../model/routine-model';
+import { changedStep, objectName, withIndex, withPath } from '../model/locations';
+import { type Access, changedAccess } from '../model/routine-model';
 import type { PairSpace } from './pair-space';
 
 /** The access as it is if no callee runs past the end of a row; `undefined` if none could. */
@@ -19,12 +19,9 @@ export function keptInRow(access: Access): { access: Access; inRow: Formula } | 
   const rest = index.minus(rows.times(extent));
   // `a(1 + n * j)` of `a(n, *)`, for a constant `j`, has left its row for good.
   if (rows.isConstant && !rows.isZero) return undefined;
-  const steps = [
-    { ...row, index: row.index.plus(rows) },
-    { ...column, index: rest, loose: undefined },
-  ];
+  const steps = [withIndex(row, row.index.plus(rows)), changedStep(column, { index: rest, loose: undefined })];
   return {
-    access: { ...access, location: { ...location, path: [...location.path.slice(0, -2), ...steps] } },
+    access: changedAccess(access, { location: withPath(location, [...location.path.slice(0, -2), ...steps]) }),
     inRow: and(atLeast(rest, 0n), less(rest, extent)),
   };
 }

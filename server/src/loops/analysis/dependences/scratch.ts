@@ -3,7 +3,7 @@ import type { Place } from '../../ir';
 import { visit } from '../../ir/traverse';
 import { and, atLeast, less, polynomialsOf, TRUE } from '../../math/formula';
 import { type Base, indicesOf, objectLength } from '../model/locations';
-import { type Access, nestOf } from '../model/routine-model';
+import { type Access, changedAccess, nestOf } from '../model/routine-model';
 import { collisionsWith, exposedReads, possibleCollision } from './collision';
 import { accessesTo, exposure, outlivesView, readAfter, withoutRereads } from './coverage';
 import type { Findings } from './findings';
@@ -185,7 +185,7 @@ function leavesAllToLast(findings: Findings, accesses: Access[]): boolean {
   const repeated = writes.filter((write) => isRepeated(findings, write));
   const asReads = writes
     .filter((write) => !repeated.includes(write))
-    .map((write) => ({ ...write, isWrite: false, time: findings.loop.end }));
+    .map((write) => changedAccess(write, { isWrite: false, time: findings.loop.end }));
   return exposedReads(findings, asReads, repeated).length === 0;
 }
 
@@ -209,5 +209,7 @@ function isResult({ model, loop }: Findings, base: Base): boolean {
 function withinArray(access: Access): Access {
   const [step] = access.location.path;
   if (step?.kind !== 'index' || !step.extent) return access;
-  return { ...access, constraint: and(access.constraint, atLeast(step.index, 0n), less(step.index, step.extent)) };
+  return changedAccess(access, {
+    constraint: and(access.constraint, atLeast(step.index, 0n), less(step.index, step.extent)),
+  });
 }

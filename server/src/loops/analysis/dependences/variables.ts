@@ -1,6 +1,6 @@
 import { isExposed } from '../alias';
 import { type Base, indicesOf, objectLength } from '../model/locations';
-import type { Access } from '../model/routine-model';
+import { type Access, changedAccess } from '../model/routine-model';
 import { collisionsWith, exposedReads, possibleCollision } from './collision';
 import { outlivesView, readAfter } from './coverage';
 import type { Findings } from './findings';
@@ -63,7 +63,7 @@ function judgeScalar(findings: Findings, base: Base, accesses: Access[]): void {
   if (!isLive(exposed.length > 0)) return void list(exposed.length > 0 ? clauses.firstprivate : clauses.private);
 
   // What the last iteration leaves is read, as if at the end of each.
-  const atEnd: Access = { ...writes[0], isWrite: false, guard: loop.bodyGuard, loop, time: loop.end };
+  const atEnd = changedAccess(writes[0], { isWrite: false, guard: loop.bodyGuard, loop, time: loop.end });
   const [unset] = exposedReads(findings, [atEnd], writes);
   if (
     keepsAddress(findings, base) ||

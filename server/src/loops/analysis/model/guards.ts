@@ -15,7 +15,7 @@ export interface Guard {
 
 const WHOLE = 1n << 256n;
 
-export const ALWAYS: Guard = { parent: null, formula: TRUE, length: 0, share: WHOLE, isBranch: false };
+export const ALWAYS: Guard = { parent: null, formula: TRUE, length: 0, share: WHOLE, span: undefined, isBranch: false };
 
 export function narrowed(parent: Guard, formula: Formula, share: bigint, span?: Span): Guard {
   return { parent, formula, length: parent.length + 1, share, span, isBranch: true };
@@ -27,7 +27,7 @@ export function split(parent: Guard, condition: Formula, span?: Span): [Guard, G
 }
 
 export function iterationGuard(parent: Guard, formula: Formula): Guard {
-  return { parent, formula, length: parent.length + 1, share: WHOLE, isBranch: false };
+  return { parent, formula, length: parent.length + 1, share: WHOLE, span: undefined, isBranch: false };
 }
 
 /** For a point that a backward jump reaches. No sum of halves of its share is its parent's. */

@@ -87,7 +87,10 @@ export interface Alternative {
 export type Pointer = readonly Alternative[];
 export type Value = Polynomial | Pointer;
 
-export const FIRST_ELEMENT: IndexStep = { kind: 'index', index: Polynomial.ZERO, lower: Polynomial.ZERO };
+export const FIRST_ELEMENT = withIndex(
+  { kind: 'index', index: Polynomial.ZERO, lower: Polynomial.ZERO },
+  Polynomial.ZERO,
+);
 
 export const isPointer = (value: Value): value is Pointer => !(value instanceof Polynomial);
 
@@ -105,9 +108,11 @@ export function extend(location: Location, steps: readonly Step[]): Location {
 
 const NO_STEPS: readonly Step[] = [];
 
-export const wholeBase = (base: Base): Location => ({
+// Locations, steps and accesses are made only by these functions. A literal or a spread would give each a layout of its
+// own, and code that meets many layouts runs at half the speed.
+export const locationIn = (base: Base, path = NO_STEPS): Location => ({
   base,
-  path: NO_STEPS,
+  path,
   restrict: undefined,
   namedAt: undefined,
   synchronised: undefined,
@@ -115,11 +120,16 @@ export const wholeBase = (base: Base): Location => ({
   approximate: undefined,
 });
 
-/** Spelt out, since locations are copied more than anything else and a spread of so many layouts is slow. */
 export function withPath(location: Location, path: readonly Step[]): Location {
   const { base, restrict, namedAt, synchronised, unwrittenIf, approximate } = location;
   return { base, path, restrict, namedAt, synchronised, unwrittenIf, approximate };
 }
+
+export const marked = (location: Location, changes: Partial<Location>): Location =>
+  Object.assign(withPath(location, location.path), changes);
+
+export const changedStep = (step: IndexStep, changes: Partial<IndexStep>): IndexStep =>
+  Object.assign(withIndex(step, step.index), changes);
 
 /** Whether it is a whole scalar variable, whose value the walk tracks. */
 export function isRegister({ base, path }: Location): boolean {
@@ -153,7 +163,7 @@ export function withIndices(location: Location, indices: readonly Polynomial[]):
   const path = location.path.map((step) => {
     if (step.kind !== 'index') return step;
     const index = indices[at++];
-    return index === step.index ? step : { ...step, index, signed: undefined, word: step.word && index };
+    return index === step.index ? step : changedStep(step, { index, signed: undefined, word: step.word && index });
   });
   return withPath(location, path);
 }
@@ -161,22 +171,13 @@ export function withIndices(location: Location, indices: readonly Polynomial[]):
 export function mapSteps(path: readonly Step[], change: (value: Polynomial) => Polynomial): Step[] {
   return path.map((step) => {
     if (step.kind !== 'index') return step;
-    const { kind, checked, loose, movable } = step;
-    const extent = step.extent && change(step.extent);
-    const word = step.word && change(step.word);
-    const signed = step.signed && change(step.signed);
-    // Spelt out, as in `withPath`.
-    return {
-      kind,
-      index: change(step.index),
-      lower: change(step.lower),
-      extent,
-      checked,
-      loose,
-      movable,
-      word,
-      signed,
-    };
+    const mapped = withIndex(step, step.index);
+    mapped.extent &&= change(mapped.extent);
+    mapped.word &&= change(mapped.word);
+    mapped.signed &&= change(mapped.signed);
+    mapped.index = change(step.index);
+    mapped.lower = change(step.lower);
+    return mapped;
   });
 }
 

@@ -35,6 +35,43 @@ export interface Access extends Event {
   locks: readonly Alternative[];
 }
 
+/** Spelt out, for the reason given at `locationIn`. */
+export function changedAccess(access: Access, changes: Partial<Access>): Access {
+  const {
+    time,
+    guard,
+    loop,
+    region,
+    span,
+    callee,
+    location,
+    type,
+    isWrite,
+    update,
+    stored,
+    constraint,
+    sections,
+    locks,
+  } = access;
+  const copy = {
+    time,
+    guard,
+    loop,
+    region,
+    span,
+    callee,
+    location,
+    type,
+    isWrite,
+    update,
+    stored,
+    constraint,
+    sections,
+    locks,
+  };
+  return Object.assign(copy, changes);
+}
+
 /** Something that the analysis cannot see through. */
 export interface Obstacle extends Event {
   reason: string;

@@ -4,7 +4,7 @@ import type { Polynomial } from '../../math/polynomial';
 import type { Reference } from '../alias';
 import { endsItsPhase } from '../concurrency';
 import { ALWAYS, formulaBelow } from '../model/guards';
-import { followCount, isPointer, type Value } from '../model/locations';
+import { followCount, isPointer, locationIn, type Value, withPath } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
 import type { Summaries, Summary, SummaryAccess } from '../model/summary';
 import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
@@ -24,8 +24,7 @@ export function summarise(routine: Routine, environment: Environment): Summaries
   // A pointer that the caller cannot follow may still be the one that was there at the start.
   for (const { location } of model.trace.accesses) {
     const lostAt = translation.lostAt(location);
-    if (lostAt > 0)
-      walk.shareRows(location.base, followCount({ ...location, path: location.path.slice(0, lostAt) }) - 1);
+    if (lostAt > 0) walk.shareRows(location.base, followCount(withPath(location, location.path.slice(0, lostAt))) - 1);
   }
   const kinds = accessesByKind(model, translation);
   const endsPhase = endsItsPhase(model);
@@ -47,7 +46,7 @@ function summaryWith(
     return isNumber && walk.memory.everPresumed.size === 0 ? translation.value(value) : undefined;
   };
   const outputs = [...walk.written].flatMap((base) => {
-    const value = translation.isOutside({ base, path: [] }) ? known(walk.valueOf(base)) : undefined;
+    const value = translation.isOutside(locationIn(base)) ? known(walk.valueOf(base)) : undefined;
     return value ? [{ variable: base.variable!, value }] : [];
   });
   const value = known(result);
@@ -94,7 +93,7 @@ function escapesOf(walk: Walk, translation: Translation): Polynomial[] {
     translation.beginRegion();
     if (base.pointer) return [translation.value(base.pointer)];
     if (!translation.isInterface(base)) return [];
-    const location = { base, path: [] };
+    const location = locationIn(base);
     return [
       base.variable!.storage === 'local'
         ? translation.entry(location, base.variable!.type)
@@ -107,7 +106,7 @@ function escapesOf(walk: Walk, translation: Translation): Polynomial[] {
     .map((variable) => walk.baseOf(variable));
   const values = [...walk.escapedValues, ...parameters]
     .filter((base) => translation.isInterface(base))
-    .map((base) => translation.entry({ base, path: [] }, base.variable?.type ?? UNKNOWN));
+    .map((base) => translation.entry(locationIn(base), base.variable?.type ?? UNKNOWN));
   return [...new Set([...objects, ...values])];
 }
 

@@ -17,8 +17,8 @@ import { referenceKey } from '../alias';
 import { exposure, mayMeet, withoutRereads } from '../dependences/coverage';
 import { PairSpace } from '../dependences/pair-space';
 import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
-import { followCount, indicesOf, locationKey, objectLength, shapeKey, withIndices } from '../model/locations';
-import { type Access, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
+import { followCount, indicesOf, locationKey, marked, objectLength, shapeKey, withIndices } from '../model/locations';
+import { type Access, changedAccess, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
 import type { SummaryAccess } from '../model/summary';
 import { keyOfRegion, type Translation } from './translation';
 
@@ -107,7 +107,7 @@ function withoutCoveredReads(
     if (when === FALSE || (when !== TRUE && space.isImpossible(and(space.reaches(read), when)))) return undefined;
     const isUseful = when !== TRUE && polynomialsOf(when).length <= MAX_EXPOSURE_ATOMS;
     if (!isUseful) exposed++;
-    return isUseful ? { ...read, constraint: and(read.constraint, when) } : read;
+    return isUseful ? changedAccess(read, { constraint: and(read.constraint, when) }) : read;
   };
   const kept: Access[] = [];
   for (const access of withoutRereads(accesses)) {
@@ -121,7 +121,7 @@ function withoutCoveredReads(
   }
   // A partial result that is used is no reduction, though the read that shows it is gone.
   const isOnlyUpdated = accesses.every(({ update }) => update === accesses[0].update);
-  return isOnlyUpdated ? kept : kept.map((access) => ({ ...access, update: undefined }));
+  return isOnlyUpdated ? kept : kept.map((access) => changedAccess(access, { update: undefined }));
 }
 
 /** Joins accesses that happen together and whose subscripts differ by constants: `a[i][0]` … `a[i][4]` is `a[i][0:4]`. */
@@ -157,15 +157,14 @@ function inBoxes(model: RoutineModel, accesses: Access[]): Access[] {
       added.push({ counter, first: Polynomial.of(min), last: Polynomial.of(max) });
       return index.minus(index.constant).plus(counter);
     });
-    const box: Access = {
-      ...first,
-      location: { ...withIndices(first.location, indices), approximate: first.location.approximate || !isFull },
+    const box = changedAccess(first, {
+      location: marked(withIndices(first.location, indices), { approximate: first.location.approximate || !isFull }),
       constraint: and(
         first.constraint,
         ...added.map((end) => and(atLeast(end.counter, end.first), atMost(end.counter, end.last!))),
       ),
       sections: [...first.sections, ...added],
-    };
+    });
     return isFull ? [box] : [first, box];
   });
 }
@@ -263,10 +262,9 @@ function widened(
     );
     const approximate = first.location.approximate || (inDetail && !all[0].every(isKept));
     translation.beginRegion();
-    const basics = basicsOf(translation, {
-      ...first,
-      location: { ...withIndices(first.location, indices), approximate },
-    });
-    return { ...basics, when: translation.sometimes() };
+    const location = marked(withIndices(first.location, indices), { approximate });
+    const region = basicsOf(translation, changedAccess(first, { location }));
+    region.when = translation.sometimes();
+    return region;
   });
 }

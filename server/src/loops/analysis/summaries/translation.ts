@@ -2,7 +2,15 @@ import { type Type, UNKNOWN } from '../../ir';
 import { atLeast, type Formula, formulaKey, mapPolynomials, TRUE } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isOwned, type Reference } from '../alias';
-import { type Base, indicesOf, type Location, locationKey, mapSteps, objectLength } from '../model/locations';
+import {
+  type Base,
+  indicesOf,
+  type Location,
+  locationIn,
+  locationKey,
+  mapSteps,
+  objectLength,
+} from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
 import type { SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol, SymbolTraits } from '../model/summary';
 import { AT_ENTRY, type SymbolInfo } from '../model/symbols';
@@ -113,7 +121,7 @@ export class Translation {
     const lostAt = this.lostAt(location);
     let root: SummaryPlace['root'];
     if (lostAt > 0) {
-      const cell = { base, path: path.slice(0, lostAt) };
+      const cell = locationIn(base, path.slice(0, lostAt));
       const varies =
         base.depth > 0 ||
         cell.path.some((step) => step.kind === 'follow' && step.depth > 0) ||
@@ -122,7 +130,7 @@ export class Translation {
     } else if (base.pointer) root = { pointer: this.value(base.pointer) };
     else root = { variable: base.variable!, effect: base.effect };
     const steps = mapSteps(path.slice(lostAt), this.value).map((step) =>
-      step.kind === 'follow' ? { ...step, name: '' } : step,
+      step.kind === 'follow' ? { kind: step.kind, name: '', version: step.version, depth: step.depth } : step,
     );
     return { root, path: steps, approximate, synchronised, unwrittenIf };
   }

@@ -53,11 +53,7 @@ export function call(walk: Walk, expression: Call): Value {
   });
   if (walk.recording && !walk.frame.caller) {
     const targets = values.map((value) => (isPointer(value) || mayPoint(walk, value) ? targetsOf(walk, value) : []));
-    walk.calls.push({
-      ...walk.event(expression.span),
-      routine: expression.callee,
-      targets,
-    });
+    walk.calls.push(Object.assign(walk.event(expression.span), { routine: expression.callee, targets }));
   }
   const { count } = walk.symbols;
   const outcome = follow(walk, expression, { values, records });

@@ -11,7 +11,7 @@ import {
 import { and, atLeast, atMost, atom, equal, type Formula, less, not, or } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { modulo } from '../model/arithmetic';
-import { FIRST_ELEMENT, isPointer, type Value } from '../model/locations';
+import { FIRST_ELEMENT, isPointer, locationIn, type Value } from '../model/locations';
 import { call } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';
@@ -111,7 +111,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
         base.rowsSharedAt = [0];
       }
       operands.forEach((operand) => walk.escape(operand));
-      return only({ base, path: [FIRST_ELEMENT] });
+      return only(locationIn(base, [FIRST_ELEMENT]));
     }
     case 'call':
       return call(walk, expression);

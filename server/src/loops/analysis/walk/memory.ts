@@ -24,6 +24,7 @@ import {
   ownersOf,
   shapeKey,
   type Value,
+  withPath,
 } from '../model/locations';
 import type { PresumedApart } from '../model/routine-model';
 import type { Symbols } from '../model/symbols';
@@ -33,6 +34,16 @@ type Write = Reference & { kind: 'store'; strided: boolean; guard?: Guard; value
 
 /** `exposed`: whatever code out of view can reach. */
 export type Store = Write | { kind: 'exposed' | 'everything' };
+
+export const storeTo = (location: Location, type: Type, strided: boolean): Write => ({
+  kind: 'store',
+  location,
+  type,
+  strided,
+  guard: undefined,
+  value: undefined,
+  copyOf: undefined,
+});
 
 interface Entry {
   store: Store;
@@ -278,7 +289,7 @@ function originalOf(location: Location, { copyOf, location: copy }: Write): Loca
   const { length } = copy.path;
   if (!copyOf || location.path[length]?.kind !== 'field' || followCount(location) !== followCount(copy))
     return undefined;
-  const isPart = isSameLocation(copy, { ...location, path: location.path.slice(0, length) });
+  const isPart = isSameLocation(copy, withPath(location, location.path.slice(0, length)));
   return isPart ? extend(copyOf, location.path.slice(length)) : undefined;
 }
 

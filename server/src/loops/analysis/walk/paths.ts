@@ -21,10 +21,15 @@ export function branch(
   walk.spend(before.values.pageCount >> 2);
   const isDecided = !before.live || condition === TRUE || condition === FALSE;
   const [thenGuard, otherwiseGuard] = isDecided ? [before.guard, before.guard] : split(before.guard, condition, span);
-  walk.state = { ...copyOf(before, thenGuard), live: before.live && condition !== FALSE };
+  walk.state = copyOf(before, thenGuard, before.live && condition !== FALSE);
   then();
   const afterThen = walk.state;
-  walk.state = { ...before, guard: otherwiseGuard, live: before.live && condition !== TRUE };
+  walk.state = {
+    guard: otherwiseGuard,
+    values: before.values,
+    live: before.live && condition !== TRUE,
+    locks: before.locks,
+  };
   otherwise();
   walk.state = join(walk, afterThen, walk.state);
 }
@@ -61,7 +66,7 @@ export function nameAfter(walk: Walk, value: Value, name: string | undefined): v
 export function jump(walk: Walk, frame: Frame | null, label: string, span: Span): void {
   if (!walk.state.live) return;
   walk.jumps.push({ frame, label, state: walk.state, span: walk.frame.site?.span ?? span });
-  walk.state = { ...copyOf(walk.state), live: false };
+  walk.state = copyOf(walk.state, walk.state.guard, false);
 }
 
 /** Joins in the paths that have jumped to this label. */

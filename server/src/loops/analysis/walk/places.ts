@@ -13,16 +13,16 @@ import {
   isPointer,
   isRegister,
   type Location,
-  pathName,
   locationKey,
+  marked,
+  pathName,
   type Pointer,
   type Step,
   type Value,
-  withPath,
 } from '../model/locations';
 import type { SectionCounter } from '../model/routine-model';
 import { evaluate, evaluateNumber } from './expressions';
-import type { Store } from './memory';
+import { storeTo } from './memory';
 import { nameAfter } from './paths';
 import { advance, advanceThroughRows, selectValue, targetsOf } from './pointers';
 import { only, type Walk } from './walk';
@@ -54,7 +54,7 @@ export function addressOf({ targets, sections }: Resolved): Pointer {
     step.kind === 'index' && sections.some(({ counter }) => step.index.unknowns().has(counter.asUnknown!));
   return targets.map(({ when, location }) => {
     const path = location.path.slice(0, Math.max(0, location.path.findIndex(isSection)));
-    return { when, location: { ...location, path, approximate: true } };
+    return { when, location: marked(location, { path, approximate: true }) };
   });
 }
 
@@ -66,7 +66,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
     const { synchronised, unwrittenIf, ...plain } = place;
     if (synchronised) walk.usesRuntime = true;
     const targets = targetsOfPlace(walk, plain, resolved);
-    return targets.map(({ when, location }) => ({ when, location: { ...location, synchronised, unwrittenIf } }));
+    return targets.map(({ when, location }) => ({ when, location: marked(location, { synchronised, unwrittenIf }) }));
   }
   switch (place.kind) {
     case 'variable': {
@@ -246,7 +246,9 @@ function notePointerLoad(walk: Walk, { targets, place }: Resolved, value: Value)
   const from = isPointer(value) || targets.length !== 1 ? undefined : walk.symbols.infoOf(value)?.loadedFrom;
   if (!from || (from.location.base.variable?.storage === 'local' && from.location.path.length === 0)) return;
   if (locationKey(from.location) !== locationKey(targets[0].location)) return;
-  walk.trace.pointerLoads.push({ ...walk.event(place.span), location: from.location, version: from.version });
+  walk.trace.pointerLoads.push(
+    Object.assign(walk.event(place.span), { location: from.location, version: from.version }),
+  );
 }
 
 export function contentsAt(walk: Walk, resolved: Resolved): Value {
@@ -295,7 +297,7 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
     return value;
   return targetsOf(walk, value).map(({ when, location: target }) => ({
     when,
-    location: target.restrict ? target : Object.assign(withPath(target, target.path), { restrict: base }),
+    location: target.restrict ? target : marked(target, { restrict: base }),
   }));
 }
 
@@ -404,7 +406,7 @@ export function write(
     }
     const last = location.path.at(-1);
     const strided = last?.kind === 'index' && walk.symbols.depthOf(last.index) > 0;
-    const store: Store = { kind: 'store', location, type: place.type, strided };
+    const store = storeTo(location, place.type, strided);
     if (isExact && !isFreshRow) {
       store.guard = walk.state.guard;
       if (place.type.kind !== 'aggregate') store.value = value;

@@ -3,13 +3,16 @@ import { and, type Formula, not, TRUE } from '../../math/formula';
 import { floorDivide } from '../../math/integers';
 import { Polynomial } from '../../math/polynomial';
 import {
+  changedStep,
   FIRST_ELEMENT,
   type IndexStep,
   indicesOf,
   isAtStart,
   isPointer,
   type Location,
+  locationIn,
   locationKey,
+  marked,
   type Pointer,
   shapeKey,
   type Value,
@@ -27,13 +30,9 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
   const info = walk.symbols.infoOf(value);
   const from = info?.loadedFrom;
   if (from && from.location.path.length > 0) {
-    const name = (info.name ?? from.location.base.name)
-      .replace(/\[[^\]]*\]+/g, '[]')
-      .replace(/(\[\])+$|(?<=\w)\([^()]*\)$/, '');
+    const name = withoutSubscripts(info.name ?? from.location.base.name);
     const follow = { kind: 'follow', name, version: from.version, depth: from.depth } as const;
-    return [
-      { when: TRUE, location: { base: from.location.base, path: [...from.location.path, follow, FIRST_ELEMENT] } },
-    ];
+    return [{ when: TRUE, location: locationIn(from.location.base, [...from.location.path, follow, FIRST_ELEMENT]) }];
   }
   let base = walk.targets.get(value.key);
   if (!base) {
@@ -47,8 +46,11 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
     };
     walk.targets.set(value.key, (base = walk.newBase('target', info?.name ?? 'a pointer', details)));
   }
-  return [{ when: TRUE, location: { base, path: [FIRST_ELEMENT] } }];
+  return [{ when: TRUE, location: locationIn(base, [FIRST_ELEMENT]) }];
 }
+
+const withoutSubscripts = (name: string): string =>
+  /[[(]/.test(name) ? name.replace(/\[[^\]]*\]+/g, '[]').replace(/(\[\])+$|(?<=\w)\([^()]*\)$/, '') : name;
 
 /** Whether a bare symbol may be a pointer. */
 export function mayPoint(walk: Walk, value: Polynomial): boolean {
@@ -61,7 +63,7 @@ export function advance(walk: Walk, location: Location, offset: Polynomial, deta
   const last = location.path.at(-1);
   if (last?.kind !== 'index') {
     // Past a lone scalar or member lies some other part of the same object.
-    return offset.isZero ? location : { ...location, path: location.path.slice(0, -1), approximate: true };
+    return offset.isZero ? location : marked(location, { path: location.path.slice(0, -1), approximate: true });
   }
   // From the start of a whole array, people do run on through all its rows.
   const loose = last.loose || (!offset.isConstant && indicesOf(location).every((index) => index.isConstant));
@@ -86,9 +88,9 @@ export function advanceThroughRows(walk: Walk, location: Location, offset: Polyn
     if (min === null || max === null || floorDivide(min, length) !== floorDivide(max, length)) break;
     const index = part.minus(floorDivide(min, length) * length);
     const rows = column.index.minus(index).dividedExactly(length)!;
-    path[at] = { ...column, index, loose: undefined };
+    path[at] = changedStep(column, { index, loose: undefined });
     if (rows.isZero) break;
-    path[at - 1] = { ...row, index: row.index.plus(rows), loose: true };
+    path[at - 1] = changedStep(row, { index: row.index.plus(rows), loose: true });
   }
   return withPath(location, path);
 }
@@ -132,7 +134,7 @@ export function rowAndOffset(walk: Walk, value: Value): { row: Location; offset:
   if (targets.length !== 1 || last?.kind !== 'index' || targets[0].location.approximate) return undefined;
   const { location } = targets[0];
   return {
-    row: { ...location, path: location.path.with(-1, { ...last, index: Polynomial.ZERO }) },
+    row: withPath(location, location.path.with(-1, withIndex(last, Polynomial.ZERO))),
     offset: last.index,
   };
 }
@@ -172,7 +174,7 @@ export function selectValue(
   const under = (when: Formula, value: Value): Pointer =>
     !isPointer(value) && value.isConstant
       ? []
-      : targetsOf(walk, value).map((target) => ({ ...target, when: and(when, target.when) }));
+      : targetsOf(walk, value).map((target) => ({ when: and(when, target.when), location: target.location }));
   const [first, second] = [under(condition, then), under(not(condition), otherwise)];
   if (first.length === 1 && second.length === 1) {
     const [one, other] = [rowAndOffset(walk, first), rowAndOffset(walk, second)];

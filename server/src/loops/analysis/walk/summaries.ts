@@ -9,6 +9,7 @@ import {
   type IndexStep,
   isRegister,
   type Location,
+  locationIn,
   locationKey,
   mapSteps,
   type Pointer,
@@ -239,7 +240,7 @@ function resultOf(walk: Walk, { result }: Summary, binding: Binding, type: Type)
   if (result.kind !== 'new')
     return result.kind === 'value' ? binding.number(result.value) : walk.anyValue('lost', type);
   const contents = result.deep ? { hasFreshRows: true } : { rowsSharedAt: [0] };
-  return only({ base: walk.newBase('allocation', 'a new object', contents), path: [FIRST_ELEMENT] });
+  return only(locationIn(walk.newBase('allocation', 'a new object', contents), [FIRST_ELEMENT]));
 }
 
 function noteEffects(walk: Walk, summary: Summary, span: Span): void {

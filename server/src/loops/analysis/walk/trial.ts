@@ -9,13 +9,13 @@ import {
   isPointer,
   isRegister,
   locationKey,
+  marked,
   shapeKey,
   type Value,
   withIndex,
-  withPath,
 } from '../model/locations';
 import { type IterationResult, runIteration } from './iteration';
-import type { Store } from './memory';
+import { type Store, storeTo } from './memory';
 import { outlineOf } from './outline';
 import { advanceAll, rowAndOffset } from './pointers';
 import { isFar, type State, type Walk } from './walk';
@@ -180,8 +180,7 @@ function addStore(walk: Walk, stores: Map<string, Store>, store: Store, depth: n
     // The indices of one store must not pass for those of the others of its kind.
     const anyIndex = isFixed ? undefined : walk.symbols.fresh('lost', { depth });
     const path = location.path.map((step) => (step.kind === 'index' && anyIndex ? withIndex(step, anyIndex) : step));
-    store = { kind: 'store', location: withPath(location, path), type, strided };
-    store.location.restrict = undefined;
+    store = storeTo(marked(location, { path, restrict: undefined }), type, strided);
   }
   if (stores.has(key)) return undefined;
   stores.set(key, store);

@@ -1,9 +1,10 @@
 // Code whose body is not run: calls out of view, hidden state, and the OpenMP library.
 import { AGGREGATE, type Call, type Expression, INT, mayHoldPointer, type Span, UNKNOWN } from '../../ir';
 import { Polynomial } from '../../math/polynomial';
-import { isPointer, isRegister, type Location, reachOf, type Value } from '../model/locations';
+import { isPointer, isRegister, type Location, locationIn, marked, reachOf, type Value } from '../model/locations';
 import { evaluate } from './expressions';
 import { releaseLock, takeLock } from './locks';
+import { storeTo } from './memory';
 import { record, wholeOf, write } from './places';
 import { identityOf, mayPoint, targetsOf } from './pointers';
 import type { Walk } from './walk';
@@ -60,7 +61,7 @@ export function callPure(
   for (const [at, value] of values.entries()) {
     for (const location of targetsHanded(walk, value)) {
       readsMemory = true;
-      const whole = wholeOf({ ...location, approximate: !isRegister(location) }, { type: typeAt(location), span });
+      const whole = wholeOf(marked(location, { approximate: !isRegister(location) }), { type: typeAt(location), span });
       record(walk, whole, false);
       if (writtenArguments.includes(at)) write(walk, whole, walk.anyValue('lost', typeAt(location)));
     }
@@ -78,13 +79,15 @@ export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span
   const locations = handed.flatMap((value) => targetsHanded(walk, value));
   handed.forEach((value) => walk.escape(value));
   if (walk.recording)
-    walk.trace.obstacles.push({ ...walk.event(span), reason, catches, touches: locations.map(({ base }) => base) });
+    walk.trace.obstacles.push(
+      Object.assign(walk.event(span), { reason, catches, touches: locations.map(({ base }) => base) }),
+    );
   walk.store([{ kind: 'exposed' }]);
   walk.loseMovable();
   for (const location of locations) {
     if (location.base.variable?.constant) continue;
     if (isRegister(location)) walk.forget(location.base, walk.depth === 0 ? 'input' : 'lost');
-    else walk.store([{ kind: 'store', location, type: AGGREGATE, strided: false }]);
+    else walk.store([storeTo(location, AGGREGATE, false)]);
   }
 }
 
@@ -102,7 +105,7 @@ export function useResource(
   const id = `effect:${resource}`;
   const base = walk.baseOf({ id, name: resource, type: AGGREGATE, storage: 'static', addressable: false });
   base.effect = { threadSafe, atomic };
-  record(walk, wholeOf({ base, path: [] }, { type: UNKNOWN, span }), true);
+  record(walk, wholeOf(locationIn(base), { type: UNKNOWN, span }), true);
   return atomic ? walk.markUnique(walk.anyValue('lost', type)) : walk.anyValue('input', type);
 }
 

@@ -10,16 +10,17 @@ import {
   followCount,
   isPointer,
   type Location,
+  locationIn,
+  marked,
   ownersOf,
   type Pointer,
   type Value,
-  wholeBase,
 } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
 import type { Grain, Summary } from '../model/summary';
 import { type Origin, Symbols } from '../model/symbols';
 import type { SizeLimit } from './calls';
-import { isIndirect, Memory, type Store } from './memory';
+import { isIndirect, Memory, type Store, storeTo } from './memory';
 import { outlineOf } from './outline';
 import type { StatementReads } from './reals';
 import type { Threading } from './regions';
@@ -107,7 +108,7 @@ export class Walk {
   /** The `restrict` pointers that have been pointed at a named object. */
   readonly retargeted = new Set<Base>();
   trace = newTrace();
-  state: State = { guard: ALWAYS, values: new Scalars(), live: true };
+  state: State = { guard: ALWAYS, values: new Scalars(), live: true, locks: undefined };
   jumps: Jump[] = [];
   frame: Frame;
   loop: LoopInstance | null = null;
@@ -217,7 +218,7 @@ export class Walk {
   locate(variable: Variable, namedWith?: Variable): Location {
     const bound = this.threading?.copyOf(this, variable, namedWith) ?? this.frame.references.get(variable.id);
     if (bound) return bound;
-    const location = wholeBase(this.baseOf(variable));
+    const location = locationIn(this.baseOf(variable));
     if (!this.frame.caller || variable.threadPrivate) location.namedAt = this.clock;
     return location;
   }
@@ -248,7 +249,7 @@ export class Walk {
         region.clauses.some(({ clause, bases }) => clause.name.endsWith('private') && bases.includes(base));
     }
     const value = this.anyValue(origin, base.variable!.type, base.name, isPrivate);
-    if (base.variable!.type.kind === 'pointer') this.symbols.infoOf(value)!.heldIn = { base, path: [] };
+    if (base.variable!.type.kind === 'pointer') this.symbols.infoOf(value)!.heldIn = locationIn(base);
     return value;
   }
 
@@ -274,7 +275,7 @@ export class Walk {
     // A copy that outlives a `restrict` pointer's block does not keep its promise.
     if (isPointer(value) && value.some(({ location }) => (location.restrict?.madeAt ?? 0) > base.madeAt)) {
       this.escape(value);
-      value = value.map(({ when, location }) => ({ when, location: { ...location, restrict: undefined } }));
+      value = value.map(({ when, location }) => ({ when, location: marked(location, { restrict: undefined }) }));
     }
     this.state.values.set(base, value);
     this.written.add(base);
@@ -282,7 +283,7 @@ export class Walk {
       this.retargeted.add(base);
     if (!isExposed(base)) return;
     this.escape(value);
-    this.memory.add({ kind: 'store', ...scalarOf(base), strided: false }, this.depth);
+    this.memory.add(storeTo(locationIn(base), base.variable!.type, false), this.depth);
   }
 
   /** Gives a scalar a value of which nothing is known. */
@@ -389,6 +390,6 @@ export const isFar = (store: Store): boolean => store.kind !== 'store' || isIndi
 
 export const only = (location: Location): Pointer => [{ when: TRUE, location }];
 
-export function copyOf(state: State, guard = state.guard): State {
-  return { guard, values: state.values.copy(), live: state.live, locks: state.locks };
+export function copyOf(state: State, guard = state.guard, live = state.live): State {
+  return { guard, values: state.values.copy(), live, locks: state.locks };
 }

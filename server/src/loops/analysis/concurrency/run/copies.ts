@@ -1,7 +1,15 @@
 // Makes the copies that the data-sharing rules ask for, and the accesses to the originals that go with them.
 import { AGGREGATE, type Span, type Type, type Variable } from '../../../ir';
 import { TRUE } from '../../../math/formula';
-import { type Base, FIRST_ELEMENT, isRegister, type Location, type Value } from '../../model/locations';
+import {
+  type Base,
+  FIRST_ELEMENT,
+  isRegister,
+  type Location,
+  locationIn,
+  type Value,
+  withPath,
+} from '../../model/locations';
 import { read, record, resolve, wholeOf, write } from '../../walk/places';
 import { targetsOf } from '../../walk/pointers';
 import { only, type Walk } from '../../walk/walk';
@@ -26,7 +34,7 @@ export function planCopy(walk: Walk, privatisation: Privatisation): PlannedCopy 
     ? silently(walk, () => resolve(walk, referent).targets)
     : targetsOf(walk, walk.valueOf(own.base));
   const location = target?.location ?? own;
-  const original = referent ? location : { ...location, path: location.path.slice(0, -1) };
+  const original = referent ? location : withPath(location, location.path.slice(0, -1));
   return { ...privatisation, original, type: referent?.type ?? AGGREGATE, isIndirect: true };
 }
 
@@ -75,7 +83,7 @@ export function makeCopy(walk: Walk, plan: PlannedCopy): Copy {
   }
   const target = newObject({ id: `${variable.id} target`, name: variable.name, type, storage: 'local' });
   fill(target);
-  walk.state.values.set(base, only({ base: target, path: plan.referent ? [] : [FIRST_ELEMENT] }));
+  walk.state.values.set(base, only(locationIn(target, plan.referent ? [] : [FIRST_ELEMENT])));
   return { ...plan, base, original, target };
 }
 

@@ -3,12 +3,20 @@ import { type Directive, type Expression, INT, NOWHERE, type Statement, type Typ
 import { and, atLeast, equal, less, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
 import { narrowed } from '../../model/guards';
-import { type Base, indicesOf, isPointer, isRegister, type Location, type Value } from '../../model/locations';
+import {
+  type Base,
+  indicesOf,
+  isPointer,
+  isRegister,
+  type Location,
+  locationIn,
+  type Value,
+} from '../../model/locations';
 import { nestOf } from '../../model/routine-model';
 import { advanceAll } from '../../walk/pointers';
 import type { Threading } from '../../walk/regions';
 import { execute } from '../../walk/statements';
-import type { Frame, Walk } from '../../walk/walk';
+import { copyOf, type Frame, type Walk } from '../../walk/walk';
 import { clausesNamed, constantClause, leavesOf, nestIn } from '../directives';
 import { idleTeamAt } from '../sealed';
 import type { Setting } from '../setting';
@@ -99,7 +107,7 @@ export class ThreadedRun implements Threading {
     const found = this.copies.findLast(
       ({ frame, copy }) => copy.variable.id === id && frame === walk.frame && copy.base.madeAt < namedAt,
     );
-    return found && { base: found.copy.base, path: [], namedAt: walk.clock };
+    return found && Object.assign(locationIn(found.copy.base), { namedAt: walk.clock });
   }
 
   contendedValue(walk: Walk, location: Location, type: Type): Value | undefined {
@@ -258,7 +266,7 @@ export class ThreadedRun implements Threading {
     if (isMasked || ONE_THREAD.includes(name) || isExclusive(construct) || isTask(construct)) {
       const { guard } = walk.state;
       const formula = isMasked ? equal(team.number!, filter) : TRUE;
-      walk.state = { ...walk.state, guard: { ...narrowed(guard, formula, guard.share), isBranch: false } };
+      walk.state = copyOf(walk.state, Object.assign(narrowed(guard, formula, guard.share), { isBranch: false }));
     }
   }
 
@@ -269,7 +277,7 @@ export class ThreadedRun implements Threading {
   /** Whether some other thread around this point can name the same object. */
   private isShared(walk: Walk, base: Base): boolean {
     const fork = constructsAround(walk).find((outer) => TEAMS.includes(outer.name) || isTask(outer));
-    return fork !== undefined && !isOwnObject({ base, path: [] }, fork);
+    return fork !== undefined && !isOwnObject(locationIn(base), fork);
   }
 
   /** In a task with no clause for it, a variable is shared only if the whole team shares it; in an orphaned one, no argument is. */

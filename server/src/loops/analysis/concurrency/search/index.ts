@@ -6,7 +6,7 @@ import { alias, inSameObject, mayOverlap, type Viewpoint } from '../../alias';
 import type { CallFacts } from '../../call-sites';
 import { accessesTo } from '../../dependences/coverage';
 import { type Overlap, overlapOf } from '../../dependences/overlap';
-import { indicesOf, objectLength, objectName, shapeKey, startsWith } from '../../model/locations';
+import { indicesOf, objectLength, objectName, shapeKey, startsWith, withPath } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import type { StatedFacts } from '../../stated-facts';
 import { clausesNamed } from '../directives';
@@ -288,7 +288,7 @@ export class RaceSearch {
   private suspectRows(write: Access): 'filled' | 'computed' | undefined {
     const { location } = write;
     if (objectLength(location) === 0 || !mayOverlap(alias(write, write, this.view))) return undefined;
-    const row = { ...location, path: location.path.slice(0, objectLength(location) - 1) };
+    const row = withPath(location, location.path.slice(0, objectLength(location) - 1));
     const key = shapeKey(row);
     if (!this.rows.has(key)) {
       const stores = accessesTo(this.context.model.trace, location.base).filter(

@@ -36,11 +36,23 @@ export function reparse(old: Parsed, fresh: Rendered, parse: StatementParser): N
   const [statement, ...others] = parse(first, last + shift, depth) ?? [];
   if (statement?.type !== type || others.length > 0 || !isClosed(statement)) return undefined;
 
+  const moved = (index: number): number => (index >= last ? index + shift : index);
   const rebuilt = (node: Node): Node => {
-    if (node === path[depth]) return { ...statement, field };
+    if (node === path[depth]) return Object.assign(statement, { field });
     if (node.last < first || (shift === 0 && node.first > last)) return node;
-    const moved = (index: number): number => (index >= last ? index + shift : index);
-    return { ...node, first: moved(node.first), last: moved(node.last), children: node.children.map(rebuilt) };
+    // Spelt out, so that all nodes have one layout.
+    const { type: kind, named, text, broken } = node;
+    const children = node.children.map(rebuilt);
+    return {
+      type: kind,
+      field: node.field,
+      named,
+      text,
+      first: moved(node.first),
+      last: moved(node.last),
+      children,
+      broken,
+    };
   };
   return rebuilt(old.root);
 }

@@ -154,9 +154,9 @@ export class Syntax {
       cursor.gotoParent();
     }
     if (type === 'compound_literal_expression' && text === '{' && !node.broken)
-      return { ...child(node, 'value')!, field };
+      return Object.assign(child(node, 'value')!, { field });
     const isHint = type === 'unary_expression' && source.text[start] === EXPRESSION_HINT && text !== EXPRESSION_HINT;
-    return isHint && !node.broken ? { ...node.children[1], field } : node;
+    return isHint && !node.broken ? Object.assign(node.children[1], { field }) : node;
   }
 }
 
