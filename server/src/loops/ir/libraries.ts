@@ -3,10 +3,11 @@
 const any = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 const FOLDERS = any(`
-  arpa net netinet linux mach asm CL OpenCL GL GLFW SDL2 X11 Accelerate
+  arpa netinet linux mach CL OpenCL GL GLFW SDL2 X11 Accelerate
   boost Eigen eigen3 gsl tbb oneapi thrust fmt opencv2 hip mkl`);
+/** None that a program might well give a header of its own, as it might `io.h`. */
 const HEADERS = any(`
-  glob termios poll netdb pwd grp syslog regex err execinfo utime ftw sysexits numa numaif hwloc windows io direct conio
+  termios netdb syslog execinfo utime ftw sysexits numa numaif hwloc windows conio
   mpi mpif mpio shmem p?netcdf(?:_par)? hdf5(?:_hl)? silo p?(?:ar)?metis papi likwid(?:-marker)? ittnotify nvToolsExt
   cblas c?lapacke? mkl\\w* fftw3?(?:-mpi)? cublas\\w* cusparse cufft curand\\w* zlib png jpeglib gmp mpfr petsc\\w*`);
 const HEADER = new RegExp(`^(?:${FOLDERS}/|${HEADERS}\\.(?:h|inc|f03)$)`);
@@ -17,8 +18,11 @@ const BLAS = any(`
   (?:ge|gb|gt|po|sy)(?:sv|trf|trs|tri) (?:sy|he|ge)ev[dxr]? gesvd gels geqrf orgqr lamch`);
 const SYSTEM = any(`
   (?:local|gm|asc|c|strf)time(?:_r)? (?:get|set|put)env getopt(?:_long)? gethostname getrusage qsort atexit`);
+const HANDS_BACK = any(`
+  invoke(?:_r)? apply bind(?:_front)? call_once async j?thread function c?ref launder addressof to_address assume_aligned
+  as_const start_lifetime_as \\w*_cast`);
 const ON_DATA = any(`
-  std::.+ getline get(?:hostname|cwd|rusage) strtok(?:_r)? strftime f[gs]etpos [fl]?stat p?read p?write open access mkdir
+  std::(?!${HANDS_BACK}$).+ getline get(?:hostname|cwd|rusage) strtok(?:_r)? strftime f[gs]etpos [fl]?stat p?read p?write open access mkdir
   unlink rename system realpath v\\w*printf`);
 const DATA_FUNCTION = new RegExp(
   `^(?!.*attr)(?:undeclared ${ON_DATA}|(?:undeclared |\\?)?(?:${PREFIXES}_\\w+|[sdcz]${BLAS}_?))$`,

@@ -8,7 +8,16 @@ import {
   type Scope,
   type Users,
 } from '../analysis';
-import { isLibraryFunction, isMain, mayHoldPointer, type Program, type Routine, type Variable } from '../ir';
+import {
+  isLibraryFunction,
+  isMain,
+  mayHoldPointer,
+  type PlacedRoutine,
+  type Program,
+  type Routine,
+  type Variable,
+} from '../ir';
+import { visit } from '../ir/traverse';
 import type { Family } from './contents';
 import { distance, folderOf, inclusionOf, needFor, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
@@ -82,10 +91,15 @@ export class ProjectLinker implements Linker {
       ]),
     );
     const isHidden = ({ id, name }: Routine | Variable): boolean => hidden.has(name) || hidden.has(plainName(id));
+    const routines = scopes.flatMap((scope) => scope.routines);
+    const recompiled =
+      isHeader(this.root.path) || this.isIncluded(this.root) ? recompiledIn(routines, this.root) : undefined;
     return {
-      routines: scopes.flatMap(({ routines }) => routines),
+      routines,
       isCalledUnseen: (routine) =>
-        isMain(routine) || (!routine.allCallsInView && (isNameless(routine.id) || isHidden(routine))),
+        isMain(routine) ||
+        recompiled?.has(routine.id) ||
+        (!routine.allCallsInView && (isNameless(routine.id) || isHidden(routine))),
       isUsedUnseen: isHidden,
       overriders: units.flatMap(({ program }) => program.overriders ?? []),
     };
@@ -179,9 +193,14 @@ export class ProjectLinker implements Linker {
     if (!units.every((unit): unit is Unit => unit !== undefined && isClean(unit))) return undefined;
     const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
     const called = units.flatMap(({ program }) => [...calleesIn(program)]);
-    return called.every((id) => defined.has(id) || !isExternal(id) || isLibraryFunction(plainName(id)))
-      ? units
-      : undefined;
+    // In C, MPI's own names start in capitals.
+    const isOfLibrary = (name: string): boolean => isLibraryFunction(name) && !(family === 'c' && /^p?mpi_/.test(name));
+    const names = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.name)));
+    const addressed = units.flatMap(({ program }) => program.addressedNames ?? []);
+    const isWhole =
+      called.every((id) => defined.has(id) || !isExternal(id) || isOfLibrary(plainName(id))) &&
+      addressed.every((name) => names.has(name) || isOfLibrary(name));
+    return isWhole ? units : undefined;
   }
 
   /** The nearest definition to the caller's file; of several as near, the nearest to the root. */
@@ -274,6 +293,29 @@ function hasPrivateParts({ path, program }: Unit): boolean {
       (origin !== null && !isHeader(path) && !isExternal(routine.id)) ||
       [...outlineOf(routine).statics.values()].some(isPrivate),
   );
+}
+
+/**
+ * The ids of an included file's routines whose text the program also compiles under another name, or for other types. Their
+ * loops stand for those too, whose calls the verdict would not look at.
+ */
+function recompiledIn(routines: readonly Routine[], { program }: Unit): Set<string> {
+  const own = program.routines.filter(({ origin }) => origin !== null).map(versionsOf);
+  const ids = new Set(own.flat().map(({ id }) => id));
+  const others = new Set(routines.filter(({ id, isPattern }) => !isPattern && !ids.has(id)).map(layoutOf));
+  return new Set(
+    own.filter((versions) => others.has(layoutOf(versions[0]))).flatMap((versions) => versions.map(({ id }) => id)),
+  );
+}
+
+const versionsOf = ({ routine, instances }: PlacedRoutine): Routine[] =>
+  instances?.each.map((one) => one.routine) ?? [routine];
+
+/** Equal for routines that come from one text. */
+function layoutOf({ length, body }: Routine): string {
+  const loops: number[] = [];
+  visit(body, { statement: (each) => void (each.kind === 'loop' && !each.hidden && loops.push(each.keyword.start)) });
+  return `${length} ${loops.join()}`;
 }
 
 /** A lambda, or what is declared inside a function: no search for its name finds its uses. */

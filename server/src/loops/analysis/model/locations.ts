@@ -40,6 +40,9 @@ export interface Base {
   shape?: Shape;
 }
 
+/** What messages call an object that no variable is known to hold. */
+export const UNNAMED = { target: 'a pointer', allocation: 'a new object' };
+
 export interface IndexStep {
   kind: 'index';
   /** From 0. */

@@ -76,7 +76,12 @@ function stayPut(places: Place[], spare: Place): boolean {
   const mayMove = (part: Expression): boolean => {
     if (part.kind !== 'read') return !/^(?:integer|address|unary|binary|convert)$/.test(part.kind);
     const { type } = part.place;
-    return type.kind === 'pointer' ? written.includes(nameOf(part.place)) : type.kind !== 'integer';
+    if (type.kind !== 'pointer') return type.kind !== 'integer';
+    // `*pp`, or a reference, may be any of the named places.
+    const { place } = part;
+    const isAlias =
+      place.kind === 'pointee' && (place.index.kind === 'integer' || places.some(({ kind }) => kind === 'variable'));
+    return written.includes(nameOf(place)) || (isAlias && places.some((each) => nameOf(each) !== undefined));
   };
   return !places.some((place) => someExpression({ kind: 'address', place }, mayMove));
 }

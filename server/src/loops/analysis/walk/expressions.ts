@@ -11,7 +11,7 @@ import {
 import { and, atLeast, atMost, atom, equal, type Formula, less, not, or } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { modulo } from '../model/arithmetic';
-import { FIRST_ELEMENT, isPointer, locationIn, type Value } from '../model/locations';
+import { FIRST_ELEMENT, isPointer, locationIn, UNNAMED, type Value } from '../model/locations';
 import { call } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';
@@ -105,7 +105,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       return expression.expressions.length > 0 ? evaluate(walk, expression.expressions.at(-1)!) : ZERO;
     case 'allocate': {
       const operands = expression.operands.map((operand) => evaluate(walk, operand));
-      const base = walk.newBase('allocation', 'a new object', { hasFreshRows: expression.deep });
+      const base = walk.newBase('allocation', UNNAMED.allocation, { hasFreshRows: expression.deep });
       if (!walk.frame.caller) base.madeBy = expression;
       if (!expression.deep && operands.some((operand) => isPointer(operand) || !walk.arithmetic.isIntegral(operand))) {
         base.rowsSharedAt = [0];

@@ -18,6 +18,7 @@ import {
   pathName,
   type Pointer,
   type Step,
+  UNNAMED,
   type Value,
 } from '../model/locations';
 import type { SectionCounter } from '../model/routine-model';
@@ -81,6 +82,7 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
       );
     case 'pointee': {
       const targets = targetsOf(walk, evaluate(walk, place.pointer));
+      nameByPointer(targets, place.pointer);
       const { index, lower, checked, signed } = indexStep(walk, place, resolved);
       const isOpen = place.index.kind === 'section' && !place.index.last;
       const details: Partial<IndexStep> = {};
@@ -102,6 +104,15 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
       return each(targets, (location) => extend(location, steps));
     }
   }
+}
+
+/** An object that has no name yet takes that of the first variable through which it is used. */
+function nameByPointer(targets: Pointer, pointer: Expression): void {
+  const variable = pointer.kind === 'read' && pointer.place.kind === 'variable' ? pointer.place.variable : undefined;
+  const location = targets.length === 1 ? targets[0].location : undefined;
+  if (!variable || variable.synthetic || !location || followCount(location) > 0) return;
+  if (location.base.name === UNNAMED.target || location.base.name === UNNAMED.allocation)
+    location.base.name = variable.name;
 }
 
 /** An element of a callee's array parameter that was handed an element: it counts on from there, through the rows. */

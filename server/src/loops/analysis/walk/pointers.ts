@@ -15,6 +15,7 @@ import {
   marked,
   type Pointer,
   shapeKey,
+  UNNAMED,
   type Value,
   withIndex,
   withPath,
@@ -44,7 +45,7 @@ export function targetsOf(walk: Walk, value: Value): Pointer {
       depth: walk.symbols.depthOf(value),
       parameter: position < 0 ? undefined : position,
     };
-    walk.targets.set(value.key, (base = walk.newBase('target', info?.name ?? 'a pointer', details)));
+    walk.targets.set(value.key, (base = walk.newBase('target', info?.name ?? UNNAMED.target, details)));
   }
   return [{ when: TRUE, location: locationIn(base, [FIRST_ELEMENT]) }];
 }

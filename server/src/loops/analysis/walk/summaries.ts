@@ -15,6 +15,7 @@ import {
   type Pointer,
   reachOf,
   type Step,
+  UNNAMED,
   type Value,
   withPath,
 } from '../model/locations';
@@ -240,7 +241,7 @@ function resultOf(walk: Walk, { result }: Summary, binding: Binding, type: Type)
   if (result.kind !== 'new')
     return result.kind === 'value' ? binding.number(result.value) : walk.anyValue('lost', type);
   const contents = result.deep ? { hasFreshRows: true } : { rowsSharedAt: [0] };
-  return only(locationIn(walk.newBase('allocation', 'a new object', contents), [FIRST_ELEMENT]));
+  return only(locationIn(walk.newBase('allocation', UNNAMED.allocation, contents), [FIRST_ELEMENT]));
 }
 
 function noteEffects(walk: Walk, summary: Summary, span: Span): void {

@@ -19,7 +19,8 @@ export interface Uses {
 
 /** C++ and its library call these where no token names them. */
 const CALLED_UNNAMED = words(`
-  swap begin end get push_back push_front insert allocate deallocate construct destroy lock try_lock unlock`);
+  swap begin end get push_back push_front insert allocate deallocate construct destroy lock try_lock unlock
+  iter_swap iter_move make_error_code make_error_condition hash_value to_json from_json`);
 
 /** A name counts wherever it stands, unless all the code that runs from that very token accounts for it. */
 export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][], read: Set<Definition>): Uses {
@@ -39,10 +40,15 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
     const own = definitions[at].flatMap(
       (each) => (read.has(each) && !each.scope.isPattern && versions.get(each.node)) || [],
     );
+    const attributes = entry.unit.attributes.map(({ name }) => name.split(' '));
+    for (const [name, callee] of attributes) if (name === 'cleanup') unfollowedNames.add(callee);
+    const runsByItself = attributes.some(([name]) => name === 'constructor' || name === 'destructor');
     // The code of these exists only in a file that asks for it.
     const onDemand = definitions[at].filter(
-      (each) => each.scope.isPattern || (!read.has(each) && hasSpecifier(each.node, 'inline')),
+      (each) => each.scope.isPattern || (!read.has(each) && hasSpecifier(each.node, 'inline') && !runsByItself),
     );
+    if (env.cpp && own.length === 0)
+      initialisedInParentheses(env, entry.unit).forEach((name) => unfollowedNames.add(name));
     for (const [name, positions] of mentionsIn(entry.unit)) {
       const rest = positions.filter((token) => {
         const home = onDemand.find(({ node }) => node.first <= token && token <= node.last);
@@ -58,7 +64,9 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
       else if (!entry.unit.chunk.own) inHeaders.add(name);
     }
   });
-  for (const name of unfollowedNames) for (const mentioned of dormant.get(name) ?? []) unfollowedNames.add(mentioned);
+  const wake = (name: string): void => dormant.get(name)?.forEach((mentioned) => unfollowedNames.add(mentioned));
+  addressed.forEach(wake);
+  unfollowedNames.forEach(wake);
   for (const { name } of env.overriders) addressed.add(name);
   const addressedNames = [...addressed].filter((name) => !unfollowedNames.has(name));
   for (const name of addressedNames) unfollowedNames.add(name);
@@ -70,6 +78,15 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
   return { unfollowedNames, addressedNames, overriders, closed: new Set(closed.map(({ entity }) => entity.id)) };
 }
 
+/** The grammar takes `double *b(a);` for a function, so its initialiser is never run. */
+function initialisedInParentheses({ global }: Environment, { tokens }: Unit): string[] {
+  const isInitialised = (at: number): boolean =>
+    tokens[at - 1]?.text === '*' &&
+    tokens[at + 1]?.text === '(' &&
+    global.names.get(tokens[at + 2]?.text)?.kind === 'variable';
+  return tokens.at(-1)?.text !== ';' ? [] : tokens.filter((_, at) => isInitialised(at)).map(({ text }) => text);
+}
+
 const mentions = new WeakMap<Unit, Map<string, number[]>>();
 
 /** The indices of the tokens of each name, but for those that declare it or pick a data member. */
@@ -79,6 +96,10 @@ function mentionsIn(unit: Unit): Map<string, number[]> {
   const declaring = new Set<number>();
   const visit = (node: Node): void => {
     if (node.type === 'ERROR') return;
+    // Nothing runs the initialiser of a template's static member, so that counts as a use.
+    const isStaticMember = ({ type, children }: Node): boolean =>
+      type === 'declaration' && children.some((part) => part.type === 'init_declarator');
+    if (node.type === 'template_declaration' && node.children.some(isStaticMember)) return;
     if (!node.broken && /declaration$|definition$/.test(node.type))
       for (const name of childrenIn(node, 'declarator').map(declaredName))
         if (name) declaring.add(lastPart(name).first);

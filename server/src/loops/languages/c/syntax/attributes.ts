@@ -2,13 +2,15 @@
 import type { Token } from '../../preprocessor/tokens';
 import type { Node } from './tree';
 
-/** The attribute that matters among these tokens of an attribute list, if one does. */
+/** The attribute that matters among these tokens of an attribute list, if one does. `cleanup` is followed by its function. */
 export function attributeAmong(list: Token[]): string | undefined {
   const names = list.map(({ text }) => text.replace(/^__(\w+)__$/, '$1'));
-  const takesArguments = /^(?:cleanup|alias|weakref|vector_size|ext_vector_type|mode)$/;
+  const cleanup = names.findIndex((name, at) => name === 'cleanup' && names[at + 1] === '(');
+  if (cleanup >= 0) return `cleanup ${list[cleanup + 2]?.text}`;
+  const takesArguments = /^(?:alias|weakref|vector_size|ext_vector_type|mode)$/;
   return (
     names.find((name, at) => takesArguments.test(name) && names[at + 1] === '(') ??
-    names.find((name) => name === 'may_alias' || name === 'weak')
+    names.find((name) => /^(?:may_alias|weak|constructor|destructor)$/.test(name))
   );
 }
 
@@ -21,7 +23,10 @@ interface Reading {
 export function hasAttribute({ readsOwnTokens, unit }: Reading, declaration: Node, ...names: string[]): boolean {
   return (
     readsOwnTokens &&
-    unit.attributes.some(({ name, at }) => names.includes(name) && declaration.first <= at && at <= declaration.last)
+    unit.attributes.some(
+      ({ name, at }) =>
+        names.includes(name.replace(/^cleanup .*/, 'cleanup')) && declaration.first <= at && at <= declaration.last,
+    )
   );
 }
 
