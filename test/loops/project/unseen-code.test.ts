@@ -59,6 +59,19 @@ test.each([
 });
 
 test.each([
+  ['parallel', 'gethostname(s.name, 8);'],
+  ['conditional', 'write(1, &u.tag, sizeof u); read(0, &s.tag, sizeof s);'],
+  ['conditional', 'fwrite(&u.tag, sizeof u, 1, stdout); fread(&s.tag, sizeof s, 1, stdin);'],
+  ['conditional', 'memcpy(&s.tag, &u.tag, sizeof s);'],
+])('a first member may stand for its record: %s after %s', async (verdict, statements) => {
+  const headers = ['stdio', 'stdlib', 'string', 'unistd'].map((name) => `#include <${name}.h>\n`).join('');
+  const main = `${headers}struct S { long tag; char name[8]; double *a, *b; } s, u;
+    void run(void) { ${LOOP.replace(/\b[ab]\[/g, 's.$&')} }
+    int main(void) { s.a = calloc(9, 8); s.b = calloc(9, 8); u.a = u.b = s.a; ${statements} run(); }`;
+  expect(await verdictOf({ 'main.c': main })).toBe(verdict);
+});
+
+test.each([
   ['parallel', ''],
   ['conditional', '#undef NAME\n#define NAME second\n#include "shift.h"\nvoid more(double *x) { second(x, x); }'],
 ])('a header is %s if it is compiled again as: %s', async (verdict, again) => {

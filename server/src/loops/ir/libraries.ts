@@ -21,8 +21,9 @@ const SYSTEM = any(`
 const HANDS_BACK = any(`
   invoke(?:_r)? apply bind(?:_front)? call_once async j?thread function c?ref launder addressof to_address assume_aligned
   as_const start_lifetime_as \\w*_cast`);
+/** Not `read` or `write`, which may be given a record's first member and the size of the whole. */
 const ON_DATA = any(`
-  std::(?!${HANDS_BACK}$).+ getline get(?:hostname|cwd|rusage) strtok(?:_r)? strftime f[gs]etpos [fl]?stat p?read p?write open access mkdir
+  std::(?!${HANDS_BACK}$).+ getline get(?:hostname|cwd|rusage) strtok(?:_r)? strftime f[gs]etpos [fl]?stat open access mkdir
   unlink rename system realpath v\\w*printf`);
 const DATA_FUNCTION = new RegExp(
   `^(?!.*attr)(?:undeclared ${ON_DATA}|(?:undeclared |\\?)?(?:${PREFIXES}_\\w+|[sdcz]${BLAS}_?))$`,
