@@ -12,7 +12,7 @@ import {
   locationKey,
   objectLength,
   type Pointer,
-  withPath,
+  prefixOf,
 } from './model/locations';
 import type { Event, RoutineModel } from './model/routine-model';
 import { type Holders, holdersOf, type Way, wayTo } from './origins';
@@ -133,7 +133,7 @@ function doubtAbout(model: RoutineModel, first: Location, second: Location): Dou
 
 function offsetBetween(later: Location, earlier: Location): bigint | undefined {
   if (locationKey(later) === locationKey(earlier) && !later.approximate) return 0n;
-  const row = (location: Location): string => locationKey(withPath(location, location.path.slice(0, -1)));
+  const row = (location: Location): string => locationKey(prefixOf(location, -1));
   const [last, otherLast] = [later.path.at(-1), earlier.path.at(-1)];
   if (last?.kind !== 'index' || otherLast?.kind !== 'index' || row(later) !== row(earlier)) return undefined;
   const gap = last.index.minus(otherLast.index);

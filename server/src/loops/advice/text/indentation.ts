@@ -56,14 +56,22 @@ export class Indentation {
   }
 }
 
-/** The comments that new code has no place for, as on a closing brace that is gone. Each has its lines in `code`. */
-export function missingFrom<Comment extends { code: Code }>(code: Code, comments: Comment[]): Comment[] {
+export interface OldComment {
+  code: Code;
+  /** No more than the ends of loops or blocks follow it. */
+  isLast: boolean;
+}
+
+/** `whole`, which holds the new `code`, between the comments that this has no place for, as on a brace that is gone. */
+export function withLostComments(code: Code, comments: OldComment[], whole = code): Code {
   let rest = code.join('\n');
-  return comments.filter(({ code: [first] }) => {
+  const lost = comments.filter(({ code: [first] }) => {
     const before = rest;
     rest = rest.replace(first.trim(), '');
     return rest === before;
   });
+  const kept = (isLast: boolean): Code => lost.flatMap((each) => (each.isLast === isLast ? each.code : []));
+  return [...kept(false), ...whole, ...kept(true)];
 }
 
 /** A name that the function does not use, and that no macro takes or uses. */

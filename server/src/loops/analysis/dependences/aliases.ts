@@ -17,8 +17,8 @@ import {
   locationKey,
   objectLength,
   objectName,
+  prefixOf,
   shapeKey,
-  withPath,
 } from '../model/locations';
 import { type Access, type PresumedApart } from '../model/routine-model';
 import { collisionFormula } from './collision';
@@ -142,9 +142,7 @@ function mayCollide(
 }
 
 function isOneFixedRow({ space }: Findings, first: Location, second: Location): boolean {
-  const [row, otherRow] = [first, second].map((location) =>
-    withPath(location, location.path.slice(0, objectLength(location))),
-  );
+  const [row, otherRow] = [first, second].map((location) => prefixOf(location, objectLength(location)));
   return locationKey(row) === locationKey(otherRow) && !indicesOf(row).some((index) => index.mentions(space.varies));
 }
 

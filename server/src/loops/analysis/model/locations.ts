@@ -128,6 +128,10 @@ export function withPath(location: Location, path: readonly Step[]): Location {
   return { base, path, restrict, namedAt, synchronised, unwrittenIf, approximate };
 }
 
+/** The first steps of the path; with a negative `length`, all but the last ones. */
+export const prefixOf = (location: Location, length: number): Location =>
+  withPath(location, location.path.slice(0, length));
+
 export const marked = (location: Location, changes: Partial<Location>): Location =>
   Object.assign(withPath(location, location.path), changes);
 
@@ -190,7 +194,7 @@ export function reachOf(location: Location): Location {
   const start = objectLength(location);
   const firstIndex = location.path.findLastIndex((step, at) => at < start || step.kind !== 'index') + 1;
   const approximate = location.approximate || firstIndex < location.path.length;
-  const reach = withPath(location, location.path.slice(0, firstIndex));
+  const reach = prefixOf(location, firstIndex);
   reach.approximate = approximate;
   return reach;
 }

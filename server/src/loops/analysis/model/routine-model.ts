@@ -37,37 +37,21 @@ export interface Access extends Event {
 
 /** Spelt out, for the reason given at `locationIn`. */
 export function changedAccess(access: Access, changes: Partial<Access>): Access {
-  const {
-    time,
-    guard,
-    loop,
-    region,
-    span,
-    callee,
-    location,
-    type,
-    isWrite,
-    update,
-    stored,
-    constraint,
-    sections,
-    locks,
-  } = access;
   const copy = {
-    time,
-    guard,
-    loop,
-    region,
-    span,
-    callee,
-    location,
-    type,
-    isWrite,
-    update,
-    stored,
-    constraint,
-    sections,
-    locks,
+    time: access.time,
+    guard: access.guard,
+    loop: access.loop,
+    region: access.region,
+    span: access.span,
+    callee: access.callee,
+    location: access.location,
+    type: access.type,
+    isWrite: access.isWrite,
+    update: access.update,
+    stored: access.stored,
+    constraint: access.constraint,
+    sections: access.sections,
+    locks: access.locks,
   };
   return Object.assign(copy, changes);
 }

@@ -1,7 +1,7 @@
 // Cells that only get new objects, and trade them, hold different objects at any one time.
 import { mayHoldPointer, POINTER } from '../../ir';
 import { alias, inSameObject, isInUnion } from '../alias';
-import { indicesOf, isRegister, type Location, locationKey, objectLength, withPath } from '../model/locations';
+import { indicesOf, isRegister, type Location, locationKey, objectLength, prefixOf } from '../model/locations';
 import { commonLoops, during, type Event, nestOf, type RoutineModel } from '../model/routine-model';
 import { compareOrigins, isUnshared, type Origins } from './relation';
 
@@ -37,7 +37,7 @@ export function areHeldApart<Name>(chain: Holders<Name>[], originsOf: (name: Nam
 }
 
 function areInOneTable(...cells: Location[]): boolean {
-  const [table, other] = cells.map((cell) => withPath(cell, cell.path.slice(0, objectLength(cell))));
+  const [table, other] = cells.map((cell) => prefixOf(cell, objectLength(cell)));
   return locationKey(table) === locationKey(other) && indicesOf(table).every(({ isConstant }) => isConstant);
 }
 
@@ -66,7 +66,7 @@ function loadOf({ symbols }: RoutineModel, location: Location): Load | undefined
   const { base, path } = location;
   const at = objectLength(location) - 1;
   const step = path[at];
-  if (step?.kind === 'follow') return { location: withPath(location, path.slice(0, at)), version: step.version };
+  if (step?.kind === 'follow') return { location: prefixOf(location, at), version: step.version };
   const from = base.pointer && symbols.infoOf(base.pointer)?.loadedFrom;
   return from && !isLocal(from.location) ? from : undefined;
 }

@@ -4,7 +4,7 @@ import type { Polynomial } from '../../math/polynomial';
 import type { Reference } from '../alias';
 import { endsItsPhase } from '../concurrency';
 import { ALWAYS, formulaBelow } from '../model/guards';
-import { followCount, isPointer, locationIn, type Value, withPath } from '../model/locations';
+import { followCount, isPointer, locationIn, prefixOf, type Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
 import type { Summaries, Summary, SummaryAccess } from '../model/summary';
 import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
@@ -24,7 +24,7 @@ export function summarise(routine: Routine, environment: Environment): Summaries
   // A pointer that the caller cannot follow may still be the one that was there at the start.
   for (const { location } of model.trace.accesses) {
     const lostAt = translation.lostAt(location);
-    if (lostAt > 0) walk.shareRows(location.base, followCount(withPath(location, location.path.slice(0, lostAt))) - 1);
+    if (lostAt > 0) walk.shareRows(location.base, followCount(prefixOf(location, lostAt)) - 1);
   }
   const kinds = accessesByKind(model, translation);
   const endsPhase = endsItsPhase(model);

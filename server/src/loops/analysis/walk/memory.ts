@@ -22,9 +22,9 @@ import {
   type Location,
   objectLength,
   ownersOf,
+  prefixOf,
   shapeKey,
   type Value,
-  withPath,
 } from '../model/locations';
 import type { PresumedApart } from '../model/routine-model';
 import type { Symbols } from '../model/symbols';
@@ -289,7 +289,7 @@ function originalOf(location: Location, { copyOf, location: copy }: Write): Loca
   const { length } = copy.path;
   if (!copyOf || location.path[length]?.kind !== 'field' || followCount(location) !== followCount(copy))
     return undefined;
-  const isPart = isSameLocation(copy, withPath(location, location.path.slice(0, length)));
+  const isPart = isSameLocation(copy, prefixOf(location, length));
   return isPart ? extend(copyOf, location.path.slice(length)) : undefined;
 }
 

@@ -12,12 +12,12 @@ import {
   locationIn,
   locationKey,
   mapSteps,
+  marked,
   type Pointer,
   reachOf,
   type Step,
   UNNAMED,
   type Value,
-  withPath,
 } from '../model/locations';
 import type {
   Summary,
@@ -141,11 +141,8 @@ class Binding {
     const isWhole = isPointedAt || (path.length === 0 && 'variable' in root && approximate);
     return targets.map(({ when, location }) => {
       const reached = isWhole ? reachOf(location) : location;
-      const marked = withPath(reached, reached.path);
-      marked.synchronised = synchronised;
-      marked.unwrittenIf = unwrittenIf;
-      marked.approximate = reached.approximate || (approximate && !isRegister(reached)) || undefined;
-      return { when, location: marked };
+      const isApproximate = reached.approximate || (approximate && !isRegister(reached)) || undefined;
+      return { when, location: marked(reached, { synchronised, unwrittenIf, approximate: isApproximate }) };
     });
   }
 

@@ -2,8 +2,7 @@
 import type { Span } from '../../../ir';
 import { type Token, tokenize } from '../../../languages/preprocessor/tokens';
 import { refuse } from '../../refusal';
-import type { Code } from '../editor';
-import { linesOf, shifted, withoutBlankEnds } from '../indentation';
+import { linesOf, type OldComment, shifted, withoutBlankEnds } from '../indentation';
 import type { Source } from '../source';
 
 const DEPTHS: Record<string, number> = { '(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1 };
@@ -20,8 +19,8 @@ export const tokensIn = (source: Source, span: Span): Token[] =>
     end: token.end + span.start,
   }));
 
-/** The comments between the tokens of a statement. `isLast`: only closing braces follow. */
-export function commentsIn(source: Source, span: Span): { code: Code; isLast: boolean }[] {
+/** The comments between the tokens of a statement. */
+export function commentsIn(source: Source, span: Span): OldComment[] {
   const tokens = tokensIn(source, span);
   const last = tokens.findLastIndex(({ text }) => text !== '}');
   return tokens.flatMap(({ end }, at) => {

@@ -3,7 +3,7 @@ import { tokenize } from '../../../languages/preprocessor/tokens';
 import { refuse } from '../../refusal';
 import type { Code, CodeWriter, ElementRun, LoopRange, TypeOf, WrittenLoop } from '../editor';
 import { applyEdits, type Edit, insertion } from '../edits';
-import { freshName, Indentation, linesOf, missingFrom, shifted, withoutBlankEnds } from '../indentation';
+import { freshName, Indentation, linesOf, shifted, withLostComments, withoutBlankEnds } from '../indentation';
 import type { Source } from '../source';
 import { codeAndLastPragmas } from './directives';
 import { commentsIn, placeBeside, tokensIn, typeInScope } from './statements';
@@ -183,9 +183,7 @@ export class CWriter implements CodeWriter {
   finish(code: Code, isSingle: boolean): Edit[] {
     const { source, old, extent, indices } = this;
     const before = { start: old.routine.start, end: old.span.start };
-    const missing = missingFrom(code, commentsIn(source, extent));
-    const kept = (isLast: boolean): Code => missing.flatMap((each) => (each.isLast === isLast ? each.code : []));
-    const lines = [...kept(false), ...code, ...kept(true)];
+    const lines = withLostComments(code, commentsIn(source, extent));
     // A block of their own would hide the loops from the loop around them, so indices go beside the old ones if they can.
     if (indices.length > 0 && (old.isInConstruct || code[0].startsWith('const ')))
       return this.replace([...indices.map(({ declaration }) => declaration), ...lines], isSingle, true);

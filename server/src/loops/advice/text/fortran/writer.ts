@@ -1,7 +1,16 @@
 import { refuse } from '../../refusal';
 import type { Code, CodeWriter, LoopRange, TypeOf, WrittenLoop } from '../editor';
 import type { Edit } from '../edits';
-import { freshName, Indentation, linesOf, missingFrom, shifted, widthOf, withoutBlankEnds } from '../indentation';
+import {
+  freshName,
+  Indentation,
+  linesOf,
+  type OldComment,
+  shifted,
+  widthOf,
+  withLostComments,
+  withoutBlankEnds,
+} from '../indentation';
 import type { Source } from '../source';
 import { isComment, logicalLines, withComment } from './lines';
 
@@ -183,16 +192,14 @@ export class FortranWriter implements CodeWriter {
       declarations.length === 0
         ? code
         : [this.word('block'), ...indentation.indent([...declarations, ...code]), this.word('end block')];
-    const missing = missingFrom(code, this.comments);
-    const kept = (isLast: boolean): Code => missing.flatMap((each) => (each.isLast === isLast ? each.code : []));
-    const whole = [...kept(false), ...statements, ...kept(true)];
+    const whole = withLostComments(code, this.comments, statements);
     const lines = source.isFixedForm ? shifted(whole, indentation.margin).map(toColumns) : indentation.place(whole);
     const text = indentation.join(lines.flatMap((line) => this.wrapped(line)));
     return [{ start: source.lineAround(old.span.start).start, end: source.lineAround(old.span.end).end, text }];
   }
 
-  /** Those of the old loop. `isLast`: no more than the ends of loops follow. */
-  private get comments(): { code: Code; isLast: boolean }[] {
+  /** Those of the old loop. */
+  private get comments(): OldComment[] {
     const { source, old } = this;
     const { isFixedForm } = source;
     const lines = linesOf(

@@ -7,8 +7,8 @@ import {
   isRegister,
   type Location,
   locationIn,
+  prefixOf,
   type Value,
-  withPath,
 } from '../../model/locations';
 import { read, record, resolve, wholeOf, write } from '../../walk/places';
 import { targetsOf } from '../../walk/pointers';
@@ -34,7 +34,7 @@ export function planCopy(walk: Walk, privatisation: Privatisation): PlannedCopy 
     ? silently(walk, () => resolve(walk, referent).targets)
     : targetsOf(walk, walk.valueOf(own.base));
   const location = target?.location ?? own;
-  const original = referent ? location : withPath(location, location.path.slice(0, -1));
+  const original = referent ? location : prefixOf(location, -1);
   return { ...privatisation, original, type: referent?.type ?? AGGREGATE, isIndirect: true };
 }
 

@@ -6,7 +6,7 @@ import { alias, inSameObject, mayOverlap, type Viewpoint } from '../../alias';
 import type { CallFacts } from '../../call-sites';
 import { accessesTo } from '../../dependences/coverage';
 import { type Overlap, overlapOf } from '../../dependences/overlap';
-import { indicesOf, objectLength, objectName, shapeKey, startsWith, withPath } from '../../model/locations';
+import { indicesOf, objectLength, objectName, prefixOf, shapeKey, startsWith } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import type { StatedFacts } from '../../stated-facts';
 import { clausesNamed } from '../directives';
@@ -203,23 +203,28 @@ export class RaceSearch {
     );
   }
 
+  /** For a pair of which at most one access, `shared`, is to shared memory. */
+  private doubtIfUnshared(parting: Parting, source: Access, sink: Access, shared?: Access): Doubt | undefined {
+    if (!shared)
+      return isGangsScalar(parting, source) ? { kind: 'gang-scalar', name: objectName(source.location) } : undefined;
+    // One thread's copy is reached by its name too, but only by that thread.
+    if (source.location.base.variable?.threadPrivate && inSameObject(source.location, sink.location))
+      return { kind: 'untraced-pointer', name: objectName(source.location) };
+    const own = shared === source ? sink : source;
+    return this.untraced.mayReachAnothers(shared, own)
+      ? { kind: 'untraced-pointer', name: objectName(own.location) }
+      : undefined;
+  }
+
   private test(parting: Parting, source: Access, sink: Access): void {
     const { pair } = parting;
     const serial = this.serialClauses(pair.fork);
     const shared = [source, sink].filter((access) => isShared(this.context, parting, access, serial));
-    // One thread's copy is reached by its name too, but only by that thread.
-    if (
-      shared.length === 1 &&
-      source.location.base.variable?.threadPrivate &&
-      inSameObject(source.location, sink.location)
-    )
-      this.ownerOf(parting, source, sink).doubt ??= { kind: 'untraced-pointer', name: objectName(source.location) };
-    const own = shared.length === 1 ? (shared[0] === source ? sink : source) : undefined;
-    if (own && this.untraced.mayReachAnothers(shared[0], own))
-      this.ownerOf(parting, source, sink).doubt ??= { kind: 'untraced-pointer', name: objectName(own.location) };
-    if (shared.length === 0 && isGangsScalar(parting, source))
-      this.ownerOf(parting, source, sink).doubt ??= { kind: 'gang-scalar', name: objectName(source.location) };
-    if (shared.length < 2) return;
+    if (shared.length < 2) {
+      const doubt = this.doubtIfUnshared(parting, source, sink, shared[0]);
+      if (doubt) this.ownerOf(parting, source, sink).doubt ??= doubt;
+      return;
+    }
     const write = source.isWrite ? source : sink;
     // A task and the variable that it shares are in one call, so the callee shows that race itself.
     if (pair.fork.inCallee && parting.cause.kind === 'task' && write.location.base.variable?.storage === 'local')
@@ -288,7 +293,7 @@ export class RaceSearch {
   private suspectRows(write: Access): 'filled' | 'computed' | undefined {
     const { location } = write;
     if (objectLength(location) === 0 || !mayOverlap(alias(write, write, this.view))) return undefined;
-    const row = withPath(location, location.path.slice(0, objectLength(location) - 1));
+    const row = prefixOf(location, objectLength(location) - 1);
     const key = shapeKey(row);
     if (!this.rows.has(key)) {
       const stores = accessesTo(this.context.model.trace, location.base).filter(

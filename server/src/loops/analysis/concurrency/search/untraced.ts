@@ -2,7 +2,7 @@
 // does not overlap, and says nothing of those.
 import { type Base, objectLength } from '../../model/locations';
 import type { Access, RoutineModel } from '../../model/routine-model';
-import { type Construct, constructsAround } from '../run/constructs';
+import { type Construct, constructsAround, TEAMS } from '../run/constructs';
 import { isOwnObject } from '../run/variation';
 
 export class UntracedPointers {
@@ -52,4 +52,4 @@ export class UntracedPointers {
   }
 }
 
-const isTeam = ({ name }: Construct): boolean => name === 'parallel' || name === 'teams' || name === 'caller';
+const isTeam = ({ name }: Construct): boolean => TEAMS.includes(name);
