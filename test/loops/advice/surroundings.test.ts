@@ -94,8 +94,8 @@ test('a scalar under `decltype` is not expanded', async () => {
 test.each([
   [
     'a.c',
-    `#include <errno.h>\n#include <math.h>\n${inC('errno = 0;\nfor (int i = 0; i < n; i++) a[0][i] = log(b[0][i]);\nc[0][0] = errno;')}`,
-    /errno/,
+    `#include <fenv.h>\n#include <math.h>\n${inC('for (int i = 0; i < n; i++) a[0][i] = log(b[0][i]);\nc[0][0] = fetestexcept(FE_INVALID);')}`,
+    /floating-point flag/,
   ],
   [
     'a.cpp',

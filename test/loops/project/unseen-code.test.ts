@@ -94,3 +94,149 @@ test('a condition names an object by the variable through which it is used', asy
   const { report } = await new MemoryProject({ 'f.c': text }).analyse('f.c');
   expect(report.loops[0].reason).toBe('Parallel if a and b do not overlap.');
 });
+
+async function reasonOf(files: Record<string, string>) {
+  const [name] = Object.keys(files);
+  return (await new MemoryProject(files).analyse(name)).report.loops[0].reason;
+}
+
+test.each([
+  ['parallel', 'S s; s.b = new double[9];', ''],
+  [
+    'conditional',
+    'S v[2]; std::sort(v, v + 2);',
+    'template <class T> bool operator<(const T &x, const S &y) { x.b = y.a; return 0; }',
+  ],
+])('a static member that is set through an object is %s after %s', async (verdict, statements, header) => {
+  const main = `#include <algorithm>\nstruct S { static double *a, *b; };\n#include "more.h"\ndouble *S::a, *S::b;
+    void run() { ${LOOP.replace(/\b[ab]\[/g, 'S::$&')} }
+    int main() { S::a = new double[9]; S::b = new double[9]; ${statements} run(); }`;
+  expect(await verdictOf({ 'main.cpp': main, 'more.h': header })).toBe(verdict);
+});
+
+test.each([
+  ['parallel', '', 'struct S { void step(double *a, double *b) { LOOP } };', 'S().step(x, y);'],
+  ['conditional', '<boost/any.hpp>', 'struct S { void step(double *a, double *b) { LOOP } };', 'S().step(x, y);'],
+  ['conditional', '', 'struct S { void emplace(double *a, double *b) { LOOP } };', 'S().emplace(x, y);'],
+  ['parallel', '', 'struct S { void assign(double *a, double *b) { LOOP } };', 'S().assign(x, y);'],
+  [
+    'conditional',
+    '',
+    'struct S { void assign(double *a, double *b) { LOOP } };',
+    'S().assign(x, y); std::basic_string<double, S> s;',
+  ],
+  ['parallel', '<boost/any.hpp>', 'void step(double *a, double *b) { LOOP }', 'step(x, y);'],
+  [
+    'conditional',
+    '<boost/any.hpp>',
+    'struct S {}; inline void step(S, double *a, double *b) { LOOP }',
+    'step(S(), x, y);',
+  ],
+])('what a template may call by name is %s with %s: %s %s', async (verdict, header, top, statements) => {
+  const main = `#include ${header || '<string>'}\n${top.replace('LOOP', LOOP)}
+    int main() { double x[9], y[9]; ${statements} }`;
+  expect(await verdictOf({ 'main.cpp': main })).toBe(verdict);
+});
+
+test.each([
+  ['parallel', '', ''],
+  ['parallel', 'template <class F> void solve(F f, double *p, double *q) { f(p, q, 9); }', 'solve(Step(), x, y);'],
+  [
+    'parallel',
+    'struct Less { bool operator()(double p, double q) { return p < q; } };',
+    'std::sort(x, x + 9, Less());',
+  ],
+  ['conditional', 'template <class F> void solve(F f, double *p, double *q) { f(p, q, 9); }', 'solve(Step(), x, x);'],
+  ['conditional', '', 'std::invoke(step, x, x, 9);'],
+  ['conditional', '', 'std::function<void(double *, double *, int)> f = step; f(x, x, 9);'],
+  ['conditional', '', 'auto run = [&](auto f) { f(x, x, 9); }; run(step);'],
+  ['conditional', '', 'auto run = [&](auto... all) { step(all...); }; run(x, x, 9);'],
+  ['conditional', '', 'auto call = &Step::operator(); (step.*call)(x, x, 9);'],
+  ['carried', '', 'step.operator()(x, x, 9);'],
+  ['conditional', '', 'std::variant<Step> any; std::get<0>(any)(x, x, 9);'],
+  ['carried', '', 'std::list<Step> all(1); for (auto &each : all) each(x, x, 9);'],
+  [
+    'conditional',
+    'struct Outer { Step inner; };',
+    'std::any held = Outer(); std::any_cast<Outer>(held).inner(x, x, 9);',
+  ],
+  [
+    'conditional',
+    'struct Less { template <class T> bool operator()(T &p, T &) { Step s; s(&p, &p, 9); return 0; } };',
+    'std::sort(x, x + 2, Less());',
+  ],
+  ['conditional', 'inline void again(double *p) { Step()(p, p, 9); }', 'void (*f)(double *) = again; f(x);'],
+  ['conditional', 'template <class... T> void pass(T... all) { Step()(all...); }', 'pass(x, x, 9);'],
+])('an `operator()` of three parameters is %s with: %s %s', async (verdict, header, statements) => {
+  const main = `#include <algorithm>\nstruct Step { void operator()(double *a, double *b, int) { ${LOOP} } };
+    #include "more.h"
+    int main() { double x[20], y[9]; Step step; step(x, y, 9); ${statements} }`;
+  expect(await verdictOf({ 'main.cpp': main, 'more.h': header })).toBe(verdict);
+});
+
+test.each(['double *a, double *b', 'double *a, double *b, int = 0'])(
+  'an algorithm may call an `operator()` of (%s)',
+  async (parameters) => {
+    const main = `#include <algorithm>\nstruct Step { bool operator()(${parameters}) { ${LOOP} return 0; } };
+      int main() { double x[9], y[9], *all[] = {x, x}; Step()(x, y); std::sort(all, all + 2, Step()); }`;
+    expect(await verdictOf({ 'main.cpp': main })).toBe('conditional');
+  },
+);
+
+test.each([
+  ['parallel', 'int nc_close(int);', 'nc_close(1);'],
+  ['conditional', 'int nc_restart(int);', 'nc_restart(1);'],
+  ['conditional', 'void omp_setup(void);', 'omp_setup();'],
+  ['conditional', '#include <mpi.h>\n#include "missing.h"', 'MPI_Setup();'],
+])('a prefix does not make a function a library’s: %s after %s', async (verdict, header, statements) =>
+  expect(await verdictOf(program('c', header, statements))).toBe(verdict),
+);
+
+test.each([
+  ['parallel', 'mpi_barrier(mpi_comm_world, e)'],
+  ['conditional', 'mpi_setup(e)'],
+  ['conditional', 'c_setup(e)'],
+])('nor does it in Fortran: %s after %s', async (verdict, call) => {
+  const main = `module m\n real, pointer :: a(:), b(:)\ncontains\n subroutine run()\n  do i = 1, 8\n   a(i) = b(i + 1)\n  end do
+ end subroutine\nend module\nprogram p\n use m\n use mpi\n use iso_c_binding\n integer e\n allocate(a(9), b(9))\n call ${call}\n call run()\nend`;
+  expect(await verdictOf({ 'main.f90': main })).toBe(verdict);
+});
+
+test.each([
+  ['parallel', 'MPI_Bcast(&s.tag, 1, MPI_INT, 0, MPI_COMM_WORLD);'],
+  ['parallel', 'MPI_Comm_rank(MPI_COMM_WORLD, &s.tag);'],
+  ['conditional', 'MPI_Bcast(&s.tag, sizeof s, MPI_BYTE, 0, MPI_COMM_WORLD);'],
+  ['conditional', 'MPI_Datatype whole; MPI_Recv(&s.tag, 1, whole, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);'],
+  ['conditional', 'MPI_Datatype whole; MPI_Gather(&s.tag, 1, MPI_INT, &s.tag, 1, whole, 0, MPI_COMM_WORLD);'],
+])('MPI stays within a member only if it moves numbers: %s after %s', async (verdict, statements) => {
+  const main = `#include <stdlib.h>\n#include <mpi.h>\nstruct S { int tag; double *a, *b; } s;
+    void run(void) { ${LOOP.replace(/\b[ab]\[/g, 's.$&')} }
+    int main(void) { s.a = calloc(9, 8); s.b = calloc(9, 8); ${statements} run(); }`;
+  expect(await verdictOf({ 'main.c': main })).toBe(verdict);
+});
+
+test.each([
+  ['x and b', 'void run(void) { double *x = a; hook(); LOOP }'],
+  ['x and other', 'void run(void) { double *x = a; a = b; b = other; LOOP }'],
+  ['x and b', 'void run(double *a, double *b) { double *x = a; a = b; LOOP }'],
+  ['x and s->b', 'void run(struct S *s) { double *x = s->a; hook(); for (int i = 0; i < 8; i++) x[i] = s->b[i + 1]; }'],
+  ['a and b', 'void run(void) { double *x = a; LOOP }'],
+])('a condition names pointers as they are at the loop: %s in %s', async (names, run) => {
+  const text = `struct S { double *a, *b; }; double *a, *b, *other; void (*hook)(void);
+    ${run.replace('LOOP', LOOP.replace('a[', 'x['))}`;
+  expect(await reasonOf({ 'f.c': text })).toContain(`Parallel if ${names} do not overlap`);
+});
+
+test('a condition names the member of `this` that it means', async () => {
+  const text = 'struct S { int n, *a; void clear() { for (int i = 0; i < 8; i++) if (i % 2) a[i] = n + i; } };';
+  expect(await reasonOf({ 'f.cpp': text })).toBe('Parallel if a and this->n do not overlap.');
+});
+
+test('threads may run a static function if another file includes its file', async () => {
+  const text = `double a[9];\nstatic void fill(void) {\n#pragma omp for\nfor (int i = 0; i < 8; i++) a[i] = a[i + 1];\n}
+    int main(void) { fill(); }`;
+  const raceOf = async (other: string) =>
+    (await new MemoryProject({ 'f.c': text, 'test.c': other }).analyse('f.c')).report.loops[0].race;
+  expect(await raceOf('')).toBe('none');
+  expect(await raceOf('#include "f.c"\nvoid test(void) {\n#pragma omp parallel\nfill();\n}')).not.toBe('none');
+});

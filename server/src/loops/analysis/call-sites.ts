@@ -198,14 +198,13 @@ export function sharedArguments({ parameters }: Routine, calls: readonly CallSum
 export function teamAround(
   routine: Routine,
   callers: readonly { calls: Pick<CallSummary, 'sharedByThreads'>[] | undefined; team: Team }[] | undefined,
+  areAll = false,
 ): Team {
   const calling = callers?.filter(({ calls }) => calls?.length !== 0) ?? [];
   const fromTeam = calling.flatMap(({ calls }) => calls ?? []).find((call) => call.sharedByThreads)?.sharedByThreads;
   const isSerial =
     isMain(routine) ||
-    (routine.allCallsInView &&
-      calling.length > 0 &&
-      calling.every(({ calls, team }) => calls && team.inParallel === 'never'));
+    (areAll && calling.length > 0 && calling.every(({ calls, team }) => calls && team.inParallel === 'never'));
   const isSeen = fromTeam || calling.some(({ team }) => team.inParallel === 'seen');
   const inParallel = isSeen ? 'seen' : isSerial ? 'never' : 'perhaps';
   return { key: `${inParallel} ${fromTeam?.join()}`, inParallel, sharedByThreads: fromTeam ?? [] };

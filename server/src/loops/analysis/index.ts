@@ -204,6 +204,7 @@ export class ProgramAnalysis {
       provenance: provenanceIn(model, inquiry),
       isReadOutside: ({ variable }) => variable !== undefined && inquiry.ask('isReadOutside', routine, variable),
       isDeadOutside: ({ variable }) => variable !== undefined && inquiry.ask('isDeadOutside', routine, variable),
+      mathDoubtIn: ({ keyword }) => inquiry.ask('mathDoubtsIn', routine).reasons.get(keyword.start),
       work: 0,
     };
   }

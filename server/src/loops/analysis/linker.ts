@@ -37,6 +37,8 @@ export interface Linker {
   /** For a static variable that `from` names. If they are complete, it starts with no pointer in it. */
   usersOf(variable: Variable, from: Routine): Users;
   scope(): Scope;
+  /** At least the routines that test `errno`, and those of other files that have the name of a math function. */
+  mathMeddlers(): readonly Routine[];
   /** None for a routine of a file that is being judged or edited. */
   archiveOf?(routine: Routine): Archive | undefined;
 }
@@ -68,6 +70,7 @@ export function fileLinker(program: Program, isIncluded = (): boolean => false):
       routines: all.filter((routine) => outlineOf(routine).statics.has(id)),
       isComplete: internal === true && program.unfollowedNames?.includes(name) === false && !isIncluded(),
     }),
+    mathMeddlers: () => all.filter(({ errnoTests }) => errnoTests),
     scope() {
       const unfollowed = new Set(program.unfollowedNames);
       const isOpen = !program.unfollowedNames || mayRunMissingCode(program) || isIncluded();

@@ -20,6 +20,8 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
     judgeTest(findings);
   }
   if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings);
+  const mathDoubt = !findings.isCarried && findings.model.mathDoubtIn?.(loop.node);
+  if (mathDoubt) findings.doubts.push(mathDoubt);
   if (findings.dependences.size === 0 && findings.obstacles.length === 0) findings.dropNeedlessConditions();
   const dependences = [...findings.dependences.values()].sort((a, b) => weightOf(b) - weightOf(a));
   for (const { name } of during(loop.trace.trustedCalls, loop)) findings.assumptions.add(`pure(${name})`);

@@ -12,6 +12,7 @@ import {
   teamAround,
 } from './call-sites';
 import type { Linker } from './linker';
+import { type MathDoubts, MathLibrary } from './math-library';
 import type { RoutineModel } from './model/routine-model';
 import type { Grain, Summaries, Summary } from './model/summary';
 import {
@@ -66,6 +67,7 @@ export class WholeProgram {
   private readonly apart = new Map<string, boolean>();
   private readonly models = new Map<Routine, Remembered<RoutineModel | undefined>>();
   private pointsTo?: { solution: ReturnType<OriginCache['solve']> };
+  private mathLibrary?: MathLibrary;
   private keptAccesses = 0;
   private readonly semanticsText: string;
   private readonly hasDirectives: boolean;
@@ -152,6 +154,10 @@ export class WholeProgram {
     return positions && { key: positions.join(), positions };
   }
 
+  mathDoubtsIn(routine: Routine): MathDoubts {
+    return (this.mathLibrary ??= new MathLibrary(this.linker)).doubtsIn(routine);
+  }
+
   isRetargeted(id: string): boolean {
     return this.retargeted.has(id);
   }
@@ -231,7 +237,8 @@ export class WholeProgram {
         calls: outlineOf(caller).calledInRegions.has(routine.id) ? this.callsBetween(caller, routine) : [{}],
         team: this.teamOf(caller),
       }));
-      this.teams.set(routine, teamAround(routine, calls));
+      const areAll = calls.length > 0 && routine.allCallsInView && this.linker.callersOf(routine).isComplete;
+      this.teams.set(routine, teamAround(routine, calls, areAll));
     }
     return this.teams.get(routine)!;
   }

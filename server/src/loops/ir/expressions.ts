@@ -178,6 +178,8 @@ export interface Assignment {
   yieldsOld?: boolean;
   /** The place gives up or takes over `movable` elements. A swap or move sets it for both objects. */
   moves?: boolean;
+  /** The value may have been built in the place, so that pointers into the variable that held it now lead there. */
+  isElided?: boolean;
 }
 
 /**

@@ -15,6 +15,12 @@ export interface Routine {
   linkage?: Linkage;
   /** Every call to it is in this file, and its address is never taken. */
   allCallsInView?: boolean;
+  /** The name that stands for it in `Program.unfollowedNames`, if that is not its own. */
+  trackedAs?: string;
+  /** It is C's `inline` without `static`, so a call may run another file's definition instead. */
+  isInline?: boolean;
+  /** From each `errno = 0`, or else from -1, to each test of what the math library may have left in `errno`. */
+  errnoTests?: Span[];
   /** It is a template as it is written. Only its instances run. */
   isPattern?: boolean;
   /** A definition in another file or a library would replace this one. */

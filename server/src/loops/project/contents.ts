@@ -1,5 +1,6 @@
 // What a source file defines, found without parsing it. It may list too much, which costs only a parse.
 import type { LoopLanguage } from '../../protocol/loops';
+import { MATH_NAME } from '../ir';
 
 /** Languages whose files are linked with one another. */
 export type Family = 'c' | 'fortran';
@@ -16,6 +17,9 @@ export interface Contents {
   hasMain: boolean;
 }
 
+/** Stands among a file's `functions` if it may test `errno`, or define a function of the math library. */
+export const MATH_MEDDLER = 'errno or math';
+
 export function familyOf(language: LoopLanguage | undefined): Family | undefined {
   if (language === 'c' || language === 'cpp' || language === 'cuda') return 'c';
   return language === 'fortran' ? language : undefined;
@@ -29,6 +33,9 @@ const C_COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"|'(?
 const C_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n]+)/gm;
 /** What follows the parameters of a definition: its body, initialisers, a result type, a qualifier or K&R declarations. */
 const AFTER_PARAMETERS = /\s*(?:[{:\w]|->)/y;
+const MEDDLES = new RegExp(
+  `(?<!strerror\\s*\\(\\s*)\\berrno\\b(?!\\.h|\\s*[=!]=\\s*E(?!DOM|RANGE))|\\b(?:double|float)\\s+${MATH_NAME}\\s*\\([^;)]*\\)\\s*[{\\w]`,
+);
 
 function cContents(text: string): Contents {
   const code = text.replace(C_COMMENT_OR_LITERAL, ' ');
@@ -45,6 +52,7 @@ function cContents(text: string): Contents {
       if (AFTER_PARAMETERS.test(code)) functions.add(name);
     }
   }
+  if (MEDDLES.test(code)) functions.add(MATH_MEDDLER);
   const includes = Array.from(text.matchAll(C_INCLUDE), ([, file]) => file);
   return { functions: [...functions], modules: [], needs: [...needs], includes, hasMain: functions.has('main') };
 }

@@ -18,7 +18,7 @@ import {
   type Variable,
 } from '../ir';
 import { visit } from '../ir/traverse';
-import type { Family } from './contents';
+import { type Family, MATH_MEDDLER } from './contents';
 import { distance, folderOf, inclusionOf, needFor, type ProjectFiles, stemOf } from './files';
 import type { Unit, Units } from './units';
 
@@ -59,10 +59,29 @@ export class ProjectLinker implements Linker {
   definitionOf(callee: string, from: Routine): Definition {
     const home = this.homeOf(from);
     const own = this.linkers.get(home)!.definitionOf(callee, from);
-    if (own || !isExternal(callee)) return own;
+    if ((own && !('id' in own && own.isInline)) || !isExternal(callee)) return own;
     const key = `${callee}\n${home.path}`;
     if (!this.definitions.has(key)) this.definitions.set(key, this.search(callee, home.path));
-    return this.definitions.get(key);
+    const found = this.definitions.get(key);
+    if (!own || !found) return own ?? found;
+    const areAlike = 'id' in own && 'id' in found && codeOf(own) === codeOf(found);
+    return areAlike ? own : { unclear: 'it is `inline` here, and a call may run another definition instead' };
+  }
+
+  mathMeddlers(): Routine[] {
+    const { root, files, family } = this;
+    if (family !== 'c') return [];
+    this.reads.names.add(MATH_MEDDLER);
+    const others = [...files.mayDefine(MATH_MEDDLER, family, root.path)]
+      .flat()
+      .filter((path) => path !== root.path && !isHeader(path) && this.areLinked(path))
+      .flatMap((path) => this.unitAt(path)?.program.routines ?? []);
+    return [...this.linkers.get(root)!.mathMeddlers(), ...others.map(({ routine }) => routine)];
+  }
+
+  private areLinked(path: string, root = this.root): boolean {
+    const { files, family } = this;
+    return files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family);
   }
 
   callersOf(routine: Routine): Users {
@@ -90,7 +109,8 @@ export class ProjectLinker implements Linker {
         ...[...calleesIn(program)].flatMap((id) => /^undeclared (.*)/.exec(id)?.[1] ?? []),
       ]),
     );
-    const isHidden = ({ id, name }: Routine | Variable): boolean => hidden.has(name) || hidden.has(plainName(id));
+    const isHidden = (used: Routine | Variable): boolean =>
+      hidden.has(trackedName(used)) || hidden.has(plainName(used.id));
     const routines = scopes.flatMap((scope) => scope.routines);
     const recompiled =
       isHeader(this.root.path) || this.isIncluded(this.root) ? recompiledIn(routines, this.root) : undefined;
@@ -150,7 +170,8 @@ export class ProjectLinker implements Linker {
   }
 
   /** A file's own list is final if it is complete. Otherwise the whole program must be in view, and hide no use. */
-  private across({ id, name: written }: Routine | Variable, own: Users, usersIn: (linker: Linker) => Users): Users {
+  private across(used: Routine | Variable, own: Users, usersIn: (linker: Linker) => Users): Users {
+    const [{ id }, written] = [used, trackedName(used)];
     if (own.isComplete || !isExternal(id) || isNameless(id) || plainName(id) === 'main') return own;
     const units = this.unitsOfProgram();
     if (!units || units.some((unit) => this.isIncluded(unit))) return own;
@@ -179,9 +200,7 @@ export class ProjectLinker implements Linker {
     const { files, family } = this;
     if (!this.hasProgram(root.path)) return undefined;
     const sources = files.all(family).filter((path) => path !== root.path && !isHeader(path));
-    const own = new Set(
-      sources.filter((path) => files.mayLink(root.path, path, family) || files.mayLink(path, root.path, family)),
-    );
+    const own = new Set(sources.filter((path) => this.areLinked(path, root)));
     if (own.size >= MAX_UNITS_IN_PROGRAM) return undefined;
     const offered = files.offeredBy([root.path, ...own]);
     for (const name of offered) this.reads.names.add(needFor(name));
@@ -318,6 +337,8 @@ function layoutOf({ length, body }: Routine): string {
   return `${length} ${loops.join()}`;
 }
 
+const trackedName = (used: Routine | Variable): string => ('trackedAs' in used && used.trackedAs) || used.name;
+
 /** A lambda, or what is declared inside a function: no search for its name finds its uses. */
 const isNameless = (id: string): boolean => id.includes('#');
 
@@ -339,7 +360,11 @@ const shortName = (path: string): string => path.split('/').slice(-2).join('/');
 /** A routine without its positions. It names what is private to its file by that file's path, so such copies differ. */
 const codeOf = (routine: Routine): string =>
   JSON.stringify(routine, (key, value: unknown) =>
-    /^(?:span|keyword|headerSpan|length)$/.test(key) ? undefined : typeof value === 'bigint' ? `${value}` : value,
+    /^(?:span|keyword|headerSpan|length|isInline|allCallsInView)$/.test(key)
+      ? undefined
+      : typeof value === 'bigint'
+        ? `${value}`
+        : value,
   );
 
 function unclear(paths: string[]): Definition {

@@ -210,3 +210,12 @@ subroutine column_by_pointer(work, n) ! not proven
   end do
   !$omp end parallel
 end
+subroutine chunks_after_a_loop(s) ! possible: k
+  integer :: i, k, s(0:24)
+  do k = 1, 3
+  end do
+  !$omp parallel do schedule(static, k)
+  do i = 0, 99
+    s(i / 4) = s(i / 4) + 1
+  end do
+end subroutine

@@ -169,6 +169,8 @@ export interface RoutineModel {
   isReadOutside(base: Base): boolean;
   /** For a static variable: all its users are in view, and none needs what an earlier call left in it. */
   isDeadOutside(base: Base): boolean;
+  /** Why the math functions that the loop calls are more than functions of their operands, if they are. */
+  mathDoubtIn?(loop: Loop): string | undefined;
   /** The source text of a span. */
   textOf(span: Span): string;
 }

@@ -6,6 +6,7 @@ import {
   type Place,
   type Routine,
   type Statement,
+  staysInMembers,
   type Type,
   type Variable,
 } from '../../ir';
@@ -33,12 +34,14 @@ export type Source =
   | { kind: 'load'; from: number; isPointer: boolean }
   | { kind: 'either'; first: number; second: number }
   /** A number for `callee` is a pointer to it. The value is the address of the result. */
-  | { kind: 'call'; callee: string | number; arguments: Operand[]; isSlot?: boolean };
+  | { kind: 'call'; callee: string | number; arguments: Operand[]; isSlot?: boolean; isLent?: boolean };
 
 export type Action =
   | { kind: 'store'; at: number; stored: Operand; freshIf?: FreshIf }
   /** With `isLent`, to code that stays within the member that it is given. */
   | { kind: 'escape'; value: number; isLent?: boolean }
+  /** The variable may have been built in the object that it is copied to. */
+  | { kind: 'elision'; value: number; at: number }
   /** The places trade their pointers. */
   | { kind: 'swap'; places: number[] }
   /** A number is read or written there, which may be a pointer in disguise. */
@@ -250,7 +253,7 @@ class FlowReader {
         return { value };
       }
       case 'call': {
-        const value = this.call(expression.callee, this.parts(expression));
+        const value = this.call(expression.callee, this.parts(expression), { isLent: staysInMembers(expression) });
         this.results.set(expression, value);
         return this.contents(value, expression.type);
       }
@@ -258,7 +261,7 @@ class FlowReader {
         const operands = this.parts(expression);
         if (expression.isCall)
           return { value: this.call(this.pointersIn(operands[0]), operands.slice(1)), isRecord: true };
-        if (expression.slot) return { value: this.call(expression.slot, operands, true), isRecord: true };
+        if (expression.slot) return { value: this.call(expression.slot, operands, { isSlot: true }), isRecord: true };
         const { isOnLibraryObject, variables } = expression;
         operands.forEach((operand, at) => this.escape(operand, isOnLibraryObject && at === 0));
         if (!isOnLibraryObject) for (const each of variables) this.escape({ value: this.addressOfVariable(each) });
@@ -278,9 +281,13 @@ class FlowReader {
     return mayHoldPointer(type) ? { value: at, isRecord: true } : undefined;
   }
 
-  private call(callee: string | number, operands: (Operand | undefined)[], isSlot?: boolean): number {
+  private call(
+    callee: string | number,
+    operands: (Operand | undefined)[],
+    manner?: { isSlot?: boolean; isLent?: boolean },
+  ): number {
     const given = operands.map((operand) => operand ?? { value: OUTSIDE });
-    return this.add({ kind: 'call', callee, arguments: given, isSlot });
+    return this.add({ kind: 'call', callee, arguments: given, ...manner });
   }
 
   /** An operation that is not followed. Unless it only looks at its pointers, they escape. */
@@ -326,6 +333,7 @@ class FlowReader {
       if (place.type.kind !== 'boolean') this.escape(stored);
       return undefined;
     }
+    if (assignment.isElided && stored?.isRecord) this.act({ kind: 'elision', value: stored.value, at });
     const old = this.contents(at, place.type);
     const isSwap = this.swaps.get(assignment)?.push(at) !== undefined;
     if (!operator) this.store(at, stored, isSwap ? [] : this.freshness.ofStore(assignment));
@@ -343,7 +351,7 @@ class FlowReader {
 function withoutUnused(sources: Source[], actions: Action[]): Flows['sources'] {
   const used = new Set<number>();
   for (const action of actions) {
-    if (action.kind !== 'swap') used.add(action.kind === 'escape' ? action.value : action.at);
+    if (action.kind !== 'swap') used.add('value' in action ? action.value : action.at);
     if (action.kind === 'store') used.add(action.stored.value);
   }
   // A source mentions only earlier ones.

@@ -12,6 +12,8 @@ export interface HeapObject {
   /** What then follows, besides that its pointers escape too. */
   onExposure?: (() => void)[];
   isFunction?: boolean;
+  /** It may be one object with any of its kin. */
+  isElided?: boolean;
   /** The record types that it is used as: true for its own, which some pointer that was not cast gives it. */
   types: Map<string, boolean>;
   /** The objects that were copied to it or from it, with itself. Returning a container hands its elements on. */
@@ -96,6 +98,8 @@ export class Heap {
   readonly escaping = new Addresses();
   /** What is handed to code that stays within the member that it is given. */
   readonly lent = new Addresses();
+  /** The values that are stored other than in a local variable. */
+  readonly kept = new Set<Addresses>();
 
   constructor() {
     this.outside.object.isOutside = true;
@@ -205,6 +209,12 @@ export class Heap {
     [...from.object.cells.values()].forEach(copyCell);
   }
 
+  /** The object may have been built in those. What code out of view builds, it may keep the address of. */
+  elide(object: HeapObject, places: Addresses): void {
+    if (!object.isOutside) object.isElided = true;
+    this.whenExposed(object, () => this.flow(places, this.escaping));
+  }
+
   /** The pointers there escape, and it may get any that has. */
   private expose(address: Spot): void {
     this.flow(this.cellAt(address).loaded, this.escaping);
@@ -242,7 +252,19 @@ export class Heap {
   /** Gives up on the cells that the program uses in a way which these rules do not explain. False if nothing follows. */
   distrust(): boolean {
     for (const object of this.objects) for (const cell of object.cells.values()) this.distrustCell(object, cell);
+    for (const { isElided, isExposed, kin } of this.objects)
+      if (isElided && isExposed) kin?.forEach((each) => this.escape(each));
+    for (const value of this.kept) this.distrustElided(value);
     return this.pending.length > 0;
+  }
+
+  /** A pointer into a local that outlives it may lead into any object that was initialised from it. */
+  private distrustElided(value: Addresses): void {
+    for (const { object, isMovable } of value.all) {
+      if (!object.isElided || isMovable) continue;
+      for (const each of object.kin ?? [object]) this.escape(each);
+      if (!value.all.has(this.outside)) this.add(value, this.outside);
+    }
   }
 
   private distrustCell(object: HeapObject, cell: Cell): void {

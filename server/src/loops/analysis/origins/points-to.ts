@@ -1,6 +1,6 @@
 // Where each pointer of a program may point. A routine is taken afresh for each call, as far as a budget allows, so that
 // two calls of one allocator give two objects.
-import { DESTRUCTORS, isDataFunction, mayHoldPointer, type Variable } from '../../ir';
+import { DESTRUCTORS, mayHoldPointer, type Variable } from '../../ir';
 import type { Action, Flows, Operand, Source } from './flows';
 import type { FreshIf } from './freshness';
 import { type Address, Addresses, type Cell, cellsLike, Heap, type HeapObject } from './heap';
@@ -56,7 +56,7 @@ export class PointsTo {
     const ids = [...graph.routines.keys()];
     for (const id of ids) if (graph.open.has(id)) this.open(id);
     for (const id of graph.slots.get(DESTRUCTORS) ?? [])
-      this.call(id, [{ value: 0 }], [this.destroyed], undefined, new Addresses());
+      this.call(id, { arguments: [{ value: 0 }] }, [this.destroyed], undefined, new Addresses());
     this.propagate();
     // What nothing calls is an initialiser, or is still being written and may come to be called with anything.
     const sources = [...graph.routines.values()].flat().flatMap((flows) => flows.sources);
@@ -181,7 +181,7 @@ export class PointsTo {
     context.flows.sources.forEach((source, at) => {
       if (source) values[at] = this.valueOf(source, context, values);
     });
-    for (const action of context.flows.actions) this.perform(action, values);
+    for (const action of context.flows.actions) this.perform(action, context);
   }
 
   private valueOf(source: Source, context: Context, values: Addresses[]): Addresses {
@@ -207,7 +207,7 @@ export class PointsTo {
     else if (source.kind === 'call') {
       const called = new Set<string>();
       const call = (id: string): unknown =>
-        called.size < called.add(id).size && this.call(id, source.arguments, values, context, value);
+        called.size < called.add(id).size && this.call(id, source, values, context, value);
       if (source.isSlot) this.dispatch(source.callee as string, values[source.arguments[0].value], call);
       else if (typeof source.callee === 'string') call(source.callee);
       else heap.watch(values[source.callee], ({ object }) => call(object.isFunction ? object.name : ''));
@@ -241,14 +241,14 @@ export class PointsTo {
 
   private call(
     id: string,
-    given: Operand[],
+    { arguments: given, isLent }: { arguments: Operand[]; isLent?: boolean },
     values: Addresses[],
     caller: Context | undefined,
     result: Addresses,
   ): void {
     const { heap } = this;
     const definitions = this.graph.routines.get(id);
-    const sink = !definitions && isDataFunction(id) ? heap.lent : heap.escaping;
+    const sink = !definitions && isLent ? heap.lent : heap.escaping;
     const escape = ({ value, isRecord }: Operand): void =>
       isRecord ? this.escapeContents(values[value]) : heap.flow(values[value], sink);
     if (!definitions?.every(({ parameters }) => parameters.length <= given.length)) {
@@ -284,15 +284,20 @@ export class PointsTo {
     heap.watch(records, (record) => heap.flow(heap.cellAt(record).loaded, heap.escaping));
   }
 
-  private perform(action: Action, values: Addresses[]): void {
+  private perform(action: Action, { values, flows }: Context): void {
     const { heap } = this;
     if (action.kind === 'escape') heap.flow(values[action.value], action.isLent ? heap.lent : heap.escaping);
+    else if (action.kind === 'elision')
+      heap.watch(values[action.value], ({ object }) => heap.elide(object, values[action.at]));
     else if (action.kind === 'swap') this.swaps.push(action.places.map((at) => values[at]));
     else if (action.kind === 'bytes')
       heap.watch(values[action.at], (at) => (at.isCast || !action.onlyIfCast) && (heap.cellAt(at).holdsBytes = true));
     else {
       const { value, isRecord = false } = action.stored;
       this.store(values[action.at], values[value], isRecord, this.isFresh(action.freshIf));
+      const place = flows.sources[action.at];
+      if (!isRecord && !(place?.kind === 'variable' && place.variable.storage === 'local'))
+        heap.kept.add(values[value]);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { assignElided } from './elision';
 import {
   type Assignment,
   type BinaryOperator,
@@ -246,6 +247,7 @@ function reinterpret(walk: Walk, value: Value): Value {
 }
 
 export function assign(walk: Walk, assignment: Assignment, update: Update | undefined, isUsed = false): Value {
+  if (assignment.isElided) return assignElided(walk, assignment);
   const { place, operator, moves } = assignment;
   if (place.type.kind === 'aggregate' && assignment.value.kind === 'sequence' && !operator) {
     // A record that is put together in a temporary is still copied from there.

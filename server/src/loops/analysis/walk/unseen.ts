@@ -78,6 +78,7 @@ export function callPure(
 export function obstruct(walk: Walk, reason: string, handed: Value[], span: Span, catches?: boolean): void {
   const locations = handed.flatMap((value) => targetsHanded(walk, value));
   handed.forEach((value) => walk.escape(value));
+  walk.obstructions++;
   if (walk.recording)
     walk.trace.obstacles.push(
       Object.assign(walk.event(span), { reason, catches, touches: locations.map(({ base }) => base) }),

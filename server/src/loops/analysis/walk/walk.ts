@@ -137,6 +137,8 @@ export class Walk {
   readonly standIns = new StandIns();
   /** Counts what a loop's body may do besides storing: run a directive, take a lock, or lose sight of a nest's own object. */
   upheavals = 0;
+  /** How often it has met something that it cannot see through. */
+  obstructions = 0;
   workBeforeNest = 0;
   private readonly budget: number;
   private spent = 0;

@@ -1,11 +1,11 @@
 // Which functions and static variables are used in ways that the routines do not show.
 import type { Overrider } from '../../ir';
+import { type Mentions, mentionsIn } from './mentions';
 import type { Environment, Lowered } from './model/context';
-import { type Definition, slotOf } from './model/scope';
-import { declaredName } from './names/declarators';
-import { words } from './syntax/dialect';
-import { childrenIn, hasSpecifier, lastPart, type Node } from './syntax/tree';
+import { type Definition, LONG_CALL, slotOf, trackedName } from './model/scope';
+import { hasSpecifier, type Node } from './syntax/tree';
 import type { Entry, Unit } from './syntax/units';
+import { calledUnnamed } from './unnamed-calls';
 
 export interface Uses {
   /** See `Program.unfollowedNames`. */
@@ -17,14 +17,11 @@ export interface Uses {
   closed: Set<string>;
 }
 
-/** C++ and its library call these where no token names them. */
-const CALLED_UNNAMED = words(`
-  swap begin end get push_back push_front insert allocate deallocate construct destroy lock try_lock unlock
-  iter_swap iter_move make_error_code make_error_condition hash_value to_json from_json`);
-
 /** A name counts wherever it stands, unless all the code that runs from that very token accounts for it. */
 export function usesIn(env: Environment, entries: Entry[], definitions: Definition[][], read: Set<Definition>): Uses {
-  const unfollowedNames = new Set([...env.unfollowedNames, ...(env.cpp ? CALLED_UNNAMED : [])]);
+  const all = env.cpp ? entries.flatMap((entry) => (entry.kind === 'unit' ? mentionsIn(entry.unit, true) : [])) : [];
+  const unfollowedNames = new Set([...env.unfollowedNames, ...(env.cpp ? calledUnnamed(env, all) : [])]);
+  const usesOf = usesAmong(all);
   const addressed = new Set<string>();
   const inHeaders = new Set<string>();
   const versions = new Map<Node, Lowered[]>();
@@ -49,12 +46,12 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
     );
     if (env.cpp && own.length === 0)
       initialisedInParentheses(env, entry.unit).forEach((name) => unfollowedNames.add(name));
-    for (const [name, positions] of mentionsIn(entry.unit)) {
+    for (const [name, positions] of usesOf(mentionsIn(entry.unit, env.cpp))) {
       const rest = positions.filter((token) => {
         const home = onDemand.find(({ node }) => node.first <= token && token <= node.last);
         if (!home) return !own.some(({ followed }) => followed.has(token));
         const { entity, node } = home;
-        if (!dormant.get(entity.name)?.push(name)) dormant.set(entity.name, [name]);
+        if (!dormant.get(trackedName(entity))?.push(name)) dormant.set(trackedName(entity), [name]);
         // A library's template may call any member of the class that it is given.
         if (entity.virtual || (entity.scope.home.record && !versions.has(node))) unfollowedNames.add(name);
         return versions.get(node)?.some(({ followed }) => !followed.has(token)) ?? false;
@@ -78,6 +75,17 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
   return { unfollowedNames, addressedNames, overriders, closed: new Set(closed.map(({ entity }) => entity.id)) };
 }
 
+/** `x.b` may be a use of any static member `b`, and `f(x, y, z)` one of `operator()` if some object is called `f`. */
+function usesAmong(all: Mentions[]): (mentions: Mentions) => [name: string, tokens: number[]][] {
+  const statics = new Set(all.flatMap(({ staticMembers }) => staticMembers));
+  const objects = new Set(all.flatMap((each) => each.objects));
+  return ({ names, members, longCalls }) => [
+    ...names,
+    ...(statics.size > 0 ? [...members].filter(([name]) => statics.has(name)) : []),
+    [LONG_CALL, longCalls.flatMap(({ at, name }) => (name === undefined || objects.has(name) ? at : []))],
+  ];
+}
+
 /** The grammar takes `double *b(a);` for a function, so its initialiser is never run. */
 function initialisedInParentheses({ global }: Environment, { tokens }: Unit): string[] {
   const isInitialised = (at: number): boolean =>
@@ -85,37 +93,4 @@ function initialisedInParentheses({ global }: Environment, { tokens }: Unit): st
     tokens[at + 1]?.text === '(' &&
     global.names.get(tokens[at + 2]?.text)?.kind === 'variable';
   return tokens.at(-1)?.text !== ';' ? [] : tokens.filter((_, at) => isInitialised(at)).map(({ text }) => text);
-}
-
-const mentions = new WeakMap<Unit, Map<string, number[]>>();
-
-/** The indices of the tokens of each name, but for those that declare it or pick a data member. */
-function mentionsIn(unit: Unit): Map<string, number[]> {
-  const known = mentions.get(unit);
-  if (known) return known;
-  const declaring = new Set<number>();
-  const visit = (node: Node): void => {
-    if (node.type === 'ERROR') return;
-    // Nothing runs the initialiser of a template's static member, so that counts as a use.
-    const isStaticMember = ({ type, children }: Node): boolean =>
-      type === 'declaration' && children.some((part) => part.type === 'init_declarator');
-    if (node.type === 'template_declaration' && node.children.some(isStaticMember)) return;
-    if (!node.broken && /declaration$|definition$/.test(node.type))
-      for (const name of childrenIn(node, 'declarator').map(declaredName))
-        if (name) declaring.add(lastPart(name).first);
-    for (const each of node.children) if (each.children.length > 0) visit(each);
-  };
-  visit(unit.root);
-  const found = new Map<string, number[]>();
-  const add = (name: string, at: number): void => void (found.get(name)?.push(at) ?? found.set(name, [at]));
-  unit.tokens.forEach(({ kind, text }, at, tokens) => {
-    if (kind !== 'name' || declaring.has(at)) return;
-    const before = tokens[at - 1]?.text;
-    const isMember = (before === '.' || before === '->') && !/^[(<]$/.test(tokens[at + 1]?.text);
-    if (!isMember) add(text, at);
-  });
-  for (const { words = [] } of [...unit.pragmas.values()].flat())
-    if (words[1]?.text === 'declare') for (const { text } of words) add(text, -1);
-  mentions.set(unit, found);
-  return found;
 }

@@ -1,11 +1,10 @@
 import type { LoopOptions } from '../../../protocol/loops';
-import type { PlacedRoutine, Problem, Program, Routine, Semantics } from '../../ir';
+import { libraryNames, type PlacedRoutine, type Problem, type Program, type Routine, type Semantics } from '../../ir';
 import { finish } from '../../steps';
 import type { Reader, SourceFile } from '../front-end';
 import type { Notes } from './lower/context';
 import { lowerRoutine, originOf } from './lower/routine';
 import { namedInDeclarations } from './names/declarations';
-import { libraryNames } from './names/libraries';
 import type { ModuleFiles } from './names/module-files';
 import { Workspace } from './names/workspace';
 import { readSource } from './source/read';

@@ -161,11 +161,20 @@ const onlyMatch: Rule = ({ pair, accesses }) => {
   return arePicked ? { kind: 'tests' } : undefined;
 };
 
-/** `sums[i / size]` under `schedule(static, size)` gives each chunk an element of its own. */
+/**
+ * `sums[i / size]` under `schedule(static, size)` gives each chunk an element of its own. So may any size that the program
+ * determines in a way that is not followed.
+ */
 const chunkSize: Rule = ({ pair: { symbols }, accesses: [source] }) => {
   const sizes = constructsAround(source).flatMap((each) => clausesNamed(each, 'schedule', 'dist_schedule'));
   const used = symbols.behind(indicesOf(source.location));
-  const size = sizes.flatMap(({ value }) => [...(value?.unknowns() ?? [])]).find((unknown) => used.has(unknown));
+  const isDetermined = (unknown: Unknown): boolean => {
+    const origins = [...symbols.behind([Polynomial.unknown(unknown)])].map((each) => symbols.info(each).origin);
+    return origins.includes('lost') || !origins.includes('input');
+  };
+  const size = sizes
+    .flatMap(({ value }) => [...(value?.unknowns() ?? [])])
+    .find((unknown) => used.has(unknown) || isDetermined(unknown));
   return size === undefined ? undefined : { kind: 'offset', name: symbols.info(size).name };
 };
 

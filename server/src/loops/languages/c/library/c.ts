@@ -9,6 +9,7 @@ import {
   ONE,
   POINTER,
   read,
+  REAL_FUNCTIONS,
   select,
   sequence,
   ZERO,
@@ -53,10 +54,6 @@ import { STRING_FUNCTIONS } from './strings';
 
 const withSuffixes = (names: string): string => names.replace(/\w+/g, '$& $&f $&l');
 
-const REAL_FUNCTIONS = `
-  sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p logb pow sqrt
-  cbrt hypot ceil floor round trunc rint nearbyint fmod remainder copysign fdim fma ldexp scalbn scalbln nextafter nexttoward erf erfc tgamma
-  lgamma j0 j1 jn y0 y1 yn rsqrt sinpi cospi cabs carg creal cimag`;
 const COMPLEX_FUNCTIONS =
   'conj cexp clog cpow csqrt csin ccos ctan csinh ccosh ctanh casin cacos catan casinh cacosh catanh cproj';
 const INTEGER_FUNCTIONS = `

@@ -14,7 +14,16 @@ import {
   valueOf,
   type Operand,
 } from '../model/operands';
-import { CONVERSION, type FunctionEntity, overloadsOf, type Resolved, type Scope, slotOf } from '../model/scope';
+import {
+  LONG_CALL,
+  CONVERSION,
+  MANY_ARGUMENTS,
+  type FunctionEntity,
+  overloadsOf,
+  type Resolved,
+  type Scope,
+  slotOf,
+} from '../model/scope';
 import {
   BOOL,
   type CType,
@@ -47,6 +56,13 @@ const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_t
 
 /** `isStatement`: its value is not used, as with a macro that stands for statements. */
 export function lowerCall(context: Context, node: Node, isStatement = false): Operand {
+  const operand = lowerAnyCall(context, node, isStatement);
+  // Where the callee is an object whose `operator()` is not found, `loseLongCall` has said so.
+  context.follow(child(node, 'arguments') ?? node);
+  return operand;
+}
+
+function lowerAnyCall(context: Context, node: Node, isStatement: boolean): Operand {
   const span = context.span(node);
   const callee = unparenthesised(child(node, 'function')!);
   const list = child(node, 'arguments')!;
@@ -170,7 +186,16 @@ export function callMethod(context: Context, name: string, given: Arguments & { 
   const known =
     self.type.kind === 'record' ? undefined : context.env.library.method(context, self, name, operands, span);
   const reason = `the member function \`${name}\` of ${describeType(self.type)}`;
+  // It may be a data member that is called.
+  if (!known) loseLongCall(context, operands);
   return known ?? unknownResult(context, context.withNote(reason, self.type), [self, ...operands], span);
+}
+
+/** For a call whose callee is not found, and may be an object. An operand of no known type may be a pack. */
+function loseLongCall(context: Context, operands: Operand[]): void {
+  const mayBeLong =
+    operands.length >= MANY_ARGUMENTS || operands.some(({ type }) => type.kind === 'unknown' && !type.plain);
+  if (context.env.cpp && mayBeLong) context.loseTrackOf(LONG_CALL);
 }
 
 function callValue(context: Context, callee: Operand, operands: Operand[], span: Span): Operand {
@@ -178,6 +203,7 @@ function callValue(context: Context, callee: Operand, operands: Operand[], span:
   if (type.kind === 'closure')
     return callClosure(context, type.closure, operands, span, callee.value ? [callee.value] : []);
   if (isClass(type)) return overloadedOperator(context, '()', [callee, ...operands], span);
+  if (type.kind !== 'pointer') loseLongCall(context, operands);
   const result = type.kind === 'pointer' && type.target.kind === 'function' ? type.target.result : undefined;
   const reason = isTemplateParameter(type)
     ? `a call of an object of the template's type ${describeType(type)}`
@@ -263,6 +289,7 @@ export function overloadedOperator(context: Context, operator: string, operands:
   const given: Arguments = { self, operands: rest, isOperator: true };
   const chosen = overloads.length > 0 ? chooseOverload(context, overloads, given) : undefined;
   const mayBeUnseen = operands.some(({ type }) => type.kind === 'unknown' && !type.plain);
+  if (operator === '()' && (typeof chosen !== 'object' || chosen.scope.isPattern)) loseLongCall(context, rest);
   if (chosen && !(mayBeUnseen && members.length === 0)) return callChosen(context, chosen, name, given, span);
 
   const known =

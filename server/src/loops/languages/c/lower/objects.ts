@@ -4,23 +4,25 @@ import {
   addressOf,
   arrayElement,
   computed,
+  initialisation,
   isTemporary,
   lvalue,
+  type Operand,
   placeAfter,
   rvalue,
   takenOver,
   unknownAction,
   valueOf,
-  type Operand,
 } from '../model/operands';
 import {
   CONSTRUCTOR,
   CONVERSION,
-  overloadsOf,
-  Scope,
+  DESTRUCTOR,
   type Field,
   type FunctionEntity,
+  overloadsOf,
   type RecordType,
+  Scope,
 } from '../model/scope';
 import {
   BOOL,
@@ -91,6 +93,19 @@ export const needsNoConstructor = (type: CType): boolean =>
           (runsCode(field.initialiser) || (holdsPointer(field.type) && holdsName(field.initialiser))),
       ),
   );
+
+/**
+ * Whether the constructor of a parameter, which its caller runs, may have kept the parameter's address: in the object
+ * itself, which must then see to its own copies; or elsewhere, until a destructor takes it out.
+ */
+export function mayBeBuiltPointedAt(type: CType): boolean {
+  if (type.kind !== 'record' || needsNoConstructor(type)) return false;
+  const isDestroyed = somePart(
+    type,
+    (part) => part.kind === 'record' && userDefined(part.record, DESTRUCTOR).length > 0,
+  );
+  return [holdsPointer(type), !copiesAsBytes(type, CONSTRUCTOR), isDestroyed].filter(Boolean).length > 1;
+}
 
 export const isBracedList = ({ type }: Operand): boolean => type.kind === 'unknown' && type.name === '{}';
 
@@ -287,7 +302,7 @@ export function construct(context: Context, place: Place, type: CType, operands:
     return [assign(place, first.value ?? read(first.place))];
   }
   if (isCopy && (isTemporary(first) || copiesAsBytes(type, CONSTRUCTOR)))
-    return [assign(place, valueOf(context, first)), ...takenOver(context, place, first)];
+    return [initialisation(context, place, first), ...takenOver(context, place, first)];
   if (type.kind === 'container') return context.env.library.constructContainer(context, place, type, operands);
   if (type.kind === 'library' && !operands.some(convertsByCode))
     return context.env.library.constructObject(context, place, type, operands);

@@ -194,7 +194,10 @@ export function lowerMember(context: Context, node: Node): Operand {
   const qualified = member.type === 'qualified_identifier' ? resolveName(context, member).entity : undefined;
   if (qualified?.kind === 'field') return fieldOperand(context, objectOf(context, node), qualified, span);
   const builtIn = context.env.cuda ? cudaCoordinate(context, child(node, 'argument')!, name, span) : undefined;
-  return builtIn ?? memberOperand(context, objectOf(context, node), name, span);
+  if (builtIn) return builtIn;
+  const object = objectOf(context, node);
+  if (object.type.kind === 'record' && object.type.record.scope.member(name)) context.follow(member);
+  return memberOperand(context, object, name, span);
 }
 
 /** A thread's coordinates never change, and no dimension of the grid is empty. */

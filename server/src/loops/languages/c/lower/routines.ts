@@ -1,7 +1,14 @@
 import { escaping, type Variable, variablePlace } from '../../../ir';
 import { Context, emptyLowered, probe, type Environment, type Lowered } from '../model/context';
 import { opaqueNode, valueOf } from '../model/operands';
-import { Scope, type Definition, type FunctionEntity, type RecordType, type VariableEntity } from '../model/scope';
+import {
+  type Definition,
+  type FunctionEntity,
+  type RecordType,
+  Scope,
+  trackedName,
+  type VariableEntity,
+} from '../model/scope';
 import {
   C_INT,
   holdsAuto,
@@ -15,9 +22,10 @@ import {
 } from '../model/types';
 import { parameterNodes, readDeclarator, readParameter, readTypeName } from '../names/declarators';
 import { simpleName } from '../names/lookup';
-import { child, childOfType, namedChildren, type Node } from '../syntax/tree';
+import { child, childOfType, hasSpecifier, namedChildren, type Node } from '../syntax/tree';
+import { errnoTestsIn } from './errno';
 import { lowerExpression } from './expressions';
-import { construct, initialise, initialiseField } from './objects';
+import { construct, initialise, initialiseField, mayBeBuiltPointedAt } from './objects';
 import { storageOf, thisObject } from './places';
 import { lowerStatement } from './statements';
 import { lowerUnreadable } from './unreadable';
@@ -69,12 +77,16 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
   const context = new Context(env, unit, new Scope(scope, `${entity.id}::`), listed, entity.id, lowered);
   let parameters: Variable[] = [];
   context.body(() => (parameters = fill(context).map(({ variable }) => variable)), { start: 0, end: 0 });
+  const errnoTests = covered.some(({ text }) => text === 'errno') ? errnoTestsIn(covered, origin) : [];
   lowered.routines.unshift({
     id: entity.id,
     name: entity.name,
     parameters,
     body: context.output,
     length: lowered.length,
+    ...(trackedName(entity) !== entity.name && { trackedAs: trackedName(entity) }),
+    ...(!env.cpp && !entity.internal && hasSpecifier(node, 'inline') && { isInline: true }),
+    ...(errnoTests.length > 0 && { errnoTests }),
     ...(env.weakNames.has(entity.name) && { isWeak: true }),
   });
   if (scope.isPattern) for (const routine of lowered.routines) routine.isPattern = true;
@@ -110,6 +122,7 @@ function lowerFunction(context: Context, { node, entity, isRetyped }: Definition
 
 function addParameter(context: Context, name: string, type: CType): VariableEntity {
   const entity: VariableEntity = { kind: 'variable', variable: context.local(name, type), type };
+  if (context.env.cpp && mayBeBuiltPointedAt(type)) entity.variable.addressable = true;
   context.scope.names.set(name, entity);
   return entity;
 }

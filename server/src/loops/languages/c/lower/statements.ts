@@ -219,13 +219,22 @@ function lowerCase(context: Context, node: Node): void {
 export function lowerReturn(context: Context, written: Node | undefined, node: Node): void {
   const span = context.span(node);
   let value = written && returnedValue(context, written);
-  if (value && context.cleanups.length > 0) {
+  const isElided = context.env.cpp && context.resultType.kind === 'record' && value && isLocalObject(context, value);
+  if (value && (isElided || context.cleanups.length > 0)) {
     const kept = context.temporary(context.resultType, span, 'result');
-    context.evaluate(assign(kept, value), span);
+    context.evaluate({ ...assign(kept, value), ...(isElided && { isElided }) }, span);
     value = read(kept);
   }
   context.cleanUpTo(0, span);
   context.emit({ kind: 'return', span, ...(value && { value }) });
+}
+
+/** Whether it is a local or a temporary whose address may have been taken. In a loop, that may be further down. */
+function isLocalObject(context: Context, value: Expression): boolean {
+  if (value.kind === 'sequence') return isLocalObject(context, value.expressions.at(-1)!);
+  if (value.kind === 'select') return [value.then, value.otherwise].some((arm) => isLocalObject(context, arm));
+  const variable = value.kind === 'read' && value.place.kind === 'variable' ? value.place.variable : undefined;
+  return variable?.storage === 'local' && (context.addressed.has(variable) || context.breakTarget !== undefined);
 }
 
 function returnedValue(context: Context, node: Node): Expression {

@@ -189,7 +189,13 @@ export function placeOf(context: Context, operand: Operand): Place {
   if (isUnseenClass(operand.type))
     return pointee(unfollowed(POINTER, operand.span, [operand.value]), ZERO, operand.type, operand.span);
   const temporary = context.temporary(operand.type, operand.span);
-  return placeAfter(context, [assign(temporary, valueOf(context, operand))], temporary);
+  return placeAfter(context, [initialisation(context, temporary, operand)], temporary);
+}
+
+/** Gives a new object the operand's value. C++ builds a temporary record right there. */
+export function initialisation(context: Context, place: Place, operand: Operand): Expression {
+  const isElided = context.env.cpp && operand.type.kind === 'record' && isTemporary(operand);
+  return { ...assign(place, valueOf(context, operand)), ...(isElided && { isElided }) };
 }
 
 /** `place`, with `steps` run each time that it is reached. */

@@ -186,6 +186,16 @@ export class Scope {
 
 export const CONSTRUCTOR = '(constructor)';
 export const DESTRUCTOR = '(destructor)';
+/** The standard algorithms and containers hand a function object fewer. */
+export const MANY_ARGUMENTS = 3;
+/** The name under which the uses of each `operator()` that needs so many are noted. */
+export const LONG_CALL = 'operator(...)';
+
+export function trackedName({ name, type: { parameters } }: FunctionEntity): string {
+  const needed = parameters.filter(({ fallback, type }) => !fallback && !(type.kind === 'unknown' && !type.parameter));
+  return name === 'operator()' && needed.length >= MANY_ARGUMENTS ? LONG_CALL : name;
+}
+
 export const CONVERSION = '(conversion)';
 
 /** Functions that override one another have the same slot. */

@@ -5,11 +5,13 @@ import { copyTraitsOf } from '../model/copies';
 import {
   CONSTRUCTOR,
   DESTRUCTOR,
-  overloadsOf,
-  Scope,
   type Entity,
   type FunctionEntity,
+  LONG_CALL,
+  overloadsOf,
   type RecordType,
+  Scope,
+  trackedName,
   type VariableEntity,
 } from '../model/scope';
 import {
@@ -371,7 +373,8 @@ export function declareFunction(
     : register(home, name, fresh, isDefinition);
   // These are also called where nothing names them.
   const overridesUnseen = home.record !== undefined && hasUnseenBase(home.record);
-  if (overridesUnseen || /^(?:operator\b|\()/.test(name)) context.loseTrackOf(fresh.name);
+  if (overridesUnseen || (/^(?:operator\b|\()/.test(name) && trackedName(fresh) !== LONG_CALL))
+    context.loseTrackOf(trackedName(fresh));
   const hasBody = isDefinition || (!fresh.defaulted && context.unit.tokens[node.last - 1]?.text !== '0');
   if ((entity.virtual || name === DESTRUCTOR) && hasBody && !scope.isPattern) context.env.overriders.add(entity);
   if (name.startsWith('operator') && entity === fresh) {

@@ -2,6 +2,7 @@ import {
   type Call,
   type Expression,
   guessed,
+  isLibraryFunction,
   POINTER,
   read,
   sequence,
@@ -82,6 +83,9 @@ export function callNamed(context: Context, part: Part, isFunction: boolean): Va
     (entity?.unit?.isInterface === false ? undefined : openMpRoutine(context, name, actuals, span)) ??
     (mayBeIntrinsic ? intrinsic(context, entity?.name ?? name, actuals, span) : undefined);
   if (known) return known;
+  // The name only starts like those of a library's module, so it may be a procedure of the program's own.
+  if (isLibrary && !isLibraryFunction(entity!.name) && (!isFunction || context.scope.implicitType(name)))
+    return call(context, site, procedureOf(context, name, undefined), actuals);
   const sources = context.scope.all(name).map(({ missingInclude }) => missingInclude);
   if (!isFunction && sources.length > 0 && !sources.includes(undefined)) {
     // Such a file holds constants and COMMON blocks far more often than a generic interface.

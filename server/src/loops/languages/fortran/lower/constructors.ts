@@ -1,6 +1,6 @@
 // Structure constructors, as in `field(v, 3)`.
 import { assign, NOWHERE, read, type Span, unfollowed } from '../../../ir';
-import { type Entity, holdsPointers, lineageOf, type TypeSpec } from '../names/entities';
+import { type Entity, holdsPointers, componentsOf, type TypeSpec } from '../names/entities';
 import { handOver } from './arguments';
 import { irType } from './build';
 import type { Context, Value } from './context';
@@ -11,9 +11,7 @@ import type { Actual } from './procedures';
 
 /** A pointer component is followed if its target is a variable. Other targets escape. */
 export function construct(context: Context, actuals: Actual[], type: TypeSpec, span: Span): Value {
-  const components = (lineageOf(type) ?? [])
-    .toReversed()
-    .flatMap(({ definition }) => [...definition!.components.values()]);
+  const components = componentsOf(type);
   const followed = new Map<Actual, Entity>();
   for (const [at, actual] of actuals.entries()) {
     const component = actual.keyword ? components.find(({ name }) => name === actual.keyword) : components[at];

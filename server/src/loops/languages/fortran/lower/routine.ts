@@ -11,7 +11,7 @@ import {
 } from '../../../ir';
 import { constantOf } from '../names/constants';
 import { isDeclaration, namedInDeclarations } from '../names/declarations';
-import { type Entity, lineageOf, typeOf } from '../names/entities';
+import { type Entity, componentsOf, typeOf } from '../names/entities';
 import type { Workspace } from '../names/workspace';
 import type { Unit } from '../syntax/units';
 import { defineStatementFunction } from './assignments';
@@ -75,9 +75,7 @@ function namedInHeaders(context: Context, { body }: Unit): Entity[] {
 
 function statesIntegerKind(entity: Entity): boolean {
   const type = typeOf(entity);
-  const records = type.base === 'derived' ? (lineageOf(type) ?? []) : [];
-  const parts = records.flatMap(({ definition }) => [...definition!.components.values()]);
-  return [type, ...parts.map(typeOf)].some(({ base, kind }) => base === 'integer' && kind !== undefined);
+  return [type, ...componentsOf(type).map(typeOf)].some(({ base, kind }) => base === 'integer' && kind !== undefined);
 }
 
 /** On entry, an INTENT(OUT) dummy is deallocated, and one of a derived type is initialised again. */

@@ -114,45 +114,36 @@ export function lineageOf(type: TypeSpec): Entity[] | undefined {
   return lineage;
 }
 
+/** The components of a derived type, the inherited ones first. It adds the types to `seen`, and skips those that are there. */
+export function componentsOf(type: TypeSpec, seen = new Set<Entity>()): Entity[] {
+  return (type.base === 'derived' ? (lineageOf(type) ?? []) : [])
+    .filter((entity) => seen.size < seen.add(entity).size)
+    .reverse()
+    .flatMap(({ definition }) => [...definition!.components.values()]);
+}
+
 /** Whether copying or releasing a value may run a FINAL procedure, or the defined assignment of a component. */
 export function runsHiddenCode(type: TypeSpec, seen = new Set<Entity>()): boolean {
   const isPart = seen.size > 0;
-  return (lineageOf(type) ?? []).some((entity) => {
-    const { hasFinal, generics, components } = entity.definition!;
-    if (seen.has(entity)) return false;
-    seen.add(entity);
-    const parts = [...components.values()].filter(({ attributes }) => !attributes.has('pointer'));
-    return (
-      hasFinal || (isPart && generics.has('assignment(=)')) || parts.some((part) => runsHiddenCode(typeOf(part), seen))
-    );
-  });
+  const runsCode = ({ definition }: Entity): boolean =>
+    definition!.hasFinal || (isPart && definition!.generics.has('assignment(=)'));
+  return (
+    (lineageOf(type) ?? []).some(runsCode) ||
+    componentsOf(type, seen).some((part) => !part.attributes.has('pointer') && runsHiddenCode(typeOf(part), seen))
+  );
 }
 
 /** Whether a value may have a POINTER component, at any depth. */
 export function holdsPointers(type: TypeSpec, seen = new Set<Entity>()): boolean {
   if (type.base !== 'derived') return false;
-  const lineage = lineageOf(type);
-  if (!lineage || type.isPolymorphic) return true;
-  return lineage.some((entity) => {
-    if (seen.has(entity)) return false;
-    seen.add(entity);
-    const parts = [...entity.definition!.components.values()];
-    return parts.some((part) => part.attributes.has('pointer') || holdsPointers(typeOf(part), seen));
-  });
+  if (!lineageOf(type) || type.isPolymorphic) return true;
+  return componentsOf(type, seen).some((part) => part.attributes.has('pointer') || holdsPointers(typeOf(part), seen));
 }
 
 /** Whether it is ALLOCATABLE, or has a component that is, at any depth. */
-export function holdsAllocatable(entity: Entity): boolean {
+export function holdsAllocatable(entity: Entity, seen = new Set<Entity>()): boolean {
   if (isDeferred(entity)) return entity.attributes.has('allocatable');
-  return holdsAllocatableIn(typeOf(entity), new Set());
-}
-
-function holdsAllocatableIn(type: TypeSpec, seen: Set<Entity>): boolean {
-  const lineage = type.base === 'derived' ? (lineageOf(type) ?? []) : [];
-  return lineage
-    .filter((entity) => seen.size < seen.add(entity).size)
-    .flatMap(({ definition }) => [...definition!.components.values()])
-    .some((part) => (isDeferred(part) ? part.attributes.has('allocatable') : holdsAllocatableIn(typeOf(part), seen)));
+  return componentsOf(typeOf(entity), seen).some((part) => holdsAllocatable(part, seen));
 }
 
 /** A variable that is finalised when its scope is entered or left. */

@@ -1,9 +1,10 @@
+import { libraryNames } from '../../../ir';
 import type { Problem, Span } from '../../../ir';
 import type { Name } from '../syntax/cursor';
 import type { Designator } from '../syntax/expressions';
 import type { Unit } from '../syntax/units';
 import { type Entity, INTEGER, REAL, type TypeSpec } from './entities';
-import { libraryKind, libraryNames } from './libraries';
+import { libraryKind } from './library-kinds';
 
 /** A USE statement, or an INCLUDE whose file is missing. */
 export interface Use {

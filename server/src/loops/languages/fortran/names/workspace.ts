@@ -1,9 +1,9 @@
+import { libraryNames } from '../../../ir';
 import type { LoopOptions } from '../../../../protocol/loops';
 import type { Host } from '../../front-end';
 
 import { isModule, type Unit, withInner } from '../syntax/units';
 import { declareUnit } from './declarations';
-import { libraryNames } from './libraries';
 import { isUnchanged, type ModuleFiles } from './module-files';
 import { Scope } from './scope';
 import { Areas, cellsOf, isCommon, layOut } from './storage';

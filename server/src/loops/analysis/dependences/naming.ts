@@ -1,0 +1,85 @@
+// What a condition calls an object. The walk names it after the first place that pointed to it, which after a swap
+// points elsewhere.
+import { inSameObject, isExposed, type Reference } from '../alias';
+import {
+  type Base,
+  isPointer,
+  type Location,
+  objectLength,
+  objectName,
+  prefixOf,
+  shapeKey,
+  UNNAMED,
+  type Value,
+} from '../model/locations';
+import { accessesTo } from './coverage';
+import type { Findings } from './findings';
+
+const known = new WeakMap<Findings, Map<string, string>>();
+
+/** A name that leads to the object while the loop runs. */
+export function nameInLoop(findings: Findings, { location }: Reference): string {
+  const [, member] = location.path;
+  if (objectName(location) === 'this' && member?.kind === 'field') return `this->${member.name}`;
+  const names = known.get(findings) ?? known.set(findings, new Map()).get(findings)!;
+  const versions = location.path.flatMap((step) => (step.kind === 'follow' ? step.version : []));
+  const key = `${shapeKey(location, objectLength(location))} ${versions.join()}`;
+  if (!names.has(key)) names.set(key, chooseName(findings, location));
+  return names.get(key)!;
+}
+
+function chooseName(findings: Findings, location: Location): string {
+  const first = objectName(location);
+  // A cast keeps the name of what it was made from, for no condition could keep those two apart.
+  const [source] = (objectLength(location) === 0 && location.base.castOf) || [];
+  if (source && objectName(source) === first) return chooseName(findings, source);
+  const isUnnamed = first.startsWith(UNNAMED.target) || first.startsWith(UNNAMED.allocation);
+  if (!isUnnamed && !mayBeOutdated(findings, location)) return first;
+  const { loop } = findings;
+  const holders = [...loop.fixedValues()]
+    .filter(([base, value]) => isNamedAt(findings, base) && pointsInto(findings, value, location))
+    .map(([{ name }]) => name);
+  if (holders.includes(first)) return first;
+  const uses = findings.accesses.filter((access) => isInSameVersion(access.location, location));
+  const written = uses.map((access) => findings.nameOf(access)).filter((name) => name !== first || !isUnnamed);
+  // A pointer that is set in the loop says less than the table that it is taken from.
+  const isSetInLoop = (name: string): boolean =>
+    findings.accesses.some(({ isWrite, location: { base, path } }) => isWrite && !path.length && base.name === name);
+  const isOneRow = location.path
+    .slice(0, objectLength(location))
+    .every((step) => step.kind !== 'index' || step.index.isConstant);
+  const steady = written.find((name) => holders.includes(name) || (isOneRow && !isSetInLoop(name)));
+  return steady ?? holders.at(0) ?? (isUnnamed ? written.at(0) : undefined) ?? first;
+}
+
+const isNamedAt = ({ model, loop }: Findings, { variable, owner, madeAt }: Base): boolean =>
+  !variable!.synthetic && madeAt < loop.start && (owner === model.routine || variable!.storage === 'static');
+
+const isInSameVersion = (one: Location, other: Location): boolean =>
+  inSameObject(one, other) &&
+  one.path.every((step, at) => step.kind !== 'follow' || step.version === (other.path[at] as typeof step).version);
+
+function pointsInto({ model }: Findings, value: Value, location: Location): boolean {
+  if (isPointer(value)) return value.length === 1 && isInSameVersion(value[0].location, location);
+  const length = objectLength(location);
+  const step = location.path[length - 1];
+  if (step?.kind !== 'follow') return location.base.pointer?.equals(value) ?? false;
+  const from = model.symbols.infoOf(value)?.loadedFrom;
+  return from?.version === step.version && shapeKey(from.location) === shapeKey(location, length - 1);
+}
+
+/** Whether the place after which the object is named may have been set by the time of the loop. */
+function mayBeOutdated({ model, loop }: Findings, location: Location): boolean {
+  const { base } = location;
+  const length = objectLength(location);
+  const info = base.pointer && model.symbols.infoOf(base.pointer);
+  const holder =
+    length > 0 ? prefixOf(location, length - 1) : (info?.loadedFrom?.location ?? info?.heldIn ?? base.heldIn);
+  if (!holder) return false;
+  const isReachable = holder.path.length > 0 || isExposed(holder.base);
+  if (isReachable && loop.trace.obstacles.some(({ time }) => time < loop.end)) return true;
+  const key = shapeKey(holder);
+  return accessesTo(loop.trace, holder.base).some(
+    (access) => access.isWrite && access.time < loop.end && key.startsWith(shapeKey(access.location)),
+  );
+}

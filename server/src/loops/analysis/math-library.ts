@@ -1,0 +1,85 @@
+// A math function counts as a pure function of its operands. It is none if the program tests the `errno` that it may set,
+// or defines a function of that name itself.
+import { type Expression, type Loop, MATH_NAME, type Routine, type Span, type Statement } from '../ir';
+import { visit } from '../ir/traverse';
+import type { Linker } from './linker';
+
+const MATH = new RegExp(`^${MATH_NAME}$`);
+const MAY_FAIL =
+  /^(?:strto(?:u?ll?|l?d|f)|ll?r(?:ound|int)[fl]?|ilogb[fl]?|c(?:exp|log|pow|sqrt|a?(?:sin|cos|tan)h?)[fl]?)$/;
+const NEVER_FAILS = /^(?:ceil|floor|round|trunc|rint|nearbyint|copysign|cbrt|creal|cimag)[fl]?$/;
+
+/** By where a loop's keyword starts: why it cannot be called parallel. */
+export interface MathDoubts {
+  key: string;
+  reasons: ReadonlyMap<number, string>;
+}
+
+const NO_MATH_DOUBTS: MathDoubts = { key: '', reasons: new Map() };
+
+const overlap = (one: Span, other: Span): boolean => one.start < other.end && other.start < one.end;
+
+export class MathLibrary {
+  private readonly testers: readonly Routine[];
+  private readonly redefined: readonly string[];
+  /** The ids of the routines that run between a tester's `errno = 0` and its test. */
+  private readonly watched = new Map<string, Routine>();
+  private readonly doubts = new Map<Routine, MathDoubts>();
+
+  constructor(private readonly linker: Linker) {
+    const routines = linker.mathMeddlers();
+    this.testers = routines.filter(({ errnoTests }) => errnoTests);
+    this.redefined = routines.flatMap(({ id }) => (MATH.test(id) ? id : []));
+    for (const tester of this.testers)
+      for (const { id } of this.reachedFrom(tester, tester.body, tester.errnoTests).callees)
+        this.watched.set(id, tester);
+  }
+
+  doubtsIn(routine: Routine): MathDoubts {
+    if (this.testers.length + this.redefined.length === 0) return NO_MATH_DOUBTS;
+    if (this.doubts.has(routine)) return this.doubts.get(routine)!;
+    const reasons = new Map<number, string>();
+    visit(routine.body, {
+      statement: (loop) => {
+        const reason = loop.kind === 'loop' && this.doubtIn(routine, loop);
+        if (reason) reasons.set(loop.keyword.start, reason);
+      },
+    });
+    return this.doubts.set(routine, { key: [...reasons].join(), reasons }).get(routine)!;
+  }
+
+  private doubtIn(routine: Routine, loop: Loop): string | undefined {
+    const { functions } = this.reachedFrom(routine, [loop]);
+    const own = functions.find((name) => this.redefined.includes(name));
+    if (own) return `Another file defines \`${own}\`, so it may not be the math library's.`;
+    const failing = functions.find((name) => !NEVER_FAILS.test(name));
+    const tester = failing && (this.watched.get(routine.id) ?? this.testers.find((each) => sees(each, routine, loop)));
+    return tester
+      ? `\`${failing}\` may set \`errno\`, which \`${tester.name}\` tests. Each thread has its own.`
+      : undefined;
+  }
+
+  /** What the statements call, directly or not; with `within`, only those of their calls that stand there. */
+  private reachedFrom(
+    owner: Routine,
+    statements: Statement[],
+    within?: Span[],
+  ): { functions: string[]; callees: Set<Routine> } {
+    const [functions, callees] = [new Set<string>(), new Set<Routine>()];
+    const note = (from: Routine, part: Expression): void => {
+      if (part.kind === 'pure' && (MATH.test(part.name) || MAY_FAIL.test(part.name))) functions.add(part.name);
+      const callee = part.kind === 'call' && this.linker.definitionOf(part.callee, from);
+      if (callee && !('unclear' in callee)) callees.add(callee);
+    };
+    const counts = (part: Expression): boolean =>
+      !within || ('span' in part && within.some((span) => overlap(span, part.span)));
+    visit(statements, { expression: (part) => counts(part) && note(owner, part) });
+    for (const callee of callees) visit(callee.body, { expression: (part) => note(callee, part) });
+    return { functions: [...functions], callees };
+  }
+}
+
+/** A test that no `errno = 0` comes before may see what any other function has left. */
+function sees({ id, errnoTests }: Routine, routine: Routine, { span }: Loop): boolean {
+  return errnoTests!.some((test) => (id === routine.id ? overlap(test, span) : test.start < 0));
+}
