@@ -22,7 +22,8 @@ test.each([
   ],
   [`${RUN} int f(double *a) { errno = 0; run(a); return errno; }`],
   ['int f(double *a, char **s) { errno = 0; for (int i = 0; i < 8; i++) a[i] = strtod(s[i], 0); return errno; }'],
-  [`int failed(void) { return errno; } ${RUN}`],
+  [`int failed(void) { return errno == EDOM; } ${RUN}`],
+  [`void clear(void) { errno = 0; } int failed(void) { return errno; } ${RUN}`],
   [RUN, 'void run(double *); int main(void) { double a[8]; errno = 0; run(a); return errno; }'],
 ])('a loop whose errors are tested is not parallel: %s %s', async (text, other = '') => {
   const { verdict, reason } = await loopIn(text, other);
@@ -34,6 +35,7 @@ test.each([
   [`int f(double *a, char *s) { errno = 0; strtol(s, 0, 10); if (errno) return 1; ${LOOP} }`],
   [`void f(double *a) { ${LOOP} if (!fopen("x", "r") && errno != ENOENT) puts(strerror(errno)); }`],
   ['int f(double *a) { errno = 0; for (int i = 0; i < 8; i++) a[i] = floor(a[i]); return errno; }'],
+  [RUN, 'void save(void) { if (!fopen("x", "w")) printf("%d", errno); }'],
   [RUN, 'int parse(char *s) { errno = 0; strtol(s, 0, 10); return errno == ERANGE; }'],
 ])('a test of other errors does not count: %s %s', async (text, other = '') =>
   expect((await loopIn(text, other)).verdict).toBe('parallel'),

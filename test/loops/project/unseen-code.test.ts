@@ -240,3 +240,22 @@ test('threads may run a static function if another file includes its file', asyn
   expect(await raceOf('')).toBe('none');
   expect(await raceOf('#include "f.c"\nvoid test(void) {\n#pragma omp parallel\nfill();\n}')).not.toBe('none');
 });
+
+test.each([
+  ['parallel', '#ifdef UNIT_TEST', ''],
+  ['parallel', '#if defined(SHIFT_MAIN)', ''],
+  ['parallel', '#if 0', ''],
+  ['conditional', '#ifndef UNIT_TEST', ''],
+  ['conditional', '#define UNIT_TEST\n#ifdef UNIT_TEST', ''],
+  ['conditional', '#ifdef UNIT_TEST', '#else'],
+])('a `main` that is not built makes no second program: %s under %s %s', async (verdict, test, otherwise) => {
+  const main = `void set(void); extern double *a, *b; int main(void) { set(); ${LOOP} }`;
+  const set = `double x[9], y[9], *a, *b; void set(void) { a = x; b = y; }\n${test}\n${otherwise}\nint main(void) {}\n#endif`;
+  expect(await verdictOf({ 'main.c': main, 'set.c': set })).toBe(verdict);
+});
+
+test('nor does it make a library a program', async () => {
+  const text = `void shift(double *a, double *b) { ${LOOP} }\nvoid demo(void) { double x[9], y[9]; shift(x, y); }
+    #ifdef UNIT_TEST\nint main(void) { demo(); }\n#endif`;
+  expect(await verdictOf({ 'shift.c': text })).toBe('conditional');
+});

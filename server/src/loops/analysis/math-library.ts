@@ -55,7 +55,7 @@ export class MathLibrary {
     const failing = functions.find((name) => !NEVER_FAILS.test(name));
     const tester = failing && (this.watched.get(routine.id) ?? this.testers.find((each) => sees(each, routine, loop)));
     return tester
-      ? `\`${failing}\` may set \`errno\`, which \`${tester.name}\` tests. Each thread has its own.`
+      ? `\`${failing}\` may set \`errno\`, which \`${tester.name}\` relies on. Each thread has its own.`
       : undefined;
   }
 
@@ -79,7 +79,6 @@ export class MathLibrary {
   }
 }
 
-/** A test that no `errno = 0` comes before may see what any other function has left. */
 function sees({ id, errnoTests }: Routine, routine: Routine, { span }: Loop): boolean {
   return errnoTests!.some((test) => (id === routine.id ? overlap(test, span) : test.start < 0));
 }

@@ -10,7 +10,7 @@ const TEMPLATE_FOLDERS = any('boost Eigen eigen3 tbb oneapi thrust fmt opencv2')
 const FOLDERS = any('arpa netinet linux mach CL OpenCL GL GLFW SDL2 X11 Accelerate gsl hip mkl');
 /** None that a program might well give a header of its own, as it might `io.h`. */
 const HEADERS = any(`
-  termios netdb syslog execinfo utime ftw sysexits numa numaif hwloc windows conio
+  glob fnmatch libgen poll pwd grp ifaddrs termios netdb syslog execinfo utime ftw sysexits numa numaif hwloc windows conio
   mpi mpif mpio shmem p?netcdf(?:_par)? hdf5(?:_hl)? silo p?(?:ar)?metis papi likwid(?:-marker)? ittnotify nvToolsExt
   cblas c?lapacke? mkl\\w* fftw3?(?:-mpi)? cublas\\w* cusparse cufft curand\\w* zlib png jpeglib gmp mpfr petsc\\w*`);
 const TEMPLATE_HEADER = new RegExp(`^${TEMPLATE_FOLDERS}/`);
@@ -67,7 +67,8 @@ const OTHERS = any(`
   acc_(?:init|shutdown|wait(?:_all)?|[gs]et_device_(?:num|type)|get_num_devices)
   c_(?:loc|funloc|sizeof|associated|f_(?:proc)?pointer) compiler_(?:version|options)
   ieee_(?:[gs]et_(?:flag|status|(?:halting|rounding|underflow)_mode)|is_(?:nan|finite|normal|negative)|value|class)
-  (?:local|gm|asc|c|strf)time(?:_r)? (?:get|set|put)env getopt(?:_long)? gethostname getrusage qsort atexit`);
+  (?:local|gm|asc|c|strf)time(?:_r)? (?:get|set|put)env getopt(?:_long)? gethostname getrusage qsort atexit
+  glob globfree fnmatch (?:base|dir)name access mkdir [fl]?stat getpid getcwd unlink sysconf`);
 const HANDS_BACK = any(`
   invoke(?:_r)? apply bind(?:_front)? call_once async j?thread function c?ref launder addressof to_address assume_aligned
   as_const start_lifetime_as \\w*_cast`);

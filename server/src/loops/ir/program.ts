@@ -19,7 +19,7 @@ export interface Routine {
   trackedAs?: string;
   /** It is C's `inline` without `static`, so a call may run another file's definition instead. */
   isInline?: boolean;
-  /** From each `errno = 0`, or else from -1, to each test of what the math library may have left in `errno`. */
+  /** Where it tests what the math library may leave in `errno`. A start of -1 stands for all other functions too. */
   errnoTests?: Span[];
   /** It is a template as it is written. Only its instances run. */
   isPattern?: boolean;

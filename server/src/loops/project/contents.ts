@@ -15,6 +15,8 @@ export interface Contents {
   includes?: string[];
   /** It has `main` or PROGRAM, so it shares a program with no other file that has one. */
   hasMain: boolean;
+  /** It has that only in a build that defines one of these macros, as after `#ifdef UNIT_TEST`. */
+  mainSwitches?: string[];
 }
 
 /** Stands among a file's `functions` if it may test `errno`, or define a function of the math library. */
@@ -54,7 +56,29 @@ function cContents(text: string): Contents {
   }
   if (MEDDLES.test(code)) functions.add(MATH_MEDDLER);
   const includes = Array.from(text.matchAll(C_INCLUDE), ([, file]) => file);
-  return { functions: [...functions], modules: [], needs: [...needs], includes, hasMain: functions.has('main') };
+  const hasMain = functions.has('main');
+  const mainSwitches = hasMain ? switchesOfMain(code) : undefined;
+  return { functions: [...functions], modules: [], needs: [...needs], includes, hasMain, mainSwitches };
+}
+
+const CONDITIONAL_OR_MAIN = /^[ \t]*#[ \t]*(if|el|endif)(.*)|\bmain\s*\([^;{]*\{/gm;
+/** `#if 0`, or a test of one macro that asks for a trial of the file by itself. A header may define any other. */
+const SWITCH = /^(?:def\s|\s*defined|\s)[\s(]*(0|\w*(?:TEST|MAIN|DEMO|EXAMPLE|STANDALONE|DEBUG)\w*)[\s)]*$/;
+
+/** `undefined` unless each `main` stands under a switch that the file itself does not define. */
+function switchesOfMain(code: string): string[] | undefined {
+  const open: (string | undefined)[] = [];
+  const switches: string[] = [];
+  for (const [, directive, rest] of code.matchAll(CONDITIONAL_OR_MAIN)) {
+    if (directive === 'el' || directive === 'endif') open.pop();
+    if (directive === 'el') open.push(undefined);
+    if (directive === 'if') open.push(SWITCH.exec(rest)?.[1]);
+    if (directive) continue;
+    const name = open.find((each) => each && !new RegExp(`#\\s*define\\s+${each}\\b`).test(code));
+    if (!name) return undefined;
+    switches.push(name);
+  }
+  return switches.length > 0 ? switches : undefined;
 }
 
 /** A line that starts with `c` and a blank may be a statement in free form, so only `*` and `!` surely start comments. */

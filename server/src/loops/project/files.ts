@@ -191,7 +191,10 @@ export class ProjectFiles {
     if (!this.contents.has(path)) {
       const family = familyOfPath(path);
       const scan = (): Contents => (family ? contentsOf(family, this.tree.readFile(path) ?? '') : NOTHING);
-      this.contents.set(path, this.tree.remembered(path, 'contents', scan));
+      const contents = this.tree.remembered(path, 'contents', scan);
+      const isOn = (name: string): boolean =>
+        this.tree.optionsFor(path).defines?.some((define) => define.split('=')[0] === name) ?? false;
+      this.contents.set(path, contents.mainSwitches?.some(isOn) === false ? { ...contents, hasMain: false } : contents);
     }
     return this.contents.get(path)!;
   }

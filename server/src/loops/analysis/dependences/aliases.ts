@@ -24,7 +24,7 @@ import { collisionFormula } from './collision';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 import { isMoving, reversed } from './memory';
-import { nameInLoop } from './naming';
+import { namesInLoop } from './naming';
 import { overlapOf } from './overlap';
 
 const MAX_CONDITIONS = 10_000;
@@ -63,7 +63,7 @@ export function judgeAliases(findings: Findings): void {
     }
   }
   for (const { store, read } of unprovedPresumptions(findings)) {
-    const names = [store, read].map((each) => nameInLoop(findings, each));
+    const names = namesInLoop(findings, store, read);
     if (names[0] !== names[1]) requireApart(findings, names);
     else findings.doubts.push(`Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`);
   }
@@ -93,7 +93,7 @@ export type AccessRelation = (first: Access, second: Access) => 'apart' | 'same'
 
 export function relationIn(findings: Findings): AccessRelation {
   const isStatedApart = (first: Reference, second: Reference): boolean => {
-    const names = [...new Set([first, second].map((each) => nameInLoop(findings, each)))];
+    const names = [...new Set(namesInLoop(findings, first, second))];
     const isRows = inSameObject(first.location, second.location);
     return (
       names.length === (isRows ? 1 : 2) &&
@@ -185,7 +185,7 @@ function steersLoop({ accesses, space, loop }: Findings, read: Access): boolean 
 }
 
 function askForNoOverlap(findings: Findings, write: Access, other: Access): void {
-  const names = [write, other].map((each) => nameInLoop(findings, each));
+  const names = namesInLoop(findings, write, other);
   const areRows =
     write.location.base === other.location.base &&
     names[0] === names[1] &&

@@ -17,8 +17,15 @@ import type { Findings } from './findings';
 
 const known = new WeakMap<Findings, Map<string, string>>();
 
-/** A name that leads to the object while the loop runs. */
-export function nameInLoop(findings: Findings, { location }: Reference): string {
+/** Names that lead to the two objects while the loop runs. A pointer that may lead to either does not tell them apart. */
+export function namesInLoop(findings: Findings, ...references: Reference[]): string[] {
+  const names = references.map((each) => nameInLoop(findings, each));
+  return names[0] === names[1] && !inSameObject(references[0].location, references[1].location)
+    ? references.map(({ location }) => objectName(location))
+    : names;
+}
+
+function nameInLoop(findings: Findings, { location }: Reference): string {
   const [, member] = location.path;
   if (objectName(location) === 'this' && member?.kind === 'field') return `this->${member.name}`;
   const names = known.get(findings) ?? known.set(findings, new Map()).get(findings)!;

@@ -8,6 +8,7 @@ export function errnoTestsIn(tokens: Token[], origin: number): Span[] {
   let resets: { start: number; depth: number }[] = [];
   // A test in a loop sees what the iteration before has left. `repeatedFrom` is the depth of the outermost open loop.
   let [depth, repeatedFrom] = [0, Infinity];
+  let isLeftCleared = false;
   for (const [at, { text, start }] of tokens.entries()) {
     if (text === '{') depth++;
     if (text === '}') {
@@ -18,19 +19,23 @@ export function errnoTestsIn(tokens: Token[], origin: number): Span[] {
     if (/^(?:for|while|do)$/.test(text)) repeatedFrom = Math.min(repeatedFrom, depth);
     if (text !== 'errno') continue;
     const [before, next, operand] = [at - 1, at + 1, at + 2].map((index) => tokens[index]?.text);
-    // The math library sets only these two, and a message is written once a call is known to have failed.
-    const isOtherError = /^[=!]=$/.test(next) && /^E(?!DOM$|RANGE$)[A-Z0-9]+$/.test(operand);
-    if (next === '=' && /^[;{}]$/.test(before)) resets.push({ start: start - origin, depth });
-    else if (next !== '=' && !isOtherError && (resets.length > 0 || tokens[at - 2]?.text !== 'strerror')) {
-      const reset = resets.at(-1);
-      const isRepeated = repeatedFrom >= (reset?.depth ?? 0) && repeatedFrom < Infinity;
-      tests.push({
-        start: reset?.start ?? -1,
-        end: (isRepeated ? endOfBlock(tokens, at, depth - repeatedFrom) : start) - origin,
-      });
+    if (next === '=') {
+      if (/^[;{}]$/.test(before)) resets.push({ start: start - origin, depth });
+      isLeftCleared = operand === '0';
+      continue;
     }
+    isLeftCleared = false;
+    const error = /^[=!]=$/.test(next) && /^E[A-Z0-9]+$/.test(operand) ? operand : undefined;
+    const isOfMath = error === 'EDOM' || error === 'ERANGE';
+    const reset = resets.at(-1);
+    // A message is written once a call is known to have failed.
+    if ((error && !isOfMath) || (!reset && tokens[at - 2]?.text === 'strerror')) continue;
+    const isRepeated = repeatedFrom >= (reset?.depth ?? 0) && repeatedFrom < Infinity;
+    const end = isRepeated ? endOfBlock(tokens, at, depth - repeatedFrom) : start;
+    tests.push({ start: reset?.start ?? (isOfMath ? -1 : 0), end: end - origin });
   }
-  return tests;
+  // Some other function is to test it.
+  return isLeftCleared ? [...tests, { start: -1, end: tokens.at(-1)!.end - origin }] : tests;
 }
 
 /** Where the block ends that is `levels` out from a token, or for none the next block after it. */
