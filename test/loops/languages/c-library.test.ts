@@ -134,7 +134,6 @@ test('a loop that looks at what the library sets on the side is not parallel', (
       for (int i = 0; i < n; i++) a[i] = lgamma(b[i]) * signgam; // unknown: signgam
       for (int i = 0; i < n; i++) { a[i] = log(b[i]); if (errno) a[i] = 0; } // unknown: errno
       for (int i = 0; i < n; i++) { errno = 0; a[i] = log(b[i]); if (errno) a[i] = 0; } // unknown: errno
-      errno = 0;
       for (int i = 0; i < n; i++) a[i] = log(b[i]) + lgamma(b[i]); // parallel
     }`,
   ));
