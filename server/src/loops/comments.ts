@@ -26,7 +26,7 @@ const MARKER = /(?:\/\/|\/\*|#|!|^[Cc*])[ \t*]*tokenloop:[ \t]*(.*?)[ \t]*(?:\*\
 const QUOTED = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
 const NO_CODE = /^\s*(?:$|\/\/|\/\*|\*|#|!|@)|^[Cc](?:\s+[^=\s]|\$|\s*$)/;
 const USAGE =
-  'Expected `ignore`, `ignore-file`, or `assume` with no-overlap(a, b), distinct(idx), sorted(starts), pure(f), writes(f, 2), in-bounds(a), no-wrap, or a range such as `inc != 0`';
+  'Expected `ignore`, `ignore-file`, or `assume` with no-overlap(a, b), distinct(idx), sorted(starts), disjoint(first, last), pure(f), writes(f, 2), in-bounds(a), no-wrap, or a range such as `inc != 0`';
 
 /** The `tokenloop:` comments of a file, which state facts and turn marks off. */
 export class Comments {

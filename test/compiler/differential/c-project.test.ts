@@ -34,6 +34,7 @@ const GRAMMAR: Grammar = {
     '{ U *p, *q; p = q = ‹fresh›; ‹slot› = p; ‹slot› = q; }',
     '‹slot› = ‹slot› = ‹fresh›;',
     '‹slot› = preset@;',
+    '{ void (*act)(U **, U *) = point; act(&‹slot›, ‹aim›); }',
     '‹slot› = ‹aim›;',
     'if (flag) ‹slot› = ‹aim›;',
     'aim(&‹slot›, ‹aim›);',
@@ -62,6 +63,8 @@ const GRAMMAR: Grammar = {
     'a = ‹holder›; ‹swap›',
     'a = ‹holder›; ‹swap› b = ‹holder›;',
     'a = ‹slot›; b = ‹slot›;',
+    'a = flag ? a : ‹holder›;',
+    'a = flag ? b : ‹slot›; b = flag ? ‹slot› : b;',
   ],
   preset: ['table@', 'spare@', 'spare@ + 1'],
   argument: ['x', 'y', 'x + 1', '‹slot›', '‹slot›', '‹aim›'],
@@ -101,11 +104,13 @@ const GRAMMAR: Grammar = {
     ...Array(2).fill('‹grid›[i][‹offset›] = ‹grid›[i][1] * 3 + ‹ptr›[0];'),
     '‹grid›[i][0] = ‹grid›[i + 1][0] * 3 + 1;',
     's += ‹value›;',
+    'if (‹test›) ‹ptr›[i] = i; else ‹ptr›[i + 1] += 3;',
     ...Array(3).fill('work@(‹ptr›, ‹ptr›, ‹index›, flag);'),
     's += work@(‹ptr›, ‹ptr›, i, flag);',
     'spread@(‹value›, flag); ‹ptr›[i] = scratch@[‹offset›] + scratch@[3];',
     'U local[4] = {0}; work@(local, ‹ptr›, 0, flag); ‹ptr›[i] = local[‹offset›];',
   ],
+  test: ['flag', 'flag', 'i & 1', 'b[0] & 1', 'n > 3'],
   bound: ['4', '4', '4', '3', '(flag ? 4 : 2)'],
   width: ['1', '2', '2', '3'],
   effect: [
@@ -137,15 +142,25 @@ const CPP_GRAMMAR: Grammar = {
     '{ Action *it = flag ? (Action *)‹action› : ‹action›; it->apply(&‹slot›, ‹aim›); delete it; }',
     'put(‹slot›, ‹aim›);',
     'std::swap(‹holder›, ‹holder›);',
+    'Aimer()(&‹slot›, ‹aim›, flag);',
+    '{ Buffer *made = new Buffer(buffer()); ‹slot› = made->at; ‹slot› = made->own; }',
   ],
   action: ['new Action', 'new Aims', 'new AimsLast', 'new Sets<U>'],
-  call: [...GRAMMAR.call, ...Array(2).fill('through<kernel@>(flag, ‹argument›, ‹argument›, st)')],
+  call: [
+    ...GRAMMAR.call,
+    ...Array(2).fill('through<kernel@>(flag, ‹argument›, ‹argument›, st)'),
+    'Runner<kernel@>()(flag, ‹argument›, ‹argument›, st)',
+  ],
 };
 
 const CLASSES = `#ifdef __cplusplus
 #include <utility>
 template <class T> void put(T *&slot, T *to) { slot = to; }
 template <U (*run)(int, int, U *, U *, State *)> U through(int flag, U *p, U *q, State *st) { return run(8, flag, p, q, st); }
+struct Aimer { void operator()(U **slot, U *to, int) { *slot = to; } };
+template <U (*run)(int, int, U *, U *, State *)> struct Runner { U operator()(int flag, U *p, U *q, State *st) { return run(8, flag, p, q, st); } };
+struct Buffer { U own[N], *at; Buffer() { at = own; } ~Buffer() {} };
+inline Buffer buffer() { return Buffer(); }
 struct Action { virtual ~Action() {}; virtual void apply(U **slot, U *to) {}; };
 struct Aims : Action { void apply(U **slot, U *to) { aim(slot, to); } };
 struct AimsLast : Action { U **at, *kept; void apply(U **slot, U *to) { at = slot; kept = to; } ~AimsLast() { *at = kept; } };
@@ -164,6 +179,7 @@ typedef struct { U *p, *q, **rows, own[N]; } State;
 State swapped(State);
 U *made(void), **rows(void), *second(U *, U *), sum(const U *);
 void aim(U **, U *), exchange(U **, U **), fill(U *, U);
+static inline void point(U **p, U *to) { *p = to; }
 #define SWAP(x, y) { U *t = x; x = y; y = t; }
 #define ROTATE(x, y, z) { U *t = x; x = y; y = z; z = t; }
 ${CLASSES}`;

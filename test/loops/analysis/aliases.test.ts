@@ -333,3 +333,29 @@ test('what a wrapper of malloc returns is new, unless the wrapper keeps it', () 
       for (int i = 1; i < n; i++) b[i] = other[0][i - 1]; // conditional
     }`,
   ));
+
+test('a pointer that is chosen before the loop is one of its targets throughout', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, int c, int d, int *flag, double *x, double *y, int *k, int *m) {
+      double *p = c ? x : y, *q = c ? y : x;
+      for (int i = 0; i < n; i++) p[i] *= 2; // parallel
+      for (int i = 0; i < n; i++) if (c > 1) x[i] = 0; else if (c < 0) y[i] = 1; // parallel
+      for (int i = 0; i < n; i++) p[i] = q[i]; // conditional
+      for (int i = 0; i < n; i++) (i % 2 ? x : y)[i] = i; // conditional
+      for (int i = 0; i < n; i++) if (flag[i]) x[i] = 0; else y[i] = 1; // conditional
+      for (int i = 0; i < n; i++) { if (c) x[i] = 0; if (d) y[i] = 1; } // conditional
+      for (int i = 0; i < n; i++) if (x[0] > y[i]) x[i + 1] = 0; else y[i] = 1; // conditional
+      for (int i = 0; i < n; i++) if (*flag) k[i] = 0; else m[i] = 1; // conditional
+      for (int i = 0; i < n; i++) { if (c) x[i] = 0; else y[i] = 1; c = !c; } // carried
+    }
+    void g(int n, int c, int *restrict out, int *gap, int *k, double *restrict a) {
+      *gap = 0;
+      for (int t = 0; t < 2; t++) {
+        int by = *gap;
+        for (int i = 0; i < n; i++) // unknown
+          if (c) { k[i] = 1; a[i + by] = a[i] + 1; } else out[i] = *gap;
+      }
+    }`,
+  ));

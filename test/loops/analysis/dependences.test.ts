@@ -78,6 +78,55 @@ test('index arrays', () =>
     }`,
   ));
 
+test('stretches whose ends are kept in arrays', () =>
+  checkLoops(
+    'c',
+    `
+    void f(int n, const int *first, const int *last, const int *count, double *restrict a) {
+      for (int c = 0; c < n; c++) // conditional: the stretches from first[] to last[] do not overlap
+        for (int i = first[c]; i < last[c]; i++) a[i] *= 2;
+      for (int c = 0; c < n; c++) // conditional: the stretches of count[] elements from first[] do not overlap
+        for (int i = 0; i < count[c]; i++) a[first[c] + i] *= 2;
+      // tokenloop: assume disjoint(first, last)
+      for (int c = 0; c < n; c++) // parallel
+        for (int i = first[c]; i < last[c]; i++) a[i] *= 2;
+      // tokenloop: assume disjoint(first, last)
+      for (int c = 0; c < n; c++) // carried
+        for (int i = first[c]; i <= last[c]; i++) a[i] *= 2;
+      // tokenloop: assume disjoint(first, last)
+      for (int c = 0; c < n; c++) // carried
+        for (int i = first[c]; i < last[c]; i++) a[i] = a[i + 1];
+      // tokenloop: assume disjoint(first, last)
+      for (int c = 0; c < n; c++) // carried
+        for (int i = first[c / 2]; i < last[c / 2]; i++) a[i] *= 2;
+      // tokenloop: assume disjoint(first, last)
+      for (int c = 0; c < n; c++) // carried
+        for (int i = first[c]; i < last[c + 1]; i++) a[i] *= 2;
+    }`,
+  ));
+
+test('a small power in a Fortran subscript is a product', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine f(q, a)
+      integer q, i, j, k
+      real a(*)
+      do k = 0, q ! parallel
+        do j = 0, q
+          do i = 0, q
+            a(1 + i + (q + 1) * j + (q + 1)**2 * k) = 0
+          end do
+        end do
+      end do
+      do k = 0, q ! carried
+        do i = 0, (q + 1)**3
+          a(1 + i + (q + 1)**3 * k) = k
+        end do
+      end do
+    end`,
+  ));
+
 test('control', () =>
   checkLoops(
     'c',

@@ -109,3 +109,22 @@ test('the type of a trait is known under both of its names', () =>
       for (int i = 0; i < 300; i++) a[Byte(i)] += 1;  // carried
     }`,
   ));
+
+test('`fill` and `copy` assign objects one by one', () =>
+  checkLoops(
+    'cpp',
+    `
+    #include <algorithm>
+    int assigned;
+    struct Point { double x, y; Point &operator=(const Point &p) { x = p.x; y = p.y; return *this; } };
+    struct Counted { Counted &operator=(const Counted &) { assigned = 2 * assigned + 1; return *this; } };
+    Point a[800], b[800];
+    Counted c[800];
+    void f() {
+      for (int k = 0; k < 100; k++) std::fill(&a[8 * k], &a[8 * k + 8], Point()); // parallel
+      for (int k = 0; k < 99; k++) std::fill(&a[8 * k], &a[8 * k + 9], b[k]); // carried
+      for (int k = 0; k < 100; k++) std::copy(a + 8 * k, a + 8 * k + 8, b + 8 * k); // parallel
+      for (int k = 0; k < 99; k++) std::copy(a + 8 * k, a + 8 * k + 8, a + 8 * k + 8); // carried
+      for (int k = 0; k < 100; k++) std::fill(c + 8 * k, c + 8 * k + 8, Counted()); // carried
+    }`,
+  ));

@@ -24,6 +24,7 @@ test.each([
   `${POINTING} S make() { return S(); } int main() { const S &x = make(); ${OWN} }`,
   `${POINTING} S make() { return S(); } int main() { auto x = make(); ${OWN} }`,
   `${POINTING} S make() { return S(); } int main() { S x{make()}; ${OWN} }`,
+  `${POINTING} S make() { return S(); } int main(int n, char **) { S x = n ? make() : S(); ${OWN} }`,
   `${POINTING} struct T { S s; }; int main() { T t = {S()}; ${shift('t.s.p', 't.s.buf')} }`,
   `${POINTING} int main() { S t[1] = {S()}; ${shift('t[0].p', 't[0].buf')} }`,
   `${POINTING} int main() { auto make = [] { S s; return s; }; S x = make(); ${OWN} }`,

@@ -166,6 +166,8 @@ test.each([
     'std::sort(x, x + 2, Less());',
   ],
   ['conditional', 'inline void again(double *p) { Step()(p, p, 9); }', 'void (*f)(double *) = again; f(x);'],
+  ['conditional', 'template <class T> T one;', 'one<Step>(x, x, 9);'],
+  ['conditional', 'inline void again(double *p) { Step s; (s)(p, p, 9); }', 'void (*f)(double *) = again; f(x);'],
   ['conditional', 'template <class... T> void pass(T... all) { Step()(all...); }', 'pass(x, x, 9);'],
 ])('an `operator()` of three parameters is %s with: %s %s', async (verdict, header, statements) => {
   const main = `#include <algorithm>\nstruct Step { void operator()(double *a, double *b, int) { ${LOOP} } };
@@ -258,4 +260,28 @@ test('nor does it make a library a program', async () => {
   const text = `void shift(double *a, double *b) { ${LOOP} }\nvoid demo(void) { double x[9], y[9]; shift(x, y); }
     #ifdef UNIT_TEST\nint main(void) { demo(); }\n#endif`;
   expect(await verdictOf({ 'shift.c': text })).toBe('conditional');
+});
+
+test.each([
+  ['parallel', 'a[0] = 1;'],
+  ['conditional', JOIN],
+])('a header’s function that is only pointed at is read too: %s after %s', async (verdict, body) =>
+  expect(await verdictOf(program('c', `static void f(void) { ${body} }`, 'void (*act)(void) = f; act();'))).toBe(
+    verdict,
+  ),
+);
+
+test('MPI’s handles and constants point at nothing', async () => {
+  const text = `#include <mpi.h>\nstruct S { int n; double *sent; int count(int steps); };
+    int S::count(int steps) {
+      int found = 0;
+      for (int step = 0; step < steps; step++) {
+        MPI_Datatype type = n ? MPI_FLOAT : MPI_DOUBLE;
+        MPI_Send(sent, 1, type, 0, 0, MPI_COMM_WORLD);
+        for (int i = 0; i < n; i++) found += i;
+      }
+      return found;
+    }`;
+  const { loops } = (await new MemoryProject({ 'f.cpp': text }).analyse('f.cpp')).report;
+  expect(loops.map(({ verdict }) => verdict)).toEqual(['unknown', 'parallel']);
 });

@@ -70,7 +70,7 @@ export function fileLinker(program: Program, isIncluded = (): boolean => false):
       routines: all.filter((routine) => outlineOf(routine).statics.has(id)),
       isComplete: internal === true && program.unfollowedNames?.includes(name) === false && !isIncluded(),
     }),
-    mathMeddlers: () => all.filter(({ errnoTests }) => errnoTests),
+    mathMeddlers: () => all.filter(({ errno }) => errno),
     scope() {
       const unfollowed = new Set(program.unfollowedNames);
       const isOpen = !program.unfollowedNames || mayRunMissingCode(program) || isIncluded();

@@ -28,10 +28,10 @@ export class MathLibrary {
 
   constructor(private readonly linker: Linker) {
     const routines = linker.mathMeddlers();
-    this.testers = routines.filter(({ errnoTests }) => errnoTests);
+    this.testers = routines.filter(({ errno }) => errno);
     this.redefined = routines.flatMap(({ id }) => (MATH.test(id) ? id : []));
     for (const tester of this.testers)
-      for (const { id } of this.reachedFrom(tester, tester.body, tester.errnoTests).callees)
+      for (const { id } of this.reachedFrom(tester, tester.body, tester.errno!.tests).callees)
         this.watched.set(id, tester);
   }
 
@@ -53,10 +53,18 @@ export class MathLibrary {
     const own = functions.find((name) => this.redefined.includes(name));
     if (own) return `Another file defines \`${own}\`, so it may not be the math library's.`;
     const failing = functions.find((name) => !NEVER_FAILS.test(name));
-    const tester = failing && (this.watched.get(routine.id) ?? this.testers.find((each) => sees(each, routine, loop)));
+    const tester =
+      failing && (this.watched.get(routine.id) ?? this.testers.find((each) => this.sees(each, routine, loop)));
     return tester
       ? `\`${failing}\` may set \`errno\`, which \`${tester.name}\` relies on. Each thread has its own.`
       : undefined;
+  }
+
+  private sees({ id, errno }: Routine, routine: Routine, { span }: Loop): boolean {
+    const mayBeClearedElsewhere = this.testers.some((tester) => tester.errno!.isLeftCleared);
+    return errno!.tests.some((test) =>
+      id === routine.id ? overlap(test, span) : test.start < 0 || (test.start === 0 && mayBeClearedElsewhere),
+    );
   }
 
   /** What the statements call, directly or not; with `within`, only those of their calls that stand there. */
@@ -77,8 +85,4 @@ export class MathLibrary {
     for (const callee of callees) visit(callee.body, { expression: (part) => note(callee, part) });
     return { functions: [...functions], callees };
   }
-}
-
-function sees({ id, errnoTests }: Routine, routine: Routine, { span }: Loop): boolean {
-  return errnoTests!.some((test) => (id === routine.id ? overlap(test, span) : test.start < 0));
 }

@@ -6,7 +6,10 @@ import { isPointer } from './model/locations';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
 
 export type Fact = { text: string } & (
-  | { kind: 'no-overlap' | 'distinct' | 'sorted' | 'pure' | 'writes' | 'no-wrap' | 'in-bounds'; names: string[] }
+  | {
+      kind: 'no-overlap' | 'distinct' | 'sorted' | 'disjoint' | 'pure' | 'writes' | 'no-wrap' | 'in-bounds';
+      names: string[];
+    }
   /** A chain of comparisons: `sides[0] operators[0] sides[1] …`. */
   | { kind: 'range'; sides: string[]; operators: string[] }
 );
@@ -22,7 +25,7 @@ const SUM = new RegExp(`^-?${FACTOR}(?:[-+*]${FACTOR})*$`, 'u');
 export function parseFact(source: string): Fact | undefined {
   const text = source.trim();
   const compact = text.replace(/\s+/g, '');
-  const named = /^(no-overlap|distinct|sorted|pure|writes|no-wrap|in-bounds)(?:\((.+)\))?$/i.exec(compact);
+  const named = /^(no-overlap|distinct|sorted|disjoint|pure|writes|no-wrap|in-bounds)(?:\((.+)\))?$/i.exec(compact);
   if (named) {
     const kind = named[1].toLowerCase() as Exclude<Fact['kind'], 'range'>;
     const names = named[2]?.split(',') ?? [];

@@ -47,7 +47,8 @@ const NETCDF = `(?:nc|nf(?:90)?)(?:mpi)?_${any(`
   strerror (?:begin|end)_indep_data (?:put|get)_(?:var[1as]?|att)_(?:double|float|real|int|short)(?:_all)?`)}`;
 const BLAS = `[sdcz]${any(`
   axpy copy dot[cu]? nrm2 asum scal swap rotg? gemv gbmv s[yb]mv ger[cu]? tr[ms][vm] gemm sy(?:mm|r2?k) herk
-  (?:ge|gb|gt|po|sy)(?:sv|trf|trs|tri) (?:sy|he|ge)ev[dxr]? gesvd gels geqrf orgqr lamch`)}`;
+  (?:ge|gb|gt|po|pb|pp|pt|sy|sp|he|tr)(?:svx?|trf|trs|tri|con) (?:sy|sp|sb|st|he|hp|ge|gg)ev[dxr]? (?:sy|he)gv[dx]?
+  ges[vd]d gels[dsy]? ge(?:qr|lq)f (?:or|un)[gm](?:qr|lq) la(?:mch|nge|cpy|set|rnv)`)}`;
 const OPENMP = `omp_${any(`
   [gs]et_(?:num_threads|dynamic|nested|schedule|max_active_levels|default_device|num_teams) in_(?:parallel|final)
   get_(?:max_threads|thread_(?:num|limit)|num_(?:procs|devices|places)|team_num|(?:active_)?level|wti(?:me|ck)|initial_device)

@@ -19,8 +19,15 @@ export interface Routine {
   trackedAs?: string;
   /** It is C's `inline` without `static`, so a call may run another file's definition instead. */
   isInline?: boolean;
-  /** Where it tests what the math library may leave in `errno`. A start of -1 stands for all other functions too. */
-  errnoTests?: Span[];
+  errno?: {
+    /**
+     * The stretches after which it tests what the math library may have left there. One with no `errno = 0` starts at 0, or
+     * at -1 if it looks for a math error by name.
+     */
+    tests: Span[];
+    /** It sets `errno` to 0 and then never tests it. */
+    isLeftCleared: boolean;
+  };
   /** It is a template as it is written. Only its instances run. */
   isPattern?: boolean;
   /** A definition in another file or a library would replace this one. */

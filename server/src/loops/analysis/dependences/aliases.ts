@@ -1,4 +1,4 @@
-import { polynomialsOf } from '../../math/formula';
+import { and, conjuncts, polynomialsOf } from '../../math/formula';
 import {
   type Alias,
   alias,
@@ -123,6 +123,7 @@ function mayCollide(
 ): boolean {
   const { space, loop, facts } = findings;
   if (result === 'same' && isOneFixedRow(findings, write.location, other.location)) return false;
+  if (excludeEachOther(findings, write, other)) return false;
   const areFixed = !isMoving(findings, write.location) && !isMoving(findings, other.location);
   const grounds = areFixed && findings.view.provenance?.separatesNow(write.location, other.location);
   if (grounds) {
@@ -139,6 +140,21 @@ function mayCollide(
       collisionFormula({ space, loop, facts, source: other, sink: write, overlap: reversed(overlap) }),
     )
   );
+}
+
+/** Whether a test that is the same in all iterations lets only one of them run, as for the targets of `p = c ? a : b`. */
+function excludeEachOther({ space, loop }: Findings, one: Access, other: Access): boolean {
+  if (one.guard === other.guard || one.guard === loop.bodyGuard || other.guard === loop.bodyGuard) return false;
+  const [tests, otherTests] = [one, other].map(({ guard }) =>
+    guardsBelow(loop.bodyGuard, guard)
+      .flatMap(({ formula }) => conjuncts(formula))
+      .filter((test) => !polynomialsOf(test).some((value) => value.mentions(space.varies))),
+  );
+  if (tests.length === 0 || otherTests.length === 0) return false;
+  // The pair also stands for the reads of that value elsewhere in the nest.
+  if ([...loop.presumed.values()].some(({ read }) => shapeKey(read.location) === shapeKey(other.location)))
+    return false;
+  return space.isImpossible(and(...tests, ...otherTests));
 }
 
 function isOneFixedRow({ space }: Findings, first: Location, second: Location): boolean {

@@ -52,6 +52,7 @@ export function conditionsAgainst(problem: CollisionProblem): Condition[] | unde
     ...signCandidates(problem),
     ...indexArrayCandidates(problem),
     ...capacityCandidates(problem),
+    ...chunkCandidates(problem),
   ];
   const combinations = [
     ...candidates.map((one) => [one]),
@@ -225,6 +226,45 @@ function capacityCandidates({ space, loop, source, subscripts, formula }: Collis
       }),
     );
   });
+}
+
+/** Two arrays give each iteration a stretch of its own: from `first[c]` up to `last[c]`, or `count[c]` from `start[c]`. */
+function chunkCandidates({ space, loop, source, subscripts, formula }: CollisionProblem): Candidate[] {
+  const arrays = loadsByArray(space, unknownsOf(formula)).filter(({ loads }) => loads.length === 2);
+  const valuesOf = ({ loads }: (typeof arrays)[number]): Polynomial[] =>
+    loads.toSorted((a, b) => a - b).map(Polynomial.unknown);
+  const isOwn = (array: (typeof arrays)[number]): boolean => {
+    const [own, other] = valuesOf(array);
+    const operands = space.operandsOf(own.asUnknown!);
+    return space.second(own).equals(other) && operands.some((index) => index.mentions(space.varies));
+  };
+  const chunked = arrays.filter(isOwn);
+  if (chunked.length < 2) return [];
+  const ends = subscripts.map(([own]) => [-1n, 1n].map((sign) => greatest(source, own.times(sign), loop.depth)));
+  return chunked.flatMap((from) =>
+    chunked.flatMap((to): Candidate[] => {
+      const [starts, others] = [from, to].map(valuesOf);
+      const [place, otherPlace] = [starts, others].map(([own]) =>
+        space.operandsOf(own.asUnknown!).map(({ key }) => key),
+      );
+      const rises = (end: Polynomial | undefined, [own]: Polynomial[], sign = 1n): boolean =>
+        (end?.coefficientOf(own.asUnknown!).constant ?? 0n) * sign > 0n;
+      const [, top] = ends.find(([least, most]) => rises(least, starts, -1n) && rises(most, others)) ?? [];
+      if (from === to || !top || place.join() !== otherPlace.join()) return [];
+      const isCounted = rises(top, starts);
+      const limits = isCounted ? others.map((count, at) => count.plus(starts[at])) : others;
+      // Fortran's loops run through their last index.
+      const past = !isCounted && space.model.semantics.subscripts === 'parentheses' ? 1n : 0n;
+      const areApart = or(
+        not(space.differInOperands(starts[0].asUnknown!, starts[1].asUnknown!)),
+        ...[0, 1].flatMap((at) => starts.map((start) => atMost(limits[at].plus(past), start))),
+      );
+      const [first, second] = [from, to].map(({ name }) => everyElementOf(name));
+      const text = `the stretches ${isCounted ? `of ${second} elements from ${first}` : `from ${first} to ${second}`} do not overlap`;
+      const condition = { kind: 'value', text, fact: `disjoint(${from.name}, ${to.name})` } as const;
+      return [{ condition, apply: (known) => and(known, areApart) }];
+    }),
+  );
 }
 
 /** An array of indices repeats no value; an array of row starts never falls. */

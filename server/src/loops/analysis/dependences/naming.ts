@@ -12,6 +12,7 @@ import {
   UNNAMED,
   type Value,
 } from '../model/locations';
+import type { Event } from '../model/routine-model';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 
@@ -83,10 +84,16 @@ function mayBeOutdated({ model, loop }: Findings, location: Location): boolean {
   const holder =
     length > 0 ? prefixOf(location, length - 1) : (info?.loadedFrom?.location ?? info?.heldIn ?? base.heldIn);
   if (!holder) return false;
-  const isReachable = holder.path.length > 0 || isExposed(holder.base);
-  if (isReachable && loop.trace.obstacles.some(({ time }) => time < loop.end)) return true;
   const key = shapeKey(holder);
+  const step = location.path[length - 1];
+  const version = step?.kind === 'follow' ? step.version : info?.loadedFrom?.version;
+  const lastSeen = loop.trace.pointerLoads.findLast(
+    (load) => load.time < loop.end && load.version === version && shapeKey(load.location) === key,
+  );
+  const isSince = ({ time }: Event): boolean => time > (lastSeen?.time ?? -1) && time < loop.end;
+  const isReachable = holder.path.length > 0 || isExposed(holder.base);
+  if (isReachable && loop.trace.obstacles.some(isSince)) return true;
   return accessesTo(loop.trace, holder.base).some(
-    (access) => access.isWrite && access.time < loop.end && key.startsWith(shapeKey(access.location)),
+    (access) => access.isWrite && isSince(access) && key.startsWith(shapeKey(access.location)),
   );
 }

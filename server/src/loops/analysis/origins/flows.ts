@@ -231,8 +231,9 @@ class FlowReader {
       case 'select': {
         const [, ...arms] = this.parts(expression);
         if (!mayHoldPointer(expression.type)) return void arms.forEach((arm) => this.escape(arm));
-        const [first, second] = arms.map((arm) => this.pointersIn(arm));
-        return { value: this.add({ kind: 'either', first, second }) };
+        const isRecord = arms.some((arm) => arm?.isRecord) && arms.every((arm) => arm?.isRecord ?? !arm?.value);
+        const [first, second] = arms.map((arm) => (isRecord ? (arm?.value ?? OUTSIDE) : this.pointersIn(arm)));
+        return { value: this.add({ kind: 'either', first, second }), isRecord };
       }
       case 'sequence':
       case 'guess':

@@ -106,13 +106,13 @@ function targetsOfPlace(walk: Walk, place: Place, resolved: Resolved): Pointer {
   }
 }
 
-/** An object that has no name yet takes that of the first variable through which it is used. */
+/** An object that has no name yet takes that of the first variable or member through which it is used. */
 function nameByPointer(targets: Pointer, pointer: Expression): void {
-  const variable = pointer.kind === 'read' && pointer.place.kind === 'variable' ? pointer.place.variable : undefined;
   const location = targets.length === 1 ? targets[0].location : undefined;
-  if (!variable || variable.synthetic || !location || followCount(location) > 0) return;
-  if (location.base.name === UNNAMED.target || location.base.name === UNNAMED.allocation)
-    location.base.name = variable.name;
+  if (location?.base.name !== UNNAMED.target && location?.base.name !== UNNAMED.allocation) return;
+  const place = pointer.kind === 'read' && followCount(location) === 0 ? pointer.place : undefined;
+  if (place?.kind === 'variable' && !place.variable.synthetic) location.base.name = place.variable.name;
+  else if (place?.kind === 'field') location.base.name = place.name;
 }
 
 /** An element of a callee's array parameter that was handed an element: it counts on from there, through the rows. */

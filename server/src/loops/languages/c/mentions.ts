@@ -53,7 +53,10 @@ export function mentionsIn(unit: Unit, cpp: boolean): Mentions {
     if (!isMember || cpp) append(isMember ? found.members : found.names, text, at);
   });
   for (const { words = [] } of [...unit.pragmas.values()].flat())
-    if (words[1]?.text === 'declare') for (const { text } of words) append(found.names, text, -1);
+    for (const { text } of words[1]?.text === 'declare' ? words : []) {
+      append(found.names, text, -1);
+      found.longCalls.push({ at: -1, name: text });
+    }
   known.set(unit, found);
   return found;
 }
@@ -85,6 +88,9 @@ function noteDeclared(found: Mentions, declaration: Node, declarator: Node, name
 }
 
 function noteCallsAndBindings(found: Mentions, node: Node, { tokens }: Unit): void {
+  // The grammar takes `(f)(x, y, z)` for a cast.
+  const cast = node.type === 'cast_expression' ? child(node, 'value') : undefined;
+  if (cast?.children[0]?.type === 'comma_expression') found.longCalls.push({ at: cast.first });
   if (/^(?:structured_binding_declarator|lambda_capture_specifier)$/.test(node.type))
     found.objects.push(...tokens.slice(node.first, node.last).map(({ text }) => text));
   if (node.type === 'for_range_loop') found.objects.push(declaredName(child(node, 'declarator'))?.text ?? '');

@@ -37,7 +37,7 @@ const METHODS_ON_REQUEST = [
 const FORWARDERS = words(`
   invoke invoke_r apply visit visit_format_arg bind bind_front bind_back not_fn mem_fn ref cref reference_wrapper
   function move_only_function copyable_function function_ref packaged_task thread jthread async call_once
-  zip_transform zip_transform_view adjacent_transform adjacent_transform_view execution Kokkos`);
+  zip_transform zip_transform_view adjacent_transform adjacent_transform_view execution mdspan Kokkos`);
 
 export function calledUnnamed({ missingHeaders }: Environment, all: Mentions[]): string[] {
   const isMentioned = (name: string): boolean => all.some(({ names }) => names.has(name));

@@ -49,12 +49,19 @@ const TEXT = `namespace ${NAMESPACE} {
   }
   template <class T, class Less> const T &min(const T &a, const T &b, Less less) { return less(b, a) ? b : a; }
   template <class T, class Less> const T &max(const T &a, const T &b, Less less) { return less(a, b) ? b : a; }
+  template <class T, class U> void fill(T *first, T *last, const U &value) {
+    for (long i = 0; i < last - first; i++) first[i] = value;
+  }
+  template <class T, class U> U *copy(T *first, T *last, U *to) {
+    for (long i = 0; i < last - first; i++) to[i] = first[i];
+    return to + (last - first);
+  }
   template <class T> std::pair<const T &, const T &> minmax(const T &a, const T &b) {
     return {b < a ? b : a, b < a ? a : b};
   }
 }`;
 
-const NAMES = words('reference_wrapper ref cref optional as_const addressof exchange min max minmax');
+const NAMES = words('reference_wrapper ref cref optional as_const addressof exchange min max minmax fill copy');
 
 export function writtenEntity(env: Environment, name: string): Entity | undefined {
   if (!NAMES.has(name)) return undefined;

@@ -57,8 +57,10 @@ const NAMES = /^(?:identifier|qualified_identifier|template_function|primitive_t
 /** `isStatement`: its value is not used, as with a macro that stands for statements. */
 export function lowerCall(context: Context, node: Node, isStatement = false): Operand {
   const operand = lowerAnyCall(context, node, isStatement);
-  // Where the callee is an object whose `operator()` is not found, `loseLongCall` has said so.
-  context.follow(child(node, 'arguments') ?? node);
+  // Where the callee is an object whose `operator()` is not found, `loseLongCall` has said so. But an object whose
+  // declaration is not followed, as a variable template's is not, looks like an undeclared function.
+  const isUndeclared = operand.value?.kind === 'call' && operand.value.callee.startsWith('undeclared ');
+  if (!isUndeclared) context.follow(child(node, 'arguments') ?? node);
   return operand;
 }
 

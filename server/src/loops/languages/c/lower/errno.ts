@@ -1,8 +1,8 @@
-import type { Span } from '../../../ir';
+import type { Routine, Span } from '../../../ir';
 import type { Token } from '../../preprocessor/tokens';
 
-/** See `Routine.errnoTests`. The spans count from `origin`. */
-export function errnoTestsIn(tokens: Token[], origin: number): Span[] {
+/** The spans count from `origin`. */
+export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
   const tests: Span[] = [];
   /** Each assignment that is still sure to have run, with the depth of its block. */
   let resets: { start: number; depth: number }[] = [];
@@ -34,8 +34,7 @@ export function errnoTestsIn(tokens: Token[], origin: number): Span[] {
     const end = isRepeated ? endOfBlock(tokens, at, depth - repeatedFrom) : start;
     tests.push({ start: reset?.start ?? (isOfMath ? -1 : 0), end: end - origin });
   }
-  // Some other function is to test it.
-  return isLeftCleared ? [...tests, { start: -1, end: tokens.at(-1)!.end - origin }] : tests;
+  return tests.length > 0 || isLeftCleared ? { tests, isLeftCleared } : undefined;
 }
 
 /** Where the block ends that is `levels` out from a token, or for none the next block after it. */

@@ -101,6 +101,7 @@ export function lowerName(context: Context, node: Node): Operand {
     }
     case 'functions':
       context.followAddress(node);
+      if (!context.env.cpp) context.lowered.callees.add(entity.overloads[0]);
       return {
         ...rvalue(literal(entity.overloads[0].id), pointerTo(entity.overloads[0].type), span),
         named: entity.overloads,
@@ -124,7 +125,9 @@ function noteInstances(context: Context, { entity, arguments: list }: Resolved):
 function undeclared(context: Context, resolved: Resolved, span: Span): Operand {
   const name = fullName(resolved);
   const isConstant = isMacroLike(resolved.name);
-  const type = unknownType(typeNameFor(name), isConstant || !context.env.cpp);
+  // MPI's constants are numbers, or handles that lead to nothing of the program's own.
+  const isOfMpi = isConstant && name.startsWith('MPI_') && context.env.missingHeaders.includes('mpi.h');
+  const type = isOfMpi ? C_INT : unknownType(typeNameFor(name), isConstant || !context.env.cpp);
   const variable: Variable = {
     id: name,
     name,

@@ -23,7 +23,7 @@ import {
 import { parameterNodes, readDeclarator, readParameter, readTypeName } from '../names/declarators';
 import { simpleName } from '../names/lookup';
 import { child, childOfType, hasSpecifier, namedChildren, type Node } from '../syntax/tree';
-import { errnoTestsIn } from './errno';
+import { errnoUseIn } from './errno';
 import { lowerExpression } from './expressions';
 import { construct, initialise, initialiseField, mayBeBuiltPointedAt } from './objects';
 import { storageOf, thisObject } from './places';
@@ -77,7 +77,7 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
   const context = new Context(env, unit, new Scope(scope, `${entity.id}::`), listed, entity.id, lowered);
   let parameters: Variable[] = [];
   context.body(() => (parameters = fill(context).map(({ variable }) => variable)), { start: 0, end: 0 });
-  const errnoTests = covered.some(({ text }) => text === 'errno') ? errnoTestsIn(covered, origin) : [];
+  const errno = covered.some(({ text }) => text === 'errno') && errnoUseIn(covered, origin);
   lowered.routines.unshift({
     id: entity.id,
     name: entity.name,
@@ -86,7 +86,7 @@ function lowerRoutine(env: Environment, definition: Definition, fill: (context: 
     length: lowered.length,
     ...(trackedName(entity) !== entity.name && { trackedAs: trackedName(entity) }),
     ...(!env.cpp && !entity.internal && hasSpecifier(node, 'inline') && { isInline: true }),
-    ...(errnoTests.length > 0 && { errnoTests }),
+    ...(errno && { errno }),
     ...(env.weakNames.has(entity.name) && { isWeak: true }),
   });
   if (scope.isPattern) for (const routine of lowered.routines) routine.isPattern = true;

@@ -62,6 +62,8 @@ const C_TYPES = table([
     { ...LONG, volatile: true, atomic: true },
   ],
   ['FILE va_list __builtin_va_list omp_lock_t omp_nest_lock_t pthread_t pthread_mutex_t timeval timespec dim3', INERT],
+  ['MPI_Comm MPI_Datatype MPI_Op MPI_Group MPI_Info MPI_Request MPI_Status MPI_File MPI_Win', INERT],
+  ['MPI_Aint MPI_Offset MPI_Count', LONG],
 ]);
 
 const STANDARD_TYPES = table([

@@ -1,3 +1,4 @@
+import { someExpression } from '../../../ir/traverse';
 import {
   assign,
   type BinaryOperator,
@@ -218,9 +219,10 @@ function power(base: Expression, exponent: Expression): Expression | undefined {
   ) {
     return integer(base.value ** exponent.value);
   }
-  return exponent.value === 2n && base.kind === 'read' && base.place.kind === 'variable'
-    ? folded('*', base, base)
-    : undefined;
+  // The base is evaluated once for each factor, so it must do nothing but read.
+  const mayAct = ({ kind }: Expression): boolean => !/^(?:integer|read|unary|binary)$/.test(kind);
+  if (exponent.value < 2n || exponent.value > 4n || someExpression(base, mayAct)) return undefined;
+  return Array.from({ length: Number(exponent.value) }, () => base).reduce((left, right) => folded('*', left, right));
 }
 
 export function lowerCondition(context: Context, node: Node): Expression {
