@@ -14,7 +14,7 @@ import { provenanceIn } from './provenance';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { judgeRoutine, type OutsideLoops } from './routine';
 import { type ScopedFact, StatedFacts } from './stated-facts';
-import { modelOf, OutOfBudget, outlineOf, type SharedArgument, type Threading } from './walk';
+import { type ModelManner, modelOf, OutOfBudget, outlineOf, type SharedArgument, type Threading } from './walk';
 import { RoutineCache, type StatedCalls, WholeProgram } from './whole-program';
 
 export { type Archive, fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from './linker';
@@ -118,9 +118,10 @@ export class ProgramAnalysis {
     try {
       const factsIn = (model: RoutineModel): StatedFacts => new StatedFacts(model, facts, assumeNoOverlap);
       const { loops, ...outside } = yield* judgeRoutine({
+        routine,
         factsIn,
         calls: callFacts(inquiry, routine),
-        walk: (shared) => this.walk(inquiry, routine, shared),
+        walk: (manner) => this.walk(inquiry, routine, manner),
         racesIn: (setting, shared) => this.races(inquiry, routine, { setting, shared, factsIn, premises }),
       });
       judged = { loops: everyLoop(routine, loops, UNREACHED), ...outside };
@@ -146,7 +147,7 @@ export class ProgramAnalysis {
     if (known?.premises === key && isCurrent(known, this.program)) return asker.use(known);
     const inquiry = new Inquiry(this.program);
     try {
-      const walk = (threading: Threading): RoutineModel => this.walk(inquiry, routine, shared, threading);
+      const walk = (threading: Threading): RoutineModel => this.walk(inquiry, routine, { shared, threading });
       const races = yield* findRaces({ setting, factsIn, walk, calls: callFacts(inquiry, routine) });
       memory.set(routine, { ...inquiry.remember(races), premises: key });
       return races;
@@ -175,13 +176,13 @@ export class ProgramAnalysis {
     if (findings.reason === OUT_OF_BUDGET) return undefined;
     // The overlap at a call is drawn if it is what the verdict rests on.
     const shared = findings.verdict === 'carried' ? this.callFactsFor(placed.routine).shared : [];
-    const model = this.walk(new Inquiry(this.program), placed.routine, shared);
+    const model = this.walk(new Inquiry(this.program), placed.routine, { shared });
     const loop = model.loops.find((instance) => instance.node === node && !instance.inCallee);
     return loop && explain(model, loop, findings, sizes);
   }
 
   modelOf({ routine }: PlacedRoutine): RoutineModel {
-    return this.walk(new Inquiry(this.program), routine, []);
+    return this.walk(new Inquiry(this.program), routine, {});
   }
 
   aliasesIn(placed: PlacedRoutine, model: RoutineModel, loop: LoopInstance): AccessRelation {
@@ -194,11 +195,11 @@ export class ProgramAnalysis {
   }
 
   /** A model that can ask about the rest of the program. */
-  private walk(inquiry: Inquiry, routine: Routine, shared: SharedArgument[], threading?: Threading): RoutineModel {
+  private walk(inquiry: Inquiry, routine: Routine, manner: ModelManner): RoutineModel {
     const model =
-      shared.length === 0 && !threading
+      manner.maySketch && !manner.shared?.length
         ? this.program.walked(routine, inquiry)
-        : modelOf(routine, this.program.environment(inquiry, routine), shared, threading);
+        : modelOf(routine, this.program.environment(inquiry, routine), manner);
     return {
       ...model,
       provenance: provenanceIn(model, inquiry),

@@ -19,6 +19,8 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
     judgeObjects(findings);
     judgeTest(findings);
   }
+  if (loop.isSketched && !findings.isCarried)
+    loop.trace.lacksDetail ||= findings.accesses.some(({ isRough }) => isRough);
   if (!findings.isCarried && findings.obstacles.length === 0) judgeAliases(findings);
   const mathDoubt = !findings.isCarried && findings.model.mathDoubtIn?.(loop.node);
   if (mathDoubt) findings.doubts.push(mathDoubt);
@@ -50,7 +52,7 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
 }
 
 function judgeObjects(findings: Findings): void {
-  const { region } = findings.loop;
+  const { region, isSketched } = findings.loop;
   const judge = (accesses: Access[]): void => {
     if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
   };
@@ -59,6 +61,7 @@ function judgeObjects(findings: Findings): void {
     // The clauses that a directive lacks are wanted even if the loop is not parallel.
     if (region && accesses[0].location.path.length === 0) judge(accesses);
     else if (findings.isSettled || findings.marksCallsOf(accesses)) findings.isListCut = true;
+    else if (isSketched && accesses.some(({ isRough }) => isRough)) findings.isListCut = true;
     else if (!region && isStaticScratch(findings, accesses)) postponed.push(accesses);
     else judge(accesses);
   }

@@ -14,7 +14,7 @@ import {
 import type { Linker } from './linker';
 import { type MathDoubts, MathLibrary } from './math-library';
 import type { RoutineModel } from './model/routine-model';
-import type { Grain, Summaries, Summary } from './model/summary';
+import type { Grain, Summary } from './model/summary';
 import {
   areHeldApart,
   compareOrigins,
@@ -25,7 +25,8 @@ import {
   type Way,
 } from './origins';
 import { Inquiry, isCurrent, type Remembered } from './questions';
-import { summarise } from './summaries';
+import { RecentWalks } from './recent-walks';
+import { type CalleeRun, runForSummary, summarise } from './summaries';
 import { archived } from './summaries/archive';
 import {
   type Environment,
@@ -40,8 +41,6 @@ import {
 
 /** A routine with more callers than this learns nothing from them, for each must be walked. */
 const MAX_CALLERS = 40;
-/** The last few walks are kept, for a routine's calls and its loops are often wanted one after the other. */
-const MAX_KEPT_ACCESSES = 6000;
 
 export interface StatedCalls {
   pureFunctions: readonly string[];
@@ -51,7 +50,10 @@ export interface StatedCalls {
 
 /** What is known of routines from outside, which outlives one version of a file. */
 export class RoutineCache {
-  readonly summaries = new WeakMap<Routine, Remembered<Summaries | string>>();
+  readonly summaries: Record<Grain, WeakMap<Routine, Remembered<Summary | string>>> = {
+    rough: new WeakMap(),
+    detailed: new WeakMap(),
+  };
   readonly calls = new WeakMap<Routine, Remembered<CallSummary[] | undefined>>();
   readonly origins = new OriginCache();
 }
@@ -61,14 +63,16 @@ export class WholeProgram {
   private readonly origins = new Map<Routine, number>();
   private readonly callersInFile = new Map<string, Routine[]>();
   private readonly retargeted = new Set<string>();
-  private readonly summaries = new Map<Routine, Summaries | string>();
+  private readonly summaries: Record<Grain, Map<Routine, Summary | string>> = { rough: new Map(), detailed: new Map() };
+  private readonly summarising = new Set<Routine>();
+  /** Walks that applied no summary themselves, and so serve for both grains. */
+  private readonly runs = new RecentWalks<CalleeRun>(({ model }) => model);
   private readonly calls = new Map<Routine, CallSummary[] | undefined>();
   private readonly teams = new Map<Routine, Team>();
   private readonly apart = new Map<string, boolean>();
-  private readonly models = new Map<Routine, Remembered<RoutineModel | undefined>>();
+  private readonly models = new RecentWalks<RoutineModel | undefined>((model) => model);
   private pointsTo?: { solution: ReturnType<OriginCache['solve']> };
   private mathLibrary?: MathLibrary;
-  private keptAccesses = 0;
   private readonly semanticsText: string;
   private readonly hasDirectives: boolean;
 
@@ -131,19 +135,27 @@ export class WholeProgram {
   }
 
   private summary(routine: Routine, grain: Grain): Summary | string {
-    if (!this.summaries.has(routine)) {
-      this.summaries.set(routine, RECURSIVE);
-      const work = (inquiry: Inquiry): Summaries | string =>
-        archived(
-          this.linker,
-          routine,
-          inquiry,
-          () => withinBudget(() => summarise(routine, this.environment(inquiry))) ?? TOO_LARGE,
-        );
-      this.summaries.set(routine, this.recall(this.cache.summaries, routine, work));
+    if (this.summarising.has(routine)) return RECURSIVE;
+    let summary = this.summaries[grain].get(routine);
+    if (summary === undefined) {
+      const made = (inquiry: Inquiry): Summary | string =>
+        withinBudget(() => summarise(this.runOf(routine, grain, inquiry), grain)) ?? TOO_LARGE;
+      const work = (inquiry: Inquiry): Summary | string =>
+        archived(this.linker, routine, grain, inquiry, () => made(inquiry));
+      this.summarising.add(routine);
+      summary = this.recall(this.cache.summaries[grain], routine, work);
+      this.summarising.delete(routine);
+      this.summaries[grain].set(routine, summary);
     }
-    const summaries = this.summaries.get(routine)!;
-    return typeof summaries === 'string' ? summaries : summaries[grain];
+    return summary;
+  }
+
+  private runOf(routine: Routine, grain: Grain, inquiry: Inquiry): CalleeRun {
+    const known = this.runs.get(routine);
+    if (known) return inquiry.use(known);
+    const run = runForSummary(routine, this.environment(inquiry), grain);
+    if (!run.walk.appliesSummaries) this.runs.set(routine, inquiry.remember(run));
+    return run;
   }
 
   statedWrites(name: string): { key: string; positions: readonly number[] } | undefined {
@@ -181,15 +193,9 @@ export class WholeProgram {
     let known = this.models.get(routine);
     if (!known) {
       const inquiry = new Inquiry(this);
-      const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine)));
+      const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine), { maySketch: true }));
       this.models.set(routine, (known = inquiry.remember(model)));
       this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model)));
-      this.keptAccesses += model?.trace.accesses.length ?? 0;
-      for (const [oldest, { value }] of this.models) {
-        if (this.keptAccesses <= MAX_KEPT_ACCESSES || oldest === routine) break;
-        this.keptAccesses -= value?.trace.accesses.length ?? 0;
-        this.models.delete(oldest);
-      }
     }
     const model = asker.use(known);
     if (!model) throw new OutOfBudget();
@@ -313,8 +319,12 @@ export class WholeProgram {
     // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
     if ([routine, ...routines].some(({ id }) => ids.has(id))) return false;
     const mayRead = (user: Routine): boolean => {
-      const { reads, isLost, callsUnseen } = useIn(this.summary(user, 'rough'), variable);
-      return reads || isLost || (user !== routine && callsUnseen && !areAll);
+      const { reads, writes, isLost, callsUnseen } = useIn(this.summary(user, 'rough'), variable);
+      if (isLost || (user !== routine && callsUnseen && !areAll)) return true;
+      if (!reads || !writes) return reads;
+      // Only the details show whether it reads anything but its own writes.
+      const inDetail = useIn(this.summary(user, 'detailed'), variable);
+      return inDetail.reads || inDetail.isLost;
     };
     const users = [routine, ...routines.filter((user) => user !== routine)];
     return !users.sort((one, other) => outlineOf(one).weight - outlineOf(other).weight).some(mayRead);

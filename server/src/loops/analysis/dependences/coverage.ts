@@ -194,6 +194,8 @@ function matchTerms(difference: Polynomial, free: Unknown[], chosen: Map<Unknown
   }
 }
 
+const isSketch = ({ isRough, loop }: Access): boolean => isRough && loop?.isSketched === true;
+
 const indexes = new WeakMap<Trace, Map<Base, Access[]>>();
 
 /** All the trace's accesses to a base, in order. Whatever an obstacle is handed counts as read. */
@@ -211,6 +213,7 @@ export function accessesTo(trace: Trace, base: Base): Access[] {
             constraint: TRUE,
             sections: [],
             locks: [],
+            isRough: false,
           },
           {},
         ),
@@ -225,7 +228,9 @@ export function accessesTo(trace: Trace, base: Base): Access[] {
       else index.set(access.location.base, [access]);
     }
   }
-  return index.get(base) ?? [];
+  const accesses = index.get(base) ?? [];
+  trace.lacksDetail ||= accesses.some(isSketch);
+  return accesses;
 }
 
 /** Whether code out of view may read the variable once the routine has set it. */

@@ -33,6 +33,8 @@ export interface Access extends Event {
   sections: readonly SectionCounter[];
   /** The locks that are held, each with the condition for that. */
   locks: readonly Alternative[];
+  /** It comes from a rough summary, so its subscripts say nothing. */
+  isRough: boolean;
 }
 
 /** Spelt out, for the reason given at `locationIn`. */
@@ -52,6 +54,7 @@ export function changedAccess(access: Access, changes: Partial<Access>): Access 
     constraint: access.constraint,
     sections: access.sections,
     locks: access.locks,
+    isRough: access.isRough,
   };
   return Object.assign(copy, changes);
 }
@@ -85,6 +88,8 @@ export interface LoopInstance {
   depth: number;
   region: RegionInstance | null;
   inCallee: boolean;
+  /** It prints, or the like, which will be enough to tie its iterations. So its calls have only their rough summaries. */
+  isSketched: boolean;
   trace: Trace;
   /** It goes up by one each iteration, from `first`. Where the index does just that, it is the index. */
   counter: Polynomial;
@@ -141,6 +146,8 @@ export interface Trace {
   assertions: (Event & { formula: Formula })[];
   /** What the front end guessed. */
   guesses: { time: number; text: string }[];
+  /** Someone has looked at rough accesses, and a walk that sketches no loop would have told them more. */
+  lacksDetail: boolean;
 }
 
 export interface CallSite extends Event {

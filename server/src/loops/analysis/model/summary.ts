@@ -12,10 +12,11 @@ import type { SymbolInfo } from './symbols';
 export interface Summary {
   /** Equal for summaries that say the same. */
   key: string;
+  grain: Grain;
   /** The routine without its body. */
   heading: Routine;
   symbols: SummarySymbol[];
-  /** The reads that may see a value from before the call, and then the writes. */
+  /** The reads that may see a value from before the call, and then the writes. A rough one has all reads of reals. */
   accesses: SummaryAccess[];
   /** The final values of scalars, where they are known. */
   outputs: { variable: Variable; value: Polynomial }[];
@@ -49,7 +50,6 @@ export interface Summary {
  * most calls need. It is far smaller, and an edit to a subscript leaves it as it was.
  */
 export type Grain = 'detailed' | 'rough';
-export type Summaries = Record<Grain, Summary>;
 
 /** The path starts at a parameter or static variable, or at the element that a pointer points at. */
 export interface SummaryPlace extends Pick<Location, 'approximate' | 'synchronised' | 'unwrittenIf'> {
@@ -70,6 +70,8 @@ export interface SummaryAccess extends SummaryReference {
   sections: readonly SectionCounter[];
   /** The pointers that it reads are copied to where they are not followed. */
   escapes?: boolean;
+  /** The detailed summary says more of it. */
+  isRough: boolean;
 }
 
 export type SymbolTraits = Pick<SymbolInfo, 'origin' | 'range' | 'integral' | 'isLoose' | 'wrapBits' | 'mayBeUnique'>;

@@ -3,7 +3,7 @@ import type { Routine } from '../../ir';
 import { FALSE, TRUE } from '../../math/formula';
 import { Polynomial, type Term } from '../../math/polynomial';
 import type { Linker } from '../linker';
-import type { Summaries } from '../model/summary';
+import type { Grain, Summary } from '../model/summary';
 import { comparable, type Inquiry, type Question, type Remembered } from '../questions';
 import { outlineOf } from '../walk';
 
@@ -11,7 +11,7 @@ import { outlineOf } from '../walk';
 const MIN_WEIGHT = 300;
 
 /** In its questions, each routine is replaced by a `Mention`. */
-type Archived = Remembered<Summaries>;
+type Archived = Remembered<Summary>;
 
 interface Mention {
   id: string;
@@ -25,23 +25,25 @@ const mention = (linker: Linker, routine: Routine): Mention => ({
   id: routine.id,
   stamp: linker.archiveOf?.(routine)?.stamp,
 });
+const entryOf = ({ id }: Routine, grain: Grain): string => `${grain} ${id}`;
 const keyOf = ({ id, stamp }: Mention): string => `${stamp} ${id}`;
 
 /** The summary from an earlier run, or else what `work` gives, which asks through `inquiry`. */
 export function archived(
   linker: Linker,
   routine: Routine,
+  grain: Grain,
   inquiry: Inquiry,
-  work: () => Summaries | string,
-): Summaries | string {
+  work: () => Summary | string,
+): Summary | string {
   if (outlineOf(routine).weight < MIN_WEIGHT) return work();
-  const known = fromArchive(linker, routine, inquiry);
+  const known = fromArchive(linker, routine, grain, inquiry);
   const summary = known ?? work();
   if (!known && typeof summary === 'object') keep(linker, routine, inquiry.remember(summary));
   return summary;
 }
 
-function keep(linker: Linker, routine: Routine, { value, questions }: Remembered<Summaries>): void {
+function keep(linker: Linker, routine: Routine, { value, questions }: Remembered<Summary>): void {
   const plain = (part: unknown): unknown => (isRoutine(part) ? mention(linker, part) : part);
   const kept = questions.map(({ topic, operands, answer }) => ({
     topic,
@@ -51,12 +53,12 @@ function keep(linker: Linker, routine: Routine, { value, questions }: Remembered
   const isUnstamped = ({ operands, answer }: Question): boolean =>
     [...operands, answer].some((part) => isMention(part) && part.stamp === undefined);
   if (!kept.some(isUnstamped))
-    linker.archiveOf?.(routine)?.set(routine.id, { value, questions: kept } satisfies Archived);
+    linker.archiveOf?.(routine)?.set(entryOf(routine, value.grain), { value, questions: kept } satisfies Archived);
 }
 
 /** Asks the kept summary's questions again through `inquiry`. */
-function fromArchive(linker: Linker, routine: Routine, inquiry: Inquiry): Summaries | undefined {
-  const archived = linker.archiveOf?.(routine)?.get(routine.id) as Archived | undefined;
+function fromArchive(linker: Linker, routine: Routine, grain: Grain, inquiry: Inquiry): Summary | undefined {
+  const archived = linker.archiveOf?.(routine)?.get(entryOf(routine, grain)) as Archived | undefined;
   if (!archived) return undefined;
   // A question is about the routine itself, or about one that an earlier question found.
   const routines = new Map([[keyOf(mention(linker, routine)), routine]]);
@@ -69,7 +71,7 @@ function fromArchive(linker: Linker, routine: Routine, inquiry: Inquiry): Summar
     if (!isRoutine(now) || keyOf(mention(linker, now)) !== keyOf(answer)) return undefined;
     routines.set(keyOf(answer), now);
   }
-  return revived(archived.value) as Summaries;
+  return revived(archived.value) as Summary;
 }
 
 /** A stored copy has lost its classes, and the identity of true and false. */

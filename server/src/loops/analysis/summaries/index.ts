@@ -6,19 +6,19 @@ import { endsItsPhase } from '../concurrency';
 import { ALWAYS, formulaBelow } from '../model/guards';
 import { followCount, isPointer, locationIn, prefixOf, type Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
-import type { Summaries, Summary, SummaryAccess } from '../model/summary';
+import type { Grain, Summary } from '../model/summary';
 import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
-import { accessesByKind, regionsOf, roughRegionsOf } from './regions';
+import { regionsOf, roughRegionsOf } from './regions';
 import { keyOfRegion, textOf, Translation } from './translation';
 
 const MAX_STOP_ATOMS = 24;
 
-/** A string says why the routine has no summary. */
-export function summarise(routine: Routine, environment: Environment): Summaries | string {
-  const run = runAsCallee(routine, environment);
+export type CalleeRun = ReturnType<typeof runAsCallee>;
+
+/** Walks the routine for its summary. `grain` is that of the summaries that the walk applies in turn. */
+export function runForSummary(routine: Routine, environment: Environment, grain: Grain): CalleeRun {
+  const run = runAsCallee(routine, environment, grain);
   const { walk, model, result, isNew } = run;
-  // What a walk finds inside a cycle of calls would depend on where it entered.
-  if (walk.meetsRecursion) return RECURSIVE;
   const translation = new Translation(model);
   if (!isNew) walk.escape(result);
   // A pointer that the caller cannot follow may still be the one that was there at the start.
@@ -26,21 +26,16 @@ export function summarise(routine: Routine, environment: Environment): Summaries
     const lostAt = translation.lostAt(location);
     if (lostAt > 0) walk.shareRows(location.base, followCount(prefixOf(location, lostAt)) - 1);
   }
-  const kinds = accessesByKind(model, translation);
-  const endsPhase = endsItsPhase(model);
-  const roughly = new Translation(model);
-  return {
-    detailed: summaryWith(regionsOf(model, translation, kinds), translation, { ...run, endsPhase }),
-    rough: summaryWith(roughRegionsOf(model, roughly, kinds), roughly, { ...run, endsPhase }),
-  };
+  return run;
 }
 
-function summaryWith(
-  accesses: SummaryAccess[],
-  translation: Translation,
-  { walk, model, result, isNew, endsPhase }: ReturnType<typeof runAsCallee> & { endsPhase: boolean },
-): Summary {
+/** A string says why the routine has no summary. */
+export function summarise({ walk, model, result, isNew }: CalleeRun, grain: Grain): Summary | string {
+  // What a walk finds inside a cycle of calls would depend on where it entered.
+  if (walk.meetsRecursion) return RECURSIVE;
   const { routine, trace } = model;
+  const translation = new Translation(model);
+  const accesses = (grain === 'rough' ? roughRegionsOf : regionsOf)(model, translation);
   const known = (value: Value): Polynomial | undefined => {
     const isNumber = !isPointer(value) && walk.arithmetic.isIntegral(value) && model.symbols.depthOf(value) === 0;
     return isNumber && walk.memory.everPresumed.size === 0 ? translation.value(value) : undefined;
@@ -59,6 +54,7 @@ function summaryWith(
     : `Cannot tell whether a store through a pointer in \`${routine.name}\` changes that function's own variables`;
   const reason = obstacle?.reason ?? hiddenOverlap;
   const summary: Omit<Summary, 'key'> = {
+    grain,
     heading: { ...routine, body: [], length: 0 },
     accesses,
     outputs,
@@ -78,7 +74,7 @@ function summaryWith(
     trustedCalls: [...new Set(trace.trustedCalls.map(({ name }) => name))],
     guesses: [...new Set(trace.guesses.map(({ text }) => text))],
     directives: directivesOf(model),
-    endsPhase,
+    endsPhase: endsItsPhase(model),
     usesRuntime: walk.usesRuntime,
     moves: walk.memory.hasMoved,
     blockParts: [...walk.blockParts.values()],

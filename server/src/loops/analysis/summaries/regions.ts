@@ -45,12 +45,19 @@ function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
   return [...groups.values()];
 }
 
-/** The accesses that a caller must know of, in groups that differ only in their subscripts. The reads come first. */
-export function accessesByKind(model: RoutineModel, translation: Translation): Access[][] {
+/**
+ * The accesses that a caller must know of, in groups that differ only in their subscripts. The reads come first. Those
+ * of an object that `isExamined` are left out if the call itself has written what they read.
+ */
+function accessesByKind(
+  model: RoutineModel,
+  translation: Translation,
+  isExamined: (accesses: Access[]) => boolean,
+): Access[][] {
   const outside = model.trace.accesses.filter(({ location }) => translation.isOutside(location));
   const budget = { tests: MAX_COVER_TESTS };
   const objects = groupBy(outside, ({ location }) => shapeKey(location, objectLength(location))).map((accesses) =>
-    withoutCoveredReads(model, translation, accesses, budget),
+    isExamined(accesses) ? withoutCoveredReads(model, translation, accesses, budget) : accesses,
   );
   const kinds = (isWrite: boolean): Access[][] =>
     objects.flatMap((accesses) =>
@@ -62,15 +69,19 @@ export function accessesByKind(model: RoutineModel, translation: Translation): A
   return [...kinds(false), ...kinds(true)];
 }
 
-export function regionsOf(model: RoutineModel, translation: Translation, kinds: Access[][]): SummaryAccess[] {
+export function regionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
+  const kinds = accessesByKind(model, translation, () => true);
   return kinds.flatMap((alike) => restated(model, translation, inBoxes(model, alike)));
 }
 
+const isRealElement = ({ location, type }: Access): boolean => type.kind === 'real' && location.path.length > 0;
+
 /** Scalars stay exact, and so do writes to a fixed cell that holds no real, which may steer the caller's loops. */
-export function roughRegionsOf(model: RoutineModel, translation: Translation, kinds: Access[][]): SummaryAccess[] {
+export function roughRegionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
   const maySteer = ({ location, type, isWrite }: Access): boolean =>
     location.path.length === 0 ||
     (isWrite && type.kind !== 'real' && indicesOf(location).every((index) => model.symbols.depthOf(index) === 0));
+  const kinds = accessesByKind(model, translation, (accesses) => !accesses.every(isRealElement));
   return kinds.flatMap((alike) => [
     ...restated(model, translation, inBoxes(model, alike.filter(maySteer))),
     ...widened(
@@ -192,7 +203,7 @@ function basicsOf(translation: Translation, access: Access): SummaryAccess {
   const isShared = location.path.length === 0 || location.base.rowsSharedAt?.[level] !== undefined;
   const escapes = (!isWrite && mayHoldPointer(type) && isShared) || undefined;
   const { place, type: seenAs } = translation.reference(access);
-  return { place, type: seenAs, isWrite, update, escapes, when: TRUE, sections: [] };
+  return { place, type: seenAs, isWrite, update, escapes, when: TRUE, sections: [], isRough: false };
 }
 
 /** The loops around the access become sections. */
@@ -265,6 +276,7 @@ function widened(
     const location = marked(withIndices(first.location, indices), { approximate });
     const region = basicsOf(translation, changedAccess(first, { location }));
     region.when = translation.sometimes();
+    region.isRough = !inDetail;
     return region;
   });
 }

@@ -1,5 +1,5 @@
 import { type Call, linkObstacle, type Routine, shareBlock, type Variable } from '../../ir';
-import { isPointer, isRegister, type Value } from '../model/locations';
+import { indicesOf, isPointer, isRegister, type Value } from '../model/locations';
 import type { Summary } from '../model/summary';
 import { convert, evaluate } from './expressions';
 import { outlineOf } from './outline';
@@ -80,7 +80,7 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
     if (refusal === CALLS_ITSELF) return recurse(walk, expression, given) ?? refusal;
     return refusal ?? within(walk, routine, expression, given, () => run(walk, routine, expression));
   };
-  if (walk.depth === 0 && !walk.region && !walk.isSummarising) return inPlace(HELPER);
+  if (walk.depth === 0 && !walk.region && !walk.summarises) return inPlace(HELPER);
   if (walk.isShortOfBudget) return environment.definitionOf(id, frame.routine, NOTHING) && TOO_LARGE;
   const small = inPlace(walk.depth < DEEP ? SMALL : SMALL_IF_DEEP);
   if (small !== TOO_LARGE) return small;
@@ -94,9 +94,8 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   if (typeof summary !== 'object') return summary;
   const { heading, blockParts } = summary;
   const apply = (isSealed: boolean): Value | string | undefined => {
-    const chosen = needsRegions(walk, isSealed)
-      ? (environment.summaryOf(id, frame.routine, 'detailed') as Summary)
-      : summary;
+    const chosen = needsRegions(walk, given, isSealed) ? environment.summaryOf(id, frame.routine, 'detailed') : summary;
+    if (typeof chosen !== 'object') return chosen;
     return (
       misfit(walk, expression, heading, given, blockParts) ??
       within(walk, chosen.heading, expression, given, () => applySummary(walk, chosen, given.values, type, span))
@@ -108,12 +107,18 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
 }
 
 /** Whether the call's elements will be compared with others: between iterations, between threads, or by a caller. */
-function needsRegions(walk: Walk, isSealed: boolean): boolean {
-  const { recording, threading, depth, isSummarising } = walk;
+function needsRegions(walk: Walk, { values }: Arguments, isSealed: boolean): boolean {
+  const { recording, threading, loop, summarises } = walk;
   if (!recording) return false;
-  return threading
-    ? threading.followsArraysOut || (threading.hasCompany(walk) && !isSealed)
-    : depth > 0 || isSummarising;
+  if (threading) return threading.followsArraysOut || (threading.hasCompany(walk) && !isSealed);
+  if (summarises) return summarises === 'detailed';
+  // With the same arguments each time it is a step in time, and no subscript goes with the loop's index.
+  return loop !== null && !(loop.isSketched && values.every((value) => isFixed(walk, value)));
+}
+
+function isFixed(walk: Walk, value: Value): boolean {
+  if (!isPointer(value)) return walk.symbols.depthOf(value) === 0;
+  return value.every(({ location }) => indicesOf(location).every((index) => isFixed(walk, index)));
 }
 
 /** The value of a call of a recursive function, if that is pure. */
@@ -140,11 +145,11 @@ function showStaticScalars(walk: Walk, callee: Routine, expression: Call, given:
 
 /** A summary does not say which accesses lie between which barriers, or under which lock. */
 function needsOrderOfEvents(walk: Walk, { directives, usesRuntime }: Summary): boolean {
-  const { threading, region, isSummarising, recording } = walk;
+  const { threading, region, summarises, recording } = walk;
   const runs = (names: RegExp): boolean =>
     directives.some(({ constructs }) => constructs.some((name) => names.test(name)));
   // A walk in the order of the text only looks for what threads change in turn.
-  if (!threading) return region !== null && !isSummarising && (usesRuntime || runs(/^(?:atomic|critical|task|target)/));
+  if (!threading) return region !== null && !summarises && (usesRuntime || runs(/^(?:atomic|critical|task|target)/));
   // So does a trial run of a loop.
   if (!recording) return usesRuntime || runs(/^(?:atomic|critical|task|target)/);
   // Outside parallel code, only tasks outlast the call that starts them. A team that a callee starts is judged there.
@@ -196,6 +201,9 @@ function within<T>(walk: Walk, routine: Routine, expression: Call, { values, rec
     startedAt: walk.clock,
     locals: new Map(),
     references: new Map(),
+    result: undefined,
+    isRough: false,
+    loopNode: undefined,
   };
   walk.frame = frame;
   for (const [at, parameter] of routine.parameters.entries()) {

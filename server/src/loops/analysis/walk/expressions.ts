@@ -290,7 +290,7 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
   noteTurn(walk, value);
   const isNew = !operator && isNewObject(walk, value, clock);
   const object = isPointer(value) ? value[0]?.location.base : undefined;
-  if (object && (isNew || (object.kind === 'allocation' && !object.name)) && !walk.frame.caller && !walk.isSummarising)
+  if (object && (isNew || (object.kind === 'allocation' && !object.name)) && !walk.frame.caller && !walk.summarises)
     object.name = walk.environment.textOf(place.span);
   write(walk, resolved, value, { update: update?.operator, isNew: isNew && update === undefined && !isUsed, moves });
   return assignment.yieldsOld && old ? old : value;

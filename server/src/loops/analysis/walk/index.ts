@@ -2,11 +2,11 @@ import { type Routine, UNKNOWN } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import type { Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
+import type { Grain } from '../model/summary';
 import { run } from './calls';
 import { advanceAll, isNewObject } from './pointers';
-import type { Threading } from './regions';
 import { execute } from './statements';
-import { type Environment, Walk } from './walk';
+import { type Environment, type Manner, Walk } from './walk';
 
 export { RECURSIVE, type SizeLimit, TOO_LARGE } from './calls';
 export { outlineOf, variablesNamedBy } from './outline';
@@ -20,14 +20,18 @@ export interface SharedArgument {
   offset: Polynomial;
 }
 
+export interface ModelManner extends Omit<Manner, 'summarises'> {
+  shared?: readonly SharedArgument[];
+}
+
 /** The model knows nothing of the routine's callers. */
 export function modelOf(
   routine: Routine,
   environment: Environment,
-  shared: readonly SharedArgument[] = [],
-  threading?: Threading,
+  { shared = [], ...manner }: ModelManner,
 ): RoutineModel {
-  const walk = new Walk(routine, environment, threading);
+  const { threading } = manner;
+  const walk = new Walk(routine, environment, manner);
   for (const { position, sameAs, offset } of shared) {
     const [parameter, other] = [routine.parameters[position], routine.parameters[sameAs]];
     if (parameter.storage === 'reference') walk.frame.references.set(parameter.id, walk.locate(other));
@@ -42,8 +46,9 @@ export function modelOf(
 export function runAsCallee(
   routine: Routine,
   environment: Environment,
+  grain: Grain,
 ): { walk: Walk; model: RoutineModel; result: Value; isNew: boolean } {
-  const walk = new Walk(routine, environment, undefined, true);
+  const walk = new Walk(routine, environment, { summarises: grain });
   const result = run(walk, routine, { name: routine.name, type: UNKNOWN });
   for (const base of walk.frame.locals.values()) if (base.variable!.storage === 'local') walk.state.values.delete(base);
   return { walk, model: modelAfter(walk), result, isNew: isNewObject(walk, result, 0) };

@@ -161,6 +161,13 @@ function unknownValueOf(walk: Walk, base: Base, { initial, isOffset }: Change): 
   return isOffset ? advanceAll(walk, initial, walk.anyValue('lost', UNBOUNDED_INT)) : walk.anyValueOf(base);
 }
 
+function maySketch({ maySketch, loop: parent, frame, region }: Walk, { hasEffects }: Trial): boolean {
+  if (!maySketch || parent?.isSketched === false) return false;
+  // A callee's loop is not judged here. The search for races wants all the dependences of one under a directive.
+  const isDirected = region !== null && region.directive.constructs.at(-1) !== 'parallel';
+  return frame.caller !== undefined || (hasEffects && !isDirected);
+}
+
 function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, obstacle: string | undefined): void {
   const { loop: parent, region, trace, state } = walk;
   const { counter, first, last, index } = counting;
@@ -174,6 +181,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     depth: walk.depth + 1,
     region,
     inCallee: walk.frame.caller !== undefined,
+    isSketched: maySketch(walk, trial),
     trace,
     counter,
     first,

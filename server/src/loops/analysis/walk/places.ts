@@ -214,8 +214,8 @@ function evaluateSilently(walk: Walk, expression: Expression): Polynomial {
 }
 
 /** A scalar that dies with the call, and that nothing points to, links no two iterations of a caller's loop. */
-function isCalleesBusiness({ frame, isSummarising, threading }: Walk, location: Location): boolean {
-  if (threading || !(frame.caller || isSummarising) || !isRegister(location)) return false;
+function isCalleesBusiness({ frame, summarises, threading }: Walk, location: Location): boolean {
+  if (threading || !(frame.caller || summarises) || !isRegister(location)) return false;
   const { base } = location;
   return base.variable!.storage === 'local' && base.madeAt >= frame.startedAt && !isExposed(base);
 }
@@ -242,6 +242,7 @@ export function record(walk: Walk, resolved: Resolved, isWrite: boolean, update?
       constraint,
       sections,
       locks: state.locks ?? NO_LOCKS,
+      isRough: frame.isRough,
     });
   }
 }

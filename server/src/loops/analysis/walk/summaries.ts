@@ -120,7 +120,10 @@ class Binding {
   targets({ root, path, approximate, synchronised, unwrittenIf }: SummaryPlace): Pointer {
     const { walk } = this;
     let targets = 'pointer' in root ? targetsOf(walk, this.value(root.pointer)) : only(walk.locate(root.variable));
-    if ('variable' in root && root.effect) targets[0].location.base.effect = root.effect;
+    if ('variable' in root && root.effect) {
+      targets[0].location.base.effect = root.effect;
+      walk.effects++;
+    }
     const each = (change: (location: Location) => Location): Pointer =>
       targets.map(({ when, location }) => ({ when, location: location.approximate ? location : change(location) }));
     const steps = mapSteps(path, this.number);
@@ -198,6 +201,7 @@ const detailsOf = ({ checked, signed, lower, movable }: IndexStep): Partial<Inde
 /** Gives the call's value; or `undefined`, having done nothing, if the arguments overlap where the summary presumes not. */
 export function applySummary(walk: Walk, summary: Summary, values: Value[], type: Type, span: Span): Value | undefined {
   const binding = new Binding(walk, summary, span);
+  walk.appliesSummaries = true;
   for (const { store, read: loaded } of summary.presumed) {
     for (const one of binding.references(store))
       for (const other of binding.references(loaded)) if (!walk.memory.presumeIfPossible(one, other)) return undefined;
@@ -218,6 +222,7 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
   summary.escapes.map((pointer) => binding.value(pointer)).forEach((value) => walk.escape(value));
 
   for (const { access, resolved } of accesses) {
+    walk.frame.isRough = access.isRough;
     if (access.isWrite) writeUnknown(walk, resolved, access.update, true);
     else if (access.escapes) walk.escape(read(walk, resolved, access.update));
     else record(walk, resolved, false, access.update);

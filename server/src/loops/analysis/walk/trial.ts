@@ -41,6 +41,7 @@ export interface Trial extends Pick<IterationResult, 'afterTest' | 'exits'> {
   condition: Formula;
   /** The locks that are held on entry, and still when an iteration ends. */
   locks: State['locks'];
+  hasEffects: boolean;
 }
 
 /** A pointer that the loop may overwrite has a new target in each run, so its stores would be new for ever. */
@@ -51,7 +52,7 @@ const MOST_DISTURBED_RUNS = 3;
  * that something stays fixed, so it is repeated until it changes nothing that it believed in.
  */
 export function tryLoop(walk: Walk, loop: Loop): Trial {
-  const { recording, clock, upheavals } = walk;
+  const { recording, clock, upheavals, effects } = walk;
   const depth = walk.depth + 1;
   const changing = new Set<Base>();
   const expect = (variable: Variable): void => {
@@ -111,7 +112,8 @@ export function tryLoop(walk: Walk, loop: Loop): Trial {
     if (depth === 1) walk.memory.watched.length = 0;
     const { afterTest, exits, end } = result;
     const locks = walk.state.locks?.filter((lock) => !end.live || end.locks?.includes(lock));
-    const trial = { changes, stores: [...stores.values()], condition, afterTest, exits, locks };
+    const hasEffects = walk.effects > effects;
+    const trial = { changes, stores: [...stores.values()], condition, afterTest, exits, locks, hasEffects };
     changes.forEach(({ head, initial, step }) => (step || walk.symbols.infoOf(head)!.isUsed) && walk.noteUse(initial));
     if (!recording) walk.standIns.learn(walk, loop, trial, result, walk.upheavals === upheavals);
     return trial;

@@ -106,6 +106,7 @@ export function useResource(
   const id = `effect:${resource}`;
   const base = walk.baseOf({ id, name: resource, type: AGGREGATE, storage: 'static', addressable: false });
   base.effect = { threadSafe, atomic };
+  walk.effects++;
   record(walk, wholeOf(locationIn(base), { type: UNKNOWN, span }), true);
   return atomic ? walk.markUnique(walk.anyValue('lost', type)) : walk.anyValue('input', type);
 }

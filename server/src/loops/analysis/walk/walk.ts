@@ -57,6 +57,8 @@ export interface Frame {
   locals: Map<string, Base>;
   references: Map<string, Location>;
   result?: Base;
+  /** See `Access.isRough`, for the region of a summary that is being applied. */
+  isRough: boolean;
   /** The innermost of its loops that the walk is in. */
   loopNode?: Loop;
 }
@@ -72,6 +74,14 @@ export interface Environment {
   /** Whether some function in view points this global at an object that it did not just allocate. */
   isRetargeted(variable: Variable): boolean;
   textOf(span: Span): string;
+}
+
+export interface Manner {
+  threading?: Threading;
+  /** It is to find what a call of the routine does, so its own calls matter outside loops too. */
+  summarises?: Grain;
+  /** See `LoopInstance.isSketched`. */
+  maySketch?: boolean;
 }
 
 /** A unit of work takes some ten microseconds. Every limit grows with the size of the routine. */
@@ -92,10 +102,14 @@ export const newTrace = (): Trace => ({
   trustedCalls: [],
   guesses: [],
   assertions: [],
+  lacksDetail: false,
 });
 
 /** A symbolic run through one routine: all paths at once, each loop as one general iteration. */
 export class Walk {
+  readonly threading: Manner['threading'];
+  readonly summarises: Manner['summarises'];
+  readonly maySketch: boolean;
   readonly symbols = new Symbols();
   readonly arithmetic = new Arithmetic(this.symbols, () => this.state.guard);
   readonly memory: Memory;
@@ -134,6 +148,9 @@ export class Walk {
   /** It has met an atomic object or the OpenMP library. */
   usesRuntime = false;
   meetsRecursion = false;
+  appliesSummaries = false;
+  /** Counts the uses of hidden state, such as the output stream. */
+  effects = 0;
   readonly standIns = new StandIns();
   /** Counts what a loop's body may do besides storing: run a directive, take a lock, or lose sight of a nest's own object. */
   upheavals = 0;
@@ -148,20 +165,26 @@ export class Walk {
   constructor(
     readonly root: Routine,
     readonly environment: Environment,
-    readonly threading?: Threading,
-    /** It is to find what a call of the routine does, so its own calls matter outside loops too. */
-    readonly isSummarising = false,
+    { threading, summarises, maySketch = false }: Manner,
   ) {
-    this.memory = new Memory(this.symbols, environment.semantics, !isSummarising);
+    this.threading = threading;
+    this.summarises = summarises;
+    this.maySketch = maySketch;
+    this.memory = new Memory(this.symbols, environment.semantics, !summarises);
     this.budget = BUDGET + BUDGET_PER_NODE * outlineOf(root).size;
     this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
     this.frame = {
       routine: root,
+      caller: undefined,
+      site: undefined,
+      lessons: new Lessons(),
       depth: 0,
       startedAt: 0,
       locals: new Map(),
       references: new Map(),
-      lessons: new Lessons(),
+      result: undefined,
+      isRough: false,
+      loopNode: undefined,
     };
   }
 

@@ -133,6 +133,7 @@ function anchorOf({ pair: { fork, depth, model }, source, sink }: Suspects): Loo
     nest: [],
     depth,
     region: fork,
+    isSketched: false,
     inCallee: fork.inCallee,
     trace: model.trace,
     counter: number.isZero ? model.symbols.fresh('counter', { depth }) : number,
