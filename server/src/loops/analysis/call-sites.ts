@@ -4,6 +4,7 @@ import { gcdTest } from '../math/gcd-test';
 import { Polynomial } from '../math/polynomial';
 import { alias, inSameObject, isOwned } from './alias';
 import { isConstruct, isSharedByThreads, regionsAround } from './concurrency';
+import { ENDLESS } from './model/endless';
 import {
   followCount,
   indicesOf,
@@ -82,9 +83,9 @@ const onlyTarget = (targets: Pointer): Location | undefined => (targets.length =
 
 export function sourceOf(location: Location): Source {
   const { parameter, variable } = location.base;
-  if (objectLength(location) > 0) return { isOwned: isOwned(location, Infinity) };
+  if (objectLength(location) > 0) return { isOwned: isOwned(location, ENDLESS) };
   if (variable?.storage === 'static') return { static: variable.id, isOwned: true };
-  return { parameter, isOwned: variable?.storage !== 'reference' && isOwned(location, Infinity) };
+  return { parameter, isOwned: variable?.storage !== 'reference' && isOwned(location, ENDLESS) };
 }
 
 function sharedByThreads(model: RoutineModel, call: Event, targets: (Location | undefined)[]): boolean[] | undefined {
@@ -114,7 +115,7 @@ function exclude(first: Formula, second: Formula): boolean {
 }
 
 function doubtAbout(model: RoutineModel, first: Location, second: Location): Doubt | undefined {
-  const view = { semantics: model.semantics, depth: Infinity, horizon: Infinity };
+  const view = { semantics: model.semantics, depth: ENDLESS, horizon: ENDLESS };
   const answer = alias({ location: first, type: AGGREGATE }, { location: second, type: AGGREGATE }, view);
   if (answer.result === 'apart' && answer.rule !== 'restrict') return undefined;
   const waysTo = (locations: Location[]): (Way | undefined)[] => locations.map((location) => wayTo(model, location));

@@ -9,6 +9,7 @@ import {
   type Reference,
 } from './alias';
 import { sourceOf } from './call-sites';
+import { ENDLESS } from './model/endless';
 import { followCount, type Location, locationIn } from './model/locations';
 import type { RoutineModel } from './model/routine-model';
 import { areHeldApart, compareOrigins, hasDistinctRows, holdersOf, isUnshared, type Origins, wayTo } from './origins';
@@ -61,7 +62,7 @@ export function provenanceIn(model: RoutineModel, inquiry: Inquiry): Provenance 
       if (alignedAt.some((at) => at > 0)) return { alignedAt, grounds };
       // Rows of their own are shared only if the tables are.
       const [table, otherTable] = [one, other].map(({ base }) => ({ location: locationIn(base), type: AGGREGATE }));
-      const view = { semantics, depth: Infinity, horizon: Infinity };
+      const view = { semantics, depth: ENDLESS, horizon: ENDLESS };
       const areApart =
         alias(table, otherTable, view).result === 'apart' || isApartAtCalls(table.location, otherTable.location, true);
       return areApart ? { rule: 'origins', grounds } : { alignedAt, grounds };

@@ -1,5 +1,6 @@
 import type { LoopFindings, Verdict } from '../../protocol/loops';
 import type { Span } from '../ir';
+import { isLoopDirective, regionsAround } from './concurrency/directives';
 import { judgeAliases } from './dependences/aliases';
 import { judgeExits, judgeTest } from './dependences/control';
 import type { Explained, Findings } from './dependences/findings';
@@ -53,6 +54,7 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
 
 function judgeObjects(findings: Findings): void {
   const { region, isSketched } = findings.loop;
+  const isDirected = regionsAround(findings.loop).some(({ directive }) => isLoopDirective(directive));
   const judge = (accesses: Access[]): void => {
     if (!judgeVariable(findings, accesses[0].location.base, accesses)) judgeObject(findings, accesses);
   };
@@ -62,7 +64,7 @@ function judgeObjects(findings: Findings): void {
     if (region && accesses[0].location.path.length === 0) judge(accesses);
     else if (findings.isSettled || findings.marksCallsOf(accesses)) findings.isListCut = true;
     else if (isSketched && accesses.some(({ isRough }) => isRough)) findings.isListCut = true;
-    else if (!region && isStaticScratch(findings, accesses)) postponed.push(accesses);
+    else if (!isDirected && isStaticScratch(findings, accesses)) postponed.push(accesses);
     else judge(accesses);
   }
   // Whether the rest of the program needs their values is the dearest question, and of no use to a loop that is carried.
@@ -93,7 +95,7 @@ function weightOf({ dependence: { certain, kind } }: Explained): number {
 }
 
 function decide(findings: Findings, strongest: Explained | undefined): { verdict: Verdict; reason: string } {
-  if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason };
+  if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason + unexamined(findings) };
   const doubt = findings.obstacles[0]?.reason ?? findings.doubts[0] ?? strongest?.reason;
   if (doubt) return { verdict: 'unknown', reason: doubt.endsWith('.') ? doubt : `${doubt}.` };
   const conditions = grouped([...findings.conditions.values()]).map(({ text }) => text);
@@ -116,6 +118,12 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
   if (findings.assumptions.size > 0)
     sentences.push(`This rests on what you stated: ${[...findings.assumptions].join('; ')}.`);
   return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' ') };
+}
+
+function unexamined({ loop, accesses }: Findings): string {
+  const callees = loop.isSketched ? new Set(accesses.filter(({ isRough }) => isRough).map(({ callee }) => callee)) : [];
+  const names = [...callees].map((name) => `\`${name}\``).join(', ');
+  return names && ` The arrays that it reaches through ${names} were not examined.`;
 }
 
 function isSubscripted({ accesses, loop, space, model }: Findings): boolean {

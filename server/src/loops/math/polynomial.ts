@@ -14,7 +14,7 @@ const bare = new Array<Polynomial | undefined>(1 << 15).fill(undefined);
 
 /** An immutable polynomial with integer coefficients. Most are affine. Its loops count, as iterators are slow until optimised. */
 export class Polynomial {
-  private cachedKey: string | undefined;
+  private cachedKey: string | undefined = undefined;
 
   private constructor(
     /** Sorted by `compareMonomials`, with no zero coefficient. */

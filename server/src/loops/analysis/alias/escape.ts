@@ -1,7 +1,8 @@
+import { ENDLESS } from '../model/endless';
 import { type Base, followCount, type Location } from '../model/locations';
 
 /** Whether code out of view, or a pointer that is not followed, can reach the object by the time `horizon`. */
-export function isExposed(base: Base, horizon = Infinity): boolean {
+export function isExposed(base: Base, horizon = ENDLESS): boolean {
   const { variable } = base;
   if (base.kind === 'target') return true;
   if (variable?.constant) return false;

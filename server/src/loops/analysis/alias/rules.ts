@@ -1,5 +1,6 @@
 /** The only grounds on which two references are apart. docs/soundness.md gives each rule's premise and its test. */
 import type { Semantics } from '../../ir';
+import { ENDLESS } from '../model/endless';
 import { type Location, objectLength, shapeKey, type Step } from '../model/locations';
 import { isExposed, isOwned } from './escape';
 import {
@@ -29,7 +30,7 @@ export type Alignment = [number, number];
 /** The point of view from which two references are compared. */
 export interface Viewpoint {
   semantics: Semantics;
-  /** The depth of the loop whose iterations they belong to; `Infinity` if they may be anywhere in the routine. */
+  /** The depth of the loop whose iterations they belong to; `ENDLESS` if they may be anywhere in the routine. */
   depth: number;
   /** What happens after this time cannot affect them. */
   horizon: number;
@@ -92,7 +93,7 @@ function isRestricted(location: Location, other: Location, view: Viewpoint): boo
   const { restrict, base } = location;
   if (!restrict || restrict === other.restrict || restrict.depth >= view.depth) return false;
   // Its promise ends with its block, and the IR does not say where that is.
-  if (view.depth === Infinity && restrict.madeAt > 0) return false;
+  if (view.depth === ENDLESS && restrict.madeAt > 0) return false;
   const mayBeCopy =
     base.escapedAt < view.horizon && !other.restrict && !isEntryPointer(other) && !isOwned(other, view.horizon);
   return !mayBeCopy;

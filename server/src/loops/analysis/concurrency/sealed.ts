@@ -1,6 +1,7 @@
 // A call that has its barrier phases to itself. All its races are between its own accesses, and are reported in the
 // callee, so the caller's walk need not go through it.
 import { isOwned } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { encloses } from '../model/guards';
 import { type Access, during, type RegionInstance, type RoutineModel } from '../model/routine-model';
 import type { Walk } from '../walk';
@@ -18,7 +19,7 @@ const isOrphanedBarrier = (region: RegionInstance): boolean =>
 export function endsItsPhase({ routine, trace }: RoutineModel): boolean {
   const barriers = trace.regions.filter(isOrphanedBarrier).reverse();
   const isSealed = ({ location, time, guard }: Access): boolean =>
-    (location.base.variable?.storage === 'local' && isOwned(location, Infinity)) ||
+    (location.base.variable?.storage === 'local' && isOwned(location, ENDLESS)) ||
     barriers.some((barrier) => barrier.end > time && encloses(barrier.guard, guard));
   return (
     barriers.length > 0 &&

@@ -12,6 +12,7 @@ import {
 } from '../../ir';
 import { visit } from '../../ir/traverse';
 import { isOwned } from '../alias';
+import { ENDLESS } from '../model/endless';
 import type { Location } from '../model/locations';
 import type { RegionInstance, RoutineModel } from '../model/routine-model';
 import { clauseOf, constantClause, isConstruct, isLoopDirective, keywordOf, nestIn, regionsAround } from './directives';
@@ -208,7 +209,7 @@ function usesIn(body: Statement[], { span }: Directive): Uses {
   const uses: Uses = { variables: new Map(), changed: new Set(), referents: new Map(), assumedSize: new Set() };
   const declared = new Set<string>();
   const note = (variable: Variable): void => {
-    const isInside = declared.has(variable.id) || (variable.declaredAt ?? -Infinity) > span.start;
+    const isInside = declared.has(variable.id) || (variable.declaredAt ?? -ENDLESS) > span.start;
     if (!isInside) uses.variables.set(variable.id, variable);
   };
   const noteShape = (place: Place): void => {
@@ -260,7 +261,7 @@ export function loopCountOf(region: RegionInstance): number {
 export function isSharedByThreads(model: RoutineModel, location: Location, region: RegionInstance | null): boolean {
   const { base } = location;
   const { variable } = base;
-  if (!isOwned(location, Infinity)) return true;
+  if (!isOwned(location, ENDLESS)) return true;
   if (variable?.threadPrivate) return false;
   const around = regionsAround({ region });
   const team = around.find((outer) => isConstruct(outer, 'parallel', 'teams'));

@@ -29,7 +29,7 @@ export function runCheapTests(
   loop: LoopInstance,
   subscripts: [Polynomial, Polynomial][],
 ): CheapTests {
-  const tests: CheapTests = { working: [], refutations: {} };
+  const tests: CheapTests = { working: [], refutations: { '<': undefined, '>': undefined } };
   const byDifference = known.get(space) ?? known.set(space, new Map()).get(space)!;
   const { refutations } = tests;
   for (let at = 0; at < subscripts.length; at++) {
@@ -70,7 +70,7 @@ function testSubscript(space: PairSpace, loop: LoopInstance, difference: Polynom
     constant: `${constant}`,
     banerjee: [],
   };
-  const refutations: CheapTests['refutations'] = {};
+  const refutations: CheapTests['refutations'] = { '<': undefined, '>': undefined };
   for (const direction of DIRECTIONS) {
     const range = banerjeeBounds([{ first, second, range: rangeOf(counter), direction }], others);
     const bounds: [string, string] | null = range && [`${range.min ?? '*'}`, `${range.max ?? '*'}`];

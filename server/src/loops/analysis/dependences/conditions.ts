@@ -208,6 +208,7 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
 /** An array of counts, each for a slot of fixed size: `count[] <= 64` for `v[64 * c + i]` with `i < count[c]`. */
 function capacityCandidates({ space, loop, source, subscripts, formula }: CollisionProblem): Candidate[] {
   const arrays = loadsByArray(space, unknownsOf(formula));
+  if (arrays.length === 0) return [];
   return subscripts.flatMap(([subscript]) => {
     const [top, bottom] = [1n, -1n].map((sign) => greatest(source, subscript.times(sign), loop.depth));
     const slot = top?.coefficientOf(loop.counter.asUnknown!) ?? Polynomial.ZERO;

@@ -12,6 +12,7 @@ import {
 } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isExposed, isSameScalarType, isShapeless, referenceKey } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { ALWAYS, commonAncestor, encloses, type Guard } from '../model/guards';
 import {
   type Base,
@@ -266,7 +267,7 @@ function readsAmong(accesses: Access[]): Read[] {
       time: access.time,
       read: access,
       setting,
-      oldestSeen: setting?.time ?? -Infinity,
+      oldestSeen: setting?.time ?? -ENDLESS,
       isExposedAfter: new Map(),
     });
   }
@@ -306,14 +307,14 @@ export function readAfter(
     const writes = read.location.path.length === 0 ? between.slice(-MAX_COVERS) : between;
     const key = `${scope?.depth} ${writes.length} ${writes[0]?.time} ${writes.at(-1)?.time}`;
     if (!isExposedAfter.has(key)) {
-      const space = new PairSpace(model, Infinity);
+      const space = new PairSpace(model, ENDLESS);
       const exposed = exposure(model, read, writes, scope?.depth ?? 0);
       isExposedAfter.set(key, exposed === TRUE || !space.isImpossible(and(space.reaches(read), exposed)));
     }
     return isExposedAfter.get(key)!;
   };
   const earliest = Math.min(loop.nest[0].start, model.firstReentry);
-  for (const each of during(readsAmong(accesses), { start: earliest, end: Infinity })) {
+  for (const each of during(readsAmong(accesses), { start: earliest, end: ENDLESS })) {
     if (each.oldestSeen > loop.end) break;
     if (seesLoop(each)) return each.read;
   }

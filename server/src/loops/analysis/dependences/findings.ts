@@ -10,6 +10,7 @@ import {
 import type { Span } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import { isExposed, isOwned, type Viewpoint } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { ALWAYS } from '../model/guards';
 import { type Location, locationIn, objectName } from '../model/locations';
 import {
@@ -91,7 +92,7 @@ export class Findings {
     runners?: Runners,
   ) {
     this.space = new PairSpace(model, loop.depth, runners, runners ? ALWAYS : loop.entryGuard);
-    const horizon = model.firstReentry < loop.end ? Infinity : nestOf(loop)[0].end;
+    const horizon = model.firstReentry < loop.end ? ENDLESS : nestOf(loop)[0].end;
     this.view = { semantics: model.semantics, depth: loop.depth, horizon, provenance: model.provenance };
     this.accesses = during(loop.trace.accesses, loop);
     this.obstacles = during(loop.trace.obstacles, loop);

@@ -57,7 +57,7 @@ export class PairSpace {
   work = 0;
 
   /** What is known where the two part, with the unknowns of each piece. */
-  private pieces?: { formula: Formula; unknowns: Unknown[] }[];
+  private pieces?: { formula: Formula; unknowns: Unknown[] }[] = undefined;
   private readonly seconds = new Map<Polynomial, Polynomial>();
   /** The keys of the questions that were found impossible. A stencil asks each of them dozens of times. */
   private readonly refuted = new Set<string>();
@@ -128,7 +128,8 @@ export class PairSpace {
     const formula = and(question, ...this.contextOf(unknowns));
     const closed = and(formula, ...this.definitions(unknownsOf(formula, unknowns)));
 
-    const work = Math.min(unknowns.size, MAX_UNKNOWNS) ** 2;
+    const size = Math.min(unknowns.size, MAX_UNKNOWNS);
+    const work = size * size;
     this.work += work;
     this.model.work += work;
     const isHopeless =

@@ -2,6 +2,7 @@ import type { Link } from '../../../protocol/explain';
 import type { Dependence, LoopFindings, Race } from '../../../protocol/loops';
 import type { Span } from '../../ir';
 import { isOwned } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { objectName, shapeKey } from '../model/locations';
 import { type Access, during, type LoopInstance, type RoutineModel } from '../model/routine-model';
 import type { Touch } from './small-run';
@@ -53,7 +54,7 @@ export class Subject {
     );
     const isFreed = ({ location: { base } }: Access): boolean =>
       base.variable !== undefined && copied.has(base.name) && isSafe(base.name);
-    const isLocal = ({ location }: Access): boolean => location.base.madeAt > loop.start && isOwned(location, Infinity);
+    const isLocal = ({ location }: Access): boolean => location.base.madeAt > loop.start && isOwned(location, ENDLESS);
     this.freed = [...new Set(this.accesses.filter(isFreed).map(({ location }) => location.base.name))];
     this.own = new Set(this.accesses.filter((access) => isFreed(access) || isLocal(access)));
     this.inner = busiestInnerLoop(

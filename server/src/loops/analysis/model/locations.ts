@@ -217,8 +217,8 @@ export function pathName({ base, path }: Location, { subscripts, noInteriorPoint
 /** What locations have in common that differ only in their indices. There is one of each, so its keys are built once. */
 export class Shape {
   /** Keys that go on from this one's, by what they add. */
-  private longer?: Map<string, Shape>;
-  private indexed?: Shape;
+  private longer?: Map<string, Shape> = undefined;
+  private indexed?: Shape = undefined;
 
   constructor(readonly key: string) {}
 

@@ -1,4 +1,4 @@
-import type { Call, Routine, Type } from '../../ir';
+import { type Call, INT, type Routine, type Type } from '../../ir';
 import type { Interval } from '../../math/banerjee';
 import { and, atLeast, atMost, type Formula, polynomialsOf, TRUE } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
@@ -84,36 +84,41 @@ export class Symbols {
   fresh(origin: Origin, details: SymbolDetails, define?: (self: Polynomial) => Formula): Polynomial {
     const self = Polynomial.unknown(2 * this.infos.length);
     const { type, operands = NO_OPERANDS } = details;
-    const info: SymbolInfo = {
+    const info = blankInfo(
       origin,
-      name: details.name,
-      depth: details.depth ?? 0,
-      threaded: details.threaded ?? false,
-      integral: details.integral ?? (type ? type.kind === 'integer' || type.kind === 'boolean' : origin !== 'data'),
-      range: details.range ?? rangeOfType(type),
-      constraint: TRUE,
-      operands,
-      weight: define ? 1 : 0,
-      application: details.application,
-      isLoose: details.isLoose,
-      choice: details.choice,
-      wrapBits: details.wrapBits,
-      loadedFrom: details.loadedFrom,
-      addressOf: details.addressOf,
-      heldIn: undefined,
-      isUsed: false,
-      resultOf: undefined,
-      selection: details.selection,
-      function: details.function,
-      test: details.test,
-      mayBeUnique: details.mayBeUnique,
-    };
+      details.name,
+      details.depth ?? 0,
+      details.threaded ?? false,
+      details.integral ?? (type ? isIntegral(type) : origin !== 'data'),
+      details.range ?? rangeOfType(type),
+    );
+    info.operands = operands;
+    info.weight = define ? 1 : 0;
+    info.application = details.application;
+    info.isLoose = details.isLoose;
+    info.choice = details.choice;
+    info.wrapBits = details.wrapBits;
+    info.loadedFrom = details.loadedFrom;
+    info.addressOf = details.addressOf;
+    info.selection = details.selection;
+    info.function = details.function;
+    info.test = details.test;
+    info.mayBeUnique = details.mayBeUnique;
     for (let at = 0; at < operands.length; at++) {
       const { terms } = operands[at];
       for (let term = 0; term < terms.length; term++)
         terms[term].unknowns.forEach((unknown) => inherit(info, this.info(unknown), !!define));
     }
     info.constraint = define ? define(self) : origin === 'counter' ? TRUE : rangeConstraint(self, info.range);
+    this.infos.push(info);
+    return self;
+  }
+
+  /** As `fresh`, for the commonest kind. Details of many layouts are slow to read. */
+  plain(origin: Origin, type: Type, name: string | undefined, depth: number, threaded: boolean): Polynomial {
+    const info = blankInfo(origin, name, depth, threaded, isIntegral(type), rangeOfType(type));
+    const self = Polynomial.unknown(2 * this.infos.length);
+    if (origin !== 'counter') info.constraint = rangeConstraint(self, info.range);
     this.infos.push(info);
     return self;
   }
@@ -189,6 +194,40 @@ export class Symbols {
   }
 }
 
+const isIntegral = ({ kind }: Type): boolean => kind === 'integer' || kind === 'boolean';
+
+const blankInfo = (
+  origin: Origin,
+  name: string | undefined,
+  depth: number,
+  threaded: boolean,
+  integral: boolean,
+  range: Interval,
+): SymbolInfo => ({
+  origin,
+  name,
+  depth,
+  threaded,
+  integral,
+  range,
+  constraint: TRUE,
+  operands: NO_OPERANDS,
+  weight: 0,
+  application: undefined,
+  isLoose: undefined,
+  choice: undefined,
+  wrapBits: undefined,
+  loadedFrom: undefined,
+  addressOf: undefined,
+  heldIn: undefined,
+  isUsed: false,
+  resultOf: undefined,
+  selection: undefined,
+  function: undefined,
+  test: undefined,
+  mayBeUnique: undefined,
+});
+
 function inherit(info: SymbolInfo, operand: SymbolInfo, isDefined: boolean): void {
   if (operand.depth > info.depth) info.depth = operand.depth;
   if (operand.threaded) info.threaded = true;
@@ -212,6 +251,7 @@ export function rangeOfType(type: Type | undefined): Interval {
   return wordRanges.get(key)!;
 }
 
+const INT_RANGE = rangeOfType(INT);
 const FAR = 1n << 30n;
 const FAR_BELOW = -FAR;
 
@@ -221,6 +261,7 @@ export function withoutFarEnds({ min, max }: Interval): Interval {
 }
 
 function rangeConstraint(self: Polynomial, range: Interval): Formula {
+  if (range === EVERYTHING || range === INT_RANGE) return TRUE;
   const { min, max } = withoutFarEnds(range);
   if (min === null && max === null) return TRUE;
   return and(min === null ? TRUE : atLeast(self, min), max === null ? TRUE : atMost(self, max));

@@ -1,6 +1,7 @@
 // Cells that only get new objects, and trade them, hold different objects at any one time.
 import { mayHoldPointer, POINTER } from '../../ir';
 import { alias, inSameObject, isInUnion } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { indicesOf, isRegister, type Location, locationKey, objectLength, prefixOf } from '../model/locations';
 import { commonLoops, during, type Event, nestOf, type RoutineModel } from '../model/routine-model';
 import { compareOrigins, isUnshared, type Origins } from './relation';
@@ -50,7 +51,7 @@ function areOtherCells({ semantics }: RoutineModel, first: Location, second: Loc
       member.name !== otherMember.name &&
       ![first, second].some(isInUnion)
     );
-  const view = { semantics, depth: Infinity, horizon: Infinity };
+  const view = { semantics, depth: ENDLESS, horizon: ENDLESS };
   const answer = alias({ location: first, type: POINTER }, { location: second, type: POINTER }, view);
   // The cells are only read, so `restrict` promises nothing of them.
   return answer.result === 'apart' && answer.rule !== 'restrict';

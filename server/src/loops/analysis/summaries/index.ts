@@ -3,6 +3,7 @@ import { FALSE, type Formula, or, polynomialsOf } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
 import type { Reference } from '../alias';
 import { endsItsPhase } from '../concurrency';
+import { ENDLESS } from '../model/endless';
 import { ALWAYS, formulaBelow } from '../model/guards';
 import { followCount, isPointer, locationIn, prefixOf, type Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
@@ -85,7 +86,7 @@ export function summarise({ walk, model, result, isNew }: CalleeRun, grain: Grai
 
 function escapesOf(walk: Walk, translation: Translation): Polynomial[] {
   const objects = [...new Set(walk.escapes)].flatMap((base) => {
-    if (base.escapedAt === Infinity) return [];
+    if (base.escapedAt === ENDLESS) return [];
     translation.beginRegion();
     if (base.pointer) return [translation.value(base.pointer)];
     if (!translation.isInterface(base)) return [];

@@ -16,6 +16,7 @@ import { Polynomial, type Unknown } from '../../math/polynomial';
 import { referenceKey } from '../alias';
 import { exposure, mayMeet, withoutRereads } from '../dependences/coverage';
 import { PairSpace } from '../dependences/pair-space';
+import { ENDLESS } from '../model/endless';
 import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
 import { followCount, indicesOf, locationKey, marked, objectLength, shapeKey, withIndices } from '../model/locations';
 import { type Access, changedAccess, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
@@ -76,10 +77,11 @@ export function regionsOf(model: RoutineModel, translation: Translation): Summar
 
 const isRealElement = ({ location, type }: Access): boolean => type.kind === 'real' && location.path.length > 0;
 
-/** Scalars stay exact, and so do writes to a fixed cell that holds no real, which may steer the caller's loops. */
+/** Scalars stay exact but for reals that are only read, and so do writes to a fixed cell that holds no real, which may steer the caller's loops. */
 export function roughRegionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
+  const written = new Set(model.trace.accesses.filter(({ isWrite }) => isWrite).map(({ location }) => location.base));
   const maySteer = ({ location, type, isWrite }: Access): boolean =>
-    location.path.length === 0 ||
+    (location.path.length === 0 && (type.kind !== 'real' || written.has(location.base))) ||
     (isWrite && type.kind !== 'real' && indicesOf(location).every((index) => model.symbols.depthOf(index) === 0));
   const kinds = accessesByKind(model, translation, (accesses) => !accesses.every(isRealElement));
   return kinds.flatMap((alike) => [
@@ -103,7 +105,7 @@ function withoutCoveredReads(
   const writes = accesses.filter(({ isWrite }) => isWrite);
   const isFixed = ({ location }: Access): boolean => location.base.depth === 0 && translation.lostAt(location) === 0;
   if (writes.length === 0 || !accesses.every(isFixed)) return accesses;
-  const space = new PairSpace(model, Infinity);
+  const space = new PairSpace(model, ENDLESS);
   const written = new Map<string, Access>();
   let exposed = 0;
   /** Narrowed to when it sees a value from before the call, so that no caller names a flow that the call kills. */

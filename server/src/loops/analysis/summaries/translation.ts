@@ -2,6 +2,7 @@ import { type Type, UNKNOWN } from '../../ir';
 import { atLeast, type Formula, formulaKey, mapPolynomials, TRUE } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isOwned, type Reference } from '../alias';
+import { ENDLESS } from '../model/endless';
 import {
   type Base,
   indicesOf,
@@ -91,7 +92,7 @@ export class Translation {
   /** Whether it is memory that was there before the call. */
   isOutside(location: Location): boolean {
     const { base } = location;
-    if (objectLength(location) > 0 || !base.variable) return !isOwned(location, Infinity);
+    if (objectLength(location) > 0 || !base.variable) return !isOwned(location, ENDLESS);
     return base.variable.storage !== 'local' && this.isInterface(base);
   }
 

@@ -49,6 +49,7 @@ export const evaluateNumber = (walk: Walk, expression: Expression): Polynomial =
 /** Evaluates an expression whose value is not used. */
 export function perform(walk: Walk, expression: Expression): void {
   if (expression.kind === 'sequence') expression.expressions.forEach((part) => perform(walk, part));
+  else if (expression.kind === 'assign' && storesPlainReal(walk, expression)) storePlainReal(walk, expression);
   else if (expression.kind === 'assign') assign(walk, expression, updateIn(expression));
   else if (expression.kind === 'guess') {
     walk.noteGuess(expression.text);
@@ -68,7 +69,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       return walk.symbols.intern(`literal:${expression.text}`, 'data', {});
     case 'read': {
       const update = accumulatorOf(expression);
-      if (walk.statementReads && !update) return walk.statementReads.read(walk, expression.place);
+      if (walk.stencil && !update) return walk.stencil.read(walk, expression.place);
       return read(walk, resolve(walk, expression.place), update);
     }
     case 'address':
@@ -262,10 +263,6 @@ export function assign(walk: Walk, assignment: Assignment, update: Update | unde
     const contents = read(walk, source);
     write(walk, resolve(walk, place), contents, { copied: source, moves });
     return contents;
-  }
-  if (!isUsed && storesPlainReal(walk, assignment)) {
-    storePlainReal(walk, assignment, update);
-    return ZERO;
   }
   const { clock } = walk;
   const operand = withUpdate(update, () => evaluate(walk, assignment.value));

@@ -15,8 +15,8 @@ interface Lesson {
  * without this the runs would double at each level. To begin a trial with more changes than it needs is always safe.
  */
 export class Lessons {
-  private loops?: Map<Loop, Lesson>;
-  private callees?: Map<Call, Lessons>;
+  private loops?: Map<Loop, Lesson> = undefined;
+  private callees?: Map<Call, Lessons> = undefined;
   readonly standIns = new Map<Loop, StandIn>();
 
   about(loop: Loop): Lesson | undefined {

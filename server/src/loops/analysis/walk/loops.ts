@@ -2,6 +2,7 @@ import { type Loop, type RangeHeader, UNBOUNDED_INT, type Variable } from '../..
 import { atLeast, equal } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { isExposed, scalarOf } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { split } from '../model/guards';
 import { type Base, isPointer, type Value } from '../model/locations';
 import { type LoopInstance, nestOf } from '../model/routine-model';
@@ -199,7 +200,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,
-    end: Infinity,
+    end: ENDLESS,
   };
   trial.changes.forEach(({ initial, step }, base) => {
     initialValues.set(base, initial);

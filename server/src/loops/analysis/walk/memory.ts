@@ -12,6 +12,7 @@ import {
   referenceKey,
   type Viewpoint,
 } from '../alias';
+import { ENDLESS } from '../model/endless';
 import { encloses, type Guard } from '../model/guards';
 import {
   type Base,
@@ -74,7 +75,7 @@ export class Memory {
   private readonly inPlace: Entry[][] = [];
   private readonly indirect: Entry[][] = [];
   private settled = 0;
-  private nestStart = Infinity;
+  private nestStart = ENDLESS;
   private nextId = 1;
   /** A stored pointer into movable elements is out of date if its store's id is less. */
   private movedAt = 0;
@@ -93,7 +94,7 @@ export class Memory {
     /** Whether elements that hold reals are kept too. They seldom steer a loop, and callers often let them overlap. */
     private readonly keepsReals: boolean,
   ) {
-    this.view = { semantics, depth: Infinity, horizon: Infinity };
+    this.view = { semantics, depth: ENDLESS, horizon: ENDLESS };
   }
 
   get length(): number {
@@ -143,7 +144,7 @@ export class Memory {
   /** Lets the stores so far take effect, at this loop depth; gives one of each family that had not. */
   settle(depth: number): Store[] {
     const from = depth === 0 ? Math.min(this.settled, this.nestStart) : this.settled;
-    this.nestStart = depth === 0 ? Infinity : Math.min(this.nestStart, from);
+    this.nestStart = depth === 0 ? ENDLESS : Math.min(this.nestStart, from);
     this.settled = this.log.length;
     if (depth === 0) this.presumed = new Map();
     const stores: Store[] = [];
@@ -223,7 +224,7 @@ export class Memory {
   private lastDisturbance(reference: Reference, entry: Entry, since: number, depth: number): number {
     const store = entry.store as Write;
     const waitsForNest = store.strided && isLoneScalar(reference);
-    const presumedFrom = depth === 0 ? Infinity : Math.min(this.settled, waitsForNest ? this.nestStart : Infinity);
+    const presumedFrom = depth === 0 ? ENDLESS : Math.min(this.settled, waitsForNest ? this.nestStart : ENDLESS);
     const isKept = this.keepsReals || reference.type.kind !== 'real' || isLoneScalar(reference);
     if (entry.at < presumedFrom || !isKept) return entry.id;
     this.presumeApart(reference, store);
@@ -281,7 +282,7 @@ export const isIndirect = (location: Location): boolean =>
 
 function isReachedBy(kind: 'exposed' | 'everything', location: Location): boolean {
   if (isExposed(location.base)) return true;
-  return kind === 'everything' ? location.path.length > 0 : !isOwned(location, Infinity);
+  return kind === 'everything' ? location.path.length > 0 : !isOwned(location, ENDLESS);
 }
 
 /** The member of the record that the store copied, if the location is that member of the copy. */

@@ -131,6 +131,8 @@ function associatedElement(walk: Walk, place: Place, resolved: Resolved): Locati
 }
 
 function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexStep {
+  const known = walk.stencil?.stepFor(subscript);
+  if (known) return known;
   const lower = subscript.lower ? evaluateSilently(walk, subscript.lower) : Polynomial.ZERO;
   const extent = subscript.extent && evaluateSilently(walk, subscript.extent);
   const written =
@@ -164,6 +166,7 @@ function indexStep(walk: Walk, subscript: Subscript, resolved: Resolved): IndexS
   }
   if (subscript.movable) step.movable = true;
   if (subscript.packed) step.word = walk.arithmetic.floorDivide(step.index, BigInt(subscript.packed));
+  walk.stencil?.noteStep(walk, subscript, step);
   return step;
 }
 

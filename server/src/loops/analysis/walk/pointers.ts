@@ -2,6 +2,7 @@ import { POINTER, UNBOUNDED_INT } from '../../ir';
 import { and, type Formula, not, TRUE } from '../../math/formula';
 import { floorDivide } from '../../math/integers';
 import { Polynomial } from '../../math/polynomial';
+import { ENDLESS } from '../model/endless';
 import {
   changedStep,
   FIRST_ELEMENT,
@@ -104,7 +105,7 @@ export function advanceAll(walk: Walk, value: Value, offset: Polynomial): Pointe
 export function isNewObject(walk: Walk, value: Value, since: number): boolean {
   if (!isPointer(value) || value.length !== 1) return false;
   const { base } = value[0].location;
-  if (base.kind !== 'allocation' || base.madeAt < since || base.escapedAt !== Infinity || !isAtStart(value[0].location))
+  if (base.kind !== 'allocation' || base.madeAt < since || base.escapedAt !== ENDLESS || !isAtStart(value[0].location))
     return false;
   const pointsAtIt = (held: Value): boolean => isPointer(held) && held.some(({ location }) => location.base === base);
   return walk.state.values.keys((_, held) => pointsAtIt(held)).length === 0;

@@ -1,12 +1,11 @@
 // Most of a numerical program computes reals for arrays. Their values steer nothing, so only what they read is noted.
-import type { Assignment, Expression, Place, Variable } from '../../ir';
+import type { Assignment, Expression, Place } from '../../ir';
 import { someExpression } from '../../ir/traverse';
-import type { Guard } from '../model/guards';
-import { isSameLocation, type Location, type Value } from '../model/locations';
 import { accumulatorOf, evaluate, withUpdate } from './expressions';
 import { idleScalarsOf } from './idle';
-import { onlyLocation, read, record, resolve, writeUnknown } from './places';
-import type { Update } from './updates';
+import { record, resolve, writeUnknown } from './places';
+import { Stencil } from './stencil';
+import { updateIn } from './updates';
 import type { Walk } from './walk';
 
 const WITHOUT_EFFECT = new Set(['integer', 'literal', 'read', 'address', 'unary', 'binary', 'convert', 'pure']);
@@ -48,13 +47,14 @@ export function storesPlainReal(walk: Walk, assignment: Assignment): boolean {
   return isPlain;
 }
 
-export function storePlainReal(walk: Walk, { place, value, operator }: Assignment, update: Update | undefined): void {
-  if (walk.recording) {
-    walk.statementReads = new StatementReads(walk.state.guard);
-    withUpdate(update, () => recordReads(walk, value));
-  }
+/** `stencil` may come from the statement before, if that was of this kind too. */
+export function storePlainReal(walk: Walk, assignment: Assignment, stencil = new Stencil(walk)): void {
+  const { place, value, operator } = assignment;
+  const update = updateIn(assignment);
+  walk.stencil = stencil.beginStatement(walk);
+  if (walk.recording) withUpdate(update, () => recordReads(walk, value));
   const target = resolve(walk, place);
-  walk.statementReads = undefined;
+  walk.stencil = undefined;
   if (operator) record(walk, target, false, update?.operator);
   writeUnknown(walk, target, update?.operator);
 }
@@ -75,34 +75,3 @@ function recordReads(walk: Walk, expression: Expression): void {
 }
 
 const isLogical = (operator: string): boolean => operator === '&&' || operator === '||';
-
-/** A stencil reads its indices and its rows' pointers dozens of times in a statement. The first read stands for all. */
-export class StatementReads {
-  private readonly variables = new Map<Variable, Value>();
-  private readonly cells: { location: Location; value: Value }[] = [];
-
-  constructor(private readonly guard: Guard) {}
-
-  read(walk: Walk, place: Place): Value {
-    // What is read silently, or only if a test lets it be, does not stand for a later read.
-    const standsForAll = walk.recording && walk.state.guard === this.guard;
-    if (place.kind === 'variable' && !place.namedWith) {
-      let value = this.variables.get(place.variable);
-      if (value) return value;
-      value = read(walk, resolve(walk, place));
-      if (standsForAll) this.variables.set(place.variable, value);
-      return value;
-    }
-    const resolved = resolve(walk, place);
-    const location = place.type.kind === 'pointer' ? onlyLocation(resolved) : undefined;
-    const earlier =
-      location &&
-      this.cells.findLast(
-        (cell) => isSameLocation(cell.location, location) && cell.location.restrict === location.restrict,
-      );
-    if (earlier) return earlier.value;
-    const value = read(walk, resolved);
-    if (location && standsForAll) this.cells.push({ location, value });
-    return value;
-  }
-}

@@ -1,4 +1,5 @@
 import type { Expression, Statement, Type, Variable } from '../../ir';
+import { ENDLESS } from '../model/endless';
 import { type Base, indicesOf, isPointer, type Location, type Value } from '../model/locations';
 import type { RegionInstance } from '../model/routine-model';
 import { evaluateNumber } from './expressions';
@@ -43,7 +44,7 @@ export function executeRegion(walk: Walk, { directive, body }: Statement & { kin
     clauses,
     inCallee,
     start,
-    end: Infinity,
+    end: ENDLESS,
   };
   if (walk.recording) walk.trace.regions.push(region);
   if (directive.constructs.includes('parallel') && !parent) forgetThreadNumbers(walk);

@@ -6,14 +6,26 @@ import { assign, convert, evaluate, evaluateCondition, perform, withUpdate } fro
 import { runLoop } from './loops';
 import { outlineOf } from './outline';
 import { arrive, branch, jump } from './paths';
+import { storePlainReal, storesPlainReal } from './reals';
 import { executeRegion } from './regions';
+import { Stencil } from './stencil';
 import { conditionalUpdateIn } from './updates';
 import type { Walk } from './walk';
 
 export const RETURN = '<return>';
 
 export function execute(walk: Walk, statements: readonly Statement[]): void {
-  for (let at = 0; at < statements.length; at++) executeOne(walk, statements[at]);
+  let stencil: Stencil | undefined;
+  for (let at = 0; at < statements.length; at++) {
+    const statement = statements[at];
+    const expression = statement.kind === 'evaluate' && walk.state.live ? statement.expression : undefined;
+    if (expression?.kind === 'assign' && !walk.showsRereads && storesPlainReal(walk, expression))
+      storePlainReal(walk, expression, (stencil ??= new Stencil(walk)));
+    else {
+      stencil = undefined;
+      executeOne(walk, statement);
+    }
+  }
 }
 
 function executeOne(walk: Walk, statement: Statement): void {

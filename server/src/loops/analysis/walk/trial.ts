@@ -127,13 +127,7 @@ function beginChange(walk: Walk, base: Base, wandering: Set<Base>): Change {
   const canMove = type.kind === 'pointer' && !walk.environment.semantics.noInteriorPointers && !isNull;
   const isOffset = canMove && !wandering.has(base) && rowAndOffset(walk, initial) !== undefined;
   const origin = type.kind === 'real' ? 'data' : 'lost';
-  const integral = type.kind === 'unknown' ? false : undefined;
-  const head = walk.symbols.fresh(origin, {
-    type: isOffset ? UNBOUNDED_INT : type,
-    name: base.name,
-    depth: walk.depth + 1,
-    integral,
-  });
+  const head = walk.symbols.plain(origin, isOffset ? UNBOUNDED_INT : type, base.name, walk.depth + 1, false);
   return { initial, isOffset, head, end: undefined, endPointer: undefined, step: undefined };
 }
 

@@ -3,6 +3,7 @@ import { atLeast, type Formula, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { isExposed, scalarOf } from '../alias';
 import { Arithmetic } from '../model/arithmetic';
+import { ENDLESS } from '../model/endless';
 import { ALWAYS, type Guard } from '../model/guards';
 import {
   type Alternative,
@@ -22,11 +23,11 @@ import { type Origin, Symbols } from '../model/symbols';
 import type { SizeLimit } from './calls';
 import { isIndirect, Memory, type Store, storeTo } from './memory';
 import { outlineOf } from './outline';
-import type { StatementReads } from './reals';
 import type { Threading } from './regions';
 import { Scalars } from './scalars';
 import { Lessons } from './lessons';
 import { StandIns } from './stand-ins';
+import type { Stencil } from './stencil';
 
 export interface State {
   guard: Guard;
@@ -110,6 +111,8 @@ export class Walk {
   readonly threading: Manner['threading'];
   readonly summarises: Manner['summarises'];
   readonly maySketch: boolean;
+  /** Each statement shows all its own reads, as one that is to be moved or drawn must. */
+  readonly showsRereads: boolean;
   readonly symbols = new Symbols();
   readonly arithmetic = new Arithmetic(this.symbols, () => this.state.guard);
   readonly memory: Memory;
@@ -136,15 +139,17 @@ export class Walk {
   written = new Set<Base>();
   clock = 1;
   escapes: Base[] = [];
-  firstReentry = Infinity;
-  threadNumber?: Polynomial;
-  threadCount?: Polynomial;
+  firstReentry = ENDLESS;
+  threadNumber?: Polynomial = undefined;
+  threadCount?: Polynomial = undefined;
   /** The scalars whose first value is a pointer that has escaped. */
   readonly escapedValues = new Set<Base>();
   /** During a statement that changes nothing before its end: what it has read, which it need not read again. */
-  statementReads?: StatementReads;
+  stencil?: Stencil = undefined;
+  /** Counts the scalars whose values stores have put out of date. */
+  drops = 0;
   /** The last call whose value was not used. */
-  discarded?: Call;
+  discarded?: Call = undefined;
   /** It has met an atomic object or the OpenMP library. */
   usesRuntime = false;
   meetsRecursion = false;
@@ -170,6 +175,7 @@ export class Walk {
     this.threading = threading;
     this.summarises = summarises;
     this.maySketch = maySketch;
+    this.showsRereads = !threading && !summarises && !maySketch;
     this.memory = new Memory(this.symbols, environment.semantics, !summarises);
     this.budget = BUDGET + BUDGET_PER_NODE * outlineOf(root).size;
     this.blockParts = new Map([...outlineOf(root).statics].filter(([, { blockPart }]) => blockPart));
@@ -212,7 +218,7 @@ export class Walk {
       owner: this.frame.routine,
       depth: this.depth,
       madeAt: this.clock++,
-      escapedAt: Infinity,
+      escapedAt: ENDLESS,
       variable: undefined,
       pointer: undefined,
       parameter: undefined,
@@ -234,8 +240,9 @@ export class Walk {
     const known = isStatic ? this.statics : this.frame.locals;
     let base = known.get(variable.id);
     if (!base) {
-      const age = isStatic ? { depth: 0, madeAt: 0 } : { depth: this.frame.depth, madeAt: this.frame.startedAt };
-      known.set(variable.id, (base = this.newBase('variable', variable.name, { variable, ...age })));
+      const depth = isStatic ? 0 : this.frame.depth;
+      const madeAt = isStatic ? 0 : this.frame.startedAt;
+      known.set(variable.id, (base = this.newBase('variable', variable.name, { variable, depth, madeAt })));
     }
     return base;
   }
@@ -256,7 +263,7 @@ export class Walk {
 
   /** A new symbol for a value that may be another in each iteration around this point. */
   anyValue(origin: Origin, type: Type, name?: string, threaded = this.region !== null): Polynomial {
-    return this.symbols.fresh(type.kind === 'real' ? 'data' : origin, { type, name, depth: this.depth, threaded });
+    return this.symbols.plain(type.kind === 'real' ? 'data' : origin, type, name, this.depth, threaded);
   }
 
   /** Notes that the value's symbols may be new each time. */
@@ -341,7 +348,7 @@ export class Walk {
 
   private escapeBase(base: Base): void {
     this.noteLoss(base);
-    if (base.escapedAt === Infinity) {
+    if (base.escapedAt === ENDLESS) {
       base.escapedAt = this.clock++;
       this.escapes.push(base);
     }
@@ -402,6 +409,7 @@ export class Walk {
       far.length + farSettled.length > 0
         ? values.keys(isChanged)
         : [...named].filter((base) => isChanged(base, values.get(base)));
+    this.drops += dropped.length;
     for (const base of dropped) {
       this.escape(this.state.values.get(base)!);
       this.state.values.delete(base);

@@ -109,7 +109,8 @@ export class CReader implements Reader {
       const allCallsInView = read.allCallsInView ?? closed.has(read.id);
       if (routine?.allCallsInView !== allCallsInView) {
         const fresh = { ...read, allCallsInView };
-        routine = same(fresh, previous.get(read.id)) ? previous.get(read.id)! : fresh;
+        const old = previous.get(read.id);
+        routine = old?.length === read.length && same(fresh, old) ? old : fresh;
         this.settled.set(read, routine);
       }
       this.routines.set(read.id, routine);

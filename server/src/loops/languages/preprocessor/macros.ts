@@ -1,6 +1,6 @@
 import type { Problem, Span } from '../../ir';
 import { LIMITS } from './limits';
-import { closerOf, movedTo, spanOver, spell, tokenize, type Token } from './tokens';
+import { changedToken, closerOf, movedTo, spanOver, spell, tokenize, type Token } from './tokens';
 
 export interface Macro {
   name: string;
@@ -84,7 +84,7 @@ export class MacroExpander {
       this.disabled.clear();
       output.length = length;
       // A stray character keeps the parser from taking the name for an ordinary variable or call.
-      output.push({ ...name, kind: 'punctuator', text: '@' });
+      output.push(changedToken(name, { kind: 'punctuator', text: '@' }));
       const hasArguments = this.macros.get(name.text)?.parameters && frame.tokens[at + 1]?.text === '(';
       frame.at = hasArguments ? closerOf(frame.tokens, at + 1, frame.end) + 1 : at + 1;
     }
@@ -110,7 +110,7 @@ export class MacroExpander {
     const frame = this.top(stack);
     const token = frame.tokens[frame.at++];
     const macro = this.disabled.size > 0 ? this.macros.get(token.text) : undefined;
-    return macro && this.disabled.has(macro) ? { ...token, painted: true } : token;
+    return macro && this.disabled.has(macro) ? changedToken(token, { painted: true }) : token;
   }
 
   private step(stack: Frame[], output: Token[], depth: number): void {
@@ -123,7 +123,7 @@ export class MacroExpander {
     if (macro.name === '__LINE__' || macro.name === '__COUNTER__') {
       // An unknown constant for each use, since a real line number would change whenever a line is added above.
       const place = macro.name === '__LINE__' ? (this.line ??= this.placesNamed++) : this.placesNamed++;
-      output.push({ ...name, text: macro.name + place });
+      output.push(changedToken(name, { text: macro.name + place }));
       return;
     }
     const use: Use = { macro, span: name, arguments: [], expanded: [] };
@@ -191,7 +191,7 @@ export class MacroExpander {
       if (token.text === '#' && parameters.includes(body[at + 1]?.text)) {
         const text = JSON.stringify(spell(use.arguments[parameters.indexOf(body[++at].text)] ?? []));
         this.charge(text.length >> 4);
-        part = [movedTo({ ...token, kind: 'string', text }, use.span, 'macro')];
+        part = [movedTo(changedToken(token, { kind: 'string', text }), use.span, 'macro')];
       } else if (token.text === '__VA_OPT__' && variadic && body[at + 1]?.text === '(') {
         const close = closerOf(body, at + 1);
         const present = this.expandedArgument(use, parameters.length - 1, depth).length > 0;
@@ -224,7 +224,9 @@ export class MacroExpander {
     const text = left.text + right.text;
     this.charge(text.length >> 4);
     const pasted = tokenize(text, false);
-    return pasted.length === 1 ? [movedTo({ ...pasted[0], spaced: left.spaced }, span, 'macro')] : [left, right];
+    return pasted.length === 1
+      ? [movedTo(changedToken(pasted[0], { spaced: left.spaced }), span, 'macro')]
+      : [left, right];
   }
 
   private expandedArgument(use: Use, position: number, depth: number): Token[] {

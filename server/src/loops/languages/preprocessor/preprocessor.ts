@@ -3,7 +3,7 @@ import type { Problem, Span } from '../../ir';
 import type { Host } from '../front-end';
 import { evaluateCondition } from './condition';
 import { MacroExpander, readMacro, type Macro } from './macros';
-import { closerOf, spanOver, spell, tokenize, type Token } from './tokens';
+import { changedToken, closerOf, spanOver, spell, tokenize, type Token } from './tokens';
 
 export interface IncludeName {
   name: string;
@@ -25,6 +25,9 @@ interface Conditional {
   settled: boolean;
   active: boolean;
 }
+
+/** The end of a branch that is still skipped. With `Infinity` there, V8 would box the offsets of all spans. */
+const OPEN = 1_000_000_000;
 
 const NOT_DEFINED: Macro = { name: '', variadic: false, body: [] };
 
@@ -116,9 +119,9 @@ export class Preprocessor {
   /** Keeps `skipped` up to date, after a directive of the file itself. */
   passed(directive: Span): void {
     const last = this.skipped.at(-1);
-    const isSkipping = last?.end === Infinity;
+    const isSkipping = last?.end === OPEN;
     if (isSkipping && this.active) last.end = directive.start;
-    else if (!isSkipping && !this.active) this.skipped.push({ start: directive.end, end: Infinity });
+    else if (!isSkipping && !this.active) this.skipped.push({ start: directive.end, end: OPEN });
   }
 
   /** At the end of a file: closes the conditionals beyond the `kept` that were open at its start. */
@@ -187,7 +190,7 @@ export class Preprocessor {
       const answer = include
         ? this.find(include, path) !== undefined || this.isBuiltIn(include.name)
         : this.macros.has(operand[0]?.text);
-      result.push({ ...token, kind: 'number', text: answer ? '1' : '0' });
+      result.push(changedToken(token, { kind: 'number', text: answer ? '1' : '0' }));
       at = last;
     }
     return result;

@@ -11,9 +11,9 @@ export interface Token extends Span {
   /** Where it comes from, if it does not stand in the file as it is compiled. */
   via: 'macro' | 'argument' | 'include' | undefined;
   /** A macro's name inside its own expansion, which is never expanded again. */
-  painted?: boolean;
+  painted: boolean;
   /** The words of a pragma. */
-  words?: Token[];
+  words: Token[] | undefined;
 }
 
 const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
@@ -115,16 +115,30 @@ function readToken(text: string, start: number, comments: boolean): Token {
     if (close > end) [kind, end] = [quote === 39 ? 'character' : 'string', close];
   }
   if (end === start) end++;
-  return { kind, text: text.slice(start, end), start, end, spaced: false, indent: -1, via: undefined };
+  const written = text.slice(start, end);
+  return {
+    kind,
+    text: written,
+    start,
+    end,
+    spaced: false,
+    indent: -1,
+    via: undefined,
+    painted: false,
+    words: undefined,
+  };
+}
+
+/** Spelt out, since a spread would give each copy a layout of its own, and slow every pass over the tokens. */
+export function changedToken(token: Token, changes: Partial<Token>): Token {
+  const { kind, text, start, end, spaced, indent, via, painted, words } = token;
+  return Object.assign({ kind, text, start, end, spaced, indent, via, painted, words }, changes);
 }
 
 /** A copy of `token` that stands at `span`. */
-export function movedTo(token: Token, span: Span, via: Token['via']): Token {
-  const { kind, text, spaced } = token;
-  const moved: Token = { kind, text, start: span.start, end: span.end, spaced, indent: -1, via };
-  if (token.painted) moved.painted = true;
-  if (token.words) moved.words = token.words.map((word) => movedTo(word, span, via));
-  return moved;
+export function movedTo({ kind, text, spaced, painted, words }: Token, span: Span, via: Token['via']): Token {
+  const moved = words?.map((word) => movedTo(word, span, via));
+  return { kind, text, start: span.start, end: span.end, spaced, indent: -1, via, painted, words: moved };
 }
 
 export const spell = (tokens: Token[]): string =>

@@ -5,7 +5,7 @@ import { Lexer } from './lexer';
 import { LIMITS } from './limits';
 import type { Macro } from './macros';
 import { Preprocessor, type IncludeName } from './preprocessor';
-import { closerOf, movedTo, spanOver, spell, tokenize, type Token } from './tokens';
+import { changedToken, closerOf, movedTo, spanOver, spell, tokenize, type Token } from './tokens';
 
 /** A run of expanded tokens: of the file itself, or of all that one of its `#include`s brings in. */
 export interface Piece {
@@ -210,7 +210,7 @@ class Run {
       } else if (output[at].text === '__attribute__' && output[at + 1]?.text === '(') {
         const end = attributeEnd(output, at);
         const text = this.dialect.attributeAmong?.(output.slice(at, end));
-        if (text) output[kept++] = { ...output[at], kind: 'attribute', text };
+        if (text) output[kept++] = changedToken(output[at], { kind: 'attribute', text });
         at = end;
       } else output[kept++] = output[at];
     }
@@ -220,7 +220,7 @@ class Run {
   private pragma(written: Token[], position: Token): Token {
     if (this.preprocessor.stackMacro(written)) this.directives += `${spell(written)}\n`;
     const words = written[0]?.text === 'omp' ? this.preprocessor.expander.expand(written, [written[0]], 1) : written;
-    return { ...position, kind: 'pragma', text: `#pragma ${spell(words)}`, words };
+    return changedToken(position, { kind: 'pragma', text: `#pragma ${spell(words)}`, words });
   }
 
   private directive(line: Token[], path: string, depth: number): void {
@@ -228,7 +228,7 @@ class Run {
     if (line[1]?.text === 'pragma') {
       if (!this.preprocessor.active) return;
       if (line[2]?.text === 'once') this.once.add(path);
-      else this.output.push(this.pragma(line.slice(2), { ...line[0], ...span }));
+      else this.output.push(this.pragma(line.slice(2), changedToken(line[0], span)));
       return;
     }
     if (depth === 0) this.directives += `${spell(line)}\n`;

@@ -3,6 +3,7 @@ import { and, FALSE, polynomialsOf } from '../../../math/formula';
 import type { Clauses } from '../../../../protocol/loops';
 import { accessesTo, exposure, readAfter } from '../../dependences/coverage';
 import { PairSpace } from '../../dependences/pair-space';
+import { ENDLESS } from '../../model/endless';
 import { guardsBelow } from '../../model/guards';
 import type { Base } from '../../model/locations';
 import { type Access, during, nestOf } from '../../model/routine-model';
@@ -13,7 +14,7 @@ import { type Construct, constructsAround, contains, type Copy, hasClause } from
 /** The uses of a scalar's copy, if they are all in view. */
 export function usesOf({ model, trace }: Concurrency, { base, target, referent }: Copy): Access[] {
   const own = referent ? target! : base;
-  const isFollowed = own.escapedAt === Infinity && !model.trace.obstacles.some(({ touches }) => touches.includes(own));
+  const isFollowed = own.escapedAt === ENDLESS && !model.trace.obstacles.some(({ touches }) => touches.includes(own));
   return isFollowed ? accessesTo(model.trace, own).filter((use) => use.isWrite || !trace.byClause.has(use)) : [];
 }
 
@@ -41,7 +42,7 @@ export function readsBeforeSet(context: Concurrency, construct: Construct): Clau
     const isNative = directive.dialect === 'prange' || directive.dialect === 'cython';
     if (!read || (!isNative && writes.some(({ time }) => time < read.time))) return [];
     const depth = (construct.loops[0] ?? construct.loop)?.depth ?? 0;
-    const space = new PairSpace(model, Infinity);
+    const space = new PairSpace(model, ENDLESS);
     const exposed = (isNative ? uses : [read]).find((use) => {
       const when = use.isWrite ? FALSE : exposure(model, use, writes, depth);
       if (when === FALSE || space.isImpossible(and(space.reaches(use), when))) return false;

@@ -2,6 +2,7 @@
 import { and, atLeast, FALSE, less, or, polynomialsOf } from '../../../math/formula';
 import { inSameObject } from '../../alias';
 import { PairSpace } from '../../dependences/pair-space';
+import { ENDLESS } from '../../model/endless';
 import { elementText, indicesOf, type Location, objectLength } from '../../model/locations';
 import { type Access, during } from '../../model/routine-model';
 import type { ClauseFault } from '../findings';
@@ -17,7 +18,7 @@ export function outsideSection(
   name: string,
 ): ClauseFault[] {
   const { first, last, clause, text } = section;
-  const space = new PairSpace(model, Infinity);
+  const space = new PairSpace(model, ENDLESS);
   const listed = space.determinants([first!, last ?? first!]);
   for (const use of uses) {
     const [index] = indicesOf(use.location);

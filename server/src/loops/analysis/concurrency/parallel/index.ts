@@ -5,7 +5,7 @@ import { nestOf } from '../../model/routine-model';
 import { constantClause, keywordOf } from '../directives';
 import { conditionOf, type Construct, constructsAround, contains, isTask, sharersOf } from '../run/constructs';
 import { dealtLoopsAround, earlierIteration, ownerOf, withinSafeLength } from './iterations';
-import { both, type Concurrency, exactly, type Parting, type Position, type Unordered } from './parting';
+import { both, type Concurrency, exactly, type Parting, partingAt, type Position, type Unordered } from './parting';
 import { partingsOnDevice } from './queues';
 import { hasOtherThread, partingsAtTask } from './tasks';
 import { partingsInTeam, runByTwoThreads, workAt } from './teams';
@@ -20,7 +20,8 @@ export function partingsOf(context: Concurrency, first: Position, second: Positi
         .filter((team) => team !== parting.pair.fork && team.isNumberUsed && team.name === 'parallel')
         .map((team) => ownerOf(context.model.symbols, team, workAt(team, position), position));
     const owners = [...ownersAt(first), ...ownersAt(second).map((owner) => inSecond(parting.pair, owner))];
-    return owners.length > 0 ? { ...parting, ...both(parting, ...owners) } : parting;
+    const { pair, runners, cause, sameCounts } = parting;
+    return owners.length > 0 ? partingAt(pair, both(parting, ...owners), runners, cause, sameCounts) : parting;
   });
 }
 
@@ -50,7 +51,7 @@ function partingsInLoop(context: Concurrency, work: Construct, first: Position, 
   const apart = exactly(and(earlierIteration(pair, work, loops), threads));
   const unordered = work.name === 'simd' ? both(apart, withinSafeLength(pair, work, loops)) : apart;
   const runners = isTaskLoop ? 'tasks' : work.name === 'simd' ? 'lanes' : 'threads';
-  return unordered.may === FALSE ? [] : [{ ...unordered, pair, runners, cause: { kind: 'iterations', work } }];
+  return unordered.may === FALSE ? [] : [partingAt(pair, unordered, runners, { kind: 'iterations', work })];
 }
 
 /** Lanes keep the order of the text: what a later iteration does further down still comes later (10.4). */

@@ -11,7 +11,7 @@ export interface Unordered {
   uncertainty?: Uncertainty;
 }
 
-export const exactly = (formula: Formula): Unordered => ({ may: formula, sure: formula });
+export const exactly = (formula: Formula): Unordered => ({ may: formula, sure: formula, uncertainty: undefined });
 export const ALWAYS_UNORDERED = exactly(TRUE);
 export const ORDERED = exactly(FALSE);
 export const unsure = (uncertainty: Uncertainty, may = TRUE, sure = FALSE): Unordered => ({ may, sure, uncertainty });
@@ -40,6 +40,17 @@ export interface Parting extends Unordered {
   cause: Cause;
   /** When the two static loops that they are in are equally long, if that is neither sure nor ruled out. */
   sameCounts?: Formula;
+}
+
+/** Spelt out, so that all have one layout. */
+export function partingAt(
+  pair: ExecutionPair,
+  { may, sure, uncertainty }: Unordered,
+  runners: Runners,
+  cause: Cause,
+  sameCounts?: Formula,
+): Parting {
+  return { may, sure, uncertainty, pair, runners, cause, sameCounts };
 }
 
 /** A stretch of the walk in which no construct starts or ends, nor a loop that holds one, and no call is out of view. */

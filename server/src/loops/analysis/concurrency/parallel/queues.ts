@@ -4,6 +4,7 @@ import { FALSE, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
 import type { Doubt } from '../../../report/races';
 import { inSameObject } from '../../alias';
+import { ENDLESS } from '../../model/endless';
 import { objectName } from '../../model/locations';
 import { type Access, during, type LoopInstance, nestOf } from '../../model/routine-model';
 import { clauseOf, clausesNamed } from '../directives';
@@ -11,7 +12,7 @@ import { type Construct, constructsAround, contains, hasClause } from '../run/co
 import { isOwnObject } from '../run/variation';
 import { notDealtAlike } from './iterations';
 import type { ExecutionPair } from './pair';
-import { both, type Concurrency, exactly, type Parting, type Position, type Unordered } from './parting';
+import { both, type Concurrency, exactly, type Parting, partingAt, type Position, type Unordered } from './parting';
 import { inOrder, noWaitAcross, noWaitBetween, type Waits } from './waits';
 
 /** The `for` leaf of the outermost OpenACC loop around the position. */
@@ -48,7 +49,7 @@ export function partingsOnDevice(context: Concurrency, first: Position, second: 
       : inOtherQueue(pair, queue!, other);
     const unordered = both(open, apart);
     const cause = { kind: 'device', work, other, by: isInOneRegion ? 'gangs' : 'queue', round } as const;
-    return unordered.may === FALSE ? [] : [{ ...unordered, pair, runners: 'threads', cause }];
+    return unordered.may === FALSE ? [] : [partingAt(pair, unordered, 'threads', cause)];
   });
 }
 
@@ -67,7 +68,7 @@ export function doubtOnDevice(context: Concurrency, fork: Construct): Doubt | un
   const isBeside = (access: Access): boolean =>
     !constructsAround(access).some(({ directive }) => directive.dialect === 'openacc') &&
     own.some(({ isWrite, location }) => (isWrite || access.isWrite) && inSameObject(location, access.location));
-  const rival = during(trace.accesses, { start: fork.end, end: wait?.time ?? Infinity }).find(isBeside);
+  const rival = during(trace.accesses, { start: fork.end, end: wait?.time ?? ENDLESS }).find(isBeside);
   return rival && { kind: 'async-host', name: objectName(rival.location) };
 }
 

@@ -26,6 +26,7 @@ import {
   exactly,
   ORDERED,
   type Parting,
+  partingAt,
   type Position,
   type Unordered,
   unsure,
@@ -113,7 +114,7 @@ export function partingsAtTask(context: Concurrency, task: Construct, first: Pos
       );
       const all = both(unordered, exactly(threads));
       if (all.may !== FALSE)
-        partings.push({ ...all, pair, runners: 'tasks', cause: { kind: 'task', task, inner: escaped, other, round } });
+        partings.push(partingAt(pair, all, 'tasks', { kind: 'task', task, inner: escaped, other, round }));
     };
     const open = isDeferred(task) ? passes(false) : ORDERED;
     if (open.may !== FALSE) add(both(open, notAwaited(context, pair, task, second, round)));

@@ -20,6 +20,7 @@ import {
   type Concurrency,
   exactly,
   type Parting,
+  partingAt,
   type Position,
   type Unordered,
   unsure,
@@ -100,7 +101,7 @@ export function partingsInTeam(context: Concurrency, fork: Construct, first: Pos
       unordered = both(unordered, unsure('doacross'));
     const sameRounds = exactly(and(...together.map((loop) => pair.agree(iterationOf(loop)))));
     const all = both(unordered, sameRounds, onTwoThreads(pair, first, second, work, other));
-    if (all.may !== FALSE) partings.push({ ...all, pair, runners, cause, sameCounts: dealing?.sameCounts });
+    if (all.may !== FALSE) partings.push(partingAt(pair, all, runners, cause, dealing?.sameCounts));
   };
 
   const isOneWork = work !== undefined && work === other;

@@ -7,6 +7,7 @@ import {
   isRegister,
   type Location,
   locationIn,
+  marked,
   prefixOf,
   type Value,
 } from '../../model/locations';
@@ -66,10 +67,12 @@ export function copyIn(walk: Walk, trace: ThreadedTrace, plan: PlannedCopy, cons
   asClause(walk, trace, plan, () => (plan.value = read(walk, original)));
 }
 
+const asLocal = (variable: Variable): Variable =>
+  variable.storage === 'local' ? variable : { ...variable, storage: 'local', blockPart: undefined };
+
 export function makeCopy(walk: Walk, plan: PlannedCopy): Copy {
   const { variable, original, type, value, isIndirect } = plan;
-  const newObject = (like: Variable): Base =>
-    walk.newBase('variable', variable.name, { variable: { ...like, storage: 'local', blockPart: undefined } });
+  const newObject = (like: Variable): Base => walk.newBase('variable', variable.name, { variable: asLocal(like) });
   const fill = (base: Base): void => {
     if (type.kind !== 'aggregate')
       walk.state.values.set(base, value ?? walk.anyValue('lost', type, variable.name, true));
@@ -95,8 +98,8 @@ export function copyOut(walk: Walk, trace: ThreadedTrace, plan: PlannedCopy, con
     ({ clause, location }) => clause === plan.clause && location.base === original.base,
   );
   const isPart = section !== undefined || (isIndirect && !referent);
-  const targets = [{ when: TRUE, location: isPart ? { ...original, approximate: true } : original }];
-  const resolved = { ...wholeOf(original, place), targets };
+  const targets = [{ when: TRUE, location: isPart ? marked(original, { approximate: true }) : original }];
+  const resolved = Object.assign(wholeOf(original, place), { targets });
   const value = walk.anyValue('lost', type, variable.name, false);
   // Every thread that comes to a `simd` loop would store its index, which nobody means to share.
   if (plan.isIndex && !plan.clause) return silently(walk, () => write(walk, resolved, value));

@@ -2,6 +2,7 @@
 import { type Directive, type Expression, INT, NOWHERE, type Statement, type Type, type Variable } from '../../../ir';
 import { and, atLeast, equal, less, TRUE } from '../../../math/formula';
 import { Polynomial } from '../../../math/polynomial';
+import { ENDLESS } from '../../model/endless';
 import { narrowed } from '../../model/guards';
 import {
   type Base,
@@ -103,7 +104,7 @@ export class ThreadedRun implements Threading {
 
   copyOf(walk: Walk, { id }: Variable, namedWith?: Variable): Location | undefined {
     if (this.copies.length === 0) return undefined;
-    const namedAt = namedWith ? walk.baseOf(namedWith).madeAt : Infinity;
+    const namedAt = namedWith ? walk.baseOf(namedWith).madeAt : ENDLESS;
     const found = this.copies.findLast(
       ({ frame, copy }) => copy.variable.id === id && frame === walk.frame && copy.base.madeAt < namedAt,
     );
@@ -152,7 +153,7 @@ export class ThreadedRun implements Threading {
       loops: [],
       copies: [],
       start: walk.clock++,
-      end: Infinity,
+      end: ENDLESS,
     };
   }
 
@@ -329,7 +330,7 @@ export class ThreadedRun implements Threading {
     if (!team) return;
     if (walk.state.locks?.some(({ location }) => this.trace.lockTimes.get(location)! > team.start))
       team.signalsWithLocks = true;
-    const varies = variationAt(walk.symbols, team, Infinity);
+    const varies = variationAt(walk.symbols, team, ENDLESS);
     const isOwn = (value: Value): boolean =>
       isPointer(value)
         ? value.length > 1 ||

@@ -1,5 +1,6 @@
 import type { Unknown } from '../../../math/polynomial';
 import { isOwned } from '../../alias';
+import { ENDLESS } from '../../model/endless';
 import { type Location, objectLength } from '../../model/locations';
 import type { Symbols } from '../../model/symbols';
 import type { Construct } from './constructs';
@@ -9,11 +10,11 @@ export function isOwnObject(location: Location, fork: Construct): boolean {
   const { base } = location;
   // An address that was taken before the fork is that of one thread's copy, whoever uses it.
   if (base.variable?.threadPrivate && fork.name !== 'simd' && objectLength(location) === 0)
-    return (location.namedAt ?? Infinity) > fork.start;
+    return (location.namedAt ?? ENDLESS) > fork.start;
   // A dummy argument that is given a constant is made by the call.
   const storage = base.variable?.storage ?? 'local';
   const isAutomatic = storage === 'local' || (storage === 'reference' && base.madeAt > 0);
-  return isAutomatic && base.madeAt >= fork.start && isOwned(location, Infinity);
+  return isAutomatic && base.madeAt >= fork.start && isOwned(location, ENDLESS);
 }
 
 /** Whether what is stored at the location is not the same for all that `fork` starts. */

@@ -118,7 +118,7 @@ function anchorOf({ pair: { fork, depth, model }, source, sink }: Suspects): Loo
     nestOf(loop).filter((around) => around.depth >= depth && !around.inCallee),
   );
   const { directive, guard, start, end, number = Polynomial.ZERO } = fork;
-  if (own) return { ...own, depth };
+  if (own) return own.depth === depth ? own : { ...own, depth };
   const { span } = directive;
   return {
     node: {

@@ -6,6 +6,7 @@ import { alias, inSameObject, mayOverlap, type Viewpoint } from '../../alias';
 import type { CallFacts } from '../../call-sites';
 import { accessesTo } from '../../dependences/coverage';
 import { type Overlap, overlapOf } from '../../dependences/overlap';
+import { ENDLESS } from '../../model/endless';
 import { indicesOf, objectLength, objectName, prefixOf, shapeKey, startsWith } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import type { StatedFacts } from '../../stated-facts';
@@ -52,7 +53,7 @@ export class RaceSearch {
     private readonly serialClauses: (construct: Construct) => Clauses | undefined,
   ) {
     this.untraced = new UntracedPointers(context.model);
-    this.view = { semantics: context.model.semantics, depth: Infinity, horizon: Infinity };
+    this.view = { semantics: context.model.semantics, depth: ENDLESS, horizon: ENDLESS };
   }
 
   *run(): Generator<void> {

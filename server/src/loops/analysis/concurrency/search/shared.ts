@@ -1,6 +1,7 @@
 // Whether two executions reach one object by an access, or each a copy that the walk has not made.
 import type { Clauses } from '../../../../protocol/loops';
 import { isOwned } from '../../alias';
+import { ENDLESS } from '../../model/endless';
 import { type Location, objectLength, startsWith } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import { clausesNamed } from '../directives';
@@ -18,7 +19,7 @@ export function isShared(
   const { fork, depth } = pair;
   const { location, span } = access;
   const { base } = location;
-  if (isOwnObject(location, fork) || (base.depth >= depth && isOwned(location, Infinity))) return false;
+  if (isOwnObject(location, fork) || (base.depth >= depth && isOwned(location, ENDLESS))) return false;
   // Each construct on the device has its own copies of the scalars.
   if (cause.kind === 'device' && location.path.length === 0) return false;
   const within = constructsAround(access).filter(({ start }) => start >= fork.start);

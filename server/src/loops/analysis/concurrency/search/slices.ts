@@ -1,6 +1,7 @@
 // The usual case, settled without the solver: each iteration keeps to a slice of its own, as with `a[i][...]`.
 import { isOwned } from '../../alias';
 import { type Overlap, overlapOf } from '../../dependences/overlap';
+import { ENDLESS } from '../../model/endless';
 import { type Location, shapeKey } from '../../model/locations';
 import type { Access } from '../../model/routine-model';
 import { dealtLoopsOf } from '../parallel/iterations';
@@ -10,7 +11,7 @@ import type { Construct } from '../run/constructs';
 
 /** Whether the pointer that leads to the location may be another in each of the two executions. */
 export function isMoving({ depth, varies, fork }: ExecutionPair, location: Location): boolean {
-  if (isOwned(location, Infinity)) return false;
+  if (isOwned(location, ENDLESS)) return false;
   const { base, path } = location;
   const isOwnHolder = base.kind !== 'target' && (base.madeAt > fork.start || base.variable?.threadPrivate === true);
   if (isOwnHolder || base.depth >= depth || base.pointer?.mentions(varies)) return true;

@@ -1,5 +1,6 @@
 // Pointers that parallel code computes or hands round. A directive is its author's word that what the routine is given
 // does not overlap, and says nothing of those.
+import { ENDLESS } from '../../model/endless';
 import { type Base, objectLength } from '../../model/locations';
 import type { Access, RoutineModel } from '../../model/routine-model';
 import { type Construct, constructsAround, TEAMS } from '../run/constructs';
@@ -37,7 +38,7 @@ export class UntracedPointers {
     const { base } = own.location;
     const team = constructsAround(own).find(isTeam);
     const isPublished =
-      team !== undefined && base.escapedAt !== Infinity && base.madeAt > team.start && base.kind !== 'target';
+      team !== undefined && base.escapedAt !== ENDLESS && base.madeAt > team.start && base.kind !== 'target';
     return isPublished && objectLength(own.location) === 0 && this.isHandedRound(access);
   }
 

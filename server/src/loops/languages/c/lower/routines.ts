@@ -72,7 +72,7 @@ export function lowerDefinition(env: Environment, definition: Definition): Lower
 function lowerRoutine(env: Environment, definition: Definition, fill: (context: Context) => VariableEntity[]): Lowered {
   const { node, unit, entity, listed, scope } = definition;
   const covered = unit.tokens.slice(node.first, node.last + 1);
-  const origin = covered.reduce((least, { start }) => Math.min(least, start), Infinity);
+  const origin = covered.reduce((least, { start }) => Math.min(least, start), covered[0].start);
   const lowered = emptyLowered(origin, covered.reduce((most, { end }) => Math.max(most, end), 0) - origin);
   const context = new Context(env, unit, new Scope(scope, `${entity.id}::`), listed, entity.id, lowered);
   let parameters: Variable[] = [];

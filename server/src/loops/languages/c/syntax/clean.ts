@@ -1,5 +1,5 @@
 // Rewrites the tokens that the grammars do not know, or would misplace, into ones that mean the same.
-import { closerOf, spanOver, tokenize, type Token } from '../../preprocessor/tokens';
+import { changedToken, closerOf, spanOver, tokenize, type Token } from '../../preprocessor/tokens';
 import { captureByValue, isKokkosCapture, pragmasAmong } from './parallel-spellings';
 import { attributeAmong } from './attributes';
 import { isMacroLike, STATEMENT_KEYWORDS, TYPE_KEYWORDS, words } from './dialect';
@@ -57,7 +57,10 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
     else if (previous && isComplexPair(previous.text, token.text, cpp)) {
       const long = tokens.at(-2)?.text === 'long' ? tokens.splice(-2, 1) : [];
       const precision = [previous.text, token.text].includes('float') ? 'float' : long.length > 0 ? 'long' : 'double';
-      tokens[tokens.length - 1] = { ...previous, ...spanOver(previous, token), text: `__complex_${precision}_t` };
+      tokens[tokens.length - 1] = changedToken(previous, {
+        ...spanOver(previous, token),
+        text: `__complex_${precision}_t`,
+      });
     } else if (!isUnknownAnnotation(written, at)) tokens.push(token);
   }
   return cleaned;
@@ -65,7 +68,7 @@ export function clean(written: Token[], cpp: boolean): CleanTokens {
 
 /** The tokens of `text`, all standing where `token` does. */
 const inPlaceOf = (token: Token, text: string): Token[] =>
-  tokenize(text).map((each) => ({ ...token, kind: each.kind, text: each.text }));
+  tokenize(text).map((each) => changedToken(token, { kind: each.kind, text: each.text }));
 
 function addPragma({ tokens, pragmas }: CleanTokens, pragma: Token): void {
   pragmas.set(tokens.length, [...(pragmas.get(tokens.length) ?? []), pragma]);
@@ -90,7 +93,7 @@ const dropLinkage: Rewrite = (written, at, { tokens, attributes }) => {
 
 const complexLong: Rewrite = (written, at, { tokens }) => {
   if (written[at + 1]?.text !== 'long' || written[at + 2]?.text !== 'double') return undefined;
-  tokens.push({ ...written[at], ...spanOver(written[at], written[at + 2]), text: '__complex_long_t' });
+  tokens.push(changedToken(written[at], { ...spanOver(written[at], written[at + 2]), text: '__complex_long_t' }));
   return at + 2;
 };
 
@@ -103,7 +106,7 @@ const labelAddress: Rewrite = (written, at, { tokens, attributes }) => {
   if (!isOperand || !written.some(({ text }, index) => text === 'goto' && written[index + 1]?.text === '*'))
     return undefined;
   attributes.push({ name: `&&${written[at + 1].text}`, at: tokens.length });
-  tokens.push({ ...written[at + 1], text: `__ADDRESS_${at}` });
+  tokens.push(changedToken(written[at + 1], { text: `__ADDRESS_${at}` }));
   return at + 1;
 };
 
@@ -128,13 +131,15 @@ const operatorName: Rewrite = (written, at, { tokens }) => {
     while (last + 1 < written.length && written[last + 1].text !== '(') last++;
     text = '(conversion)';
   }
-  tokens.push({ ...written[at], ...spanOver(written[at], written[Math.min(last, written.length - 1)]), text });
+  tokens.push(
+    changedToken(written[at], { ...spanOver(written[at], written[Math.min(last, written.length - 1)]), text }),
+  );
   return last;
 };
 
 const memberPointer: Rewrite = (written, at, { tokens }) => {
   if (written[at + 1]?.text !== '*') return undefined;
-  tokens.push({ ...written[at], text: '.*' });
+  tokens.push(changedToken(written[at], { text: '.*' }));
   return at + 1;
 };
 
@@ -221,7 +226,7 @@ const IN_BOTH = new Map<string, Rewrite>([
 /** C23's `auto x = 1`. */
 const inferredType: Rewrite = (written, at, { tokens }) => {
   if (written[at + 2]?.text !== '=') return undefined;
-  tokens.push({ ...written[at], text: '__auto_type' });
+  tokens.push(changedToken(written[at], { text: '__auto_type' }));
   return at;
 };
 
@@ -268,10 +273,10 @@ function pushNew(written: Token[], start: number, tokens: Token[]): number {
   const stars = written.slice(end, last);
   const first = written[start + 1];
   const opening = stars.flatMap((): Token[] => [
-    { ...first, kind: 'name', text: POINTER_TO },
-    { ...first, kind: 'punctuator', text: '<' },
+    changedToken(first, { kind: 'name', text: POINTER_TO }),
+    changedToken(first, { kind: 'punctuator', text: '<' }),
   ]);
-  tokens.push(...opening, ...written.slice(start + 1, end), ...stars.map((star) => ({ ...star, text: '>' })));
+  tokens.push(...opening, ...written.slice(start + 1, end), ...stars.map((star) => changedToken(star, { text: '>' })));
   return last - 1;
 }
 

@@ -1,5 +1,5 @@
 // Old C declares a function's parameters after its parentheses. The grammar reads only some such functions.
-import { closerOf, type Token } from '../../preprocessor/tokens';
+import { changedToken, closerOf, type Token } from '../../preprocessor/tokens';
 
 /** `f(a, n) double *a; {` as `f(double *a, int n) {`. Any other tokens come back as they are. */
 export function withPrototype(tokens: Token[]): Token[] {
@@ -26,7 +26,7 @@ export function withPrototype(tokens: Token[]): Token[] {
   const parameters = listed.flatMap((token) => {
     const parameter = declared.get(token.text) ?? [token];
     const lacksType = token.kind === 'name' && (parameter[0].text === token.text || parameter[0].text === '*');
-    return lacksType ? [{ ...token, text: 'int' }, ...parameter] : parameter;
+    return lacksType ? [changedToken(token, { text: 'int' }), ...parameter] : parameter;
   });
   return [...tokens.slice(0, open + 1), ...parameters, tokens[close], ...tokens.slice(body)];
 }

@@ -1,5 +1,5 @@
 // Spellings of parallel code that are rewritten before the grammar sees them.
-import { closerOf, spanOver, spell, type Token } from '../../preprocessor/tokens';
+import { changedToken, closerOf, spanOver, spell, type Token } from '../../preprocessor/tokens';
 
 /** `[[omp::directive(parallel for)]]` as the pragmas that it stands for. The tokens are those inside the brackets. */
 export function pragmasAmong(attribute: Token[]): Token[] {
@@ -7,8 +7,15 @@ export function pragmasAmong(attribute: Token[]): Token[] {
   return attribute.flatMap((token, at): Token[] => {
     if (!isOpenMp || token.text !== 'directive' || attribute[at + 1]?.text !== '(') return [];
     const close = Math.min(closerOf(attribute, at + 1), attribute.length - 1);
-    const words = [{ ...token, text: 'omp' }, ...attribute.slice(at + 2, close)];
-    return [{ ...token, ...spanOver(token, attribute[close]), kind: 'pragma', text: `#pragma ${spell(words)}`, words }];
+    const words = [changedToken(token, { text: 'omp' }), ...attribute.slice(at + 2, close)];
+    return [
+      changedToken(token, {
+        ...spanOver(token, attribute[close]),
+        kind: 'pragma',
+        text: `#pragma ${spell(words)}`,
+        words,
+      }),
+    ];
   });
 }
 
@@ -16,4 +23,4 @@ export function pragmasAmong(attribute: Token[]): Token[] {
 export const isKokkosCapture = ({ text }: Token): boolean => text === 'KOKKOS_LAMBDA' || text === 'KOKKOS_CLASS_LAMBDA';
 
 export const captureByValue = (macro: Token): Token[] =>
-  ['[', '=', ']'].map((text) => ({ ...macro, kind: 'punctuator', text }));
+  ['[', '=', ']'].map((text) => changedToken(macro, { kind: 'punctuator', text }));

@@ -94,10 +94,8 @@ export class UnitCache {
   }
 }
 
-function copyOf({ kind, text, start, end, spaced, indent, via, words }: Token): Token {
-  const copy: Token = { kind, text, start, end, spaced, indent, via };
-  if (words) copy.words = words.map(copyOf);
-  return copy;
+function copyOf({ kind, text, start, end, spaced, indent, via, painted, words }: Token): Token {
+  return { kind, text, start, end, spaced, indent, via, painted, words: words?.map(copyOf) };
 }
 
 /** The body of a function whose callers need only its head. */
