@@ -7,7 +7,7 @@ import { absolutePath } from './files';
 
 export { CompileCommands } from './compile-commands';
 export { DiskCache } from './disk-cache';
-export { deferOptimisation, limitHeapGrowth, limitInlining } from './tuning';
+export { deferOptimisation, leaveParsersUnoptimised, limitHeapGrowth, limitInlining } from './tuning';
 export { absolutePath, filesUnder, readText, readTextIfFile } from './files';
 export { isSameFile, writeWhole } from './write';
 

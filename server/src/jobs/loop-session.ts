@@ -1,5 +1,13 @@
 // The loop analysis of an editor's open documents. It lives in a worker, so that the server can always answer.
-import { absolutePath, deferOptimisation, DiskCache, limitHeapGrowth, limitInlining, NodeHost } from '../host';
+import {
+  absolutePath,
+  deferOptimisation,
+  DiskCache,
+  leaveParsersUnoptimised,
+  limitHeapGrowth,
+  limitInlining,
+  NodeHost,
+} from '../host';
 import {
   type Analysis,
   familyOf,
@@ -82,7 +90,8 @@ export class LoopSession {
   private loopsSent = 0;
 
   constructor() {
-    deferOptimisation('server');
+    deferOptimisation('starting server');
+    leaveParsersUnoptimised();
     limitHeapGrowth();
     limitInlining();
   }
@@ -117,6 +126,7 @@ export class LoopSession {
         job.report(() => this.deliver(revision, soFar()), endsEdit),
       );
       const { analysis, setupProblem } = document.latest!;
+      deferOptimisation('running server');
       // The answer does not wait for the disk.
       setImmediate(() => this.cache.save());
       return { delivery: this.deliver(revision, analysis), dependencies: document.dependencies, setupProblem };

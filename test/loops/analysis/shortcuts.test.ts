@@ -179,3 +179,54 @@ test('a witness has a step that rises, the value that a name really has, and who
   expect(parameters['size[1]']).toBe('3');
   expect(Number(parameters.n ?? 200)).toBeGreaterThan(1);
 });
+
+const STEPS = `int printf(const char *, ...);
+  static double a[99][9], w[9], out[99];
+  static void smooth(void) ${large('for (int k = 0; k < 9; k++) a[0][k] = a[0][k] / 2 + 1;')}
+  static void row(int i) ${large('for (int k = 0; k < 9; k++) a[i + 1][k] = a[i][k];')}
+  static void fill(void) ${large('for (int k = 0; k < 9; k++) w[k] = k; out[0] = w[3];')}`;
+
+test('a step in time that prints is carried without a look at the arrays of its calls', async () => {
+  const { loops } = await analyse(
+    'c',
+    `${STEPS} void f(void) { for (int t = 0; t < 9; t++) { printf("."); smooth(); } }`,
+  );
+  expect(loops.at(-1)).toMatchObject({ verdict: 'carried', isListCut: true });
+  expect(loops.at(-1)!.dependences.map(({ variable }) => variable)).toEqual(['the output stream']);
+});
+
+test('they are looked at if it prints only once, if the call takes its index, or for a loop inside it', () =>
+  checkLoops(
+    'c',
+    `${STEPS}
+     void f(void) {
+       for (int t = 0; t < 9; t++) { if (t == 3) printf("."); smooth(); } // carried: flow a
+       for (int t = 0; t < 9; t++) { if (t == 3) { printf("."); smooth(); } } // parallel
+       for (int t = 0; t < 9; t++) { printf("."); row(t); } // carried: flow a
+       for (int t = 0; t < 9; t++) { // carried
+         printf(".");
+         for (int i = 0; i < 9; i++) smooth(); // carried: flow a
+       }
+     }
+     void g(void) {
+       for (int t = 0; t < 9; t++) { // carried
+         printf(".");
+         for (int i = 0; i < 99; i++) { // parallel: private w
+           for (int k = 0; k < 9; k++) w[k] = a[i][k];
+           out[i] = w[3];
+         }
+         fill();
+       }
+     }`,
+  ));
+
+test('statements share a subscript only while it keeps its value', () =>
+  checkLoops(
+    'c',
+    `double a[99], b[99], c[9][9], d[9][4];
+     void f(void) {
+       for (int i = 0; i < 9; i++) { int k = i; a[k] = 1; k = i + 1; b[i] = a[k]; } // carried: anti a
+       for (int i = 0; i < 9; i++) { a[i + 1] = 1; b[i] = a[i - 1]; } // carried: flow a, distance 2
+       for (int i = 0; i < 8; i++) { c[i][4] = 1; d[i][4] = d[i][0]; } // carried: flow d
+     }`,
+  ));

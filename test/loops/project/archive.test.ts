@@ -21,7 +21,7 @@ void fill(double *a, int i) {
   'start.c': 'int start(int i) { return 4 * i; }\n',
 };
 
-/** One run of the command's analysis, and how many summaries it had to add to the cache. */
+/** One run of the command's analysis, and how many summaries it had to add to the cache. A function has two grains. */
 async function run(folder: string, home: string) {
   // A file that changed within the last moments is never cached.
   vi.setSystemTime(vi.getRealSystemTime() + 60_000);
@@ -42,7 +42,7 @@ async function run(folder: string, home: string) {
 test('a summary is kept between runs, and gives the same report', async () => {
   const [folder, home] = [temporaryFolder(FILES), temporaryFolder()];
   const first = await run(folder, home);
-  expect(first).toMatchObject({ loops: [{ verdict: 'parallel' }], added: 1 });
+  expect(first).toMatchObject({ loops: [{ verdict: 'parallel' }], added: 2 });
   expect(await run(folder, home)).toEqual({ ...first, added: 0 });
   for (const name of readdirSync(home)) writeFileSync(join(home, name), 'damaged');
   expect(await run(folder, home)).toEqual(first);
@@ -56,5 +56,5 @@ test.each([
   const [folder, home] = [temporaryFolder(FILES), temporaryFolder()];
   await run(folder, home);
   writeFileSync(join(folder, name), text);
-  expect(await run(folder, home)).toMatchObject({ loops: [{ verdict: 'carried' }], added: 1 });
+  expect(await run(folder, home)).toMatchObject({ loops: [{ verdict: 'carried' }], added: 2 });
 });

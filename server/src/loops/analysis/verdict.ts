@@ -95,7 +95,7 @@ function weightOf({ dependence: { certain, kind } }: Explained): number {
 }
 
 function decide(findings: Findings, strongest: Explained | undefined): { verdict: Verdict; reason: string } {
-  if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason + unexamined(findings) };
+  if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason };
   const doubt = findings.obstacles[0]?.reason ?? findings.doubts[0] ?? strongest?.reason;
   if (doubt) return { verdict: 'unknown', reason: doubt.endsWith('.') ? doubt : `${doubt}.` };
   const conditions = grouped([...findings.conditions.values()]).map(({ text }) => text);
@@ -118,12 +118,6 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
   if (findings.assumptions.size > 0)
     sentences.push(`This rests on what you stated: ${[...findings.assumptions].join('; ')}.`);
   return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' ') };
-}
-
-function unexamined({ loop, accesses }: Findings): string {
-  const callees = loop.isSketched ? new Set(accesses.filter(({ isRough }) => isRough).map(({ callee }) => callee)) : [];
-  const names = [...callees].map((name) => `\`${name}\``).join(', ');
-  return names && ` The arrays that it reaches through ${names} were not examined.`;
 }
 
 function isSubscripted({ accesses, loop, space, model }: Findings): boolean {

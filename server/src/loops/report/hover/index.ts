@@ -46,6 +46,7 @@ export class HoverText {
     return [
       ...pairs.slice(0, MOST_PAIRS).flatMap((pair) => describePair(this.markup, pair, loop)),
       rest > 0 ? `…and ${rest} more ${rest === 1 ? 'pair' : 'pairs'} of accesses.` : '',
+      loop.isListCut ? 'The search ended once the verdict was settled, so other pairs may collide too.' : '',
     ];
   }
 }
