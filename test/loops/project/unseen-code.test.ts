@@ -285,3 +285,12 @@ test('MPI’s handles and constants point at nothing', async () => {
   const { loops } = (await new MemoryProject({ 'f.cpp': text }).analyse('f.cpp')).report;
   expect(loops.map(({ verdict }) => verdict)).toEqual(['unknown', 'parallel']);
 });
+
+test.each([
+  ['*out and b', '*out = make(); LOOP', '(*out)['],
+  ['a and b', 's->a = make(); LOOP', 's->a['],
+])('a condition names what a call gave: %s', async (names, statements, array) => {
+  const text = `struct S { double *a; }; double *make(void);
+    void f(struct S *s, double **out, double *b) { ${statements.replace('LOOP', LOOP.replace('a[', array))} }`;
+  expect(await reasonOf({ 'f.c': text })).toContain(`${names} do not overlap`);
+});

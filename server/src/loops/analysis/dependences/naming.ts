@@ -12,7 +12,7 @@ import {
   UNNAMED,
   type Value,
 } from '../model/locations';
-import type { Event } from '../model/routine-model';
+import type { Access, Event } from '../model/routine-model';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 
@@ -48,7 +48,10 @@ function chooseName(findings: Findings, location: Location): string {
     .filter(([base, value]) => isNamedAt(findings, base) && pointsInto(findings, value, location))
     .map(([{ name }]) => name);
   if (holders.includes(first)) return first;
-  const uses = findings.accesses.filter((access) => isInSameVersion(access.location, location));
+  // The store that a condition is about may be elsewhere in the nest.
+  const uses = (isUnnamed ? accessesTo(loop.trace, location.base) : findings.accesses).filter((access) =>
+    isInSameVersion(access.location, location),
+  );
   const written = uses.map((access) => findings.nameOf(access)).filter((name) => name !== first || !isUnnamed);
   // A pointer that is set in the loop says less than the table that it is taken from.
   const isSetInLoop = (name: string): boolean =>
@@ -57,7 +60,16 @@ function chooseName(findings: Findings, location: Location): string {
     .slice(0, objectLength(location))
     .every((step) => step.kind !== 'index' || step.index.isConstant);
   const steady = written.find((name) => holders.includes(name) || (isOneRow && !isSetInLoop(name)));
-  return steady ?? holders.at(0) ?? (isUnnamed ? written.at(0) : undefined) ?? first;
+  return steady ?? holders.at(0) ?? (isUnnamed ? (written.at(0) ?? describe(findings, uses, first)) : first);
+}
+
+/** For an object that no plain name leads to: the expression that is subscripted, or else the function that uses it. */
+function describe({ model }: Findings, uses: Access[], unnamed: string): string {
+  const [array] = uses.flatMap(
+    ({ callee, span }) => (!callee && /^\((\*[\w.>-]+)\)\[[^\]]*\]$/.exec(model.textOf(span))?.[1]) || [],
+  );
+  const callee = uses.find((access) => access.callee)?.callee;
+  return array ?? (callee ? `${unnamed} in ${callee}` : unnamed);
 }
 
 const isNamedAt = ({ model, loop }: Findings, { variable, owner, madeAt }: Base): boolean =>
