@@ -41,6 +41,9 @@ import {
 
 /** A routine with more callers than this learns nothing from them, for each must be walked. */
 const MAX_CALLERS = 40;
+/** A light routine's rough summary has a walk of its own, which needs no details of its callees. */
+const MAX_WEIGHT_WALKED_TWICE = 1000;
+const MAX_ACCESSES_KEPT = { ofModels: 6000, ofRuns: 24_000 };
 
 export interface StatedCalls {
   pureFunctions: readonly string[];
@@ -65,12 +68,12 @@ export class WholeProgram {
   private readonly retargeted = new Set<string>();
   private readonly summaries: Record<Grain, Map<Routine, Summary | string>> = { rough: new Map(), detailed: new Map() };
   private readonly summarising = new Set<Routine>();
-  /** Walks that applied no summary themselves, and so serve for both grains. */
-  private readonly runs = new RecentWalks<CalleeRun>(({ model }) => model);
+  /** Walks that have served for one grain, and would for the other. */
+  private readonly runs = new RecentWalks<CalleeRun>(({ model }) => model, MAX_ACCESSES_KEPT.ofRuns);
   private readonly calls = new Map<Routine, CallSummary[] | undefined>();
   private readonly teams = new Map<Routine, Team>();
   private readonly apart = new Map<string, boolean>();
-  private readonly models = new RecentWalks<RoutineModel | undefined>((model) => model);
+  private readonly models = new RecentWalks<RoutineModel | undefined>((model) => model, MAX_ACCESSES_KEPT.ofModels);
   private pointsTo?: { solution: ReturnType<OriginCache['solve']> };
   private mathLibrary?: MathLibrary;
   private readonly semanticsText: string;
@@ -151,10 +154,11 @@ export class WholeProgram {
   }
 
   private runOf(routine: Routine, grain: Grain, inquiry: Inquiry): CalleeRun {
-    const known = this.runs.get(routine);
+    const known = this.runs.take(routine);
     if (known) return inquiry.use(known);
-    const run = runForSummary(routine, this.environment(inquiry), grain);
-    if (!run.walk.appliesSummaries) this.runs.set(routine, inquiry.remember(run));
+    const isWalkedOnce = outlineOf(routine).weight > MAX_WEIGHT_WALKED_TWICE;
+    const run = runForSummary(routine, this.environment(inquiry), isWalkedOnce ? 'detailed' : grain);
+    if (isWalkedOnce || !run.walk.appliesSummaries) this.runs.set(routine, inquiry.remember(run));
     return run;
   }
 
