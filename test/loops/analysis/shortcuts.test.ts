@@ -230,3 +230,19 @@ test('statements share a subscript only while it keeps its value', () =>
        for (int i = 0; i < 8; i++) { c[i][4] = 1; d[i][4] = d[i][0]; } // carried: flow d
      }`,
   ));
+
+test('what a large callee calls after something unseen is not taken to be harmless', () =>
+  checkLoops(
+    'c',
+    `void unseen(void);
+     static void bump(int *k) ${large('*k += 1;')}
+     static void step(int *k) ${large('unseen(); bump(k);')}
+     void f(void) {
+       int k = 0;
+       double a[99];
+       for (int t = 0; t < 9; t++) { // unknown: unseen
+         step(&k);
+         for (int i = 0; i < 9; i++) a[i + k] = a[i]; // carried: flow a
+       }
+     }`,
+  ));

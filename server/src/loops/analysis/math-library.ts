@@ -1,6 +1,6 @@
 // A math function counts as a pure function of its operands. It is none if the program tests the `errno` that it may set,
 // or defines a function of that name itself.
-import { type Expression, type Loop, MATH_NAME, type Routine, type Span, type Statement } from '../ir';
+import { type Expression, type Loop, MATH_NAME, type Routine, type Span } from '../ir';
 import { visit } from '../ir/traverse';
 import type { Linker } from './linker';
 
@@ -19,6 +19,22 @@ const NO_MATH_DOUBTS: MathDoubts = { key: '', reasons: new Map() };
 
 const overlap = (one: Span, other: Span): boolean => one.start < other.end && other.start < one.end;
 
+type CallOrMath = Expression & { kind: 'call' | 'pure' };
+
+const known = new WeakMap<Routine | Loop, CallOrMath[]>();
+
+function callsIn(code: Routine | Loop): CallOrMath[] {
+  if (known.has(code)) return known.get(code)!;
+  const calls: CallOrMath[] = [];
+  visit('header' in code ? [code] : code.body, {
+    expression(part) {
+      if (part.kind === 'call' || (part.kind === 'pure' && (MATH.test(part.name) || MAY_FAIL.test(part.name))))
+        calls.push(part);
+    },
+  });
+  return known.set(code, calls).get(code)!;
+}
+
 export class MathLibrary {
   private readonly testers: readonly Routine[];
   private readonly redefined: readonly string[];
@@ -31,15 +47,14 @@ export class MathLibrary {
     this.testers = routines.filter(({ errno }) => errno);
     this.redefined = routines.flatMap(({ id }) => (MATH.test(id) ? id : []));
     for (const tester of this.testers)
-      for (const { id } of this.reachedFrom(tester, tester.body, tester.errno!.tests).callees)
-        this.watched.set(id, tester);
+      for (const { id } of this.reachedFrom(tester, tester, tester.errno!.tests).callees) this.watched.set(id, tester);
   }
 
   doubtsIn(routine: Routine): MathDoubts {
     if (this.testers.length + this.redefined.length === 0) return NO_MATH_DOUBTS;
     if (this.doubts.has(routine)) return this.doubts.get(routine)!;
     const reasons = new Map<number, string>();
-    visit(routine.body, {
+    visit(this.reachedFrom(routine, routine).functions.length > 0 ? routine.body : [], {
       statement: (loop) => {
         const reason = loop.kind === 'loop' && this.doubtIn(routine, loop);
         if (reason) reasons.set(loop.keyword.start, reason);
@@ -49,7 +64,7 @@ export class MathLibrary {
   }
 
   private doubtIn(routine: Routine, loop: Loop): string | undefined {
-    const { functions } = this.reachedFrom(routine, [loop]);
+    const { functions } = this.reachedFrom(routine, loop);
     const own = functions.find((name) => this.redefined.includes(name));
     if (own) return `Another file defines \`${own}\`, so it may not be the math library's.`;
     const failing = functions.find((name) => !NEVER_FAILS.test(name));
@@ -67,22 +82,20 @@ export class MathLibrary {
     );
   }
 
-  /** What the statements call, directly or not; with `within`, only those of their calls that stand there. */
+  /** What the code calls, directly or not; with `within`, only those of its calls that stand there. */
   private reachedFrom(
     owner: Routine,
-    statements: Statement[],
+    code: Routine | Loop,
     within?: Span[],
   ): { functions: string[]; callees: Set<Routine> } {
     const [functions, callees] = [new Set<string>(), new Set<Routine>()];
-    const note = (from: Routine, part: Expression): void => {
-      if (part.kind === 'pure' && (MATH.test(part.name) || MAY_FAIL.test(part.name))) functions.add(part.name);
-      const callee = part.kind === 'call' && this.linker.definitionOf(part.callee, from);
+    const note = (from: Routine, part: CallOrMath): void => {
+      if (part.kind === 'pure') return void functions.add(part.name);
+      const callee = this.linker.definitionOf(part.callee, from);
       if (callee && !('unclear' in callee)) callees.add(callee);
     };
-    const counts = (part: Expression): boolean =>
-      !within || ('span' in part && within.some((span) => overlap(span, part.span)));
-    visit(statements, { expression: (part) => counts(part) && note(owner, part) });
-    for (const callee of callees) visit(callee.body, { expression: (part) => note(callee, part) });
+    for (const part of callsIn(code)) if (within?.some((span) => overlap(span, part.span)) ?? true) note(owner, part);
+    for (const callee of callees) for (const part of callsIn(callee)) note(callee, part);
     return { functions: [...functions], callees };
   }
 }

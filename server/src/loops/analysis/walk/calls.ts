@@ -112,7 +112,8 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
 function needsRegions(walk: Walk, { values }: Arguments, isSealed: boolean): boolean {
   const { recording, threading, loop, summarises } = walk;
   if (!recording) return false;
-  if (threading) return threading.followsArraysOut || (threading.hasCompany(walk) && !isSealed);
+  if (threading)
+    return threading.followsArraysOut || (threading.hasCompany(walk) && !isSealed && !isInCalleesTeam(walk));
   if (summarises) return summarises === 'detailed';
   // With the same arguments each time it is a step in time, and no subscript goes with the loop's index.
   return loop !== null && !(loop.isSketched && values.every((value) => isFixed(walk, value)));
@@ -154,11 +155,16 @@ function needsOrderOfEvents(walk: Walk, { directives, usesRuntime }: Summary): b
   if (!threading) return region !== null && !summarises && (usesRuntime || runs(/^(?:atomic|critical|task|target)/));
   // So does a trial run of a loop.
   if (!recording) return usesRuntime || runs(/^(?:atomic|critical|task|target)/);
-  // Outside parallel code, only tasks outlast the call that starts them. A team that a callee starts is judged there.
+  if (isInCalleesTeam(walk)) return false;
+  // Outside parallel code, only tasks outlast the call that starts them.
+  return usesRuntime || (threading.hasCompany(walk) ? directives.length > 0 : runs(/^(?:task|target)/));
+}
+
+/** A team that a callee starts is judged there. */
+function isInCalleesTeam({ region }: Walk): boolean {
   let outermost = region;
   while (outermost?.parent) outermost = outermost.parent;
-  if (outermost?.inCallee && outermost.directive.constructs[0] === 'parallel') return false;
-  return usesRuntime || (threading.hasCompany(walk) ? directives.length > 0 : runs(/^(?:task|target)/));
+  return outermost?.inCallee === true && outermost.directive.constructs[0] === 'parallel';
 }
 
 function whyNotRun(walk: Walk, callee: Routine): string | undefined {

@@ -46,7 +46,9 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
     );
     if (env.cpp && own.length === 0)
       initialisedInParentheses(env, entry.unit).forEach((name) => unfollowedNames.add(name));
-    for (const [name, positions] of usesOf(mentionsIn(entry.unit, env.cpp))) {
+    const mentions = mentionsIn(entry.unit, env.cpp);
+    const isPlain = own.length === 1 && onDemand.length === 0 && entry.unit.chunk.own;
+    for (const [name, positions] of usesOf(isPlain ? unfollowedAmong(mentions, own[0]) : mentions)) {
       const rest = positions.filter((token) => {
         const home = onDemand.find(({ node }) => node.first <= token && token <= node.last);
         if (!home) return !own.some(({ followed }) => followed.has(token));
@@ -73,6 +75,17 @@ export function usesIn(env: Environment, entries: Entry[], definitions: Definiti
     .filter(({ entity: { name } }) => !unfollowedNames.has(name) && !inHeaders.has(name));
   const overriders = [...env.overriders].map((entity) => ({ slot: slotOf(entity), id: entity.id }));
   return { unfollowedNames, addressedNames, overriders, closed: new Set(closed.map(({ entity }) => entity.id)) };
+}
+
+const unfollowed = new WeakMap<Lowered, Mentions>();
+
+/** Nearly every name in a function is followed, and it need not be gone through again at each edit to another. */
+function unfollowedAmong(mentions: Mentions, lowered: Lowered): Mentions {
+  if (!unfollowed.has(lowered)) {
+    const names = [...mentions.names].filter(([, tokens]) => !tokens.every((token) => lowered.followed.has(token)));
+    unfollowed.set(lowered, { ...mentions, names: new Map(names) });
+  }
+  return unfollowed.get(lowered)!;
 }
 
 /** `x.b` may be a use of any static member `b`, and `f(x, y, z)` one of `operator()` if some object is called `f`. */
