@@ -242,7 +242,7 @@ test('what a large callee calls after something unseen is not taken to be harmle
        double a[99];
        for (int t = 0; t < 9; t++) { // unknown: unseen
          step(&k);
-         for (int i = 0; i < 9; i++) a[i + k] = a[i]; // carried: flow a
+         for (int i = 0; i < 9; i++) a[i + k] = a[i]; // unknown: is not known
        }
      }`,
   ));
