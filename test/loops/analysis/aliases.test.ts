@@ -350,6 +350,14 @@ test('a pointer that is chosen before the loop is one of its targets throughout'
       for (int i = 0; i < n; i++) if (*flag) k[i] = 0; else m[i] = 1; // conditional
       for (int i = 0; i < n; i++) { if (c) x[i] = 0; else y[i] = 1; c = !c; } // carried
     }
+    void threads(int n, double *x, double *y) {
+      #pragma omp parallel
+      {
+        double *p = omp_get_thread_num() ? x : y;
+        #pragma omp for
+        for (int i = 0; i < n; i++) p[i] = i; // conditional
+      }
+    }
     void g(int n, int c, int *restrict out, int *gap, int *k, double *restrict a) {
       *gap = 0;
       for (int t = 0; t < 2; t++) {

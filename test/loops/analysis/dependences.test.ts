@@ -102,6 +102,9 @@ test('stretches whose ends are kept in arrays', () =>
       // tokenloop: assume disjoint(first, last)
       for (int c = 0; c < n; c++) // carried
         for (int i = first[c]; i < last[c + 1]; i++) a[i] *= 2;
+      // tokenloop: assume disjoint(first, count)
+      for (int c = 0; c < n; c++) // conditional: the stretches of first[] elements from count[] do not overlap
+        for (int i = 0; i < first[c]; i++) a[count[c] + i] *= 2;
     }`,
   ));
 
@@ -161,4 +164,22 @@ test('control', () =>
       for (i = 0; i < n; i++) // carried: flow a
         a[i + 1] = a[i];
     }`,
+  ));
+
+test('a power of the accumulator is no reduction', () =>
+  checkLoops(
+    'f90',
+    `
+    subroutine f(a, s)
+      integer a(9), s, i
+      do i = 1, 9 ! carried
+        s = s**2
+      end do
+      do i = 1, 9 ! carried
+        s = (s * a(i))**3
+      end do
+      do i = 1, 9 ! parallel: reduction * s
+        s = s * a(i)**2
+      end do
+    end`,
   ));

@@ -23,6 +23,14 @@ test.each([
   [`${RUN} int f(double *a) { errno = 0; run(a); return errno; }`],
   ['int f(double *a, char **s) { errno = 0; for (int i = 0; i < 8; i++) a[i] = strtod(s[i], 0); return errno; }'],
   [`int failed(void) { return errno == EDOM; } ${RUN}`],
+  [`int failed(void) { return EDOM == errno; } ${RUN}`],
+  [`int failed(void) { switch (errno) { case ERANGE: return 1; } return 0; } ${RUN}`],
+  [`int failed(void) { int error = errno; return error == EDOM; } ${RUN}`],
+  [
+    `int failed(void) { return errno; } int f(double *a) { errno = 0; ${LOOP} if (failed()) return 1; errno = 0; return errno; }`,
+  ],
+  [`void f(double *a) { errno = 0; ${LOOP} perror("log"); }`],
+  [`int guarded(void (*f)(double *), double *a) { errno = 0; f(a); return errno; } ${RUN}`],
   [`void clear(void) { errno = 0; } int failed(void) { return errno; } ${RUN}`],
   [RUN, 'void run(double *); int main(void) { double a[8]; errno = 0; run(a); return errno; }'],
 ])('a loop whose errors are tested is not parallel: %s %s', async (text, other = '') => {

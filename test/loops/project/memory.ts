@@ -7,11 +7,13 @@ import {
   type Onlooker,
   ProjectFiles,
 } from '../../../server/src/loops';
+import type { LoopOptions } from '../../../server/src/protocol/loops';
 
 const nodeHost = new NodeHost({ wasmFolder: 'dist' });
 
 /** A project in memory, under `/project`, that is told of each change as the server tells it. */
 export class MemoryProject {
+  options: LoopOptions = {};
   private readonly texts = new Map<string, string>();
   private members: string[] = [];
   private readonly documents = new Map<string, LoopDocument>();
@@ -24,7 +26,7 @@ export class MemoryProject {
       members: () => this.members,
       nearby: () => this.members,
       languageOf: languageOfPath,
-      optionsFor: () => ({}),
+      optionsFor: () => this.options,
       remembered: (_path, _kind, work) => work(),
     });
     this.analyser = new LoopAnalyser({
@@ -52,6 +54,6 @@ export class MemoryProject {
     await this.analyser.project.prepare(language);
     if (!this.documents.has(path)) this.documents.set(path, await this.analyser.open(language));
     const file = { path, language, text: this.texts.get(path)! };
-    return finish(this.documents.get(path)!.analyseInSteps(file, {}, onlooker));
+    return finish(this.documents.get(path)!.analyseInSteps(file, this.options, onlooker));
   }
 }

@@ -209,6 +209,7 @@ test.each([
   ['parallel', 'MPI_Comm_rank(MPI_COMM_WORLD, &s.tag);'],
   ['conditional', 'MPI_Bcast(&s.tag, sizeof s, MPI_BYTE, 0, MPI_COMM_WORLD);'],
   ['conditional', 'MPI_Datatype whole; MPI_Recv(&s.tag, 1, whole, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);'],
+  ['conditional', 'MPI_Datatype mpi_long_pair; MPI_Bcast(&s.tag, 1, mpi_long_pair, 0, MPI_COMM_WORLD);'],
   ['conditional', 'MPI_Datatype whole; MPI_Gather(&s.tag, 1, MPI_INT, &s.tag, 1, whole, 0, MPI_COMM_WORLD);'],
 ])('MPI stays within a member only if it moves numbers: %s after %s', async (verdict, statements) => {
   const main = `#include <stdlib.h>\n#include <mpi.h>\nstruct S { int tag; double *a, *b; } s;
@@ -254,6 +255,26 @@ test.each([
   const main = `void set(void); extern double *a, *b; int main(void) { set(); ${LOOP} }`;
   const set = `double x[9], y[9], *a, *b; void set(void) { a = x; b = y; }\n${test}\n${otherwise}\nint main(void) {}\n#endif`;
   expect(await verdictOf({ 'main.c': main, 'set.c': set })).toBe(verdict);
+});
+
+test('a header or a flag may switch that `main` on, also between two analyses', async () => {
+  const project = new MemoryProject({
+    'main.c': `void set(void); extern double *a, *b; int main(void) { set(); ${LOOP} }`,
+    'set.c': `#include "set.h"\ndouble x[9], y[9], *a, *b; void set(void) { a = x; b = y; }
+      #ifdef WITH_MAIN\nint main(void) {}\n#endif`,
+    'set.h': '#include "config.h"',
+    'config.h': '',
+  });
+  const verdict = async () => (await project.analyse('main.c')).report.loops[0].verdict;
+  expect(await verdict()).toBe('parallel');
+  project.options = { defines: ['WITH_MAIN'] };
+  expect(await verdict()).toBe('conditional');
+  project.options = {};
+  expect(await verdict()).toBe('parallel');
+  expect(project.write('config.h', '#define WITH_MAIN')('c', new Set())).toBe(true);
+  expect(await verdict()).toBe('conditional');
+  project.write('config.h', undefined);
+  expect(await verdict()).toBe('parallel');
 });
 
 test('nor does it make a library a program', async () => {

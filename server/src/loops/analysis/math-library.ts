@@ -1,6 +1,6 @@
 // A math function counts as a pure function of its operands. It is none if the program tests the `errno` that it may set,
 // or defines a function of that name itself.
-import { type Expression, type Loop, MATH_NAME, type Routine, type Span } from '../ir';
+import { DESTRUCTORS, type Expression, type Loop, MATH_NAME, type Routine, type Span } from '../ir';
 import { visit } from '../ir/traverse';
 import type { Linker } from './linker';
 
@@ -21,6 +21,18 @@ const overlap = (one: Span, other: Span): boolean => one.start < other.end && ot
 
 type CallOrMath = Expression & { kind: 'call' | 'pure' };
 
+/** Whether one of these stretches calls through a pointer or a virtual function, which may lead to any loop. */
+function callsIndirectly({ body }: Routine, within?: Span[]): boolean {
+  let isFound = false;
+  visit(body, {
+    expression(part) {
+      if (part.kind === 'opaque' && (part.isCall || (part.slot && part.slot !== DESTRUCTORS)))
+        isFound ||= within?.some((span) => overlap(span, part.span)) ?? true;
+    },
+  });
+  return isFound;
+}
+
 const known = new WeakMap<Routine | Loop, CallOrMath[]>();
 
 function callsIn(code: Routine | Loop): CallOrMath[] {
@@ -40,6 +52,8 @@ export class MathLibrary {
   private readonly redefined: readonly string[];
   /** The ids of the routines that run between a tester's `errno = 0` and its test. */
   private readonly watched = new Map<string, Routine>();
+  /** A tester that calls code which cannot be named, after its `errno = 0`. */
+  private readonly watchingAll?: Routine;
   private readonly doubts = new Map<Routine, MathDoubts>();
 
   constructor(private readonly linker: Linker) {
@@ -48,6 +62,11 @@ export class MathLibrary {
     this.redefined = routines.flatMap(({ id }) => (MATH.test(id) ? id : []));
     for (const tester of this.testers)
       for (const { id } of this.reachedFrom(tester, tester, tester.errno!.tests).callees) this.watched.set(id, tester);
+    this.watchingAll = this.testers.find((tester) => {
+      const cleared = tester.errno!.tests.filter(({ start }) => start > 0);
+      const { callees } = this.reachedFrom(tester, tester, cleared);
+      return callsIndirectly(tester, cleared) || [...callees].some((callee) => callsIndirectly(callee));
+    });
   }
 
   doubtsIn(routine: Routine): MathDoubts {
@@ -69,7 +88,8 @@ export class MathLibrary {
     if (own) return `Another file defines \`${own}\`, so it may not be the math library's.`;
     const failing = functions.find((name) => !NEVER_FAILS.test(name));
     const tester =
-      failing && (this.watched.get(routine.id) ?? this.testers.find((each) => this.sees(each, routine, loop)));
+      failing &&
+      (this.watched.get(routine.id) ?? this.testers.find((each) => this.sees(each, routine, loop)) ?? this.watchingAll);
     return tester
       ? `\`${failing}\` may set \`errno\`, which \`${tester.name}\` relies on. Each thread has its own.`
       : undefined;

@@ -69,6 +69,7 @@ export class StatedFacts {
       if (fact.kind === 'range' || wanted?.kind === 'range') return this.isSameName(fact.text, condition.fact ?? '');
       if (fact.kind !== (objects ? 'no-overlap' : wanted?.kind)) return false;
       const names = objects ?? wanted?.names ?? [];
+      if (fact.kind === 'disjoint') return this.isSameName(fact.names.join(), names.join());
       const isStated = (name: string): boolean =>
         fact.names.some((stated) => this.isSameName(stated, name) || (stated === 'this' && /^this->\w+$/.test(name)));
       return fact.names.length === 0 || names.every(isStated);

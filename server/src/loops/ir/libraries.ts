@@ -81,7 +81,8 @@ const STANDARD_ON_DATA = any(`
 const DATA_FUNCTION = new RegExp(`^(?:undeclared ${STANDARD_ON_DATA}|(?:undeclared |\\?)?${ON_DATA})$`, 'i');
 const TRANSFER = new RegExp(`^(?:undeclared |\\?)?${MPI_TRANSFERS}$`, 'i');
 const FUNCTION = new RegExp(`^(?:std::)?(?:${ON_DATA}|${MPI_TRANSFERS}|${OTHERS})$`, 'i');
-const NUMBER_TYPE = /^mpi_(?:2?double|float|2?int|(?:unsigned|long|short)(?!\w*char)|2?real|complex|logical)/i;
+const NUMBER_WORD = any('double precision float int integer unsigned long short real complex logical');
+const NUMBER_TYPE = new RegExp(`^mpi_2?${NUMBER_WORD}(?:_${NUMBER_WORD})*\\d*(?:_t)?$`, 'i');
 const BYTE_TYPE = /^mpi_(?:\w*char|byte|packed|u?int8_t|integer1)$/i;
 
 /** The functions of C's math library that give a real number. Each has forms that end in `f` and `l`. */

@@ -25,7 +25,7 @@ export interface Routine {
      * at -1 if it looks for a math error by name.
      */
     tests: Span[];
-    /** It sets `errno` to 0 and then never tests it. */
+    /** It sets `errno` to 0, and does not test it before it ends or sets it again. */
     isLeftCleared: boolean;
   };
   /** It is a template as it is written. Only its instances run. */

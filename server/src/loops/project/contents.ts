@@ -17,6 +17,8 @@ export interface Contents {
   hasMain: boolean;
   /** It has that only in a build that defines one of these macros, as after `#ifdef UNIT_TEST`. */
   mainSwitches?: string[];
+  /** The macros of that kind which it defines. */
+  definedSwitches?: string[];
 }
 
 /** Stands among a file's `functions` if it may test `errno`, or define a function of the math library. */
@@ -58,14 +60,25 @@ function cContents(text: string): Contents {
   const includes = Array.from(text.matchAll(C_INCLUDE), ([, file]) => file);
   const hasMain = functions.has('main');
   const mainSwitches = hasMain ? switchesOfMain(code) : undefined;
-  return { functions: [...functions], modules: [], needs: [...needs], includes, hasMain, mainSwitches };
+  const definedSwitches = Array.from(code.matchAll(SWITCH_DEFINITION), ([, name]) => name);
+  return {
+    functions: [...functions],
+    modules: [],
+    needs: [...needs],
+    includes,
+    hasMain,
+    mainSwitches,
+    definedSwitches,
+  };
 }
 
 const CONDITIONAL_OR_MAIN = /^[ \t]*#[ \t]*(if|el|endif)(.*)|\bmain\s*\([^;{]*\{/gm;
-/** `#if 0`, or a test of one macro that asks for a trial of the file by itself. A header may define any other. */
-const SWITCH = /^(?:def\s|\s*defined|\s)[\s(]*(0|\w*(?:TEST|MAIN|DEMO|EXAMPLE|STANDALONE|DEBUG)\w*)[\s)]*$/;
+/** A macro that asks for a trial of the file by itself. A header that is out of view may define any other. */
+const SWITCH_NAME = String.raw`\w*(?:TEST|MAIN|DEMO|EXAMPLE|STANDALONE|DEBUG)\w*`;
+const SWITCH = new RegExp(String.raw`^(?:def\s|\s*defined|\s)[\s(]*(0|${SWITCH_NAME})[\s)]*$`);
+const SWITCH_DEFINITION = new RegExp(String.raw`#[ \t]*define[ \t]+(${SWITCH_NAME})`, 'g');
 
-/** `undefined` unless each `main` stands under a switch that the file itself does not define. */
+/** `undefined` unless each `main` stands under a switch, or under `#if 0`. */
 function switchesOfMain(code: string): string[] | undefined {
   const open: (string | undefined)[] = [];
   const switches: string[] = [];
@@ -74,7 +87,7 @@ function switchesOfMain(code: string): string[] | undefined {
     if (directive === 'el') open.push(undefined);
     if (directive === 'if') open.push(SWITCH.exec(rest)?.[1]);
     if (directive) continue;
-    const name = open.find((each) => each && !new RegExp(`#\\s*define\\s+${each}\\b`).test(code));
+    const name = open.includes('0') ? '0' : open.findLast(Boolean);
     if (!name) return undefined;
     switches.push(name);
   }

@@ -39,6 +39,8 @@ type Rings = (string[][] | undefined)[];
 
 export class ProjectFiles {
   private readonly contents = new Map<string, Contents>();
+  /** For the files whose `main` is built only on request: their contents in this build, and the flags that settled it. */
+  private readonly switched = new Map<string, { contents: Contents; defines: string }>();
   private readonly folders = new WeakMap<readonly string[], Record<Family, Folders>>();
   private readonly rings = new WeakMap<Folders, Map<string, Rings>>();
   private readonly languages = new WeakMap<object, LoopLanguage[]>();
@@ -134,17 +136,31 @@ export class ProjectFiles {
     const before = this.contents.get(path);
     if (!before) return [];
     this.contents.delete(path);
-    const after = this.contentsOf(path);
+    const after = this.scanned(path);
     const defined = differing(definedIn(before), definedIn(after));
     if (defined.length > 0) this.definitions = new WeakMap();
-    return before.hasMain === after.hasMain
-      ? [...defined, ...differing(before.needs, after.needs).map(needFor)]
-      : undefined;
+    const switchesOf = ({ mainSwitches, definedSwitches, includes }: Contents): string =>
+      [mainSwitches, definedSwitches, this.switched.size > 0 && includes].join(';');
+    if (before.hasMain !== after.hasMain || switchesOf(before) !== switchesOf(after)) return void this.forgetSwitches();
+    const known = this.switched.get(path);
+    if (known) known.contents = { ...after, hasMain: known.contents.hasMain };
+    return [...defined, ...differing(before.needs, after.needs).map(needFor)];
   }
 
   /** Forgets all that is in a folder, or a file, that came or went. */
   forget(place: string): void {
     for (const path of this.contents.keys()) if (isWithin(path, place)) this.contents.delete(path);
+    this.forgetSwitches();
+  }
+
+  /** For between analyses: the flags may now build another `main`. */
+  rereadFlags(): void {
+    for (const [path, { defines }] of this.switched)
+      if ((this.tree.optionsFor(path).defines ?? []).join() !== defines) return this.forgetSwitches();
+  }
+
+  private forgetSwitches(): void {
+    this.switched.clear();
     this.definitions = new WeakMap();
   }
 
@@ -188,13 +204,32 @@ export class ProjectFiles {
   }
 
   private contentsOf(path: string): Contents {
+    const contents = this.scanned(path);
+    if (!contents.mainSwitches) return contents;
+    if (!this.switched.has(path)) {
+      const { defines = [] } = this.tree.optionsFor(path);
+      const defined = [...defines.map((define) => define.split('=')[0]), ...this.switchesDefinedIn(path)];
+      const hasMain = contents.mainSwitches.some((name) => defined.includes(name));
+      this.switched.set(path, { contents: { ...contents, hasMain }, defines: defines.join() });
+    }
+    return this.switched.get(path)!.contents;
+  }
+
+  /** By the file itself, or by one that has the name of what it includes. */
+  private switchesDefinedIn(path: string): string[] {
+    const reached = new Set([path]);
+    const all = this.all('c');
+    for (const each of reached)
+      for (const name of this.scanned(each).includes ?? [])
+        for (const header of all) if (header.endsWith(`/${name}`)) reached.add(header);
+    return [...reached].flatMap((each) => this.scanned(each).definedSwitches ?? []);
+  }
+
+  private scanned(path: string): Contents {
     if (!this.contents.has(path)) {
       const family = familyOfPath(path);
       const scan = (): Contents => (family ? contentsOf(family, this.tree.readFile(path) ?? '') : NOTHING);
-      const contents = this.tree.remembered(path, 'contents', scan);
-      const isOn = (name: string): boolean =>
-        this.tree.optionsFor(path).defines?.some((define) => define.split('=')[0] === name) ?? false;
-      this.contents.set(path, contents.mainSwitches?.some(isOn) === false ? { ...contents, hasMain: false } : contents);
+      this.contents.set(path, this.tree.remembered(path, 'contents', scan));
     }
     return this.contents.get(path)!;
   }

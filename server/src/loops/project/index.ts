@@ -51,6 +51,7 @@ export class Project {
     const family = familyOf(language);
     if (!files || !family) return fileLinker(program);
     this.units!.trim();
+    files.rereadFlags();
     return new ProjectLinker({ path, program }, family, files, this.units!, reads);
   }
 

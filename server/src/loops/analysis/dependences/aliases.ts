@@ -145,10 +145,12 @@ function mayCollide(
 /** Whether a test that is the same in all iterations lets only one of them run, as for the targets of `p = c ? a : b`. */
 function excludeEachOther({ space, loop }: Findings, one: Access, other: Access): boolean {
   if (one.guard === other.guard || one.guard === loop.bodyGuard || other.guard === loop.bodyGuard) return false;
+  // Two iterations may be run by different threads.
+  const mayDiffer = (unknown: number): boolean => space.varies(unknown) || space.symbols.info(unknown).threaded;
   const [tests, otherTests] = [one, other].map(({ guard }) =>
     guardsBelow(loop.bodyGuard, guard)
       .flatMap(({ formula }) => conjuncts(formula))
-      .filter((test) => !polynomialsOf(test).some((value) => value.mentions(space.varies))),
+      .filter((test) => !polynomialsOf(test).some((value) => value.mentions(mayDiffer))),
   );
   if (tests.length === 0 || otherTests.length === 0) return false;
   // The pair also stands for the reads of that value elsewhere in the nest.

@@ -45,8 +45,14 @@ export function updateIn(assignment: Assignment): Update | undefined {
     // What `&&` and `||` skip must not matter.
     if (isLogical(value) && hasEffects(value)) return undefined;
     const read = accumulatorIn(value, folding, place);
-    return read && { operator: folding, read };
+    return read && !recursIn(value, read) ? { operator: folding, read } : undefined;
   });
+}
+
+/** A front end may use one read several times, as for `s**2`. Only one of them could be the accumulator. */
+function recursIn(value: Expression, read: Expression): boolean {
+  let uses = 0;
+  return someExpression(value, (part) => part === read && ++uses > 1);
 }
 
 /** `if (x > m) m = x`, and its kin. */

@@ -1,6 +1,8 @@
 import type { Routine, Span } from '../../../ir';
 import type { Token } from '../../preprocessor/tokens';
 
+const MATH_ERROR = /^(?:EDOM|ERANGE)$/;
+
 /** The spans count from `origin`. */
 export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
   const tests: Span[] = [];
@@ -8,7 +10,8 @@ export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
   let resets: { start: number; depth: number }[] = [];
   // A test in a loop sees what the iteration before has left. `repeatedFrom` is the depth of the outermost open loop.
   let [depth, repeatedFrom] = [0, Infinity];
-  let isLeftCleared = false;
+  let [isLeftCleared, isCleared] = [false, false];
+  const namesMathError = tokens.some(({ text }) => MATH_ERROR.test(text));
   for (const [at, { text, start }] of tokens.entries()) {
     if (text === '{') depth++;
     if (text === '}') {
@@ -17,23 +20,25 @@ export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
       if (depth <= repeatedFrom) repeatedFrom = Infinity;
     }
     if (/^(?:for|while|do)$/.test(text)) repeatedFrom = Math.min(repeatedFrom, depth);
-    if (text !== 'errno') continue;
+    if (text !== 'errno' && text !== 'perror') continue;
     const [before, next, operand] = [at - 1, at + 1, at + 2].map((index) => tokens[index]?.text);
     if (next === '=') {
       if (/^[;{}]$/.test(before)) resets.push({ start: start - origin, depth });
-      isLeftCleared = operand === '0';
+      isLeftCleared ||= isCleared;
+      isCleared = operand === '0';
       continue;
     }
-    isLeftCleared = false;
+    isCleared = false;
     const error = /^[=!]=$/.test(next) && /^E[A-Z0-9]+$/.test(operand) ? operand : undefined;
-    const isOfMath = error === 'EDOM' || error === 'ERANGE';
     const reset = resets.at(-1);
     // A message is written once a call is known to have failed.
-    if ((error && !isOfMath) || (!reset && tokens[at - 2]?.text === 'strerror')) continue;
+    const isMessage = text === 'perror' || tokens[at - 2]?.text === 'strerror';
+    if ((error && !MATH_ERROR.test(error)) || (!reset && isMessage)) continue;
     const isRepeated = repeatedFrom >= (reset?.depth ?? 0) && repeatedFrom < Infinity;
     const end = isRepeated ? endOfBlock(tokens, at, depth - repeatedFrom) : start;
-    tests.push({ start: reset?.start ?? (isOfMath ? -1 : 0), end: end - origin });
+    tests.push({ start: reset?.start ?? (namesMathError ? -1 : 0), end: end - origin });
   }
+  isLeftCleared ||= isCleared;
   return tests.length > 0 || isLeftCleared ? { tests, isLeftCleared } : undefined;
 }
 
