@@ -2,25 +2,23 @@ import type { Routine } from '../ir';
 import type { RoutineModel } from './model/routine-model';
 import type { Remembered } from './questions';
 
+const MAX_ACCESSES = 16_000;
+
 /** The last few walks, since two things are often wanted of one routine, one after the other. */
-export class RecentWalks<T> {
+export class RecentWalks<T extends { model: RoutineModel } | undefined> {
   private readonly walks = new Map<Routine, Remembered<T>>();
   private accesses = 0;
-
-  constructor(
-    private readonly modelOf: (walk: T) => RoutineModel | undefined,
-    private readonly maxAccesses: number,
-  ) {}
 
   get(routine: Routine): Remembered<T> | undefined {
     return this.walks.get(routine);
   }
 
   set(routine: Routine, walk: Remembered<T>): void {
+    this.take(routine);
     this.walks.set(routine, walk);
     this.accesses += this.sizeOf(walk);
     for (const oldest of this.walks.keys()) {
-      if (this.accesses <= this.maxAccesses || oldest === routine) break;
+      if (this.accesses <= MAX_ACCESSES || oldest === routine) break;
       this.take(oldest);
     }
   }
@@ -34,6 +32,6 @@ export class RecentWalks<T> {
   }
 
   private sizeOf({ value }: Remembered<T>): number {
-    return this.modelOf(value)?.trace.accesses.length ?? 0;
+    return value?.model.trace.accesses.length ?? 0;
   }
 }

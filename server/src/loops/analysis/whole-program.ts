@@ -26,7 +26,7 @@ import {
 } from './origins';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { RecentWalks } from './recent-walks';
-import { type CalleeRun, runForSummary, summarise } from './summaries';
+import { type CalleeRun, runForSummary, servesForSummary, summarise } from './summaries';
 import { archived } from './summaries/archive';
 import {
   type Environment,
@@ -43,7 +43,12 @@ import {
 const MAX_CALLERS = 40;
 /** A light routine's rough summary has a walk of its own, which needs no details of its callees. */
 const MAX_WEIGHT_WALKED_TWICE = 1000;
-const MAX_ACCESSES_KEPT = { ofModels: 6000, ofRuns: 24_000 };
+
+interface SerialWalk {
+  model: RoutineModel;
+  /** If it may give the routine's summary too. */
+  run?: CalleeRun;
+}
 
 export interface StatedCalls {
   pureFunctions: readonly string[];
@@ -69,11 +74,11 @@ export class WholeProgram {
   private readonly summaries: Record<Grain, Map<Routine, Summary | string>> = { rough: new Map(), detailed: new Map() };
   private readonly summarising = new Set<Routine>();
   /** Walks that have served for one grain, and would for the other. */
-  private readonly runs = new RecentWalks<CalleeRun>(({ model }) => model, MAX_ACCESSES_KEPT.ofRuns);
+  private readonly runs = new RecentWalks<CalleeRun>();
   private readonly calls = new Map<Routine, CallSummary[] | undefined>();
   private readonly teams = new Map<Routine, Team>();
   private readonly apart = new Map<string, boolean>();
-  private readonly models = new RecentWalks<RoutineModel | undefined>((model) => model, MAX_ACCESSES_KEPT.ofModels);
+  private readonly models = new RecentWalks<SerialWalk | undefined>();
   private pointsTo?: { solution: ReturnType<OriginCache['solve']> };
   private mathLibrary?: MathLibrary;
   private readonly semanticsText: string;
@@ -156,8 +161,10 @@ export class WholeProgram {
   private runOf(routine: Routine, grain: Grain, inquiry: Inquiry): CalleeRun {
     const known = this.runs.take(routine);
     if (known) return inquiry.use(known);
+    const serial = this.hasOneWalk(routine) ? this.serialWalk(routine, inquiry).run : undefined;
+    if (serial && servesForSummary(serial)) return serial;
     const isWalkedOnce = outlineOf(routine).weight > MAX_WEIGHT_WALKED_TWICE;
-    const run = runForSummary(routine, this.environment(inquiry), isWalkedOnce ? 'detailed' : grain);
+    const run = runForSummary(routine, this.environment(inquiry), { summarises: isWalkedOnce ? 'detailed' : grain });
     if (isWalkedOnce || !run.walk.appliesSummaries) this.runs.set(routine, inquiry.remember(run));
     return run;
   }
@@ -194,16 +201,30 @@ export class WholeProgram {
   }
 
   walked(routine: Routine, asker: Inquiry): RoutineModel {
+    return this.serialWalk(routine, asker).model;
+  }
+
+  private serialWalk(routine: Routine, asker: Inquiry): SerialWalk {
     let known = this.models.get(routine);
     if (!known) {
       const inquiry = new Inquiry(this);
-      const model = withinBudget(() => modelOf(routine, this.environment(inquiry, routine), { maySketch: true }));
-      this.models.set(routine, (known = inquiry.remember(model)));
-      this.cache.calls.set(routine, inquiry.remember(model && summariseCalls(model)));
+      const [environment, manner] = [this.environment(inquiry, routine), { maySketch: true }];
+      const walk = withinBudget((): SerialWalk => {
+        const run = this.hasOneWalk(routine) ? runForSummary(routine, environment, manner) : undefined;
+        return { model: run?.model ?? modelOf(routine, environment, manner), run };
+      });
+      this.models.set(routine, (known = inquiry.remember(walk)));
+      this.cache.calls.set(routine, inquiry.remember(walk && summariseCalls(walk.model)));
     }
-    const model = asker.use(known);
-    if (!model) throw new OutOfBudget();
-    return model;
+    const walk = asker.use(known);
+    if (!walk) throw new OutOfBudget();
+    return walk;
+  }
+
+  /** The walk that judges a routine follows only the calls in its loops. If it has no others, that gives its summary too. */
+  private hasOneWalk(routine: Routine): boolean {
+    const { hasLoops, callsOutsideLoops, callees } = outlineOf(routine);
+    return this.origins.has(routine) && hasLoops && !callsOutsideLoops && !callees.has(routine.id);
   }
 
   private recall<T>(memory: WeakMap<Routine, Remembered<T>>, routine: Routine, work: (inquiry: Inquiry) => T): T {

@@ -1,14 +1,14 @@
 import { type Directive, NOWHERE, type Routine, UNKNOWN } from '../../ir';
 import { FALSE, type Formula, or, polynomialsOf } from '../../math/formula';
 import type { Polynomial } from '../../math/polynomial';
-import type { Reference } from '../alias';
+import { isLoneScalar, type Reference } from '../alias';
 import { endsItsPhase } from '../concurrency';
 import { ENDLESS } from '../model/endless';
 import { ALWAYS, formulaBelow } from '../model/guards';
 import { followCount, isPointer, locationIn, prefixOf, type Value } from '../model/locations';
-import type { RoutineModel } from '../model/routine-model';
+import type { PresumedApart, RoutineModel } from '../model/routine-model';
 import type { Grain, Summary } from '../model/summary';
-import { type Environment, RECURSIVE, runAsCallee, type Walk } from '../walk';
+import { type Environment, type Manner, RECURSIVE, runAsCallee, type Walk } from '../walk';
 import { regionsOf, roughRegionsOf } from './regions';
 import { keyOfRegion, textOf, Translation } from './translation';
 
@@ -16,9 +16,9 @@ const MAX_STOP_ATOMS = 24;
 
 export type CalleeRun = ReturnType<typeof runAsCallee>;
 
-/** Walks the routine for its summary. `grain` is that of the summaries that the walk applies in turn. */
-export function runForSummary(routine: Routine, environment: Environment, grain: Grain): CalleeRun {
-  const run = runAsCallee(routine, environment, grain);
+/** Walks the routine to its end, and lets go of what its caller will not follow. */
+export function runForSummary(routine: Routine, environment: Environment, manner: Manner): CalleeRun {
+  const run = runAsCallee(routine, environment, manner);
   const { walk, model, result, isNew } = run;
   const translation = new Translation(model);
   if (!isNew) walk.escape(result);
@@ -28,6 +28,15 @@ export function runForSummary(routine: Routine, environment: Environment, grain:
     if (lostAt > 0) walk.shareRows(location.base, followCount(prefixOf(location, lostAt)) - 1);
   }
   return run;
+}
+
+/** For a walk that was made to judge the routine's loops: whether it shows all that one for its summary would. */
+export function servesForSummary({ walk, model }: CalleeRun): boolean {
+  // It has taken a real element to keep its value, which callers would have to answer for.
+  const isOnReals = ({ read }: PresumedApart): boolean => read.type.kind === 'real' && !isLoneScalar(read);
+  return (
+    ![...walk.memory.everPresumed.values()].some(isOnReals) && !model.trace.accesses.some(({ isRough }) => isRough)
+  );
 }
 
 /** A string says why the routine has no summary. */

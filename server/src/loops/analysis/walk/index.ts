@@ -2,7 +2,6 @@ import { type Routine, UNKNOWN } from '../../ir';
 import type { Polynomial } from '../../math/polynomial';
 import type { Value } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
-import type { Grain } from '../model/summary';
 import { run } from './calls';
 import { advanceAll, isNewObject } from './pointers';
 import { execute } from './statements';
@@ -11,7 +10,7 @@ import { type Environment, type Manner, Walk } from './walk';
 export { RECURSIVE, type SizeLimit, TOO_LARGE } from './calls';
 export { outlineOf, variablesNamedBy } from './outline';
 export type { Threading } from './regions';
-export { type Environment, OutOfBudget, type Walk } from './walk';
+export { type Environment, type Manner, OutOfBudget, type Walk } from './walk';
 
 /** A call passes the parameter at `position` a pointer `offset` elements past the one that it passes at `sameAs`. */
 export interface SharedArgument {
@@ -46,9 +45,9 @@ export function modelOf(
 export function runAsCallee(
   routine: Routine,
   environment: Environment,
-  grain: Grain,
+  manner: Manner,
 ): { walk: Walk; model: RoutineModel; result: Value; isNew: boolean } {
-  const walk = new Walk(routine, environment, { summarises: grain });
+  const walk = new Walk(routine, environment, manner);
   const result = run(walk, routine, { name: routine.name, type: UNKNOWN });
   for (const base of walk.frame.locals.values()) if (base.variable!.storage === 'local') walk.state.values.delete(base);
   return { walk, model: modelAfter(walk), result, isNew: isNewObject(walk, result, 0) };

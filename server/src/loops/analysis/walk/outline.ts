@@ -24,6 +24,7 @@ export interface Outline {
   jumps: Map<string, number>;
   callees: Set<string>;
   calls: Call[];
+  callsOutsideLoops: boolean;
   /** The callees of the calls that stand under a directive. */
   calledInRegions: Set<string>;
   /** The ids of the variables of which it assigns some part by name. */
@@ -70,6 +71,7 @@ function draw(statements: Statement[]): Outline {
     size: 0,
     weight: 0,
     calls: [],
+    callsOutsideLoops: false,
     hasLoops: false,
     hasDirectives: false,
     isOpaque: false,
@@ -103,6 +105,7 @@ function draw(statements: Statement[]): Outline {
         if (kind === 'assign') outline.written.add(variable.id);
       });
     if (kind === 'call') outline.calls.push(expression);
+    outline.callsOutsideLoops ||= kind === 'call';
     if (kind === 'opaque' && !expression.isCall && !expression.slot) outline.isOpaque = true;
     if (kind === 'opaque') expression.variables.forEach((variable) => note(outline.handedOut, variable));
     if ((kind === 'assign' || kind === 'address') && expression.place.kind === 'variable')
@@ -157,6 +160,7 @@ function draw(statements: Statement[]): Outline {
         return addLoop(statement);
       case 'region':
         outline.hasDirectives = true;
+        outline.callsOutsideLoops ||= outlineOf(statement.body).callsOutsideLoops;
         outlineOf(statement.body).callees.forEach((id) => outline.calledInRegions.add(id));
         return addPart(outlineOf(statement.body));
       case 'stop':
