@@ -231,6 +231,13 @@ test('statements share a subscript only while it keeps its value', () =>
      }`,
   ));
 
+test('nor across a store through a pointer that may change it', async () => {
+  const text = `double a[9], b[9];
+    void f(void) { for (int i = 0; i < 8; i++) { int k = i; float *p = (float *)&k; a[k] = 1; p[0] = 0; b[k] = i; } }`;
+  const { loops } = await analyse('c', text, { strictAliasing: false });
+  expect(loops[0].verdict).toBe('unknown');
+});
+
 test('what a large callee calls after something unseen is not taken to be harmless', () =>
   checkLoops(
     'c',

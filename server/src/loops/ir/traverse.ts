@@ -27,14 +27,19 @@ export function eachSubexpression(expression: Expression, act: Act): void {
     case 'runtime':
       return expression.operand && act(expression.operand);
     case 'select':
-      return [expression.condition, expression.then, expression.otherwise].forEach((part) => act(part));
+      return eachOf([expression.condition, expression.then, expression.otherwise], act);
     case 'sequence':
-      return expression.expressions.forEach((part) => act(part));
+      return eachOf(expression.expressions, act);
     case 'call':
-      return expression.arguments.forEach((part) => act(part));
+      return eachOf(expression.arguments, act);
     default:
-      return expression.operands.forEach((part) => act(part));
+      return eachOf(expression.operands, act);
   }
+}
+
+/** A closure in its callers would cost each of their calls an allocation. */
+function eachOf(parts: readonly (Expression | undefined)[], act: Act): void {
+  for (const part of parts) if (part) act(part);
 }
 
 export function eachInPlace(place: Place, act: Act): void {
@@ -43,7 +48,7 @@ export function eachInPlace(place: Place, act: Act): void {
   if (place.kind === 'pointee') act(place.pointer);
   else eachInPlace(place.array, act);
   const { index } = place;
-  if (index.kind === 'section') [index.first, index.last, index.step].forEach((end) => end && act(end));
+  if (index.kind === 'section') eachOf([index.first, index.last, index.step], act);
   else act(index);
 }
 

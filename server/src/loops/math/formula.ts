@@ -16,22 +16,25 @@ export function atom(kind: 'non-negative' | 'zero' | 'non-zero', polynomial: Pol
 export const atLeast = (left: Polynomial, right: Polynomial | bigint): Formula =>
   atom('non-negative', left.minus(right));
 export const atMost = (left: Polynomial, right: Polynomial | bigint): Formula =>
-  atom('non-negative', left.minus(right).times(-1n));
+  atom('non-negative', typeof right === 'bigint' ? left.times(-1n).plus(right) : right.minus(left));
 export const less = (left: Polynomial, right: Polynomial | bigint): Formula => atMost(left.plus(1n), right);
 export const equal = (left: Polynomial, right: Polynomial | bigint): Formula => atom('zero', left.minus(right));
 export const and = (...parts: Formula[]): Formula => join('and', parts);
 export const or = (...parts: Formula[]): Formula => join('or', parts);
 
+/** Parts are gathered here, so that each formula takes only the room that it needs. */
+const flat: Formula[] = [];
+
 function join(kind: 'and' | 'or', parts: Formula[]): Formula {
   const absorbing = kind === 'and' ? FALSE : TRUE;
-  const flat: Formula[] = [];
+  let count = 0;
   for (let at = 0; at < parts.length; at++) {
     const part = parts[at];
     if (part === absorbing) return absorbing;
-    if (part.kind !== kind) flat.push(part);
-    else for (let inner = 0; inner < part.parts.length; inner++) flat.push(part.parts[inner]);
+    if (part.kind !== kind) flat[count++] = part;
+    else for (let inner = 0; inner < part.parts.length; inner++) flat[count++] = part.parts[inner];
   }
-  return flat.length === 0 ? (kind === 'and' ? TRUE : FALSE) : flat.length === 1 ? flat[0] : { kind, parts: flat };
+  return count === 0 ? (kind === 'and' ? TRUE : FALSE) : count === 1 ? flat[0] : { kind, parts: flat.slice(0, count) };
 }
 
 export function not(formula: Formula): Formula {
@@ -53,8 +56,12 @@ export function conjuncts(formula: Formula): readonly Formula[] {
 
 export function mapPolynomials(formula: Formula, change: (polynomial: Polynomial) => Polynomial): Formula {
   if ('parts' in formula) {
-    const parts = formula.parts.map((part) => mapPolynomials(part, change));
-    return parts.every((part, at) => part === formula.parts[at]) ? formula : join(formula.kind, parts);
+    let parts: Formula[] | undefined;
+    for (let at = 0; at < formula.parts.length; at++) {
+      const part = mapPolynomials(formula.parts[at], change);
+      if (part !== formula.parts[at]) (parts ??= formula.parts.slice())[at] = part;
+    }
+    return parts ? join(formula.kind, parts) : formula;
   }
   const changed = change(formula.polynomial);
   return changed === formula.polynomial ? formula : atom(formula.kind, changed);

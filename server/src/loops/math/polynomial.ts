@@ -88,34 +88,21 @@ export class Polynomial {
     if (typeof other === 'bigint') return other === 0n ? this : new Polynomial(this.terms, this.constant + other);
     if (other.terms.length === 0) return this.plus(other.constant);
     if (this.terms.length === 0) return other.plus(this.constant);
-    const terms: Term[] = [];
-    let next = 0;
-    for (let at = 0; at < this.terms.length; at++) {
-      const term = this.terms[at];
-      let order = -1;
-      while (next < other.terms.length && (order = compareMonomials(other.terms[next], term)) < 0) {
-        terms.push(other.terms[next++]);
-      }
-      if (order !== 0) terms.push(term);
-      else {
-        const coefficient = term.coefficient + other.terms[next++].coefficient;
-        if (coefficient !== 0n) terms.push({ unknowns: term.unknowns, coefficient });
-      }
-    }
-    while (next < other.terms.length) terms.push(other.terms[next++]);
-    return new Polynomial(terms, this.constant + other.constant);
+    return new Polynomial(merged(this.terms, other.terms, false), this.constant + other.constant);
   }
 
   minus(other: Polynomial | bigint): Polynomial {
-    if (typeof other === 'bigint') return this.plus(-other);
-    return this.plus(other.terms.length === 0 ? -other.constant : other.times(-1n));
+    if (typeof other === 'bigint') return other === 0n ? this : new Polynomial(this.terms, this.constant - other);
+    if (other.terms.length === 0) return this.minus(other.constant);
+    return new Polynomial(merged(this.terms, other.terms, true), this.constant - other.constant);
   }
 
   times(other: Polynomial | bigint): Polynomial {
     if (typeof other === 'bigint') {
       if (other === 0n) return Polynomial.ZERO;
       if (other === 1n) return this;
-      const terms = this.terms.map(({ unknowns, coefficient }) => ({ unknowns, coefficient: coefficient * other }));
+      const terms = this.terms.slice();
+      for (let at = 0; at < terms.length; at++) terms[at] = scaled(terms[at], other);
       return new Polynomial(terms, this.constant * other);
     }
     if (other.terms.length === 0) return this.times(other.constant);
@@ -222,6 +209,29 @@ export class Polynomial {
       .map(({ negative, text }, at) => (at === 0 ? (negative ? '-' : '') : negative ? ' - ' : ' + ') + text)
       .join('');
   }
+}
+
+const scaled = ({ unknowns, coefficient }: Term, factor: bigint): Term => ({
+  unknowns,
+  coefficient: coefficient === 1n ? factor : coefficient * factor,
+});
+
+/** Sums are gathered here, since an array that is pushed to takes room for seventeen. */
+const gathered: Term[] = [];
+
+function merged(left: readonly Term[], right: readonly Term[], isSubtracted: boolean): Term[] {
+  let count = 0;
+  for (let l = 0, r = 0; l < left.length || r < right.length;) {
+    const order = l === left.length ? 1 : r === right.length ? -1 : compareMonomials(left[l], right[r]);
+    if (order < 0) gathered[count++] = left[l++];
+    else if (order > 0) gathered[count++] = isSubtracted ? scaled(right[r++], -1n) : right[r++];
+    else {
+      const { unknowns, coefficient: own } = left[l++];
+      const coefficient = isSubtracted ? own - right[r++].coefficient : own + right[r++].coefficient;
+      if (coefficient !== 0n) gathered[count++] = { unknowns, coefficient };
+    }
+  }
+  return gathered.slice(0, count);
 }
 
 /** A small number has its text ready, and a bigint never does. */

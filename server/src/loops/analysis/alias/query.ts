@@ -22,8 +22,8 @@ export function alias(first: Reference, second: Reference, view: Viewpoint): Ali
   const rule = ruleFor(first, second, view);
   if (rule) return isSame ? SAME : { result: 'apart', rule };
   const found = view.provenance?.separates(first, second);
-  if (found && 'alignedAt' in found) return { ...found, result: 'may-overlap' };
-  if (found) return isSame ? { ...found, ...SAME } : { ...found, result: 'apart' };
+  if (found && 'alignedAt' in found) return { result: 'may-overlap', ...found };
+  if (found) return isSame ? { result: 'same', rowsMayOverlap: false, ...found } : { result: 'apart', ...found };
   const from = startOfWhole(first, view.semantics);
   const otherFrom = from < 0 ? -1 : startOfWhole(second, view.semantics);
   const isCast = first.location.base.castOf || second.location.base.castOf;

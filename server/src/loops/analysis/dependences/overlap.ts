@@ -77,9 +77,9 @@ export function overlapOf(
 }
 
 function indexRun(path: readonly Step[], from: number): IndexStep[] {
-  const run: IndexStep[] = [];
-  for (let at = from; at < path.length && path[at].kind === 'index'; at++) run.push(path[at] as IndexStep);
-  return run;
+  let end = from;
+  while (end < path.length && path[end].kind === 'index') end++;
+  return (end - from === path.length ? path : path.slice(from, end)) as IndexStep[];
 }
 
 /** The offset in elements, if the lengths of the rows are known. */

@@ -200,9 +200,11 @@ function firstFrom(events: readonly { time: number }[], time: number): number {
   return low;
 }
 
+const NO_LOOPS: readonly LoopInstance[] = [];
+
 /** The loop and those around it, outermost first. */
 export function nestOf(loop: LoopInstance | null): readonly LoopInstance[] {
-  return loop?.nest ?? [];
+  return loop?.nest ?? NO_LOOPS;
 }
 
 export function commonLoops(first: Event, second: Event): LoopInstance[] {

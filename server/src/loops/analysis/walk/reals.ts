@@ -51,12 +51,13 @@ export function storesPlainReal(walk: Walk, assignment: Assignment): boolean {
 export function storePlainReal(walk: Walk, assignment: Assignment, stencil = new Stencil(walk)): void {
   const { place, value, operator } = assignment;
   const update = updateIn(assignment);
-  walk.stencil = stencil.beginStatement(walk);
+  walk.stencil = stencil;
   if (walk.recording) withUpdate(update, () => recordReads(walk, value));
   const target = resolve(walk, place);
   walk.stencil = undefined;
   if (operator) record(walk, target, false, update?.operator);
   writeUnknown(walk, target, update?.operator);
+  stencil.endStatement(target);
 }
 
 /** Records the reads of an expression that has no effect. */

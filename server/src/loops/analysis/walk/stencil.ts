@@ -1,9 +1,18 @@
 // A stencil reads its indices and its rows' pointers dozens of times, and has few different subscripts.
 import type { Expression, Place, Subscript, Variable } from '../../ir';
 import { someExpression } from '../../ir/traverse';
+import { isExposed } from '../alias';
 import type { Guard } from '../model/guards';
-import { type IndexStep, isRegister, isSameLocation, type Location, type Value } from '../model/locations';
-import { onlyLocation, read, resolve } from './places';
+import {
+  type Alternative,
+  type IndexStep,
+  isRegister,
+  isSameLocation,
+  type Location,
+  type Value,
+} from '../model/locations';
+import { isIndirect } from './memory';
+import { onlyLocation, read, resolve, type Resolved } from './places';
 import type { Walk } from './walk';
 
 /**
@@ -17,21 +26,22 @@ export class Stencil {
   private others: { location: Location; value: Value }[] = [];
   private readonly guard: Guard;
   private readonly recording: boolean;
-  private drops: number;
+  /** One of the integers is within reach of pointers. */
+  private hasExposed = false;
 
   constructor(walk: Walk) {
     this.guard = walk.state.guard;
     this.recording = walk.recording;
-    this.drops = walk.drops;
   }
 
-  beginStatement({ drops }: Walk): this {
+  /** A store that may change an integer makes the next read of it matter, as that is what shows the overlap. */
+  endStatement({ targets }: Resolved): void {
     if (this.others.length > 0) this.others = [];
-    if (drops === this.drops) return this;
-    this.drops = drops;
+    const mayChangeInteger = ({ location }: Alternative): boolean =>
+      isIndirect(location) ? this.hasExposed : location.base.variable?.type.kind === 'integer';
+    if (!targets.some(mayChangeInteger)) return;
     this.integers.clear();
     this.steps.clear();
-    return this;
   }
 
   /** What is read silently, or only if a test lets it be, does not stand for a later read. */
@@ -52,7 +62,7 @@ export class Stencil {
     if (earlier) return earlier.value;
     const value = read(walk, resolved);
     if (!this.standsForAll(walk)) return value;
-    if (variable && place.type.kind === 'integer' && isRegister(location)) this.integers.set(variable, value);
+    if (place.kind === 'variable' && this.admits(walk, place)) this.integers.set(place.variable, value);
     else this.others.push({ location, value });
     return value;
   }
@@ -68,15 +78,19 @@ export class Stencil {
     const { index, lower, extent } = subscript;
     if (index.kind === 'section' || hasRules(subscript) || !this.standsForAll(walk)) return;
     const mayChange = (part: Expression): boolean =>
-      part.kind === 'read' && (part.place.kind !== 'variable' || !isIntegerRegister(walk, part.place));
+      part.kind === 'read' && (part.place.kind !== 'variable' || !this.admits(walk, part.place));
     if ([index, lower, extent].some((part) => part && someExpression(part, mayChange))) return;
     const variable = variableIn(index);
     if (!this.steps.get(variable)?.push({ subscript, step })) this.steps.set(variable, [{ subscript, step }]);
   }
-}
 
-const isIntegerRegister = (walk: Walk, { type, variable }: Place & { kind: 'variable' }): boolean =>
-  type.kind === 'integer' && isRegister(walk.locate(variable));
+  private admits(walk: Walk, { type, variable, namedWith }: Place & { kind: 'variable' }): boolean {
+    const location = walk.locate(variable);
+    if (namedWith || type.kind !== 'integer' || location.base.variable?.type.kind !== 'integer') return false;
+    this.hasExposed ||= isExposed(location.base);
+    return isRegister(location);
+  }
+}
 
 const hasRules = ({ checked, negativeFromEnd, movable, packed }: Subscript): boolean =>
   Boolean(checked || negativeFromEnd || movable || packed);

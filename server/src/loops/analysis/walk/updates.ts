@@ -166,6 +166,8 @@ function hasEffects(expression: Expression): boolean {
 function isAlike(first: unknown, second: unknown): boolean {
   if (first === second) return true;
   if (typeof first !== 'object' || typeof second !== 'object' || !first || !second) return false;
-  const keys = new Set([...Object.keys(first), ...Object.keys(second)]);
-  return [...keys].every((key) => key === 'span' || isAlike(Reflect.get(first, key), Reflect.get(second, key)));
+  const [one, other] = [first, second] as Record<string, unknown>[];
+  for (const key in one) if (key !== 'span' && !isAlike(one[key], other[key])) return false;
+  for (const key in other) if (key !== 'span' && other[key] !== undefined && !(key in one)) return false;
+  return true;
 }

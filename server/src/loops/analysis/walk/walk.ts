@@ -146,8 +146,6 @@ export class Walk {
   readonly escapedValues = new Set<Base>();
   /** During a statement that changes nothing before its end: what it has read, which it need not read again. */
   stencil?: Stencil = undefined;
-  /** Counts the scalars whose values stores have put out of date. */
-  drops = 0;
   /** The last call whose value was not used. */
   discarded?: Call = undefined;
   /** It has met an atomic object or the OpenMP library. */
@@ -409,7 +407,6 @@ export class Walk {
       far.length + farSettled.length > 0
         ? values.keys(isChanged)
         : [...named].filter((base) => isChanged(base, values.get(base)));
-    this.drops += dropped.length;
     for (const base of dropped) {
       this.escape(this.state.values.get(base)!);
       this.state.values.delete(base);

@@ -24,7 +24,7 @@ export const inOrder = (points: Position[]): Position[] => points.sort((one, oth
 
 /** The second comes later, in the same iteration of the loops around both. */
 export function noWaitBetween(pair: ExecutionPair, waits: Waits, first: Position, second: Position): Unordered {
-  const depth = nestOf(first.loop).filter((loop, level) => loop === nestOf(second.loop)[level]).length;
+  const depth = sharedDepth(first, second);
   const range = { start: first.time + 1, end: second.time };
   const sides = [first, second];
   const parts: Unordered[] = [];
@@ -87,8 +87,12 @@ export function noWaitAcross(
 export const goesRound = ({ endGuard }: LoopInstance, { guard }: Pick<Position, 'guard'>): Formula =>
   formulaBelow(commonAncestor(endGuard, guard), endGuard);
 
-const sharedDepth = (one: Position, other: Position): number =>
-  nestOf(one.loop).filter((loop, level) => loop === nestOf(other.loop)[level]).length;
+function sharedDepth(one: Position, other: Position): number {
+  const [nest, otherNest] = [nestOf(one.loop), nestOf(other.loop)];
+  let depth = 0;
+  while (depth < nest.length && nest[depth] === otherNest[depth]) depth++;
+  return depth;
+}
 
 export const inSecond = (pair: ExecutionPair, { may, sure, uncertainty }: Unordered): Unordered =>
   uncertainty

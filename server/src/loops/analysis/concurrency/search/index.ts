@@ -41,6 +41,7 @@ export class RaceSearch {
   private readonly partings = new Map<Position, Map<Position, Parting[]>>();
   private readonly slices = new Map<Construct, Map<Stretch, string | undefined>>();
   private readonly rows = new Map<string, 'filled' | 'computed' | undefined>();
+  private readonly serial = new Map<Construct, Clauses | undefined>();
   private readonly givenUp = new Set<Construct>();
   private readonly view: Viewpoint;
   private readonly untraced: UntracedPointers;
@@ -217,9 +218,14 @@ export class RaceSearch {
       : undefined;
   }
 
+  private serialClausesOf(fork: Construct): Clauses | undefined {
+    if (!this.serial.has(fork)) this.serial.set(fork, this.serialClauses(fork));
+    return this.serial.get(fork);
+  }
+
   private test(parting: Parting, source: Access, sink: Access): void {
     const { pair } = parting;
-    const serial = this.serialClauses(pair.fork);
+    const serial = this.serialClausesOf(pair.fork);
     const shared = [source, sink].filter((access) => isShared(this.context, parting, access, serial));
     if (shared.length < 2) {
       const doubt = this.doubtIfUnshared(parting, source, sink, shared[0]);

@@ -106,8 +106,8 @@ export class Context {
   output: Statement[] = [];
   /** Destructor calls, in order of construction. */
   readonly cleanups: Expression[] = [];
-  breakTarget?: JumpTarget;
-  continueTarget?: JumpTarget;
+  breakTarget?: JumpTarget = undefined;
+  continueTarget?: JumpTarget = undefined;
   /** The labels of the enclosing `switch`. */
   cases?: { value: Node | undefined; label: string }[];
   /** The indices of the enclosing `for` loops. */
@@ -129,7 +129,7 @@ export class Context {
   foldedCalls?: { count: number };
   /** The guesses made since the start of the innermost loop, or else of the routine. */
   private guesses = new Set<string>();
-  private borrowedSpan?: Span;
+  private borrowedSpan?: Span = undefined;
   private serial = 0;
 
   constructor(
@@ -147,7 +147,10 @@ export class Context {
 
   span(first: Pick<Node, 'first' | 'last'>, last = first): Span {
     if (this.borrowedSpan) return this.borrowedSpan;
-    return this.relative(spanOver(this.unit.tokens[first.first], this.unit.tokens[last.last]));
+    const span = spanOver(this.unit.tokens[first.first], this.unit.tokens[last.last]);
+    span.start -= this.lowered.origin;
+    span.end -= this.lowered.origin;
+    return span;
   }
 
   relative({ start, end }: Span): Span {

@@ -31,8 +31,12 @@ const LITERALS = new Set(['string_literal', 'char_literal', 'concatenated_string
 /** How much header text keeps its trees for other files that include it. */
 const SHARED_CHARACTERS = 4_000_000;
 
-export const child = (node: Node | undefined, field: string): Node | undefined =>
-  node?.children.find((each) => each.field === field);
+export function child(node: Node | undefined, field: string): Node | undefined {
+  for (let at = 0; node && at < node.children.length; at++)
+    if (node.children[at].field === field) return node.children[at];
+  return undefined;
+}
+
 export const childrenIn = (node: Node, field: string): Node[] => node.children.filter((each) => each.field === field);
 export const childOfType = (node: Node | undefined, type: string): Node | undefined =>
   node?.children.find((each) => each.type === type);
