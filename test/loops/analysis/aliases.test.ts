@@ -367,3 +367,36 @@ test('a pointer that is chosen before the loop is one of its targets throughout'
       }
     }`,
   ));
+
+test('a fact may name the places that the pointers were taken from, unless they may have traded them', () =>
+  checkLoops(
+    'c',
+    `
+    double *u, *v, *get(void);
+    void unseen(void);
+    void together(int n) {
+      double *p = u, *q = v;
+      unseen();
+      // tokenloop: assume no-overlap(u, v)
+      for (int i = 0; i < n; i++) p[i] = q[i + 1]; // parallel
+    }
+    void apart(int n) {
+      double *p = u;
+      unseen();
+      // tokenloop: assume no-overlap(u, v)
+      for (int i = 0; i < n; i++) p[i] = v[i + 1]; // conditional: p and v do not overlap
+    }
+    void setAgain(int n) {
+      double *p = u, *q = v;
+      u = get();
+      // tokenloop: assume no-overlap(u, v)
+      for (int i = 0; i < n; i++) p[i] = q[i + 1]; // conditional: p and q do not overlap
+    }
+    void unnamed(int n, double **p, double *b, double *c) {
+      *p = get();
+      // tokenloop: assume no-overlap(a pointer, b)
+      for (int i = 0; i < n; i++) (*p)[i] = b[i + 1]; // parallel
+      // tokenloop: assume no-overlap(a pointer, b)
+      for (int i = 0; i < n; i++) c[i] = b[i + 1]; // conditional: c and b do not overlap
+    }`,
+  ));

@@ -50,6 +50,10 @@ export class StatedFacts {
     private readonly assumeNoOverlap: boolean,
   ) {}
 
+  get areAny(): boolean {
+    return this.facts.length > 0;
+  }
+
   private holdingIn({ node: { keyword } }: LoopInstance): Fact[] {
     return this.facts.filter(({ scope }) => scope.start <= keyword.start && keyword.start < scope.end);
   }
@@ -63,7 +67,7 @@ export class StatedFacts {
   /** The fact that states a condition. `objects` are those that must not overlap; just one, for its rows. */
   stating(condition: Condition, loop: LoopInstance, objects?: string[]): string | undefined {
     if (condition.kind === 'no-overlap' && this.assumeNoOverlap) return 'arrays with different names do not overlap';
-    if (this.facts.length === 0) return undefined;
+    if (!this.areAny) return undefined;
     const wanted = condition.fact === undefined ? undefined : parseFact(condition.fact);
     return this.holdingIn(loop).find((fact) => {
       if (fact.kind === 'range' || wanted?.kind === 'range') return this.isSameName(fact.text, condition.fact ?? '');

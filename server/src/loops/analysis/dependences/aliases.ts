@@ -24,7 +24,7 @@ import { collisionFormula } from './collision';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 import { isMoving, reversed } from './memory';
-import { namesInLoop } from './naming';
+import { namesInLoop, otherNames } from './naming';
 import { overlapOf } from './overlap';
 
 const MAX_CONDITIONS = 10_000;
@@ -64,7 +64,7 @@ export function judgeAliases(findings: Findings): void {
   }
   for (const { store, read } of unprovedPresumptions(findings)) {
     const names = namesInLoop(findings, store, read);
-    if (names[0] !== names[1]) requireApart(findings, names);
+    if (names[0] !== names[1]) requireApart(findings, store, read);
     else findings.doubts.push(`Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`);
   }
 }
@@ -93,11 +93,10 @@ export type AccessRelation = (first: Access, second: Access) => 'apart' | 'same'
 
 export function relationIn(findings: Findings): AccessRelation {
   const isStatedApart = (first: Reference, second: Reference): boolean => {
+    if (!inSameObject(first.location, second.location)) return factParting(findings, first, second) !== undefined;
     const names = [...new Set(namesInLoop(findings, first, second))];
-    const isRows = inSameObject(first.location, second.location);
     return (
-      names.length === (isRows ? 1 : 2) &&
-      findings.facts.stating({ kind: 'no-overlap', text: '' }, findings.loop, names) !== undefined
+      names.length === 1 && findings.facts.stating({ kind: 'no-overlap', text: '' }, findings.loop, names) !== undefined
     );
   };
   if (!unprovedPresumptions(findings, true).every(({ store, read }) => isStatedApart(store, read))) return () => 'may';
@@ -218,10 +217,22 @@ function askForNoOverlap(findings: Findings, write: Access, other: Access): void
   }
   if (names[0] === names[1])
     return findings.addPossibleCollision(write, other, `\`${names[0]}\` names it in two ways that may overlap`);
-  requireApart(findings, names);
+  requireApart(findings, write, other);
 }
 
-function requireApart(findings: Findings, [first, second]: string[]): void {
+/** The fact that keeps two objects apart, by any of their names. */
+function factParting(findings: Findings, first: Reference, second: Reference): string | undefined {
+  const { facts, loop } = findings;
+  const stating = (names: string[]): string | undefined => facts.stating({ kind: 'no-overlap', text: '' }, loop, names);
+  const names = namesInLoop(findings, first, second);
+  if (names[0] === names[1]) return undefined;
+  return stating(names) ?? (facts.areAny ? otherNames(findings, first, second).map(stating).find(Boolean) : undefined);
+}
+
+function requireApart(findings: Findings, one: Reference, other: Reference): void {
+  const stated = factParting(findings, one, other);
+  if (stated) return void findings.assumptions.add(stated);
+  const [first, second] = namesInLoop(findings, one, other);
   if (findings.conditions.has(`${second} and ${first} do not overlap`)) return;
   const [text, fact] = [`${first} and ${second} do not overlap`, `no-overlap(${first}, ${second})`];
   findings.require({ kind: 'no-overlap', text, fact, pairs: [[first, second]] }, [first, second]);

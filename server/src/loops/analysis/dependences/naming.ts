@@ -1,6 +1,7 @@
 // What a condition calls an object. The walk names it after the first place that pointed to it, which after a swap
 // points elsewhere.
 import { inSameObject, isExposed, type Reference } from '../alias';
+import { ENDLESS } from '../model/endless';
 import {
   type Base,
   isPointer,
@@ -88,24 +89,62 @@ function pointsInto({ model }: Findings, value: Value, location: Location): bool
   return from?.version === step.version && shapeKey(from.location) === shapeKey(location, length - 1);
 }
 
-/** Whether the place after which the object is named may have been set by the time of the loop. */
-function mayBeOutdated({ model, loop }: Findings, location: Location): boolean {
+/** What became of the place after which an object is named, by the time of the loop. */
+interface NameHistory {
+  /** When it was first seen to lead to the object. */
+  since: number;
+  /** When code out of view could first set it again. */
+  doubtedAt?: number;
+  isSetAgain?: boolean;
+}
+
+function historyOf({ model, loop }: Findings, location: Location): NameHistory {
   const { base } = location;
   const length = objectLength(location);
   const info = base.pointer && model.symbols.infoOf(base.pointer);
   const holder =
     length > 0 ? prefixOf(location, length - 1) : (info?.loadedFrom?.location ?? info?.heldIn ?? base.heldIn);
-  if (!holder) return false;
+  if (!holder) return { since: base.madeAt };
   const key = shapeKey(holder);
   const step = location.path[length - 1];
   const version = step?.kind === 'follow' ? step.version : info?.loadedFrom?.version;
-  const lastSeen = loop.trace.pointerLoads.findLast(
+  const loads = loop.trace.pointerLoads.filter(
     (load) => load.time < loop.end && load.version === version && shapeKey(load.location) === key,
   );
-  const isSince = ({ time }: Event): boolean => time > (lastSeen?.time ?? -1) && time < loop.end;
+  const isSince = ({ time }: Event): boolean => time > (loads.at(-1)?.time ?? -1) && time < loop.end;
   const isReachable = holder.path.length > 0 || isExposed(holder.base);
-  if (isReachable && loop.trace.obstacles.some(isSince)) return true;
-  return accessesTo(loop.trace, holder.base).some(
-    (access) => access.isWrite && isSince(access) && key.startsWith(shapeKey(access.location)),
+  return {
+    since: loads.at(0)?.time ?? base.madeAt,
+    doubtedAt: isReachable ? loop.trace.obstacles.find(isSince)?.time : undefined,
+    isSetAgain: accessesTo(loop.trace, holder.base).some(
+      (access) => access.isWrite && isSince(access) && key.startsWith(shapeKey(access.location)),
+    ),
+  };
+}
+
+function mayBeOutdated(findings: Findings, location: Location): boolean {
+  const { doubtedAt, isSetAgain = false } = historyOf(findings, location);
+  return isSetAgain || doubtedAt !== undefined;
+}
+
+function isFromCall({ model }: Findings, location: Location): boolean {
+  const { kind, pointer } = location.base;
+  return kind === 'target' && objectLength(location) === 0 && !(pointer && model.symbols.infoOf(pointer)?.name);
+}
+
+/**
+ * Other names by which a fact may keep two objects apart: those that led to both at one moment, if no code in view has
+ * set them since; and "a pointer", for one that the routine got from a call.
+ */
+export function otherNames(findings: Findings, ...references: Reference[]): string[][] {
+  const locations = references.map(({ location }) => location);
+  const names = locations.map(objectName);
+  const histories = locations.map((location) => historyOf(findings, location));
+  const latest = Math.max(...histories.map(({ since }) => since));
+  const wereTogether = histories.every(({ doubtedAt = ENDLESS, isSetAgain }) => !isSetAgain && latest < doubtedAt);
+  const inLoop = namesInLoop(findings, ...references);
+  const unnamed = locations.flatMap((location, at) =>
+    isFromCall(findings, location) ? [inLoop.with(at, UNNAMED.target)] : [],
   );
+  return [...(wereTogether ? [names] : []), ...unnamed].filter(([first, second]) => first !== second);
 }
