@@ -49,6 +49,13 @@ test('a loop that subscripts nothing is unmarked, and answers on hover', async (
   expect(await file.hover('for')).toContain('Loop over `i`: carried');
 });
 
+test('a hover says so if it does not list all that a loop carries', async () => {
+  const step = 'double a[9], b[9]; void step(void) { a[0] = a[0] / 2 + 1; b[0] = b[0] / 2 + 1; }';
+  const file = open('a.c', `${step}\nvoid f(void) { for (int t = 0; t < 9; t++) step(); }`, 'c');
+  expect(await file.hover('for')).toContain('other pairs may collide too');
+  expect(await open('b.c', SHIFT, 'c').hover('for')).not.toContain('other pairs');
+});
+
 test('a half-typed loop says why it has no verdict, and the rest of the file keeps its marks', async () => {
   const text = `${SHIFT}void g(void) {\n  for (int i = 0; i < 9; i++) {\n    a[i] = b[i + ;\n  }\n}\n`;
   const diagnostics = await open('a.c', text, 'c').diagnostics();

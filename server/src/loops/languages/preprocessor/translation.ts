@@ -55,6 +55,8 @@ interface IncluderText {
   once: string[];
 }
 
+const [UNDERSCORE, HASH] = ['_', '#'].map((character) => character.charCodeAt(0));
+
 type Probed = [path: string, text: string | undefined][];
 
 /** Preprocesses successive versions of one C or C++ file, and follows again only the includes that may have changed. */
@@ -189,12 +191,9 @@ class Run {
     let kept = output.length;
     this.preprocessor.expander.expand(tokens, output, from, to);
     for (let at = kept; at < output.length; at++) {
-      if (
-        output[at].kind === 'name' &&
-        output[at].text === '_Pragma' &&
-        output[at + 2]?.kind === 'string' &&
-        output[at + 3]?.text === ')'
-      ) {
+      const first = output[at].text.charCodeAt(0);
+      if (first !== UNDERSCORE && first !== HASH) output[kept++] = output[at];
+      else if (output[at].text === '_Pragma' && output[at + 2]?.kind === 'string' && output[at + 3]?.text === ')') {
         const span = spanOver(output[at], output[at + 3]);
         const text = output[at + 2].text.replace(/^\w*"|"$|\\(["\\])/g, '$1');
         const words = tokenize(text).map((word) => movedTo(word, span, 'macro'));
