@@ -10,7 +10,7 @@ import {
   type Type,
   type Variable,
 } from '../../ir';
-import { subexpressions } from '../../ir/traverse';
+import { eachInPlace, subexpressions } from '../../ir/traverse';
 import { Freshness, type FreshIf } from './freshness';
 import { type Step, stepsInto } from './steps';
 import { swapsIn } from './swaps';
@@ -76,6 +76,14 @@ const CLEARING = ['free', 'memset', '{}'];
 
 const isWordOrByte = (type: Type): boolean => type.kind === 'integer' && (type.bits === 8 || type.bits === 64);
 
+/** A number in a variable, or a real in an array that is named: no pointer is on the way to it, or can hide in it. */
+function isPlainNumber(place: Place): boolean {
+  if (place.kind === 'variable') return place.type.kind === 'integer' || place.type.kind === 'real';
+  let array: Place = place;
+  while (array.kind === 'element') array = array.array;
+  return place.type.kind === 'real' && array.kind === 'variable';
+}
+
 class FlowReader {
   private readonly sources: Source[] = [{ kind: 'null' }, { kind: 'outside' }];
   private readonly numbers = new Map<string, number>();
@@ -88,7 +96,12 @@ class FlowReader {
   private isUnreadable = false;
   private allocations = 0;
 
-  constructor(private readonly routine: Routine) {
+  private readonly visit = (part: Expression): unknown => this.evaluate(part);
+
+  constructor(
+    private readonly routine: Routine,
+    private readonly skipsNumbers = true,
+  ) {
     this.freshness = new Freshness(routine);
     this.result = routine.result ?? RESULT;
   }
@@ -97,6 +110,8 @@ class FlowReader {
     const { parameters, body, linkage } = this.routine;
     this.run(body);
     if (this.isUnreadable || linkage?.obstacle) {
+      // All that it names escapes, so nothing may be left out.
+      if (this.skipsNumbers) return new FlowReader(this.routine, false).flows();
       for (const variable of [...parameters, this.result]) this.addressOfVariable(variable);
       this.sources.forEach(({ kind }, value) => kind === 'variable' && this.escape({ value }));
     }
@@ -223,6 +238,7 @@ class FlowReader {
       case 'address':
         return { value: this.use(expression.place, true) };
       case 'read':
+        if (this.skipsNumbers && isPlainNumber(expression.place)) return void eachInPlace(expression.place, this.visit);
         return this.contents(this.use(expression.place), expression.place.type);
       case 'assign':
         return this.assign(expression);

@@ -85,11 +85,13 @@ export function lowerExpression(context: Context, node: Node): Operand {
 
 function lowerByKind(context: Context, node: Node): Operand {
   if (node.broken) return opaqueNode(context, 'code that does not parse', node);
+  // Most nodes are one of these two, and need nothing of what follows.
+  if (node.type === 'identifier') return lowerName(context, node);
+  if (node.type === 'subscript_expression') return lowerSubscript(context, node);
   const span = context.span(node);
   const part = (field: string): Operand => lowerExpression(context, child(node, field)!);
   const operator = child(node, 'operator')?.text ?? '';
   switch (node.type) {
-    case 'identifier':
     case 'qualified_identifier':
     case 'template_function':
       return lowerName(context, node);
@@ -119,8 +121,6 @@ function lowerByKind(context: Context, node: Node): Operand {
         ? lowerStatementExpression(context, inner)
         : lowerExpression(context, inner);
     }
-    case 'subscript_expression':
-      return lowerSubscript(context, node);
     case 'field_expression':
       return lowerMember(context, node);
     case 'pointer_expression': {
@@ -190,6 +190,7 @@ function textOfString({ unit, readsOwnTokens }: Context, { first, last, text }: 
 }
 
 function numberOf({ env }: Context, text: string, span: Span): Operand {
+  if (/^(?:0|[1-9]\d{0,8})$/.test(text)) return constant(BigInt(text), span);
   const whole = readInteger(text);
   if (!whole) return rvalue(literal(text), /f$/i.test(text) ? FLOAT : DOUBLE, span);
   const { value, unsigned, long, decimal } = whole;

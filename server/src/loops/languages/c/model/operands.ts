@@ -113,9 +113,10 @@ export function arrayElement(
 /** A variable, or what a reference names. */
 export function variableOperand(context: Context, entity: VariableEntity, span: Span): Operand {
   const { variable, type } = context.reach(entity);
+  const place = variablePlace(variable, span);
   // A default argument or a member's initialiser names its globals where it is written.
-  const namedWith = !context.readsOwnTokens && variable.storage === 'static' ? variable : undefined;
-  return referred(lvalue({ ...variablePlace(variable, span), ...(namedWith && { namedWith }) }, type));
+  if (!context.readsOwnTokens && variable.storage === 'static') place.namedWith = variable;
+  return referred(lvalue(place, type));
 }
 
 /** A value of reference type stands for the object that it points to. */
