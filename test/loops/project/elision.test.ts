@@ -18,6 +18,9 @@ test.each([
   `${PLAIN} S make() { S s; s.p = s.buf; ${LARGE} return s; } int main() { S x = make(); ${OWN} }`,
   `${PLAIN} S make(); int main() { S x = make(); ${OWN} }`,
   `${PLAIN} S make(double *&p) { S s; p = s.buf; return s; } int main() { double *p; S x = make(p); ${shift('x.buf', 'p')} }`,
+  `#include <functional>
+ struct S { double buf[9], *p; S() { p = buf; } S(const S &) { p = new double[9]; } };
+   S make() { return S(); } int main() { S x = std::invoke(make); ${OWN} }`,
   `${POINTING} int main() { S x = S(); ${OWN} }`,
   `${POINTING} S make() { return S(); } void run(S &x) { ${OWN} } int main() { S x = make(); run(x); }`,
   `${POINTING} S make() { return {}; } S pass() { return make(); } int main() { S *q = new S(pass()); S &x = *q; ${OWN} }`,
@@ -41,3 +44,19 @@ test.each([
   `struct V { double x; V(double x) : x(x) {} }; V twice(const V &v) { V w(2 * v.x); return w; }
    void run(double *a) { for (int i = 0; i < 8; i++) { V v = twice(V(a[i])); a[i] = v.x; } }`,
 ])('no pointer does if none was kept: %s', async (text) => expect(await verdictOf(text)).toBe('parallel'));
+
+test.each([
+  ['conditional', 'std::function<S()> f = [&] { return a; }; S b = f();'],
+  ['conditional', 'std::function<S()> f = [&] { return a; }; S b(9); b = f();'],
+  ['conditional', 'std::any held = a; S b = std::any_cast<S>(held);'],
+  ['conditional', 'std::atomic<S> held(a); S b = held;'],
+  ['parallel', 'S b(9); b = 9;'],
+])(
+  'what a library hands back may be a copy, whatever constructor would take it: %s after %s',
+  async (verdict, made) => {
+    const text = `#include <any>\n#include <atomic>\n#include <functional>
+    struct S { double *p; S(int n) { p = new double[n]; } void operator=(int n) { p = new double[n]; } };
+    int main() { S a(9); ${made} ${shift('a.p', 'b.p')} }`;
+    expect(await verdictOf(text)).toBe(verdict);
+  },
+);

@@ -176,7 +176,7 @@ test.each([
   expect(await verdictOf({ 'main.cpp': main, 'more.h': header })).toBe(verdict);
 });
 
-test.each(['double *a, double *b', 'double *a, double *b, int = 0'])(
+test.each(['double *a, double *b', 'double *a, double *b, auto... more', 'double *a, double *b, int = 0'])(
   'an algorithm may call an `operator()` of (%s)',
   async (parameters) => {
     const main = `#include <algorithm>\nstruct Step { bool operator()(${parameters}) { ${LOOP} return 0; } };

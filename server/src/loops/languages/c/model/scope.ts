@@ -192,7 +192,9 @@ export const MANY_ARGUMENTS = 3;
 export const LONG_CALL = 'operator(...)';
 
 export function trackedName({ name, type: { parameters } }: FunctionEntity): string {
-  const needed = parameters.filter(({ fallback, type }) => !fallback && !(type.kind === 'unknown' && !type.parameter));
+  const needed = parameters.filter(
+    ({ fallback, isPack, type }) => !fallback && !isPack && !(type.kind === 'unknown' && !type.parameter),
+  );
   return name === 'operator()' && needed.length >= MANY_ARGUMENTS ? LONG_CALL : name;
 }
 

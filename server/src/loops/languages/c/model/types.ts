@@ -18,6 +18,7 @@ export interface Parameter {
   name?: string;
   type: CType;
   fallback?: Node;
+  isPack?: boolean;
 }
 
 /**

@@ -226,7 +226,13 @@ export function extentOf(context: Context, size: Node | undefined): Expression |
 export function readParameter(context: Context, node: Node): Parameter {
   if (!node.type.endsWith('parameter_declaration')) return { name: node.text, type: SOME_NUMBER };
   const { type, name } = readDeclarator(context, child(node, 'declarator'), readSpecifiers(context, node), true);
-  return { name: name?.text, type: withoutAuto(type), fallback: child(node, 'default_value') };
+  const isPack = node.type.startsWith('variadic');
+  return {
+    name: name?.text,
+    type: withoutAuto(type),
+    fallback: child(node, 'default_value'),
+    ...(isPack && { isPack }),
+  };
 }
 
 /** An `auto` parameter is a template's. */

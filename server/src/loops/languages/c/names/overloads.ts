@@ -13,6 +13,8 @@ import {
   typeKey,
   withoutReference,
   type CType,
+  isUnseenClass,
+  mayBeNumber,
 } from '../model/types';
 
 /** How well an argument fits a parameter; lower is better. */
@@ -52,6 +54,7 @@ export function chooseOverload(
   const fitting = overloads
     .flatMap((each) => candidate(context, each, given) ?? [])
     .filter(({ ranks }) => !ranks.includes(UNFIT));
+  if (fitting.some(({ entity }) => entity && mayLoseToCopy(entity, given.operands))) return 'unsure';
   if (fitting.length <= 1) return fitting.length === 0 ? undefined : (fitting[0].entity ?? 'unsure');
   const beats = (a: Candidate, b: Candidate): boolean => {
     if (a.ranks.some((rank, at) => rank > b.ranks[at] || (b.ranks[at] === UNSURE && rank !== UNSURE && rank > EXACT)))
@@ -61,6 +64,20 @@ export function chooseOverload(
     );
   };
   return fitting.find((a) => fitting.every((b) => a === b || beats(a, b)))?.entity ?? 'unsure';
+}
+
+/**
+ * An operand whose class is not known may be, or turn into, one of the class that it initialises or is assigned to. It
+ * is then copied by a function that need not be declared, or built in place.
+ */
+function mayLoseToCopy({ name, record, type }: FunctionEntity, operands: Operand[]): boolean {
+  if (!record || operands.length !== 1 || (name !== record.name && name !== 'operator=')) return false;
+  const [{ type: given }] = operands;
+  const wanted = type.parameters[0] && withoutReference(type.parameters[0].type);
+  if (name === 'operator=' && wanted?.kind === 'record' && wanted.record === record) return false;
+  if (given.kind === 'library') return given.name === 'atomic' && wanted?.kind !== 'library';
+  if (given.kind !== 'unknown' || !isUnseenClass(given) || mayBeNumber(given)) return false;
+  return given.name === '' || (wanted?.kind !== 'unknown' && wanted?.kind !== 'library');
 }
 
 function candidate(context: Context, declared: FunctionEntity, given: Arguments): Candidate | undefined {
