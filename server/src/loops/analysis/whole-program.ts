@@ -1,4 +1,4 @@
-import { isMain, type Program, type Routine, type Span, type Variable } from '../ir';
+import type { Program, Routine, Span, Variable } from '../ir';
 import { detached } from '../line-map';
 import {
   type CallSummary,
@@ -24,6 +24,7 @@ import {
   originsOf,
   type Way,
 } from './origins';
+import { OutsideUses } from './outside-uses';
 import { Inquiry, isCurrent, type Remembered } from './questions';
 import { RecentWalks } from './recent-walks';
 import { type CalleeRun, runForSummary, servesForSummary, summarise } from './summaries';
@@ -81,6 +82,7 @@ export class WholeProgram {
   private readonly models = new RecentWalks<SerialWalk | undefined>();
   private pointsTo?: { solution: ReturnType<OriginCache['solve']> };
   private mathLibrary?: MathLibrary;
+  private readonly outsideUses: OutsideUses;
   private readonly semanticsText: string;
   private readonly hasDirectives: boolean;
 
@@ -91,6 +93,7 @@ export class WholeProgram {
     private readonly cache: RoutineCache,
     private readonly linker: Linker,
   ) {
+    this.outsideUses = new OutsideUses(linker, (routine, grain) => this.summary(routine, grain));
     this.semanticsText = JSON.stringify(program.semantics);
     for (const { routine, origin, instances } of program.routines) {
       if (origin === null) continue;
@@ -324,73 +327,13 @@ export class WholeProgram {
     return solution && originsOf(solution, routine, { start, owner, route });
   }
 
-  // A summary costs a walk, and of a routine near `main` a long one. So these two ask for each only if it can matter.
   isReadOutside(routine: Routine, variable: Variable): boolean {
-    const { routines } = this.linker.usersOf(variable, routine);
-    if (routines.length > MAX_CALLERS) return false;
-    const { ids } = this.ancestorsOf(routine);
-    return routines.some((user) => {
-      if (user === routine || ids.has(user.id) || outlineOf(user).written.has(variable.id)) return false;
-      if (this.ancestorsOf(user).ids.has(routine.id)) return false;
-      const { reads, writes } = useIn(this.summary(user, 'rough'), variable);
-      return reads && !writes;
-    });
+    return this.outsideUses.isRead(routine, variable);
   }
 
   isDeadOutside(routine: Routine, variable: Variable): boolean {
-    const { routines, isComplete } = this.linker.usersOf(variable, routine);
-    if (!isComplete || routines.length > MAX_CALLERS) return false;
-    const { ids, areAll } = this.ancestorsOf(routine);
-    // A routine that calls this one may read what it leaves, though it seems to read only its own writes.
-    if ([routine, ...routines].some(({ id }) => ids.has(id))) return false;
-    const mayRead = (user: Routine): boolean => {
-      const { reads, writes, isLost, callsUnseen } = useIn(this.summary(user, 'rough'), variable);
-      if (isLost || (user !== routine && callsUnseen && !areAll)) return true;
-      if (!reads || !writes) return reads;
-      // Only the details show whether it reads anything but its own writes.
-      const inDetail = useIn(this.summary(user, 'detailed'), variable);
-      return inDetail.reads || inDetail.isLost;
-    };
-    const users = [routine, ...routines.filter((user) => user !== routine)];
-    return !users.sort((one, other) => outlineOf(one).weight - outlineOf(other).weight).some(mayRead);
+    return this.outsideUses.isDead(routine, variable);
   }
-
-  /** The routines that call it, directly or not. */
-  private ancestorsOf(routine: Routine): { ids: Set<string>; areAll: boolean } {
-    const ids = new Set<string>();
-    let areAll = true;
-    const seen = new Set<Routine>();
-    for (const pending = [routine]; pending.length > 0;) {
-      const callee = pending.pop()!;
-      const { routines, isComplete } = this.linker.callersOf(callee);
-      areAll &&= isComplete || isMain(callee);
-      for (const caller of routines) {
-        ids.add(caller.id);
-        if (seen.size < seen.add(caller).size) pending.push(caller);
-      }
-    }
-    return { ids, areAll };
-  }
-}
-
-/** `reads`: it may see a value from before the call. */
-function useIn(
-  summary: Summary | string,
-  { id }: Variable,
-): { reads: boolean; writes: boolean; isLost: boolean; callsUnseen: boolean } {
-  if (typeof summary === 'string') return { reads: false, writes: false, isLost: true, callsUnseen: true };
-  const isInIt = ({ root }: Summary['accesses'][number]['place']): boolean =>
-    'variable' in root && root.variable.id === id;
-  const accesses = summary.accesses.filter(({ place }) => isInIt(place));
-  const escaped = summary.escapes.flatMap(({ asUnknown }) =>
-    asUnknown === undefined ? [] : [summary.symbols[asUnknown]],
-  );
-  return {
-    reads: accesses.some(({ isWrite }) => !isWrite),
-    writes: accesses.some(({ isWrite }) => isWrite),
-    isLost: escaped.some((symbol) => symbol.kind === 'address' && isInIt(symbol.place)),
-    callsUnseen: summary.obstacle !== undefined,
-  };
 }
 
 function withinBudget<T>(work: () => T): T | undefined {
