@@ -29,6 +29,10 @@ const solve = (body: string) => `subroutine solve(a)\nuse sizes\nreal a(99), t(5
 const team = (around: string) => `extern double w[99], sum;
 extern int count;
 void work(int);
+int puts(const char *);
+void steps(void) {
+  for (int step = 0; step < 9; step++) { if (step < count) puts("."); work(0); }
+}
 void run(void) {
   ${around}
   work(0);
@@ -69,6 +73,7 @@ const VERSIONS: Record<string, Record<string, (string | undefined)[]>> = {
       'w[2 * i] = w[2 * i + 1];',
       'count = 0;',
       'count = 20;',
+      'count = 1;',
       'sum += i;',
       '#pragma omp critical\nsum += i;',
     ].map(work),

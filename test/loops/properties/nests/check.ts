@@ -69,7 +69,7 @@ class LoopCheck {
     private readonly collisions: Collision[],
   ) {}
 
-  *faults({ verdict, reason, clauses, conditions, dependences, independent }: LoopReport) {
+  *faults({ verdict, reason, clauses, conditions, dependences, independent, isListCut }: LoopReport) {
     // What a clause or a condition promises is for the random programs to judge.
     const copied = [...clauses.private, ...clauses.firstprivate, ...clauses.lastprivate].map((name) =>
       name.toLowerCase(),
@@ -84,7 +84,8 @@ class LoopCheck {
       (collision) =>
         !collision.isKilled && !dependences.some((d) => this.isAbout(d, collision) && allows(d, collision)),
     );
-    if (missed && dependences.length < MOST_LISTED) {
+    // A long list may end where the search ran out of work, if it says so.
+    if (missed && dependences.length < (isListCut ? MOST_LISTED / 2 : MOST_LISTED)) {
       const [from, to] = [missed.source, missed.sink].map(({ access }) => this.listing.places.get(access)!);
       yield `omits ${missed.kind} ${from.line}:${from.column} -> ${to.line}:${to.column} at distance ${missed.distance}`;
     }
