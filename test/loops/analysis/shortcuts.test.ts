@@ -238,18 +238,15 @@ test('nor across a store through a pointer that may change it', async () => {
   expect(loops[0].verdict).toBe('unknown');
 });
 
-test('what a large callee calls after something unseen is not taken to be harmless', () =>
+test('a race is proven in what a large callee calls after something unseen', () =>
   checkLoops(
     'c',
     `void unseen(void);
-     static void bump(int *k) ${large('*k += 1;')}
-     static void step(int *k) ${large('unseen(); bump(k);')}
+     double a[99];
+     static void shift(int i) ${large('a[i + 1] = a[i];')}
+     static void step(int i) ${large('unseen(); shift(i);')}
      void f(void) {
-       int k = 0;
-       double a[99];
-       for (int t = 0; t < 9; t++) { // unknown: unseen
-         step(&k);
-         for (int i = 0; i < 9; i++) a[i + k] = a[i]; // unknown: is not known
-       }
+       #pragma omp parallel for
+       for (int i = 0; i < 9; i++) step(i); // race proven: a
      }`,
   ));

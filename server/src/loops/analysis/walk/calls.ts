@@ -81,8 +81,6 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
     return refusal ?? within(walk, routine, expression, given, () => run(walk, routine, expression));
   };
   if (walk.depth === 0 && !walk.region && !walk.summarises) return inPlace(HELPER);
-  // The summary will say that the routine may do anything, so what more it calls adds little.
-  if (walk.summarises && walk.trace.obstacles.length > 0) return inPlace(HELPER);
   if (walk.isShortOfBudget) return environment.definitionOf(id, frame.routine, NOTHING) && TOO_LARGE;
   const small = inPlace(walk.depth < DEEP ? SMALL : SMALL_IF_DEEP);
   if (small !== TOO_LARGE) return small;
