@@ -12,6 +12,9 @@ export interface Job<Progress> {
 
 export type JobTable = Record<string, (params: never, job: never) => unknown>;
 
+/** The first use of `performance` would load a module in each new thread. */
+const now = (): number => process.uptime() * 1000;
+
 export function serveJobs(jobs: JobTable): void {
   const methods = Object.entries(jobs).map(([name, work]) => [
     name,
@@ -21,13 +24,13 @@ export function serveJobs(jobs: JobTable): void {
 }
 
 function jobWith(stopFlag: Int32Array): Job<unknown> {
-  let nextReport = performance.now() + MS_BETWEEN_REPORTS;
+  let nextReport = now() + MS_BETWEEN_REPORTS;
   return {
     isStopped: () => Atomics.load(stopFlag, 0) !== 0,
     report(describe, isUrgent) {
-      if (!isUrgent && performance.now() < nextReport) return;
+      if (!isUrgent && now() < nextReport) return;
       workerEmit(describe());
-      nextReport = performance.now() + MS_BETWEEN_REPORTS;
+      nextReport = now() + MS_BETWEEN_REPORTS;
     },
   };
 }

@@ -78,9 +78,10 @@ const STANDARD_ON_DATA = any(`
   std::(?!${HANDS_BACK}$).+ getline get(?:hostname|cwd|rusage) strtok(?:_r)? strftime f[gs]etpos [fl]?stat open access mkdir
   unlink rename system realpath v\\w*printf`);
 
-const DATA_FUNCTION = new RegExp(`^(?:undeclared ${STANDARD_ON_DATA}|(?:undeclared |\\?)?${ON_DATA})$`, 'i');
-const TRANSFER = new RegExp(`^(?:undeclared |\\?)?${MPI_TRANSFERS}$`, 'i');
-const FUNCTION = new RegExp(`^(?:std::)?(?:${ON_DATA}|${MPI_TRANSFERS}|${OTHERS})$`, 'i');
+// These take names in lower case, as patterns so long are slow to compile for either case.
+const DATA_FUNCTION = new RegExp(`^(?:undeclared ${STANDARD_ON_DATA}|(?:undeclared |\\?)?${ON_DATA})$`);
+const TRANSFER = new RegExp(`^(?:undeclared |\\?)?${MPI_TRANSFERS}$`);
+const FUNCTION = new RegExp(`^(?:std::)?(?:${ON_DATA}|${MPI_TRANSFERS}|${OTHERS})$`);
 const NUMBER_WORD = any('double precision float int integer unsigned long short real complex logical');
 const NUMBER_TYPE = new RegExp(`^mpi_2?${NUMBER_WORD}(?:_${NUMBER_WORD})*\\d*(?:_t)?$`, 'i');
 const BYTE_TYPE = /^mpi_(?:\w*char|byte|packed|u?int8_t|integer1)$/i;
@@ -99,14 +100,14 @@ export const isLibraryHeader = (name: string): boolean => HEADER.test(name) || i
 
 export const libraryNames = (module: string): RegExp | undefined => MODULES.find(([name]) => name.test(module))?.[1];
 
-export const isLibraryFunction = (name: string): boolean => FUNCTION.test(name);
+export const isLibraryFunction = (name: string): boolean => FUNCTION.test(name.toLowerCase());
 
 /**
  * If its body is out of view, it reads and writes no pointer beyond the members that it is given. MPI may reach all of a
  * record from one member, as bytes or by a derived datatype, but then not as numbers.
  */
 export function staysInMembers({ callee, arguments: operands }: Call): boolean {
-  if (!TRANSFER.test(callee)) return DATA_FUNCTION.test(callee);
+  if (!TRANSFER.test(callee.toLowerCase())) return DATA_FUNCTION.test(callee.toLowerCase());
   const countOf = (pattern: RegExp): number =>
     operands.filter((operand) =>
       someExpression(
