@@ -12,6 +12,8 @@ export type NestPrinter = (nest: Nest, tag: Tag<Loop | Access>) => string[];
 const MAX_PAIRS = 100_000;
 /** A report stops at this many dependences a loop. */
 const MOST_LISTED = 48;
+/** In loops and accesses. */
+const LARGE_NEST = 10;
 
 /** Holds every verdict, witness, direction, distance and independence of random nests against enumeration. */
 export function checkRandomNests(path: string, printer: NestPrinter, count: number) {
@@ -84,8 +86,9 @@ class LoopCheck {
       (collision) =>
         !collision.isKilled && !dependences.some((d) => this.isAbout(d, collision) && allows(d, collision)),
     );
-    // A long list may end where the search ran out of work, if it says so.
-    if (missed && dependences.length < (isListCut ? MOST_LISTED / 2 : MOST_LISTED)) {
+    // In a large nest the search may run out of work, if it says so.
+    const mayOmit = dependences.length >= MOST_LISTED || (isListCut && this.listing.places.size > LARGE_NEST);
+    if (missed && !mayOmit) {
       const [from, to] = [missed.source, missed.sink].map(({ access }) => this.listing.places.get(access)!);
       yield `omits ${missed.kind} ${from.line}:${from.column} -> ${to.line}:${to.column} at distance ${missed.distance}`;
     }

@@ -160,8 +160,9 @@ function checkThreads({ instance, routine, accesses, text, node }: SourceLoop): 
   if (own) refuse(`Each thread has its own \`${own.location.base.name}\`.`);
   if (/\bomp_\w+\s*\(/i.test(text) || (routine.model.threadNumber && accesses.some(({ callee }) => callee)))
     refuse('It asks which thread it runs on.');
-  if (/\b(?:fetestexcept|ieee_get_flag)\b/i.test(routine.text.slice(node.span.end)))
-    refuse('The function tests a floating-point flag afterwards, and each thread has its own.');
+  const [before, after] = [routine.text.slice(0, node.span.start), routine.text.slice(node.span.end)];
+  if ((/\berrno\s*=\s*0/.test(before) && /\berrno\b/.test(after)) || /\b(?:fetestexcept|ieee_get_flag)\b/i.test(after))
+    refuse('The function tests `errno` or a floating-point flag afterwards, and each thread has its own.');
 }
 
 function checkLanes(loop: SourceLoop): void {
