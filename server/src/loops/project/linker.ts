@@ -206,10 +206,11 @@ export class ProjectLinker implements Linker {
     for (const name of offered) this.reads.names.add(needFor(name));
     const paths = sources.filter((path) => own.has(path) || files.borrows(path, offered, family));
     if (paths.length >= MAX_UNITS_IN_PROGRAM) return undefined;
-    const units = [root, ...paths.map((path) => this.unitAt(path))];
-    const isClean = ({ program }: Unit): boolean =>
-      program.problems.every(({ kind }) => kind === 'missing-file') && !mayRunMissingCode(program);
-    if (!units.every((unit): unit is Unit => unit !== undefined && isClean(unit))) return undefined;
+    // One file that does not read cleanly settles it, so those that are cheap to read come first.
+    const lengths = new Map(paths.map((path) => [path, files.tree.readFile(path)?.length ?? 0]));
+    const shortestFirst = paths.toSorted((one, other) => lengths.get(one)! - lengths.get(other)!);
+    if (!isClean(root) || !shortestFirst.every((path) => isClean(this.unitAt(path)))) return undefined;
+    const units = [root, ...paths.map((path) => this.unitAt(path)!)];
     const defined = new Set(units.flatMap(({ program }) => program.routines.map(({ routine }) => routine.id)));
     const called = units.flatMap(({ program }) => [...calleesIn(program)]);
     // In C, MPI's own names start in capitals.
@@ -299,6 +300,11 @@ export class ProjectLinker implements Linker {
     for (const { routine } of unit.program.routines) if (!this.homes.has(routine)) this.homes.set(routine, unit);
   }
 }
+
+const isClean = (unit: Unit | undefined): boolean =>
+  unit !== undefined &&
+  unit.program.problems.every(({ kind }) => kind === 'missing-file') &&
+  !mayRunMissingCode(unit.program);
 
 /** The front ends put the file's path in the id of what is private to it, and a mark before what must not be linked. */
 const isExternal = (id: string): boolean => !/^\?|^undeclared |^[^(]*\/[^(]*:/.test(id);

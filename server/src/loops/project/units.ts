@@ -19,7 +19,8 @@ export interface Unit {
 
 interface Kept {
   language: LoopLanguage;
-  reader: Reader;
+  /** With its tokens and trees it takes ten times the room of the unit, so it is kept only once the file has changed. */
+  reader?: Reader;
   characters: number;
   optionsKey: string;
   unit?: Unit;
@@ -34,19 +35,20 @@ export class Units {
     private readonly newReader: (language: LoopLanguage) => Reader | undefined,
   ) {}
 
-  /** The routines that did not change since it was last read are the same objects. */
+  /** From its second change on, the routines that did not change are the same objects as before. */
   at(path: string): Unit | undefined {
     const language = this.tree.languageOf(path)!;
     let kept = this.drop(path);
-    const reader = kept?.language === language ? kept.reader : this.newReader(language);
-    if (!reader) return undefined;
     const options = this.tree.optionsFor(path);
     const optionsKey = JSON.stringify(options);
-    if (!kept?.unit || kept.reader !== reader || kept.optionsKey !== optionsKey) {
+    if (!kept?.unit || kept.language !== language || kept.optionsKey !== optionsKey) {
+      const reader = (kept?.language === language && kept.reader) || this.newReader(language);
+      if (!reader) return undefined;
       const text = this.tree.readFile(path) ?? '';
       const program = finish(readSource(reader, { path, language, text }, options));
       const archive = this.tree.archiveOf?.(path, program.dependencies, `${language} ${optionsKey}`);
-      kept = { language, reader, characters: text.length, optionsKey, unit: { path, program, archive } };
+      const unit = { path, program, archive };
+      kept = { language, reader: kept && reader, characters: text.length, optionsKey, unit };
     }
     this.kept.set(path, kept);
     this.characters += kept.characters;

@@ -26,6 +26,7 @@ export const TOO_DEEP = 'too_deep';
 /** Of a function's own statements: below the file, the function and its body. */
 const STATEMENT_DEPTH = 3;
 
+const NO_CHILDREN: Node[] = [];
 const PUNCTUATION = new Set('()[]{},;');
 const LITERALS = new Set(['string_literal', 'char_literal', 'concatenated_string']);
 /** How much header text keeps its trees for other files that include it. */
@@ -118,7 +119,8 @@ export class Syntax {
     const tree = this.parser.parse(text)!;
     const cursor = tree.walk();
     try {
-      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError: tree.rootNode.hasError }, depth)!;
+      const { hasError } = tree.rootNode;
+      return this.copy({ cursor, text, tokens, tokenAt, firstIndex, hasError, open: [] }, depth)!;
     } finally {
       cursor.delete();
       tree.delete();
@@ -143,19 +145,22 @@ export class Syntax {
       text,
       first: first + firstIndex,
       last: first + firstIndex,
-      children: [],
+      children: NO_CHILDREN,
       broken,
     };
     if (!named || type === 'identifier' || type === 'number_literal') return node;
     node.last = tokenAt[Math.max(cursor.endIndex - 1, start)] + firstIndex;
     if (depth > MAX_NESTING) return { ...node, type: TOO_DEEP, broken: true };
     if (!LITERALS.has(type) && cursor.gotoFirstChild()) {
+      const { open } = source;
+      const from = open.length;
       do {
         const part = this.copy(source, depth + 1);
-        if (part) node.children.push(part);
+        if (part) open.push(part);
         if (part?.broken) node.broken = true;
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
+      node.children = open.splice(from);
     }
     if (type === 'compound_literal_expression' && text === '{' && !node.broken)
       return Object.assign(child(node, 'value')!, { field });
@@ -172,6 +177,8 @@ interface Source {
   tokenAt: Int32Array;
   firstIndex: number;
   hasError: boolean;
+  /** The children of the nodes that are being copied. A list that is pushed to would keep room for seventeen. */
+  open: Node[];
 }
 
 export const holdsStatements = (node: Node): boolean =>
