@@ -10,6 +10,7 @@ import { type Premise, premisesOf } from './contents';
 import { exposure } from './coverage';
 import { differInDigits } from './digits';
 import type { Findings } from './findings';
+import { Layout } from './layout';
 import { type Overlap, overlapOf } from './overlap';
 import type { PairSpace } from './pair-space';
 import { keptInRow, rowsCondition } from './rows';
@@ -121,8 +122,9 @@ export function findCollision(question: CollisionQuestion): Collision {
           sink,
           subscripts: overlap.subscripts,
           formula,
-          bothRun: bothRun(question),
+          bothRun: and(bothRun(question), ...ranges.map((range) => range.formula)),
         })) ?? (isApart ? [rowsCondition(space, source)] : undefined);
+  if (conditions?.length === 0) return { result: 'never', assumptions: ranges.map(({ text }) => text) };
   if (conditions) return { result: 'conditional', conditions };
 
   const differences = differencesIn(question);
@@ -132,7 +134,7 @@ export function findCollision(question: CollisionQuestion): Collision {
   const atStarts = startsOfUnsureSections(question);
   if (atStarts !== TRUE && space.isImpossible((formula = and(formula, atStarts))))
     return { result: 'maybe', cause: 'how many elements they cover is not known' };
-  const example = Example.find(space, loop, formula, source, sink);
+  const example = Example.find(space, loop, formula, source, sink, Layout.of(question, overlap.subscripts)?.roomy);
   if (!example) return tooHard;
   if (example.isCutShort()) return { result: 'maybe', cause: 'a jump may end a loop before they meet' };
   return { result: 'certain', example, differences };

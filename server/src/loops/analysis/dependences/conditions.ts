@@ -12,14 +12,15 @@ import {
   or,
   unknownsOf,
 } from '../../math/formula';
-import { floorDivide, gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { hasHugeFactor } from '../model/arithmetic';
-import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
+import type { Access, LoopInstance } from '../model/routine-model';
 import { everyElementOf, loadsByArray } from './contents';
 import { differInDigits } from './digits';
+import { Layout, primitive } from './layout';
 import { greatest } from './overlap';
 import type { PairSpace } from './pair-space';
+import { describeAt } from './sizes-in-words';
 
 /** Something that a programmer would know, and the collision's formula once it is known. */
 interface Candidate {
@@ -41,31 +42,63 @@ export interface CollisionProblem {
   bothRun: Formula;
 }
 
-/** The fewest conditions, if any, under which the two accesses never collide. */
+/** The fewest conditions, if any, under which the two accesses never collide. None are needed if the list is empty. */
 export function conditionsAgainst(problem: CollisionProblem): Condition[] | undefined {
   const noWrap = noWrapCandidate(problem);
-  const unwrapped = noWrap
-    ? { ...problem, subscripts: problem.subscripts.map((pair) => pair.map(noWrap.unwrap) as [Polynomial, Polynomial]) }
-    : problem;
-  const candidates = [
-    ...strideCandidates(unwrapped),
-    ...signCandidates(problem),
-    ...indexArrayCandidates(problem),
-    ...capacityCandidates(problem),
-    ...chunkCandidates(problem),
-  ];
+  const subscripts = noWrap
+    ? problem.subscripts.map((pair) => pair.map(noWrap.unwrap) as [Polynomial, Polynomial])
+    : problem.subscripts;
+  const strides = strideCandidates({ ...problem, subscripts });
+  const enough =
+    signsOfSizes(problem) ??
+    firstEnough(problem, [...strides, ...signCandidates(problem), ...contentCandidates(problem)], noWrap) ??
+    layoutCandidates({ ...problem, subscripts }, noWrap);
+  for (const candidate of enough ?? []) reasons.set(candidate.condition, { candidate, problem });
+  return enough?.map(({ condition }) => condition);
+}
+
+const contentCandidates = (problem: CollisionProblem): Candidate[] => [
+  ...indexArrayCandidates(problem),
+  ...capacityCandidates(problem),
+  ...chunkCandidates(problem),
+];
+
+function firstEnough(problem: CollisionProblem, candidates: Candidate[], noWrap?: Candidate): Candidate[] | undefined {
   const combinations = [
     ...candidates.map((one) => [one]),
     ...(noWrap ? [[noWrap], ...candidates.map((one) => [one, noWrap])] : []),
   ];
   const signs = candidates.filter(({ condition }) => condition.text.endsWith('>= 0'));
   if (signs.length > 0 && candidates.length > 1) combinations.push(candidates);
-  const isEnough = (combination: Candidate[]): boolean =>
-    rulesOut(problem, combination) &&
-    combination.every(({ restriction }) => !restriction || leavesLoopLong(problem, restriction));
-  const enough = signsOfSizes(problem) ?? combinations.find(isEnough);
-  for (const candidate of enough ?? []) reasons.set(candidate.condition, { candidate, problem });
-  return enough?.map(({ condition }) => condition);
+  return combinations.find(
+    (combination) =>
+      rulesOut(problem, combination) &&
+      combination.every(({ restriction }) => !restriction || leavesLoopLong(problem, restriction)),
+  );
+}
+
+/** The rows of a flattened array are long enough, and whatever else it then takes to tell the digits apart. */
+function layoutCandidates(problem: CollisionProblem, noWrap: Candidate | undefined): Candidate[] | undefined {
+  const { space } = problem;
+  const layout = Layout.of(problem, problem.subscripts);
+  if (!layout) return undefined;
+  const { subscripts } = layout;
+  const bothRun = noWrap?.apply(problem.bothRun) ?? problem.bothRun;
+  const formula = and(bothRun, ...subscripts.map(([own, other]) => equal(own, space.second(other))));
+  const byDigits = { ...problem, subscripts, bothRun, formula };
+  const others = space.isImpossible(formula)
+    ? []
+    : firstEnough(byDigits, [...signCandidates(byDigits), ...contentCandidates(byDigits)]);
+  const comparisons =
+    others && layout.comparisons(and(bothRun, ...others.flatMap(({ restriction }) => restriction ?? [])));
+  if (!comparisons) return undefined;
+  if (comparisons.length > 0 && !leavesLoopLong(problem, and(...comparisons.map((each) => each.formula))))
+    return undefined;
+  return [
+    ...comparisons.map((each) => valueCandidate(each.text, each.formula)),
+    ...others,
+    ...(noWrap ? [noWrap] : []),
+  ];
 }
 
 function rulesOut(problem: CollisionProblem, combination: Candidate[]): boolean {
@@ -105,13 +138,13 @@ export function needlessAmong(asked: readonly Condition[]): Set<string> {
 
 /** Where strides are made of several sizes, "nx >= 0" is easier to check than what it does to their product. */
 function signsOfSizes(problem: CollisionProblem): Candidate[] | undefined {
-  const { space, subscripts } = problem;
+  const { space, loop, subscripts } = problem;
   const products = subscripts
     .flat()
     .flatMap((subscript) => subscript.terms.filter(({ unknowns }) => unknowns.length > 1));
   const sizes = [...new Set(products.flatMap(({ unknowns }) => unknowns))].filter((unknown) => !space.varies(unknown));
   const candidates = sizes.map(Polynomial.unknown).flatMap((size) => {
-    const name = !space.symbols.isNonNegative(size) && space.symbols.describe(size);
+    const name = !space.symbols.isNonNegative(size) && describeAt(space.model, loop, size);
     return name ? [valueCandidate(`${name} >= 0`, atLeast(size, 0n))] : [];
   });
   if (candidates.length === 0 || sizes.length < 2 || !partsDigits(problem, candidates)) return undefined;
@@ -134,61 +167,18 @@ function valueCandidate(text: string, restriction: Formula): Candidate {
   return { condition: { kind: 'value', text, fact: text }, restriction, apply: (formula) => and(formula, restriction) };
 }
 
-/** A stride is not zero, or is at least as long as what the rest of the subscript covers. */
-function strideCandidates({ space, loop, source, sink, subscripts }: CollisionProblem): Candidate[] {
-  const candidates = new Map<string, Candidate>();
-  const offer = (text: string, restriction: Formula): unknown =>
-    candidates.set(text, valueCandidate(text, restriction));
-  const strides = subscripts.flatMap((pair) =>
-    nestOf(source.loop)
-      .slice(loop.depth - 1)
-      .map(({ counter }) => ({ pair, counter, stride: pair[0].coefficientOf(counter.asUnknown!) })),
-  );
-  for (const { pair, counter, stride } of strides) {
-    const strideText = !stride.isConstant && !stride.mentions(space.varies) && space.symbols.describe(stride);
-    if (!strideText) continue;
-    const content = stride.terms.reduce((divisor, { coefficient }) => gcd(divisor, coefficient), stride.constant);
-    const unit = stride.dividedExactly(stride.terms[0].coefficient < 0n ? -content : content)!;
-    if (counter === loop.counter) offer(`${space.symbols.describe(unit)} != 0`, atom('non-zero', unit));
-    const pitch = stride.terms[0].coefficient < 0n ? stride.times(-1n) : stride;
-    const column = (subscript: Polynomial): Polynomial =>
-      subscript.substitute((unknown) => (unknown === counter.asUnknown ? Polynomial.ZERO : undefined));
-    const ends = (sign: bigint): (Polynomial | undefined)[] =>
-      [source, sink].map((access, at) => greatest(access, column(pair[at]).times(sign), loop.depth - 1));
-    for (const top of ends(1n)) {
-      for (const bottom of ends(-1n)) {
-        const width = top && bottom && top.plus(bottom).plus(1n);
-        if (!width || width.equals(Polynomial.ONE) || width.mentions(space.varies) || !canGrowWith(pitch, width))
-          continue;
-        const [left, right] = withoutLikeTerms(pitch, width).map((side) => space.symbols.describe(side));
-        if (left && right) offer(`${left} >= ${right}`, atLeast(pitch, width));
-      }
-    }
-  }
-  return [...candidates.values()];
-}
+/** A longer one is a product of sizes, which `Layout` takes apart. */
+const MAX_STRIDE_TERMS = 4;
 
-/** The sides of `left >= right`. Where they share terms, `n + 5 >= n - k + 1` becomes `k >= -4`. */
-function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
-  const whole = left.minus(right);
-  if (whole.terms.length === left.terms.length + right.terms.length) return [left, right];
-  const divisor = whole.terms.reduce((common, { coefficient }) => gcd(common, coefficient), 0n);
-  const slack = whole.minus(whole.constant).dividedExactly(divisor)!.plus(floorDivide(whole.constant, divisor));
-  const positive = slack.filter(({ coefficient }) => coefficient > 0n);
-  const greater = positive.isConstant ? positive : positive.minus(positive.constant);
-  return [greater, greater.minus(slack)];
-}
-
-/** Whether `stride >= width` is more than a way of saying that the rows are short, and is not settled either way. */
-function canGrowWith(stride: Polynomial, width: Polynomial): boolean {
-  const slack = stride.minus(width);
-  const inStride = stride.unknowns();
-  return (
-    !slack.isConstant &&
-    !slack.terms.some(
-      ({ unknowns, coefficient }) => coefficient < 0n && unknowns.every((unknown) => inStride.has(unknown)),
-    )
-  );
+/** The loop's stride is not zero. */
+function strideCandidates({ space, loop, subscripts }: CollisionProblem): Candidate[] {
+  return subscripts.flatMap(([own]) => {
+    const stride = own.coefficientOf(loop.counter.asUnknown!);
+    if (stride.isConstant || stride.terms.length > MAX_STRIDE_TERMS || stride.mentions(space.varies)) return [];
+    const unit = primitive(stride).times(stride.terms[0].coefficient < 0n ? -1n : 1n);
+    const name = describeAt(space.model, loop, unit);
+    return name ? [valueCandidate(`${name} != 0`, atom('non-zero', unit))] : [];
+  });
 }
 
 /** An index that would count from the end is never negative. */
@@ -198,7 +188,7 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
     for (const step of access.location.path) {
       const least =
         step.kind === 'index' && step.signed && greatest(access, step.signed.times(-1n), loop.depth - 1)?.times(-1n);
-      const text = least && !least.isConstant && !least.mentions(space.varies) && space.symbols.describe(least);
+      const text = least && !least.isConstant && !least.mentions(space.varies) && describeAt(space.model, loop, least);
       if (text) candidates.set(text, valueCandidate(`${text} >= 0`, atLeast(least, 0n)));
     }
   }
@@ -207,7 +197,7 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
 
 /** An array of counts, each for a slot of fixed size: `count[] <= 64` for `v[64 * c + i]` with `i < count[c]`. */
 function capacityCandidates({ space, loop, source, subscripts, formula }: CollisionProblem): Candidate[] {
-  const arrays = loadsByArray(space, unknownsOf(formula));
+  const arrays = loadsByArray(space, unknownsOf(formula)).filter(({ loads }) => loads.some(space.varies));
   if (arrays.length === 0) return [];
   return subscripts.flatMap(([subscript]) => {
     const [top, bottom] = [1n, -1n].map((sign) => greatest(source, subscript.times(sign), loop.depth));
@@ -221,7 +211,7 @@ function capacityCandidates({ space, loop, source, subscripts, formula }: Collis
         const capacity = slot.minus(rest).minus(bottom).minus(stride).dividedExactly(stride.constant);
         const isUseful =
           capacity && !capacity.mentions(space.varies) && (!capacity.isConstant || capacity.constant > 1n);
-        const limit = isUseful && space.symbols.describe(capacity);
+        const limit = isUseful && describeAt(space.model, loop, capacity);
         const fits = (): Formula => and(...loads.map((each) => atMost(Polynomial.unknown(each), capacity!)));
         return limit ? [valueCandidate(`${everyElementOf(name)} <= ${limit}`, fits())] : [];
       }),

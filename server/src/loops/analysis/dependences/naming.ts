@@ -3,7 +3,6 @@
 import { inSameObject, isExposed, type Reference } from '../alias';
 import { ENDLESS } from '../model/endless';
 import {
-  type Base,
   isPointer,
   type Location,
   objectLength,
@@ -16,6 +15,7 @@ import {
 import type { Access, Event } from '../model/routine-model';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
+import { isNamedAt } from './sizes-in-words';
 
 const known = new WeakMap<Findings, Map<string, string>>();
 
@@ -46,7 +46,7 @@ function chooseName(findings: Findings, location: Location): string {
   if (!isUnnamed && !mayBeOutdated(findings, location)) return first;
   const { loop } = findings;
   const holders = [...loop.fixedValues()]
-    .filter(([base, value]) => isNamedAt(findings, base) && pointsInto(findings, value, location))
+    .filter(([base, value]) => isNamedAt(findings.model, loop, base) && pointsInto(findings, value, location))
     .map(([{ name }]) => name);
   if (holders.includes(first)) return first;
   // The store that a condition is about may be elsewhere in the nest.
@@ -72,9 +72,6 @@ function describe({ model }: Findings, uses: Access[], unnamed: string): string 
   const callee = uses.find((access) => access.callee)?.callee;
   return array ?? (callee ? `${unnamed} in ${callee}` : unnamed);
 }
-
-const isNamedAt = ({ model, loop }: Findings, { variable, owner, madeAt }: Base): boolean =>
-  !variable!.synthetic && madeAt < loop.start && (owner === model.routine || variable!.storage === 'static');
 
 const isInSameVersion = (one: Location, other: Location): boolean =>
   inSameObject(one, other) &&

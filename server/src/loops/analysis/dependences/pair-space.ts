@@ -13,9 +13,11 @@ import {
   less,
   mapPolynomials,
   or,
+  polynomialsOf,
   TRUE,
   unknownsOf,
 } from '../../math/formula';
+import { independentParts } from '../../math/parts';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { ALWAYS, formulaBelow, type Guard } from '../model/guards';
 import type { LoopInstance, RoutineModel } from '../model/routine-model';
@@ -134,11 +136,19 @@ export class PairSpace {
     this.model.work += work;
     const isHopeless =
       this.undecided.linear >= MAX_UNDECIDED || (this.undecided.withProducts >= MAX_UNDECIDED && !isLinear(closed));
-    if (unknowns.size > MAX_UNKNOWNS || isHopeless) return this.solveRelaxed(formula);
-    const decision = this.solveClosed(closed, unknowns, witness);
-    if (decision.result === 'undecided') this.undecided[isLinear(closed) ? 'linear' : 'withProducts']++;
+    const isExact = unknowns.size <= MAX_UNKNOWNS && !isHopeless;
+    let decision = isExact ? this.solveClosed(closed, unknowns, witness) : this.solveRelaxed(formula);
+    if (decision.result === 'undecided' && !witness && !isHopeless && this.failsInPart(question))
+      decision = { result: 'impossible' };
+    if (decision.result === 'undecided' && isExact) this.undecided[isLinear(closed) ? 'linear' : 'withProducts']++;
     if (decision.result === 'impossible' && key) this.refuted.add(key);
     return decision;
+  }
+
+  /** In a tiled nest each direction has its own counters and bounds, and is a much smaller question by itself. */
+  private failsInPart(question: Formula): boolean {
+    const parts = independentParts(question, (part) => [...this.determinants(polynomialsOf(part))].filter(this.varies));
+    return parts.length > 1 && parts.some((part) => this.isImpossible(part));
   }
 
   /** The context that bears on the unknowns. Its plain comparisons cost little; of the rest, only what is all about them. */

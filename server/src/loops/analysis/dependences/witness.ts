@@ -17,13 +17,14 @@ export class Example {
     private readonly values: Map<Unknown, bigint>,
   ) {}
 
-  /** Looks for small values, within the arrays' declared bounds if it can. */
+  /** Looks for small values, within the arrays' declared bounds and with the `usual` sizes if it can. */
   static find(
     space: PairSpace,
     loop: LoopInstance,
     formula: Formula,
     source: Event | Access,
     sink: Event | Access,
+    usual = TRUE,
   ): Example | undefined {
     const indices = (event: Event): Polynomial[] =>
       nestOf(event.loop).flatMap(({ counter, first, index }) => [counter, first, index?.value ?? counter]);
@@ -45,7 +46,9 @@ export class Example {
     // A reader expects `i += n` to rise. With a step of 0, both iterations would even go by one name.
     const step = loop.index?.value?.coefficientOf(own);
     const moves = step && !step.isConstant ? atLeast(step.times(step.terms[0].coefficient), 1n) : TRUE;
-    let decision = space.solve(and(formula, moves, inBounds(source), space.secondFormula(inBounds(sink))), wishes);
+    const plain = and(formula, moves, inBounds(source), space.secondFormula(inBounds(sink)));
+    let decision = space.solve(and(plain, usual), wishes);
+    if (decision.result !== 'possible' && usual !== TRUE) decision = space.solve(plain, wishes);
     if (decision.result !== 'possible') decision = space.solve(formula, wishes);
     return decision.result === 'possible' ? new Example(space, formula, source, sink, decision.model) : undefined;
   }

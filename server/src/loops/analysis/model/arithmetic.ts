@@ -23,7 +23,7 @@ import { rangeOfType, type Symbols } from './symbols';
 const { ZERO, ONE } = Polynomial;
 
 // Past these sizes a value becomes a bare symbol, which costs only precision.
-const MAX_TERMS = 32;
+const MAX_TERMS = 96;
 const MAX_DEGREE = 5;
 const MAX_WEIGHT = 10;
 const MAX_CHOICES = 40;
@@ -145,7 +145,7 @@ export class Arithmetic {
     const quotient = this.symbols.apply(
       `floor/${divisor}:${wrapBits}`,
       'defined',
-      { operands: [rest], range, wrapBits },
+      { operands: [rest], range, divisor, wrapBits },
       (self) => and(atLeast(rest, self.times(divisor)), less(rest, self.plus(1n).times(divisor))),
     );
     return whole.plus(quotient);

@@ -17,6 +17,8 @@ export type Origin = 'counter' | 'input' | 'defined' | 'data' | 'computed' | 'lo
 export interface SymbolInfo {
   origin: Origin;
   name?: string;
+  /** The member or element that it was read from, if it has since been named after a variable. */
+  loadedAs?: string;
   /** It may differ between iterations of the enclosing loops down to this depth; 0 if of none. */
   depth: number;
   /** It may differ between threads. */
@@ -38,6 +40,8 @@ export interface SymbolInfo {
   choice?: { condition: Formula; then: Polynomial; otherwise: Polynomial };
   /** The program has read it from a scalar. */
   isUsed: boolean;
+  /** It is its operand divided by this, rounded down. */
+  divisor?: bigint;
   /** It counts how often its operand has wrapped round in this many bits. */
   wrapBits?: number;
   loadedFrom?: { location: Location; version: string; depth: number; type: Type };
@@ -97,6 +101,7 @@ export class Symbols {
     info.application = details.application;
     info.isLoose = details.isLoose;
     info.choice = details.choice;
+    info.divisor = details.divisor;
     info.wrapBits = details.wrapBits;
     info.loadedFrom = details.loadedFrom;
     info.addressOf = details.addressOf;
@@ -206,6 +211,7 @@ const blankInfo = (
 ): SymbolInfo => ({
   origin,
   name,
+  loadedAs: undefined,
   depth,
   threaded,
   integral,
@@ -216,6 +222,7 @@ const blankInfo = (
   application: undefined,
   isLoose: undefined,
   choice: undefined,
+  divisor: undefined,
   wrapBits: undefined,
   loadedFrom: undefined,
   addressOf: undefined,

@@ -60,7 +60,8 @@ export function join(walk: Walk, first: State, second: State): State {
 export function nameAfter(walk: Walk, value: Value, name: string | undefined): void {
   const info = 'terms' in value ? walk.symbols.infoOf(value) : undefined;
   if (!info || !name || walk.frame.caller) return;
-  if (!info.name || (info.depth === 0 && /[^\p{L}\p{N}_$]/u.test(info.name))) info.name = name;
+  if (!info.name || (info.depth === 0 && /[^\p{L}\p{N}_$]/u.test(info.name)))
+    [info.loadedAs, info.name] = [info.name, name];
 }
 
 export function jump(walk: Walk, frame: Frame | null, label: string, span: Span): void {
