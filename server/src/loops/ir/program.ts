@@ -22,7 +22,7 @@ export interface Routine {
   errno?: {
     /**
      * The stretches after which it tests what the math library may have left there. One with no `errno = 0` starts at 0, or
-     * at -1 if it looks for a math error by name.
+     * at -1 if it looks for a math error by name, or at what its callers have left.
      */
     tests: Span[];
     /** It sets `errno` to 0, and does not test it before it ends or sets it again. */

@@ -19,6 +19,7 @@ import {
 } from '../../math/formula';
 import { independentParts } from '../../math/parts';
 import { Polynomial, type Unknown } from '../../math/polynomial';
+import { isQuotient } from '../model/arithmetic';
 import { ALWAYS, formulaBelow, type Guard } from '../model/guards';
 import type { LoopInstance, RoutineModel } from '../model/routine-model';
 import type { Symbols } from '../model/symbols';
@@ -218,6 +219,7 @@ export class PairSpace {
   private definitions(unknowns: Set<Unknown>): Formula[] {
     const formulas: Formula[] = [];
     const applications = new Map<string, Unknown[]>();
+    const quotients: Unknown[] = [];
     for (const unknown of unknowns) {
       if (unknowns.size > MAX_UNKNOWNS) break;
       const { application, constraint } = this.symbols.info(unknown);
@@ -235,10 +237,24 @@ export class PairSpace {
         );
         if (others.length < MAX_CONGRUENT) applications.set(application.key, [...others, unknown]);
       }
+      if (isQuotient(this.symbols.info(unknown)) && quotients.length < MAX_CONGRUENT) {
+        known.push(...quotients.map((other) => this.keepOrder(unknown, other)));
+        quotients.push(unknown);
+      }
       for (const formula of known) unknownsOf(formula, unknowns);
       formulas.push(...known);
     }
     return formulas;
+  }
+
+  /** Division by one positive number keeps order, so the shares from `t * n / p` up to `(t + 1) * n / p` follow each other. */
+  private keepOrder(first: Unknown, second: Unknown): Formula {
+    const [[value, divisor], [other, otherDivisor]] = [first, second].map((unknown) => this.operandsOf(unknown));
+    const isAlike = this.symbols.info(first).function === this.symbols.info(second).function;
+    if (!isAlike || !divisor.equals(otherDivisor)) return TRUE;
+    const [gap, result] = [value.minus(other), Polynomial.unknown(first).minus(Polynomial.unknown(second))];
+    const follows = (sign: bigint): Formula => or(less(gap.times(sign), 0n), atLeast(result.times(sign), 0n));
+    return or(less(divisor, 1n), and(follows(1n), follows(-1n)));
   }
 
   /** For an application, such as a load: whether equal operands give both executions the same value. */

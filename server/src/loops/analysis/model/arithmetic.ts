@@ -16,9 +16,9 @@ import {
   TRUE,
 } from '../../math/formula';
 import { abs, floorDivide, gcd } from '../../math/integers';
-import { Polynomial } from '../../math/polynomial';
+import { Polynomial, type Unknown } from '../../math/polynomial';
 import type { Guard } from './guards';
-import { rangeOfType, type Symbols } from './symbols';
+import { rangeOfType, type SymbolInfo, type Symbols } from './symbols';
 
 const { ZERO, ONE } = Polynomial;
 
@@ -54,6 +54,16 @@ export class Arithmetic {
       }
     }
     return false;
+  }
+
+  /** As `i + size` is in a loop with the step `size`, whose test says that the step is positive. */
+  private isSumOfNaturals(value: Polynomial): boolean {
+    const isNatural = (unknown: Unknown): boolean => this.isNonNegative(Polynomial.unknown(unknown));
+    return (
+      this.symbols.isNonNegative(value) ||
+      (value.constant >= 0n &&
+        value.terms.every(({ coefficient, unknowns }) => coefficient > 0n && unknowns.every(isNatural)))
+    );
   }
 
   /** A function that the solver knows nothing of. */
@@ -287,8 +297,7 @@ export class Arithmetic {
         : value;
     }
     const reduced = modulo(value, bits);
-    if (isWide(type) && !hasHugeFactor(reduced, bits) && (!strictly || this.symbols.isNonNegative(reduced)))
-      return reduced;
+    if (isWide(type) && !hasHugeFactor(reduced, bits) && (!strictly || this.isSumOfNaturals(reduced))) return reduced;
     const size = 1n << BigInt(bits);
     return reduced.minus(this.floorDivide(reduced.minus(rangeOfType(type).min!), size, bits).times(size));
   }
@@ -305,6 +314,9 @@ function orderChosenBy(condition: Formula, change: Polynomial): bigint | undefin
 
 const greater = (a: bigint | null, b: bigint | null): bigint | null => (a === null || (b !== null && b > a) ? b : a);
 const lesser = (a: bigint | null, b: bigint | null): bigint | null => (a === null || (b !== null && b < a) ? b : a);
+
+/** Whether it is its first operand divided by its second, which is no constant. */
+export const isQuotient = (symbol: SymbolInfo): boolean => symbol.function?.startsWith('quotient:') ?? false;
 
 interface Division {
   quotient: Polynomial;

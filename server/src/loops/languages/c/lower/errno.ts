@@ -2,6 +2,7 @@ import type { Routine, Span } from '../../../ir';
 import type { Token } from '../../preprocessor/tokens';
 
 const MATH_ERROR = /^(?:EDOM|ERANGE)$/;
+const KEYWORD = /^(?:if|for|while|switch|return|sizeof)$/;
 
 /** The spans count from `origin`. */
 export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
@@ -36,10 +37,24 @@ export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
     if ((error && !MATH_ERROR.test(error)) || (!reset && isMessage)) continue;
     const isRepeated = repeatedFrom >= (reset?.depth ?? 0) && repeatedFrom < Infinity;
     const end = isRepeated ? endOfBlock(tokens, at, depth - repeatedFrom) : start;
-    tests.push({ start: reset?.start ?? (namesMathError ? -1 : 0), end: end - origin });
+    const isAboutOwnCall = !namesMathError && followsFailure(tokens, at);
+    tests.push({ start: reset?.start ?? (isAboutOwnCall ? 0 : -1), end: end - origin });
   }
   isLeftCleared ||= isCleared;
   return tests.length > 0 || isLeftCleared ? { tests, isLeftCleared } : undefined;
+}
+
+/** Whether the function has made a call and begun a test by then, as in `if (!fopen(…)) return errno`. A getter has not. */
+function followsFailure(tokens: Token[], end: number): boolean {
+  const body = tokens
+    .slice(
+      tokens.findIndex(({ text }) => text === '{'),
+      end,
+    )
+    .map(({ text }) => text);
+  const isCall = (text: string, at: number): boolean =>
+    /^\w+$/.test(text) && !KEYWORD.test(text) && body[at + 1] === '(' && body.includes(')', at);
+  return body.some((text) => /^(?:if|while|\?)$/.test(text)) && body.some(isCall);
 }
 
 /** Where the block ends that is `levels` out from a token, or for none the next block after it. */
