@@ -222,7 +222,8 @@ export const primitive = (value: Polynomial): Polynomial => value.dividedExactly
 function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
   const whole = left.minus(right);
   const isPlain = !right.isConstant || (left.constant === 0n && left.terms.length === 1);
-  if (isPlain && whole.terms.length === left.terms.length + right.terms.length) return [left, right];
+  if (isPlain && whole.terms.length === left.terms.length + right.terms.length)
+    return whole.constant === 0n ? [left.minus(left.constant), right.minus(right.constant)] : [left, right];
   const divisor = whole.terms.reduce((common, { coefficient }) => gcd(common, coefficient), 0n);
   const slack = whole.minus(whole.constant).dividedExactly(divisor)!.plus(floorDivide(whole.constant, divisor));
   const positive = slack.filter(({ coefficient }) => coefficient > 0n);

@@ -149,7 +149,9 @@ export class PairSpace {
   /** In a tiled nest each direction has its own counters and bounds, and is a much smaller question by itself. */
   private failsInPart(question: Formula): boolean {
     const parts = independentParts(question, (part) => [...this.determinants(polynomialsOf(part))].filter(this.varies));
-    return parts.length > 1 && parts.some((part) => this.isImpossible(part));
+    // One that is nearly the whole would only fail again.
+    const most = (3 * unknownsOf(question).size) / 4;
+    return parts.some((part) => unknownsOf(part).size <= most && this.isImpossible(part));
   }
 
   /** The context that bears on the unknowns. Its plain comparisons cost little; of the rest, only what is all about them. */

@@ -1,4 +1,12 @@
-import { type Expression, mayHoldPointer, type Place, type Section, type Subscript, UNBOUNDED_INT } from '../../ir';
+import {
+  type Expression,
+  mayHoldPointer,
+  type Place,
+  type Section,
+  type Span,
+  type Subscript,
+  UNBOUNDED_INT,
+} from '../../ir';
 import { and, atLeast, atMost, FALSE, type Formula, less, or, TRUE } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { isExposed, isInUnion } from '../alias';
@@ -289,11 +297,7 @@ function contentsOf(walk: Walk, location: Location, { place, sections }: Resolve
   if (contended) return contended;
   if (!isRegister(location)) {
     if (isInUnion(location)) walk.shareRows(base, followCount(location));
-    const { textOf, semantics } = walk.environment;
-    const name =
-      place.type.kind === 'real'
-        ? base.name
-        : (!walk.frame.caller && textOf(place.span)) || pathName(location, semantics);
+    const name = place.type.kind === 'real' ? base.name : nameOfLoad(walk, place.span, location);
     return walk.memory.load({ location, type: place.type }, walk.state.guard, name, walk.depth);
   }
   const value = walk.valueOf(base);
@@ -429,4 +433,16 @@ export function write(
     }
     walk.store([store]);
   }
+}
+
+/** As it is written. The text of a member that a macro reads is the macro's, which may stand for much more. */
+function nameOfLoad({ environment: { textOf, semantics }, frame }: Walk, span: Span, location: Location): string {
+  const text = frame.caller ? '' : textOf(span);
+  const last = location.path.at(-1);
+  const isFromMacro =
+    last?.kind === 'field' &&
+    !semantics.noInteriorPointers &&
+    !text.includes(last.name) &&
+    /^\w+(?:\(.*\))?$/s.test(text);
+  return text && !isFromMacro ? text : pathName(location, semantics);
 }
