@@ -19,7 +19,7 @@ import {
   prefixOf,
   shapeKey,
 } from '../model/locations';
-import { type Access, type PresumedApart } from '../model/routine-model';
+import { type Access, during, type PresumedApart } from '../model/routine-model';
 import { collisionFormula } from './collision';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
@@ -65,7 +65,10 @@ export function judgeAliases(findings: Findings): void {
   for (const { store, read } of unprovedPresumptions(findings)) {
     const names = namesInLoop(findings, store, read);
     if (names[0] !== names[1]) requireApart(findings, store, read);
-    else findings.doubts.push(`Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`);
+    else
+      return void findings.doubts.push(
+        `Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`,
+      );
   }
 }
 
@@ -73,19 +76,22 @@ export function judgeAliases(findings: Findings): void {
  * The walk's presumptions that the loop's values may rest on: those about something that the nest has read by the loop's
  * end. Where the loop itself makes both the store and all such reads, its own accesses raise the question.
  */
-function unprovedPresumptions(findings: Findings, includingOwn = false): PresumedApart[] {
+function* unprovedPresumptions(findings: Findings, includingOwn = false): Generator<PresumedApart> {
   const { loop, accesses } = findings;
-  return [...loop.presumed.values()].filter(({ store, read }) => {
-    const key = shapeKey(read.location);
-    const reads = accessesTo(loop.trace, read.location.base).filter(
-      ({ time, isWrite, location }) =>
-        !isWrite && time > loop.nest[0].start && time < loop.end && shapeKey(location) === key,
-    );
-    const isOwn =
-      reads.some(({ time }) => time > loop.start) &&
-      accesses.some(({ location, isWrite }) => isWrite && inSameObject(location, store.location));
-    return reads.length > 0 && (includingOwn || !isOwn) && mayOverlap(ask(findings, store, read));
-  });
+  if (loop.presumed.size === 0) return;
+  const objectOf = ({ location }: Reference): string => shapeKey(location, objectLength(location));
+  const written = new Set(accesses.filter(({ isWrite }) => isWrite).map(objectOf));
+  const lastReads = new Map<string, number>();
+  for (const base of new Set([...loop.presumed.values()].map(({ read }) => read.location.base))) {
+    const soFar = during(accessesTo(loop.trace, base), { start: loop.nest[0].start, end: loop.end });
+    for (const { isWrite, location, time } of soFar) if (!isWrite) lastReads.set(shapeKey(location), time);
+  }
+  for (const { store, read } of loop.presumed.values()) {
+    const lastRead = lastReads.get(shapeKey(read.location));
+    if (lastRead === undefined) continue;
+    const isOwn = lastRead > loop.start && written.has(objectOf(store));
+    if ((includingOwn || !isOwn) && mayOverlap(ask(findings, store, read))) yield { store, read };
+  }
 }
 
 /** How any two accesses of the loop relate, in any two iterations. `same`: their subscripts decide. */
@@ -99,7 +105,8 @@ export function relationIn(findings: Findings): AccessRelation {
       names.length === 1 && findings.facts.stating({ kind: 'no-overlap', text: '' }, findings.loop, names) !== undefined
     );
   };
-  if (!unprovedPresumptions(findings, true).every(({ store, read }) => isStatedApart(store, read))) return () => 'may';
+  for (const { store, read } of unprovedPresumptions(findings, true))
+    if (!isStatedApart(store, read)) return () => 'may';
   return (first, second) => {
     const answer = ask(findings, first, second);
     if (answer.result === 'apart') return 'apart';

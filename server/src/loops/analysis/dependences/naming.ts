@@ -17,7 +17,8 @@ import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 import { isNamedAt } from './sizes-in-words';
 
-const known = new WeakMap<Findings, Map<string, string>>();
+/** By location and by object, since a loop of many pointers asks for each name once for every other. */
+const known = new WeakMap<Findings, Map<Location | string, string>>();
 
 /** Names that lead to the two objects while the loop runs. A pointer that may lead to either does not tell them apart. */
 export function namesInLoop(findings: Findings, ...references: Reference[]): string[] {
@@ -31,10 +32,11 @@ function nameInLoop(findings: Findings, { location }: Reference): string {
   const [, member] = location.path;
   if (objectName(location) === 'this' && member?.kind === 'field') return `this->${member.name}`;
   const names = known.get(findings) ?? known.set(findings, new Map()).get(findings)!;
+  if (names.has(location)) return names.get(location)!;
   const versions = location.path.flatMap((step) => (step.kind === 'follow' ? step.version : []));
   const key = `${shapeKey(location, objectLength(location))} ${versions.join()}`;
   if (!names.has(key)) names.set(key, chooseName(findings, location));
-  return names.get(key)!;
+  return names.set(location, names.get(key)!).get(key)!;
 }
 
 function chooseName(findings: Findings, location: Location): string {
