@@ -128,3 +128,15 @@ test('`fill` and `copy` assign objects one by one', () =>
       for (int k = 0; k < 100; k++) std::fill(c + 8 * k, c + 8 * k + 8, Counted()); // carried
     }`,
   ));
+
+test('unique and remove change just their range', () =>
+  checkLoops(
+    'cpp',
+    `#include <algorithm>
+    #include <vector>
+    void f(std::vector<std::vector<int>> &rows, int *a) {
+      for (int i = 0; i < 9; i++) rows[i].erase(std::unique(rows[i].begin(), rows[i].end()), rows[i].end()); // parallel
+      for (int i = 0; i < 9; i++) std::remove(a + 8 * i, a + 8 * i + 8, 0); // parallel
+      for (int i = 0; i < 9; i++) std::remove(a + 8 * i, a + 8 * i + 9, 0); // carried
+    }`,
+  ));

@@ -51,13 +51,16 @@ export function conditionsAgainst(problem: CollisionProblem): Condition[] | unde
   const strides = strideCandidates({ ...problem, subscripts });
   const enough =
     signsOfSizes(problem) ??
-    firstEnough(problem, [...strides, ...signCandidates(problem), ...contentCandidates(problem)], noWrap) ??
+    firstEnough(problem, [...strides, ...indexCandidates(problem)], noWrap) ??
     layoutCandidates({ ...problem, subscripts }, noWrap);
   for (const candidate of enough ?? []) reasons.set(candidate.condition, { candidate, problem });
   return enough?.map(({ condition }) => condition);
 }
 
-const contentCandidates = (problem: CollisionProblem): Candidate[] => [
+/** Those that hold of whole subscripts and of their digits alike. */
+const indexCandidates = (problem: CollisionProblem): Candidate[] => [
+  ...signCandidates(problem),
+  ...levelCandidates(problem),
   ...indexArrayCandidates(problem),
   ...capacityCandidates(problem),
   ...chunkCandidates(problem),
@@ -86,9 +89,7 @@ function layoutCandidates(problem: CollisionProblem, noWrap: Candidate | undefin
   const bothRun = noWrap?.apply(problem.bothRun) ?? problem.bothRun;
   const formula = and(bothRun, ...subscripts.map(([own, other]) => equal(own, space.second(other))));
   const byDigits = { ...problem, subscripts, bothRun, formula };
-  const others = space.isImpossible(formula)
-    ? []
-    : firstEnough(byDigits, [...signCandidates(byDigits), ...contentCandidates(byDigits)]);
+  const others = space.isImpossible(formula) ? [] : firstEnough(byDigits, indexCandidates(byDigits));
   const comparisons =
     others && layout.comparisons(and(bothRun, ...others.flatMap(({ restriction }) => restriction ?? [])));
   if (!comparisons) return undefined;
@@ -178,6 +179,21 @@ function strideCandidates({ space, loop, subscripts }: CollisionProblem): Candid
     const unit = primitive(stride).times(stride.terms[0].coefficient < 0n ? -1n : 1n);
     const name = describeAt(space.model, loop, unit);
     return name ? [valueCandidate(`${name} != 0`, atom('non-zero', unit))] : [];
+  });
+}
+
+/** Two variables choose different parts of the array, as `new` and `old` do in `u[new][i] = u[old][i - 1]`. */
+function levelCandidates({ space, loop, subscripts }: CollisionProblem): Candidate[] {
+  // The loops around would take an index through the other's value, whatever one states.
+  const isIndex = (unknown: Unknown): boolean =>
+    space.varies(unknown) || space.symbols.info(unknown).origin === 'counter';
+  return (subscripts.length > 1 ? subscripts : []).flatMap((pair) => {
+    const gap = pair[0].minus(pair[1]);
+    const positive = gap.filter(({ coefficient }) => coefficient > 0n);
+    const sides = [positive, positive.minus(gap)];
+    if (sides.some(({ isConstant }) => isConstant) || [...space.symbols.behind(sides)].some(isIndex)) return [];
+    const names = sides.map((side) => describeAt(space.model, loop, side)).sort();
+    return names.includes(undefined) ? [] : [valueCandidate(names.join(' != '), atom('non-zero', gap))];
   });
 }
 
@@ -271,33 +287,25 @@ function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem):
           ...loads.flatMap((first) => loads.filter((second) => second !== first).map((second) => law(first, second))),
         );
     const value = Polynomial.unknown;
-    if (loads.some((load) => inSubscripts.has(load))) {
-      const condition = {
-        kind: 'distinct-indices',
-        text: `${name} repeats no value`,
-        fact: `distinct(${name})`,
-      } as const;
-      return [
-        {
-          condition,
-          apply: forAllPairs((a, b) =>
-            or(not(space.differInOperands(a, b)), atom('non-zero', value(a).minus(value(b)))),
-          ),
-        },
-      ];
-    }
+    const distinct: Candidate = {
+      condition: { kind: 'distinct-indices', text: `${name} repeats no value`, fact: `distinct(${name})` },
+      apply: forAllPairs((a, b) => or(not(space.differInOperands(a, b)), atom('non-zero', value(a).minus(value(b))))),
+    };
     const isOrdered = (a: Unknown, b: Unknown): Formula =>
       less(space.operandsOf(a).at(-1)!, space.operandsOf(b).at(-1)!);
+    const sorted: Candidate = {
+      condition: { kind: 'value', text: `${name} never decreases`, fact: `sorted(${name})` },
+      apply: forAllPairs((a, b) => or(not(isOrdered(a, b)), atMost(value(a), value(b)))),
+    };
     const isOneRow = loads.every((load) =>
       space
         .operandsOf(load)
         .slice(0, -1)
         .every((index) => !index.mentions(space.varies)),
     );
-    const condition = { kind: 'value', text: `${name} never decreases`, fact: `sorted(${name})` } as const;
-    return isOneRow
-      ? [{ condition, apply: forAllPairs((a, b) => or(not(isOrdered(a, b)), atMost(value(a), value(b)))) }]
-      : [];
+    // A row start may be in a subscript too, as in `row = a + start[i]`. The next start then bounds the row.
+    const [isIndex, isBound] = [true, false].map((within) => loads.some((load) => inSubscripts.has(load) === within));
+    return [...(isIndex ? [distinct] : []), ...(isBound && isOneRow ? [sorted] : [])];
   });
 }
 

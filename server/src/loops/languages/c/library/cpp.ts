@@ -136,6 +136,14 @@ const locate = (arity: number): Handler =>
     return rvalue(addressOf(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
   });
 
+/** `unique` and `remove` move the elements that they keep to the front, and give the end of those. */
+const compact = (arity: number): Handler =>
+  overRange(arity, ({ context, name, operands, span }, { place, start, type }, steps) => {
+    steps.push(update(place, name, valuesOf(context, operands.slice(2)), type));
+    const offset = { ...computed(name, [read(place)], LONG, span), nonNegative: true };
+    return rvalue(addressOf(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
+  });
+
 const pointerStep =
   (operator: '+' | '-'): Handler =>
   ({ context, operands, span }) =>
@@ -225,6 +233,8 @@ const HANDLERS = handlerTable([
   ['inner_product', 4, innerProduct],
   ['min_element max_element', 2, locate(2)],
   ['find lower_bound upper_bound', 3, locate(3)],
+  ['unique', 2, compact(2)],
+  ['remove', 3, compact(3)],
   ['next', 1, pointerStep('+')],
   ['prev', 1, pointerStep('-')],
   ['distance', 2, (call) => pointerStep('-')({ ...call, operands: call.operands.toReversed() })],

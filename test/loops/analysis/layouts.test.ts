@@ -1,0 +1,131 @@
+// Conditions on the sizes of flattened arrays. `properties/layouts` holds them against enumeration.
+import { expect, test } from 'vitest';
+import { analyse, checkLoops } from '../check';
+
+const SIZES = 'nx ny nz px py sy sz lo hi r p old new'.split(' ').map((name) => `int ${name}`);
+const CUBE = 'for (int k = 0; k < nz; k++) for (int j = 0; j < ny; j++) for (int i = 0; i < nx; i++)';
+const SQUARE = 'for (int j = 0; j < ny; j++) for (int i = 0; i < nx; i++)';
+
+async function outermost(body: string) {
+  const { loops } = await analyse(
+    'c',
+    `#define MIN(a, b) ((a) < (b) ? (a) : (b))
+    #define AT(i, j) ((i) + s->pitch * (j))
+    struct S { int from, to, pitch; };
+    void f(${SIZES}, const int *restrict index, struct S *restrict s, double *restrict a) {
+      ${body}
+    }`,
+  );
+  return loops[0];
+}
+
+const CONDITIONS: [string, string[]][] = [
+  [`${CUBE} a[i + px * (j + py * k)] = 0;`, ['px >= nx', 'py >= ny']],
+  [`${CUBE} a[i + sy * j + sz * k] = 0;`, ['sy >= nx', 'sz >= ny*sy']],
+  [`${SQUARE} a[i + px * index[j]] = 0;`, ['px >= nx', 'index repeats no value']],
+  ['for (int j = 0; j < ny; j++) for (int i = 0; i < nx; i += 2) a[i + px * j] = 0;', ['px >= nx']],
+  ['for (int j = 0; j < ny; j++) a[px * j] = a[px * j + nx];', ['px >= nx + 1', 'nx >= 0']],
+  ['for (int i = 0; i < nx; i++) a[r * px + i] -= a[p * px + i];', ['px >= nx']],
+  ['for (int i = 0; i < nx; i++) a[i] = a[i + sy] = a[i + 2 * sy] = 0;', ['sy >= nx']],
+  ['for (int i = 1; i < nx; i++) a[new * nx + i] = a[old * nx + i - 1];', ['new != old']],
+  [
+    'for (int j = 0; j < ny; j++) { double *row = a + index[j]; for (int i = 0; i < index[j + 1] - index[j]; i++) row[i] = 0; }',
+    ['index never decreases'],
+  ],
+  [
+    `for (int y = 0; y < ny; y += r) for (int x = 0; x < nx; x += r)
+      for (int j = y; j < MIN(ny, y + r); j++) for (int i = x; i < MIN(nx, x + r); i++) a[i + px * j] = 0;`,
+    ['px >= nx'],
+  ],
+];
+
+test.each(CONDITIONS)(
+  'each pitch gets its condition, and stating them settles the loop: %s',
+  async (body, expected) => {
+    const { conditions } = await outermost(body);
+    expect(conditions.map(({ text }) => text)).toEqual(expected);
+    const stated = conditions.map(({ fact }) => `// tokenloop: assume ${fact}\n`).join('');
+    expect((await outermost(stated + body)).verdict).toBe('parallel');
+  },
+);
+
+test.each([
+  [`nx = 2 * nx; px++; ${SQUARE} a[i + px * j] = 0;`, 'px >= nx'],
+  ['int w = nx; nx = 3; for (int j = 0; j < ny; j++) for (int i = 0; i < w; i++) a[i + px * j] = 0;', 'px >= w'],
+  [
+    'for (int j = 0; j < ny; j++) for (int i = s->from; i < s->to; i++) a[AT(i, j)] = 0;',
+    's->pitch >= s->to - s->from',
+  ],
+  [
+    'int w = s->to + 1; s->to = 0; for (int j = 0; j < ny; j++) for (int i = 0; i < w; i++) a[i + px * j] = 0;',
+    'px >= w',
+  ],
+])('a condition names the sizes as they stand at the loop: %s', async (body, expected) =>
+  expect((await outermost(body)).conditions.map(({ text }) => text)).toEqual([expected]),
+);
+
+test.each([
+  'for (int i = 0; i < nx; i++) a[i + r] = a[i];',
+  'for (int i = 0; i < nz; i++) a[i] = a[i - nx * ny];',
+  'for (int j = 0; j < ny; j++) for (int i = 0; i <= nx; i++) a[i + nx * j] = 0;',
+  'for (int j = 0; j < r; j++) for (int i = 0; i < nx; i++) a[i + nx * j] = a[i + nx * (j + ny)];',
+])('no condition says that the loop is short: %s', async (body) =>
+  expect((await outermost(body)).verdict).toBe('carried'),
+);
+
+test('a witness has rows that are long enough', async () => {
+  const { dependences } = await outermost(`${CUBE} a[i + px * (j + py * k)] = a[i + px * (j + py * (k - 1))];`);
+  const { px, nx, py, ny } = dependences[0].witness!.parameters;
+  expect([Number(px) >= Number(nx), Number(py) >= Number(ny)]).toEqual([true, true]);
+});
+
+test('tiles of any size, shares and bounds at both ends need no condition', () =>
+  checkLoops(
+    'c',
+    `#include <stddef.h>
+    #define MIN(a, b) ((a) < (b) ? (a) : (b))
+    void product(int n, int t, double *restrict a, double *restrict b, double *restrict c) {
+      for (int x = 0; x < n; x += t)  // parallel
+        for (int y = 0; y < n; y += t)  // parallel
+          for (int z = 0; z < n; z += t)  // carried
+            for (int i = x; i < MIN(n, x + t); i++)
+              for (int j = y; j < MIN(n, y + t); j++)
+                for (int k = z; k < MIN(n, z + t); k++) c[i * n + j] += a[i * n + k] * b[k * n + j];
+    }
+    void mixed(size_t n, int t, double *a) {
+      for (size_t x = 0; x < n; x += t)  // parallel
+        for (size_t y = 0; y < n; y += t)  // parallel
+          for (size_t i = x; i < MIN(n, x + t); i++)  // parallel
+            for (size_t j = y; j < MIN(n, y + t); j++) a[i * n + j] = 0;
+    }
+    void shares(int n, int p, double *a) {
+      for (int t = 0; t < p; t++)  // parallel
+        for (int i = t * n / p; i < (t + 1) * n / p; i++) a[i] = 0;
+      for (int t = 0; t < p; t++)  // carried
+        for (int i = t * n / p; i <= (t + 1) * n / p; i++) a[i] = 0;
+    }
+    void box(int ib, int ie, int jb, int je, int kb, int ke, double *a) {
+      int row = ie - ib + 1, plane = row * (je - jb + 1), all = plane * (ke - kb + 1);
+      for (int k = kb; k <= ke; k++)  // parallel
+        for (int j = jb; j <= je; j++)
+          for (int i = ib; i <= ie; i++)
+            for (int c = 0; c < 3; c++) a[i - ib + row * (j - jb) + plane * (k - kb) + all * c] = 0;
+    }`,
+  ));
+
+test('time levels must differ, unless a loop around makes them meet', () =>
+  checkLoops(
+    'f90',
+    `subroutine step(n, u, old, new)
+      integer n, old, new, j, k
+      real, allocatable :: u(:, :)
+      do j = 2, n  ! conditional: new != old
+        u(j, new) = u(j - 1, old)
+      end do
+      do k = 1, n
+        do j = 2, n  ! carried
+          u(j, k) = u(j - 1, old)
+        end do
+      end do
+    end`,
+  ));
