@@ -36,6 +36,8 @@ export interface Address {
   /** The first use of a member since the cast. */
   view?: View;
   isMovable: boolean;
+  /** Where each step from it has led. */
+  next?: Map<Step, Address>;
 }
 
 /** One place in one context that names a member of a record of this type, in any of these objects. */
@@ -119,8 +121,7 @@ export class Heap {
       watchers: [],
     };
     this.objects.push(object);
-    const flags = { isVague: false, isCast: false, view: undefined, isMovable: false };
-    return interned({ object, path: [], position: 'first', ...flags });
+    return changed({ object, path: [], position: 'first', isVague: false, isCast: false, isMovable: false }, {});
   }
 
   only(address: Address): Addresses {
@@ -147,26 +148,16 @@ export class Heap {
 
   step(address: Address, step: Step, view?: View): Address {
     if (address === this.outside) return address;
-    const { path, position, isVague, isCast, object } = address;
+    const { isCast, object } = address;
     if (view?.type) object.types.set(view.type, !isCast || object.types.get(view.type) === true);
-    if (step === 'movable') return interned({ ...address, isMovable: true });
-    if (step === 'enter') return position === 'member' ? interned({ ...address, position: 'first' }) : address;
-    // Past a lone member, or by another type's size, lies any other part of the object.
-    if (step === 'shift' && (position === 'member' || (isCast && path.length > 0 && !address.view)))
-      return interned({ ...address, path: [], position: 'further', isVague: true });
-    if (step === 'shift') return interned({ ...address, position: 'further' });
-    return isVague || step === 'union' || path.length === MAX_PATH
-      ? interned({ ...address, position: 'member', isVague: true })
-      : interned({
-          ...address,
-          path: [...path, step],
-          position: 'member',
-          view: isCast ? (address.view ?? view) : undefined,
-        });
+    if (isCast && !address.view) return stepped(address, step, view);
+    const next = (address.next ??= new Map<Step, Address>());
+    return next.get(step) ?? next.set(step, stepped(address, step, address.view)).get(step)!;
   }
 
   cast(address: Address, isCast: boolean): Address {
-    return address === this.outside ? address : interned({ ...address, isCast, view: undefined });
+    const isSame = address === this.outside || (address.isCast === isCast && !address.view);
+    return isSame ? address : changed(address, { isCast, view: undefined });
   }
 
   cellAt({ object, path, isCast, view }: Spot): Cell {
@@ -202,7 +193,8 @@ export class Heap {
     const copyCell = ({ path, stored }: Cell): void => {
       const isBelow = from.path.every((name, at) => path[at] === name);
       const longer = [...to.path, ...path.slice(from.path.length)].slice(0, MAX_PATH);
-      if (isBelow || mayBeSamePath(path, from.path)) this.store({ ...to, path: isBelow ? longer : to.path }, stored);
+      if (isBelow || mayBeSamePath(path, from.path))
+        this.store({ object: to.object, path: isBelow ? longer : to.path }, stored);
     };
     if (++this.work > MAX_WORK) throw new TooMuchWork();
     from.object.watchers.push(copyCell);
@@ -310,7 +302,26 @@ export function cellsLike({ cells }: HeapObject, path: readonly string[]): Cell[
 export const addressKey = ({ path, position, isVague, isCast, isMovable }: Address): string =>
   `${path.join('')} ${position} ${+isVague}${+isCast}${+isMovable}`;
 
-function interned(address: Address): Address {
-  const [{ addresses }, key] = [address.object, `${addressKey(address)} ${address.view?.id}`];
-  return addresses.get(key) ?? addresses.set(key, address).get(key)!;
+function stepped(address: Address, step: Step, view: View | undefined): Address {
+  const { path, position, isVague, isCast } = address;
+  if (step === 'movable') return changed(address, { isMovable: true });
+  if (step === 'enter') return position === 'member' ? changed(address, { position: 'first' }) : address;
+  // Past a lone member, or by another type's size, lies any other part of the object.
+  if (step === 'shift' && (position === 'member' || (isCast && path.length > 0 && !address.view)))
+    return changed(address, { path: [], position: 'further', isVague: true });
+  if (step === 'shift') return changed(address, { position: 'further' });
+  return isVague || step === 'union' || path.length === MAX_PATH
+    ? changed(address, { position: 'member', isVague: true })
+    : changed(address, { path: [...path, step], position: 'member', view: isCast ? view : undefined });
+}
+
+/** Equal addresses are one object. Its members are spelt out, so that all have one layout. */
+function changed(
+  { object, path, position, isVague, isCast, view, isMovable }: Address,
+  changes: Partial<Address>,
+): Address {
+  const copy = { object, path, position, isVague, isCast, view, isMovable, next: undefined };
+  const address = Object.assign(copy, changes);
+  const key = `${addressKey(address)} ${address.view?.id}`;
+  return object.addresses.get(key) ?? object.addresses.set(key, address).get(key)!;
 }

@@ -62,8 +62,25 @@ function graphOf({ routines, isCalledUnseen, isUsedUnseen, overriders }: Scope):
   return graph;
 }
 
+/** What is known under one key, which it does not keep alive. */
+interface Answers {
+  below: WeakMap<object, Answers>;
+  byRoute?: Map<string, Origins | undefined>;
+}
+
+/** Each edit asks again about the ways of all the other routines, and many accesses take one way. */
+const answers: Answers = { below: new WeakMap() };
+
 /** Where the way leads, in each context of `routine`. */
-export function originsOf(solution: PointsTo, routine: Routine, { start, owner, route }: Way): Origins | undefined {
+export function originsOf(solution: PointsTo, routine: Routine, way: Way): Origins | undefined {
+  const under = ({ below }: Answers, key: object): Answers =>
+    below.get(key) ?? below.set(key, { below: new WeakMap() }).get(key)!;
+  const known = ([solution, routine, way.owner, way.start].reduce(under, answers).byRoute ??= new Map());
+  if (!known.has(way.route)) known.set(way.route, traced(solution, routine, way));
+  return known.get(way.route);
+}
+
+function traced(solution: PointsTo, routine: Routine, { start, owner, route }: Way): Origins | undefined {
   // Another definition of the name, as under other macros, is other code.
   const contextsOf = (one: Routine): Context[] =>
     solution.contexts.get(one.id)?.filter(({ flows }) => flows.key === flowsOf(one).key) ?? [];
