@@ -398,5 +398,10 @@ test('a fact may name the places that the pointers were taken from, unless they 
       for (int i = 0; i < n; i++) (*p)[i] = b[i + 1]; // parallel
       // tokenloop: assume no-overlap(a pointer, b)
       for (int i = 0; i < n; i++) c[i] = b[i + 1]; // conditional: c and b do not overlap
+    }
+    static void put(double **p, int i, double x) { (*p)[i] = x; }
+    void nameless(int n, double **p, double *b) {
+      *p = get();
+      for (int i = 0; i < n; i++) put(p, i, b[i + 1]); // unknown: lead to the same memory
     }`,
   ));

@@ -24,7 +24,7 @@ import { collisionFormula } from './collision';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 import { isMoving, reversed } from './memory';
-import { namesInLoop, otherNames } from './naming';
+import { isStandIn, namesInLoop, otherNames } from './naming';
 import { overlapOf } from './overlap';
 
 const MAX_CONDITIONS = 10_000;
@@ -66,11 +66,12 @@ export function judgeAliases(findings: Findings): void {
     const names = namesInLoop(findings, store, read);
     if (names[0] !== names[1]) requireApart(findings, store, read);
     else
-      return void findings.doubts.push(
-        `Cannot tell whether a store through \`${names[0]}\` changes what this loop depends on`,
-      );
+      findings.doubts.push(`Cannot tell whether a store through ${quoted(names[0])} changes what this loop depends on`);
+    if (findings.doubts.length > 0) return;
   }
 }
+
+const quoted = (name: string): string => (isStandIn(name) ? name.replace(/(?<= in ).+/, '`$&`') : `\`${name}\``);
 
 /**
  * The walk's presumptions that the loop's values may rest on: those about something that the nest has read by the loop's
@@ -240,6 +241,11 @@ function requireApart(findings: Findings, one: Reference, other: Reference): voi
   const stated = factParting(findings, one, other);
   if (stated) return void findings.assumptions.add(stated);
   const [first, second] = namesInLoop(findings, one, other);
+  // Nobody could check a condition on it.
+  if (isStandIn(first) || isStandIn(second))
+    return void findings.doubts.push(
+      `Cannot tell whether ${quoted(first)} and ${quoted(second)} lead to the same memory`,
+    );
   if (findings.conditions.has(`${second} and ${first} do not overlap`)) return;
   const [text, fact] = [`${first} and ${second} do not overlap`, `no-overlap(${first}, ${second})`];
   findings.require({ kind: 'no-overlap', text, fact, pairs: [[first, second]] }, [first, second]);

@@ -20,6 +20,10 @@ import { isNamedAt } from './sizes-in-words';
 /** By location and by object, since a loop of many pointers asks for each name once for every other. */
 const known = new WeakMap<Findings, Map<Location | string, string>>();
 
+/** Whether it only describes an object, which the source has no name for. */
+export const isStandIn = (name: string): boolean =>
+  name.startsWith(UNNAMED.target) || name.startsWith(UNNAMED.allocation);
+
 /** Names that lead to the two objects while the loop runs. A pointer that may lead to either does not tell them apart. */
 export function namesInLoop(findings: Findings, ...references: Reference[]): string[] {
   const names = references.map((each) => nameInLoop(findings, each));
@@ -44,7 +48,7 @@ function chooseName(findings: Findings, location: Location): string {
   // A cast keeps the name of what it was made from, for no condition could keep those two apart.
   const [source] = (objectLength(location) === 0 && location.base.castOf) || [];
   if (source && objectName(source) === first) return chooseName(findings, source);
-  const isUnnamed = first.startsWith(UNNAMED.target) || first.startsWith(UNNAMED.allocation);
+  const isUnnamed = isStandIn(first);
   if (!isUnnamed && !mayBeOutdated(findings, location)) return first;
   const { loop } = findings;
   const holders = [...loop.fixedValues()]
