@@ -402,6 +402,6 @@ test('a fact may name the places that the pointers were taken from, unless they 
     static void put(double **p, int i, double x) { (*p)[i] = x; }
     void nameless(int n, double **p, double *b) {
       *p = get();
-      for (int i = 0; i < n; i++) put(p, i, b[i + 1]); // unknown: lead to the same memory
+      for (int i = 0; i < n; i++) put(p, i, b[i + 1]); // unknown: a store through a pointer in
     }`,
   ));

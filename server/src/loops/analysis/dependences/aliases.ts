@@ -71,7 +71,11 @@ export function judgeAliases(findings: Findings): void {
   }
 }
 
-const quoted = (name: string): string => (isStandIn(name) ? name.replace(/(?<= in ).+/, '`$&`') : `\`${name}\``);
+/** For a reason. A stand-in is no name, and says at most in which function the object is used. */
+function quoted(name: string): string {
+  if (!isStandIn(name)) return `\`${name}\``;
+  return name.includes(' in ') ? name.replace(/(?<= in ).+/, '`$&`') : `${name} that has no name here`;
+}
 
 /**
  * The walk's presumptions that the loop's values may rest on: those about something that the nest has read by the loop's
@@ -243,9 +247,7 @@ function requireApart(findings: Findings, one: Reference, other: Reference): voi
   const [first, second] = namesInLoop(findings, one, other);
   // Nobody could check a condition on it.
   if (isStandIn(first) || isStandIn(second))
-    return void findings.doubts.push(
-      `Cannot tell whether ${quoted(first)} and ${quoted(second)} lead to the same memory`,
-    );
+    return void findings.doubts.push(`Cannot tell whether a store through ${quoted(first)} reaches ${quoted(second)}`);
   if (findings.conditions.has(`${second} and ${first} do not overlap`)) return;
   const [text, fact] = [`${first} and ${second} do not overlap`, `no-overlap(${first}, ${second})`];
   findings.require({ kind: 'no-overlap', text, fact, pairs: [[first, second]] }, [first, second]);

@@ -144,7 +144,9 @@ export class Layout {
     if (!canGrowWith(left, right)) return undefined;
     const { space, loop } = this.accesses;
     const [greater, lesser] = withoutLikeTerms(left, right).map((side) => describeAt(space.model, loop, side));
-    return greater && lesser ? { text: `${greater} >= ${lesser}`, formula: atLeast(left, right) } : undefined;
+    if (!greater || !lesser) return undefined;
+    const text = `${greater} >= ${lesser}`.replace(/^(.+)( [-+] \d+) >= (.+)\2$/, '$1 >= $3');
+    return { text, formula: atLeast(left, right) };
   }
 }
 
@@ -222,8 +224,7 @@ export const primitive = (value: Polynomial): Polynomial => value.dividedExactly
 function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
   const whole = left.minus(right);
   const isPlain = !right.isConstant || (left.constant === 0n && left.terms.length === 1);
-  if (isPlain && whole.terms.length === left.terms.length + right.terms.length)
-    return whole.constant === 0n ? [left.minus(left.constant), right.minus(right.constant)] : [left, right];
+  if (isPlain && whole.terms.length === left.terms.length + right.terms.length) return [left, right];
   const divisor = whole.terms.reduce((common, { coefficient }) => gcd(common, coefficient), 0n);
   const slack = whole.minus(whole.constant).dividedExactly(divisor)!.plus(floorDivide(whole.constant, divisor));
   const positive = slack.filter(({ coefficient }) => coefficient > 0n);
