@@ -70,13 +70,12 @@ function useIn(
   if (typeof summary === 'string') return { reads: false, writes: false, isLost: true, callsUnseen: true };
   const isInIt = ({ root }: Summary['accesses'][number]['place']): boolean =>
     'variable' in root && root.variable.id === id;
-  const accesses = summary.accesses.filter(({ place }) => isInIt(place));
   const escaped = summary.escapes.flatMap(({ asUnknown }) =>
     asUnknown === undefined ? [] : [summary.symbols[asUnknown]],
   );
   return {
-    reads: accesses.some(({ isWrite }) => !isWrite),
-    writes: accesses.some(({ isWrite }) => isWrite),
+    reads: summary.reads.includes(id),
+    writes: summary.writes.includes(id),
     isLost: escaped.some((symbol) => symbol.kind === 'address' && isInIt(symbol.place)),
     callsUnseen: summary.obstacle !== undefined,
   };

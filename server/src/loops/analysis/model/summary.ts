@@ -16,8 +16,14 @@ export interface Summary {
   /** The routine without its body. */
   heading: Routine;
   symbols: SummarySymbol[];
-  /** The reads that may see a value from before the call, and then the writes. A rough one has all reads of reals. */
+  /**
+   * The reads that may see a value from before the call, and then the writes. A rough one has all reads of reals. One with
+   * an obstacle has only the last few.
+   */
   accesses: SummaryAccess[];
+  /** The ids of the variables at which such reads and writes start, with none left out. */
+  reads: string[];
+  writes: string[];
   /** The final values of scalars, where they are known. */
   outputs: { variable: Variable; value: Polynomial }[];
   /** `new`: the only pointer to a new object, whose rows are new too if `deep`. */

@@ -9,10 +9,13 @@ import { followCount, isPointer, locationIn, prefixOf, type Value } from '../mod
 import type { PresumedApart, RoutineModel } from '../model/routine-model';
 import type { Grain, Summary } from '../model/summary';
 import { type Environment, type Manner, RECURSIVE, runAsCallee, type Walk } from '../walk';
+import { keyOfSummary } from './keys';
 import { regionsOf, roughRegionsOf } from './regions';
-import { keyOfRegion, textOf, Translation } from './translation';
+import { Translation } from './translation';
 
 const MAX_STOP_ATOMS = 24;
+/** Code out of view may touch all that the routine can. Its own accesses then only serve to show a dependence. */
+const MAX_BESIDE_OBSTACLE = 100;
 
 export type CalleeRun = ReturnType<typeof runAsCallee>;
 
@@ -45,7 +48,15 @@ export function summarise({ walk, model, result, isNew }: CalleeRun, grain: Grai
   if (walk.meetsRecursion) return RECURSIVE;
   const { routine, trace } = model;
   const translation = new Translation(model);
-  const accesses = (grain === 'rough' ? roughRegionsOf : regionsOf)(model, translation);
+  const isNameable = ({ location }: Reference): boolean => translation.isOutside(location);
+  const presumed = [...walk.memory.everPresumed.values()];
+  const [obstacle] = trace.obstacles;
+  const hiddenOverlap = presumed.every(({ store, read }) => isNameable(store) && isNameable(read))
+    ? undefined
+    : `Cannot tell whether a store through a pointer in \`${routine.name}\` changes that function's own variables`;
+  const reason = obstacle?.reason ?? hiddenOverlap;
+  const most = reason === undefined ? Infinity : MAX_BESIDE_OBSTACLE;
+  const { accesses, reads, writes } = (grain === 'rough' ? roughRegionsOf : regionsOf)(model, translation, most);
   const known = (value: Value): Polynomial | undefined => {
     const isNumber = !isPointer(value) && walk.arithmetic.isIntegral(value) && model.symbols.depthOf(value) === 0;
     return isNumber && walk.memory.everPresumed.size === 0 ? translation.value(value) : undefined;
@@ -56,17 +67,12 @@ export function summarise({ walk, model, result, isNew }: CalleeRun, grain: Grai
   });
   const value = known(result);
   const made = isNew && isPointer(result) ? result[0].location.base : undefined;
-  const isNameable = ({ location }: Reference): boolean => translation.isOutside(location);
-  const presumed = [...walk.memory.everPresumed.values()];
-  const [obstacle] = trace.obstacles;
-  const hiddenOverlap = presumed.every(({ store, read }) => isNameable(store) && isNameable(read))
-    ? undefined
-    : `Cannot tell whether a store through a pointer in \`${routine.name}\` changes that function's own variables`;
-  const reason = obstacle?.reason ?? hiddenOverlap;
   const summary: Omit<Summary, 'key'> = {
     grain,
     heading: { ...routine, body: [], length: 0 },
     accesses,
+    reads,
+    writes,
     outputs,
     result: made
       ? { kind: 'new', deep: made.hasFreshRows === true && !made.rowsSharedAt }
@@ -90,7 +96,7 @@ export function summarise({ walk, model, result, isNew }: CalleeRun, grain: Grai
     blockParts: [...walk.blockParts.values()],
     symbols: translation.symbols,
   };
-  return { ...summary, key: textOf({ ...summary, accesses: accesses.map(keyOfRegion) }) };
+  return { ...summary, key: keyOfSummary(summary) };
 }
 
 function escapesOf(walk: Walk, translation: Translation): Polynomial[] {

@@ -20,8 +20,9 @@ import { ENDLESS } from '../model/endless';
 import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
 import { followCount, indicesOf, locationKey, marked, objectLength, shapeKey, withIndices } from '../model/locations';
 import { type Access, changedAccess, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
-import type { SummaryAccess } from '../model/summary';
-import { keyOfRegion, type Translation } from './translation';
+import type { Summary, SummaryAccess } from '../model/summary';
+import { keyOfRegion } from './keys';
+import type { Translation } from './translation';
 
 // Past these sizes a region is widened, which costs only precision.
 const MAX_REGIONS = 8;
@@ -70,21 +71,40 @@ function accessesByKind(
   return [...kinds(false), ...kinds(true)];
 }
 
-export function regionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
+type Regions = Pick<Summary, 'accesses' | 'reads' | 'writes'>;
+
+/** Only the last `most` regions are worked out. */
+export function regionsOf(model: RoutineModel, translation: Translation, most: number): Regions {
   const kinds = accessesByKind(model, translation, () => true);
-  return kinds.flatMap((alike) => restated(model, translation, inBoxes(model, alike)));
+  return lastRegions(kinds, translation, most, (alike) => restated(model, translation, inBoxes(model, alike)));
+}
+
+function lastRegions(
+  kinds: Access[][],
+  translation: Translation,
+  most: number,
+  regionsFor: (alike: Access[]) => SummaryAccess[],
+): Regions {
+  const variables = (wanted: boolean): string[] => {
+    const isNamed = ({ location, isWrite }: Access): boolean =>
+      isWrite === wanted && !location.base.pointer && translation.lostAt(location) === 0;
+    return [...new Set(kinds.flatMap((alike) => alike.find(isNamed)?.location.base.variable!.id ?? []))];
+  };
+  // Each kind has at least one region.
+  const accesses = kinds.slice(-most).flatMap(regionsFor).slice(-most);
+  return { accesses, reads: variables(false), writes: variables(true) };
 }
 
 const isRealElement = ({ location, type }: Access): boolean => type.kind === 'real' && location.path.length > 0;
 
 /** Scalars stay exact but for reals that are only read, and so do writes to a fixed cell that holds no real, which may steer the caller's loops. */
-export function roughRegionsOf(model: RoutineModel, translation: Translation): SummaryAccess[] {
+export function roughRegionsOf(model: RoutineModel, translation: Translation, most: number): Regions {
   const written = new Set(model.trace.accesses.filter(({ isWrite }) => isWrite).map(({ location }) => location.base));
   const maySteer = ({ location, type, isWrite }: Access): boolean =>
     (location.path.length === 0 && (type.kind !== 'real' || written.has(location.base))) ||
     (isWrite && type.kind !== 'real' && indicesOf(location).every((index) => model.symbols.depthOf(index) === 0));
   const kinds = accessesByKind(model, translation, (accesses) => !accesses.every(isRealElement));
-  return kinds.flatMap((alike) => [
+  return lastRegions(kinds, translation, most, (alike) => [
     ...restated(model, translation, inBoxes(model, alike.filter(maySteer))),
     ...widened(
       model,
@@ -188,6 +208,7 @@ function restated(model: RoutineModel, translation: Translation, accesses: Acces
   const isAlways = ({ guard, constraint }: Access): boolean => guard === ALWAYS && constraint === TRUE;
   const always = new Set(accesses.filter(isAlways).map(({ location }) => locationKey(location)));
   const needed = accesses.filter((access) => isAlways(access) || !always.has(locationKey(access.location)));
+  if (needed.length === 1) return [regionOf(model, translation, needed[0])];
   const regions = new Map<string, SummaryAccess>();
   for (const [at, access] of needed.entries()) {
     if (regions.size >= MAX_REGIONS)

@@ -1,5 +1,5 @@
 import { type Type, UNKNOWN } from '../../ir';
-import { atLeast, type Formula, formulaKey, mapPolynomials, TRUE } from '../../math/formula';
+import { atLeast, type Formula, mapPolynomials, TRUE } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { isOwned, type Reference } from '../alias';
 import { ENDLESS } from '../model/endless';
@@ -13,59 +13,13 @@ import {
   objectLength,
 } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
-import type { SummaryAccess, SummaryPlace, SummaryReference, SummarySymbol, SymbolTraits } from '../model/summary';
+import type { SummaryPlace, SummaryReference, SummarySymbol, SymbolTraits } from '../model/summary';
 import { AT_ENTRY, type SymbolInfo } from '../model/symbols';
+import { textOf } from './keys';
 
 /** A value with more symbols behind it than this becomes a bare one, which costs only precision. */
 const MAX_SYMBOLS_BEHIND = 24;
 const ANYTHING: SymbolTraits = { origin: 'lost', range: { min: null, max: null }, integral: false };
-
-/** Equal for values that are alike. It is `JSON.stringify` with a replacer, at a fraction of the cost. */
-export function textOf(value: unknown): string {
-  if (typeof value === 'string') return `${value.length}"${value}`;
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (value instanceof Polynomial) return value.key;
-  if (Array.isArray(value)) return `[${value.map(textOf).join()}]`;
-  if ('polynomial' in value) return formulaKey(value as Formula);
-  let text = '{';
-  for (const name in value) {
-    const part: unknown = value[name as keyof typeof value];
-    if (part !== undefined) text += `${name}:${textOf(part)},`;
-  }
-  return `${text}}`;
-}
-
-const regionKeys = new WeakMap<SummaryAccess, string>();
-
-export function keyOfRegion(region: SummaryAccess): string {
-  if (regionKeys.has(region)) return regionKeys.get(region)!;
-  const { place, type, isWrite, update, escapes, when, sections } = region;
-  const { root, path, approximate, synchronised, unwrittenIf } = place;
-  const steps = path.map((step) => {
-    if (step.kind !== 'index') return textOf(step);
-    const { index, lower, extent, word, signed, checked, loose, movable } = step;
-    return [index.key, lower.key, extent?.key, word?.key, signed?.key, checked, loose, movable].join();
-  });
-  const ends = sections.map(({ counter, first, last }) => `${counter.key} ${first.key} ${last?.key}`);
-  const marks = [isWrite, update, escapes, approximate, synchronised, unwrittenIf];
-  const key = [
-    sharedTextOf('variable' in root ? root.variable : root.pointer),
-    'effect' in root && textOf(root.effect),
-    sharedTextOf(type),
-    steps,
-    marks,
-    ends,
-    formulaKey(when),
-  ].join(';');
-  regionKeys.set(region, key);
-  return key;
-}
-
-const sharedTexts = new WeakMap<object, string>();
-
-/** For a variable or a type, which many regions name. */
-const sharedTextOf = (value: object): string =>
-  sharedTexts.get(value) ?? sharedTexts.set(value, textOf(value)).get(value)!;
 
 /** Restates a routine's symbols and locations in the terms that its callers know. */
 export class Translation {

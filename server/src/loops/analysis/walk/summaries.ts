@@ -34,8 +34,6 @@ import { advance, advanceThroughRows, identityOf, targetsOf } from './pointers';
 import { obstruct } from './unseen';
 import { only, type Walk } from './walk';
 
-const MAX_BESIDE_OBSTACLE = 100;
-
 /** A summary's symbols and places at one call. Ask for all that is needed before the call's first write. */
 class Binding {
   private readonly values: Value[] = [];
@@ -206,12 +204,9 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
     for (const one of binding.references(store))
       for (const other of binding.references(loaded)) if (!walk.memory.presumeIfPossible(one, other)) return undefined;
   }
-  // Code out of view may touch all that the callee can. Its own accesses then only serve to show a dependence.
-  const shown = summary.obstacle
-    ? summary.accesses.slice(walk.recording ? -MAX_BESIDE_OBSTACLE : Infinity)
-    : summary.accesses;
-  const accesses = shown
-    .filter(({ isWrite, escapes }) => walk.recording || isWrite || escapes)
+  // A trial run looks for changes, and an obstacle may change all that the callee can.
+  const accesses = summary.accesses
+    .filter(({ isWrite, escapes }) => walk.recording || (!summary.obstacle && (isWrite || escapes)))
     .map((access) => ({ access, resolved: binding.resolve(access) }));
   const outputs = summary.outputs.map(({ variable, value }) => ({
     location: walk.locate(variable),
