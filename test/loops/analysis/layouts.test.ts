@@ -12,6 +12,7 @@ async function outermost(body: string) {
     `#define MIN(a, b) ((a) < (b) ? (a) : (b))
     #define AT(i, j) ((i) + s->pitch * (j))
     struct S { int from, to, pitch; };
+    int size; void change(struct S *); static int global(void) { return size; }
     void f(${SIZES}, const int *restrict index, struct S *restrict s, double *restrict a) {
       ${body}
     }`,
@@ -63,6 +64,43 @@ test.each([
 ])('a condition names the sizes as they stand at the loop: %s', async (body, expected) =>
   expect((await outermost(body)).conditions.map(({ text }) => text)).toEqual([expected]),
 );
+
+const WIDE = 'for (int j = 0; j < ny; j++) for (int i = 0; i < w; i++) a[i + px * j] = 0;';
+
+test.each([
+  'int w = s->to + 1; change(s);',
+  'int w = s->to + 1; s++;',
+  'int w = size + 1; change(0);',
+  'int w = index[r] + 1; r++;',
+  'int w = index[r++] + 1;',
+  'int w; { int t = index[0]; w = t + 1; change(s); index++; }',
+  'int w; { int nx = r * p / lo; w = nx; }',
+  'int w = nx; { int px = 7; a[0] = px; } nx = 0;',
+])('a condition uses no name that has come to mean something else: %s', async (before) =>
+  expect((await outermost(before + WIDE)).conditions.map(({ text }) => text)).toEqual(['px >= w']),
+);
+
+test.each([
+  `int size = 1; ${SQUARE} a[i + global() * j] = size;`,
+  `for (int j = 0; j < ny; j++) for (int i = 0; i < nx / r; i++) a[i + px * j] = 0; int later = nx / r;`,
+  `${CUBE} a[i + ny * (j + nx * k)] = 0;`,
+  `{ int r = p; a[0] = r; }
+  // tokenloop: assume r >= nx
+  for (int i = 0; i < nx; i++) a[i + p] = a[i];`,
+])('a hidden variable, or sizes that must be equal, give no condition: %s', async (body) =>
+  expect((await outermost(body)).verdict).toBe('carried'),
+);
+
+test.each([
+  ['js', 'function f(a, n, k, q) { { let k = q; a[0] = k; }\n// FACT\nfor (let i = 0; i < n; i++) a[i + q] = a[i]; }'],
+  [
+    'f90',
+    'subroutine f(a, n, k, m)\nreal a(*)\nblock\ninteger k\nk = m\nend block\n! FACT\ndo i = 1, n\na(i + m) = a(i)\nend do\nend',
+  ],
+])('a fact is not about a variable whose block has ended: %s', async (language, text) => {
+  const { loops } = await analyse(language, text.replace('FACT', 'tokenloop: assume k >= n'));
+  expect(loops[0].verdict).toBe('carried');
+});
 
 test.each([
   'for (int i = 0; i < nx; i++) a[i + r] = a[i];',

@@ -47,6 +47,8 @@ test.each([
   [`void f(double *a) { ${LOOP} if (!fopen("x", "r") && errno != ENOENT) puts(strerror(errno)); }`],
   ['int f(double *a) { errno = 0; for (int i = 0; i < 8; i++) a[i] = floor(a[i]); return errno; }'],
   [RUN, 'void save(void) { if (!fopen("x", "w")) printf("%d", errno); }'],
+  [RUN, 'void die(void) { int error = errno; printf("%s (%d)", strerror(error), errno); exit(1); }'],
+  [RUN, 'void handler(int signal) { int saved = errno; puts("x"); errno = saved; }'],
   [RUN, 'void save(void) { errno = 0; if (!fopen("x", "w")) perror("x"); }'],
   [RUN, 'int parse(char *s) { errno = 0; strtol(s, 0, 10); return errno == ERANGE; }'],
 ])('a test of other errors does not count: %s %s', async (text, other = '') =>

@@ -4,6 +4,7 @@ import { and, atLeast, atom, type Formula, less } from '../math/formula';
 import { Polynomial } from '../math/polynomial';
 import { isPointer } from './model/locations';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
+import { spelling, variablesAt } from './model/visible-variables';
 
 export type Fact = { text: string } & (
   | {
@@ -103,8 +104,7 @@ export class StatedFacts {
 
   /** Its value, if it has one that the loop keeps. */
   private variable(name: string, loop: LoopInstance): Polynomial[] {
-    const [, value] =
-      [...loop.fixedValues()].findLast(([base]) => base.madeAt < loop.start && this.isSameName(base.name, name)) ?? [];
+    const value = variablesAt(this.model, loop).get(spelling(this.model, name))?.value;
     return value && !isPointer(value) && this.model.symbols.depthOf(value) < loop.depth ? [value] : [];
   }
 }

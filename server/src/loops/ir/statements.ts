@@ -5,7 +5,7 @@ import type { Span, Variable } from './storage';
 export type Statement =
   | { kind: 'evaluate'; expression: Expression; span: Span }
   /** Each execution makes a new `local` object. An initialiser is a separate assignment. */
-  | { kind: 'declare'; variable: Variable }
+  | Declaration
   | { kind: 'if'; condition: Expression; then: Statement[]; otherwise: Statement[]; span: Span }
   | Loop
   /**
@@ -19,6 +19,19 @@ export type Statement =
   | { kind: 'stop'; span: Span }
   /** The statements that a directive governs: none for `barrier`, and for a loop directive just the loop. */
   | { kind: 'region'; directive: Directive; body: Statement[] };
+
+export interface Declaration {
+  kind: 'declare';
+  variable: Variable;
+  /** Where its name stops meaning it, if the front end knows. */
+  scopeEnd?: number;
+}
+
+/** Notes that the variables which these statements declare can be named no further than `end`. */
+export function endScope(statements: Statement[], end: number): Statement[] {
+  for (const statement of statements) if (statement.kind === 'declare') statement.scopeEnd ??= end;
+  return statements;
+}
 
 export interface Loop {
   kind: 'loop';

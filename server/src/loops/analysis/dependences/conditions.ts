@@ -93,8 +93,9 @@ function layoutCandidates(problem: CollisionProblem, noWrap: Candidate | undefin
   const comparisons =
     others && layout.comparisons(and(bothRun, ...others.flatMap(({ restriction }) => restriction ?? [])));
   if (!comparisons) return undefined;
-  if (comparisons.length > 0 && !leavesLoopLong(problem, and(...comparisons.map((each) => each.formula))))
-    return undefined;
+  // `ny >= nx` with `nx >= ny` says that the sizes are mixed up, not that the rows are long enough.
+  const withRoom = comparisons.map(({ formula, strictly }) => (comparisons.length > 1 ? strictly : formula));
+  if (comparisons.length > 0 && !leavesLoopLong(problem, and(...withRoom))) return undefined;
   return [
     ...comparisons.map((each) => valueCandidate(each.text, each.formula)),
     ...others,

@@ -1,6 +1,6 @@
 // Reads the shape of an array off a flattened subscript. `i + px * (j + py * k)` has the digits i, j and k, and two such
 // subscripts are equal only if their digits are, provided that the rows are long enough: `px >= nx` and `py >= ny`.
-import { and, atLeast, atMost, type Formula, not } from '../../math/formula';
+import { and, atLeast, atMost, type Formula, less, not } from '../../math/formula';
 import { floorDivide, gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { quotient } from '../../math/product-lemmas';
@@ -18,6 +18,8 @@ type Pair = [Polynomial, Polynomial];
 export interface Comparison {
   text: string;
   formula: Formula;
+  /** It holds with room to spare. */
+  strictly: Formula;
 }
 
 /** A digit stays below the next stride if `unit * (digit + 1) <= room`. */
@@ -146,7 +148,7 @@ export class Layout {
     const [greater, lesser] = withoutLikeTerms(left, right).map((side) => describeAt(space.model, loop, side));
     if (!greater || !lesser) return undefined;
     const text = `${greater} >= ${lesser}`.replace(/^(.+)( [-+] \d+) >= (.+)\2$/, '$1 >= $3');
-    return { text, formula: atLeast(left, right) };
+    return { text, formula: atLeast(left, right), strictly: less(right, left) };
   }
 }
 

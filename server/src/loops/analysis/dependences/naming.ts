@@ -13,9 +13,9 @@ import {
   type Value,
 } from '../model/locations';
 import type { Access, Event } from '../model/routine-model';
+import { isNamedAt } from '../model/visible-variables';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
-import { isNamedAt } from './sizes-in-words';
 
 /** By location and by object, since a loop of many pointers asks for each name once for every other. */
 const known = new WeakMap<Findings, Map<Location | string, string>>();

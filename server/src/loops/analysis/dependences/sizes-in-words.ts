@@ -1,46 +1,95 @@
 // A symbol keeps the name of the variable that first held it. A condition must use the names as they stand at the loop:
 // after `w = n; n = 3;`, the old `n` is `w`.
+import { POINTER } from '../../ir';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { quotient } from '../../math/product-lemmas';
-import { type Base, isPointer, shapeKey, type Value } from '../model/locations';
-import type { LoopInstance, RoutineModel } from '../model/routine-model';
-import { AT_ENTRY } from '../model/symbols';
+import { isPointer, isSameLocation, type Location, prefixOf, type Value } from '../model/locations';
+import { during, type LoopInstance, type RoutineModel } from '../model/routine-model';
+import type { SymbolInfo } from '../model/symbols';
+import { type Meaning, spelling, variablesAt } from '../model/visible-variables';
 import { accessesTo } from './coverage';
 
-/** By name, what each variable that can be named at the loop holds; `undefined` if the loop changes it. */
-type Variables = Map<string, Polynomial | undefined>;
+const numberIn = (value: Value | undefined): Polynomial | undefined => (value && !isPointer(value) ? value : undefined);
 
-const known = new WeakMap<LoopInstance, Variables>();
-
-function variablesAt(model: RoutineModel, loop: LoopInstance): Variables {
-  if (known.has(loop)) return known.get(loop)!;
-  const changed = [...loop.initialValues.keys()].map((base): [Base, undefined] => [base, undefined]);
-  const named = [...loop.fixedValues(), ...changed].filter(([base]) => isNamedAt(model, loop, base));
-  const numberIn = (value: Value | undefined): Polynomial | undefined =>
-    value && !isPointer(value) ? value : undefined;
-  // Of two with one name, the younger hides the other.
-  named.sort(([one], [other]) => one.madeAt - other.madeAt);
-  return known.set(loop, new Map(named.map(([{ name }, value]) => [name, numberIn(value)]))).get(loop)!;
-}
-
-export const isNamedAt = (model: RoutineModel, loop: LoopInstance, { variable, owner, madeAt }: Base): boolean =>
-  !variable!.synthetic && madeAt < loop.start && (owner === model.routine || variable!.storage === 'static');
+const PLAIN_NAME = /^[\p{L}\p{N}_$]+$/u;
+/** A word that names no member. */
+const WORD = /(?<![\p{L}\p{N}_$.%]|->)[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
 function nameAt(model: RoutineModel, loop: LoopInstance, unknown: Unknown): string | undefined {
   const variables = variablesAt(model, loop);
-  const { name, loadedAs, loadedFrom } = model.symbols.info(unknown);
+  const { name, loadedAs } = model.symbols.info(unknown);
   if (name === undefined || name.startsWith('#')) return undefined;
-  if (variables.get(name)?.asUnknown === unknown) return name;
-  const isOverwritten =
-    loadedFrom?.version === AT_ENTRY &&
-    accessesTo(loop.trace, loadedFrom.location.base).some(
-      ({ isWrite, time, location }) =>
-        isWrite && time < loop.start && shapeKey(location) === shapeKey(loadedFrom.location),
-    );
+  // A parallel region that stands in for a loop has kept no values.
+  if (!loop.isCurrent) return loadedAs ?? name;
+  const holds = (meaning: Meaning | undefined): boolean => numberIn(meaning?.value)?.asUnknown === unknown;
+  if (holds(variables.get(spelling(model, name)))) return name;
   const first = loadedAs ?? name;
-  if (!variables.has(first) && !isOverwritten) return first;
-  return [...variables].find(([, value]) => value?.asUnknown === unknown)?.[0];
+  return stillReads(model, loop, first, unknown) ? first : [...variables.values()].find(holds)?.variable.name;
 }
+
+/** Whether the text that first gave the symbol, such as `s->size[k]`, would give it again at the loop. */
+function stillReads(model: RoutineModel, loop: LoopInstance, text: string, unknown: Unknown): boolean {
+  const { symbols } = model;
+  const location = symbols.info(unknown).loadedFrom?.location;
+  if (/\+\+|--|=/.test(text) || (PLAIN_NAME.test(text) && !namesPlace(model, loop, text, location))) return false;
+  const words: string[] = text.match(WORD) ?? [];
+  if (!location && mayBeOldLength(model, loop, words, unknown)) return false;
+  const loads = [...symbols.behind([Polynomial.unknown(unknown)])].flatMap((each) => {
+    const from = symbols.info(each).loadedFrom;
+    return from && (each === unknown || from.location.path.length > 0) ? [from] : [];
+  });
+  return (
+    loads.every((from) => isCurrent(loop, from)) && words.every((word) => meansTheSame(model, loop, word, unknown))
+  );
+}
+
+/** A bare name is that of a variable which has its first value, of a member of `this`, or of a reference. */
+function namesPlace(model: RoutineModel, loop: LoopInstance, name: string, location: Location | undefined): boolean {
+  const meaning = variablesAt(model, loop).get(spelling(model, name));
+  if (!location) return false;
+  if (location.path.length > 0) return !meaning || meaning.variable.type.kind === 'pointer';
+  return !!meaning && !meaning.value && meaning.variable.id === location.base.variable?.id;
+}
+
+/** As in `w = strlen(s) + 1; s[0] = 0;`, where `w` is the safer name. */
+function mayBeOldLength(model: RoutineModel, loop: LoopInstance, words: string[], unknown: Unknown): boolean {
+  return (
+    [...variablesAt(model, loop).values()].some((meaning) => numberIn(meaning?.value)?.unknowns().has(unknown)) &&
+    during(loop.trace.accesses, { start: 0, end: loop.start }).some(
+      ({ isWrite, location }) => isWrite && location.path.length > 0 && words.includes(location.base.name),
+    )
+  );
+}
+
+/** Neither the place nor a pointer on the way to it has been stored to since. */
+const isCurrent = (loop: LoopInstance, from: NonNullable<SymbolInfo['loadedFrom']>): boolean =>
+  loop.isCurrent!(from, from.version) &&
+  from.location.path.every(
+    (step, at) =>
+      step.kind !== 'follow' || loop.isCurrent!({ location: prefixOf(from.location, at), type: POINTER }, step.version),
+  );
+
+/** Whether a word of the symbol's text, if it names a variable, stands for what it did when the symbol was read. */
+function meansTheSame(model: RoutineModel, loop: LoopInstance, word: string, unknown: Unknown): boolean {
+  const variables = variablesAt(model, loop);
+  const meaning = variables.get(spelling(model, word));
+  if (!meaning) return !variables.has(spelling(model, word));
+  const { base, value } = meaning;
+  if (!base || !value) return true;
+  const { loadedFrom, depth } = model.symbols.info(unknown);
+  if (!isPointer(value) && model.symbols.depthOf(value) > depth) return false;
+  if (!loadedFrom) return true;
+  const { location } = loadedFrom;
+  if (location.base.pointer && word === location.base.name && !leadsTo(value, location)) return false;
+  const read = accessesTo(loop.trace, location.base).find(
+    (access) => !access.isWrite && isSameLocation(access.location, location),
+  );
+  const since = during(accessesTo(loop.trace, base), { start: read?.time ?? loop.start, end: loop.start });
+  return !since.some((access) => access.isWrite && access.location.path.length === 0);
+}
+
+const leadsTo = (value: Value, { base }: Location): boolean =>
+  isPointer(value) ? value.every(({ location }) => location.base === base) : value.equals(base.pointer!);
 
 /** The value as a person would write it just before the loop, if it can be written there. */
 export function describeAt(model: RoutineModel, loop: LoopInstance, value: Polynomial): string | undefined {
@@ -48,12 +97,13 @@ export function describeAt(model: RoutineModel, loop: LoopInstance, value: Polyn
   const isNameless = (unknown: Unknown): boolean => names.get(unknown) === undefined;
   let rest = value;
   // After `n = 2 * n + 1`, twice the old `n` is `n - 1`.
-  for (const [name, held] of value.mentions(isNameless) ? variablesAt(model, loop) : []) {
-    if (!held?.mentions((unknown) => names.has(unknown) && isNameless(unknown))) continue;
+  for (const meaning of value.mentions(isNameless) ? variablesAt(model, loop).values() : []) {
+    const held = numberIn(meaning?.value);
+    if (!meaning || !held?.mentions((unknown) => names.has(unknown) && isNameless(unknown))) continue;
     const standIn = 2 * (model.symbols.count + names.size);
     const times = quotient(rest, held);
     const restated = rest.plus(times.times(Polynomial.unknown(standIn).minus(held)));
-    names.set(standIn, name);
+    names.set(standIn, meaning.variable.name);
     if (![...held.unknowns()].some((unknown) => isNameless(unknown) && restated.unknowns().has(unknown)))
       rest = restated;
   }

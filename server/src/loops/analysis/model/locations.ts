@@ -8,6 +8,8 @@ export interface Base {
   kind: 'variable' | 'allocation' | 'target';
   name: string;
   variable?: Variable;
+  /** See `Declaration`. */
+  scopeEnd?: number;
   /** The routine that the walk was in when it was made. */
   owner: Routine;
   /** For an allocation in the walked routine's own text: the expression. */

@@ -112,6 +112,8 @@ export interface LoopInstance {
   initialValues: ReadonlyMap<Base, Value>;
   /** The values of the scalars that it does not change. */
   fixedValues: () => ReadonlyMap<Base, Value>;
+  /** Whether memory still holds on entry what a load of this version saw. */
+  isCurrent?: (reference: Reference, version: string) => boolean;
   /** What the walk presumed anywhere in its nest. */
   presumed: ReadonlyMap<string, PresumedApart>;
   exits: Exit[];

@@ -197,6 +197,7 @@ function recordLoop(walk: Walk, node: Loop, trial: Trial, counting: Counting, ob
     endGuard: state.guard,
     initialValues,
     fixedValues: () => new Map(lastValues.entries().filter(([base]) => !initialValues.has(base))),
+    isCurrent: walk.memory.snapshot(),
     presumed: walk.memory.presumed,
     exits: [],
     start: walk.clock++,

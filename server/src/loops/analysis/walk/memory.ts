@@ -54,6 +54,7 @@ interface Entry {
   depth: number;
   /** The stores, itself among them, that differ from it only in their subscripts. */
   family: Entry[];
+  previous: Entry | undefined;
 }
 
 /** A load looks past this many stores to other elements of its array, which costs only precision. */
@@ -107,7 +108,7 @@ export class Memory {
     let family = families.get(key);
     if (!family) families.set(key, (family = []));
     if (family.length === 0) this.listsOf(store).forEach((list) => list.push(family));
-    const entry = { store, id: this.nextId++, at: this.log.length, depth, family };
+    const entry = { store, id: this.nextId++, at: this.log.length, depth, family, previous: this.log.at(-1) };
     family.push(entry);
     this.log.push(entry);
   }
@@ -174,7 +175,7 @@ export class Memory {
   }
 
   private presumeApart(read: Reference, store: Reference): 'none' {
-    const { key } = kindOf(store).with(' ').with(referenceKey(read));
+    const key = presumptionKey(read, store);
     if (!this.presumed.has(key)) {
       this.presumed.set(key, { store, read });
       this.everPresumed.set(key, { store, read });
@@ -250,6 +251,24 @@ export class Memory {
     return this.contents(location, type, name, last, Math.max(0, ...disturbances));
   }
 
+  /** Gives a test of whether any of the stores so far may have changed what a load of some version saw. */
+  snapshot(): (reference: Reference, version: string) => boolean {
+    const { view, presumed } = this;
+    const latest = this.log.at(-1);
+    const mayChange = (reference: Reference, store: Store): boolean => {
+      if (store.kind !== 'store') return isReachedBy(store.kind, reference.location);
+      const answer = alias(store, reference, view);
+      if (answer.result === 'same') return !differInMember(store, reference) && !differInIndex(store, reference);
+      return mayOverlap(answer) && !presumed.has(presumptionKey(reference, store));
+    };
+    return (reference, version) => {
+      const seen = Math.max(...version.split('/').map(Number));
+      for (let entry = latest; entry && entry.id > seen; entry = entry.previous)
+        if (mayChange(reference, entry.store)) return false;
+      return true;
+    };
+  }
+
   private contents(
     location: Location,
     type: Type,
@@ -276,6 +295,9 @@ export class Memory {
     });
   }
 }
+
+const presumptionKey = (read: Reference, store: Reference): string =>
+  kindOf(store).with(' ').with(referenceKey(read)).key;
 
 export const isIndirect = (location: Location): boolean =>
   location.base.kind === 'target' || objectLength(location) > 0;

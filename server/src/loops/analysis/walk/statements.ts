@@ -35,9 +35,9 @@ function executeOne(walk: Walk, statement: Statement): void {
       if (live) perform(walk, statement.expression);
       return;
     case 'declare': {
-      const { variable } = statement;
+      const { variable, scopeEnd } = statement;
       if (variable.storage === 'local')
-        walk.frame.locals.set(variable.id, walk.newBase('variable', variable.name, { variable }));
+        walk.frame.locals.set(variable.id, walk.newBase('variable', variable.name, { variable, scopeEnd }));
       return;
     }
     case 'if':

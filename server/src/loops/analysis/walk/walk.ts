@@ -218,6 +218,7 @@ export class Walk {
       madeAt: this.clock++,
       escapedAt: ENDLESS,
       variable: undefined,
+      scopeEnd: undefined,
       pointer: undefined,
       parameter: undefined,
       castOf: undefined,

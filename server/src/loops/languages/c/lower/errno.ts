@@ -13,6 +13,12 @@ export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
   let [depth, repeatedFrom] = [0, Infinity];
   let [isLeftCleared, isCleared] = [false, false];
   const namesMathError = tokens.some(({ text }) => MATH_ERROR.test(text));
+  // It words the error of a call that has failed, or keeps it safe as a signal handler does.
+  const isNoGetter = tokens.some(
+    ({ text }, at) =>
+      /^(?:perror|strerror(?:_[rs])?)$/.test(text) ||
+      (text === 'errno' && tokens[at + 1]?.text === '=' && /^[a-z_]/.test(tokens[at + 2]?.text ?? '')),
+  );
   for (const [at, { text, start }] of tokens.entries()) {
     if (text === '{') depth++;
     if (text === '}') {
@@ -37,7 +43,7 @@ export function errnoUseIn(tokens: Token[], origin: number): Routine['errno'] {
     if ((error && !MATH_ERROR.test(error)) || (!reset && isMessage)) continue;
     const isRepeated = repeatedFrom >= (reset?.depth ?? 0) && repeatedFrom < Infinity;
     const end = isRepeated ? endOfBlock(tokens, at, depth - repeatedFrom) : start;
-    const isAboutOwnCall = !namesMathError && followsFailure(tokens, at);
+    const isAboutOwnCall = !namesMathError && (isNoGetter || followsFailure(tokens, at));
     tests.push({ start: reset?.start ?? (isAboutOwnCall ? 0 : -1), end: end - origin });
   }
   isLeftCleared ||= isCleared;

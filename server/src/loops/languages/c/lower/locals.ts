@@ -155,7 +155,7 @@ function withDeducedArguments(context: Context, { type, initialiser }: Declarato
 export function addLocal(context: Context, name: string, type: CType): VariableEntity {
   const entity: VariableEntity = { kind: 'variable', variable: context.local(name, type), type };
   context.scope.names.set(name, entity);
-  context.emit({ kind: 'declare', variable: entity.variable });
+  context.declare(entity.variable);
   return entity;
 }
 

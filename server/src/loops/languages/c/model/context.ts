@@ -6,6 +6,8 @@ import {
   unfollowed,
   variablePlace,
   ZERO,
+  type Declaration,
+  endScope,
   type Expression,
   type Place,
   type Routine,
@@ -106,6 +108,8 @@ export class Context {
   output: Statement[] = [];
   /** Destructor calls, in order of construction. */
   readonly cleanups: Expression[] = [];
+  /** Those of the blocks that are open. */
+  private readonly declarations: Declaration[] = [];
   breakTarget?: JumpTarget = undefined;
   continueTarget?: JumpTarget = undefined;
   /** The labels of the enclosing `switch`. */
@@ -190,7 +194,9 @@ export class Context {
   /** Runs `lower` in a new block, whose objects are destroyed at its end. */
   block(lower: () => void, span: Span): void {
     const outer = this.cleanups.length;
+    const declared = this.declarations.length;
     this.within(new Scope(this.scope), lower);
+    endScope(this.declarations.splice(declared), span.end);
     this.cleanUpTo(outer, span);
     this.cleanups.length = outer;
   }
@@ -278,6 +284,12 @@ export class Context {
     if (type.restrict) variable.restrict = true;
     this.locals.set(variable, this.output);
     return variable;
+  }
+
+  declare(variable: Variable): void {
+    const declaration: Declaration = { kind: 'declare', variable, scopeEnd: undefined };
+    this.declarations.push(declaration);
+    this.emit(declaration);
   }
 
   /** A new unnamed object, declared before the statement being read. */

@@ -2,6 +2,7 @@ import {
   AGGREGATE,
   assign,
   BOOLEAN,
+  endScope,
   type Expression,
   type Place,
   type Span,
@@ -40,6 +41,7 @@ export function lowerBlockConstruct(flow: Flow, opener: SourceStatement): void {
   declareAll(scope, flow.statements, flow.at);
   for (const problem of scope.problems) context.notes.problems.push(problem);
   flow.inside({ opener, closes: ({ kind }) => kind === 'endblock' }, () => {
+    const from = context.out.length;
     for (const entity of scope.entities.values()) {
       if (isProcedure(entity) || entity.definition) continue;
       context.out.push({ kind: 'declare', variable: storageOf(context, entity) });
@@ -52,6 +54,7 @@ export function lowerBlockConstruct(flow: Flow, opener: SourceStatement): void {
     const variables = [finalisedIn(scope)].flatMap((entity) => (entity ? storageOf(context, entity) : []));
     const reason = `the end of this BLOCK, where the type of \`${variables[0]?.name}\` runs procedures of its own`;
     if (variables.length > 0) context.emit({ kind: 'opaque', reason, operands: [], variables, span }, span);
+    endScope(context.out.slice(from), context.span((flow.next ?? opener).span).end);
     close(flow, 'endblock', opener, 'BLOCK');
   });
 }

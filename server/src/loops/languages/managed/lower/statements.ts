@@ -1,4 +1,5 @@
 import {
+  endScope,
   evaluate,
   type Expression,
   type Loop,
@@ -45,7 +46,7 @@ function lowerStep(context: Context, step: Step, labels: string[]): Statement[] 
     case 'declare':
       return lowerDeclaration(context, step);
     case 'block':
-      return lowerSteps(context, step.body);
+      return endScope(lowerSteps(context, step.body), spanOf(step).end);
     case 'if':
       return [
         when(
