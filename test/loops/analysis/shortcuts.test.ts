@@ -250,3 +250,57 @@ test('a race is proven in what a large callee calls after something unseen', () 
        for (int i = 0; i < 9; i++) step(i); // race proven: a
      }`,
   ));
+
+test('what a callee calls after something unseen and many others is not taken to be harmless', () => {
+  const numbers = [...Array(20).keys()];
+  return checkLoops(
+    'c',
+    `void unseen(void);
+     ${numbers.map((number) => `static void other${number}(void) ${large('')}`).join('\n')}
+     static void bump(int *k) ${large('*k += 1;')}
+     static void step(int *k) ${large(`unseen(); ${numbers.map((number) => `other${number}();`).join(' ')} bump(k);`)}
+     void f(void) {
+       int k = 0;
+       double a[99];
+       for (int t = 0; t < 9; t++) { // unknown: unseen
+         step(&k);
+         for (int i = 0; i < 9; i++) a[i + k] = a[i]; // unknown: is not known
+       }
+     }`,
+  );
+});
+
+test('what a callee stores beside something unseen changes the loops after it, and asks nothing of them', () =>
+  checkLoops(
+    'c',
+    `void unseen(void); int *find(void);
+     int k, n; double a[99];
+     static void step(void) ${large('unseen(); *find() = 1; k = 1;')}
+     void f(void) {
+       for (int t = 0; t < n; t++) {
+         k = 0;
+         step();
+         for (int i = 0; i < n; i++) a[i] = 0; // parallel
+         for (int i = 0; i < 9; i++) a[i + k] = a[i]; // carried: flow a
+       }
+     }`,
+  ));
+
+test('a static array is still seen to be read by a callee that has something unseen and many writes', () => {
+  const names = [...Array(120).keys()].map((number) => `x${number}`);
+  const program = (use: string) =>
+    `void unseen(void);
+     static double work[9], out[99], ${names.join(', ')};
+     void report(void) { ${use} unseen(); ${names.map((name) => `${name} = 1;`).join(' ')} }
+     void f(void) {
+       for (int i = 0; i < 99; i++) {
+         for (int j = 0; j < 9; j++) work[j] = i;
+         out[i] = work[3];
+       }
+     }`;
+  const clausesWith = async (use: string) => (await analyse('c', program(use))).loops[0].clauses;
+  return Promise.all([
+    expect(clausesWith('')).resolves.toMatchObject({ private: ['work'] }),
+    expect(clausesWith('out[0] = work[0];')).resolves.toMatchObject({ private: [] }),
+  ]);
+});

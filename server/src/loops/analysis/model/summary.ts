@@ -37,6 +37,8 @@ export interface Summary {
   /** The first thing in it that cannot be seen through, and the first call of a PURE function out of view. */
   obstacle?: { reason: string; catches: boolean };
   unseenRead?: string;
+  /** How many summaries went into it, itself among them, up to `MAX_BREADTH`. One that two callees use counts twice. */
+  breadth: number;
   trustedCalls: string[];
   guesses: string[];
   /** One directive of each kind that it runs, without clauses. */
@@ -50,6 +52,8 @@ export interface Summary {
   /** The variables in COMMON that it uses. */
   blockParts: Variable[];
 }
+
+export const MAX_BREADTH = 16;
 
 /**
  * `detailed` has the regions of each array. `rough` says only that some of it is read or written, which is all that

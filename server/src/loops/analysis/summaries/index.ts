@@ -87,6 +87,7 @@ export function summarise({ walk, model, result, isNew }: CalleeRun, grain: Grai
     stops: stopsOf(walk, translation),
     obstacle: reason === undefined ? undefined : { reason, catches: trace.obstacles.some(({ catches }) => catches) },
     unseenRead: trace.unseenReads[0]?.reason,
+    breadth: walk.breadth,
     trustedCalls: [...new Set(trace.trustedCalls.map(({ name }) => name))],
     guesses: [...new Set(trace.guesses.map(({ text }) => text))],
     directives: directivesOf(model),

@@ -1,6 +1,6 @@
 import { type Call, linkObstacle, type Routine, shareBlock, type Variable } from '../../ir';
 import { indicesOf, isPointer, isRegister, type Value } from '../model/locations';
-import type { Summary } from '../model/summary';
+import { MAX_BREADTH, type Summary } from '../model/summary';
 import { convert, evaluate } from './expressions';
 import { outlineOf } from './outline';
 import { arrive } from './paths';
@@ -85,6 +85,9 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   const small = inPlace(walk.depth < DEEP ? SMALL : SMALL_IF_DEEP);
   if (small !== TOO_LARGE) return small;
 
+  // Its summary will say that the routine may do anything. Near `main`, to add to that would take the whole program.
+  if (walk.summarises && walk.obstructions > 0 && walk.breadth === MAX_BREADTH && !walk.breadths.has(id))
+    return TOO_LARGE;
   const summary = environment.summaryOf(id, frame.routine, 'rough');
   if (summary === RECURSIVE) {
     const outcome = recurse(walk, expression, given) ?? summary;
@@ -93,6 +96,7 @@ function follow(walk: Walk, expression: Call, given: Arguments): Value | string 
   }
   if (typeof summary !== 'object') return summary;
   const { heading, blockParts } = summary;
+  walk.breadths.set(id, summary.breadth);
   const apply = (isSealed: boolean): Value | string | undefined => {
     const chosen = needsRegions(walk, given, isSealed) ? environment.summaryOf(id, frame.routine, 'detailed') : summary;
     if (typeof chosen !== 'object') return chosen;

@@ -204,7 +204,7 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
     for (const one of binding.references(store))
       for (const other of binding.references(loaded)) if (!walk.memory.presumeIfPossible(one, other)) return undefined;
   }
-  // A trial run looks for changes, and an obstacle may change all that the callee can.
+  // An obstacle may change all that the callee can, so beside one the accesses are only recorded.
   const accesses = summary.accesses
     .filter(({ isWrite, escapes }) => walk.recording || (!summary.obstacle && (isWrite || escapes)))
     .map((access) => ({ access, resolved: binding.resolve(access) }));
@@ -218,7 +218,8 @@ export function applySummary(walk: Walk, summary: Summary, values: Value[], type
 
   for (const { access, resolved } of accesses) {
     walk.frame.isRough = access.isRough;
-    if (access.isWrite) writeUnknown(walk, resolved, access.update, true);
+    if (summary.obstacle) record(walk, resolved, access.isWrite, access.update);
+    else if (access.isWrite) writeUnknown(walk, resolved, access.update, true);
     else if (access.escapes) walk.escape(read(walk, resolved, access.update));
     else record(walk, resolved, false, access.update);
   }

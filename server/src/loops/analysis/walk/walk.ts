@@ -18,7 +18,7 @@ import {
   type Value,
 } from '../model/locations';
 import type { CallSite, Event, LoopInstance, RegionInstance, Trace } from '../model/routine-model';
-import type { Grain, Summary } from '../model/summary';
+import { type Grain, MAX_BREADTH, type Summary } from '../model/summary';
 import { type Origin, Symbols } from '../model/symbols';
 import type { SizeLimit } from './calls';
 import { isIndirect, Memory, type Store, storeTo } from './memory';
@@ -160,6 +160,8 @@ export class Walk {
   /** How often it has met something that it cannot see through. */
   obstructions = 0;
   workBeforeNest = 0;
+  /** The `breadth` of each summary that it has asked for, by the callee's id. */
+  readonly breadths = new Map<string, number>();
   private readonly budget: number;
   private spent = 0;
   private baseCount = 0;
@@ -195,6 +197,10 @@ export class Walk {
   /** Counts expressions evaluated, values copied, symbols made and stores compared. Memory grows no faster than this. */
   get work(): number {
     return this.spent + 2 * this.symbols.count + (this.memory.work >> 2);
+  }
+
+  get breadth(): number {
+    return [...this.breadths.values()].reduce((sum, each) => Math.min(MAX_BREADTH, sum + each), 1);
   }
 
   get isShortOfBudget(): boolean {
