@@ -79,3 +79,13 @@ test('a macro in a bound keeps its brackets', async () => {
   const { preview } = (await transformationsAt('a.c', text, 4)).find(({ name }) => name === 'unrolling')!;
   expect(preview!.after).toContain('int k = (N) - (N) % 4; k < N');
 });
+
+test('the run-time test of a pitch does not overflow', async () => {
+  const { text } = await restructured(`void f(int nx, int ny, int nz, int sy, int sz, double *a) {
+  for (long k = 0; k < nz; k++)
+    for (long j = 0; j < ny; j++)
+      for (long i = 0; i < nx; i++) a[i + sy * j + sz * k] = a[i + sy * j + sz * k] / 2 + k;
+}
+`);
+  expect(text).toContain('sz >= (double)ny * sy)');
+});

@@ -111,6 +111,23 @@ test.each([
   expect((await outermost(body)).verdict).toBe('carried'),
 );
 
+test('many planes give no more conditions than a few', async () => {
+  const planes = Array.from(
+    { length: 9 },
+    (_, q) => `a[i + ${(q % 3) - 1} + px * (j + ${Math.floor(q / 3) - 1}) + ${q} * sz]++;`,
+  );
+  const { conditions } = await outermost(`${SQUARE} { ${planes.join(' ')} }`);
+  expect(conditions.map(({ text }) => text)).toEqual(['px >= nx + 2', 'sz >= 2*px + ny*px']);
+});
+
+test('a pointer that is hidden at the loop is not named', async () => {
+  const { loops } = await analyse(
+    'c',
+    'void f(int n, int *a, int *b, int *c) { int *p = a; { int *a = c;\n// tokenloop: assume no-overlap(a, b)\nfor (int i = 1; i < n; i++) p[i] = b[i - 1]; } }',
+  );
+  expect(loops[0].conditions.map(({ text }) => text)).toEqual(['p and b do not overlap']);
+});
+
 test('a witness has rows that are long enough', async () => {
   const { dependences } = await outermost(`${CUBE} a[i + px * (j + py * k)] = a[i + px * (j + py * (k - 1))];`);
   const { px, nx, py, ny } = dependences[0].witness!.parameters;

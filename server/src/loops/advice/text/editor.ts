@@ -155,6 +155,8 @@ export interface CodeWriter {
   rename(code: Code, name: string, replacement: string): Code;
   /** A condition as `tokenloop: assume` takes it, in the language's own words. */
   comparison(left: string, operator: string, right: string): string;
+  /** A product of sizes, such as `ny * sy`, worked out so that it cannot overflow. */
+  widened(product: string): string;
   all(conditions: string[]): string;
   /** That two runs of elements, each from its first to its last, share no memory. */
   apart(first: ElementRun, second: ElementRun): string;

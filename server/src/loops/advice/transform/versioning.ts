@@ -74,7 +74,11 @@ function testsOf({ loop, writer }: Nest, { fact: written, text }: Condition): st
     );
   };
   if (!names.every((name) => /^\w+$/.test(name) && isPlain(name))) cannot();
-  const spaced = fact.sides.map((side) => side.replace(/(?<=\w)[-+*]/g, ' $& '));
+  const spaced = fact.sides.map((side) =>
+    side
+      .replace(/(?<=\w)[-+*]/g, ' $& ')
+      .replace(/(?:\d+ \* )?[a-z_]\w*(?: \* \w+)+/gi, (product) => writer.widened(product)),
+  );
   return fact.operators.map((operator, at) =>
     writer.comparison(spaced[at], operator.replace('/=', '!='), spaced[at + 1]),
   );

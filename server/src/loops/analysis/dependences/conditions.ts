@@ -6,6 +6,7 @@ import {
   atom,
   equal,
   type Formula,
+  formulaKey,
   less,
   mapPolynomials,
   not,
@@ -127,9 +128,21 @@ export function needlessAmong(asked: readonly Condition[]): Set<string> {
   const comparisons = new Map(
     all.flatMap(({ candidate }) => (candidate.restriction ? [[candidate.condition.text, candidate]] : [])),
   );
-  if (comparisons.size < 2 || all.length > MAX_RECHECKED) return needless;
+  if (comparisons.size < 2) return needless;
+  // Many collisions share a few comparisons and tests. It is then enough to ask which comparisons follow from the others.
+  const areMany = all.length > MAX_RECHECKED;
+  const keyOf = ({ candidate, problem }: (typeof all)[number]): string =>
+    `${candidate.condition.text} ${formulaKey(problem.bothRun)}`;
+  const rechecked = areMany ? [...new Map(all.map((each) => [keyOf(each), each])).values()] : all;
+  if (rechecked.length > MAX_RECHECKED) return needless;
+  const follows = ({ space, bothRun }: CollisionProblem, { restriction }: Candidate, others: Candidate[]): boolean =>
+    space.isImpossible(and(bothRun, not(restriction!), ...others.map((each) => each.restriction!)));
   const holds = (text: string, others: Candidate[]): boolean =>
-    all.every(({ candidate, problem }) => candidate.condition.text !== text || rulesOut(problem, others));
+    rechecked.every(
+      ({ candidate, problem }) =>
+        candidate.condition.text !== text ||
+        (areMany ? follows(problem, candidate, others) : rulesOut(problem, others)),
+    );
   for (const text of [...comparisons.keys()].sort((a, b) => b.length - a.length)) {
     const others = [...comparisons].flatMap(([other, each]) => (other === text || needless.has(other) ? [] : each));
     // What was dropped before may have leant on this one.

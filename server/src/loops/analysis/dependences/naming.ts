@@ -3,6 +3,7 @@
 import { inSameObject, isExposed, type Reference } from '../alias';
 import { ENDLESS } from '../model/endless';
 import {
+  type Base,
   isPointer,
   type Location,
   objectLength,
@@ -13,7 +14,7 @@ import {
   type Value,
 } from '../model/locations';
 import type { Access, Event } from '../model/routine-model';
-import { isNamedAt } from '../model/visible-variables';
+import { spelling, variablesAt } from '../model/visible-variables';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 
@@ -49,10 +50,13 @@ function chooseName(findings: Findings, location: Location): string {
   const [source] = (objectLength(location) === 0 && location.base.castOf) || [];
   if (source && objectName(source) === first) return chooseName(findings, source);
   const isUnnamed = isStandIn(first);
-  if (!isUnnamed && !mayBeOutdated(findings, location)) return first;
+  if (!isUnnamed && !mayBeOutdated(findings, location) && !isHidden(findings, location)) return first;
   const { loop } = findings;
+  const variables = variablesAt(findings.model, loop);
+  const isVisible = (base: Base): boolean =>
+    base.madeAt < loop.start && variables.get(spelling(findings.model, base.name))?.base === base;
   const holders = [...loop.fixedValues()]
-    .filter(([base, value]) => isNamedAt(findings.model, loop, base) && pointsInto(findings, value, location))
+    .filter(([base, value]) => isVisible(base) && pointsInto(findings, value, location))
     .map(([{ name }]) => name);
   if (holders.includes(first)) return first;
   // The store that a condition is about may be elsewhere in the nest.
@@ -130,6 +134,15 @@ function mayBeOutdated(findings: Findings, location: Location): boolean {
   return isSetAgain || doubtedAt !== undefined;
 }
 
+/** Whether the name of the pointer that first led to the object belongs to another variable at the loop. */
+function isHidden(findings: Findings, location: Location): boolean {
+  const { model, loop } = findings;
+  const { name, pointer } = location.base;
+  const first = pointer && objectLength(location) === 0 && model.symbols.infoOf(pointer)?.loadedFrom?.location.base;
+  const meaning = first && variablesAt(model, loop).get(spelling(model, name));
+  return !!meaning && !!meaning.value && meaning.base !== first && !pointsInto(findings, meaning.value, location);
+}
+
 function isFromCall({ model }: Findings, location: Location): boolean {
   const { kind, pointer } = location.base;
   return kind === 'target' && objectLength(location) === 0 && !(pointer && model.symbols.infoOf(pointer)?.name);
@@ -144,7 +157,9 @@ export function otherNames(findings: Findings, ...references: Reference[]): stri
   const names = locations.map(objectName);
   const histories = locations.map((location) => historyOf(findings, location));
   const latest = Math.max(...histories.map(({ since }) => since));
-  const wereTogether = histories.every(({ doubtedAt = ENDLESS, isSetAgain }) => !isSetAgain && latest < doubtedAt);
+  const wereTogether =
+    !locations.some((location) => isHidden(findings, location)) &&
+    histories.every(({ doubtedAt = ENDLESS, isSetAgain }) => !isSetAgain && latest < doubtedAt);
   const inLoop = namesInLoop(findings, ...references);
   const unnamed = locations.flatMap((location, at) =>
     isFromCall(findings, location) ? [inLoop.with(at, UNNAMED.target)] : [],

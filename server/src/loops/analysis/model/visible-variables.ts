@@ -13,7 +13,7 @@ export interface Meaning {
 /** A name has no meaning if the loop changes its variable, or if it has none or two. */
 type Meanings = Map<string, Meaning | undefined>;
 
-export const isNamedAt = (model: RoutineModel, loop: LoopInstance, base: Base): boolean =>
+const isNamedAt = (model: RoutineModel, loop: LoopInstance, base: Base): boolean =>
   !base.variable!.synthetic && base.madeAt < loop.start && isOwn(model, base) && !hasEnded(loop, base);
 
 const isGlobal = ({ variable }: Base): boolean => variable!.storage === 'static' && variable!.declaredAt === undefined;

@@ -156,6 +156,10 @@ export class CWriter implements CodeWriter {
     return `${left} ${operator} ${right}`;
   }
 
+  widened(product: string): string {
+    return `(double)${product}`;
+  }
+
   all(conditions: string[]): string {
     const grouped = conditions.map((each) => (conditions.length > 1 && each.includes('||') ? `(${each})` : each));
     return grouped.join(' &&\n');

@@ -162,6 +162,10 @@ export class FortranWriter implements CodeWriter {
     return `${left} ${operator === '!=' ? '/=' : operator} ${right}`;
   }
 
+  widened(product: string): string {
+    return `1d0 * ${product}`;
+  }
+
   all(conditions: string[]): string {
     return conditions.join(` ${this.word('.and.')} `);
   }
