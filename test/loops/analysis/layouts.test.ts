@@ -184,3 +184,25 @@ test('time levels must differ, unless a loop around makes them meet', () =>
       end do
     end`,
   ));
+
+test('an index array goes by the pointer that leads to it at the loop', () =>
+  checkLoops(
+    'c',
+    `static int at(const int *from, int i) { return from[i]; }
+    void f(int n, const int *ix, const int *jx, double *a) {
+      const int *p = ix;
+      ix = jx;
+      for (int i = 0; i < n; i++) a[at(p, i)] = 0;  // conditional: p repeats no value
+    }`,
+  ));
+
+test('a length that a call may have changed goes by the variable that kept it', () =>
+  checkLoops(
+    'py',
+    `def f(a, b, px, m):
+    w = len(b) + 1
+    b.pop()
+    for j in range(m):  # conditional: px >= w
+        for i in range(w):
+            a[j * px + i] = 0`,
+  ));

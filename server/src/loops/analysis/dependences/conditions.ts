@@ -227,7 +227,7 @@ function signCandidates({ space, loop, source, sink }: CollisionProblem): Candid
 
 /** An array of counts, each for a slot of fixed size: `count[] <= 64` for `v[64 * c + i]` with `i < count[c]`. */
 function capacityCandidates({ space, loop, source, subscripts, formula }: CollisionProblem): Candidate[] {
-  const arrays = loadsByArray(space, unknownsOf(formula)).filter(({ loads }) => loads.some(space.varies));
+  const arrays = loadsByArray(space, loop, unknownsOf(formula)).filter(({ loads }) => loads.some(space.varies));
   if (arrays.length === 0) return [];
   return subscripts.flatMap(([subscript]) => {
     const [top, bottom] = [1n, -1n].map((sign) => greatest(source, subscript.times(sign), loop.depth));
@@ -251,7 +251,7 @@ function capacityCandidates({ space, loop, source, subscripts, formula }: Collis
 
 /** Two arrays give each iteration a stretch of its own: from `first[c]` up to `last[c]`, or `count[c]` from `start[c]`. */
 function chunkCandidates({ space, loop, source, subscripts, formula }: CollisionProblem): Candidate[] {
-  const arrays = loadsByArray(space, unknownsOf(formula)).filter(({ loads }) => loads.length === 2);
+  const arrays = loadsByArray(space, loop, unknownsOf(formula)).filter(({ loads }) => loads.length === 2);
   const valuesOf = ({ loads }: (typeof arrays)[number]): Polynomial[] =>
     loads.toSorted((a, b) => a - b).map(Polynomial.unknown);
   const isOwn = (array: (typeof arrays)[number]): boolean => {
@@ -289,38 +289,40 @@ function chunkCandidates({ space, loop, source, subscripts, formula }: Collision
 }
 
 /** An array of indices repeats no value; an array of row starts never falls. */
-function indexArrayCandidates({ space, subscripts, formula }: CollisionProblem): Candidate[] {
+function indexArrayCandidates({ space, loop, subscripts, formula }: CollisionProblem): Candidate[] {
   const inSubscripts = space.determinants(subscripts.flatMap(([own, other]) => [own, space.second(other)]));
-  return loadsByArray(space, [...inSubscripts, ...unknownsOf(formula)]).flatMap(({ name, loads }): Candidate[] => {
-    if (!loads.some(space.varies)) return [];
-    const forAllPairs =
-      (law: (first: Unknown, second: Unknown) => Formula) =>
-      (known: Formula): Formula =>
-        and(
-          known,
-          ...loads.flatMap((first) => loads.filter((second) => second !== first).map((second) => law(first, second))),
-        );
-    const value = Polynomial.unknown;
-    const distinct: Candidate = {
-      condition: { kind: 'distinct-indices', text: `${name} repeats no value`, fact: `distinct(${name})` },
-      apply: forAllPairs((a, b) => or(not(space.differInOperands(a, b)), atom('non-zero', value(a).minus(value(b))))),
-    };
-    const isOrdered = (a: Unknown, b: Unknown): Formula =>
-      less(space.operandsOf(a).at(-1)!, space.operandsOf(b).at(-1)!);
-    const sorted: Candidate = {
-      condition: { kind: 'value', text: `${name} never decreases`, fact: `sorted(${name})` },
-      apply: forAllPairs((a, b) => or(not(isOrdered(a, b)), atMost(value(a), value(b)))),
-    };
-    const isOneRow = loads.every((load) =>
-      space
-        .operandsOf(load)
-        .slice(0, -1)
-        .every((index) => !index.mentions(space.varies)),
-    );
-    // A row start may be in a subscript too, as in `row = a + start[i]`. The next start then bounds the row.
-    const [isIndex, isBound] = [true, false].map((within) => loads.some((load) => inSubscripts.has(load) === within));
-    return [...(isIndex ? [distinct] : []), ...(isBound && isOneRow ? [sorted] : [])];
-  });
+  return loadsByArray(space, loop, [...inSubscripts, ...unknownsOf(formula)]).flatMap(
+    ({ name, loads }): Candidate[] => {
+      if (!loads.some(space.varies)) return [];
+      const forAllPairs =
+        (law: (first: Unknown, second: Unknown) => Formula) =>
+        (known: Formula): Formula =>
+          and(
+            known,
+            ...loads.flatMap((first) => loads.filter((second) => second !== first).map((second) => law(first, second))),
+          );
+      const value = Polynomial.unknown;
+      const distinct: Candidate = {
+        condition: { kind: 'distinct-indices', text: `${name} repeats no value`, fact: `distinct(${name})` },
+        apply: forAllPairs((a, b) => or(not(space.differInOperands(a, b)), atom('non-zero', value(a).minus(value(b))))),
+      };
+      const isOrdered = (a: Unknown, b: Unknown): Formula =>
+        less(space.operandsOf(a).at(-1)!, space.operandsOf(b).at(-1)!);
+      const sorted: Candidate = {
+        condition: { kind: 'value', text: `${name} never decreases`, fact: `sorted(${name})` },
+        apply: forAllPairs((a, b) => or(not(isOrdered(a, b)), atMost(value(a), value(b)))),
+      };
+      const isOneRow = loads.every((load) =>
+        space
+          .operandsOf(load)
+          .slice(0, -1)
+          .every((index) => !index.mentions(space.varies)),
+      );
+      // A row start may be in a subscript too, as in `row = a + start[i]`. The next start then bounds the row.
+      const [isIndex, isBound] = [true, false].map((within) => loads.some((load) => inSubscripts.has(load) === within));
+      return [...(isIndex ? [distinct] : []), ...(isBound && isOneRow ? [sorted] : [])];
+    },
+  );
 }
 
 /** Word-sized unsigned arithmetic with modest factors, which wraps only for enormous sizes. */

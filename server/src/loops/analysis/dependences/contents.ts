@@ -3,9 +3,10 @@ import { and, type Formula, unknownsOf } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { encloses } from '../model/guards';
 import { type Location, objectLength, objectName } from '../model/locations';
-import { type Access, nestOf } from '../model/routine-model';
+import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { CollisionQuestion } from './collision';
 import type { PairSpace } from './pair-space';
+import { arrayNameAt } from './sizes-in-words';
 
 export interface Premise {
   formula: Formula;
@@ -29,13 +30,20 @@ function indexArrayName(text: string, location: Location): string {
 }
 
 /** The loads among the unknowns from arrays that the loop does not change, by the arrays' names. */
-export function loadsByArray(space: PairSpace, unknowns: Iterable<Unknown>): { name: string; loads: Unknown[] }[] {
+export function loadsByArray(
+  space: PairSpace,
+  loop: LoopInstance,
+  unknowns: Iterable<Unknown>,
+): { name: string; loads: Unknown[] }[] {
   const arrays = new Map<string, { name: string; loads: Unknown[] }>();
   for (const unknown of new Set(unknowns)) {
     const { application, loadedFrom, name = '' } = space.symbols.info(unknown);
     if (!application || !loadedFrom || application.depth >= space.depth) continue;
-    if (!arrays.has(application.key))
-      arrays.set(application.key, { name: indexArrayName(name, loadedFrom.location), loads: [] });
+    if (!arrays.has(application.key)) {
+      const array = arrayNameAt(space.model, loop, indexArrayName(name, loadedFrom.location), loadedFrom.location);
+      if (!array) continue;
+      arrays.set(application.key, { name: array, loads: [] });
+    }
     arrays.get(application.key)!.loads.push(unknown);
   }
   return [...arrays.values()];
@@ -47,7 +55,7 @@ export const everyElementOf = (name: string): string => (name.includes('[]') ? n
 /** What the user has stated or asserted that bears on a collision. */
 export function premisesOf({ space, loop, facts, source, sink }: CollisionQuestion, formula: Formula): Premise[] {
   const elements = (): Map<string, Polynomial[]> => {
-    const arrays = loadsByArray(space, space.determinants([...unknownsOf(formula)].map(Polynomial.unknown)));
+    const arrays = loadsByArray(space, loop, space.determinants([...unknownsOf(formula)].map(Polynomial.unknown)));
     return new Map(arrays.map(({ name, loads }) => [everyElementOf(name), loads.map(Polynomial.unknown)]));
   };
   const stated = facts.rangesIn(loop, elements);

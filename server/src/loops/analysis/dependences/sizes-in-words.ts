@@ -53,12 +53,16 @@ function namesPlace(model: RoutineModel, loop: LoopInstance, name: string, locat
 
 /** As in `w = strlen(s) + 1; s[0] = 0;`, where `w` is the safer name. */
 function mayBeOldLength(model: RoutineModel, loop: LoopInstance, words: string[], unknown: Unknown): boolean {
-  return (
-    [...variablesAt(model, loop).values()].some((meaning) => numberIn(meaning?.value)?.unknowns().has(unknown)) &&
-    during(loop.trace.accesses, { start: 0, end: loop.start }).some(
-      ({ isWrite, location }) => isWrite && location.path.length > 0 && words.includes(location.base.name),
-    )
-  );
+  if (![...variablesAt(model, loop).values()].some((meaning) => numberIn(meaning?.value)?.unknowns().has(unknown)))
+    return false;
+  const before = { start: 0, end: loop.start };
+  const changed = [
+    ...during(loop.trace.accesses, before).flatMap(({ isWrite, location }) =>
+      isWrite && location.path.length > 0 ? location.base : [],
+    ),
+    ...during(loop.trace.obstacles, before).flatMap(({ touches }) => touches),
+  ];
+  return changed.some(({ name }) => words.includes(name));
 }
 
 /** Neither the place nor a pointer on the way to it has been stored to since. */
@@ -90,6 +94,21 @@ function meansTheSame(model: RoutineModel, loop: LoopInstance, word: string, unk
 
 const leadsTo = (value: Value, { base }: Location): boolean =>
   isPointer(value) ? value.every(({ location }) => location.base === base) : value.equals(base.pointer!);
+
+/** The name of an array, which starts with the pointer that first led to it. After `p = ix; ix = jx;`, that is `p`. */
+export function arrayNameAt(
+  model: RoutineModel,
+  loop: LoopInstance,
+  name: string,
+  location: Location,
+): string | undefined {
+  const variables = variablesAt(model, loop);
+  const [word] = name.match(WORD) ?? [];
+  const value = word === location.base.name && location.base.pointer && variables.get(spelling(model, word))?.value;
+  if (!value || leadsTo(value, location)) return name;
+  const holder = [...variables.values()].find((meaning) => meaning?.value && leadsTo(meaning.value, location));
+  return holder && holder.variable.name + name.slice(word.length);
+}
 
 /** The value as a person would write it just before the loop, if it can be written there. */
 export function describeAt(model: RoutineModel, loop: LoopInstance, value: Polynomial): string | undefined {
