@@ -25,6 +25,8 @@ function waysTo(path: string): string[] {
 export class PathWatcher {
   private watcher?: FSWatcher;
   private folders = '';
+  /** Nothing was read before this. */
+  private readonly startedAt = Date.now();
   private readonly wanted = new Set<string>();
   private readonly unwatched = new Set<string>();
 
@@ -55,13 +57,22 @@ export class PathWatcher {
   private restart(starts: string[], isWatched: (path: string, stats?: Stats) => boolean): void {
     const earlier = this.watcher;
     const unwatched = [...this.unwatched];
-    const ignored = (path: string, stats?: Stats): boolean => !isWatched(absolutePath(path), stats);
+    const recent = new Set<string>();
+    const ignored = (given: string, stats?: Stats): boolean => {
+      const path = absolutePath(given);
+      if (!isWatched(path, stats)) return true;
+      if (stats && stats.ctimeMs >= this.startedAt) recent.add(path);
+      return false;
+    };
+    // What is gone shows in the nearest folder that is still there.
+    const mayHaveChanged = (path: string): boolean =>
+      [...recent].some((each) => isWithin(each, path)) || recent.has(waysTo(path).find((each) => existsSync(each))!);
     this.watcher = watch(starts, { ignored, ignoreInitial: true })
       .on('all', (_, path) => this.onChange(absolutePath(path)))
       .on('ready', () => {
         void earlier?.close();
-        // They were read before the watcher started, and may have changed meanwhile.
-        for (const path of unwatched) if (this.unwatched.delete(path)) this.onChange(path);
+        // They were read before the watcher started, and may have changed meanwhile. A false alarm has them all read again.
+        for (const path of unwatched) if (this.unwatched.delete(path) && mayHaveChanged(path)) this.onChange(path);
       })
       // A folder that may not be read holds nothing that was.
       .on('error', () => undefined);

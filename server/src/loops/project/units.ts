@@ -7,7 +7,7 @@ import { type FileTree, isWithin } from './files';
 import { readSource } from './source';
 import { finish } from '../steps';
 
-/** Source text beyond this, about 50 MB once read, is dropped, the least lately used first. */
+/** Source text beyond this, about 130 MB once read, is dropped, the least lately used first. */
 const MAX_CHARACTERS_KEPT = 4_000_000;
 
 /** A translation unit: a source file with its headers or modules. */
@@ -19,8 +19,10 @@ export interface Unit {
 
 interface Kept {
   language: LoopLanguage;
-  /** With its tokens and trees it takes ten times the room of the unit, so it is kept only once the file has changed. */
+  /** With its tokens and trees it takes ten times the room of the unit, so it is kept only after an edit. */
   reader?: Reader;
+  /** One of the files that it reads has changed by itself, and may well change again. */
+  isEdited?: boolean;
   characters: number;
   optionsKey: string;
   unit?: Unit;
@@ -35,7 +37,7 @@ export class Units {
     private readonly newReader: (language: LoopLanguage) => Reader | undefined,
   ) {}
 
-  /** From its second change on, the routines that did not change are the same objects as before. */
+  /** From the second edit on, the routines that did not change are the same objects as before. */
   at(path: string): Unit | undefined {
     const language = this.tree.languageOf(path)!;
     let kept = this.drop(path);
@@ -48,7 +50,14 @@ export class Units {
       const program = finish(readSource(reader, { path, language, text }, options));
       const archive = this.tree.archiveOf?.(path, program.dependencies, `${language} ${optionsKey}`);
       const unit = { path, program, archive };
-      kept = { language, reader: kept && reader, characters: text.length, optionsKey, unit };
+      kept = {
+        language,
+        reader: kept?.isEdited ? reader : undefined,
+        isEdited: kept?.isEdited,
+        characters: text.length,
+        optionsKey,
+        unit,
+      };
     }
     this.kept.set(path, kept);
     this.characters += kept.characters;
@@ -59,6 +68,7 @@ export class Units {
   changed(place?: string): void {
     for (const [path, kept] of this.kept) {
       const read = [path, ...(kept.unit?.program.dependencies ?? [])];
+      kept.isEdited ||= place !== undefined && read.includes(place);
       if (place === undefined || read.some((file) => isWithin(file, place))) kept.unit = undefined;
     }
   }
