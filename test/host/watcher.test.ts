@@ -19,5 +19,4 @@ test('of what was read before it was watched, only what has changed meanwhile is
     [same, edited, emptied].map((folder) => `${folder}/SIZE`),
   );
   await vi.waitFor(() => expect(reported).toEqual([`${emptied}/SIZE`, edited, emptied]), 5000);
-  watcher.watch([], []);
 });
