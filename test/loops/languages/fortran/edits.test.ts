@@ -48,3 +48,14 @@ describe('an edit lowers again', () => {
   test("all, if another file's does", () => expect(changedBy((text) => text, MODULE.replace('2', '3'))).toEqual(all));
   test('all, if a layout changes', () => expect(changedBy((text) => text.replace('u, v', 'u(2)'))).toEqual(all));
 });
+
+test("a host's constant moves what its internal procedure has in COMMON", () => {
+  const text = (size: number) =>
+    `subroutine host\nparameter (n = ${size})\ncontains\nsubroutine inner\ncommon /c/ a(n), b\nend subroutine\nend\n` +
+    'subroutine other\ncommon /c/ x(2), y\ny = 0\nend\n';
+  const read = readerOf('f90', {});
+  const before = read(text(2));
+  const after = read(text(3));
+  expect(after).not.toEqual(before);
+  expect(after).toEqual(readerOf('f90', {})(text(3)));
+});

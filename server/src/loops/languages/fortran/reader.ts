@@ -9,7 +9,7 @@ import type { ModuleFiles } from './names/module-files';
 import { Workspace } from './names/workspace';
 import { readSource } from './source/read';
 import { LineSplitter, type SourceStatement } from './source/statement';
-import { isModule, splitUnits, type Unit, withInner } from './syntax/units';
+import { codeOf, isModule, splitUnits, type Unit, withInner } from './syntax/units';
 
 const SEMANTICS: Semantics = {
   wholeObjectReferences: false,
@@ -34,19 +34,6 @@ interface Lowered {
 }
 
 const proceduresIn = (unit: Unit): Unit[] => (isModule(unit) ? unit.contained : [unit]);
-
-const statementsOf = (unit: Unit): SourceStatement[] => [unit.first, ...unit.body].flatMap(withMembers);
-
-function withMembers(statement: SourceStatement): SourceStatement[] | SourceStatement {
-  const { members, procedures = [] } = statement;
-  return members ? [statement, ...members, ...procedures.flatMap(statementsOf)] : statement;
-}
-
-/** The unit as the compiler sees it, without its procedures. */
-const codeOf = (unit: Unit): string =>
-  statementsOf(unit)
-    .map(({ spelling, strings }) => spelling + strings.join())
-    .join('\n');
 
 /** Keeps the routines of a file whose text, and whose modules, COMMON blocks and callees, have not changed. */
 export class FortranReader implements Reader {

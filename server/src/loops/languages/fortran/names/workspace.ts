@@ -2,11 +2,15 @@ import { libraryNames } from '../../../ir';
 import type { LoopOptions } from '../../../../protocol/loops';
 import type { Host } from '../../front-end';
 
-import { isModule, type Unit, withInner } from '../syntax/units';
+import { codeOf, isModule, type Unit, withInner } from '../syntax/units';
 import { declareUnit } from './declarations';
 import { isUnchanged, type ModuleFiles } from './module-files';
 import { Scope } from './scope';
-import { Areas, cellsOf, isCommon, layOut } from './storage';
+import { Areas, type Cell, cellsOf, isCommon, layOut } from './storage';
+
+/** All in the file, but for its modules, that a unit's declarations rest on. */
+const withHosts = (unit: Unit): string =>
+  `${unit.id}\n${codeOf(unit)}${unit.host && !isModule(unit.host) ? withHosts(unit.host) : ''}`;
 
 /** The units of one file, and the modules of other files that they use. It lasts as long as no module changes. */
 export class Workspace {
@@ -17,6 +21,8 @@ export class Workspace {
   private units = new Map<string, Unit[]>();
   private readonly paths = new Map<string, ReturnType<Host['findModule']>>();
   private readonly files = new Map<string, Unit[]>();
+  /** The cells in COMMON of each unit of the last version, by its code. With includes, a unit may have thousands. */
+  private commons = new Map<string, Cell[]>();
   private readonly scopes = new WeakMap<Unit, Scope>();
 
   constructor(
@@ -30,7 +36,12 @@ export class Workspace {
     this.units = new Map();
     for (const unit of units) this.units.set(unit.name, [...(this.units.get(unit.name) ?? []), unit]);
     const sharing = units.flatMap(withInner).filter(({ body }) => body.some(({ kind }) => kind === 'common'));
-    const cells = sharing.flatMap((unit) => cellsOf(this.scopeOf(unit))).filter(isCommon);
+    const earlier = this.commons;
+    this.commons = new Map();
+    const cells = sharing.flatMap((unit) => {
+      const key = withHosts(unit);
+      return this.commons.set(key, earlier.get(key) ?? cellsOf(this.scopeOf(unit)).filter(isCommon)).get(key)!;
+    });
     cells.forEach((cell) => this.areas.add(cell));
     return [...new Set(cells.map(({ area, key, start }) => `${area}${key}@${start}`))].sort().join();
   }

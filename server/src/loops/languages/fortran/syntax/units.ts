@@ -41,6 +41,21 @@ export const isModule = ({ kind }: Unit): boolean => kind === 'module' || kind =
 
 export const withInner = (unit: Unit): Unit[] => [unit, ...unit.contained.flatMap(withInner)];
 
+const statementsOf = (unit: Unit): SourceStatement[] => [unit.first, ...unit.body].flatMap(withMembers);
+
+function withMembers(statement: SourceStatement): SourceStatement[] | SourceStatement {
+  const { members, procedures = [] } = statement;
+  return members ? [statement, ...members, ...procedures.flatMap(statementsOf)] : statement;
+}
+
+const codes = new WeakMap<Unit, string>();
+
+/** The unit as the compiler sees it, without its procedures. */
+export function codeOf(unit: Unit): string {
+  const spelt = ({ spelling, strings }: SourceStatement): string => spelling + strings.join();
+  return codes.get(unit) ?? codes.set(unit, statementsOf(unit).map(spelt).join('\n')).get(unit)!;
+}
+
 /** The id of a separate module procedure's body, which may be in any submodule of the module that declares it. */
 export const separateId = (host: Unit, name: string): string => `${host.root ?? host.name}::${name}`;
 
