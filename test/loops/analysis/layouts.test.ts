@@ -206,3 +206,59 @@ test('a length that a call may have changed goes by the variable that kept it', 
         for i in range(w):
             a[j * px + i] = 0`,
   ));
+
+test.each([
+  ['table', 'int *row = table[k]; for (int i = 0; i < 4; i++) a[row[i]] = k;'],
+  ['ix', 'int *row = ix + 4 * k; for (int i = 0; i < 4; i++) a[row[i]] = k;'],
+  ['cells[].nodes', 'struct Cell *c = &cells[k]; for (int i = 0; i < 4; i++) a[c->nodes[i]] = k;'],
+  ['ix', 'jx = ix; a[jx[k]] = k;'],
+  ['ix', 'int *jx = ix; a[jx[k]] = k;'],
+])('it is %s that must repeat no value, and not a pointer that the loop sets: %s', (name, body) =>
+  checkLoops(
+    'c',
+    `struct Cell { int nodes[4]; };
+    void f(int n, int **table, int *ix, int *jx, struct Cell *cells, double *a) {
+      // tokenloop: assume distinct(row), distinct(jx), distinct(c->nodes)
+      for (int k = 0; k < n; k++) { // conditional: ${name} repeats no value
+        ${body}
+      }
+    }`,
+  ),
+);
+
+test('nor a name that the loop associates with one column', () =>
+  checkLoops(
+    'f90',
+    `subroutine s(n, a, table)
+      integer n, table(4, n)
+      real a(*)
+      do k = 1, n ! conditional: table repeats no value
+        associate (column => table(:, k))
+          do i = 1, 4 ! conditional: column repeats no value
+            a(column(i)) = k
+          end do
+        end associate
+      end do
+    end`,
+  ));
+
+test('nor a name that is hidden, or may lead elsewhere by now', () =>
+  checkLoops(
+    'c',
+    `int order[99], *current; void unseen(void);
+    static int at(const int *from, int i) { return from[i]; }
+    static int ordered(int i) { return order[i]; }
+    void hidden(int n, const int *order, double *a) {
+      for (int i = 0; i < n; i++) a[ordered(i)] = order[i]; // carried: output a
+    }
+    void lost(int n, double *a) {
+      const int *p = current;
+      unseen();
+      for (int i = 0; i < n; i++) a[at(p, i)] = 0; // conditional: p repeats no value
+    }
+    void moved(int n, const int *ix, double *a) {
+      const int *p = ix;
+      ix += n;
+      for (int i = 0; i < n; i++) a[at(p, i)] = 0; // conditional: p repeats no value
+    }`,
+  ));

@@ -2,31 +2,14 @@
 import { and, type Formula, unknownsOf } from '../../math/formula';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { encloses } from '../model/guards';
-import { type Location, objectLength, objectName } from '../model/locations';
 import { type Access, type LoopInstance, nestOf } from '../model/routine-model';
 import type { CollisionQuestion } from './collision';
+import { indexArrayName } from './index-array-names';
 import type { PairSpace } from './pair-space';
-import { arrayNameAt } from './sizes-in-words';
 
 export interface Premise {
   formula: Formula;
   text: string;
-}
-
-/** Names the values that `text` reads. Of an array of records that is one member: `cells[].id`, or `cells%id`. */
-function indexArrayName(text: string, location: Location): string {
-  const path = location.path.slice(objectLength(location));
-  const row = path.findLast((step) => step.kind === 'index');
-  // The field just before a checked index is a container's own storage, which has no name in the source.
-  const outer = row ? path.slice(0, path.indexOf(row)) : [];
-  const fields = outer
-    .flatMap((step) => (step.kind === 'field' ? step.name : []))
-    .slice(0, row?.checked ? -1 : undefined);
-  const array = /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? [objectName(location), ...fields].join('.');
-  const last = path.at(-1);
-  if (last?.kind !== 'field') return array;
-  const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
-  return members.startsWith('%') ? array + members : `${array}[]${members}`;
 }
 
 /** The loads among the unknowns from arrays that the loop does not change, by the arrays' names. */
@@ -40,7 +23,7 @@ export function loadsByArray(
     const { application, loadedFrom, name = '' } = space.symbols.info(unknown);
     if (!application || !loadedFrom || application.depth >= space.depth) continue;
     if (!arrays.has(application.key)) {
-      const array = arrayNameAt(space.model, loop, indexArrayName(name, loadedFrom.location), loadedFrom.location);
+      const array = indexArrayName(space.model, loop, name, loadedFrom.location);
       if (!array) continue;
       arrays.set(application.key, { name: array, loads: [] });
     }

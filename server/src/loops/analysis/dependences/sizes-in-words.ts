@@ -67,10 +67,13 @@ function mayBeOldLength(model: RoutineModel, loop: LoopInstance, words: string[]
 
 /** Neither the place nor a pointer on the way to it has been stored to since. */
 const isCurrent = (loop: LoopInstance, from: NonNullable<SymbolInfo['loadedFrom']>): boolean =>
-  loop.isCurrent!(from, from.version) &&
-  from.location.path.every(
+  loop.isCurrent!(from, from.version) && keepsItsPointers(loop, from.location);
+
+export const keepsItsPointers = ({ isCurrent }: LoopInstance, location: Location): boolean =>
+  !isCurrent ||
+  location.path.every(
     (step, at) =>
-      step.kind !== 'follow' || loop.isCurrent!({ location: prefixOf(from.location, at), type: POINTER }, step.version),
+      step.kind !== 'follow' || isCurrent({ location: prefixOf(location, at), type: POINTER }, step.version),
   );
 
 /** Whether a word of the symbol's text, if it names a variable, stands for what it did when the symbol was read. */
@@ -94,21 +97,6 @@ function meansTheSame(model: RoutineModel, loop: LoopInstance, word: string, unk
 
 const leadsTo = (value: Value, { base }: Location): boolean =>
   isPointer(value) ? value.every(({ location }) => location.base === base) : value.equals(base.pointer!);
-
-/** The name of an array, which starts with the pointer that first led to it. After `p = ix; ix = jx;`, that is `p`. */
-export function arrayNameAt(
-  model: RoutineModel,
-  loop: LoopInstance,
-  name: string,
-  location: Location,
-): string | undefined {
-  const variables = variablesAt(model, loop);
-  const [word] = name.match(WORD) ?? [];
-  const value = word === location.base.name && location.base.pointer && variables.get(spelling(model, word))?.value;
-  if (!value || leadsTo(value, location)) return name;
-  const holder = [...variables.values()].find((meaning) => meaning?.value && leadsTo(meaning.value, location));
-  return holder && holder.variable.name + name.slice(word.length);
-}
 
 /** The value as a person would write it just before the loop, if it can be written there. */
 export function describeAt(model: RoutineModel, loop: LoopInstance, value: Polynomial): string | undefined {

@@ -1,0 +1,119 @@
+// What a condition or a fact calls an array of indices. The name must lead to all that the loop reads of the array, and
+// do so just before the loop: with `row = table[k]` in its body, it is `table` that must repeat no value.
+import { mayHoldPointer } from '../../ir';
+import {
+  type Base,
+  isPointer,
+  type Location,
+  objectLength,
+  objectName,
+  pathName,
+  type Value,
+} from '../model/locations';
+import { during, type LoopInstance, type RoutineModel } from '../model/routine-model';
+import { spelling, variablesAt } from '../model/visible-variables';
+import { isStandIn } from './naming';
+import { keepsItsPointers } from './sizes-in-words';
+
+const FIRST_WORD = /^[\p{L}\p{N}_$]*/u;
+const BEFORE_MEMBER = /(?=\[\]\.|(?<!\])\.|->|%)/;
+
+/** For the load that was first written as `text`. Of an array of records it is one member: `cells[].id`, or `cells%id`. */
+export function indexArrayName(
+  model: RoutineModel,
+  loop: LoopInstance,
+  text: string,
+  location: Location,
+): string | undefined {
+  const stands = (name: string): boolean =>
+    !isStandIn(name) && !isSetIn(model, loop, name) && startsRight(model, loop, name, location.base);
+  const written = arrayIn(text, location) + membersIn(text, location);
+  const path = location.path.filter((step, at) => step.kind !== 'field' || !isStorage(location, at));
+  const whole = pathName({ ...location, path }, model.semantics);
+  const isReached = keepsItsPointers(loop, location);
+  if (stands(written) && (isReached || written !== whole)) return written;
+  if (!isReached) return undefined;
+  if (stands(whole)) return whole;
+  const holder = holderOf(model, loop, location.base);
+  return holder && holder + whole.slice(location.base.name.length);
+}
+
+/** The field just before a checked index is a container's own storage, which has no name in the source. */
+function isStorage({ path }: Location, at: number): boolean {
+  const next = path.at(at + 1);
+  return next?.kind === 'index' && !!next.checked;
+}
+
+function arrayIn(text: string, location: Location): string {
+  const path = location.path.slice(objectLength(location));
+  const row = path.findLast((step) => step.kind === 'index');
+  const outer = row ? path.slice(0, path.indexOf(row)) : [];
+  const fields = outer
+    .flatMap((step) => (step.kind === 'field' ? step.name : []))
+    .slice(0, row?.checked ? -1 : undefined);
+  return /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? [objectName(location), ...fields].join('.');
+}
+
+function membersIn(text: string, { path }: Location): string {
+  const last = path.at(-1);
+  if (last?.kind !== 'field') return '';
+  const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
+  return members.startsWith('%') ? members : `[]${members}`;
+}
+
+const namesSet = new WeakMap<LoopInstance, Set<string>>();
+
+/** Whether the loop gives the name, or a part on the way to it, a meaning of its own. */
+function isSetIn(model: RoutineModel, loop: LoopInstance, name: string): boolean {
+  if (!namesSet.has(loop)) {
+    const isCallees = ({ owner, variable }: Base): boolean => variable?.storage === 'local' && owner !== model.routine;
+    const stores = during(loop.trace.accesses, loop).filter(
+      ({ isWrite, type, location }) => isWrite && mayHoldPointer(type) && !isCallees(location.base),
+    );
+    const names = stores.map(({ location }) => pathName(location, model.semantics));
+    // Fortran's ASSOCIATE stores nothing.
+    const associated =
+      model.semantics.subscripts === 'parentheses' && model.textOf(loop.node.span).match(/\w+(?=\s*=>)/g);
+    namesSet.set(loop, new Set([...names, ...(associated || [])].map((each) => spelling(model, each))));
+  }
+  const parts = spelling(model, name).split(BEFORE_MEMBER);
+  return parts.some((_, at) => namesSet.get(loop)!.has(parts.slice(0, at + 1).join('')));
+}
+
+/** False if the name starts with a variable that leads elsewhere at the loop, or that hides the one that is meant. */
+function startsRight(model: RoutineModel, loop: LoopInstance, name: string, base: Base): boolean {
+  const word = spelling(model, FIRST_WORD.exec(name)![0]);
+  const meaning = variablesAt(model, loop).get(word);
+  const value = meaning?.value;
+  if (word !== spelling(model, base.name))
+    return !value || meaning.variable.type.kind !== 'pointer' || !!base.castOf || mayLeadTo(model, value, base);
+  if (base.variable) return !meaning || meaning.variable.id === base.variable.id || isAtStart(value, base);
+  if (value && isPointer(value) && !isAtStart(value, base))
+    return value.every(({ location }) => location.base === base) && !holderOf(model, loop, base);
+  if (value) return !base.pointer || isAtStart(value, base);
+  const from = base.pointer && model.symbols.infoOf(base.pointer)?.loadedFrom;
+  if (!from || from.location.base.name !== base.name) return true;
+  const isHidden = meaning && meaning.variable.id !== from.location.base.variable?.id;
+  return !isHidden && (loop.isCurrent?.(from, from.version) ?? true);
+}
+
+function mayLeadTo(model: RoutineModel, value: Value, base: Base): boolean {
+  if (isPointer(value)) return value.some(({ location }) => location.base === base);
+  const from = model.symbols.infoOf(value)?.loadedFrom?.location;
+  return !!base.pointer?.equals(value) || (from?.base === base && from.path.length > 0);
+}
+
+function isAtStart(value: Value | undefined, base: Base): boolean {
+  if (!value || !isPointer(value)) return !!value && !!base.pointer?.equals(value);
+  return value.every(
+    ({ location }) =>
+      location.base === base && location.path.every((step) => step.kind === 'index' && step.index.isZero),
+  );
+}
+
+/** A variable that points to the object's start. After `p = ix; ix = jx;`, that is `p`. */
+function holderOf(model: RoutineModel, loop: LoopInstance, base: Base): string | undefined {
+  const steady = [...variablesAt(model, loop).values()].find((meaning) => isAtStart(meaning?.value, base));
+  const moved = [...loop.initialValues].find(([{ variable }, value]) => !variable?.synthetic && isAtStart(value, base));
+  return steady?.variable.name ?? moved?.[0].name;
+}
