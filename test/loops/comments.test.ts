@@ -25,6 +25,34 @@ test('a stated fact settles a loop, and the verdict cites it', () =>
     }`,
   ));
 
+test.each([
+  ['s->pitch >= s->w', 'parallel'],
+  ['0 < s->w < s->pitch', 'parallel'],
+  ['s->pitch == s->w + 2', 'parallel'],
+  ['2 * (s->w + 1) - s->w <= s->pitch', 'parallel'],
+  ['s->pitch >= s->w - 1', 'conditional'],
+  ['s->pitch >= -(s->w)', 'conditional'],
+  ['s->pitch <= s->w', 'conditional'],
+  ['s->pitch != s->w', 'conditional'],
+])('a fact about members need not be spelt as its condition is: %s', async (fact, verdict) => {
+  const { loops, problems } = await analyse(
+    'c',
+    `struct S { int w, pitch; };
+    void f(int n, struct S *s, double *restrict a) {
+      // tokenloop: assume ${fact}
+      for (int j = 0; j < n; j++) for (int i = 0; i < s->w; i++) a[i + s->pitch * j] = 0;
+    }`,
+  );
+  expect([loops[0].verdict, problems]).toEqual([verdict, []]);
+});
+
+test.each(['n >= (m', 'n >= m)', 'n >= 2(m)', 'n >= m +', `n >= ${'(a + b) * '.repeat(40)}m`])(
+  'a sum that cannot be read is reported: %s',
+  async (fact) => {
+    expect((await analyse('c', `// tokenloop: assume ${fact}\n`)).problems).toMatchObject([{ kind: 'comment' }]);
+  },
+);
+
 test('a comment that states nothing is reported where it stands', async () => {
   const { problems } = await analyse('c', '\n  // tokenloop: asume inc != 0\n');
   expect(problems).toMatchObject([{ kind: 'comment', line: 2, column: 3 }]);

@@ -23,6 +23,13 @@ async function outermost(body: string) {
 const CONDITIONS: [string, string[]][] = [
   [`${CUBE} a[i + px * (j + py * k)] = 0;`, ['px >= nx', 'py >= ny']],
   [`${CUBE} a[i + sy * j + sz * k] = 0;`, ['sy >= nx', 'sz >= ny*sy']],
+  [
+    'for (int j = 0; j < ny; j++) for (int i = lo; i <= hi; i++) a[sy * i + sz * j] = 0;',
+    ['sy >= 1', 'sz >= sy*(hi - lo + 1)'],
+  ],
+  ['for (int j = 0; j < ny; j++) for (int i = 0; i <= 2 * nx; i++) a[i + (px + 5) * j] = 0;', ['px + 4 >= 2*nx']],
+  [`${SQUARE} a[3 * (i + (hi - lo) * j)] = 0;`, ['hi - lo >= nx']],
+  ['for (int j = 0; j < ny; j++) for (int i = 0; i < index[r + 1]; i++) a[i + px * j] = 0;', ['px >= index[r + 1]']],
   [`${SQUARE} a[i + px * index[j]] = 0;`, ['px >= nx', 'index repeats no value']],
   ['for (int j = 0; j < ny; j++) for (int i = 0; i < nx; i += 2) a[i + px * j] = 0;', ['px >= nx']],
   ['for (int j = 0; j < ny; j++) a[px * j] = a[px * j + nx];', ['px >= nx + 1', 'nx >= 0']],
@@ -117,7 +124,7 @@ test('many planes give no more conditions than a few', async () => {
     (_, q) => `a[i + ${(q % 3) - 1} + px * (j + ${Math.floor(q / 3) - 1}) + ${q} * sz]++;`,
   );
   const { conditions } = await outermost(`${SQUARE} { ${planes.join(' ')} }`);
-  expect(conditions.map(({ text }) => text)).toEqual(['px >= nx + 2', 'sz >= 2*px + ny*px']);
+  expect(conditions.map(({ text }) => text)).toEqual(['px >= nx + 2', 'sz >= px*(ny + 2)']);
 });
 
 test('a pointer that is hidden at the loop is not named', async () => {

@@ -1,4 +1,5 @@
 import type { LoopLanguage } from '../../protocol/loops';
+import { inWords } from '../analysis';
 import { during } from '../analysis/model/routine-model';
 import type { Fix, Proposal } from './proposal';
 import { refuse } from './refusal';
@@ -39,7 +40,7 @@ export function assumptions(loop: SourceLoop): Proposal[] {
   const contents = facts.map((fact) => `assume ${fact}`);
   return [
     {
-      title: `State that ${conditions.map(({ text }) => text).join(', and ')}`,
+      title: `State that ${inWords(conditions)}`,
       edits: [commentsFor(loop.routine.source, loop.offset, contents)],
       loop,
       succeeds: ([moved]) => moved.findings.verdict === 'parallel',

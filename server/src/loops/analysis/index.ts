@@ -19,6 +19,7 @@ import { RoutineCache, type StatedCalls, WholeProgram } from './whole-program';
 
 export { type Archive, fileLinker, type Linker, mayRunMissingCode, type Scope, type Users } from './linker';
 export { type Fact, parseFact, type ScopedFact } from './stated-facts';
+export { inWords } from './dependences/grouping';
 export type { OutsideLoops } from './routine';
 export { outlineOf } from './walk';
 

@@ -5,22 +5,18 @@ import { Polynomial } from '../math/polynomial';
 import { isPointer } from './model/locations';
 import type { LoopInstance, RoutineModel } from './model/routine-model';
 import { spelling, variablesAt } from './model/visible-variables';
+import { type Chain, expanded, implies, SumReader } from './written-sums';
 
 export type Fact = { text: string } & (
   | {
       kind: 'no-overlap' | 'distinct' | 'sorted' | 'disjoint' | 'pure' | 'writes' | 'no-wrap' | 'in-bounds';
       names: string[];
     }
-  /** A chain of comparisons: `sides[0] operators[0] sides[1] …`. */
-  | { kind: 'range'; sides: string[]; operators: string[] }
+  | ({ kind: 'range' } & Chain)
 );
 
 /** A fact holds for the loops that start within its scope. */
 export type ScopedFact = Fact & { scope: Span };
-
-const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|->|%)[\p{L}\p{N}_$]+|\([\p{L}\p{N}_$]*\)|\[\])*`;
-const FACTOR = `(?:\\d+|${NAME})`;
-const SUM = new RegExp(`^-?${FACTOR}(?:[-+*]${FACTOR})*$`, 'u');
 
 /** Reads what follows `assume`; `undefined` if it is no fact. */
 export function parseFact(source: string): Fact | undefined {
@@ -36,9 +32,9 @@ export function parseFact(source: string): Fact | undefined {
   // Two words in a row are prose, which must not run together into a name.
   if (/[\p{L}\p{N}_$]\s+[\p{L}\p{N}_$]/u.test(text)) return undefined;
   const parts = compact.split(/(<=|>=|!=|\/=|==|<|(?<!-)>)/);
-  const sides = parts.filter((_, at) => at % 2 === 0);
+  const sides = parts.filter((_, at) => at % 2 === 0).map(expanded);
   const operators = parts.filter((_, at) => at % 2 === 1);
-  return operators.length > 0 && sides.every((side) => SUM.test(side))
+  return operators.length > 0 && sides.every((side) => side !== undefined)
     ? { kind: 'range', sides, operators, text }
     : undefined;
 }
@@ -59,10 +55,10 @@ export class StatedFacts {
     return this.facts.filter(({ scope }) => scope.start <= keyword.start && keyword.start < scope.end);
   }
 
+  private readonly fold = (name: string): string => spelling(this.model, name).replace(/\s+/g, '');
+
   private isSameName(first: string, second: string): boolean {
-    const fold = (name: string): string =>
-      (this.model.semantics.caseInsensitive ? name.toLowerCase() : name).replace(/\s+/g, '');
-    return fold(first) === fold(second);
+    return this.fold(first) === this.fold(second);
   }
 
   /** The fact that states a condition. `objects` are those that must not overlap; just one, for its rows. */
@@ -70,8 +66,10 @@ export class StatedFacts {
     if (condition.kind === 'no-overlap' && this.assumeNoOverlap) return 'arrays with different names do not overlap';
     if (!this.areAny) return undefined;
     const wanted = condition.fact === undefined ? undefined : parseFact(condition.fact);
+    const folded = ({ sides, operators }: Chain): Chain => ({ sides: sides.map(this.fold), operators });
     return this.holdingIn(loop).find((fact) => {
-      if (fact.kind === 'range' || wanted?.kind === 'range') return this.isSameName(fact.text, condition.fact ?? '');
+      if (fact.kind === 'range' || wanted?.kind === 'range')
+        return fact.kind === 'range' && wanted?.kind === 'range' && implies(folded(fact), folded(wanted));
       if (fact.kind !== (objects ? 'no-overlap' : wanted?.kind)) return false;
       const names = objects ?? wanted?.names ?? [];
       if (fact.kind === 'disjoint') return this.isSameName(fact.names.join(), names.join());
@@ -87,7 +85,6 @@ export class StatedFacts {
    */
   rangesIn(loop: LoopInstance, elements?: () => Map<string, Polynomial[]>): { formula: Formula; text: string }[] {
     const valuesOf = (factor: string): Polynomial[] => {
-      if (/^\d+$/.test(factor)) return [Polynomial.of(BigInt(factor))];
       if (!factor.includes('[]')) return this.variable(factor, loop);
       return [...(elements?.() ?? [])].flatMap(([name, loads]) => (this.isSameName(name, factor) ? loads : []));
     };
@@ -111,10 +108,12 @@ export class StatedFacts {
 
 /** Every value that a sum of products can take, when each factor may stand for several. */
 function sums(text: string, valuesOf: (factor: string) => Polynomial[]): Polynomial[] {
-  let totals = [Polynomial.ZERO];
-  for (const [, sign, product] of text.matchAll(/([-+]?)((?:->|[^-+])+)/g)) {
-    let terms = [Polynomial.of(sign === '-' ? -1n : 1n)];
-    for (const factor of product.split('*'))
+  const reader = new SumReader();
+  const sum = reader.read(text)!;
+  let totals = [Polynomial.of(sum.constant)];
+  for (const { coefficient, unknowns } of sum.terms) {
+    let terms = [Polynomial.of(coefficient)];
+    for (const factor of unknowns.map(reader.nameOf))
       terms = terms.flatMap((term) => valuesOf(factor).map((value) => term.times(value)));
     totals = totals.flatMap((total) => terms.map((term) => total.plus(term)));
   }

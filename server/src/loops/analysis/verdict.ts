@@ -4,7 +4,7 @@ import { isLoopDirective, regionsAround } from './concurrency/directives';
 import { judgeAliases } from './dependences/aliases';
 import { judgeExits, judgeTest } from './dependences/control';
 import type { Explained, Findings } from './dependences/findings';
-import { grouped } from './dependences/grouping';
+import { grouped, inWords } from './dependences/grouping';
 import { judgeObject } from './dependences/memory';
 import { isStaticScratch } from './dependences/scratch';
 import { judgeVariable } from './dependences/variables';
@@ -98,10 +98,8 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
   if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason };
   const doubt = findings.obstacles[0]?.reason ?? findings.doubts[0] ?? strongest?.reason;
   if (doubt) return { verdict: 'unknown', reason: doubt.endsWith('.') ? doubt : `${doubt}.` };
-  const conditions = grouped([...findings.conditions.values()]).map(({ text }) => text);
-  const sentences = [
-    conditions.length > 0 ? `Parallel if ${conditions.join(', and ')}.` : 'No two iterations collide.',
-  ];
+  const conditions = grouped([...findings.conditions.values()]);
+  const sentences = [conditions.length > 0 ? `Parallel if ${inWords(conditions)}.` : 'No two iterations collide.'];
   const { reduction } = findings.clauses;
   if (reduction.length > 0) {
     const names = reduction.map(({ variable, element }) => element ?? variable);

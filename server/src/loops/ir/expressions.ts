@@ -10,6 +10,9 @@ interface PlaceUse {
   unwrittenIf?: string;
 }
 
+/** The field in which a container or a string keeps its elements. No source spells it, and no message may. */
+export const ELEMENTS = '#elements';
+
 /** Something that can be read, written or pointed at. `type` is the type of what is stored there. */
 export type Place = PlaceUse &
   (

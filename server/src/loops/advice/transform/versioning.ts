@@ -1,6 +1,6 @@
 // Two copies of a `conditional` loop: one for when a run-time test finds its conditions true, and the old one.
 import type { Condition } from '../../../protocol/loops';
-import { parseFact } from '../../analysis';
+import { inWords, parseFact } from '../../analysis';
 import { indicesOf, objectName } from '../../analysis/model/locations';
 import { type Access, nestOf } from '../../analysis/model/routine-model';
 import { and, atLeast, atMost } from '../../math/formula';
@@ -25,7 +25,7 @@ export function versioning(loop: SourceLoop): Transformation | undefined {
   return {
     name: 'versioning',
     loop,
-    title: `Test at run time that ${conditions.map(({ text }) => text).join(', and ')}`,
+    title: `Test at run time that ${inWords(conditions)}`,
     speedUp: !isInParallel && payoffOf(loop).pays ? LIKELY_GAIN : 1,
     build: () => build(new Nest(loop)),
   };

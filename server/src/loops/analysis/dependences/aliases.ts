@@ -20,11 +20,12 @@ import {
   shapeKey,
 } from '../model/locations';
 import { type Access, during, type PresumedApart } from '../model/routine-model';
+import { isStandIn, quoted } from '../model/stand-ins';
 import { collisionFormula } from './collision';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 import { isMoving, reversed } from './memory';
-import { isStandIn, namesInLoop, otherNames } from './naming';
+import { namesInLoop, otherNames } from './naming';
 import { overlapOf } from './overlap';
 
 const MAX_CONDITIONS = 10_000;
@@ -69,12 +70,6 @@ export function judgeAliases(findings: Findings): void {
       findings.doubts.push(`Cannot tell whether a store through ${quoted(names[0])} changes what this loop depends on`);
     if (findings.doubts.length > 0) return;
   }
-}
-
-/** For a reason. A stand-in is no name, and says at most in which function the object is used. */
-function quoted(name: string): string {
-  if (!isStandIn(name)) return `\`${name}\``;
-  return name.includes(' in ') ? name.replace(/(?<= in ).+/, '`$&`') : `${name} that has no name here`;
 }
 
 /**
@@ -228,7 +223,7 @@ function askForNoOverlap(findings: Findings, write: Access, other: Access): void
     );
   }
   if (names[0] === names[1])
-    return findings.addPossibleCollision(write, other, `\`${names[0]}\` names it in two ways that may overlap`);
+    return findings.addPossibleCollision(write, other, 'it is reached in two ways that may overlap');
   requireApart(findings, write, other);
 }
 

@@ -22,6 +22,7 @@ import {
   type Obstacle,
   type RoutineModel,
 } from '../model/routine-model';
+import { isStandIn, quoted } from '../model/stand-ins';
 import type { StatedFacts } from '../stated-facts';
 import type { Refutation } from './cheap-tests';
 import { needlessAmong } from './conditions';
@@ -223,12 +224,14 @@ export class Findings {
   addPossibleCollision(source: Access, sink: Access, cause: string, working?: Working[]): void {
     const kind = kindOf(source, sink);
     const variable = this.nameOf(source.isWrite ? source : sink);
-    const message = `Possible ${TITLES[kind].toLowerCase()} on \`${variable}\`: two iterations may collide, as ${cause}`;
+    const { effect } = source.location.base;
+    const object = effect ? variable : isStandIn(variable) ? `the memory behind ${quoted(variable)}` : quoted(variable);
+    const message = `Possible ${TITLES[kind].toLowerCase()} on ${object}: two iterations may collide, as ${cause}`;
     const tests = (working ? (['gcd', 'banerjee', 'exact'] as const) : (['exact'] as const)).map((name) => ({
       name,
       result: 'maybe' as const,
     }));
-    const reason = `Cannot tell whether two iterations touch the same part of \`${variable}\`: ${cause}.`;
+    const reason = `Cannot tell whether two iterations ${effect ? 'use' : 'touch the same part of'} ${object}: ${cause}.`;
     this.add(
       {
         ...this.unmeasured(),

@@ -3,6 +3,7 @@
 import { mayHoldPointer } from '../../ir';
 import {
   type Base,
+  isMember,
   isPointer,
   type Location,
   objectLength,
@@ -11,12 +12,13 @@ import {
   type Value,
 } from '../model/locations';
 import { during, type LoopInstance, type RoutineModel } from '../model/routine-model';
+import { isStandIn } from '../model/stand-ins';
 import { spelling, variablesAt } from '../model/visible-variables';
-import { isStandIn } from './naming';
+import { SUBSCRIPTS } from '../written-sums';
 import { keepsItsPointers } from './sizes-in-words';
 
 const FIRST_WORD = /^[\p{L}\p{N}_$]*/u;
-const BEFORE_MEMBER = /(?=\[\]\.|(?<!\])\.|->|%)/;
+const BEFORE_MEMBER = /(?=\[\](?:\.|->)|(?<!\])(?:\.|->)|%)/;
 
 /** For the load that was first written as `text`. Of an array of records it is one member: `cells[].id`, or `cells%id`. */
 export function indexArrayName(
@@ -27,9 +29,8 @@ export function indexArrayName(
 ): string | undefined {
   const stands = (name: string): boolean =>
     !isStandIn(name) && !isSetIn(model, loop, name) && startsRight(model, loop, name, location.base);
-  const written = arrayIn(text, location) + membersIn(text, location);
-  const path = location.path.filter((step, at) => step.kind !== 'field' || !isStorage(location, at));
-  const whole = pathName({ ...location, path }, model.semantics);
+  const written = withoutSubscripts(text, location);
+  const whole = pathName(location, model.semantics);
   const isReached = keepsItsPointers(loop, location);
   if (stands(written) && (isReached || written !== whole)) return written;
   if (!isReached) return undefined;
@@ -38,27 +39,24 @@ export function indexArrayName(
   return holder && holder + whole.slice(location.base.name.length);
 }
 
-/** The field just before a checked index is a container's own storage, which has no name in the source. */
-function isStorage({ path }: Location, at: number): boolean {
-  const next = path.at(at + 1);
-  return next?.kind === 'index' && !!next.checked;
-}
-
-function arrayIn(text: string, location: Location): string {
+/** `cells[c].ids[i]` reads `cells[].ids`, and `cells(c)%id` reads `cells%id`. */
+function withoutSubscripts(text: string, location: Location): string {
+  const outline = text.replace(new RegExp(SUBSCRIPTS, 'g'), (group) => (group[0] === '[' ? '[]' : '()'));
+  // Not `*(p + i)`, nor `COLUMNS(m)[i]`, where the macro's name would stand for every `m`'s.
+  if (/^[^[(*]+[[(]/.test(outline) && !outline.includes('()[]'))
+    return outline
+      .replace(/\s/g, '')
+      .replace(/(\[\]|\(\))+/g, '[]')
+      .replace(/\[\](?=%|$)/g, '');
   const path = location.path.slice(objectLength(location));
-  const row = path.findLast((step) => step.kind === 'index');
-  const outer = row ? path.slice(0, path.indexOf(row)) : [];
-  const fields = outer
-    .flatMap((step) => (step.kind === 'field' ? step.name : []))
-    .slice(0, row?.checked ? -1 : undefined);
-  return /^[^[(*]+(?=[[(])/.exec(text)?.[0].trim() ?? [objectName(location), ...fields].join('.');
-}
-
-function membersIn(text: string, { path }: Location): string {
-  const last = path.at(-1);
-  if (last?.kind !== 'field') return '';
-  const members = /(?:(?:\.|->|%)\w+)+$/.exec(text.replace(/\s/g, ''))?.[0] ?? `.${last.name}`;
-  return members.startsWith('%') ? members : `[]${members}`;
+  const row = path.findLastIndex((step) => step.kind === 'index');
+  const [outer, inner] = [path.slice(0, Math.max(row, 0)), path.slice(row + 1)].map((steps) =>
+    steps
+      .filter(isMember)
+      .map(({ name }) => `.${name}`)
+      .join(''),
+  );
+  return objectName(location) + outer + (inner && `[]${inner}`);
 }
 
 const namesSet = new WeakMap<LoopInstance, Set<string>>();

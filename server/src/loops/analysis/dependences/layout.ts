@@ -1,14 +1,14 @@
 // Reads the shape of an array off a flattened subscript. `i + px * (j + py * k)` has the digits i, j and k, and two such
 // subscripts are equal only if their digits are, provided that the rows are long enough: `px >= nx` and `py >= ny`.
 import { and, atLeast, atMost, type Formula, less, not } from '../../math/formula';
-import { floorDivide, gcd } from '../../math/integers';
+import { gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { quotient } from '../../math/product-lemmas';
 import { indicesOf } from '../model/locations';
 import { type Access, during, type LoopInstance, nestOf } from '../model/routine-model';
 import { greatest } from './overlap';
 import type { PairSpace } from './pair-space';
-import { describeAt } from './sizes-in-words';
+import { comparisonAt, describeAt } from './sizes-in-words';
 
 const { ZERO, ONE } = Polynomial;
 
@@ -144,11 +144,8 @@ export class Layout {
         ? [width.times(-1n).plus(width.constant), Polynomial.of(width.constant - 1n)]
         : [room, unit.times(width)];
     if (!canGrowWith(left, right)) return undefined;
-    const { space, loop } = this.accesses;
-    const [greater, lesser] = withoutLikeTerms(left, right).map((side) => describeAt(space.model, loop, side));
-    if (!greater || !lesser) return undefined;
-    const text = `${greater} >= ${lesser}`.replace(/^(.+)( [-+] \d+) >= (.+)\2$/, '$1 >= $3');
-    return { text, formula: atLeast(left, right), strictly: less(right, left) };
+    const text = comparisonAt(this.accesses.space.model, this.accesses.loop, left, right, unit);
+    return text === undefined ? undefined : { text, formula: atLeast(left, right), strictly: less(right, left) };
   }
 }
 
@@ -221,18 +218,6 @@ const contentOf = ({ terms, constant }: Polynomial): bigint =>
   terms.reduce((divisor, { coefficient }) => gcd(divisor, coefficient), constant);
 
 export const primitive = (value: Polynomial): Polynomial => value.dividedExactly(contentOf(value))!;
-
-/** The sides of `left >= right`. Where they share terms, `n + 5 >= n - k + 1` becomes `k >= -4`. */
-function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
-  const whole = left.minus(right);
-  const isPlain = !right.isConstant || (left.constant === 0n && left.terms.length === 1);
-  if (isPlain && whole.terms.length === left.terms.length + right.terms.length) return [left, right];
-  const divisor = whole.terms.reduce((common, { coefficient }) => gcd(common, coefficient), 0n);
-  const slack = whole.minus(whole.constant).dividedExactly(divisor)!.plus(floorDivide(whole.constant, divisor));
-  const positive = slack.filter(({ coefficient }) => coefficient > 0n);
-  const greater = positive.isConstant ? positive : positive.minus(positive.constant);
-  return [greater, greater.minus(slack)];
-}
 
 /** Whether `stride >= width` is more than a way of saying that the rows are short, and is not settled either way. */
 function canGrowWith(stride: Polynomial, width: Polynomial): boolean {

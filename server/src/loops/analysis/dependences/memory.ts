@@ -1,6 +1,7 @@
 import { indicesOf, type Location, locationKey, objectLength, objectName } from '../model/locations';
 import { isOwned } from '../alias';
 import type { Access } from '../model/routine-model';
+import { isStandIn, quoted } from '../model/stand-ins';
 import { type CheapTests, runCheapTests } from './cheap-tests';
 import { type Collision, collisionFormula, exposedReads, findCollision } from './collision';
 import type { Findings } from './findings';
@@ -98,11 +99,9 @@ function judgePair(findings: Findings, write: Access, other: Access, writes: Acc
   if (moves) {
     const from = objectLength(write.location);
     if (!overlapOf(space, write, other, from, from)) return;
-    return findings.addPossibleCollision(
-      write,
-      other,
-      `\`${objectName(write.location)}\` may point somewhere else in each iteration`,
-    );
+    const name = objectName(write.location);
+    const pointer = isStandIn(name) ? 'the pointer' : quoted(name);
+    return findings.addPossibleCollision(write, other, `${pointer} may point somewhere else in each iteration`);
   }
   if (!overlap) return;
   const tests = overlap.subscripts.length > 0 ? runCheapTests(space, loop, overlap.subscripts) : undefined;

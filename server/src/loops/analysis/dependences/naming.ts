@@ -10,20 +10,16 @@ import {
   objectName,
   prefixOf,
   shapeKey,
-  UNNAMED,
   type Value,
 } from '../model/locations';
 import type { Access, Event } from '../model/routine-model';
+import { isStandIn, UNNAMED } from '../model/stand-ins';
 import { spelling, variablesAt } from '../model/visible-variables';
 import { accessesTo } from './coverage';
 import type { Findings } from './findings';
 
 /** By location and by object, since a loop of many pointers asks for each name once for every other. */
 const known = new WeakMap<Findings, Map<Location | string, string>>();
-
-/** Whether it only describes an object, which the source has no name for. */
-export const isStandIn = (name: string): boolean =>
-  name.startsWith(UNNAMED.target) || name.startsWith(UNNAMED.allocation);
 
 /** Names that lead to the two objects while the loop runs. A pointer that may lead to either does not tell them apart. */
 export function namesInLoop(findings: Findings, ...references: Reference[]): string[] {
@@ -63,7 +59,10 @@ function chooseName(findings: Findings, location: Location): string {
   const uses = (isUnnamed ? accessesTo(loop.trace, location.base) : findings.accesses).filter((access) =>
     isInSameVersion(access.location, location),
   );
-  const written = uses.map((access) => findings.nameOf(access)).filter((name) => name !== first || !isUnnamed);
+  const written = uses
+    .filter((access) => !isThroughMacro(findings, access))
+    .map((access) => findings.nameOf(access))
+    .filter((name) => name !== first || !isUnnamed);
   // A pointer that is set in the loop says less than the table that it is taken from.
   const isSetInLoop = (name: string): boolean =>
     findings.accesses.some(({ isWrite, location: { base, path } }) => isWrite && !path.length && base.name === name);
@@ -73,6 +72,10 @@ function chooseName(findings: Findings, location: Location): string {
   const steady = written.find((name) => holders.includes(name) || (isOneRow && !isSetInLoop(name)));
   return steady ?? holders.at(0) ?? (isUnnamed ? (written.at(0) ?? describe(findings, uses, first)) : first);
 }
+
+/** As in `ROWS(m)[i]`. `ROWS` would be the name of every `m`'s array. */
+const isThroughMacro = ({ model }: Findings, { callee, span }: Access): boolean =>
+  !callee && model.semantics.subscripts === 'brackets' && /^[\w$]+\s*\(/.test(model.textOf(span));
 
 /** For an object that no plain name leads to: the expression that is subscripted, or else the function that uses it. */
 function describe({ model }: Findings, uses: Access[], unnamed: string): string {

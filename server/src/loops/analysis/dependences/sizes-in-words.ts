@@ -1,6 +1,7 @@
 // A symbol keeps the name of the variable that first held it. A condition must use the names as they stand at the loop:
 // after `w = n; n = 3;`, the old `n` is `w`.
 import { POINTER } from '../../ir';
+import { floorDivide, gcd } from '../../math/integers';
 import { Polynomial, type Unknown } from '../../math/polynomial';
 import { quotient } from '../../math/product-lemmas';
 import { isPointer, isSameLocation, type Location, prefixOf, type Value } from '../model/locations';
@@ -115,4 +116,39 @@ export function describeAt(model: RoutineModel, loop: LoopInstance, value: Polyn
       rest = restated;
   }
   return rest.mentions(isNameless) ? undefined : rest.format((unknown) => names.get(unknown)!);
+}
+
+/** `left >= right` at its simplest. If `right` is a number of `unit`s, that shows: `plane >= row*(last - first + 1)`. */
+export function comparisonAt(
+  model: RoutineModel,
+  loop: LoopInstance,
+  left: Polynomial,
+  right: Polynomial,
+  unit: Polynomial,
+): string | undefined {
+  const sides = withoutLikeTerms(left, right);
+  const [greater, lesser] = sides.map((side) => describeAt(model, loop, side));
+  if (!greater || !lesser) return undefined;
+  const count = unit.isConstant ? unit : quotient(sides[1], unit);
+  const factors = [unit, count].map((factor) => describeAt(model, loop, factor));
+  const isProduct = !count.isConstant && unit.times(count).equals(sides[1]);
+  if (!isProduct || factors.includes(undefined) || !factors.some(isSum)) return `${greater} >= ${lesser}`;
+  return `${greater} >= ${factors.map((factor) => (isSum(factor) ? `(${factor})` : factor)).join('*')}`;
+}
+
+const isSum = (text: string | undefined): boolean => / [-+] |^-/.test(text ?? '');
+
+/** The sides of `left >= right` without what they share: `n + 5 >= n - k + 1` is `k >= -4`, `3*n + 3 >= 3*k + 1` is `n >= k`. */
+function withoutLikeTerms(left: Polynomial, right: Polynomial): [Polynomial, Polynomial] {
+  const whole = left.minus(right);
+  const divisor = whole.terms.reduce((common, { coefficient }) => gcd(common, coefficient), 0n);
+  const reduced = (side: Polynomial): Polynomial => side.minus(side.constant).dividedExactly(divisor)!;
+  const slack = reduced(whole).plus(floorDivide(whole.constant, divisor));
+  if (right.isConstant || whole.terms.length < left.terms.length + right.terms.length) {
+    const positive = slack.filter(({ coefficient }) => coefficient > 0n);
+    const greater = positive.isConstant ? positive : positive.minus(positive.constant);
+    return [greater, greater.minus(slack)];
+  }
+  const greater = reduced(left).plus(left.constant !== 0n && slack.constant > 0n ? slack.constant : 0n);
+  return [greater, greater.minus(slack)];
 }

@@ -1,4 +1,4 @@
-import { elementText, objectName } from '../model/locations';
+import { elementText, isMember, objectName } from '../model/locations';
 import type { RoutineModel } from '../model/routine-model';
 import type { Touch } from './small-run';
 
@@ -16,10 +16,8 @@ export function elementName(model: RoutineModel, { access: { location, span }, s
   const named = path.findLastIndex(({ kind }) => kind === 'follow');
   const written = [...model.textOf(span).matchAll(/(\.|->|%)\s*([\p{L}\p{N}_$]+)/gu)];
   for (const [at, step] of path.entries()) {
-    if (step.kind !== 'field' || at < named) continue;
+    if (!isMember(step) || at < named) continue;
     const member = written.find(([, , name]) => name.toLowerCase() === step.name.toLowerCase());
-    // A container keeps its elements in a member that the program never writes out.
-    if (!member && step.name === 'data') continue;
     addSubscripts(at);
     text += (member?.[1] ?? '.') + step.name;
   }

@@ -1,4 +1,4 @@
-import type { Expression, Routine, Semantics, Variable } from '../../ir';
+import { ELEMENTS, type Expression, type Routine, type Semantics, type Variable } from '../../ir';
 import type { Formula } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 
@@ -41,9 +41,6 @@ export interface Base {
   /** See `shapeOf`. */
   shape?: Shape;
 }
-
-/** What messages call an object that no variable is known to hold. */
-export const UNNAMED = { target: 'a pointer', allocation: 'a new object' };
 
 export interface IndexStep {
   kind: 'index';
@@ -201,20 +198,30 @@ export function reachOf(location: Location): Location {
   return reach;
 }
 
+export const isMember = (step: Step): step is Step & { kind: 'field' } =>
+  step.kind === 'field' && step.name !== ELEMENTS;
+
 /** The location as a callee's access to it is named in messages: `s->atoms->f`. */
 export function pathName({ base, path }: Location, { subscripts, noInteriorPointers }: Semantics): string {
   let name = base.name;
+  let isOneOfMany = false;
   for (const [at, step] of path.entries()) {
-    if (step.kind !== 'field') continue;
+    if (step.kind === 'index') isOneOfMany ||= isElement(step);
+    if (!isMember(step)) continue;
     const before = path[at - 1];
-    const isElement = before?.kind === 'index' && !before.index.isZero;
     const isPointed =
-      before?.kind === 'index' && (at === 1 ? base.kind !== 'variable' : path[at - 2].kind === 'follow');
-    const joint = isElement ? '[].' : isPointed && !noInteriorPointers ? '->' : '.';
+      before?.kind === 'index' &&
+      !isElement(before) &&
+      (at === 1 ? base.kind !== 'variable' : path[at - 2].kind === 'follow');
+    const joint = (isOneOfMany ? '[]' : '') + (isPointed && !noInteriorPointers ? '->' : '.');
     name += `${subscripts === 'parentheses' ? '%' : joint}${step.name}`;
+    isOneOfMany = false;
   }
   return name;
 }
+
+/** As against the `p[0]` that `p->x` stands for. */
+const isElement = ({ index, checked, extent }: IndexStep): boolean => !index.isZero || !!checked || !!extent;
 
 /** What locations have in common that differ only in their indices. There is one of each, so its keys are built once. */
 export class Shape {
@@ -298,19 +305,28 @@ export function followCount({ path }: Location): number {
 
 /** The element as the language writes it, given the value of each subscript. `p->x` shows none for `p`. */
 export function elementText(semantics: Semantics, name: string, { path }: Location, values: bigint[]): string {
-  const following = path.flatMap((step, at) => (step.kind === 'index' ? [{ step, next: path[at + 1] }] : []));
-  const shown = values.filter(
-    (value, at) =>
-      !(
-        following[at].step.index.isConstant &&
-        value <= 0n &&
-        !following[at].step.extent &&
-        following[at].step.lower.isZero &&
-        following[at].next?.kind === 'field'
-      ),
-  );
+  const following = path.flatMap((step, at) => (step.kind === 'index' ? [{ step, at }] : []));
+  const isArrow = (value: bigint, { step, at }: (typeof following)[number]): boolean =>
+    step.index.isConstant &&
+    value <= 0n &&
+    !step.extent &&
+    !step.checked &&
+    step.lower.isZero &&
+    path[at + 1]?.kind === 'field';
+  const shown = values.flatMap((value, at) => (isArrow(value, following[at]) ? [] : { value, ...following[at] }));
   if (shown.length === 0) return name;
-  return semantics.subscripts === 'brackets'
-    ? `${name}[${shown.join('][')}]`
-    : `${name}(${shown.reverse().join(', ')})`;
+  if (semantics.subscripts !== 'brackets')
+    return `${name}(${shown
+      .map(({ value }) => value)
+      .reverse()
+      .join(', ')})`;
+  // In `cells[].v`, the subscripts that come before the member have their place.
+  const filled = name.replaceAll('[]', () => {
+    const member = path.findIndex((step, at) => at > shown[0]?.at && isMember(step));
+    const count = shown.filter(({ at }) => at < member).length;
+    return count > 0 ? inBrackets(shown.splice(0, count)) : '[]';
+  });
+  return filled + inBrackets(shown);
 }
+
+const inBrackets = (subscripts: { value: bigint }[]): string => subscripts.map(({ value }) => `[${value}]`).join('');

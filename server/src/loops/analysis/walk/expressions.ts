@@ -12,7 +12,8 @@ import {
 import { and, atLeast, atMost, atom, equal, type Formula, less, not, or } from '../../math/formula';
 import { Polynomial } from '../../math/polynomial';
 import { modulo } from '../model/arithmetic';
-import { FIRST_ELEMENT, isPointer, locationIn, UNNAMED, type Value } from '../model/locations';
+import { FIRST_ELEMENT, isPointer, locationIn, type Value } from '../model/locations';
+import { UNNAMED } from '../model/stand-ins';
 import { call } from './calls';
 import { noteTurn } from './locks';
 import { branch } from './paths';

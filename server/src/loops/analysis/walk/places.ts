@@ -26,9 +26,9 @@ import {
   pathName,
   type Pointer,
   type Step,
-  UNNAMED,
   type Value,
 } from '../model/locations';
+import { UNNAMED } from '../model/stand-ins';
 import type { SectionCounter } from '../model/routine-model';
 import { evaluate, evaluateNumber } from './expressions';
 import { storeTo } from './memory';
@@ -442,7 +442,7 @@ function nameOfLoad({ environment: { textOf, semantics }, frame }: Walk, span: S
   const isFromMacro =
     last?.kind === 'field' &&
     !semantics.noInteriorPointers &&
-    !text.includes(last.name) &&
+    !text.split(/[^\p{L}\p{N}_$]+/u).includes(last.name) &&
     /^\w+(?:\(.*\))?$/s.test(text);
   return text && !isFromMacro ? text : pathName(location, semantics);
 }

@@ -16,11 +16,11 @@ import {
   marked,
   type Pointer,
   shapeKey,
-  UNNAMED,
   type Value,
   withIndex,
   withPath,
 } from '../model/locations';
+import { UNNAMED } from '../model/stand-ins';
 import { AT_ENTRY } from '../model/symbols';
 import type { Walk } from './walk';
 

@@ -16,9 +16,9 @@ import {
   type Pointer,
   reachOf,
   type Step,
-  UNNAMED,
   type Value,
 } from '../model/locations';
+import { UNNAMED } from '../model/stand-ins';
 import type {
   Summary,
   SummaryAccess,

@@ -2,6 +2,7 @@
 import {
   AGGREGATE,
   elementPlace,
+  ELEMENTS,
   fieldPlace,
   read,
   unfollowed,
@@ -21,9 +22,9 @@ export type Container = TypeOf<'container'>;
 /** `std::vector<bool>` keeps this many elements in a word. */
 const BITS_PER_WORD = 64;
 
-/** A container owns its storage: its elements are the array `data` inside it, beside its `size`. */
+/** A container owns its storage: its elements are an array inside it, beside its `size`. */
 export function elementOf(object: Place, type: Container, index: Expression | Section, span: Span): Place {
-  const array = fieldPlace(object, 'data', AGGREGATE, object.span);
+  const array = fieldPlace(object, ELEMENTS, AGGREGATE, object.span);
   const packed = type.name === 'std::vector' && type.element.kind === 'bool' ? { packed: BITS_PER_WORD } : undefined;
   return elementPlace(array, index, irType(type.element), span, {
     checked: true,

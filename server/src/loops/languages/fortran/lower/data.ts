@@ -1,5 +1,6 @@
 import {
   AGGREGATE,
+  ELEMENTS,
   type Expression,
   ONE,
   type Place,
@@ -136,7 +137,7 @@ export function withLists(context: Context, data: Data, { lists, span: written, 
   if (!substring) return element;
   const { index } = lowerIndex(context, substring[0].node, { lower: ONE });
   return mapped(element, data.entity, data.type, (record) => {
-    const array: Place = { kind: 'field', record, name: 'characters', type: AGGREGATE, span };
+    const array: Place = { kind: 'field', record, name: ELEMENTS, type: AGGREGATE, span };
     return { kind: 'element', array, index, lower: ONE, type: AGGREGATE, span };
   });
 }
