@@ -1,11 +1,13 @@
-import { existsSync, realpathSync, type Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { isWithin, languageOfPath } from '../loops';
 import { absolutePath } from './files';
 
 /** Each costs the system a watch. */
 const MAX_SOURCES = 20_000;
+/** Links may lead in a circle. */
+const MAX_LINKS = 8;
 const SKIPPED = /\/(?:\.|node_modules(?:\/|$))/;
 
 /** Whether watching `folder` surely sees this file: editors skip links and some folders. */
@@ -19,6 +21,26 @@ export function isPlainlyWithin(file: string, folder: string): boolean {
 /** The path and the folders above it, the deepest first. */
 function waysTo(path: string): string[] {
   return dirname(path) === path ? [path] : [path, ...waysTo(dirname(path))];
+}
+
+/** Whether it was written since that time, or it, a folder above it or the target of a link among them came or went. */
+function hasChangedSince(time: number, path: string, links = MAX_LINKS): boolean {
+  const isRecent = (stats: Stats): boolean => stats.ctimeMs >= time;
+  try {
+    for (const step of waysTo(path).toReversed()) {
+      const stats = lstatSync(step, { throwIfNoEntry: false });
+      // A folder's time also moves with each new entry. If it was itself renamed, so does that of the one above.
+      if (!stats) return isRecent(statSync(dirname(step)));
+      if (isRecent(stats) && (step === path || (step !== dirname(step) && isRecent(statSync(dirname(step))))))
+        return true;
+      if (!stats.isSymbolicLink()) continue;
+      const target = resolve(realpathSync(dirname(step)), readlinkSync(step), `.${path.slice(step.length)}`);
+      return links > 0 && hasChangedSince(time, absolutePath(target), links - 1);
+    }
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /** Watches the folders above each file too, and so follows it through their deletion, renaming and return. */
@@ -61,12 +83,12 @@ export class PathWatcher {
     const ignored = (given: string, stats?: Stats): boolean => {
       const path = absolutePath(given);
       if (!isWatched(path, stats)) return true;
-      if (stats && stats.ctimeMs >= this.startedAt) recent.add(path);
+      if (stats && (stats.isSymbolicLink() ? hasChangedSince(this.startedAt, path) : stats.ctimeMs >= this.startedAt))
+        recent.add(path);
       return false;
     };
-    // What is gone shows in the nearest folder that is still there.
     const mayHaveChanged = (path: string): boolean =>
-      [...recent].some((each) => isWithin(each, path)) || recent.has(waysTo(path).find((each) => existsSync(each))!);
+      [...recent].some((each) => isWithin(each, path)) || hasChangedSince(this.startedAt, path);
     this.watcher = watch(starts, { ignored, ignoreInitial: true })
       .on('all', (_, path) => this.onChange(absolutePath(path)))
       .on('ready', () => {
