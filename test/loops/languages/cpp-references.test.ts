@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analyse } from '../check';
+import { analyse, checkLoops } from '../check';
 
 const PRELUDE = `using Row = std::vector<double>;
   struct Handle { Row *p; operator Row &() { return *p; } };
@@ -58,3 +58,27 @@ test.each([
   ['', 'unsigned short state[3] = {1, 2, 3}; double u = erand48(state); if (u > 0 && u < 1) a[i] = a[i - 1]'],
   ['typedef double Two __attribute__((vector_size(16))); Two z', '((Two *)a.data())[i] = z; c[i] = a[i]'],
 ])('%s; %s is not parallel', async (setup, body) => expect(await verdictOf(setup, body)).not.toBe('parallel'));
+
+test.each([
+  ['real', '(&y)[9] = x[0]', 'y[i]'],
+  ['size_t', '(*y) = x[0]', 'y[i]'],
+  ['std::uint8_t', '(&y)[9] = x[0]', 'y[i]'],
+  ['space::real', '(*y) = x[0]', 'y[i]'],
+  ['std::complex<double>', '(&y)[9] = x[0]', 'y[i]'],
+  ['real', '(*last)(real) = latest', 'last(0)'],
+])('`%s %s` declares a name that hides the outer one', (type, declarator, read) =>
+  checkLoops(
+    'cpp',
+    `#include <complex>
+    #include <cstdint>
+    typedef double real;
+    namespace space { using real = float; }
+    ${type} x[9][9], y[9];
+    real last(real) { return 0; }
+    real latest(real);
+    void f() {
+      ${type} ${declarator};
+      for (int i = 0; i < 8; i++) x[0][i + 1] = ${read}; // ${read === 'y[i]' ? 'carried: flow x' : 'unknown: function pointer'}
+    }`,
+  ),
+);

@@ -48,6 +48,7 @@ export function render(tokens: Token[], cpp: boolean, isType: (name: string) => 
     if (kind === 'string') return '""';
     if (kind === 'character') return "'c'";
     if (kind === 'number') return '1';
+    if (cpp && declaresInParentheses(tokens, at, isType)) return `${text} const`;
     if (kind === 'name') return nameAt(tokens, at, cpp, isType);
     return text === '<' && cpp && isComparison(tokens, at, isVariable) ? '<=' : punctuatorAt(tokens, at, cpp);
   });
@@ -143,17 +144,36 @@ function nameAt(tokens: Token[], at: number, cpp: boolean, isType: (name: string
   // Taken for a type, `static_cast<int>(x) & y` would declare a reference.
   if (cpp && before === '(' && /^(?:static|const|reinterpret|dynamic)_cast$/.test(text)) return EXPRESSION_HINT + text;
   if (cpp && before === '.' && after === '{' && /^[{,]$/.test(tokens[at - 2].text)) return `${text} =`;
-  if (cpp && declaresInParentheses(tokens, at) && (TYPE_KEYWORDS.has(text) || isType(text))) return `${text} const`;
   return before === '(' ? parenthesisedName(tokens, at, isType) : text;
 }
 
-/** The grammar takes the statement `double (*rows)[n] = p;` for a cast and a store, unless its type has a qualifier. */
-function declaresInParentheses(tokens: Token[], at: number): boolean {
-  if (tokens[at + 1]?.text !== '(' || tokens[at + 2]?.text !== '*') return false;
-  let close = at + 3;
+const STANDARD_TYPE = /^(?:s?size_t|ptrdiff_t|u?int\w*_t)$/;
+const STANDARD_TEMPLATE = /^(?:complex|array|vector|pair|tuple|atomic)$/;
+
+/**
+ * Whether a type ends at `at`. The grammar takes the statements `double (*rows)[n] = p;`, `real (&row)[n] = a;` and
+ * `real (*f)(real) = g;` for a cast and a store, unless their type has a qualifier.
+ */
+function declaresInParentheses(tokens: Token[], at: number, isType: (name: string) => boolean): boolean {
+  if (tokens[at + 1]?.text !== '(' || !/^(?:\*|&&?)$/.test(tokens[at + 2]?.text)) return false;
+  const namesType = (text: string): boolean => TYPE_KEYWORDS.has(text) || STANDARD_TYPE.test(text) || isType(text);
+  let [first, close] = [at, at + 3];
+  const opensHere = (open: number): boolean => tokens[open].text === '<' && angleCloser(tokens, open) === at;
+  if (tokens[at].kind !== 'name') {
+    while (first > 1 && !/^[;{}]$/.test(tokens[first].text) && !opensHere(first)) first--;
+    if (first === 0 || !opensHere(first--)) return false;
+  }
+  const { text } = tokens[first];
+  if (!namesType(text) && !(first < at && STANDARD_TEMPLATE.test(text))) return false;
+  while (tokens[first - 1]?.text === '::') first -= tokens[first - 2]?.kind === 'name' ? 2 : 1;
   while (tokens[close]?.kind === 'name' || tokens[close]?.text === '*') close++;
-  const startsStatement = at === 0 || /^[;{}]$/.test(tokens[at - 1].text);
-  return startsStatement && tokens[close]?.text === ')' && /^[[=;]$/.test(tokens[close + 1]?.text);
+  const before = tokens[first - 1]?.text ?? ';';
+  const startsStatement = /^[;{}]$/.test(before) || (before === '(' && tokens[first - 2]?.text === 'for');
+  if (!startsStatement || tokens[close]?.text !== ')') return false;
+  const [next, parameter] = [tokens[close + 1]?.text, tokens[close + 2]?.text ?? ''];
+  if (next === '(') return parameter === ')' || namesType(parameter);
+  // A reference needs a value, so `stat(&info);` is a call even where `stat` also names a class.
+  return /^[[=]$/.test(next) || (next === ';' && tokens[at + 2].text === '*');
 }
 
 /** As in old C's `register i;` and `static n = 0;`. */
