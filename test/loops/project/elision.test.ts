@@ -60,3 +60,17 @@ test.each([
     expect(await verdictOf(text)).toBe(verdict);
   },
 );
+
+test.each([
+  ['conditional', 'auto r = std::ref(a); S b(r);'],
+  ['conditional', 'S b(9); b = std::ref(a);'],
+  ['conditional', 'struct Handle { S *s; operator S &() { return *s; } } h{&a}; S b(h);'],
+  ['conditional', 'S b = undeclared(a);'],
+  ['conditional', 'Undeclared held(a); S b = held;'],
+  ['parallel', 'struct Count { operator int() { return 9; } } n; S b(n);'],
+])('what converts to the class may be copied too: %s after %s', async (verdict, made) => {
+  const text = `#include <functional>
+    struct S { double *p; S(int n) { p = new double[n]; } void operator=(int n) { p = new double[n]; } };
+    int main() { S a(9); ${made} ${shift('a.p', 'b.p')} }`;
+  expect(await verdictOf(text)).toBe(verdict);
+});

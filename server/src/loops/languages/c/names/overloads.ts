@@ -6,6 +6,7 @@ import { instantiateFunction } from './templates';
 import {
   decayed,
   derivesFrom,
+  holdsPointer,
   isArithmetic,
   isClass,
   isTemplateParameter,
@@ -73,11 +74,25 @@ export function chooseOverload(
 function mayLoseToCopy({ name, record, type }: FunctionEntity, operands: Operand[]): boolean {
   if (!record || operands.length !== 1 || (name !== record.name && name !== 'operator=')) return false;
   const [{ type: given }] = operands;
+  const own: CType = { kind: 'record', record };
   const wanted = type.parameters[0] && withoutReference(type.parameters[0].type);
   if (name === 'operator=' && wanted?.kind === 'record' && wanted.record === record) return false;
   if (given.kind === 'library') return given.name === 'atomic' && wanted?.kind !== 'library';
-  if (given.kind !== 'unknown' || !isUnseenClass(given) || mayBeNumber(given)) return false;
+  if (given.kind === 'record')
+    return (wanted?.kind !== 'record' || !isOrDerives(given, wanted)) && mayConvertTo(given, own);
+  if (given.kind !== 'unknown' || !isUnseenClass(given)) return false;
+  // The guess that it is a number would not be stated on the loops that then take the pointers for new ones.
+  if (mayBeNumber(given) && (given.parameter || !holdsPointer(own))) return false;
   return given.name === '' || (wanted?.kind !== 'unknown' && wanted?.kind !== 'library');
+}
+
+const isOrDerives = (type: CType, base: CType): boolean => typeKey(type) === typeKey(base) || derivesFrom(type, base);
+
+function mayConvertTo(from: CType & { kind: 'record' }, to: CType): boolean {
+  if (isOrDerives(from, to)) return false;
+  return overloadsOf(from.record.scope.member(CONVERSION)).some(
+    ({ template, type }) => template !== undefined || isOrDerives(withoutReference(type.result), to),
+  );
 }
 
 function candidate(context: Context, declared: FunctionEntity, given: Arguments): Candidate | undefined {
