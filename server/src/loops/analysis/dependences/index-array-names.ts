@@ -32,7 +32,13 @@ export function indexArrayName(
   const written = withoutSubscripts(text, location);
   const whole = pathName(location, model.semantics);
   const isReached = keepsItsPointers(loop, location);
-  if (stands(written) && (isReached || written !== whole)) return written;
+  // As in `#define NODE(i) nodes[4 * cell + i]`, it may stand for a part that moves with the loop.
+  const isMacro =
+    model.semantics.subscripts === 'brackets' &&
+    !model.semantics.noInteriorPointers &&
+    /^\w+\s*\(/.test(text) &&
+    !variablesAt(model, loop).has(written);
+  if (!isMacro && stands(written) && (isReached || written !== whole)) return written;
   if (!isReached) return undefined;
   if (stands(whole)) return whole;
   const holder = holderOf(model, loop, location.base);
