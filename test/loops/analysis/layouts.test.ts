@@ -219,12 +219,14 @@ test.each([
   ['ix', 'int *row = ix + 4 * k; for (int i = 0; i < 4; i++) a[row[i]] = k;'],
   ['cells[].nodes', 'struct Cell *c = &cells[k]; for (int i = 0; i < 4; i++) a[c->nodes[i]] = k;'],
   ['ix', 'for (int i = 0; i < 4; i++) a[NODE(i)] = k;'],
+  ['table', 'for (int i = 0; i < 4; i++) a[ROW[i]] = k;'],
   ['ix', 'jx = ix; a[jx[k]] = k;'],
   ['ix', 'int *jx = ix; a[jx[k]] = k;'],
 ])('it is %s that must repeat no value, and not a pointer that the loop sets: %s', (name, body) =>
   checkLoops(
     'c',
     `struct Cell { int nodes[4]; };
+    #define ROW table[k]
     #define NODE(i) ix[4 * k + i]
     void f(int n, int **table, int *ix, int *jx, struct Cell *cells, double *a) {
       // tokenloop: assume distinct(row), distinct(jx), distinct(c->nodes)

@@ -32,13 +32,7 @@ export function indexArrayName(
   const written = withoutSubscripts(text, location);
   const whole = pathName(location, model.semantics);
   const isReached = keepsItsPointers(loop, location);
-  // As in `#define NODE(i) nodes[4 * cell + i]`, it may stand for a part that moves with the loop.
-  const isMacro =
-    model.semantics.subscripts === 'brackets' &&
-    !model.semantics.noInteriorPointers &&
-    /^\w+\s*\(/.test(text) &&
-    !variablesAt(model, loop).has(written);
-  if (!isMacro && stands(written) && (isReached || written !== whole)) return written;
+  if (stands(written) && (isReached || written !== whole) && !isMacro(model, loop, written, whole)) return written;
   if (!isReached) return undefined;
   if (stands(whole)) return whole;
   const holder = holderOf(model, loop, location.base);
@@ -63,6 +57,14 @@ function withoutSubscripts(text: string, location: Location): string {
       .join(''),
   );
   return objectName(location) + outer + (inner && `[]${inner}`);
+}
+
+/** As in `#define NODE(i) nodes[4 * cell + i]`, one may stand for a part of the `whole` that moves with the loop. */
+function isMacro(model: RoutineModel, loop: LoopInstance, name: string, whole: string): boolean {
+  const { subscripts, noInteriorPointers } = model.semantics;
+  if (subscripts !== 'brackets' || noInteriorPointers || name.includes('::')) return false;
+  const [word] = FIRST_WORD.exec(name)!;
+  return !variablesAt(model, loop).has(word) && !whole.split(/[^\p{L}\p{N}_$]+/u).includes(word);
 }
 
 const namesSet = new WeakMap<LoopInstance, Set<string>>();
