@@ -190,12 +190,11 @@ function stridesIn(accesses: Accesses, pair: Pair): Polynomial[] {
     return rest.filter(({ unknowns }) => !unknowns.some(isIndex));
   };
   // Rows that are chosen before the loop, as in `a[r * ld + i] -= a[p * ld + i]`.
-  for (const row of own)
-    for (const otherRow of other) {
-      const stride = pair[0].coefficientOf(row);
-      if (!stride.equals(pair[1].coefficientOf(otherRow)) || stride.isConstant) continue;
-      if (!quotient(unexplained(), stride).isZero) offer(stride);
-    }
+  const otherStrides = other.map((row) => pair[1].coefficientOf(row));
+  for (const stride of own.map((row) => pair[0].coefficientOf(row))) {
+    const isShared = !stride.isConstant && otherStrides.some((each) => each.equals(stride));
+    if (isShared && !quotient(unexplained(), stride).isZero) offer(stride);
+  }
   const offset = unexplained();
   const planes = offset.isConstant ? [] : planeStride(accesses, offset);
   return [...strides.sort(byDegree), ...planes];
