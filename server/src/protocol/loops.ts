@@ -85,7 +85,7 @@ export interface LoopFindings<At> {
   guesses?: string[];
   clauses: Clauses;
   dependences: Dependence<At>[];
-  /** The search for more dependences was ended once the verdict was settled. */
+  /** The loop may carry more than is listed, as the verdict was settled without it. */
   isListCut?: true;
   independent: Independence<At>[];
   /** `null` unless the loop is under a parallel directive. */

@@ -118,6 +118,19 @@ test.each([
   expect((await outermost(body)).verdict).toBe('carried'),
 );
 
+test('single elements are no planes', async () => {
+  const { dependences } = await outermost(
+    'for (int j = 0; j < 2; j++) if (j == 0) a[9 - r] = 1; else a[9 + r] = a[9] = 1;',
+  );
+  expect(dependences.map(({ sink }) => sink.text).sort()).toEqual(['a[9 + r]', 'a[9]']);
+});
+
+test('a carried loop says that it leaves out a pair that has a condition', async () => {
+  const cutWith = async (subscript: string) =>
+    (await outermost(`double x = 1; for (int i = 0; i < nx; i++) a[${subscript}] = x = x * x + 1;`)).isListCut;
+  expect([await cutWith('i'), await cutWith('i * r'), await cutWith('index[i]')]).toEqual([undefined, true, true]);
+});
+
 test('many planes give no more conditions than a few', async () => {
   const planes = Array.from(
     { length: 9 },

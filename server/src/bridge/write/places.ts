@@ -1,5 +1,5 @@
 // Variables, fields and pointers as the scalars and arrays of a loop block.
-import type { Expression, Place, Subscript } from '../../loops/for-bridge';
+import { ELEMENTS, type Expression, type Place, type Subscript } from '../../loops/for-bridge';
 import { inlinePointer } from './calls';
 import { effectsOf, termOf } from './expressions';
 import { binary, constantOf, Inexpressible, type Term } from './terms';
@@ -17,7 +17,7 @@ export function pathOf(translation: Translation, place: Place, isRecord = false)
       if (place.union) throw new Inexpressible(`\`${place.name}\` shares its storage with other fields`);
       const record = pathOf(translation, place.record, true);
       // A container's elements, and the members of `this`, read best under their own names.
-      const isContents = place.name === 'data' && place.type.kind === 'aggregate';
+      const isContents = place.name === ELEMENTS;
       const name = isContents ? record.name : record.name === 'this' ? place.name : `${record.name}_${place.name}`;
       return { ...record, key: `${record.key}.${place.name}`, name };
     }

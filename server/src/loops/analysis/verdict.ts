@@ -33,6 +33,9 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
   const guesses = isFree
     ? [...new Set([...during(loop.trace.guesses, loop).map(({ text }) => text), ...findings.guesses])]
     : [];
+  // A pair that collides only for some values has a condition instead of a dependence, and a carried loop shows none.
+  if (verdict === 'carried' && [...findings.conditions.values()].some(({ kind }) => kind !== 'no-overlap'))
+    findings.isListCut = true;
   return {
     depth: loop.depth,
     index: loop.index && !loop.index.base.variable?.synthetic ? loop.index.base.name : null,

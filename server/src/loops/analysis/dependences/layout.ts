@@ -196,7 +196,8 @@ function stridesIn(accesses: Accesses, pair: Pair): Polynomial[] {
     if (isShared && !quotient(unexplained(), stride).isZero) offer(stride);
   }
   const offset = unexplained();
-  const planes = offset.isConstant ? [] : planeStride(accesses, offset);
+  const areRuns = pair.every((subscript) => subscript.mentions(isIndex));
+  const planes = areRuns && !offset.isConstant ? planeStride(accesses, offset) : [];
   return [...strides.sort(byDegree), ...planes];
 }
 
