@@ -60,6 +60,21 @@ test.each([
   expect((await judged('// tokenloop: assume distinct(a, p)')).verdict).toBe('conditional');
 });
 
+test('an array of indices is not named after a statement function', async () => {
+  const { loops } = await analyse(
+    'f90',
+    `subroutine f(nodes, a, n, m)
+      integer :: n, m, nodes(4, n), i, cell, corner
+      real :: a(m)
+      corner(i) = nodes(i, cell)
+      do cell = 1, n
+        a(corner(1)) = cell
+      end do
+    end`,
+  );
+  expect(loops[0].reason).toBe('Parallel if nodes repeats no value.');
+});
+
 test('the rows of several tables are one clause', async () => {
   const { loops } = await analyse(
     'c',

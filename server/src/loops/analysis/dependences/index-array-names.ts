@@ -1,6 +1,6 @@
 // What a condition or a fact calls an array of indices. The name must lead to all that the loop reads of the array, and
 // do so just before the loop: with `row = table[k]` in its body, it is `table` that must repeat no value.
-import { mayHoldPointer } from '../../ir';
+import { mayHoldPointer, type Span } from '../../ir';
 import {
   type Base,
   isMember,
@@ -59,12 +59,24 @@ function withoutSubscripts(text: string, location: Location): string {
   return objectName(location) + outer + (inner && `[]${inner}`);
 }
 
-/** As in `#define NODE(i) nodes[4 * cell + i]`, one may stand for a part of the `whole` that moves with the loop. */
+/** A macro or a statement function, as `NODE(i)` for `nodes[4 * cell + i]`, may stand for a part of the `whole` that moves with the loop. */
 function isMacro(model: RoutineModel, loop: LoopInstance, name: string, whole: string): boolean {
   const { subscripts, noInteriorPointers } = model.semantics;
-  if (subscripts !== 'brackets' || noInteriorPointers || name.includes('::')) return false;
-  const [word] = FIRST_WORD.exec(name)!;
-  return !variablesAt(model, loop).has(word) && !whole.split(/[^\p{L}\p{N}_$]+/u).includes(word);
+  if ((subscripts === 'brackets' && noInteriorPointers) || name.includes('::')) return false;
+  const word = spelling(model, FIRST_WORD.exec(name)![0]);
+  if (associatedIn(model, { start: 0, end: loop.node.span.end }).includes(word)) return false;
+  return (
+    !variablesAt(model, loop).has(word) &&
+    !spelling(model, whole)
+      .split(/[^\p{L}\p{N}_$]+/u)
+      .includes(word)
+  );
+}
+
+/** The names that Fortran's ASSOCIATE gives there. They are no variables, and nothing is stored. */
+function associatedIn(model: RoutineModel, span: Span): string[] {
+  const names = model.semantics.subscripts === 'parentheses' && model.textOf(span).match(/\w+(?=\s*=>)/g);
+  return (names || []).map((name) => spelling(model, name));
 }
 
 const namesSet = new WeakMap<LoopInstance, Set<string>>();
@@ -76,11 +88,8 @@ function isSetIn(model: RoutineModel, loop: LoopInstance, name: string): boolean
     const stores = during(loop.trace.accesses, loop).filter(
       ({ isWrite, type, location }) => isWrite && mayHoldPointer(type) && !isCallees(location.base),
     );
-    const names = stores.map(({ location }) => pathName(location, model.semantics));
-    // Fortran's ASSOCIATE stores nothing.
-    const associated =
-      model.semantics.subscripts === 'parentheses' && model.textOf(loop.node.span).match(/\w+(?=\s*=>)/g);
-    namesSet.set(loop, new Set([...names, ...(associated || [])].map((each) => spelling(model, each))));
+    const names = stores.map(({ location }) => spelling(model, pathName(location, model.semantics)));
+    namesSet.set(loop, new Set([...names, ...associatedIn(model, loop.node.span)]));
   }
   const parts = spelling(model, name).split(BEFORE_MEMBER);
   return parts.some((_, at) => namesSet.get(loop)!.has(parts.slice(0, at + 1).join('')));
