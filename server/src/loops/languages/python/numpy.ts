@@ -1,5 +1,5 @@
 // What NumPy's functions read, and whether they give a new array or a view. A call that fits no row may do anything.
-import { assign, POINTER, sequence, unfollowed, UNKNOWN } from '../../ir';
+import { assign, type Expression, POINTER, sequence, unfollowed, UNKNOWN } from '../../ir';
 import { contentsOf, elementsOf } from '../managed/model/arrays';
 import type { Context } from '../managed/model/context';
 import {
@@ -181,8 +181,18 @@ const mayGiveItself =
     const result = otherwise(call);
     if (result && call.name === 'float64' && shape.kind === 'matrix' && shape.element.kind === 'real')
       return call.values[0];
-    return result && leadsToArray(shape) && !isNew ? viewOrCopy(call) : result;
+    if (result && leadsToArray(shape) && !isNew) return viewOrCopy(call);
+    const isInDoubt = call.values[0]?.shape.kind === 'unknown' || call.values[0]?.guessedFor !== undefined;
+    return result && isInDoubt ? keepsDoubt(call) : result;
   };
+
+/** Nothing shows whether the argument is an array, so nothing must show it of the result. */
+const keepsDoubt: BuiltIn = ({ context, values: [given, ...others], keywords, span }) => {
+  const setup: Expression[] = [];
+  const held = context.repeatable(given, setup);
+  const reads = [held, ...others, ...keywords.values()].map((operand) => contentsOf(context, operand, span));
+  return { value: sequence([...setup, ...reads, unfollowed(UNKNOWN, span, [held.value])]), shape: ANYTHING };
+};
 
 /** A NumPy array's `flatten` copies, and a tensor's gives a view. What only its uses show to be an array may be either. */
 const flattens: BuiltIn = (call) => {
@@ -276,7 +286,8 @@ export const NUMPY_FUNCTIONS: [prefix: string, names: string, entry: BuiltIn][] 
   ['numpy.', 'zeros ones empty', either(arrayOfObjects, newArray(1, REAL))],
   ['numpy.', 'full', either(arrayOfObjects, newArray(2, NUMBER))],
   ['numpy.', 'zeros_like ones_like empty_like full_like', either(arrayOfObjects, upTo(3, sameDimensions(false)))],
-  ['', 'numpy.copy matrix#copy', sameDimensions(true)],
+  ['numpy.', 'copy', either(ofFlat, sameDimensions(true))],
+  ['matrix#', 'copy', sameDimensions(true)],
   ['numpy.', 'loadtxt genfromtxt fromfile', either(arrayOfObjects, upTo(2, loads))],
   ['numpy.', 'arange', computesArray(0, NUMBER, 1)],
   ['numpy.', 'linspace logspace', spaced],

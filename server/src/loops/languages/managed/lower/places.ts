@@ -28,6 +28,7 @@ import {
   listOf,
   madeFrom,
   matrixOf,
+  NOTHING,
   NUMBER,
   NUMBER_OR_ARRAY,
   type Shape,
@@ -152,6 +153,19 @@ export function subscript(context: Context, object: Operand, indices: Operand[],
     const obstacle = `\`${context.textOf(term)}\`, which calls a method of the object`;
     const { value } = context.opaque(obstacle, [object.value, ...values], span);
     return { operand: { value, shape: shape === IRREGULAR ? shape : ANYTHING }, obstacle, container: object };
+  }
+  // `a[...]` and `a[None]` are all of an array, though a dictionary may have such a key.
+  if (
+    context.dialect.overloadsOperators &&
+    isOpen(shape) &&
+    values[0]?.kind === 'literal' &&
+    indices[0].shape === NOTHING
+  ) {
+    const setup: Expression[] = [];
+    const whole = context.repeatable(object, setup);
+    const place = { ...anyElement(whole, span), pointer: sequence([...setup, whole.value]) };
+    const value = sequence([read(place), unfollowed(UNKNOWN, span, [whole.value])]);
+    return { operand: { value, shape: refine(NUMBER_OR_ARRAY, context.usageOf(term)) }, place, container: object };
   }
   const element = refine(elementShape(shape), context.usageOf(term));
   const isKeyed = shape.kind === 'map' || shape.kind === 'object' || indices.length !== 1 || !mayBeIndex(indices[0]);

@@ -124,6 +124,9 @@ export function noteStored(context: Context, container: Term, { shape }: Operand
     context.learn(binding, listOf(NUMBER_OR_ARRAY, shape.form));
 }
 
+const branchesOf = (term: Term): Term[] =>
+  term.type === 'conditional' ? [term.then, term.otherwise].flatMap(branchesOf) : [term];
+
 /** What `target += …` would do if the target were an array. `old` must be repeatable. */
 export function updateAsArray(
   context: Context,
@@ -135,9 +138,15 @@ export function updateAsArray(
   const usage = context.usageOf(target);
   if (usage?.isScalar) return [];
   const binding = context.bindingOf(target);
+  const values = binding?.values.flatMap(branchesOf) ?? [];
+  // A name, or whatever may pass one on, as `[u, v][k]` does. An element of a named array has been noted as a row.
+  const isHandedThrough = (value: Term): boolean =>
+    value.type === 'name' || !(context.usageOf(value) || isCalculated(value, context.facts.resolution));
   // `t = 0.5 * u` counts as a real number, but is an array if `u` is one, and `v = t` then sees the update.
-  const isAlias = binding?.values.some((value) => value.type === 'name' && !context.bindingOf(value)?.shape);
-  if (binding && usage?.isCopied && old.shape.kind === 'real' && (isAlias || mayOutliveIteration(context, binding)))
+  const isAlias = values.some(
+    (value) => value.type !== 'call' && isHandedThrough(value) && !context.bindingOf(value)?.shape,
+  );
+  if (binding && old.shape.kind === 'real' && (isAlias || (usage?.isCopied && mayOutliveIteration(context, binding))))
     context.guess(`\`${binding.name}\` is no array`);
   if (!isVague(old.shape)) return [];
   const pointer = mayBeArray(old.shape) ? old.value : binding && !old.row?.isStale && old.row?.pointer();
@@ -146,8 +155,7 @@ export function updateAsArray(
     return [{ ...assign(elementsAt(context, pointer, span), unfollowed(UNKNOWN, span)), operator: known }];
   }
   const hasOtherName =
-    binding &&
-    (binding.values.some(({ type }) => type === 'name') || (usage?.isCopied && mayOutliveIteration(context, binding)));
+    binding && (values.some(isHandedThrough) || (usage?.isCopied && mayOutliveIteration(context, binding)));
   if (hasOtherName || old.row || (old.shape.kind === 'unknown' && !isCalculated(target, context.facts.resolution)))
     context.guess(`\`${context.textOf(target)}\` is no array`);
   return [];

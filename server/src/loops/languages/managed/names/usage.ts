@@ -147,9 +147,10 @@ export class Usages {
           return this.noteBulk([node.target], 'unseen');
         }
         if (node.target.type === 'subscript' && node.value) this.noteBulk([node.value], 'read');
-        if (node.target.type === 'name' && node.value?.type === 'name')
-          this.of(node.target)!.isCopied = this.of(node.value)!.isCopied = true;
-        return node.value && this.noteCopy(this.of(node.value), this.of(node.target));
+        const source = node.value?.type === 'assign' ? node.value.target : node.value;
+        if (node.target.type === 'name' && source?.type === 'name')
+          this.of(node.target)!.isCopied = this.of(source)!.isCopied = true;
+        return source && this.noteCopy(this.of(source), this.of(node.target));
       }
       case 'each':
       case 'generator':
@@ -258,7 +259,9 @@ export function refine(shape: Shape, usage: Usage | undefined): Shape {
   if (!usage) return shape;
   if (shape.kind === 'matrix')
     return shape.exact ? shape : { ...shape, rank: Math.max(shape.rank, usage.rank ?? 0, depthOf(usage)) };
-  const isOpen = isVague(shape) || (shape.kind === 'list' && shape.form === 'presumed');
+  // `0.5 * u` counts as a real number until it is used as an array.
+  const wasMistaken = shape.kind === 'real' && !!(usage.element || usage.rank);
+  const isOpen = isVague(shape) || wasMistaken || (shape.kind === 'list' && shape.form === 'presumed');
   if (isOpen && usage.rank) return matrixOf(ANYTHING, Math.max(usage.rank, depthOf(usage)));
   if (shape.kind === 'list') return listOf(refine(shape.element, usage.element), shape.form);
   if (!isOpen) return shape;
