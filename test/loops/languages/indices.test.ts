@@ -257,3 +257,15 @@ def f(n, w: np.ndarray):
     expect(loops[0].guesses).toContain('`row` is no array');
   },
 );
+
+test('an array that is thrown may come back under another name', async () => {
+  const { loops } = await analyse(
+    'js',
+    `function f(n, b) {
+      const a = new Array(24).fill(2);
+      try { throw a; } catch (thrown) { b = thrown; }
+      for (let i = 0; i < n; i++) b[i + 2] = a[i];
+    }`,
+  );
+  expect(loops[0].verdict).toBe('conditional');
+});

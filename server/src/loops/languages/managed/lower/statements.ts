@@ -1,5 +1,6 @@
 import {
   endScope,
+  escaping,
   evaluate,
   type Expression,
   type Loop,
@@ -68,7 +69,7 @@ function lowerStep(context: Context, step: Step, labels: string[]): Statement[] 
       return [{ kind: 'return', value: step.value && lower(context, step.value).value, span: spanOf(step) }];
     case 'throw':
       return [
-        ...(step.value ? [evaluate(lower(context, step.value).value, spanOf(step))] : []),
+        ...(step.value ? [evaluate(escaping(lower(context, step.value).value), spanOf(step))] : []),
         { kind: 'stop', span: spanOf(step) },
       ];
     case 'try':
