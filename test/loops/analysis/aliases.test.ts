@@ -405,3 +405,31 @@ test('a fact may name the places that the pointers were taken from, unless they 
       for (int i = 0; i < n; i++) put(p, i, b[i + 1]); // unknown: a store through a pointer in
     }`,
   ));
+
+test('the elements of two casts line up only if their types do', () =>
+  checkLoops(
+    'c',
+    `
+    typedef struct { int first, second; } Pair;
+    int table[64];
+    void f(int n, int *p) {
+      for (int i = 0; i < n; i++) { ((char *)p)[i] = 1; ((Pair *)p)[i].second = 2; } // unknown
+      for (int i = 0; i < n; i++) { ((Pair *)p)[i].first = 1; ((Pair *)p)[i].second = 2; } // parallel
+      for (int i = 0; i < n; i++) ((char *)p)[i] = ((const unsigned char *)p)[i] + 1; // parallel
+      for (int i = 0; i < n; i++) { table[i + 2] = 1; ((Pair *)p)[i].second = 2; } // conditional
+    }`,
+  ));
+
+test('elements that are moved into an optional keep their address', () =>
+  checkLoops(
+    'cpp',
+    `
+    #include <optional>
+    #include <vector>
+    void f(int n) {
+      std::vector<int> v(64);
+      int *p = v.data();
+      std::optional<std::vector<int>> moved = std::move(v);
+      for (int i = 0; i < n; i++) p[i] = moved.value()[i + 1]; // conditional
+    }`,
+  ));

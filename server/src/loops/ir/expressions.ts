@@ -104,8 +104,11 @@ export type Expression =
   /** `type` is the type that the operation is done in: for a comparison, that of the converted operands. */
   | { kind: 'binary'; operator: BinaryOperator; left: Expression; right: Expression; type: Type }
   | { kind: 'select'; condition: Expression; then: Expression; otherwise: Expression; type: Type }
-  /** A pointer cast that changes the size of the target must be written as a conversion; others must not. */
-  | { kind: 'convert'; operand: Expression; type: Type }
+  /**
+   * A pointer cast that changes the size of the target must be written as a conversion; others must not. `layout` is equal
+   * for two such casts whose elements line up.
+   */
+  | { kind: 'convert'; operand: Expression; type: Type; layout?: string }
   /** A function of its operands' values alone: `sqrt`, or the length of the object that a reference names. */
   | { kind: 'pure'; name: string; operands: Expression[]; type: Type; nonNegative?: boolean; span: Span }
   | Assignment

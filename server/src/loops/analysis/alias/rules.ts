@@ -125,7 +125,9 @@ function differInMember(first: Reference, second: Reference, semantics: Semantic
   const secondField = lastFieldOf(second);
   if (firstField?.kind === 'field' && secondField?.kind === 'field') return firstField.name !== secondField.name;
   if (!firstField && !secondField) return false;
-  const plain = firstField ? second : first;
+  const [member, plain] = firstField ? [first, second] : [second, first];
+  // A cast in view may lay a record over any array.
+  if (member.location.base.castOf) return false;
   const isDeclared = plain.location.base.kind === 'variable' && objectLength(plain.location) === 0;
   return semantics.noInteriorPointers === true || (isDeclared && !isCharacter(plain.type));
 }

@@ -97,7 +97,7 @@ export function evaluate(walk: Walk, expression: Expression): Value {
       const { clock } = walk;
       const value = evaluate(walk, expression.operand);
       const isCast = expression.type.kind === 'pointer' && !isNewObject(walk, value, clock);
-      return isCast ? reinterpret(walk, value) : convert(walk, value, expression.type);
+      return isCast ? reinterpret(walk, value, expression.layout) : convert(walk, value, expression.type);
     }
     case 'pure':
       return pure(walk, expression);
@@ -235,12 +235,12 @@ export function convert(walk: Walk, value: Value, type: Type): Value {
 }
 
 /** A pointer whose elements have another size: an object of its own, which may overlap the first. */
-function reinterpret(walk: Walk, value: Value): Value {
+function reinterpret(walk: Walk, value: Value, layout = ''): Value {
   const operand = numberOf(walk, value);
   if (operand.isConstant && operand.isZero) return operand;
   const name = isPointer(value) ? value[0]?.location.base.name : walk.symbols.infoOf(operand)?.name;
   walk.escape(value);
-  const cast = walk.symbols.intern('cast', 'computed', { operands: [operand], name, integral: false });
+  const cast = walk.symbols.intern(`cast ${layout}`, 'computed', { operands: [operand], name, integral: false });
   if (isPointer(value) || !walk.arithmetic.isIntegral(value)) {
     const sources = targetsOf(walk, value).flatMap(({ location }) => [location, ...(location.base.castOf ?? [])]);
     Object.assign(targetsOf(walk, cast)[0].location.base, { castOf: sources, castFrom: sources.at(-1)?.base });

@@ -32,6 +32,7 @@ const TEXT = `namespace ${NAMESPACE} {
     bool engaged;
     optional() : engaged(false) {}
     optional(const T &given) : held(given), engaged(true) {}
+    optional(T &&given) : held(std::move(given)), engaged(true) {}
     explicit operator bool() const { return engaged; }
     bool has_value() const { return engaged; }
     T &operator*() { return held; }

@@ -24,6 +24,7 @@ import {
   SIZE,
   sizeOf,
   typeKey,
+  unqualified,
   type CType,
 } from './types';
 
@@ -41,7 +42,9 @@ export function convertValue(value: Expression, from: CType, to: CType): Express
   if (to.kind === 'pointer') {
     const isFresh = value.kind === 'allocate' || value.kind === 'integer';
     const keepsStride = from.kind === 'pointer' && haveSameLayout(from.target, to.target);
-    return isFresh || keepsStride ? value : convert(value, POINTER);
+    if (isFresh || keepsStride) return value;
+    const layout = isArithmetic(to.target) ? `${sizeOf(to.target)}` : typeKey(unqualified(to.target));
+    return { kind: 'convert', operand: value, type: POINTER, layout };
   }
   if (to.kind !== 'integer' && to.kind !== 'real' && to.kind !== 'bool') return value;
   if (value.kind === 'integer')
