@@ -433,3 +433,17 @@ test('elements that are moved into an optional keep their address', () =>
       for (int i = 0; i < n; i++) p[i] = moved.value()[i + 1]; // conditional
     }`,
   ));
+
+test('a comma passes on an object whose class is not known', () =>
+  checkLoops(
+    'cpp',
+    `
+    #include <vector>
+    struct Holder { std::vector<int> &held; };
+    void f(int n, int t) {
+      std::vector<int> v(64);
+      decltype(auto) same = (v);
+      Holder holder{(t++, same)};
+      for (int i = 0; i < n; i++) v[i] = holder.held[i + 1]; // conditional
+    }`,
+  ));

@@ -211,7 +211,7 @@ export function after(context: Context, steps: Expression[], operand: Operand, s
   if (steps.length === 0) return operand;
   const { place, type, expiring } = operand;
   const bind = (): Place => ({ ...placeAfter(context, steps, placeOf(context, operand)), span });
-  if (place?.type.kind === 'aggregate') return { place: bind(), type, span, expiring };
+  if (place && (place.type.kind === 'aggregate' || isUnseenClass(type))) return { place: bind(), type, span, expiring };
   const value = sequence([...steps, valueOf(context, operand)]);
   return { value, type: decayed(type), span, bind: (place ?? operand.bind) && bind };
 }
