@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { marksOf } from '../../../server/src/loops/report';
-import { checkLoops } from '../check';
+import { analyse, checkLoops } from '../check';
 
 describe.each(['js', 'ts', 'tsx'])('in .%s', (extension) => {
   const check = (text: string) => checkLoops(extension, text);
@@ -185,3 +185,15 @@ test('converting an object runs its code', () =>
       for (let i = 0; i < n; i++) a[i] = counter === null ? 1 : 0; // parallel
     }`,
   ));
+
+test('an array that is thrown may come back under another name', async () => {
+  const { loops } = await analyse(
+    'js',
+    `function f(n, b) {
+      const a = new Array(24).fill(2);
+      try { throw a; } catch (thrown) { b = thrown; }
+      for (let i = 0; i < n; i++) b[i + 2] = a[i];
+    }`,
+  );
+  expect(loops[0].verdict).toBe('conditional');
+});

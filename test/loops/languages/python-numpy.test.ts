@@ -170,3 +170,63 @@ def g(n, u, out: np.ndarray):
 `);
   expect(loops.map(({ guesses }) => guesses)).toEqual([['`t` is no array'], undefined]);
 });
+
+test('a whole view of what may be an array is no element of it', () =>
+  check(
+    `
+def total(x): return (2 * x).sum()
+def ellipsis(n, v):
+    view = v[...]
+    for i in range(n):  # conditional: v and view do not overlap
+        v[i] = total(view)
+def converted(n, v):
+    same = np.float64(v)
+    for i in range(n):  # conditional: v and same do not overlap
+        v[i] = np.sum(same * 2)
+def copied(n):
+    flat = np.arange(9.0).flat
+    copy = np.copy(flat)
+    for i in range(n):  # conditional: copy and flat do not overlap
+        copy[i] = flat[i + 1]
+def rounded(n, v):
+    for i in range(n):  # parallel
+        v[i] = np.round(v[i])
+`,
+  ));
+
+test('what is calculated and then subscripted is an array, also when it is used whole', async () => {
+  const { loops } = await check(`
+def scaled(n, v):
+    x = 0.5 * v
+    for i in range(n):
+        x[i] = np.sum(x * 2)
+def renamed(n, v):
+    x = np.sqrt(v)
+    y = x
+    for i in range(n):
+        x[i] = np.sum(y * 2)
+def chained(n, v):
+    y = x = np.sqrt(v)
+    for i in range(n):
+        x[i] = np.sum(y * 2)
+def alone(n, v):
+    x = np.sqrt(v)
+    for i in range(n):  # parallel
+        x[i] = x[i] * 2
+`);
+  expect(loops.map(({ verdict }) => verdict)).toEqual(['carried', 'carried', 'carried', 'parallel']);
+});
+
+test.each(['first if n > 2 else second', '[first, second][1]', 'np.float64(first)'])(
+  'an update of what may be a row under another name rests on a guess: %s',
+  async (choice) => {
+    const { loops } = await check(`
+def f(n, w: np.ndarray):
+    first, second = w[:2]
+    for i in range(n):  # parallel
+        row = ${choice}
+        row /= i
+`);
+    expect(loops[0].guesses).toContain('`row` is no array');
+  },
+);

@@ -1,4 +1,4 @@
-import type { LoopFindings, Verdict } from '../../protocol/loops';
+import type { Condition, LoopFindings, Verdict } from '../../protocol/loops';
 import type { Span } from '../ir';
 import { isLoopDirective, regionsAround } from './concurrency/directives';
 import { judgeAliases } from './dependences/aliases';
@@ -9,7 +9,7 @@ import { judgeObject } from './dependences/memory';
 import { isStaticScratch } from './dependences/scratch';
 import { judgeVariable } from './dependences/variables';
 import { isOwned } from './alias';
-import { indicesOf, objectLength, shapeKey } from './model/locations';
+import { indicesOf, objectKey } from './model/locations';
 import { type Access, during, nestOf } from './model/routine-model';
 
 /** Judges a loop as if it ran in order, whatever directive stands on it. */
@@ -28,14 +28,14 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
   if (findings.dependences.size === 0 && findings.obstacles.length === 0) findings.dropNeedlessConditions();
   const dependences = [...findings.dependences.values()].sort((a, b) => weightOf(b) - weightOf(a));
   for (const { name } of during(loop.trace.trustedCalls, loop)) findings.assumptions.add(`pure(${name})`);
-  const { verdict, reason } = decide(findings, dependences[0]);
+  const { verdict, reason, conditions = [] } = decide(findings, dependences[0]);
   const isFree = verdict === 'parallel' || verdict === 'conditional';
   const guesses = isFree
     ? [...new Set([...during(loop.trace.guesses, loop).map(({ text }) => text), ...findings.guesses])]
     : [];
   // A pair that collides only for some values has a condition instead of a dependence, and a carried loop shows none.
-  if (verdict === 'carried' && [...findings.conditions.values()].some(({ kind }) => kind !== 'no-overlap'))
-    findings.isListCut = true;
+  const omitsPairs =
+    verdict === 'carried' && [...findings.conditions.values()].some(({ kind }) => kind !== 'no-overlap');
   return {
     depth: loop.depth,
     index: loop.index && !loop.index.base.variable?.synthetic ? loop.index.base.name : null,
@@ -43,11 +43,11 @@ export function judgeLoop(findings: Findings): LoopFindings<Span> {
     verdict,
     reason: guesses.length > 0 ? `${reason} This rests on a guess: ${guesses.join('; ')}.` : reason,
     ...(guesses.length > 0 && { guesses }),
-    conditions: verdict === 'conditional' ? grouped([...findings.conditions.values()]) : [],
+    conditions,
     assumptions: isFree ? [...findings.assumptions] : [],
     clauses: findings.clauses,
     dependences: dependences.map(({ dependence }) => dependence),
-    ...((findings.isSettled || findings.isListCut) && { isListCut: true }),
+    ...((findings.isSettled || findings.isListCut || omitsPairs) && { isListCut: true }),
     independent: findings.independences,
     race: null,
     races: [],
@@ -84,7 +84,7 @@ export function writtenObjects({ accesses, loop, view }: Findings): Access[][] {
     const access = accesses[at];
     const { location } = access;
     if (location.base.madeAt > loop.start && isOwned(location, view.horizon)) continue;
-    const key = shapeKey(location, objectLength(location));
+    const key = objectKey(location);
     const group = objects.get(key);
     if (group) group.push(access);
     else objects.set(key, [access]);
@@ -97,7 +97,10 @@ function weightOf({ dependence: { certain, kind } }: Explained): number {
   return (certain ? 10 : 0) + { flow: 3, control: 2, anti: 1, output: 0 }[kind];
 }
 
-function decide(findings: Findings, strongest: Explained | undefined): { verdict: Verdict; reason: string } {
+function decide(
+  findings: Findings,
+  strongest: Explained | undefined,
+): { verdict: Verdict; reason: string; conditions?: Condition[] } {
   if (strongest?.dependence.certain) return { verdict: 'carried', reason: strongest.reason };
   const doubt = findings.obstacles[0]?.reason ?? findings.doubts[0] ?? strongest?.reason;
   if (doubt) return { verdict: 'unknown', reason: doubt.endsWith('.') ? doubt : `${doubt}.` };
@@ -118,7 +121,7 @@ function decide(findings: Findings, strongest: Explained | undefined): { verdict
   sentences.push(...findings.grounds);
   if (findings.assumptions.size > 0)
     sentences.push(`This rests on what you stated: ${[...findings.assumptions].join('; ')}.`);
-  return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' ') };
+  return { verdict: conditions.length > 0 ? 'conditional' : 'parallel', reason: sentences.join(' '), conditions };
 }
 
 function isSubscripted({ accesses, loop, space, model }: Findings): boolean {

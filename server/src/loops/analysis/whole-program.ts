@@ -15,6 +15,7 @@ import type { Linker } from './linker';
 import { type MathDoubts, MathLibrary } from './math-library';
 import type { RoutineModel } from './model/routine-model';
 import type { Grain, Summary } from './model/summary';
+import { spelling } from './model/visible-variables';
 import {
   areHeldApart,
   compareOrigins,
@@ -173,7 +174,7 @@ export class WholeProgram {
   }
 
   statedWrites(name: string): { key: string; positions: readonly number[] } | undefined {
-    const fold = (text: string): string => (this.program.semantics.caseInsensitive ? text.toLowerCase() : text);
+    const fold = (text: string): string => spelling(this.program, text);
     const positions =
       this.stated.writingFunctions?.find((stated) => fold(stated.name) === fold(name))?.positions ??
       (this.stated.pureFunctions.some((pure) => fold(pure) === fold(name)) ? [] : undefined);

@@ -15,6 +15,7 @@ import {
   indicesOf,
   type Location,
   locationKey,
+  objectKey,
   objectLength,
   prefixOf,
   shapeKey,
@@ -79,8 +80,7 @@ export function judgeAliases(findings: Findings): void {
 function* unprovedPresumptions(findings: Findings, includingOwn = false): Generator<PresumedApart> {
   const { loop, accesses } = findings;
   if (loop.presumed.size === 0) return;
-  const objectOf = ({ location }: Reference): string => shapeKey(location, objectLength(location));
-  const written = new Set(accesses.filter(({ isWrite }) => isWrite).map(objectOf));
+  const written = new Set(accesses.filter(({ isWrite }) => isWrite).map(({ location }) => objectKey(location)));
   const lastReads = new Map<string, number>();
   for (const base of new Set([...loop.presumed.values()].map(({ read }) => read.location.base))) {
     const soFar = during(accessesTo(loop.trace, base), { start: loop.nest[0].start, end: loop.end });
@@ -89,7 +89,7 @@ function* unprovedPresumptions(findings: Findings, includingOwn = false): Genera
   for (const { store, read } of loop.presumed.values()) {
     const lastRead = lastReads.get(shapeKey(read.location));
     if (lastRead === undefined) continue;
-    const isOwn = lastRead > loop.start && written.has(objectOf(store));
+    const isOwn = lastRead > loop.start && written.has(objectKey(store.location));
     if ((includingOwn || !isOwn) && mayOverlap(ask(findings, store, read))) yield { store, read };
   }
 }

@@ -6,6 +6,7 @@ import {
   type Base,
   isPointer,
   type Location,
+  objectKey,
   objectLength,
   objectName,
   prefixOf,
@@ -35,7 +36,7 @@ function nameInLoop(findings: Findings, { location }: Reference): string {
   const names = known.get(findings) ?? known.set(findings, new Map()).get(findings)!;
   if (names.has(location)) return names.get(location)!;
   const versions = location.path.flatMap((step) => (step.kind === 'follow' ? step.version : []));
-  const key = `${shapeKey(location, objectLength(location))} ${versions.join()}`;
+  const key = `${objectKey(location)} ${versions.join()}`;
   if (!names.has(key)) names.set(key, chooseName(findings, location));
   return names.set(location, names.get(key)!).get(key)!;
 }

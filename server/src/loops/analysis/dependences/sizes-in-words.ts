@@ -130,9 +130,9 @@ export function comparisonAt(
   const [greater, lesser] = sides.map((side) => describeAt(model, loop, side));
   if (!greater || !lesser) return undefined;
   const count = unit.isConstant ? unit : quotient(sides[1], unit);
-  const factors = [unit, count].map((factor) => describeAt(model, loop, factor));
   const isProduct = !count.isConstant && unit.times(count).equals(sides[1]);
-  if (!isProduct || factors.includes(undefined) || !factors.some(isSum)) return `${greater} >= ${lesser}`;
+  const factors = isProduct ? [unit, count].map((factor) => describeAt(model, loop, factor)) : [];
+  if (factors.includes(undefined) || !factors.some(isSum)) return `${greater} >= ${lesser}`;
   return `${greater} >= ${factors.map((factor) => (isSum(factor) ? `(${factor})` : factor)).join('*')}`;
 }
 

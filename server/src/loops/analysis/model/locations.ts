@@ -252,6 +252,9 @@ export function shapeOf({ base, path }: Location, length = path.length): Shape {
 /** Equal for locations that differ only in their indices. */
 export const shapeKey = (location: Location, length?: number): string => shapeOf(location, length).key;
 
+/** Equal for all locations in objects that are named in the same way. */
+export const objectKey = (location: Location): string => shapeKey(location, objectLength(location));
+
 export function locationKey(location: Location): string {
   const { path } = location;
   let { key } = shapeOf(location);

@@ -1,5 +1,5 @@
 // What each name means just before a loop, for the conditions that it is given and the facts that are stated of it.
-import type { Variable } from '../../ir';
+import type { Semantics, Variable } from '../../ir';
 import type { Base, Value } from './locations';
 import { during, type LoopInstance, type RoutineModel } from './routine-model';
 
@@ -23,7 +23,7 @@ const isOwn = ({ routine }: RoutineModel, base: Base): boolean => base.owner ===
 const hasEnded = ({ inCallee, node }: LoopInstance, { scopeEnd }: Base): boolean =>
   !inCallee && scopeEnd !== undefined && scopeEnd <= node.keyword.start;
 
-export const spelling = ({ semantics }: RoutineModel, name: string): string =>
+export const spelling = ({ semantics }: { semantics: Semantics }, name: string): string =>
   semantics.caseInsensitive ? name.toLowerCase() : name;
 
 const known = new WeakMap<LoopInstance, Meanings>();

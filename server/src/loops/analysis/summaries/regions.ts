@@ -18,7 +18,7 @@ import { exposure, mayMeet, withoutRereads } from '../dependences/coverage';
 import { PairSpace } from '../dependences/pair-space';
 import { ENDLESS } from '../model/endless';
 import { ALWAYS, encloses, formulaBelow, type Guard } from '../model/guards';
-import { followCount, indicesOf, locationKey, marked, objectLength, shapeKey, withIndices } from '../model/locations';
+import { followCount, indicesOf, locationKey, marked, objectKey, withIndices } from '../model/locations';
 import { type Access, changedAccess, nestOf, type RoutineModel, type SectionCounter } from '../model/routine-model';
 import type { Summary, SummaryAccess } from '../model/summary';
 import { keyOfRegion } from './keys';
@@ -58,7 +58,7 @@ function accessesByKind(
 ): Access[][] {
   const outside = model.trace.accesses.filter(({ location }) => translation.isOutside(location));
   const budget = { tests: MAX_COVER_TESTS };
-  const objects = groupBy(outside, ({ location }) => shapeKey(location, objectLength(location))).map((accesses) =>
+  const objects = groupBy(outside, ({ location }) => objectKey(location)).map((accesses) =>
     isExamined(accesses) ? withoutCoveredReads(model, translation, accesses, budget) : accesses,
   );
   const kinds = (isWrite: boolean): Access[][] =>

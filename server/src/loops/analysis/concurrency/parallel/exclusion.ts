@@ -2,6 +2,7 @@
 import { and, type Formula, not, or } from '../../../math/formula';
 import { type Alternative, indicesOf, shapeKey } from '../../model/locations';
 import { type Access } from '../../model/routine-model';
+import { spelling } from '../../model/visible-variables';
 import { clausesNamed } from '../directives';
 import { constructOf, constructsAround, contains, isDeferred, isTask, sharersOf } from '../run/constructs';
 import { isOwnObject } from '../run/variation';
@@ -60,7 +61,7 @@ function criticalNames({ model }: Concurrency, pair: ExecutionPair, access: Acce
   return constructsAround(access)
     .filter(({ name, start }) => name === 'critical' && start > since)
     .map((critical) => clausesNamed(critical, 'critical')[0]?.clause.words[0] ?? '')
-    .map((name) => (model.semantics.caseInsensitive ? name.toLowerCase() : name));
+    .map((name) => spelling(model, name));
 }
 
 function noCommonLock({ trace }: Concurrency, pair: ExecutionPair, first: Access, second: Access): Formula {

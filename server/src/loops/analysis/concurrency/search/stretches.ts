@@ -1,5 +1,5 @@
 // Sorts a walk's accesses by object and by where they stand, so that the relation is asked once for many pairs.
-import { locationKey, objectLength, type Shape, shapeKey, shapeOf } from '../../model/locations';
+import { locationKey, objectKey, objectLength, type Shape, shapeOf } from '../../model/locations';
 import { type Access, during, type LoopInstance, nestOf, type RoutineModel } from '../../model/routine-model';
 import type { Concurrency, Position } from '../parallel/parting';
 import { type Construct, constructsAround } from '../run/constructs';
@@ -51,7 +51,7 @@ export function stretchesByObject({ model, trace }: Concurrency, untraced: Untra
     const key = `${locationKey(location)} ${location.approximate} ${isWrite}`;
     if (repeats(access, seen.get(key))) continue;
     seen.set(key, access);
-    const object = shapeKey(location, objectLength(location));
+    const object = objectKey(location);
     const stretches = objects.get(object) ?? objects.set(object, []).get(object)!;
     if (stretches.at(-1)?.position !== position) stretches.push({ position, accesses: [], reads: [], writes: [] });
     const { accesses, reads, writes } = stretches.at(-1)!;

@@ -67,12 +67,11 @@ function range(
   return { place: section(start, count, type, first.span), start, count, type };
 }
 
+type Range = NonNullable<ReturnType<typeof range>>;
+
 /** An algorithm over a range of numbers, with no function to call. */
 const overRange =
-  (
-    arity: number,
-    run: (call: LibraryCall, of: NonNullable<ReturnType<typeof range>>, steps: Expression[]) => Operand | undefined,
-  ): Handler =>
+  (arity: number, run: (call: LibraryCall, of: Range, steps: Expression[]) => Operand | undefined): Handler =>
   (call) => {
     const steps: Expression[] = [];
     const isPlain = call.operands.length === arity && !call.operands.some(({ type }) => isClass(type));
@@ -127,21 +126,27 @@ const innerProduct = overRange(4, ({ context, name, operands, span }, { place, c
   return rvalue(computed(name, [read(place), read(other), valueOf(context, operands[3])], type, span), type, span);
 });
 
+/** A pointer into the range, at a place that depends on the `inputs`. */
+function positionIn(
+  { context, name, operands, span }: LibraryCall,
+  { start, type }: Range,
+  inputs: Expression[],
+): Operand {
+  const offset = { ...computed(name, inputs, LONG, span), nonNegative: true };
+  return rvalue(addressOf(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
+}
+
 const locate = (arity: number): Handler =>
-  overRange(arity, ({ context, name, operands, span }, { place, start, type }) => {
-    const offset = {
-      ...computed(name, [read(place), ...valuesOf(context, operands.slice(2))], LONG, span),
-      nonNegative: true,
-    };
-    return rvalue(addressOf(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
-  });
+  overRange(arity, (call, elements) =>
+    positionIn(call, elements, [read(elements.place), ...valuesOf(call.context, call.operands.slice(2))]),
+  );
 
 /** `unique` and `remove` move the elements that they keep to the front, and give the end of those. */
 const compact = (arity: number): Handler =>
-  overRange(arity, ({ context, name, operands, span }, { place, start, type }, steps) => {
-    steps.push(update(place, name, valuesOf(context, operands.slice(2)), type));
-    const offset = { ...computed(name, [read(place)], LONG, span), nonNegative: true };
-    return rvalue(addressOf(context, pointee(start, offset, type, span)), decayed(operands[0].type), span);
+  overRange(arity, (call, elements, steps) => {
+    const { place, type } = elements;
+    steps.push(update(place, call.name, valuesOf(call.context, call.operands.slice(2)), type));
+    return positionIn(call, elements, [read(place)]);
   });
 
 const pointerStep =
